@@ -1,0 +1,1 @@
+"""A short night with a scripted model."""

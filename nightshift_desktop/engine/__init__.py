@@ -1,0 +1,1 @@
+"""The service, the scheduler and the run of a task."""

@@ -1,0 +1,1 @@
+"""The loopback relay that meters and holds model requests."""

@@ -1,0 +1,1 @@
+"""Tariffs and cost. No I/O; time is an argument."""

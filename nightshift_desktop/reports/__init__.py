@@ -1,0 +1,1 @@
+"""Savings reports, computed from the ledger."""

@@ -1,0 +1,1 @@
+"""Task states, outcomes and backoff. No I/O; time is an argument."""

@@ -1,0 +1,1 @@
+"""All of Qt: the tray, the window and its pages."""
