@@ -1,0 +1,79 @@
+"""Reads a TOML file into a model, and says which line or key is wrong."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.language import tr
+from nightshift_desktop.text import read_text_file
+
+MAX_FILE_BYTES = 1_000_000
+
+Model = TypeVar("Model", bound=BaseModel)
+Choice = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+
+class Section(BaseModel):
+    """A table whose keys may be in any letter case, but must be known."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, table: Any) -> Any:
+        if not isinstance(table, Mapping):
+            return table
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        folded: dict[str, Any] = {}
+        for key, value in table.items():
+            name = str(key).lower().replace("-", "_")
+            if name not in known:
+                raise ValueError(_unknown_key(key, name, known))
+            if name in folded:
+                raise ValueError(tr('The key "{key}" is given twice.').format(key=name))
+            folded[name] = value
+        return folded
+
+
+def _unknown_key(typed: str, name: str, known: list[str]) -> str:
+    if close := difflib.get_close_matches(name, known, n=1):
+        return tr('Unknown key "{key}". Did you mean "{close}"?').format(key=typed, close=close[0])
+    return tr('Unknown key "{key}". The keys here are: {known}.').format(key=typed, known=", ".join(known))
+
+
+def read_model(path: Path, model: type[Model]) -> Model:
+    return parse_model(read_text_file(path, MAX_FILE_BYTES), model, source=str(path))
+
+
+def parse_model(text: str, model: type[Model], source: str) -> Model:
+    try:
+        table = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        cause = tr("{source} is not valid TOML: {error}.").format(source=source, error=error)
+        raise BadInput(cause, _syntax_remedy(text, str(error))) from None
+    return validated(table, model, source)
+
+
+def validated(table: object, model: type[Model], source: str) -> Model:
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
+        problem = first["msg"].removeprefix("Value error, ")
+        problem += "" if problem.endswith((".", "?", "。", "？")) else "."
+        place = f"{source}: {key.lstrip('.')}" if key else source
+        raise BadInput(f"{place}: {problem}", tr("Correct it and try again.")) from None
+
+
+def _syntax_remedy(text: str, error: str) -> str:
+    if "\\" in text and any(word in error for word in ("nescaped", "hex value", "scaped character")):
+        return tr("Put a Windows path or a regex in single quotes, where a backslash is only a backslash.")
+    if any(mark in text for mark in "“”‘’＝，"):
+        return tr("Correct that line; quotes, commas and = must be the plain ASCII ones.")
+    return tr("Correct that line; text goes in quotes.")

@@ -1,0 +1,91 @@
+"""Text from users and agents: reading it within limits, and showing it as nothing but text."""
+
+import re
+import time
+from pathlib import Path
+
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.language import tr
+
+MAX_PROMPT_BYTES = 100 * 1024
+
+_ESCAPE_SEQUENCE = r"\x1b\[[0-?]*[ -/]*[@-~]"
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def read_text_file(path: Path, max_bytes: int) -> str:
+    if not path.is_file():
+        raise BadInput(tr("{path} is not a file.").format(path=path), tr("Check the path."))
+    try:
+        with path.open("rb") as file:
+            return decoded(file.read(max_bytes + 1), max_bytes, str(path))
+    except OSError as error:
+        cause = tr("{path} cannot be read: {error}.").format(path=path, error=error.strerror)
+        raise BadInput(cause, tr("Check its permissions.")) from None
+
+
+def decoded(data: bytes, max_bytes: int, source: str) -> str:
+    if len(data) > max_bytes:
+        cause = tr("{source} is larger than {limit} KB.").format(source=source, limit=max_bytes // 1024)
+        raise BadInput(cause, tr("Shorten it."))
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        cause = tr("{source} is not UTF-8 text.").format(source=source)
+        raise BadInput(cause, tr("If it is text, save it again as UTF-8.")) from None
+
+
+def read_prompt_file(path: Path) -> str:
+    return checked_prompt(read_text_file(path, MAX_PROMPT_BYTES))
+
+
+def checked_prompt(text: str) -> str:
+    prompt = text.replace("\r\n", "\n").lstrip("\ufeff").strip()
+    if not prompt:
+        raise BadInput(tr("The prompt is empty."), tr("Say what the agent should do."))
+    if len(prompt.encode(errors="replace")) > MAX_PROMPT_BYTES:
+        raise BadInput(
+            tr("The prompt is larger than 100 KB."),
+            tr("Put the long part in a file in the task's folder, and name that file in the prompt."),
+        )
+    if re.search("[\x00\ud800-\udfff]", prompt):
+        raise BadInput(tr("The prompt is binary data, not UTF-8 text."), tr("Give it as plain text."))
+    return prompt
+
+
+def printable(text: str) -> str:
+    """Drop colour codes and defuse every other control, so that a terminal only displays the text."""
+    plain = re.sub(_ESCAPE_SEQUENCE, "", text).replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub(_CONTROL, "\ufffd", plain)
+
+
+def headline(text: str, width: int = 60) -> str:
+    line = " ".join(printable(text[: width * 8]).split())
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def duration(seconds: float) -> str:
+    minutes, second = divmod(max(0, round(seconds)), 60)
+    hours, minute = divmod(minutes, 60)
+    day, hour = divmod(hours, 24)
+    if day:
+        return tr("{days}d {hours}h").format(days=day, hours=hour)
+    if hour:
+        return tr("{hours}h {minutes}m").format(hours=hour, minutes=minute)
+    if minute:
+        return tr("{minutes}m {seconds}s").format(minutes=minute, seconds=second)
+    return tr("{seconds}s").format(seconds=second)
+
+
+def money(amount: float | None, currency: str) -> str:
+    if amount is None:
+        return tr("unknown")
+    # One request costs a fraction of a cent, so small amounts keep their digits.
+    digits = 2 if amount == 0 or abs(amount) >= 1 else 4
+    return {"CNY": "¥", "USD": "$"}.get(currency, f"{currency} ") + f"{amount:,.{digits}f}"
+
+
+def local_time(at: float) -> str:
+    """The user's own clock time, with the date unless it is today."""
+    moment = time.localtime(at)
+    return time.strftime("%H:%M" if moment[:3] == time.localtime()[:3] else "%m-%d %H:%M", moment)
