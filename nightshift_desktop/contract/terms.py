@@ -1,0 +1,134 @@
+"""The terms of nightshift.toml. Every key is optional."""
+
+import math
+from enum import StrEnum
+from typing import Annotated, Any, Literal, Self
+
+import regex
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+
+from nightshift_desktop.language import tr
+from nightshift_desktop.settings.toml_file import Choice, Section
+
+MAX_PATTERN_LENGTH = 1000
+MAX_PATTERN_REPEATS = 10_000
+
+
+class Decision(StrEnum):
+    PROCEED = "proceed"
+    WARN = "warn"
+    REFUSE = "refuse"
+
+
+class CheckResult(StrEnum):
+    OK = "ok"
+    ERROR = "error"
+    USAGE = "usage"
+    ATTENTION = "attention"
+    REFUSED = "refused"
+    NOOP = "noop"
+    UNVERIFIABLE = "unverifiable"
+    UNAVAILABLE = "unavailable"
+
+
+def _valid_regex(pattern: str) -> str:
+    if "\b" in pattern:
+        raise ValueError(
+            tr("In double quotes a backslash and b is a backspace. Put the regex in single quotes.")
+        )
+    # Compiling unrolls counted repeats, and nested ones multiply.
+    of_groups = math.prod(max(1, int(count)) for count in regex.findall(r"\)\s*\{(\d+)", pattern))
+    of_atoms = max(map(int, regex.findall(r"(?<!\)\s*)\{(\d+)", pattern)), default=0)
+    if of_groups * max(1, of_atoms) > MAX_PATTERN_REPEATS:
+        raise ValueError(tr("The regex counts more than {limit} repeats.").format(limit=MAX_PATTERN_REPEATS))
+    try:
+        regex.compile(pattern)
+    except (regex.error, RecursionError) as error:
+        message = tr('"{pattern}" is not a valid regex: {error}.')
+        raise ValueError(message.format(pattern=pattern, error=error)) from None
+    return pattern
+
+
+def _forward_slashes(path: str) -> str:
+    # A leading "./" would make a gitignore-style pattern match nothing.
+    return path.replace("\\", "/").removeprefix("./") or "."
+
+
+def _as_list(value: Any) -> Any:
+    """One entry may be written without its brackets."""
+    return [value] if isinstance(value, str | dict) else value
+
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+PathPattern = Annotated[Text, Field(max_length=MAX_PATTERN_LENGTH), AfterValidator(_forward_slashes)]
+Regex = Annotated[str, Field(min_length=1, max_length=MAX_PATTERN_LENGTH), AfterValidator(_valid_regex)]
+Amount = Annotated[float, Field(gt=0)]
+Count = Annotated[int, Field(gt=0)]
+Stance = Annotated[Decision, Choice]
+OneOrMany = BeforeValidator(_as_list)
+
+
+class Intent(Section):
+    objective: str = ""
+    deliverables: Annotated[tuple[PathPattern, ...], OneOrMany] = ()
+    commands: Annotated[tuple[Text, ...], OneOrMany] = ()
+
+
+class AcceptanceCheck(Section):
+    run: Text
+    exit: int = 0
+    output: Regex | None = None
+    timeout_s: Amount = 600
+
+
+class ForbiddenRule(Section):
+    pattern: Regex | None = None
+    path: PathPattern | None = None
+    reason: str = ""
+
+    @model_validator(mode="after")
+    def _names_one_thing(self) -> Self:
+        if (self.pattern is None) == (self.path is None):
+            raise ValueError(tr('A forbidden rule needs either "pattern" or "path", and not both.'))
+        return self
+
+
+class Budget(Section):
+    cost: Amount | None = None
+    tokens: Count | None = None
+    context_tokens: Count | None = None
+    minutes: Amount | None = None
+    steps: Count | None = None
+
+
+class SnapshotTerms(Section):
+    exclude: Annotated[tuple[PathPattern, ...], OneOrMany] = ()
+
+
+class Curfew(Section):
+    after_minutes: Annotated[float, Field(ge=0)] | None = None
+
+
+class Policy(Section):
+    one_way_recoverable: Stance = Decision.WARN
+    one_way_terminal: Stance = Decision.REFUSE
+    unknown: Stance = Decision.PROCEED
+    attention: Stance = Decision.WARN
+    repair_rounds: Annotated[int, Field(ge=0)] = 2
+    on_failure: Annotated[Literal["keep", "rollback"], Choice] = "keep"
+
+
+class OutsideCheck(Section):
+    run: Text
+    exit_codes: dict[int, Annotated[CheckResult, Choice]] = {0: CheckResult.OK}
+
+
+class Contract(Section):
+    intent: Intent = Intent()
+    acceptance: Annotated[tuple[AcceptanceCheck, ...], OneOrMany] = ()
+    forbidden: Annotated[tuple[ForbiddenRule, ...], OneOrMany] = ()
+    budget: Budget = Budget()
+    snapshot: SnapshotTerms = SnapshotTerms()
+    curfew: Curfew = Curfew()
+    policy: Policy = Policy()
+    checks: Annotated[tuple[OutsideCheck, ...], OneOrMany] = ()
