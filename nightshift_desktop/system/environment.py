@@ -59,13 +59,12 @@ def _without_bundle() -> dict[str, str]:
 def _login_shell() -> str | None:
     if sys.platform == "win32":
         return None  # Explorer hands every program the user's whole PATH.
-    else:
-        import pwd
+    import pwd
 
-        try:
-            return os.environ.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell
-        except KeyError:
-            return None
+    try:
+        return os.environ.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell
+    except KeyError:
+        return None
 
 
 @cache

@@ -1,0 +1,34 @@
+"""What a drop, or the clipboard, holds."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.language import tr
+from nightshift_desktop.text import checked_prompt, read_prompt_file
+
+
+@dataclass(frozen=True)
+class DroppedText:
+    prompt: str
+
+
+@dataclass(frozen=True)
+class DroppedFolder:
+    path: Path
+
+
+def read_drop(data: QMimeData) -> DroppedText | DroppedFolder:
+    """Raises BadInput with the reason. Opens only regular files, and reads no further than the limit."""
+    paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+    if len(paths) > 1:
+        cause = tr("{count} files were dropped together.").format(count=len(paths))
+        raise BadInput(cause, tr("Drop one file or folder at a time."))
+    if paths:
+        return DroppedFolder(paths[0]) if os.path.isdir(paths[0]) else DroppedText(read_prompt_file(paths[0]))
+    if data.formats() and not data.hasText():
+        raise BadInput(tr("That is not text."), tr("Use text, a text file or a folder."))
+    return DroppedText(checked_prompt(data.text()))
