@@ -1,0 +1,1 @@
+"""Each module has `rows()` and runs with `python -m benchmarks.NAME`."""
