@@ -2,13 +2,13 @@
 
 import math
 from enum import StrEnum
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import regex
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from nightshift_desktop.language import tr
-from nightshift_desktop.settings.toml_file import Choice, Section
+from nightshift_desktop.settings.toml_file import Choice, OneOrMany, Section
 
 MAX_PATTERN_LENGTH = 1000
 MAX_PATTERN_REPEATS = 10_000
@@ -54,18 +54,12 @@ def _forward_slashes(path: str) -> str:
     return path.replace("\\", "/").removeprefix("./") or "."
 
 
-def _as_list(value: Any) -> Any:
-    """One entry may be written without its brackets."""
-    return [value] if isinstance(value, str | dict) else value
-
-
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 PathPattern = Annotated[Text, Field(max_length=MAX_PATTERN_LENGTH), AfterValidator(_forward_slashes)]
 Regex = Annotated[str, Field(min_length=1, max_length=MAX_PATTERN_LENGTH), AfterValidator(_valid_regex)]
 Amount = Annotated[float, Field(gt=0)]
 Count = Annotated[int, Field(gt=0)]
 Stance = Annotated[Decision, Choice]
-OneOrMany = BeforeValidator(_as_list)
 
 
 class Intent(Section):

@@ -16,6 +16,8 @@ MAX_FILE_BYTES = 1_000_000
 
 Model = TypeVar("Model", bound=BaseModel)
 Choice = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+# One entry may be written without its brackets.
+OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str | dict) else value)
 
 
 class Section(BaseModel):

@@ -1,0 +1,3 @@
+from nightshift_desktop.cli import main
+
+main()

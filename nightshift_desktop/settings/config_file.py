@@ -1,0 +1,90 @@
+"""Follows config.toml as it is edited, and writes to it without losing the user's comments."""
+
+import os
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from nightshift_desktop.errors import BadInput, NightshiftError
+from nightshift_desktop.language import set_language, tr
+from nightshift_desktop.settings.model import Settings, system_language
+from nightshift_desktop.settings.toml_file import MAX_FILE_BYTES, parse_model, read_model
+from nightshift_desktop.text import read_text_file
+
+_SAVE_TAKES_S = 2
+
+
+class ConfigFile:
+    def __init__(self, path: Path) -> None:
+        """Raises BadInput for a broken file: there are no good settings yet to fall back on."""
+        set_language(system_language())
+        self.path = path
+        self.problem: NightshiftError | None = None
+        self._seen = self._version()
+        self._adopt(read_model(path, Settings) if os.path.lexists(path) else Settings())
+
+    def refresh(self) -> bool:
+        """Whether anything changed. A broken or missing file leaves the last good settings in force."""
+        version = self._version()
+        if version == self._seen:
+            return False
+        # An editor empties the file before it writes it, and an empty file means the defaults.
+        if version and version[0] == 0 and 0 <= time.time() - version[1] / 1e9 < _SAVE_TAKES_S:
+            return False
+        self._seen = version
+        try:
+            self._adopt(read_model(self.path, Settings))
+        except BadInput as error:
+            self.problem = BadInput(str(error), tr("The last good settings are still in use."))
+        return True
+
+    def save(self, changes: Mapping[tuple[str, ...], Any]) -> None:
+        """Sets each key, or removes it for None. Nothing is written unless the result is valid."""
+        import tomlkit
+        from tomlkit.exceptions import TOMLKitError
+
+        text = read_text_file(self.path, MAX_FILE_BYTES) if self.path.exists() else ""
+        try:
+            document = tomlkit.parse(text)
+        except TOMLKitError:
+            parse_model(text, Settings, str(self.path))
+            raise
+        for (*tables, key), value in changes.items():
+            table: Any = document
+            for name in tables:
+                if _spelling(table, name) not in table:
+                    table[name] = tomlkit.table(is_super_table=True)
+                table = table[_spelling(table, name)]
+            if value is None:
+                table.pop(_spelling(table, key), None)
+            else:
+                table[_spelling(table, key)] = value
+        text = tomlkit.dumps(document)
+        settings = parse_model(text, Settings, self.path.name)
+        target = self.path.resolve()
+        draft = target.with_suffix(".saving")
+        try:
+            draft.write_text(text, encoding="utf-8")
+            draft.replace(target)
+        except OSError as error:
+            cause = tr("{path} cannot be written: {error}.").format(path=target, error=error.strerror)
+            raise NightshiftError(cause, tr("Check its permissions and the free disk space.")) from None
+        self._seen = self._version()
+        self._adopt(settings)
+
+    def _adopt(self, settings: Settings) -> None:
+        self.settings, self.problem = settings, None
+        set_language(settings.spoken_language)
+
+    def _version(self) -> tuple[int, int, int] | None:
+        try:
+            status = os.stat(self.path)
+        except OSError:
+            return None
+        return status.st_size, status.st_mtime_ns, status.st_ino
+
+
+def _spelling(table: Mapping[str, Any], name: str) -> str:
+    """The key as the user typed it."""
+    return next((key for key in table if key.lower().replace("-", "_") == name.replace("-", "_")), name)

@@ -1,0 +1,61 @@
+"""Each outcome in words, with what mends it."""
+
+from nightshift_desktop.language import tr
+from nightshift_desktop.tasks.outcomes import Outcome
+
+
+def explain(outcome: Outcome, detail: str = "") -> str:
+    cause, remedy = _words().get(outcome, ("", ""))
+    if cause and detail:
+        return f"{cause} ({detail}) {remedy}".strip()
+    return f"{cause or detail} {remedy}".strip()
+
+
+def _words() -> dict[Outcome, tuple[str, str]]:
+    then_retry = tr("Then retry the task.")
+    return {
+        Outcome.CUT_SHORT: (
+            tr("The answer kept hitting the output limit."),
+            tr("Retry it, or ask for less at once."),
+        ),
+        Outcome.CANCELLED: (tr("You cancelled it."), ""),
+        Outcome.ABORTED: (tr("The agent aborted its turn."), ""),
+        Outcome.PAUSED_BY_HAND: (tr("You paused it."), ""),
+        Outcome.PAUSED_WITH_QUEUE: (tr("Paused with the queue."), ""),
+        Outcome.PAUSED_FOR_PEAK: (tr("Paused for the peak."), ""),
+        Outcome.PAUSED_FOR_DAILY_BUDGET: (tr("Paused: the daily budget is spent."), ""),
+        Outcome.PROVIDER_BUSY: (tr("The provider could not answer."), ""),
+        Outcome.STREAM_BROKEN: (tr("The provider's reply broke off."), ""),
+        Outcome.AGENT_CRASHED: (tr("The agent stopped unexpectedly."), ""),
+        Outcome.UNREACHABLE: (tr("The provider cannot be reached."), ""),
+        Outcome.INTERRUPTED: (tr("Nightshift stopped while it ran."), ""),
+        Outcome.CONVERSATION_BUSY: (
+            tr("Its conversation is open in another program."),
+            tr("Close it there."),
+        ),
+        Outcome.REQUEST_REJECTED: (tr("The provider rejected the request."), ""),
+        Outcome.TIME_LIMIT: (tr("It reached its time limit."), tr("Retry it to give it more time.")),
+        Outcome.ACCEPTANCE_FAILED: (tr("Its checks did not pass."), tr("The brief has their output.")),
+        Outcome.COMMAND_FAILED: (tr("The command failed."), ""),
+        Outcome.KEY_REFUSED: (tr("The provider refused the key."), tr("Set a new key, then retry the task.")),
+        Outcome.NO_BALANCE: (tr("The account has no balance left."), tr("Top it up, then retry the task.")),
+        Outcome.NO_KEY: ("", then_retry),
+        Outcome.BUDGET_SPENT: (tr("Its budget is spent."), tr("Retry it with a larger one.")),
+        Outcome.NEEDS_PERMISSION: (
+            tr("The agent asked to leave its sandbox, and was told no."),
+            tr("Allow it with `nightshift retry --allow`, or reply with another way."),
+        ),
+        Outcome.REPEATING: (
+            tr("The agent kept repeating one failing action."),
+            tr("Reply with another way."),
+        ),
+        Outcome.CONVERSATION_LOST: (
+            tr("Its conversation cannot be opened."),
+            tr("Retry it to start a new conversation."),
+        ),
+        Outcome.COMMAND_INTERRUPTED: (
+            tr("The command was interrupted, and running it again would repeat its effects."),
+            tr("Check its output, then retry or cancel it."),
+        ),
+        Outcome.CANNOT_START: ("", then_retry),
+    }

@@ -1,0 +1,110 @@
+"""How a turn or an attempt ended. It is never read from text that the agent printed."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    COMPLETED = "completed"
+    CUT_SHORT = "cut_short"
+
+    CANCELLED = "cancelled"
+    ABORTED = "aborted"
+
+    PAUSED_BY_HAND = "paused_by_hand"
+    PAUSED_WITH_QUEUE = "paused_with_queue"
+    PAUSED_FOR_PEAK = "paused_for_peak"
+    PAUSED_FOR_DAILY_BUDGET = "paused_for_daily_budget"
+
+    PROVIDER_BUSY = "provider_busy"
+    STREAM_BROKEN = "stream_broken"
+    AGENT_CRASHED = "agent_crashed"
+
+    UNREACHABLE = "unreachable"
+    INTERRUPTED = "interrupted"
+    CONVERSATION_BUSY = "conversation_busy"
+
+    REQUEST_REJECTED = "request_rejected"
+    TIME_LIMIT = "time_limit"
+    ACCEPTANCE_FAILED = "acceptance_failed"
+    COMMAND_FAILED = "command_failed"
+
+    KEY_REFUSED = "key_refused"
+    NO_BALANCE = "no_balance"
+    NO_KEY = "no_key"
+    BUDGET_SPENT = "budget_spent"
+    NEEDS_PERMISSION = "needs_permission"
+    REPEATING = "repeating"
+    CONVERSATION_LOST = "conversation_lost"
+    COMMAND_INTERRUPTED = "command_interrupted"
+    CANNOT_START = "cannot_start"
+
+
+@dataclass(frozen=True)
+class Ending:
+    outcome: Outcome
+    detail: str = ""
+    retry_after_s: float = 0
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the gate saw of one request."""
+
+    status: int | None
+    """None if the provider could not be reached."""
+    complete: bool = False
+    finish: str | None = None
+    error: str = ""
+    retry_after_s: float = 0
+
+
+_BY_STATUS = {
+    401: Outcome.KEY_REFUSED,
+    402: Outcome.NO_BALANCE,
+    403: Outcome.KEY_REFUSED,
+    408: Outcome.PROVIDER_BUSY,
+    429: Outcome.PROVIDER_BUSY,
+}
+_BY_FINISH = {
+    "max_tokens": Outcome.CUT_SHORT,
+    "max_output_tokens": Outcome.CUT_SHORT,
+    "length": Outcome.CUT_SHORT,
+    "insufficient_system_resource": Outcome.PROVIDER_BUSY,
+    "model_context_window_exceeded": Outcome.REQUEST_REJECTED,
+    "content_filter": Outcome.REQUEST_REJECTED,
+    "refusal": Outcome.REQUEST_REJECTED,
+}
+_BY_STOP_REASON = {
+    "end_turn": Outcome.COMPLETED,
+    "max_tokens": Outcome.CUT_SHORT,
+    "max_turn_requests": Outcome.CUT_SHORT,
+    "cancelled": Outcome.ABORTED,
+    "refusal": Outcome.REQUEST_REJECTED,
+}
+
+
+def trouble_in(answer: Answer) -> Ending | None:
+    """None for a reply that arrived whole and ended normally."""
+    if answer.status is None:
+        return Ending(Outcome.UNREACHABLE, answer.error)
+    if answer.status >= 300:
+        other = Outcome.PROVIDER_BUSY if answer.status >= 500 else Outcome.REQUEST_REJECTED
+        detail = f"HTTP {answer.status}: {answer.error}"
+        return Ending(_BY_STATUS.get(answer.status, other), detail, answer.retry_after_s)
+    if not answer.complete:
+        return Ending(Outcome.STREAM_BROKEN, answer.error)
+    if answer.finish in _BY_FINISH:
+        return Ending(_BY_FINISH[answer.finish], answer.finish)
+    return None
+
+
+def ending_of_turn(
+    own: Ending | None, last_main: Answer | None, stop_reason: str | None, error: str = ""
+) -> Ending:
+    """What Nightshift did decides; then what the gate saw; then the protocol's stop reason."""
+    if own is not None:
+        return own
+    if last_main is not None and (trouble := trouble_in(last_main)):
+        return trouble
+    return Ending(_BY_STOP_REASON.get(stop_reason or "", Outcome.AGENT_CRASHED), error)
