@@ -1,0 +1,74 @@
+"""What the gate knows of a request, and what it needs from the engine."""
+
+import asyncio
+import secrets
+import time
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Protocol
+
+from nightshift_desktop.pricing.tokens import Tokens
+from nightshift_desktop.settings.model import Provider
+from nightshift_desktop.tasks.outcomes import Answer
+
+TOKEN_PREFIX = "nightshift-token-"
+
+
+@dataclass(frozen=True, eq=False)
+class Ticket:
+    """Opens one provider's gate with the stored key, until it is revoked."""
+
+    provider: str
+    key: str | None = field(repr=False)
+    label: str
+    task_id: str | None = None
+    token: str = field(default_factory=lambda: TOKEN_PREFIX + secrets.token_urlsafe(24), repr=False)
+
+
+@dataclass(eq=False)
+class Call:
+    provider: str
+    path: str
+    model: str
+    streamed: bool
+    has_tools: bool
+    conversation: str | None
+    """The agent's own name for the conversation, where it sends one."""
+    ticket: Ticket | None
+    client: str
+    """Tells one outside client from another, without holding its key."""
+    label: str
+    id: str = field(default_factory=lambda: "r" + secrets.token_hex(4))
+    arrived_at: float = field(default_factory=lambda: time.time())
+    was_held: bool = False
+    ruling: "Ruling | None" = None
+    reconsider: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Act(Enum):
+    SEND = auto()
+    HOLD = auto()
+    REFUSE = auto()
+
+
+@dataclass(frozen=True)
+class Ruling:
+    act: Act
+    code: str
+    message: str = ""
+    until: float | None = None
+    status: int = 503
+
+
+class Keeper(Protocol):
+    def provider(self, name: str) -> Provider:
+        """Raises NightshiftError for an unknown name."""
+
+    def rule(self, call: Call) -> Ruling: ...
+
+    def sending(self, call: Call) -> None:
+        """Called just before the request leaves. Raises NightshiftError if it cannot be recorded."""
+
+    def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> None: ...
+
+    def holds_changed(self) -> None: ...

@@ -1,0 +1,166 @@
+"""Reads usage and the finish reason from a reply as it passes, however its bytes are split."""
+
+import json
+import re
+from typing import Any
+
+from nightshift_desktop.pricing.tokens import Tokens
+
+_LINE_END = re.compile(rb"\r\n|\r|\n")
+# Most events are a few words of text. Only those that can end a reply or count it are parsed.
+_WORTH_PARSING = re.compile(rb'"(?:usage"\s*:\s*\{|finish_reason"\s*:\s*"|message_|error"|response")')
+_MAX_PENDING_BYTES = 64 * 1024**2
+_MAX_TOKENS = 10**9
+
+
+class Meter:
+    """One meter reads Anthropic Messages, OpenAI chat and OpenAI Responses, since their events differ."""
+
+    def __init__(self, streamed: bool) -> None:
+        self.finish: str | None = None
+        self.error = ""
+        self.complete = False
+        self._streamed = streamed
+        self._pending = bytearray()
+        self._data: list[bytes] = []
+        self._after_carriage_return = False
+        self._usage: dict[str, Any] = {}
+        self._anthropic = False
+        self._failed = False
+
+    @property
+    def tokens(self) -> Tokens | None:
+        """None unless the reply arrived whole and said what it used."""
+        return _tokens_in(self._usage, self._anthropic) if self.complete else None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.complete and not self._failed
+
+    def feed(self, chunk: bytes) -> None:
+        if len(self._pending) > _MAX_PENDING_BYTES:
+            return
+        if not self._streamed:
+            self._pending += chunk
+        elif chunk:
+            split_pair = self._after_carriage_return and chunk.startswith(b"\n")
+            self._after_carriage_return = chunk.endswith(b"\r")
+            *ended, rest = _LINE_END.split(chunk[split_pair:])
+            for part in ended:
+                self._read_line(bytes(self._pending + part))
+                self._pending.clear()
+            self._pending += rest
+
+    def end(self) -> None:
+        """Call when the body has ended in good order."""
+        if self._streamed:
+            self.feed(b"\n\n")
+            # Some OpenAI-style servers never send [DONE].
+            self.complete |= not self._anthropic and self.finish is not None
+        else:
+            body = _parsed(self._pending)
+            self.complete = True
+            self._read_event(body)
+            if body.get("object") == "response":
+                self._read_response(body)
+
+    def _read_line(self, line: bytes) -> None:
+        if line.startswith(b"data:"):
+            self._data.append(line[5:].strip())
+        elif not line and self._data:
+            data, self._data = b"\n".join(self._data), []
+            if data == b"[DONE]":
+                self.complete |= not self._failed
+            elif _WORTH_PARSING.search(data):
+                self._read_event(_parsed(data))
+
+    def _read_event(self, event: dict[str, Any]) -> None:
+        kind = event.get("type")
+        if kind in ("message", "message_start", "message_delta", "message_stop"):
+            self._anthropic = True
+            message = _table(event, "message") or event
+            self._count(message)
+            self._note_finish((_table(event, "delta") or message).get("stop_reason"))
+            self.complete |= kind == "message_stop"
+        elif kind in ("response.completed", "response.incomplete", "response.failed"):
+            self._read_response(_table(event, "response"))
+        elif kind == "error" or event.get("error"):
+            self._note_error(event)
+        else:
+            self._count(event)
+            choices = event.get("choices")
+            for choice in choices if isinstance(choices, list) else ():
+                if isinstance(choice, dict):
+                    self._count(choice)
+                    self._note_finish(choice.get("finish_reason"))
+
+    def _read_response(self, response: dict[str, Any]) -> None:
+        self.complete = True
+        self._count(response)
+        self._note_finish(_table(response, "incomplete_details").get("reason") or response.get("status"))
+        if response.get("error"):
+            self._note_error(response)
+
+    def _count(self, holder: dict[str, Any]) -> None:
+        # Counts are cumulative, so each replaces the last. A null carries nothing.
+        self._usage.update((key, value) for key, value in _table(holder, "usage").items() if value is not None)
+
+    def _note_finish(self, reason: object) -> None:
+        if reason and isinstance(reason, str):
+            self.finish = reason
+
+    def _note_error(self, event: dict[str, Any]) -> None:
+        self._failed = True
+        message = _table(event, "error").get("message") or event.get("message") or event.get("error")
+        self.error = str(message)[:1000].encode(errors="replace").decode()
+
+
+def _parsed(data: bytes | bytearray) -> dict[str, Any]:
+    try:
+        value = json.loads(data)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _table(holder: dict[str, Any], key: str) -> dict[str, Any]:
+    value = holder.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def _tokens_in(usage: dict[str, Any], anthropic: bool) -> Tokens | None:
+    try:
+        return _anthropic_tokens(usage) if anthropic else _openai_tokens(usage)
+    except (ValueError, TypeError, AttributeError):
+        return None
+
+
+def _anthropic_tokens(usage: dict[str, Any]) -> Tokens:
+    tokens = Tokens(
+        _number(usage.get("input_tokens")),
+        _number(usage.get("cache_read_input_tokens") or 0),
+        _number(usage.get("cache_creation_input_tokens") or 0),
+        _number(usage.get("output_tokens")),
+    )
+    # Server-side compaction is billed, but left out of the totals above.
+    for iteration in usage.get("iterations", ()):
+        if iteration.get("type") == "compaction":
+            tokens += _anthropic_tokens(iteration)
+    return tokens
+
+
+def _openai_tokens(usage: dict[str, Any]) -> Tokens:
+    given = _number(usage.get("prompt_tokens", usage.get("input_tokens")))
+    details = _table(usage, "prompt_tokens_details") or _table(usage, "input_tokens_details")
+    hits = usage.get("prompt_cache_hit_tokens") or details.get("cached_tokens") or usage.get("cached_tokens")
+    read, written = _number(hits or 0), _number(details.get("cache_write_tokens") or 0)
+    # Embeddings give only a total.
+    rest = usage.get("total_tokens", -1) - given
+    output = _number(usage.get("completion_tokens", usage.get("output_tokens", rest)))
+    return Tokens(_number(given - read - written), read, written, output)
+
+
+def _number(count: Any) -> int:
+    if not 0 <= count <= _MAX_TOKENS:
+        raise ValueError
+    return int(count)

@@ -1,0 +1,85 @@
+"""One row per model request: opened before it is sent, closed when it ends, never changed after.
+
+This is on the path of every request, so it speaks SQL on a connection of its own.
+"""
+
+from dataclasses import dataclass
+
+from nightshift_desktop.pricing.tokens import Charge, Tokens
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.tables import to_pico
+
+_OPEN = """INSERT INTO request (task_id, provider, model, currency, stored_key, deferred, started_at)
+    VALUES (?, ?, ?, ?, ?, ?, ?)"""
+_CLOSE = """UPDATE request SET ended_at = ?, status = ?, batch = (SELECT coalesce(max(id), 0) + 1 FROM batch),
+    uncached_input = ?, cache_read = ?, cache_write = ?, output = ?, cost = ?, saved = ?, surcharge = ?
+    WHERE id = ? AND ended_at IS NULL"""
+_ADD_TO_TASK = """UPDATE task SET requests = requests + 1, unknown_requests = unknown_requests + ?,
+    uncached_input = uncached_input + ?, cache_read = cache_read + ?, cache_write = cache_write + ?,
+    output = output + ?, cost = cost + ?, saved = saved + ? WHERE id = ?"""
+
+
+@dataclass(frozen=True, slots=True)
+class OpenRow:
+    id: int
+    task_id: str | None
+    deferred: bool
+
+
+class Ledger:
+    """For one thread."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._connection = database.connect()
+        # A kill loses nothing at this level. Only a power cut can, and only the last few rows.
+        self._connection.execute("PRAGMA synchronous = NORMAL")
+
+    def open(
+        self,
+        at: float,
+        task_id: str | None,
+        provider: str,
+        model: str,
+        currency: str,
+        *,
+        stored_key: bool,
+        deferred: bool,
+    ) -> OpenRow:
+        with self._database.explained():
+            cursor = self._connection.execute(
+                _OPEN, (task_id, provider, model, currency, stored_key, deferred, at)
+            )
+        return OpenRow(cursor.lastrowid or 0, task_id, deferred)
+
+    def close(
+        self, row: OpenRow, at: float, status: int | None, tokens: Tokens | None, charge: Charge | None
+    ) -> None:
+        counts: tuple[int | None, ...] = (None,) * 4
+        money: tuple[int | None, ...] = (None,) * 3
+        if tokens is not None:
+            counts = (tokens.uncached_input, tokens.cache_read, tokens.cache_write, tokens.output)
+        if charge is not None:
+            saved = to_pico(charge.peak - charge.cost) if row.deferred else 0
+            money = (to_pico(charge.cost), saved, to_pico(charge.cost - charge.off_peak))
+        with self._database.explained(), self._connection as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if connection.execute(_CLOSE, (at, status, *counts, *money, row.id)).rowcount and row.task_id:
+                amounts = (amount or 0 for amount in (*counts, *money[:2]))
+                connection.execute(_ADD_TO_TASK, (charge is None, *amounts, row.task_id))
+
+    def close_abandoned(self) -> None:
+        """After a crash: what was in flight may have been billed, so it is unknown."""
+        query = "SELECT id, task_id, started_at FROM request WHERE ended_at IS NULL"
+        with self._database.explained():
+            rows = self._connection.execute(query).fetchall()
+        for row_id, task_id, started_at in rows:
+            self.close(OpenRow(row_id, task_id, deferred=False), started_at, None, None, None)
+
+    def spent_since(self, moment: float, currency: str) -> int:
+        query = "SELECT sum(cost) FROM request WHERE ended_at >= ? AND currency = ? AND stored_key"
+        with self._database.explained():
+            return self._connection.execute(query, (moment, currency)).fetchone()[0] or 0
+
+    def disconnect(self) -> None:
+        self._connection.close()

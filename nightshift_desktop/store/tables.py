@@ -1,0 +1,168 @@
+"""The tables. Times are epoch seconds. Money is in whole picounits, so that sums are exact."""
+
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import JSON
+from sqlmodel import Field, SQLModel
+
+from nightshift_desktop.pricing.tokens import Tokens
+
+Json = dict[str, Any]
+
+_PICO = 10**12
+
+
+def to_pico(amount: Decimal | float) -> int:
+    return round(Decimal(str(amount)) * _PICO)
+
+
+def from_pico(picounits: int) -> float:
+    return picounits / _PICO
+
+
+class Task(SQLModel, table=True):
+    id: str = Field(primary_key=True)
+    created_at: float
+    prompt: str
+    folder: str
+    continues: bool = False
+    """Whether it was added to an existing conversation."""
+    agent: str
+    provider: str
+    model: str
+    priority: int = 0
+    position: float = Field(index=True)
+    not_before: float | None = None
+    time_limit_s: float | None = None
+    takes_snapshots: bool = True
+    contract: Json = Field(default_factory=dict, sa_type=JSON)
+    instructions: Json = Field(default_factory=dict, sa_type=JSON)
+    """Digests of the folder's MCP settings and skills when the task was queued."""
+    preflight: Json | None = Field(default=None, sa_type=JSON)
+
+    status: str = Field(index=True)
+    outcome: str | None = None
+    detail: str = ""
+    last_error: str | None = None
+    answer: str = ""
+    verdict: str | None = None
+    """What acceptance last found: passed, failed or unverified."""
+    started_at: float | None = None
+    ended_at: float | None = Field(default=None, index=True)
+    reported: bool = Field(default=True, index=True)
+
+    session_id: str | None = None
+    message: str
+    """What the agent is to act on: the prompt, a reply, or a failed check."""
+    message_answered: bool = False
+    """Once the model has answered the message, sending it again would repeat its steps."""
+    retries: int = 0
+    continuations: int = 0
+    repairs: int = 0
+    run_s: float = 0
+    next_retry_at: float | None = None
+    busy_since: float | None = None
+
+    run_now_at: float | None = None
+    through_until: float | None = None
+    pause_wanted: bool = False
+    keeps_folder: bool = Field(default=False, index=True)
+    refused_key: str | None = None
+    """A digest of the key that the provider refused; its other tasks wait while that is the key."""
+    asked_for: str | None = None
+    allowed: str | None = None
+    """The action outside the sandbox that the agent asked for, and the one that the user allowed."""
+
+    # The ledger keeps these up to date, so that showing a task never reads its rows.
+    currency: str
+    requests: int = 0
+    unknown_requests: int = 0
+    unmetered: bool = False
+    uncached_input: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    output: int = 0
+    cost: int = 0
+    saved: int = 0
+
+    @property
+    def tokens(self) -> Tokens:
+        return Tokens(self.uncached_input, self.cache_read, self.cache_write, self.output)
+
+
+class Attempt(SQLModel, table=True):
+    id: str = Field(primary_key=True)
+    task_id: str = Field(index=True)
+    started_at: float
+    ended_at: float | None = Field(default=None, index=True)
+    outcome: str | None = None
+    detail: str = ""
+
+
+class Request(SQLModel, table=True):
+    """One row of the ledger. Null tokens or a null cost are unknown."""
+
+    id: int | None = Field(default=None, primary_key=True)
+    task_id: str | None = None
+    provider: str
+    model: str
+    currency: str
+    stored_key: bool
+    deferred: bool
+    """Queued or held, and so counted towards the saving."""
+    started_at: float
+    ended_at: float | None = Field(default=None, index=True)
+    batch: int | None = Field(default=None, index=True)
+    status: int | None = None
+    uncached_input: int | None = None
+    cache_read: int | None = None
+    cache_write: int | None = None
+    output: int | None = None
+    cost: int | None = None
+    saved: int | None = None
+    surcharge: int | None = None
+    """What was paid above the off-peak price."""
+
+
+class Batch(SQLModel, table=True):
+    """Ledger rows close into the batch after the last one here, so sealing a batch is one insert."""
+
+    id: int | None = Field(default=None, primary_key=True)
+    date: str = Field(index=True)
+    summed: bool = Field(default=False, index=True)
+
+
+class Report(SQLModel, table=True):
+    date: str = Field(primary_key=True)
+    generated_at: float
+    unread: bool = False
+    summary: Json = Field(sa_type=JSON)
+    per_task: list[Json] = Field(sa_type=JSON)
+
+
+class Entry(SQLModel, table=True):
+    """One line of a run's journal. A task's run has the task's id."""
+
+    id: int | None = Field(default=None, primary_key=True)
+    run_id: str = Field(index=True)
+    at: float
+    kind: str
+    data: Json = Field(sa_type=JSON)
+
+
+class FolderRun(SQLModel, table=True):
+    """A run under a contract that a script opened, outside the queue."""
+
+    id: str = Field(primary_key=True)
+    folder: str = Field(index=True)
+    contract: Json = Field(sa_type=JSON)
+    opened_at: float
+    closed_at: float | None = None
+
+
+class Mark(SQLModel, table=True):
+    """Small facts that survive a restart, such as a paused queue."""
+
+    name: str = Field(primary_key=True)
+    value: Any = Field(sa_type=JSON)

@@ -1,0 +1,98 @@
+"""Starts processes so that they can all be found and ended, even after Nightshift was killed.
+
+Each carries a mark in its environment, which its children inherit wherever they end up in the tree.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import IO, Any
+
+import psutil
+
+MARK = "NIGHTSHIFT_ATTEMPT"
+_GRACE_S = 2
+_GONE = (psutil.Error, OSError)
+
+
+def own_group() -> dict[str, Any]:
+    """Arguments for Popen that keep the terminal's Ctrl-C, and on Windows a console, from the child."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    return {"start_new_session": True}
+
+
+def start_shell(command: str, folder: os.PathLike[str], env: Mapping[str, str], output: IO[bytes]) -> subprocess.Popen[bytes]:
+    """Runs a command line as the user's own scripts would: by bash where there is one."""
+    bash = None if sys.platform == "win32" else shutil.which("bash", path=env.get("PATH"))
+    return subprocess.Popen(
+        command,
+        shell=True,
+        executable=bash,
+        cwd=folder,
+        env=env,
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=subprocess.STDOUT,
+        **own_group(),
+    )
+
+
+def end_marked(mark: str, leader: int | None = None) -> None:
+    """Asks, then kills, until none is left: a dying process may still start another.
+
+    `leader` is the first process, whose session may hold others that have cleared their environment.
+    """
+    doomed = _marked(mark, leader)
+    for process in doomed:
+        with suppress(*_GONE):
+            process.terminate()
+    _wait_for(doomed)
+    for _ in range(10):
+        if not (doomed := {*filter(_is_alive, doomed), *_marked(mark, leader)}):
+            return
+        for process in doomed:
+            with suppress(*_GONE):
+                process.kill()
+        _wait_for(doomed)
+
+
+def _marked(mark: str, leader: int | None) -> set[psutil.Process]:
+    everyone = [process for process in psutil.process_iter() if process.pid != os.getpid()]
+    found = {process for process in everyone if _mark_of(process) == mark}
+    sessions = {leader, *map(_session_of, found)} - {None, _session_of(psutil.Process())}
+    found.update(process for process in everyone if _session_of(process) in sessions)
+    for process in list(found):
+        with suppress(*_GONE):
+            found.update(process.children(recursive=True))
+    return set(filter(_is_alive, found))
+
+
+def _mark_of(process: psutil.Process) -> str | None:
+    with suppress(*_GONE):
+        return process.environ().get(MARK)
+    return None
+
+
+def _session_of(process: psutil.Process) -> int | None:
+    if sys.platform != "win32":
+        with suppress(*_GONE):
+            return os.getsid(process.pid) or None
+    return None
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    with suppress(*_GONE):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def _wait_for(processes: set[psutil.Process]) -> None:
+    # Not psutil.wait_procs, which would reap children whose exit status their owner is waiting for.
+    deadline = time.monotonic() + _GRACE_S
+    while any(map(_is_alive, processes)) and time.monotonic() < deadline:
+        time.sleep(0.02)
