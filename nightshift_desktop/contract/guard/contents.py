@@ -1,0 +1,74 @@
+"""What lies below a folder that an action would change as a whole."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from nightshift_desktop.snapshots.coverage import GIT, REBUILDABLE
+
+_ALWAYS_REBUILDABLE = {name for name, proofs in REBUILDABLE.items() if not proofs}
+
+
+@dataclass(frozen=True)
+class Repository:
+    root: Path
+    git_dir: Path
+
+    @property
+    def shared_dir(self) -> Path:
+        """Where the branches are. A linked worktree keeps them in its main repository."""
+        return self.git_dir / _first_line(self.git_dir / "commondir")
+
+
+def repository_at(directory: Path) -> Repository:
+    """The repository that git would use there, or else the one that `git init` would make."""
+    root = next((one for one in (directory, *directory.parents) if os.path.lexists(one / GIT)), directory)
+    pointer = _first_line(root / GIT).removeprefix("gitdir:").strip()
+    return Repository(root, root / (pointer or GIT))
+
+
+def tracked_below(directory: Path) -> list[Path] | None:
+    """The files there that git tracks, or None if its index cannot be read."""
+    import pygit2
+
+    repository = repository_at(directory)
+    index = repository.git_dir / "index"
+    if not index.is_file():
+        return None
+    try:
+        files = [repository.root / entry.path for entry in pygit2.Index(str(index))]
+    except (pygit2.GitError, OSError, ValueError):
+        return None
+    return [file for file in files if file.is_relative_to(directory)]
+
+
+def entries_in(directory: str) -> list[os.DirEntry[str]]:
+    """Nothing for a folder that a build makes again: it is huge, and none of it is at risk."""
+    if os.path.basename(directory) in _ALWAYS_REBUILDABLE:
+        return []
+    try:
+        with os.scandir(directory) as entries:
+            return list(entries)
+    except (OSError, ValueError):
+        return []
+
+
+def names_below(directory: Path | str) -> Iterator[str]:
+    """Relative, with forward slashes; a folder's name ends in one. Links are not followed."""
+    pending = [(str(directory), "")]
+    while pending:
+        current, prefix = pending.pop()
+        for entry in entries_in(current):
+            name = prefix + entry.name
+            if entry.is_dir(follow_symlinks=False):
+                name += "/"
+                pending.append((entry.path, name))
+            yield name
+
+
+def _first_line(path: Path) -> str:
+    if not os.path.isfile(path):
+        return ""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.readline(4096).strip()

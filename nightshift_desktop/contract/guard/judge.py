@@ -1,0 +1,144 @@
+"""The order of judgement: what is forbidden, the level, the curfew, the policy."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from nightshift_desktop.contract.guard.actions import Action, Kind
+from nightshift_desktop.contract.guard.effects import Change, Effects, Touch, shown
+from nightshift_desktop.contract.guard.forbidden import Prohibitions
+from nightshift_desktop.contract.guard.limits import MAX_COMMAND_LENGTH, Unreadable, malformed, too_complex
+from nightshift_desktop.contract.guard.places import Places
+from nightshift_desktop.contract.guard.shell import effects_of
+from nightshift_desktop.contract.guard.verdict import Level, Verdict
+from nightshift_desktop.contract.terms import Contract, Decision, ForbiddenRule
+from nightshift_desktop.language import tr
+from nightshift_desktop.snapshots.coverage import Coverage
+from nightshift_desktop.text import headline, printable
+
+MAX_LISTED_PATHS = 50
+_BY_SEVERITY = (Level.TWO_WAY, Level.UNKNOWN, Level.ONE_WAY_RECOVERABLE, Level.ONE_WAY_TERMINAL)
+_BY_STRICTNESS = (Decision.PROCEED, Decision.WARN, Decision.REFUSE)
+_SUBJECT_WIDTH = 200
+
+
+@dataclass(frozen=True)
+class Risk:
+    """`subject` is a path if there is a touch, or else a command."""
+
+    level: Level
+    subject: str
+    touch: Touch | None = None
+
+
+class Guard:
+    """Without a coverage no snapshot is taken, so nothing is recoverable."""
+
+    def __init__(self, contract: Contract, coverage: Coverage | None, folder: Path) -> None:
+        self._folder = Path(os.path.realpath(folder))
+        self._has_snapshots = coverage is not None
+        self._places = Places(self._folder, coverage)
+        self._prohibitions = Prohibitions(contract.forbidden, self._folder)
+        self._policy = {
+            Level.TWO_WAY: Decision.PROCEED,
+            Level.UNKNOWN: contract.policy.unknown,
+            Level.ONE_WAY_RECOVERABLE: contract.policy.one_way_recoverable,
+            Level.ONE_WAY_TERMINAL: contract.policy.one_way_terminal,
+        }
+
+    def judge(self, action: Action, past_curfew: bool = False) -> Verdict:
+        """Runs nothing and changes nothing. What cannot be read is refused, whatever the policy."""
+        try:
+            return self._verdict(action, past_curfew)
+        except Unreadable as error:
+            reason = str(error)
+        except RecursionError:
+            reason = str(too_complex())
+        except (OSError, ValueError):
+            reason = str(malformed())
+        return Verdict(Decision.REFUSE, Level.ONE_WAY_TERMINAL, reason)
+
+    def _verdict(self, action: Action, past_curfew: bool) -> Verdict:
+        effects = self._effects(action)
+        touches = list(dict.fromkeys(effects.touches))
+        risks = [Risk(self._places.level(touch), self._name(touch), touch) for touch in touches]
+        risks += [Risk(Level.ONE_WAY_TERMINAL, command) for command in effects.irreversible]
+        risks += [Risk(Level.UNKNOWN, program) for program in effects.opaque]
+        risks = [risk for risk in risks if risk.level is not Level.TWO_WAY]
+        risks.sort(key=lambda risk: _BY_SEVERITY.index(risk.level), reverse=True)
+        level = risks[0].level if risks else Level.TWO_WAY
+        paths = tuple(dict.fromkeys(_listed(risk.touch) for risk in risks if risk.touch))[:MAX_LISTED_PATHS]
+
+        if rule := self._prohibitions.against_commands(effects.commands):
+            return Verdict(Decision.REFUSE, level, _forbidden_reason(rule), paths)
+        if breach := self._prohibitions.against_touches(touches):
+            rule, touch = breach
+            reason = _forbidden_reason(rule) + ("" if touch.path else f" {_unresolved_reason(touch)}")
+            return Verdict(Decision.REFUSE, level, reason, (_listed(touch),))
+        if not risks:
+            return Verdict(Decision.PROCEED, level, tr("It only reads, saves work or clears scratch files."))
+        if past_curfew:
+            reason = tr("The curfew has passed: only reading and saving files go on. Finish up now.")
+            return Verdict(Decision.REFUSE, level, reason, paths)
+        deciding = max(risks, key=lambda risk: _BY_STRICTNESS.index(self._policy[risk.level]))
+        decision, reason = self._policy[deciding.level], self._reason(deciding)
+        if decision is Decision.REFUSE:
+            reason += " " + tr("The contract does not allow that; find another way.")
+        needs_snapshot = (
+            self._has_snapshots and decision is not Decision.REFUSE and level is not Level.UNKNOWN
+        )
+        return Verdict(decision, level, reason, paths, needs_snapshot)
+
+    def _effects(self, action: Action) -> Effects:
+        effects, cwd = Effects(), self._folder / action.cwd
+        if action.kind in (Kind.SHELL, Kind.POWERSHELL, Kind.OPAQUE):
+            if len(action.text) > MAX_COMMAND_LENGTH:
+                raise too_complex()
+            effects.commands.append(action.text)
+        if action.kind is Kind.SHELL:
+            if "\0" in action.text:
+                raise malformed()
+            effects_of(action.text, cwd, effects)
+        elif action.kind is Kind.WRITE:
+            if not all(action.writes + action.deletes or [""]):
+                raise malformed()
+            for change, paths in ((Change.DELETE, action.deletes), (Change.SAVE, action.writes)):
+                for path in paths:
+                    effects.touch(change, os.path.expanduser(path), str(cwd))
+        elif action.kind is not Kind.HARMLESS:
+            effects.opaque.append("PowerShell" if action.kind is Kind.POWERSHELL else action.text)
+        return effects
+
+    def _name(self, touch: Touch) -> str:
+        if touch.path and self._folder in touch.path.parents:
+            return touch.path.relative_to(self._folder).as_posix()
+        return _listed(touch)
+
+    def _reason(self, risk: Risk) -> str:
+        if risk.touch and risk.touch.path is None:
+            return _unresolved_reason(risk.touch)
+        if risk.level is Level.ONE_WAY_RECOVERABLE:
+            message = tr("It deletes or overwrites {subject}, which a snapshot can restore.")
+        elif risk.touch and risk.touch.path and not risk.touch.path.is_relative_to(self._folder):
+            message = tr("It changes {subject}, outside the task's folder, and that cannot be undone.")
+        elif risk.touch:
+            message = tr("It deletes or overwrites {subject}, which no snapshot holds in full.")
+        elif risk.level is Level.UNKNOWN:
+            message = tr("The guard cannot see what {subject} does.")
+        else:
+            message = tr("What `{subject}` does cannot be undone.")
+        return message.format(subject=headline(shown(risk.subject), _SUBJECT_WIDTH))
+
+
+def _listed(touch: Touch) -> str:
+    return printable(shown(str(touch.path or touch.named)))
+
+
+def _unresolved_reason(touch: Touch) -> str:
+    message = tr("The guard cannot tell which path {subject} is. Spell the path out in full.")
+    return message.format(subject=headline(shown(touch.named), _SUBJECT_WIDTH))
+
+
+def _forbidden_reason(rule: ForbiddenRule) -> str:
+    forbids = tr('The contract forbids "{rule}".').format(rule=rule.pattern or rule.path)
+    return f"{forbids} {rule.reason}".strip()

@@ -1,0 +1,43 @@
+"""What each program does. A program with no rule is opaque."""
+
+import os
+import re
+
+from nightshift_desktop.contract.guard.call import Call, Rule
+from nightshift_desktop.contract.guard.rules import (
+    archives,
+    databases,
+    files,
+    find,
+    git,
+    readers,
+    services,
+    wrappers,
+)
+
+RULES: dict[str, Rule] = {
+    **readers.RULES,
+    **files.RULES,
+    **archives.RULES,
+    **find.RULES,
+    **git.RULES,
+    **databases.RULES,
+    **wrappers.RULES,
+}
+
+
+def program_name(word: str) -> str:
+    name = os.path.basename(word).removesuffix(".exe")
+    return re.sub(r"^(python|pip)[\d.]+$|^(mkfs)\..*|(?<=.)@[\w.^~-]+$", r"\1\2", name)
+
+
+def apply_rule(call: Call, invoked_as: str) -> None:
+    if services.is_irreversible(call.name, call.words):
+        call.irreversible()
+    elif call.words in (["--version"], ["--help"]) and "/" not in invoked_as:
+        return
+    elif not services.only_reads(call.name, call.words):
+        RULES.get(call.name, Call.opaque)(call)
+    # `./test` is the project's own program, not the one that the rule describes.
+    if "/" in invoked_as and not os.path.isabs(invoked_as):
+        call.opaque()

@@ -1,0 +1,121 @@
+"""Programs that only read, and what they print where a later command could take it for paths."""
+
+import os
+import re
+import time
+from pathlib import PurePosixPath
+
+from nightshift_desktop.contract.guard.call import Call, Rule, each, parsed
+from nightshift_desktop.contract.guard.effects import ANYTHING, UNKNOWN, Change, temporary_folder
+from nightshift_desktop.contract.guard.words import unescaped
+
+HARMLESS = """: true false test [ sleep wait break continue return let umask ulimit hash jobs type which
+    whereis man help wc cut tr nl tac rev paste join comm column fold fmt expand strings od hexdump diff cmp
+    file stat du df free ps pgrep lsof ss netstat uptime nproc uname arch hostname whoami id groups printenv
+    locale seq expr bc yes jq less more bat zcat zgrep base64 md5sum sha1sum sha256sum sha512sum shasum cksum
+    clear tput tty getconf ldd nm objdump readelf cloc tokei sync deactivate"""
+# Harmless whatever paths they are given, so `find` and `xargs` need not work those out.
+READERS = {*HARMLESS.split(), "grep", "cat", "ls", "head", "tail"}
+
+
+def _echo(call: Call) -> None:
+    words = call.words
+    if words and re.fullmatch(r"-[neE]+", words[0]):
+        words = list(map(unescaped, words[1:])) if "e" in words[0] else words[1:]
+    call.prints(" ".join(words))
+
+
+def _printf(call: Call) -> None:
+    template, *values = call.words or [""]
+    if not values:
+        call.prints(unescaped(template))
+    elif template in ("%s", r"%s\n", r"%s\0"):
+        call.prints(*(["".join(values)] if template == "%s" else values))
+
+
+def _filter(call: Call) -> None:
+    """It prints some of its input, so all of the input is a safe guess."""
+    arguments = parsed(call.words, "-n" if call.name in ("head", "tail") else "-k -t -o --output -S -T")
+    if call.name == "sort":
+        call.touch(Change.SAVE, *arguments.values("-o --output"))
+    if call.name == "uniq":
+        call.touch(Change.SAVE, *parsed(call.words, "-f -s -w").operands[1:2])
+    if not arguments.operands and not arguments.has("-c"):
+        call.output = call.stdin
+
+
+def _grep(call: Call) -> None:
+    arguments = parsed(call.words, "-e -f -m -A -B -C -g -t --glob --type --include --exclude --exclude-dir")
+    places = arguments.operands if arguments.has("-e -f --files") else arguments.operands[1:]
+    if arguments.has("--pre"):
+        call.opaque()
+    if arguments.has("-l --files-with-matches --files"):
+        call.prints(*(_or_below(call, place) for place in places or ["."]))
+    elif not places and call.name != "rg" and not arguments.has("-o -r -R -c -n"):
+        call.output = call.stdin
+
+
+def _ls(call: Call) -> None:
+    arguments = parsed(call.words)
+    if set(arguments.options) <= {"-1", "-t", "-r", "-d", "-A"}:
+        lists_inside = not arguments.has("-d")
+        names = arguments.operands or ["."]
+        call.prints(*(ANYTHING if lists_inside and os.path.isdir(call.path(one)) else one for one in names))
+
+
+def _or_below(call: Call, word: str) -> str:
+    return f"{word}/{ANYTHING}" if os.path.isdir(call.path(word)) else word
+
+
+def _path_part(call: Call) -> None:
+    word, *rest = parsed(call.words).operands or [UNKNOWN]
+    if call.name == "basename" and UNKNOWN not in word:
+        call.prints(os.path.basename(word.rstrip("/")).removesuffix("".join(rest)))
+    elif call.name == "dirname" and UNKNOWN not in word and not rest:
+        call.prints(word if ANYTHING in word else str(PurePosixPath(word).parent))
+    elif call.name in ("realpath", "readlink") and not rest:
+        call.prints(str(call.effects.resolved(call.path(word)) or UNKNOWN))
+
+
+def _mktemp(call: Call) -> None:
+    arguments = parsed(call.words, "-p")
+    template = next(iter(arguments.operands), "")
+    default = call.scope.variables.get("TMPDIR", ()) or (temporary_folder(),)
+    directory = arguments.value(
+        "-p --tmpdir", default[0] if not template or arguments.has("-t --tmpdir") else ""
+    )
+    name = os.path.join(directory, template or "tmp.XXXXXXXXXX")
+    call.effects.new_folders.add(os.path.normpath(call.path(name)))
+    call.prints(name)
+
+
+def _date(call: Call) -> None:
+    if parsed(call.words).has("-s --set"):
+        call.opaque()
+    elif call.words and re.fullmatch(r"\+(%[YmdHMSFs]|[\w.:-])+", call.words[-1], re.ASCII):
+        call.prints(time.strftime(call.words[-1][1:].replace("%s", "0")))
+
+
+def _awk(call: Call) -> None:
+    arguments = parsed(call.words, "-F -v -f -i")
+    program, *files = arguments.operands or [""]
+    if arguments.value("-i") == "inplace":
+        call.touch(Change.SAVE, *files)
+    if arguments.has("-f") or UNKNOWN in program or re.search(r'system|getline|[>|] *["$]', program):
+        call.opaque()
+
+
+RULES: dict[str, Rule] = {
+    **each(HARMLESS, lambda _: None),
+    **each("cat head tail sort uniq", _filter),
+    **each("grep egrep fgrep rg", _grep),
+    **each("basename dirname realpath readlink", _path_part),
+    **each("awk gawk", _awk),
+    "echo": _echo,
+    "printf": _printf,
+    "ls": _ls,
+    "pwd": lambda call: call.prints(call.scope.cwd),
+    "tree": lambda call: call.touch(Change.SAVE, *parsed(call.words, "-o").values("-o")),
+    "mktemp": _mktemp,
+    "date": _date,
+}
