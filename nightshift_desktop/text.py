@@ -89,3 +89,13 @@ def local_time(at: float) -> str:
     """The user's own clock time, with the date unless it is today."""
     moment = time.localtime(at)
     return time.strftime("%H:%M" if moment[:3] == time.localtime()[:3] else "%m-%d %H:%M", moment)
+
+
+def tail_of(path: Path, max_bytes: int, after: int = 0) -> str:
+    """The end of a log, however large it is."""
+    try:
+        with path.open("rb") as file:
+            file.seek(max(after, file.seek(0, 2) - max_bytes))
+            return file.read(max_bytes).decode(errors="replace")
+    except FileNotFoundError:
+        return ""

@@ -3,6 +3,7 @@
 Each carries a mark in its environment, which its children inherit wherever they end up in the tree.
 """
 
+import asyncio
 import os
 import shutil
 import subprocess
@@ -42,10 +43,18 @@ def start_shell(command: str, folder: os.PathLike[str], env: Mapping[str, str], 
     )
 
 
+async def wait_for_exit(process: subprocess.Popen[bytes]) -> int:
+    # Waiting in a thread would tie up one of the few that there are for as long as the command runs.
+    while (exit_code := process.poll()) is None:
+        await asyncio.sleep(0.05)
+    return exit_code
+
+
 def end_marked(mark: str, leader: int | None = None) -> None:
     """Asks, then kills, until none is left: a dying process may still start another.
 
-    `leader` is the first process, whose session may hold others that have cleared their environment.
+    The mark "a" covers "a.b" as well. `leader` is the first process, whose session may hold
+    others that have cleared their environment.
     """
     doomed = _marked(mark, leader)
     for process in doomed:
@@ -63,7 +72,7 @@ def end_marked(mark: str, leader: int | None = None) -> None:
 
 def _marked(mark: str, leader: int | None) -> set[psutil.Process]:
     everyone = [process for process in psutil.process_iter() if process.pid != os.getpid()]
-    found = {process for process in everyone if _mark_of(process) == mark}
+    found = {process for process in everyone if f"{_mark_of(process)}.".startswith(f"{mark}.")}
     sessions = {leader, *map(_session_of, found)} - {None, _session_of(psutil.Process())}
     found.update(process for process in everyone if _session_of(process) in sessions)
     for process in list(found):

@@ -1,0 +1,27 @@
+"""Any program that speaks the Agent Client Protocol. The built-in agents refine this."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from nightshift_desktop.agents.acp_session import AcpSession, Program
+from nightshift_desktop.agents.seam import Agent, Launch, Supervisor, locate
+from nightshift_desktop.client_setup import client_variables
+from nightshift_desktop.language import tr
+
+
+class AcpAgent(Agent):
+    def command(self) -> list[str]:
+        remedy = tr("Install it, or correct its command under [agents.{name}] in config.toml.")
+        return locate(self.settings.command, remedy.format(name=self.name))
+
+    def session(self, launch: Launch, supervisor: Supervisor) -> AcpSession:
+        return AcpSession(lambda: self.program(launch), launch, supervisor, self.has_plugin)
+
+    def program(self, launch: Launch) -> Program:
+        models = dict.fromkeys(("OPENAI_MODEL", "ANTHROPIC_MODEL", "NIGHTSHIFT_MODEL"), launch.model)
+        own = client_variables(launch.gate_urls, launch.token) | models
+        return Program(self.command(), self.environment(launch, own))
+
+    def environment(self, launch: Launch, own: Mapping[str, Any]) -> dict[str, str]:
+        """Nightshift's variables come last, so that no setting can route around the gate."""
+        return {**launch.environment, **self.settings.env, **own}

@@ -1,0 +1,17 @@
+"""The agents by name."""
+
+from nightshift_desktop.agents.acp_agent import AcpAgent
+from nightshift_desktop.agents.claude import Claude
+from nightshift_desktop.agents.dsh import Dsh
+from nightshift_desktop.agents.opencode import Opencode
+from nightshift_desktop.agents.seam import Agent
+from nightshift_desktop.agents.shell import Shell
+from nightshift_desktop.home import Home
+from nightshift_desktop.settings.model import Settings
+
+_BUILT_IN: dict[str, type[Agent]] = {"dsh": Dsh, "claude": Claude, "opencode": Opencode, "shell": Shell}
+
+
+def agent_named(name: str | None, settings: Settings, home: Home) -> Agent:
+    name = (name or settings.queue.agent).strip().lower()
+    return _BUILT_IN.get(name, AcpAgent)(name, settings.agent(name), home)

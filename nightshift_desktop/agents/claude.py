@@ -1,0 +1,53 @@
+"""Claude Code, through its ACP adapter."""
+
+from nightshift_desktop.agents.acp_agent import AcpAgent
+from nightshift_desktop.agents.acp_session import Program
+from nightshift_desktop.agents.seam import Launch, locate
+from nightshift_desktop.client_setup import CLAUDE_PATIENCE
+from nightshift_desktop.language import tr
+
+_MODEL_VARIABLES = (
+    "ANTHROPIC_MODEL",
+    "ANTHROPIC_DEFAULT_OPUS_MODEL",
+    "ANTHROPIC_DEFAULT_SONNET_MODEL",
+    "ANTHROPIC_DEFAULT_HAIKU_MODEL",
+    "CLAUDE_CODE_SUBAGENT_MODEL",
+)
+_OTHER_ROUTES = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
+_GUARDED_TOOLS = ("Bash", "PowerShell", "Edit", "Write", "NotebookEdit", "Read", "mcp__*")
+
+
+class Claude(AcpAgent):
+    wires = ("anthropic",)
+
+    def command(self) -> list[str]:
+        remedy = tr("With Node 22 or later, run `npm install -g @agentclientprotocol/claude-agent-acp`.")
+        return locate(self.settings.command or ("claude-agent-acp",), remedy)
+
+    def program(self, launch: Launch) -> Program:
+        own = {
+            "ANTHROPIC_BASE_URL": launch.gate_urls.get("anthropic", ""),
+            "ANTHROPIC_AUTH_TOKEN": launch.token,
+            "ANTHROPIC_API_KEY": "",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION": "false",
+            **dict.fromkeys(_MODEL_VARIABLES, launch.model),
+            **dict.fromkeys(_OTHER_ROUTES, ""),
+            **CLAUDE_PATIENCE,
+        }
+        environment = self.environment(launch, own)
+        # With this inherited, it takes itself for a nested session and will not start.
+        environment.pop("CLAUDECODE", None)
+        # The user's and the project's settings files beat the environment, but not these.
+        settings = {
+            "env": own,
+            "model": launch.model,
+            "permissions": {"defaultMode": "default", "ask": _GUARDED_TOOLS},
+            "sandbox": {"autoAllowBashIfSandboxed": False},
+        }
+        return Program(
+            self.command(),
+            environment,
+            meta={"claudeCode": {"options": {"settings": settings, "model": launch.model}}},
+            options={"mode": "default"},
+        )

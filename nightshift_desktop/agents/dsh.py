@@ -1,0 +1,97 @@
+"""DeepSeek Harness, the agent that ships with Nightshift."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from nightshift_desktop.agents import dsh_sandbox
+from nightshift_desktop.agents.acp_agent import AcpAgent
+from nightshift_desktop.agents.acp_session import Program
+from nightshift_desktop.agents.seam import Launch
+from nightshift_desktop.bundled import resource
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.language import tr
+
+COMMAND_LIMIT_S = 30 * 60
+LONGEST_COMMAND_S = 4 * 3600
+
+# dsh hides variables with TOKEN in their name from commands. A name of our own also means that a key
+# stored in the user's dsh is never chosen instead.
+_TOKEN_VARIABLE = "NIGHTSHIFT_TOKEN"
+_PATIENCE = {"streamIdleTimeoutMs": 86_400_000}
+_KNOWN_MODELS = ("deepseek-flash", "deepseek-v4-pro")
+_SWITCHED_OFF = (
+    # These would send more than the model requests.
+    "session-log-deepseek",
+    "plugin-package-inventory-deepseek",
+    "session-telemetry-otel",
+    # This would send model requests around the gate.
+    "llm-deepseek-account",
+)
+
+
+class Dsh(AcpAgent):
+    has_plugin = True
+
+    def command(self) -> list[str]:
+        if self.settings.command:
+            return super().command()
+        from deepseek_harness_runtime import bundled_runtime_path
+
+        try:
+            return [str(bundled_runtime_path())]
+        except (OSError, RuntimeError) as error:
+            cause = tr("The bundled agent cannot be found: {error}.").format(error=error)
+            raise NightshiftError(cause, tr("Install Nightshift again.")) from None
+
+    def sandbox(self) -> str | None:
+        return dsh_sandbox.find() if self.settings.sandbox else None
+
+    def program(self, launch: Launch) -> Program:
+        dsh_home = Path(self.settings.home or self.home.agents / "dsh")
+        dsh_home.mkdir(parents=True, exist_ok=True)
+        route, overlay = _routed(launch) if launch.gate_urls else ("", [])
+        own = {"DSH_HOME": str(dsh_home), _TOKEN_VARIABLE: launch.token}
+        overlay += [{"id": plugin, "disabled": True} for plugin in _SWITCHED_OFF]
+        if launch.guard_url:
+            own["NIGHTSHIFT_GUARD_URL"] = launch.guard_url
+            overlay += [{"insert": [{"id": "nightshift", "name": str(resource("dsh", "guard.mjs"))}]}]
+            limits = {"timeoutMs": COMMAND_LIMIT_S * 1000, "maxTimeoutMs": LONGEST_COMMAND_S * 1000}
+            overlay += [{"id": "pwsh-sandbox" if sys.platform == "win32" else "bash-sandbox", "config": limits}]
+            sandbox = self.sandbox()
+            own["DSH_PERMISSION_MODE"] = "workspace-write" if sandbox else "danger-full-access"
+            if sandbox:
+                variables, runner = dsh_sandbox.prepare(sandbox, launch, self.home)
+                own |= variables
+                overlay += [{"id": "sandbox", "config": runner}] if runner else []
+        # JSON is YAML too.
+        patch = launch.scratch / "patch.yml"
+        patch.write_text(json.dumps(overlay, ensure_ascii=False), encoding="utf-8")
+        return Program(
+            [*self.command(), "--profile", "acp", "--patch", str(patch)],
+            self.environment(launch, own),
+            options={"model": json.dumps([route, launch.model], separators=(",", ":"), ensure_ascii=False)},
+        )
+
+
+def _routed(launch: Launch) -> tuple[str, list[dict[str, Any]]]:
+    """Points every plugin that can reach a provider at the gate, whatever the user's own settings say."""
+    base = next(iter(launch.gate_urls.values())).rpartition("/")[0]
+    through_gate = {"apiKeyEnv": _TOKEN_VARIABLE, "baseURL": f"{base}/anthropic"}
+    models = {"models": [{"id": launch.model}]}
+    route, others = "deepseek-official", {}
+    if "anthropic" not in launch.gate_urls:
+        route = "nightshift"
+        openai = {"api": "openai-completions", "baseURL": f"{base}/openai"}
+        others = {route: through_gate | openai | models | _PATIENCE}
+    chosen = {"provider": route, "model": launch.model}
+    configs: dict[str, dict[str, Any]] = {
+        "llm-deepseek": through_gate | _PATIENCE | ({} if launch.model in _KNOWN_MODELS else models),
+        "llm-pi-ai": {"providers": others},
+        "web-search-deepseek": through_gate | {"baseURL": f"{base}/anthropic/v1"},
+        "web-deepseek-api": through_gate | {"baseURL": f"{base}/openai/v1/tools"},
+        "agent-default-model": chosen,
+        "acp": chosen,
+    }
+    return route, [{"id": plugin, "config": config} for plugin, config in configs.items()]

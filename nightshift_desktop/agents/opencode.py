@@ -1,0 +1,41 @@
+"""opencode, which speaks ACP itself."""
+
+import json
+
+from nightshift_desktop.agents.acp_agent import AcpAgent
+from nightshift_desktop.agents.acp_session import Program
+from nightshift_desktop.agents.seam import Launch, locate
+from nightshift_desktop.language import tr
+
+_SWITCHED_OFF = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")
+_PERMISSIONS = dict.fromkeys(("bash", "edit", "read"), "ask") | {"external_directory": "allow"}
+
+
+class Opencode(AcpAgent):
+    def command(self) -> list[str]:
+        return locate(self.settings.command or ("opencode", "acp"), tr("Run `npm install -g opencode-ai`."))
+
+    def program(self, launch: Launch) -> Program:
+        if "openai" in launch.gate_urls:
+            library, url = "@ai-sdk/openai-compatible", launch.gate_urls["openai"]
+        else:
+            library, url = "@ai-sdk/anthropic", launch.gate_urls.get("anthropic", "") + "/v1"
+        patience = dict.fromkeys(("timeout", "headerTimeout", "chunkTimeout"), False)
+        options = {"baseURL": url, "apiKey": launch.token, "includeUsage": True, **patience}
+        model = f"nightshift/{launch.model}"
+        config = {
+            "provider": {"nightshift": {"npm": library, "options": options, "models": {launch.model: {}}}},
+            "enabled_providers": ["nightshift"],
+            "model": model,
+            "small_model": model,
+            "share": "disabled",
+            "permission": _PERMISSIONS,
+            # An agent's own permissions beat the general ones.
+            "agent": {name: {"permission": _PERMISSIONS, "model": model} for name in ("build", "general")},
+            "default_agent": "build",
+            "experimental": {"continue_loop_on_deny": True},
+        }
+        own = {f"OPENCODE_DISABLE_{feature}": "1" for feature in _SWITCHED_OFF}
+        # This beats the user's and the project's files.
+        own["OPENCODE_CONFIG_CONTENT"] = json.dumps(config)
+        return Program(self.command(), self.environment(launch, own), options={"model": model})

@@ -1,0 +1,117 @@
+"""What the engine gives an agent, and what it gets back."""
+
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
+
+from nightshift_desktop.errors import BadInput, NightshiftError
+from nightshift_desktop.home import Home
+from nightshift_desktop.language import tr
+from nightshift_desktop.settings.model import AgentSettings, Provider
+from nightshift_desktop.system.environment import child_environment
+from nightshift_desktop.tasks.outcomes import Ending
+
+
+@dataclass(frozen=True)
+class Launch:
+    folder: Path
+    scratch: Path
+    """The attempt's own folder, removed when it ends."""
+    log: Path
+    mark: str
+    environment: Mapping[str, str] = field(repr=False)
+    """The user's, without keys."""
+    model: str = ""
+    session_id: str | None = None
+    gate_urls: Mapping[str, str] = field(default_factory=dict)
+    guard_url: str = ""
+    token: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: Mapping[str, Any]
+    kind: str | None = None
+    cwd: str | None = None
+
+
+@dataclass(frozen=True)
+class TurnEnd:
+    stop_reason: str | None
+    """None if the agent failed or went away."""
+    answer: str = ""
+    error: str = ""
+    exit_code: int | None = None
+
+
+class Stopped(Exception):
+    """The attempt cannot go on, and this is how it ends."""
+
+    def __init__(self, ending: Ending) -> None:
+        super().__init__(ending.detail)
+        self.ending = ending
+
+
+class Supervisor(Protocol):
+    def said(self, text: str) -> None: ...
+
+    async def before_tool(self, call: ToolCall) -> str | None:
+        """The reason for refusing the call, or None to let it run."""
+
+    def after_tool(self, call_id: str, failed: bool) -> None: ...
+
+    def may_leave_sandbox(self, call_id: str) -> bool: ...
+
+
+class Session(Protocol):
+    async def open(self) -> str | None:
+        """Returns the conversation's id. Raises Stopped."""
+
+    async def turn(self, message: str) -> TurnEnd: ...
+
+    async def interrupt(self) -> None:
+        """Makes the turn end soon."""
+
+    async def close(self) -> None:
+        """Leaves no process behind."""
+
+
+class Agent(ABC):
+    wires: ClassVar[tuple[str, ...]] = ("anthropic", "openai")
+    converses: ClassVar[bool] = True
+    has_plugin: ClassVar[bool] = False
+    """Whether it asks the guard over HTTP, and so must say hello before its first prompt."""
+
+    def __init__(self, name: str, settings: AgentSettings, home: Home) -> None:
+        self.name, self.settings, self.home = name, settings, home
+
+    @abstractmethod
+    def session(self, launch: Launch, supervisor: Supervisor) -> Session: ...
+
+    def command(self) -> list[str]:
+        """Raises NightshiftError that says how to install it. Blocks."""
+        return []
+
+    def sandbox(self) -> str | None:
+        """The kind of sandbox it will run in. Raises NightshiftError if that cannot work here. Blocks."""
+        return None
+
+    def check_wire(self, provider: Provider) -> None:
+        if not set(self.wires) & set(provider.urls):
+            cause = tr("The agent {agent} needs a provider with {wire}_url, and {provider} has none.")
+            raise BadInput(
+                cause.format(agent=self.name, wire=self.wires[0], provider=provider.name),
+                tr("Choose another agent or provider."),
+            )
+
+
+def locate(command: tuple[str, ...], remedy: str) -> list[str]:
+    program = shutil.which(str(Path(command[0]).expanduser()), path=child_environment()["PATH"])
+    if program is None:
+        raise NightshiftError(tr("The program {program} was not found.").format(program=command[0]), remedy)
+    return [program, *command[1:]]

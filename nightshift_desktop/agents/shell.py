@@ -1,0 +1,45 @@
+"""Any script or batch job. The prompt is its command line, and its exit code decides."""
+
+import asyncio
+import subprocess
+
+from nightshift_desktop.agents.seam import Agent, Launch, Supervisor, TurnEnd
+from nightshift_desktop.client_setup import client_variables
+from nightshift_desktop.system.processes import MARK, end_marked, start_shell, wait_for_exit
+from nightshift_desktop.text import tail_of
+
+ANSWER_BYTES = 4000
+
+
+class Shell(Agent):
+    converses = False
+
+    def session(self, launch: Launch, supervisor: Supervisor) -> "ShellSession":
+        own = client_variables(launch.gate_urls, launch.token)
+        own |= {"NIGHTSHIFT_MODEL": launch.model, MARK: launch.mark}
+        # Python holds back its output when that is not a terminal, which would leave nothing to follow.
+        return ShellSession(launch, {"PYTHONUNBUFFERED": "1", **launch.environment, **self.settings.env, **own})
+
+
+class ShellSession:
+    def __init__(self, launch: Launch, environment: dict[str, str]) -> None:
+        self._launch, self._environment = launch, environment
+        self._process: subprocess.Popen[bytes] | None = None
+
+    async def open(self) -> None:
+        return None
+
+    async def turn(self, message: str) -> TurnEnd:
+        # The output goes straight to the file, so its size costs Nightshift nothing.
+        with self._launch.log.open("ab") as log:
+            start = log.tell()
+            self._process = start_shell(message, self._launch.folder, self._environment, log)
+        exit_code = await wait_for_exit(self._process)
+        return TurnEnd("end_turn", tail_of(self._launch.log, ANSWER_BYTES, after=start), exit_code=exit_code)
+
+    async def interrupt(self) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        if self._process is not None:
+            await asyncio.to_thread(end_marked, self._launch.mark, self._process.pid)

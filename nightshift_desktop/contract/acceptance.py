@@ -1,0 +1,103 @@
+"""Whether the work is done, by the contract's own checks and not by the agent's word."""
+
+import asyncio
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from glob import iglob
+from pathlib import Path
+
+from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.contract.matching import found
+from nightshift_desktop.contract.terms import AcceptanceCheck, Contract
+from nightshift_desktop.language import tr
+from nightshift_desktop.store.tables import Json
+from nightshift_desktop.text import duration
+
+_TEST_FILE = re.compile(
+    r"(^|/)(tests?|specs?|__tests__)/|(^|/)(test_[^/]*|conftest\.py|pytest\.ini|tox\.ini)$|[._](test|spec)\.\w+$"
+)
+_FEEDBACK_CHARACTERS = 3000
+
+
+class Result(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    UNVERIFIED = "unverified"
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    checks: list[Json]
+    deliverables: list[Json]
+
+    @property
+    def failures(self) -> list[str]:
+        failed = [check["run"] for check in self.checks if check["result"] == Result.FAILED]
+        return failed + [one["path"] for one in self.deliverables if not one["exists"]]
+
+    @property
+    def result(self) -> Result:
+        """A file that merely exists verifies nothing."""
+        if self.failures:
+            return Result.FAILED
+        passed = self.checks and all(check["result"] == Result.PASSED for check in self.checks)
+        return Result.PASSED if passed else Result.UNVERIFIED
+
+    def feedback(self) -> str:
+        """For the agent, whose conversation stays in one language whatever the interface's."""
+        parts = ["The work is not accepted yet. Fix the cause; do not weaken the checks."]
+        for check in self.checks:
+            if check["result"] == Result.FAILED:
+                output = "\n".join(f"> {line}" for line in check["output"][-_FEEDBACK_CHARACTERS:].splitlines())
+                parts.append(f"This check failed ({check['detail']}): {check['run']}\n{output}")
+        parts += [f"This deliverable is missing: {one['path']}" for one in self.deliverables if not one["exists"]]
+        return "\n\n".join(parts)
+
+    def to_json(self) -> Json:
+        return {"checks": self.checks, "deliverables": self.deliverables, "result": self.result}
+
+
+async def run_acceptance(contract: Contract, runner: Runner) -> Acceptance:
+    checks = [await run_check(check, runner) for check in contract.acceptance]
+    deliverables = [
+        {"path": path, "exists": await asyncio.to_thread(_exists, runner.folder, path)}
+        for path in contract.intent.deliverables
+    ]
+    return Acceptance(checks, deliverables)
+
+
+async def run_check(check: AcceptanceCheck, runner: Runner) -> Json:
+    try:
+        ran = await runner.run(check.run, check.timeout_s)
+    except (OSError, ValueError) as error:
+        return {"run": check.run, "result": Result.UNVERIFIED, "output": "", "detail": str(error)}
+    result, detail = Result.FAILED, tr("exit code {code}").format(code=ran.exit_code)
+    if ran.exit_code is None:
+        detail = tr("still running after {time}").format(time=duration(check.timeout_s))
+    elif ran.exit_code == check.exit:
+        matched = check.output is None or await asyncio.to_thread(found, check.output, ran.output)
+        if matched:
+            result = Result.PASSED
+        elif matched is None:
+            result, detail = Result.UNVERIFIED, tr("the output regex took too long")
+        else:
+            detail = tr("the output does not match {pattern}").format(pattern=check.output)
+    return {"run": check.run, "result": result, "output": ran.excerpt, "detail": detail}
+
+
+def tests_among(paths: Iterable[str], contract: Contract) -> list[str]:
+    """The changed files that take part in judging the work."""
+    if not contract.acceptance:
+        return []
+    scripts = {
+        word.removeprefix("./")
+        for check in contract.acceptance
+        for word in re.findall(r"[\w./-]+\.(?:sh|bash|py|js|mjs|ts|rb|ps1)\b", check.run)
+    }
+    return [path for path in paths if path in scripts or _TEST_FILE.search(path)]
+
+
+def _exists(folder: Path, pattern: str) -> bool:
+    return (folder / pattern).exists() or any(iglob(pattern, root_dir=folder, recursive=True))

@@ -1,0 +1,107 @@
+"""Work in one folder under one contract: guarded, snapshotted and journalled. Every call blocks."""
+
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+from nightshift_desktop.contract.acceptance import tests_among
+from nightshift_desktop.contract.guard import Action, Guard, Verdict
+from nightshift_desktop.contract.journal import Journal, Kind
+from nightshift_desktop.contract.terms import Contract, Decision
+from nightshift_desktop.errors import NightshiftError, WrongState
+from nightshift_desktop.language import tr
+from nightshift_desktop.snapshots.history import History, Plan, Snapshot
+from nightshift_desktop.snapshots.history import Kind as SnapshotKind
+from nightshift_desktop.store.database import Database
+
+MAX_LISTED_CHANGES = 2000
+MAX_ACTION_CHARACTERS = 4000
+
+
+class Run:
+    def __init__(
+        self, database: Database, store: Path | None, run_id: str, folder: Path, contract: Contract
+    ) -> None:
+        """`store` is where snapshots are kept, or None to take none."""
+        self.id, self.folder, self.contract = run_id, folder, contract
+        self.journal = Journal(database, run_id)
+        self._history = History(store, folder, run_id, contract.snapshot.exclude) if store else None
+        self.guard = Guard(contract, self._history.coverage if self._history else None, folder)
+        # Subagents ask at the same time.
+        self._judging = threading.Lock()
+
+    @property
+    def history(self) -> History:
+        if self._history is None:
+            raise WrongState(tr("This task runs without snapshots, so there is nothing to compare or undo."))
+        return self._history
+
+    def declare(self, objective: str, currency: str) -> None:
+        terms = {
+            "objective": self.contract.intent.objective or objective,
+            "folder": str(self.folder),
+            "contract": self.contract.model_dump(mode="json"),
+            "currency": currency,
+            "takesSnapshots": self._history is not None,
+        }
+        self.journal.add(Kind.TERMS, terms)
+
+    def begin(self, label: str = "") -> Snapshot | None:
+        snapshot = self.snapshot("start", label)
+        self.journal.add(Kind.BEGAN, {})
+        return snapshot
+
+    def end(self, last_alive: float | None = None) -> bool:
+        """Whether the run has changed files, or may have."""
+        if self._history is None:
+            return True
+        self.snapshot("end", last_alive=last_alive)
+        return self.record_changes()
+
+    def snapshot(self, kind: SnapshotKind, label: str = "", last_alive: float | None = None) -> Snapshot | None:
+        if self._history is None:
+            return None
+        snapshot = self._history.take(kind, label[:200], last_alive)
+        self.journal.add(Kind.SNAPSHOT, snapshot.to_json())
+        return snapshot
+
+    def record_changes(self) -> bool:
+        changes = self.history.changes()
+        listed = {
+            "changes": [change.to_json() for change in changes[:MAX_LISTED_CHANGES]],
+            "total": len(changes),
+            "tests": tests_among((change.path for change in changes), self.contract)[:MAX_LISTED_CHANGES],
+        }
+        self.journal.add(Kind.CHANGES, listed)
+        return bool(changes)
+
+    def judge(self, action: Action, minutes: float, snapshot_follows: bool = False) -> Verdict:
+        """An action that is called recoverable has its snapshot by the time this returns."""
+        curfew = self.contract.curfew.after_minutes
+        with self._judging:
+            verdict = self.guard.judge(action, past_curfew=curfew is not None and minutes >= curfew)
+            if verdict.decision is not Decision.REFUSE and verdict.needs_snapshot and not snapshot_follows:
+                try:
+                    self.snapshot("step", action.describe())
+                except NightshiftError as error:
+                    reason = tr("It could not be undone, because no snapshot can be taken. {error}")
+                    verdict = replace(verdict, decision=Decision.REFUSE, reason=reason.format(error=error))
+            self.journal.add(Kind.ACTION, {"action": _described(action), **verdict.to_json()})
+        return verdict
+
+    def note_refusal(self, action: Action, reason: str) -> None:
+        self.journal.add(Kind.ACTION, {"action": _described(action), "decision": "refuse", "reason": reason})
+
+    def roll_back(self, to: str | None = None, overwrite_conflicts: bool = False) -> tuple[Plan, bool]:
+        """The plan that was carried out, and whether changes of the run remain."""
+        plan = self.history.rollback(to, overwrite_conflicts)
+        for snapshot in self.history.snapshots():
+            if snapshot.id == plan.undo:
+                self.journal.add(Kind.SNAPSHOT, snapshot.to_json())
+        summary = {"undo": plan.undo, "paths": len(plan.steps), "conflicts": len(plan.conflicts)}
+        self.journal.add(Kind.ROLLBACK, summary)
+        return plan, self.record_changes()
+
+
+def _described(action: Action) -> str:
+    return action.describe()[:MAX_ACTION_CHARACTERS]

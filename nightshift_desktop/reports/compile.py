@@ -1,0 +1,157 @@
+"""Makes the savings report of a date from the ledger. Blocks."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from sqlmodel import Session, col, func, select, text, update
+
+from nightshift_desktop.pricing.tokens import Tokens
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.tables import Batch, Json, Report, Request, Task, from_pico
+from nightshift_desktop.tasks.states import STOPPED, Status
+from nightshift_desktop.text import headline
+
+_SUMS = text("""
+    SELECT task_id, currency, count(*), count(*) - count(cost), count(nullif(cost, 0)),
+        count(nullif(surcharge, 0)), sum(cost), sum(saved), sum(surcharge),
+        sum(CASE WHEN surcharge THEN cost END),
+        sum(uncached_input), sum(cache_read), sum(cache_write), sum(output)
+    FROM request WHERE batch IN (SELECT id FROM batch WHERE date = :date) GROUP BY task_id, currency
+""")
+_COUNTS = ("requests", "unpriced", "priced", "at_peak", "cost", "saved", "surcharge", "peak_cost")
+
+
+@dataclass
+class _Line:
+    task_id: str | None = None
+    currency: str = ""
+    sums: Counter[str] = field(default_factory=Counter)
+    tokens: Tokens = field(default_factory=Tokens)
+
+
+def has_news(database: Database) -> tuple[bool, bool]:
+    """Whether there is anything unreported, and whether any of it concerns a task."""
+    with database.reading() as session:
+        open_batch = (session.exec(select(func.max(Batch.id))).one() or 0) + 1
+        rows = select(Request.id).where(Request.batch == open_batch).limit(1)
+        tasks = select(Task.id).where(col(Task.reported).is_(False)).limit(1)
+        if session.exec(tasks).first() or session.exec(rows.where(col(Request.task_id).is_not(None))).first():
+            return True, True
+        return bool(session.exec(rows).first() or _unsummed_dates(session)), False
+
+
+def make_report(database: Database, currency: str, unread: bool) -> str:
+    """Gives everything unreported to today's report, and returns the date."""
+    today = time.strftime("%Y-%m-%d", time.localtime(time.time()))
+    with database.writing() as session:
+        session.add(Batch(date=today))
+        session.flush()
+        # Earlier dates are here only if a crash came between these two steps.
+        dates = _unsummed_dates(session)
+    for date in dates:
+        while not _sum_up(database, date, currency, unread):
+            pass
+    return today
+
+
+def _unsummed_dates(session: Session) -> list[str]:
+    return sorted(set(session.exec(select(Batch.date).where(col(Batch.summed).is_(False)))))
+
+
+def _sum_up(database: Database, date: str, currency: str, unread: bool) -> bool:
+    """The sums are read without the write lock, which the gate needs. False if they went stale meanwhile."""
+    newest = select(func.max(Batch.id)).where(Batch.date == date)
+    with database.reading() as session:
+        summed_to = session.exec(newest).one()
+        lines = [
+            _Line(row[0], row[1], _sums_of(row[2:10]), Tokens(*(count or 0 for count in row[10:])))
+            for row in session.connection().execute(_SUMS, {"date": date})
+        ]
+    with database.writing() as session:
+        if session.exec(newest).one() != summed_to:
+            return False
+        report = session.get(Report, date) or Report(date=date, generated_at=0, summary={}, per_task=[])
+        report.per_task = _per_task(session, report.per_task, lines, currency)
+        report.summary = _summary(report.per_task, lines, currency)
+        report.generated_at, report.unread = time.time(), report.unread or unread
+        session.add(report)
+        session.exec(update(Batch).where(col(Batch.date) == date).values(summed=True))
+    return True
+
+
+def _sums_of(values: Iterable[int | None]) -> Counter[str]:
+    return Counter({name: value or 0 for name, value in zip(_COUNTS, values, strict=True)})
+
+
+def _per_task(session: Session, earlier: list[Json], lines: list[_Line], currency: str) -> list[Json]:
+    spent = {line.task_id: line for line in lines if line.task_id}
+    entries = {entry["id"]: entry for entry in earlier}
+    ended = set(session.exec(select(Task.id).where(col(Task.reported).is_(False))))
+    for task_id in ended | {*spent} | {*entries}:
+        # A task that was pruned, or is under way again, keeps the line it had.
+        task = session.get(Task, task_id)
+        if task and (task_id in ended or entries.get(task_id, {}).get("status") not in STOPPED):
+            task.reported = True
+            entries[task_id] = {
+                "id": task.id,
+                "prompt": headline(task.prompt, 200),
+                "status": task.status,
+                "verdict": task.verdict,
+                "attempts": task.retries,
+                "unmetered": task.unmetered,
+                "createdAt": round(task.created_at * 1000),
+            }
+    for task_id, entry in entries.items():
+        line = spent.get(task_id, _Line(currency=currency))
+        spend = _spend([line], line.currency)
+        spend["unpricedRequests"] += entry["unmetered"]
+        unknown = {"cost": None, "savedVsPeak": None} if spend["unpricedRequests"] else {}
+        entries[task_id] = entry | spend | {"knownCost": spend["cost"] or 0} | unknown
+    return sorted(entries.values(), key=lambda entry: entry["createdAt"])
+
+
+def _summary(per_task: list[Json], lines: list[_Line], currency: str) -> Json:
+    queued, outside = [line for line in lines if line.task_id], [line for line in lines if not line.task_id]
+    # An agent that went around the gate made at least one request, at an unknown cost.
+    queued.append(_Line(None, currency, Counter(unpriced=sum(entry["unmetered"] for entry in per_task))))
+    statuses = Counter(entry["status"] for entry in per_task)
+    counted = (Status.DONE, Status.FAILED, Status.BLOCKED, Status.CANCELLED)
+    at_peak = sum((line.sums for line in queued if line.currency == currency), Counter[str]())
+    return {
+        "tasks": {
+            "total": len(per_task),
+            **{status.value: statuses[status] for status in counted},
+            "retried": sum(entry["attempts"] > 0 for entry in per_task),
+        },
+        **_spend(queued, currency),
+        "otherCurrencies": _other_currencies(queued, currency),
+        "atPeak": {
+            "requests": at_peak["at_peak"],
+            "cost": from_pico(at_peak["peak_cost"]),
+            "extra": from_pico(at_peak["surcharge"]),
+        },
+        "outside": _spend(outside, currency) | {"otherCurrencies": _other_currencies(outside, currency)},
+    }
+
+
+def _spend(lines: list[_Line], currency: str) -> Json:
+    """Money is never converted, so only lines in this currency add to the amounts."""
+    everything = sum((line.sums for line in lines), Counter[str]())
+    own = sum((line.sums for line in lines if line.currency == currency), Counter[str]())
+    unknown = own["unpriced"] and not own["priced"]
+    return {
+        "requests": everything["requests"],
+        "unpricedRequests": everything["unpriced"],
+        "tokens": sum((line.tokens for line in lines), Tokens()).to_json(),
+        "cost": None if unknown else from_pico(own["cost"]),
+        "savedVsPeak": None if unknown else from_pico(own["saved"]),
+        "currency": currency,
+    }
+
+
+def _other_currencies(lines: list[_Line], currency: str) -> list[Json]:
+    others = sorted({line.currency for line in lines} - {currency})
+    spends = (_spend(lines, other) for other in others)
+    return [{key: spend[key] for key in ("currency", "cost", "savedVsPeak")} for spend in spends]

@@ -1,0 +1,97 @@
+"""The savings report in words, and as a spreadsheet."""
+
+import csv
+import io
+
+from nightshift_desktop.language import tr
+from nightshift_desktop.reports.document import Block, render
+from nightshift_desktop.store.tables import Json
+from nightshift_desktop.text import headline, money, printable
+from nightshift_desktop.wording import cost_of, standing, tokens_in_words
+
+_TOKEN_KINDS = ("uncachedInput", "cacheRead", "cacheWrite", "output")
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def render_report(report: Json, form: str) -> str:
+    return _spreadsheet(report) if form == "csv" else render([*summary_of(report), *_table(report)], form)
+
+
+def summary_of(report: Json) -> list[Block]:
+    currency, outside, at_peak = report["currency"], report["outside"], report["atPeak"]
+    counts = tr("Tasks: {done} of {total} done, {failed} failed, {blocked} blocked, {cancelled} cancelled, {retried} retried")
+    blocks = [
+        Block("title", tr("Nightshift report for {date}").format(date=report["date"])),
+        Block("lead", saving_of(report), "good" if report["savedVsPeak"] else ""),
+        Block("line", counts.format(**report["tasks"])),
+        Block("line", tr("Cost: {cost}").format(cost=cost_of(report))),
+        Block("line", tr("Tokens: {tokens}").format(tokens=tokens_in_words(report["tokens"]))),
+    ]
+    if report["unpricedRequests"]:
+        message = tr("Requests of unknown cost: {count} (no price, a cut reply, or not through the gate)")
+        blocks.append(Block("line", message.format(count=report["unpricedRequests"]), "warn"))
+    if at_peak["requests"]:
+        message = tr("Requests at peak price: {count}, for {cost}, which is {extra} above off-peak")
+        amounts = {key: money(at_peak[key], currency) for key in ("cost", "extra")}
+        blocks.append(Block("line", message.format(count=at_peak["requests"], **amounts), "warn"))
+    blocks += _other_currencies(report)
+    if outside["requests"]:
+        message = tr("Outside clients, not counted above: {count} requests, cost {cost}, saved {saved}")
+        blocks.append(Block("line", message.format(count=outside["requests"], **_amounts(outside))))
+        blocks += _other_currencies(outside)
+    return blocks
+
+
+def saving_of(report: Json) -> str:
+    if report["savedVsPeak"] is None:
+        return tr("The saving is unknown")
+    return tr("Saved {amount}").format(amount=money(report["savedVsPeak"], report["currency"]))
+
+
+def task_rows(report: Json) -> list[list[str]]:
+    rows = [[tr("Task"), tr("Status"), tr("Tokens"), tr("Cost"), tr("Saved")]]
+    for task in report["perTask"]:
+        tokens = f"{sum(task['tokens'].values()):,}"
+        rows.append([headline(task["prompt"], 48), standing(task), tokens, *_amounts(task).values()])
+    return rows
+
+
+def _table(report: Json) -> list[Block]:
+    ids = ["ID", *(task["id"] for task in report["perTask"])]
+    rows = [[task_id, *row] for task_id, row in zip(ids, task_rows(report), strict=True)]
+    return [Block("table", rows=rows, numeric_from=3)] if report["perTask"] else []
+
+
+def _amounts(spend: Json) -> dict[str, str]:
+    return {"cost": cost_of(spend), "saved": money(spend["savedVsPeak"], spend["currency"])}
+
+
+def _other_currencies(spend: Json) -> list[Block]:
+    message = tr("Besides, in {currency}: cost {cost}, saved {saved}")
+    return [
+        Block("line", message.format(currency=other["currency"], **_amounts(other)))
+        for other in spend["otherCurrencies"]
+    ]
+
+
+def _spreadsheet(report: Json) -> str:
+    # Without the byte-order mark, Excel reads the file in the local code page.
+    sheet = io.StringIO()
+    sheet.write("\ufeff")
+    writer = csv.writer(sheet)
+    money_columns = ("cost", "savedVsPeak")
+    writer.writerow(["date", "id", "prompt", "status", *_TOKEN_KINDS, *money_columns, "currency", "unpricedRequests"])
+    outside = [report["outside"] | {"id": "outside", "prompt": "", "status": ""}] * bool(report["outside"]["requests"])
+    for line in (*report["perTask"], *outside):
+        prompt = printable(line["prompt"])
+        writer.writerow([
+            report["date"],
+            line["id"],
+            f"'{prompt}" if prompt.startswith(_FORMULA_STARTS) else prompt,
+            line["status"],
+            *(line["tokens"][kind] for kind in _TOKEN_KINDS),
+            *("unknown" if line[column] is None else line[column] for column in money_columns),
+            line["currency"],
+            line["unpricedRequests"],
+        ])  # fmt: skip
+    return sheet.getvalue()

@@ -1,0 +1,109 @@
+"""The words for what the JSON shapes hold, shared by the terminal, the window and the reports."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from nightshift_desktop.language import tr
+from nightshift_desktop.text import duration, local_time, money
+
+Shape = Mapping[str, Any]
+
+
+def status_name(status: str) -> str:
+    return {
+        "queued": tr("queued"),
+        "running": tr("running"),
+        "paused": tr("paused"),
+        "blocked": tr("blocked"),
+        "done": tr("done"),
+        "failed": tr("failed"),
+        "cancelled": tr("cancelled"),
+    }[status]
+
+
+def standing(task: Shape) -> str:
+    """The status, and for finished work whether anything proved it."""
+    if task["status"] != "done":
+        return status_name(task["status"])
+    return tr("done, verified") if task.get("verdict") == "passed" else tr("done, nothing was verified")
+
+
+def result_name(result: str) -> str:
+    return {
+        "passed": tr("passed"),
+        "failed": tr("failed"),
+        "unverified": tr("unverified"),
+        "ok": tr("ok"),
+        "error": tr("error"),
+        "usage": tr("wrong usage"),
+        "attention": tr("attention"),
+        "refused": tr("refused"),
+        "noop": tr("not needed"),
+        "unverifiable": tr("unverifiable"),
+        "unavailable": tr("unavailable"),
+    }[result]
+
+
+def change_name(kind: str) -> str:
+    return {"added": tr("added"), "modified": tr("modified"), "deleted": tr("deleted")}[kind]
+
+
+def window_name(state: Shape) -> str:
+    if state["window"] == "peak":
+        return tr("Peak hours")
+    names = {"weekend": tr("Off-peak: weekend"), "holiday": tr("Off-peak: holiday")}
+    return names.get(state["reason"], tr("Off-peak hours"))
+
+
+def countdown(state: Shape, now: float) -> str:
+    peak = state["window"] == "peak"
+    if state["nextTransitionAt"] is None:
+        return tr("This tariff is always peak") if peak else tr("No peak ahead")
+    at = state["nextTransitionAt"] / 1000
+    text = tr("Off-peak in {left}, at {time}") if peak else tr("Peak in {left}, at {time}")
+    return text.format(left=duration(at - now), time=local_time(at))
+
+
+def cost_of(spend: Shape, currency: str | None = None) -> str:
+    """Of a task, a report or one of its lines. What is unknown is never shown as zero."""
+    currency = currency or spend["currency"]
+    known = spend.get("knownCost", spend["cost"])
+    if spend["cost"] is not None and not spend.get("unpricedRequests"):
+        return money(known, currency)
+    return tr("{amount} + unknown").format(amount=money(known, currency)) if known else tr("unknown")
+
+
+def tokens_in_words(tokens: Shape) -> str:
+    text = tr("{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output")
+    return text.format(**{kind: f"{count:,}" for kind, count in tokens.items()})
+
+
+def coverage_in_words(coverage: Shape) -> str:
+    ran = tr("{ran}/{total} ran").format(ran=coverage["ran"], total=coverage["total"])
+    missing = ", ".join(coverage["missing"])
+    return tr("{ran}, missing: {missing}").format(ran=ran, missing=missing) if missing else ran
+
+
+def budget_lines(budget: Shape) -> list[str]:
+    names = {
+        "cost": tr("Cost"),
+        "tokens": tr("Tokens"),
+        "contextTokens": tr("Largest context"),
+        "minutes": tr("Time"),
+        "steps": tr("Steps"),
+    }
+
+    def amount(kind: str, value: float | None) -> str:
+        if value is None or kind == "cost":
+            return money(value, budget["currency"])
+        return duration(value * 60) if kind == "minutes" else f"{value:,}"
+
+    lines = []
+    for kind, name in names.items():
+        spent, limit = budget[kind]["spent"], budget[kind]["limit"]
+        if limit is not None:
+            share = tr("{spent} of {limit}").format(spent=amount(kind, spent), limit=amount(kind, limit))
+            lines.append(f"{name}: {share}")
+        elif spent is not None or kind == "cost":
+            lines.append(f"{name}: {amount(kind, spent)}")
+    return lines

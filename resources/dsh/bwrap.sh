@@ -1,0 +1,24 @@
+# Usage: sh bwrap.sh BWRAP TEMPORARY CACHE SERVER_FILE ARGUMENTS_FROM_DSH...
+# Runs dsh's own bubblewrap line with three changes: /tmp lasts from one command to the next,
+# the package cache is writable, and the token of Nightshift's API cannot be read.
+bwrap=$1 temporary=$2 cache=$3 server_file=$4
+shift 4
+
+options=yes skip=
+for argument do
+    shift
+    if [ -n "$skip" ]; then
+        skip=
+    elif [ -n "$options" ] && [ "$argument" = --tmpfs ] && [ "$1" = /tmp ]; then
+        set -- "$@" --bind "$temporary" /tmp
+        skip=yes
+    elif [ -n "$options" ] && [ "$argument" = -- ]; then
+        set -- "$@" --bind "$cache" "$cache"
+        [ -f "$server_file" ] && set -- "$@" --ro-bind /dev/null "$server_file"
+        set -- "$@" --
+        options=
+    else
+        set -- "$@" "$argument"
+    fi
+done
+exec "$bwrap" "$@"
