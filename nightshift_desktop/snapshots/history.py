@@ -1,0 +1,186 @@
+"""The snapshots of one run: taking them, seeing what the task changed, and undoing it."""
+
+import logging
+import os
+import secrets
+import time
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
+from nightshift_desktop.language import tr
+from nightshift_desktop.snapshots import records
+from nightshift_desktop.snapshots.authorship import edits_until, progress, trails
+from nightshift_desktop.snapshots.capture import Capture
+from nightshift_desktop.snapshots.coverage import Coverage
+from nightshift_desktop.snapshots.entries import Edit, is_directory
+from nightshift_desktop.snapshots.patch import render
+from nightshift_desktop.snapshots.planning import Rollback, folders_above
+from nightshift_desktop.snapshots.records import Record
+from nightshift_desktop.snapshots.restore import Restorer
+from nightshift_desktop.snapshots.results import Change, Kind, LeftOut, Plan, Probe, Snapshot, Step
+from nightshift_desktop.snapshots.store import SUFFIX, Store, opened, require_space, store_path
+from nightshift_desktop.snapshots.survey import survey
+from nightshift_desktop.snapshots.trees import Trees, write_tree
+
+__all__ = ["Change", "History", "Kind", "LeftOut", "Plan", "Probe", "Snapshot", "Step", "forget", "probe"]
+
+
+class History:
+    """Every call blocks, and is safe from any thread or process.
+
+    A run is one or more attempts, each "start", any number of "step", then "end". What changes
+    outside an attempt is the user's.
+    """
+
+    def __init__(self, root: Path, folder: Path, run_id: str, exclude: Sequence[str] = ()) -> None:
+        self.coverage = Coverage(folder, exclude, root)
+        self._run_id = run_id
+        self._path = store_path(root, self.coverage.folder)
+
+    def take(self, kind: Kind, label: str = "", last_alive: float | None = None) -> Snapshot:
+        """`last_alive` goes with an "end" after a crash: files changed after that time are the user's."""
+        with opened(self._path) as store:
+            earlier = records.load(store, self._run_id)
+            record = self._capture(store, earlier, kind, label)
+            if kind == "end" and last_alive is not None and earlier and earlier[-1].attempt_open:
+                record.after_crash = True
+                folder = self.coverage.folder
+                record.edits = edits_until(Trees(store), folder, earlier[-1].tree, record.tree, last_alive)
+            records.append(store, self._run_id, record)
+            return record.snapshot(store)
+
+    def snapshots(self) -> list[Snapshot]:
+        with opened(self._path) as store:
+            return [record.snapshot(store) for record in records.load(store, self._run_id)]
+
+    def changes(self) -> list[Change]:
+        with opened(self._path) as store:
+            return [
+                Change(path, "modified" if before and after else "added" if after else "deleted")
+                for path, before, after, _ in self._task_edits(store)
+            ]
+
+    def patch(self) -> str:
+        with opened(self._path) as store:
+            return render(store, self._task_edits(store))
+
+    def interrupted_rollback(self) -> bool:
+        with opened(self._path) as store:
+            return _interrupted(records.load(store, self._run_id)) is not None
+
+    def plan_rollback(self, to: str | None = None, overwrite_conflicts: bool = False) -> Plan:
+        with opened(self._path) as store:
+            earlier = records.load(store, self._run_id)
+            record, rollback = self._prepare(Trees(store), earlier, to, overwrite_conflicts)
+            return rollback.plan(record.rollback_to or "")
+
+    def rollback(self, to: str | None = None, overwrite_conflicts: bool = False) -> Plan:
+        """`to` is a snapshot's id or a prefix of it. None is the start, or an interrupted rollback's goal."""
+        with opened(self._path) as store:
+            trees, earlier = Trees(store), records.load(store, self._run_id)
+            record, rollback = self._prepare(trees, earlier, to, overwrite_conflicts)
+            restorer = Restorer(trees, self.coverage.folder)
+            if interrupted := _interrupted(earlier):
+                restorer.clear_scratch(interrupted.edits)
+            record.edits, record.unfinished = list(rollback.edits.values()), True
+            position = records.append(store, self._run_id, record)
+            for path in restorer.apply(record.edits, record.tree):
+                rollback.give_up(path)
+            record.edits, record.unfinished = [*rollback.edits.values(), *rollback.written_off], False
+            records.replace(store, position, record)
+            return rollback.plan(record.rollback_to or "", record.undo)
+
+    def _prepare(
+        self, trees: Trees, earlier: list[Record], to: str | None, overwrite: bool
+    ) -> tuple[Record, Rollback]:
+        interrupted = _interrupted(earlier)
+        first = _find(earlier, interrupted.rollback_to if interrupted and to is None else to)
+        record = self._capture(trees.store, earlier, "rollback", "")
+        record.rollback_to, record.undo = earlier[first].id, record.id
+        changed = trails(trees, earlier[first:], lambda: record.tree)
+        agreed: set[str] = set()
+        if interrupted and interrupted.rollback_to == record.rollback_to:
+            record.undo = interrupted.undo
+            agreed = {edit.path for edit in progress(trees, interrupted, record.tree)}
+        goal = earlier[first].tree
+        return record, Rollback(trees, changed, goal, record.tree, lambda path: overwrite or path in agreed)
+
+    def _capture(self, store: Store, earlier: list[Record], kind: Kind, label: str) -> Record:
+        at = time.time()
+        left_out: list[LeftOut] = []
+        if earlier and kind in ("end", "rollback") and not os.path.lexists(self.coverage.folder):
+            # Deleting the folder itself can be undone too.
+            tree = write_tree(store, {})
+        else:
+            capture = Capture(store, self.coverage)
+            tree, left_out = capture.tree, capture.left_out
+        was_open = bool(earlier) and earlier[-1].attempt_open
+        is_open = was_open if kind == "rollback" else kind != "end"
+        left_out_digest = records.put_left_out(store, left_out)
+        return Record(secrets.token_hex(4), kind, label, at, tree, left_out_digest, is_open)
+
+    def _task_edits(self, store: Store) -> list[Edit]:
+        earlier = records.load(store, self._run_id)
+        # Never committed, so that watching a running task does not grow the store.
+        now = cache(lambda: self._capture(store, earlier, "end", "").tree)
+        edits = [
+            Edit(path, trail.before, trail.after)
+            for path, trail in trails(Trees(store), earlier, now).items()
+            if trail.by_task and not trail.concerns_left_out
+        ]
+        implied = folders_above(edit.path for edit in edits)
+        return [edit for edit in edits if not (edit.path in implied and _adds_or_deletes_folder(edit))]
+
+
+def probe(root: Path, folder: Path, exclude: Sequence[str] = ()) -> Probe:
+    """What a snapshot would hold. Raises what taking one would, but reads no file."""
+    coverage = Coverage(folder, exclude, root)
+    found = survey(coverage)
+    with opened(store_path(root, coverage.folder)) as store:
+        # With earlier snapshots, there is no telling how little is new.
+        if not store.sql("SELECT 1 FROM snapshots").fetchone():
+            require_space(root, found.bytes)
+    return Probe(found.files, found.bytes, sorted(found.left_out))
+
+
+def forget(root: Path, run_ids: Iterable[str]) -> None:
+    """Drop these runs, and free the space that only they used."""
+    unwanted = set(run_ids)
+    for path in root.glob(f"*{SUFFIX}") if unwanted else ():
+        try:
+            with opened(path) as store:
+                records.drop(store, unwanted)
+        except NightshiftError as error:
+            # One folder's damaged or newer store must not keep the others from being pruned.
+            logging.getLogger(__name__).warning("%s", error)
+
+
+def _adds_or_deletes_folder(edit: Edit) -> bool:
+    return not (edit.before and edit.after) and is_directory(edit.before or edit.after)
+
+
+def _interrupted(run: list[Record]) -> Record | None:
+    """The last rollback, if it did not finish and the task has not gone on since."""
+    for record in reversed(run):
+        if record.rollback_to or record.kind in ("start", "step"):
+            return record if record.unfinished else None
+    return None
+
+
+def _find(run: list[Record], prefix: str | None) -> int:
+    if not run:
+        remedy = tr("It has not started, ran without snapshots, or is older than the history that is kept.")
+        raise NotFound(tr("This run has no snapshots."), remedy)
+    if prefix is None:
+        return 0
+    wanted = prefix.strip().lower()
+    matches = [index for index, record in enumerate(run) if wanted and record.id.startswith(wanted)]
+    if not matches:
+        cause = tr("This run has no snapshot {id}.").format(id=prefix)
+        raise NotFound(cause, tr("Its brief lists the snapshots."))
+    if len(matches) > 1:
+        cause = tr("More than one snapshot starts with {id}.").format(id=prefix)
+        raise BadInput(cause, tr("Give more of the id."))
+    return matches[0]

@@ -1,0 +1,102 @@
+"""The rows that say which snapshots a run has, and the pruning of what no row needs."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from nightshift_desktop.snapshots.coverage import Reason
+from nightshift_desktop.snapshots.entries import Edit, Entry, chunk_digests, is_directory, is_left_out
+from nightshift_desktop.snapshots.results import Kind, LeftOut, Snapshot
+from nightshift_desktop.snapshots.store import Store
+from nightshift_desktop.snapshots.trees import read_tree
+
+
+@dataclass
+class Record:
+    """A snapshot as stored. Renaming a field changes the store's format."""
+
+    id: str
+    kind: Kind
+    label: str
+    at: float
+    tree: str
+    # A digest, since most snapshots of a folder leave out the same things.
+    left_out: str
+    # Whether what happens in the folder next is the task's doing.
+    attempt_open: bool
+    # After a crash: `edits` is the task's part of what changed since the snapshot before.
+    after_crash: bool = False
+    # Before a rollback: `edits` is what it sets out to do, and once finished what it did.
+    rollback_to: str | None = None
+    undo: str | None = None
+    unfinished: bool = False
+    edits: list[Edit] = field(default_factory=list)
+
+    def snapshot(self, store: Store) -> Snapshot:
+        left_out = [LeftOut(path, Reason(reason)) for path, reason in json.loads(store.get(self.left_out))]
+        return Snapshot(self.id, self.kind, self.label, self.at, left_out)
+
+
+def put_left_out(store: Store, left_out: Iterable[LeftOut]) -> str:
+    return store.put(json.dumps(sorted(left_out)).encode())
+
+
+def load(store: Store, run_id: str) -> list[Record]:
+    rows = store.sql("SELECT record FROM snapshots WHERE run = ? ORDER BY position", (run_id,))
+    return [_parsed(text) for (text,) in rows]
+
+
+def append(store: Store, run_id: str, record: Record) -> int:
+    """Commits, and returns the row's position."""
+    row = store.sql("INSERT INTO snapshots (run, record) VALUES (?, ?)", (run_id, json.dumps(vars(record))))
+    store.commit()
+    return row.lastrowid or 0
+
+
+def replace(store: Store, position: int, record: Record) -> None:
+    store.sql("UPDATE snapshots SET record = ? WHERE position = ?", (json.dumps(vars(record)), position))
+    store.commit()
+
+
+def drop(store: Store, run_ids: set[str]) -> None:
+    present = {run for (run,) in store.sql("SELECT DISTINCT run FROM snapshots")}
+    for run_id in present & run_ids:
+        store.sql("DELETE FROM snapshots WHERE run = ?", (run_id,))
+    # When no run is left the whole file is removed, which is quicker.
+    if present & run_ids and present - run_ids:
+        needed = _needed(store)
+        for table, column in (("objects", "digest"), ("stat_cache", "tree")):
+            for row, digest in store.sql(f"SELECT rowid, {column} FROM {table}").fetchall():
+                if digest not in needed:
+                    store.sql(f"DELETE FROM {table} WHERE rowid = ?", (row,))
+    store.commit()
+
+
+def _needed(store: Store) -> set[str]:
+    needed: set[str] = set()
+    pending: list[str] = []
+    for (text,) in store.sql("SELECT record FROM snapshots"):
+        record = _parsed(text)
+        needed.add(record.left_out)
+        pending.append(record.tree)
+    # Apart from `needed`, because a file can have the same bytes as a tree.
+    trees: set[str] = set()
+    while pending:
+        if (tree := pending.pop()) in trees:
+            continue
+        trees.add(tree)
+        for entry in read_tree(store, tree).values():
+            if is_directory(entry):
+                pending.append(entry.digest)
+            elif not is_left_out(entry):
+                needed.update([entry.digest], chunk_digests(store, entry))
+    return needed | trees
+
+
+def _parsed(text: str) -> Record:
+    fields = json.loads(text)
+    fields["edits"] = [
+        Edit(path, before and Entry(*before), after and Entry(*after), by)
+        for path, before, after, by in fields["edits"]
+    ]
+    return Record(**fields)

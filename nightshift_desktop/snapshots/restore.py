@@ -1,0 +1,162 @@
+"""Write a planned rollback into the folder. Each file appears whole or not at all."""
+
+import errno
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.language import tr
+from nightshift_desktop.snapshots.coverage import join, parent_of
+from nightshift_desktop.snapshots.entries import Edit, Entry, chunks, is_directory, is_left_out, read_entry
+from nightshift_desktop.snapshots.results import shown
+from nightshift_desktop.snapshots.store import digest_of
+from nightshift_desktop.snapshots.survey import SCRATCH_NAME
+from nightshift_desktop.snapshots.trees import Trees, is_repository
+
+
+class Restorer:
+    def __init__(self, trees: Trees, folder: Path) -> None:
+        self._trees = trees
+        self._folder = folder
+
+    def apply(self, edits: Iterable[Edit], now: str) -> set[str]:
+        """Returns the paths that were left alone because they changed after the snapshot `now`."""
+        work = [(one, edit.path) for edit in edits for one in self._file_edits(edit, now)]
+        work.sort(key=lambda pair: pair[0].path)
+        skipped = set()
+        with _explained(str(self._folder)):
+            self._folder.mkdir(exist_ok=True)
+        # Removals come first, because on some file systems "Readme" is in the way of "README".
+        for edit, planned_path in reversed(work):
+            if _needs_removal(edit) and not self._change(edit.path, edit.before, None):
+                skipped.add(planned_path)
+        for edit, planned_path in work:
+            expected = None if _needs_removal(edit) else edit.before
+            if edit.after and not self._change(edit.path, expected, edit.after):
+                skipped.add(planned_path)
+        return skipped
+
+    def clear_scratch(self, interrupted: Iterable[Edit]) -> None:
+        """Remove the half-written file that a crash may have left."""
+        folders = set()
+        for path, before, after, _ in interrupted:
+            folders.add(parent_of(path))
+            if is_repository(path, after):
+                folders.update(parent_of(one.path) for one in self._trees.file_edits(path, before, after))
+        for folder in folders:
+            scratch = self._folder / join(folder, SCRATCH_NAME)
+            if os.path.lexists(scratch) and _is_real_folder(scratch.parent):
+                with _explained(folder), _writable(scratch.parent):
+                    _remove(scratch)
+
+    def _file_edits(self, edit: Edit, now: str) -> list[Edit]:
+        if not is_repository(edit.path, edit.before) and not is_repository(edit.path, edit.after):
+            return [edit]
+        inside = self._trees.file_edits(edit.path, self._trees.entry_at(now, edit.path), edit.after)
+        return [one for one in inside if not is_left_out(one.before) and not is_left_out(one.after)]
+
+    def _change(self, relative: str, expected: Entry | None, wanted: Entry | None) -> bool:
+        path = self._folder / relative
+        with _explained(relative):
+            if not _is_real_folder(path.parent) or _state_on_disk(path) != expected:
+                return False
+            with _writable(path.parent):
+                if wanted is None:
+                    return _remove(path)
+                if is_directory(expected):
+                    path.chmod(stat.S_IMODE(wanted.mode))
+                else:
+                    self._replace(path, wanted)
+        return True
+
+    def _replace(self, path: Path, wanted: Entry) -> None:
+        scratch = path.with_name(SCRATCH_NAME)
+        _remove(scratch)
+        try:
+            self._create(scratch, wanted)
+            _unprotect(path)
+            # A rename replaces a symbolic or hard link itself, where a write would go through it.
+            os.replace(scratch, path)
+        except (OSError, NightshiftError):
+            with suppress(OSError):
+                _remove(scratch)
+            raise
+
+    def _create(self, path: Path, entry: Entry) -> None:
+        if stat.S_ISLNK(entry.mode):
+            os.symlink(os.fsdecode(self._trees.store.get(entry.digest)), path)
+            return
+        if is_directory(entry):
+            path.mkdir()
+        else:
+            with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.writelines(chunks(self._trees.store, entry))
+        path.chmod(stat.S_IMODE(entry.mode))
+
+
+def _needs_removal(edit: Edit) -> bool:
+    if edit.before is None:
+        return False
+    return edit.after is None or is_directory(edit.before) != is_directory(edit.after)
+
+
+def _is_real_folder(path: Path) -> bool:
+    """No link or junction anywhere on the way to it."""
+    return Path(os.path.realpath(path)) == path and path.is_dir()
+
+
+def _state_on_disk(path: Path) -> Entry | None:
+    try:
+        mode = path.lstat().st_mode
+    except FileNotFoundError:
+        return None
+    if stat.S_ISREG(mode) or stat.S_ISLNK(mode):
+        return read_entry(str(path), mode, digest_of)
+    return Entry(mode, 0, "")
+
+
+def _remove(path: Path) -> bool:
+    """False for a folder that is not empty."""
+    _unprotect(path)
+    try:
+        if stat.S_ISDIR(path.lstat().st_mode):
+            path.rmdir()
+        else:
+            path.unlink()
+    except OSError as error:
+        if error.errno not in (errno.ENOENT, errno.ENOTEMPTY, errno.EEXIST):
+            raise
+        return error.errno == errno.ENOENT
+    return True
+
+
+def _unprotect(path: Path) -> None:
+    # Windows neither deletes nor replaces a read-only file, and git's objects are all read-only.
+    if sys.platform == "win32" and not path.is_symlink() and path.exists():
+        path.chmod(stat.S_IREAD | stat.S_IWRITE)
+
+
+@contextmanager
+def _writable(folder: Path) -> Iterator[None]:
+    mode = stat.S_IMODE(folder.stat().st_mode)
+    if mode & stat.S_IWUSR:
+        yield
+        return
+    folder.chmod(mode | stat.S_IWUSR)
+    try:
+        yield
+    finally:
+        folder.chmod(mode)
+
+
+@contextmanager
+def _explained(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = tr("The rollback stopped at {path}: {error}.").format(path=shown(path), error=error.strerror)
+        raise NightshiftError(cause, tr("Put that right, then roll back again to finish.")) from error

@@ -1,0 +1,109 @@
+"""List a folder without opening any file, so that one too large for a snapshot is refused quickly."""
+
+import marshal
+import stat
+from dataclasses import dataclass, field
+
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.language import tr
+from nightshift_desktop.snapshots.coverage import Coverage, Reason, join
+from nightshift_desktop.snapshots.entries import Entry
+from nightshift_desktop.snapshots.results import LeftOut
+
+MAX_FILES = 250_000
+# Rollback builds each file under this name before moving it into place.
+SCRATCH_NAME = ".nightshift-rollback.tmp"
+
+# Name, mode, size, mtime, ctime and inode: while these stay the same, so does the content.
+Stamp = tuple[str, int, int, int, int, int]
+
+
+@dataclass
+class Listing:
+    """`files` is packed stamps, which are small to hold and quick to compare. `others` is all the rest."""
+
+    path: str
+    files: bytes
+    others: dict[str, Entry]
+
+
+@dataclass
+class Survey:
+    """`listings` has each folder before the folders inside it."""
+
+    listings: list[Listing] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    files: int = 0
+    bytes: int = 0
+
+
+def pack(value: list[Stamp] | list[tuple[str, int, str]]) -> bytes:
+    # Later versions of marshal can encode equal values differently.
+    return marshal.dumps(value, 2)
+
+
+def unpack(files: bytes) -> list[Stamp]:
+    stamps: list[Stamp] = marshal.loads(files)
+    return stamps
+
+
+def survey(coverage: Coverage) -> Survey:
+    found = Survey()
+    if coverage.folder.is_symlink() or not coverage.folder.is_dir():
+        cause = tr("{path} is not a folder.").format(path=coverage.folder)
+        raise NightshiftError(cause, tr("Check that it has not been moved or deleted."))
+    pending: list[tuple[str, dict[str, Entry]]] = [("", {})]
+    while pending:
+        path, siblings = pending.pop()
+        try:
+            listing = _list(coverage, path, found)
+        except OSError as error:
+            name = path.rpartition("/")[2]
+            if not path:
+                cause = tr("{path} cannot be read: {error}.").format(
+                    path=coverage.folder, error=error.strerror
+                )
+                raise NightshiftError(cause, tr("Check its permissions.")) from None
+            if isinstance(error, FileNotFoundError):
+                del siblings[name]
+            else:
+                siblings[name] = Entry(0, 0, Reason.UNREADABLE.value)
+                found.left_out.append(LeftOut(path, Reason.UNREADABLE))
+            continue
+        found.listings.append(listing)
+        pending += ((join(path, name), listing.others) for name, one in listing.others.items() if one.mode)
+    return found
+
+
+def _list(coverage: Coverage, path: str, found: Survey) -> Listing:
+    stamps: list[Stamp] = []
+    others: dict[str, Entry] = {}
+    size = 0
+    room = MAX_FILES - found.files - len(found.listings) - len(found.left_out)
+    for count, (name, status, reason) in enumerate(coverage.listing(path)):
+        if count >= room:
+            raise _too_many_files(coverage)
+        mode = status.st_mode
+        if name == SCRATCH_NAME:
+            continue
+        if reason:
+            others[name] = Entry(0, 0, reason.value)
+        elif stat.S_ISDIR(mode):
+            others[name] = Entry(mode, 0, "")
+        else:
+            size += status.st_size
+            stamps.append((name, mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+    found.files += len(stamps)
+    found.bytes += size
+    found.left_out += (
+        LeftOut(join(path, name), Reason(one.digest)) for name, one in others.items() if not one.mode
+    )
+    return Listing(path, pack(stamps), others)
+
+
+def _too_many_files(coverage: Coverage) -> NightshiftError:
+    cause = tr("{path} holds more than {limit} files and folders, too many for a snapshot.")
+    return NightshiftError(
+        cause.format(path=coverage.folder, limit=f"{MAX_FILES:,}"),
+        tr("Choose a smaller folder, or list large folders under [snapshot] exclude."),
+    )
