@@ -19,6 +19,7 @@ class Kind(StrEnum):
     WRITE = "write"
     DELETE = "delete"
     MOVE = "move"
+    ENTER = "enter"
     HARMLESS = "harmless"
     OPAQUE = "opaque"
 
@@ -28,6 +29,7 @@ _TOOLS = {
     Kind.SHELL: "bash shell",
     Kind.POWERSHELL: "pwsh powershell",
     Kind.WRITE: "write edit multiedit notebookedit str_replace_editor apply_patch patch",
+    Kind.ENTER: "working_directory",
     Kind.HARMLESS: """read read_image notebookread glob grep ls list lsp codesearch toolsearch skill present
         web web_fetch web_search todo todo_write todo_read question ask_user_question
         enter_plan_mode exit_plan_mode create_goal get_goal update_goal
@@ -82,6 +84,9 @@ def action_of(tool: str, arguments: Mapping[str, Any], folder: Path, kind: str |
 
     if chosen in (Kind.SHELL, Kind.POWERSHELL):
         return _command(chosen, given.get("command", given.get("cmd")), cwd, tool)
+    if chosen is Kind.ENTER:
+        entered = _texts(given, "cd")
+        return Action(chosen, " ".join((tool, *entered)), folder.joinpath(*entered))
     if chosen is Kind.HARMLESS or (chosen is Kind.WRITE and given.get("command") == "view"):
         subject = paths or _texts(given, "pattern", "url", "query", "description", "name")
         return Action(Kind.HARMLESS, " ".join((str(tool), *subject[:1])), cwd)

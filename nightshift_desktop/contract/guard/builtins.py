@@ -48,7 +48,14 @@ def common_to(scopes: list[Scope]) -> Scope:
             else (UNKNOWN,)
             for name in names
         },
+        first.exported.intersection(*(scope.exported for scope in scopes)),
     )
+
+
+def after_function(before: Scope, after: Scope, has_locals: bool) -> Scope:
+    """The caller gets its arguments back, and whatever the function may have declared `local`."""
+    variables = common_to([before, after]).variables if has_locals else after.variables
+    return replace(after, variables=variables).with_arguments(list(before.values("@")))
 
 
 def _cd(call: Call) -> Outcome:
@@ -81,7 +88,7 @@ def _forget(call: Call) -> Outcome:
 
 def _arguments(call: Call) -> Outcome:
     keeps_them = call.name == "set" and "--" not in call.words and not parsed(call.words, "-o").operands
-    return either_way([call.scope if keeps_them else call.scope.assigning("@", *[UNKNOWN] * 9)])
+    return either_way([call.scope if keeps_them else call.scope.assigning("@", UNKNOWN)])
 
 
 def _source(call: Call) -> Outcome:

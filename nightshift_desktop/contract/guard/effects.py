@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
+from nightshift_desktop.contract.guard.limits import MAX_STEPS, too_complex
+
 # Words stay plain strings. These private-use characters stand in for the parts that are not known.
 UNKNOWN = "\ue000"
 ANYTHING = "\ue001"  # any names below the folder that precedes it
@@ -19,7 +21,7 @@ class Change(Enum):
     CREATE = auto()  # an empty file or folder, if there is none
     ALTER = auto()  # appends, or sets a mode; the contents stay
     SAVE = auto()  # new contents, as an editor writes them
-    RENAME = auto()  # the old name of something that stays in the folder
+    MOVE = auto()  # a deletion, unless a snapshot will find it at its new place
     WIPE = auto()  # the contents are lost
     REVERT = auto()  # git discards edits to the files that it tracks
     DELETE = auto()
@@ -32,6 +34,7 @@ class Touch:
     change: Change
     path: Path | None
     named: str
+    moved_to: Path | None = None
 
 
 @dataclass
@@ -45,17 +48,21 @@ class Effects:
     new_links: dict[Path, str] = field(default_factory=dict)
     new_folders: set[str] = field(default_factory=set)
 
-    def touch(self, change: Change, word: str, cwd: str, follow: bool | None = None) -> None:
+    def touch(
+        self, change: Change, word: str, cwd: str, follow: bool | None = None, to: Path | None = None
+    ) -> None:
+        if len(self.touches) > MAX_STEPS:
+            raise too_complex()
         if not word or (change is not Change.DELETE and _STREAM.fullmatch(word)):
             return
         if follow is None:
-            follow = change not in (Change.DELETE, Change.RENAME, Change.REVERT)
+            follow = change not in (Change.DELETE, Change.MOVE, Change.REVERT)
         named = absolute(word, cwd)
         if ANYTHING in named and UNKNOWN not in named:
             known, _, rest = named.partition(ANYTHING)
             named = UNKNOWN if ".." in rest.split("/") else os.path.join(os.path.dirname(known), "")
         path = self.resolved(named, follow)
-        self.touches.append(Touch(change, path, os.path.normpath(named) if path else word))
+        self.touches.append(Touch(change, path, os.path.normpath(named) if path else word, to))
 
     def resolved(self, named: str, follow: bool = True) -> Path | None:
         if UNKNOWN in named or "\0" in named:

@@ -4,18 +4,20 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
 from nightshift_desktop.contract.guard.contents import names_below, tracked_below
 from nightshift_desktop.contract.guard.effects import Change, Touch
+from nightshift_desktop.contract.guard.limits import Effort
 from nightshift_desktop.contract.matching import found
 from nightshift_desktop.contract.terms import ForbiddenRule
 
 
 class ForbiddenPath:
-    """A line of .gitignore. One that starts with `/`, `~`, `../` or a drive also reaches outside the folder."""
+    """A line of .gitignore. Starting with `/`, `~`, `../` or a drive, it also reaches outside."""
 
     def __init__(self, pattern: str, folder: Path) -> None:
         self._folder = folder
@@ -66,8 +68,10 @@ class Prohibitions:
 
     def against_commands(self, commands: Sequence[str]) -> ForbiddenRule | None:
         """A search that runs out of time counts as a match."""
-        for rule, pattern in self._patterns:
-            if any(found(pattern, command) is not False for command in dict.fromkeys(commands)):
+        effort = Effort()
+        for (rule, pattern), command in product(self._patterns, dict.fromkeys(commands)):
+            effort.spend(0)
+            if found(pattern, command) is not False:
                 return rule
         return None
 

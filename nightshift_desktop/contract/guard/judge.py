@@ -105,6 +105,10 @@ class Guard:
             for change, paths in ((Change.DELETE, action.deletes), (Change.SAVE, action.writes)):
                 for path in paths:
                     effects.touch(change, os.path.expanduser(path), str(cwd))
+        elif action.kind is Kind.ENTER:
+            # Later calls do not say where they run, so their relative paths would be misjudged.
+            if Path(os.path.realpath(cwd)) != self._folder:
+                raise Unreadable(tr("Stay in the task's folder. Use cd within a command, or full paths."))
         elif action.kind is not Kind.HARMLESS:
             effects.opaque.append("PowerShell" if action.kind is Kind.POWERSHELL else action.text)
         return effects

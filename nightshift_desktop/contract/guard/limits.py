@@ -1,5 +1,6 @@
 """How much work one verdict may take. What the guard cannot read within these limits is refused."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,7 +9,10 @@ from nightshift_desktop.language import tr
 MAX_COMMAND_LENGTH = 100_000
 MAX_NESTING = 32
 MAX_STEPS = 20_000
+# Processor time, so that a busy machine does not change a verdict.
 MAX_PARSE_S = 1.0
+MAX_WORK_S = 5.0
+MAX_LOOP_VALUES = 500
 # Past this many names, a glob or a search stands for everything in its folder.
 MAX_MATCHES = 2000
 
@@ -33,10 +37,11 @@ class Effort:
     def __init__(self) -> None:
         self._steps = 0
         self._depth = 0
+        self._deadline = time.thread_time() + MAX_WORK_S
 
     def spend(self, steps: int = 1) -> None:
         self._steps += steps
-        if self._steps > MAX_STEPS:
+        if self._steps > MAX_STEPS or time.thread_time() > self._deadline:
             raise too_complex()
 
     @contextmanager

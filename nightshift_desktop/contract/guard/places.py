@@ -44,15 +44,18 @@ class Places:
             return Level.TWO_WAY
         if change in (Change.SAVE, Change.WIPE) and not os.path.lexists(path):
             return Level.TWO_WAY
+        keeps_the_work = change is Change.SAVE or (
+            touch.moved_to is not None and self._coverage.of(touch.moved_to) is Cover.CAPTURED
+        )
+        if keeps_the_work and not self._has_snapshots:
+            return Level.TWO_WAY
         cover = self._cover(path, change)
-        if cover is Cover.REBUILDABLE or (cover is Cover.CAPTURED and change in (Change.SAVE, Change.RENAME)):
+        if cover is Cover.REBUILDABLE or (cover is Cover.CAPTURED and keeps_the_work):
             return Level.TWO_WAY
         is_recoverable = cover is Cover.CAPTURED and self._has_snapshots
         return Level.ONE_WAY_RECOVERABLE if is_recoverable else Level.ONE_WAY_TERMINAL
 
     def _cover(self, path: Path, change: Change) -> Cover:
-        if change in (Change.SAVE, Change.RENAME) and not self._has_snapshots:
-            return Cover.CAPTURED
         cover = self._coverage.of(path)
         if cover is Cover.LEFT_OUT and change is Change.REVERT and path.is_dir():
             tracked = tracked_below(path)

@@ -7,10 +7,17 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from nightshift_desktop.contract.guard.builtins import BUILTINS, Outcome, common_to, distinct, either_way
+from nightshift_desktop.contract.guard.builtins import (
+    BUILTINS,
+    Outcome,
+    after_function,
+    common_to,
+    distinct,
+    either_way,
+)
 from nightshift_desktop.contract.guard.call import Call, Stream, parsed, unknown_text
 from nightshift_desktop.contract.guard.effects import UNKNOWN, Change, Effects
-from nightshift_desktop.contract.guard.limits import Effort, malformed
+from nightshift_desktop.contract.guard.limits import MAX_LOOP_VALUES, Effort, malformed
 from nightshift_desktop.contract.guard.rules import apply_rule, program_name
 from nightshift_desktop.contract.guard.syntax import (
     HERESTRING,
@@ -23,7 +30,6 @@ from nightshift_desktop.contract.guard.syntax import (
 )
 from nightshift_desktop.contract.guard.words import INHERITED, Expander, Scope
 
-MAX_LOOP_VALUES = 500
 _SEQUENCES = ("program", "compound_statement", "do_group", "subshell")
 _BRANCHES = ("if_statement", "elif_clause", "else_clause", "case_statement", "case_item")
 _STATEMENTS = re.compile(
@@ -35,7 +41,7 @@ _STATEMENTS = re.compile(
 def effects_of(command: str, cwd: Path, effects: Effects) -> None:
     variables = {name: (os.environ[name],) for name in INHERITED if os.environ.get(name)}
     variables |= {"HOME": (os.path.expanduser("~"),), "$": ("0",), "RANDOM": ("0",)}
-    Shell(effects).script(command, Scope(str(cwd), variables), unknown_text)
+    Shell(effects).script(command, Scope(str(cwd), variables).exporting(*variables), unknown_text)
 
 
 class Shell:
@@ -132,14 +138,17 @@ class Shell:
             stdin = self._redirect(redirect, scope, Change.WIPE if prints_nothing else Change.SAVE) or stdin
         environment = scope
         for assignment in assignments:
-            environment = self._assign(assignment, environment)
+            environment = self._assign(assignment, environment).exporting(_name_in(assignment))
         while len(words) > 1 and words[0] in ("builtin", "command", "time") and words[1] in BUILTINS:
             words = words[1:]
         if not words:
             return either_way([environment])
         name, *arguments = words
         if name in self._functions:
-            return self._node(self._functions[name], environment.with_arguments(arguments), stdin)
+            body = self._functions[name]
+            has_locals = bool(assignments or re.search(r"\b(local|declare|typeset)\b", text_of(body)))
+            ends = self._node(body, environment.with_arguments(arguments), stdin).scopes
+            return either_way([after_function(scope, end, has_locals) for end in ends])
         if name == "eval":
             return self._evaluate(" ".join(arguments), environment, stdin)
         if name == "trap":
@@ -177,7 +186,7 @@ class Shell:
 
     def _assign(self, assignment: Node, scope: Scope) -> Scope:
         target, _, source = text_of(assignment).partition("=")
-        name = target.partition("[")[0].removesuffix("+")
+        name = _name_in(assignment)
         value = assignment.child_by_field_name("value")
         if value and value.type == "array":
             items = words_of([item for item in value.children[1:-1] if item.type != "comment"])
@@ -208,6 +217,8 @@ class Shell:
 
     def _expression(self, node: Node, scope: Scope) -> Scope:
         """Declarations, tests and arithmetic: only their assignments and substitutions matter."""
+        if node.children and node.children[0].type == "export":
+            scope = scope.exporting(*map(_name_in, node.named_children))
         pending = [node]
         while pending:
             self._effort.spend()
@@ -256,7 +267,7 @@ class Shell:
         body = loop.children_by_field_name("body")
         if loop.type == "c_style_for_statement":
             for counter in loop.children_by_field_name("initializer"):
-                scope = scope.assigning(text_of(counter).partition("=")[0].strip(), "0")
+                scope = scope.assigning(_name_in(counter), "0")
         condition = loop.children_by_field_name("condition")
         reading = re.fullmatch(
             r"(?:IFS=\S* +)?read(?: +-r| +-d +\S+)* +(\w+)", text_of(next(iter(condition), None))
@@ -275,6 +286,10 @@ class Shell:
             if widened == scopes:
                 return scopes
             scopes = widened
+
+
+def _name_in(assignment: Node) -> str:
+    return re.split(r"\W", text_of(assignment), maxsplit=1)[0]
 
 
 def _destinations(redirect: Node) -> list[str]:

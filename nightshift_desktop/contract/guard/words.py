@@ -32,16 +32,27 @@ class Scope:
 
     cwd: str
     variables: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    exported: frozenset[str] = frozenset()
 
     def assigning(self, name: str, *values: str) -> Self:
         return replace(self, variables={**self.variables, name: values})
+
+    def exporting(self, *names: str) -> Self:
+        return replace(self, exported=self.exported.union(names))
+
+    def of_child(self) -> Self:
+        """In `d=src; sh -c 'rm -r $d/'` the inner shell has no `d`."""
+        inherited = {name: values for name, values in self.variables.items() if name in self.exported}
+        return replace(self, variables=inherited)
 
     def with_arguments(self, arguments: list[str]) -> Self:
         return self.assigning("@", *arguments)
 
     def values(self, name: str) -> tuple[str, ...]:
-        if name.isdecimal() and len(name) < 4 and int(name) and "@" in self.variables:
-            return self.variables["@"][int(name) - 1 : int(name)]
+        if name.isdecimal() and len(name) < 4 and int(name):
+            arguments = self.values("@")
+            is_known = UNKNOWN not in "".join(arguments[: int(name)])
+            return arguments[int(name) - 1 : int(name)] if is_known else (UNKNOWN,)
         return self.variables.get("@" if name == "*" else name, (self.cwd if name == "PWD" else UNKNOWN,))
 
     def value(self, name: str) -> str:

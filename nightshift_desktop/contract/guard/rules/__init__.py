@@ -34,10 +34,8 @@ def program_name(word: str) -> str:
 def apply_rule(call: Call, invoked_as: str) -> None:
     if services.is_irreversible(call.name, call.words):
         call.irreversible()
-    elif call.words in (["--version"], ["--help"]) and "/" not in invoked_as:
-        return
     elif not services.only_reads(call.name, call.words):
         RULES.get(call.name, Call.opaque)(call)
     # `./test` is the project's own program, not the one that the rule describes.
-    if "/" in invoked_as and not os.path.isabs(invoked_as):
+    if "/" in invoked_as and not re.fullmatch(r"/(.*/)?s?bin", os.path.dirname(invoked_as)):
         call.opaque()

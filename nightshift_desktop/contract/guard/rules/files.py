@@ -93,9 +93,7 @@ def _cp(call: Call) -> None:
 def move(call: Call) -> None:
     for source, target in _transfers(call, parsed(call.words, _TRANSFER_OPTIONS)):
         old, new = (call.effects.resolved(call.path(word.rstrip("/")), False) for word in (source, target))
-        # Anywhere but beside its old place, the file may end up where no snapshot reaches.
-        stays_beside = old is not None and new is not None and old.parent == new.parent
-        call.touch(Change.RENAME if stays_beside else Change.DELETE, source)
+        call.effects.touch(Change.MOVE, source, call.scope.cwd, to=new)
         call.touch(Change.WIPE, target, follow=False)
         if old and new and os.path.islink(old):
             call.effects.new_links[new] = os.path.join(new.parent, os.readlink(old))

@@ -9,7 +9,7 @@ from itertools import takewhile
 from nightshift_desktop.contract.guard.call import Call, Rule, each, parsed
 from nightshift_desktop.contract.guard.contents import entries_in
 from nightshift_desktop.contract.guard.effects import ANYTHING, UNKNOWN, Change
-from nightshift_desktop.contract.guard.limits import MAX_MATCHES
+from nightshift_desktop.contract.guard.limits import MAX_LOOP_VALUES, MAX_MATCHES
 from nightshift_desktop.contract.guard.places import temporary_roots
 from nightshift_desktop.contract.guard.rules.readers import READERS
 
@@ -68,8 +68,8 @@ class Trial:
             subject = self.path if test.endswith("path") else os.path.basename(self.path)
             fold = str.lower if test.startswith("-i") else str
             return fnmatchcase(fold(subject), fold(value.replace("[^", "[!")))
-        if test == "-type" and (self.is_folder or "d" in value):
-            return self.is_folder and "d" in value if self.is_folder or value == "d" else None
+        if test == "-type" and (self.is_folder or value == "d"):
+            return self.is_folder and "d" in value
         return True if test in ("-prune", "-maxdepth", "-mindepth", "-print", "-print0") else None
 
     def _take(self, *names: str) -> bool:
@@ -113,6 +113,7 @@ def _matches(call: Call, root: str, terms: list[list[str]], action: int) -> list
     name = next((term[1] for term in terms if term[0] in ("-name", "-iname")), "*")
     if name == "*" and os.path.realpath(start) in temporary_roots():
         return everything
+    most = MAX_LOOP_VALUES if terms[action][0] in _RUNS else MAX_MATCHES
     found, pending, work = [], [(root, enters_root, 0)], 0
     while pending:
         path, is_folder, depth = pending.pop()
@@ -127,7 +128,7 @@ def _matches(call: Call, root: str, terms: list[list[str]], action: int) -> list
                 for entry in entries_in(call.path(path))
             ]
         work += 1 + len(terms) // 20
-        if work + len(pending) > MAX_SEARCHED or len(found) > MAX_MATCHES:
+        if work + len(pending) > MAX_SEARCHED or len(found) > most:
             return [UNKNOWN] if follows else everything
     # An earlier command of the line may yet make a match.
     return found or [f"{root}/{name}"]

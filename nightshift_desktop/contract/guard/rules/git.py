@@ -17,7 +17,7 @@ DESTROYS_REMOTE = Forms(
     "push ... +*|:?*",
 )
 DESTROYS_HISTORY = Forms(
-    "branch -d|-D|--delete|-f|--force|-M|-C",
+    "branch -D|-f|--force|-M|-C",
     "tag -d|--delete|-f|--force",
     "checkout -B",
     "switch -C|--force-create",

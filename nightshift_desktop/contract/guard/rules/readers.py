@@ -12,7 +12,7 @@ from nightshift_desktop.contract.guard.words import unescaped
 HARMLESS = """: true false test [ sleep wait break continue return let umask ulimit hash jobs type which
     whereis man help wc cut tr nl tac rev paste join comm column fold fmt expand strings od hexdump diff cmp
     file stat du df free ps pgrep lsof ss netstat uptime nproc uname arch hostname whoami id groups printenv
-    locale seq expr bc yes jq less more bat zcat zgrep base64 md5sum sha1sum sha256sum sha512sum shasum cksum
+    locale expr bc yes jq less more bat zcat zgrep base64 md5sum sha1sum sha256sum sha512sum shasum cksum
     clear tput tty getconf ldd nm objdump readelf cloc tokei sync deactivate"""
 # Harmless whatever paths they are given, so `find` and `xargs` need not work those out.
 READERS = {*HARMLESS.split(), "grep", "cat", "ls", "head", "tail"}
@@ -96,6 +96,12 @@ def _date(call: Call) -> None:
         call.prints(time.strftime(call.words[-1][1:].replace("%s", "0")))
 
 
+def _seq(call: Call) -> None:
+    if len(call.words) in (1, 2) and all(re.fullmatch(r"\d{1,3}", word) for word in call.words):
+        first, last = map(int, ["1", *call.words][-2:])
+        call.prints(*map(str, range(first, last + 1)))
+
+
 def _awk(call: Call) -> None:
     arguments = parsed(call.words, "-F -v -f -i")
     program, *files = arguments.operands or [""]
@@ -118,4 +124,5 @@ RULES: dict[str, Rule] = {
     "tree": lambda call: call.touch(Change.SAVE, *parsed(call.words, "-o").values("-o")),
     "mktemp": _mktemp,
     "date": _date,
+    "seq": _seq,
 }

@@ -67,7 +67,7 @@ def _prefix(call: Call) -> None:
     words = arguments.operands[skipped:]
     while words and (words[0] == "-" or re.match(r"\w+=", words[0])):
         name, _, value = words.pop(0).partition("=")
-        call.scope = call.scope.assigning(name, value)
+        call.scope = call.scope.assigning(name, value).exporting(name)
     if call.name in ("env", "npx") and (script := arguments.value("-S --split-string -c --call")):
         call.run_script(f"{script} {shlex.join(words)}")
     else:
@@ -91,6 +91,7 @@ def _shell(call: Call) -> None:
     arguments = parsed(call.words, "-o -O --rcfile", stop_at_operand=True)
     if arguments.has("-n"):
         return
+    call.scope = call.scope.of_child()
     if arguments.has("-c") and arguments.operands:
         script, *rest = arguments.operands
         call.scope = call.scope.assigning("0", *rest[:1] or [call.name]).with_arguments(rest[1:])
@@ -107,7 +108,7 @@ def _interpreter(call: Call) -> None:
     words = call.words[1:] if call.words[:1] == ["-m"] else call.words
     if words and is_irreversible(os.path.basename(words[0]), words[1:]):
         call.irreversible()
-    elif call.words not in (["--version"], ["-V"]):
+    else:
         call.opaque()
 
 
