@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from nightshift_desktop.contract.guard.limits import MAX_STEPS, too_complex
+from nightshift_desktop.contract.guard.limits import MAX_PATH_LENGTH, MAX_STEPS, too_complex
 
 # Words stay plain strings. These private-use characters stand in for the parts that are not known.
 UNKNOWN = "\ue000"
@@ -65,7 +65,7 @@ class Effects:
         self.touches.append(Touch(change, path, os.path.normpath(named) if path else word, to))
 
     def resolved(self, named: str, follow: bool = True) -> Path | None:
-        if UNKNOWN in named or "\0" in named:
+        if UNKNOWN in named or "\0" in named or len(named) > MAX_PATH_LENGTH:
             return None
         parent, name = os.path.split(named)
         # `link/` names the folder behind the link.

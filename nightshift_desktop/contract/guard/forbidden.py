@@ -4,7 +4,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import product
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -69,10 +68,11 @@ class Prohibitions:
     def against_commands(self, commands: Sequence[str]) -> ForbiddenRule | None:
         """A search that runs out of time counts as a match."""
         effort = Effort()
-        for (rule, pattern), command in product(self._patterns, dict.fromkeys(commands)):
-            effort.spend(0)
-            if found(pattern, command) is not False:
-                return rule
+        for rule, pattern in self._patterns:
+            for command in dict.fromkeys(commands):
+                effort.check_time()
+                if found(pattern, command) is not False:
+                    return rule
         return None
 
     def against_touches(self, touches: Sequence[Touch]) -> tuple[ForbiddenRule, Touch] | None:

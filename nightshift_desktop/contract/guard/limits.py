@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from nightshift_desktop.language import tr
 
 MAX_COMMAND_LENGTH = 100_000
+MAX_PATH_LENGTH = 4096
 MAX_NESTING = 32
 MAX_STEPS = 20_000
 # Processor time, so that a busy machine does not change a verdict.
@@ -41,7 +42,12 @@ class Effort:
 
     def spend(self, steps: int = 1) -> None:
         self._steps += steps
-        if self._steps > MAX_STEPS or time.thread_time() > self._deadline:
+        if self._steps > MAX_STEPS:
+            raise too_complex()
+        self.check_time()
+
+    def check_time(self) -> None:
+        if time.thread_time() > self._deadline:
             raise too_complex()
 
     @contextmanager

@@ -212,6 +212,8 @@ class Shell:
                 return either_way(self._while(node, scope, stdin))
             if node.type == "function_definition" and (body := node.child_by_field_name("body")):
                 self._functions[text_of(node.child_by_field_name("name"))] = body
+                for redirect in node.children_by_field_name("redirect"):
+                    self._redirect(redirect, scope, Change.SAVE)
                 return either_way([scope])
             return either_way([self._expression(node, scope)])
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -19,6 +20,7 @@ _CHUNK_BYTES = 256
 _HERE = re.compile(rb"""<<<[ \t]*|<<(-?)[ \t]*((?:'[^'\n]*'|"[^"\n]*"|[^\s;&|<>()'"])+)""")
 _REST_OF_LINE = re.compile(rb"""(?:[ \t]#[^\n]*|\\.|'[^']*'|"(?:\\.|[^"\\])*+"|[^\n])*+\n?""", re.DOTALL)
 _CHAINS = ("list", "pipeline", "redirected_statement", "negated_command")
+_ON_ONE_LINE = ("command", "declaration_command", "unset_command", "redirected_statement", "file_redirect")
 _OPERATORS = ("&&", "||", "|", "|&")
 
 
@@ -57,12 +59,17 @@ class Syntax:
             raise too_complex()
         # The grammar joins a line that starts with a backslash to the line before.
         source = re.sub(rb"\n(?=\\\w)", b"\n''", script.encode(errors="replace"))
+        # It also takes `time { a; }` for a program with arguments.
+        source = re.sub(rb"\btime +(?=[({]|(?:for|while|if) )", b"", source)
         root, position = self._tree(source), 0
         while here := _HERE.search(source, position):
             position = here.start() + 2
             if _is_redirect(root.descendant_for_byte_range(here.start(), position)):
                 source = self._without_heredoc(source, here)
                 root = self._tree(source)
+        while ends := sorted(_missed_line_ends(root, source)):
+            source = b";".join(source[start:end] for start, end in pairwise([0, *ends, len(source)]))
+            root = self._tree(source)
         return None if root.has_error else root
 
     def _without_heredoc(self, source: bytes, here: re.Match[bytes]) -> bytes:
@@ -147,6 +154,20 @@ def _flattened(statement: Node) -> Iterator[Node]:
             pending.extend(reversed(node.children))
         else:
             yield node
+
+
+def _missed_line_ends(root: Node, source: bytes) -> Iterator[int]:
+    """After `a | b | c`, the grammar may read the next line as more arguments of `c`."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if source.find(b"\n", node.start_byte, node.end_byte) < 0:
+            continue
+        pending.extend(node.children)
+        if node.type in _ON_ONE_LINE:
+            for left, right in pairwise(child for child in node.children if child.type != "comment"):
+                if b"\n" in source[left.end_byte : right.start_byte].replace(b"\\\n", b""):
+                    yield left.end_byte
 
 
 def _follows_line_continuation(node: Node) -> bool:

@@ -20,7 +20,8 @@ _EXPANSIONS = r"""(?P<escape>\\.)|(?P<variable>\$(?:[A-Za-z_]\w*|[\d@*#?$!-]))|(
     |(?P<arithmetic>\$\(\()|(?P<command>\$\()|(?P<backticks>`(?:\\.|[^`\\])*+`)|(?P<quote>")"""
 _IN_QUOTES = re.compile(_EXPANSIONS, re.DOTALL | re.VERBOSE)
 _BARE = re.compile(
-    _EXPANSIONS + r"""|(?P<single>'[^']*')|(?P<ansi>\$'(?:\\.|[^'\\])*+')|(?P<process>[<>]\()""",
+    _EXPANSIONS
+    + r"""|(?P<localised>\$(?="))|(?P<single>'[^']*')|(?P<ansi>\$'(?:\\.|[^'\\])*+')|(?P<process>[<>]\()""",
     re.DOTALL | re.VERBOSE,
 )
 _PARAMETER = re.compile(r"(\w+|[@*])(\[[@*]\])?(:?[-=?]|%%?|##?|//?|)(.*)", re.DOTALL)
@@ -109,6 +110,8 @@ class Expander:
                 return globs.EMPTY + globs.quoted(text[1:-1]), end
             case "ansi":
                 return globs.EMPTY + globs.quoted(unescaped(text[2:-1])), end
+            case "localised":
+                return "", end
             case "quote":
                 return text, end
             case "variable":

@@ -1,6 +1,8 @@
 """Ordinary coding must run without refusals."""
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 DAYS = {
     "python": r"""
@@ -83,3 +85,13 @@ def test_nor_under_a_contract_about_other_files(judge, day):
     terms = {"forbidden": [{"path": "migrations/**"}], "snapshot": {"exclude": ["data/"]}}
     commands = [line.strip().replace("⏎", "\n") for line in DAYS[day].splitlines()]
     assert [command for command in commands if judge(command, **terms).decision == "refuse"] == []
+
+
+LINES = [line.strip().replace("⏎", "\n") for day in DAYS.values() for line in day.strip().splitlines()]
+
+
+@settings(max_examples=200, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.sampled_from(LINES), max_size=3), st.sampled_from(["", " 2>&1", " > /dev/null | cat"]))
+def test_no_line_swallows_the_next(judge, folder, lines, ending):
+    outside = folder.parent / "outside"
+    assert str(outside) in judge("\n".join([*lines, f"rm -rf '{outside}'{ending}"])).paths

@@ -10,6 +10,12 @@ def test_a_command_is_found_wherever_bash_would_run_it(misjudged):
         false || rm -rf ../outside
         ls | rm -rf ../outside
         ls⏎rm -rf ../outside
+        ls | sort | wc⏎rm -rf ../outside 2>&1
+        ls | sort | wc # count⏎rm -rf ../outside > log
+        time { rm -rf ../outside; }
+        time (rm -rf ../outside)
+        f() { ls; } > ../outside/log; f
+        rm -rf $"../outside"
         ls⏎\rm -rf ../outside
         rm -rf ../outside &
         ! rm -rf ../outside

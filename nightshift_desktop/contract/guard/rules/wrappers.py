@@ -23,6 +23,7 @@ PREFIXES = {
     "env": ("-u -C -S --unset --chdir --split-string", 0),
     "cross-env": ("", 0),
     "nohup": ("", 0),
+    "coproc": ("", 0),
     "setsid": ("", 0),
     "exec": ("-a", 0),
     "command": ("", 0),
