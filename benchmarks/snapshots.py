@@ -36,7 +36,8 @@ def rows() -> Iterator[Row]:
 
 
 def _beside_git(folder: Path) -> Iterator[Row]:
-    first, unchanged = [], []
+    first: list[list[float]] = []
+    unchanged: list[list[float]] = []
     for number in range(3):
         history = History(folder.parent / f"home{number}" / "snapshots", folder, "run")
         repository = folder.parent / f"git{number}"

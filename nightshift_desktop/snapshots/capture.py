@@ -24,6 +24,9 @@ class Capture:
         self._trusted_until = time.time_ns() - RACY_NS
         found = survey(coverage)
         self.left_out = found.left_out
+        self._cache: dict[bytes, tuple[str, bytes, bytes | None]] = {
+            row[0]: row[1:] for row in store.sql("SELECT directory, tree, files, others FROM stat_cache")
+        }
         trees: dict[str, str] = {}
         for listing in reversed(found.listings):
             for name, entry in listing.others.items():
@@ -35,8 +38,7 @@ class Capture:
     def _tree_of(self, listing: Listing) -> str:
         key = os.fsencode(listing.path)
         others = pack([(name, entry.mode, entry.digest) for name, entry in listing.others.items()])
-        cached = self._store.sql("SELECT tree, files, others FROM stat_cache WHERE directory = ?", (key,))
-        old_tree, old_files, old_others = cached.fetchone() or ("", pack([]), b"")
+        old_tree, old_files, old_others = self._cache.get(key) or ("", pack([]), None)
         if (old_files, old_others) == (listing.files, others):
             return old_tree
 

@@ -12,6 +12,8 @@ from nightshift_desktop.language import tr
 
 MAX_FILE_BYTES = 100 * 1024**2
 GIT = ".git"
+_TYPE_AND_READ = 0o170444
+_READABLE_FILE = stat.S_IFREG | 0o444
 
 # A folder's name, and the files (relative to it) of which one proves that a build made it.
 # No files: the name is proof enough.
@@ -105,13 +107,27 @@ class Coverage:
     def listing(self, directory: str) -> Iterator[tuple[str, os.stat_result, Reason | None]]:
         """Each name in a directory, with the reason for leaving it out if there is one."""
         prefix, in_git = join(directory, ""), _in_git(directory)
-        with os.scandir(f"{self.folder}/{directory}") as entries:
-            for entry in entries:
-                try:
-                    status = entry.stat(follow_symlinks=False)
-                except FileNotFoundError:
-                    continue
-                yield entry.name, status, self._reason(prefix + entry.name, status, in_git)
+        plain_mode = None if self._exclude else _READABLE_FILE
+        location = f"{self.folder}/{directory}"
+        # With a handle, the system does not look up the whole path again for each entry.
+        handle: int | None = None
+        if sys.platform != "win32":
+            handle = os.open(location, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            with os.scandir(location if handle is None else handle) as entries:
+                for entry in entries:
+                    try:
+                        status = entry.stat(follow_symlinks=False)
+                    except FileNotFoundError:
+                        continue
+                    # Nearly every entry is an ordinary file, and this loop is most of a snapshot's time.
+                    if status.st_mode & _TYPE_AND_READ == plain_mode and status.st_size <= MAX_FILE_BYTES:
+                        yield entry.name, status, None
+                    else:
+                        yield entry.name, status, self._reason(prefix + entry.name, status, in_git)
+        finally:
+            if handle is not None:
+                os.close(handle)
 
     def _loses_data(self, directory: str) -> bool:
         pending = [directory]

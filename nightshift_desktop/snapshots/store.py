@@ -108,6 +108,8 @@ def _prepare(path: Path, database: sqlite3.Connection) -> None:
         database.executescript(_SCHEMA)
     # Some builds overwrite deleted pages, for which pruning would need as much room as it frees.
     database.execute("PRAGMA secure_delete = OFF")
+    # Digests arrive in random order, so inserting slows down once their index outgrows the cache.
+    database.execute("PRAGMA cache_size = -32768")
 
 
 def _is_packed_already(data: bytes) -> bool:

@@ -71,7 +71,11 @@ def survey(coverage: Coverage) -> Survey:
                 found.left_out.append(LeftOut(path, Reason.UNREADABLE))
             continue
         found.listings.append(listing)
-        pending += ((join(path, name), listing.others) for name, one in listing.others.items() if one.mode)
+        for name, entry in listing.others.items():
+            if entry.mode:
+                pending.append((join(path, name), listing.others))
+            else:
+                found.left_out.append(LeftOut(join(path, name), Reason(entry.digest)))
     return found
 
 
@@ -95,9 +99,6 @@ def _list(coverage: Coverage, path: str, found: Survey) -> Listing:
             stamps.append((name, mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
     found.files += len(stamps)
     found.bytes += size
-    found.left_out += (
-        LeftOut(join(path, name), Reason(one.digest)) for name, one in others.items() if not one.mode
-    )
     return Listing(path, pack(stamps), others)
 
 

@@ -155,3 +155,16 @@ def test_threads_and_processes_take_turns(history, folder):
         taken = [pool.submit(history.take, "step") for pool in (processes, threads) * 6]
         ids = {future.result().id for future in taken}
     assert {snapshot.id for snapshot in history.snapshots()} == ids
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="needs permissions that apply")
+def test_what_cannot_be_read_is_left_out(history, folder):
+    write(folder, {"closed/a": "", "secret": ""})
+    for name in ("closed", "secret"):
+        (folder / name).chmod(0)
+    assert dict(history.take("start").left_out) == dict.fromkeys(["closed", "secret"], Reason.UNREADABLE)
+    folder.chmod(0o300)
+    with pytest.raises(NightshiftError, match="cannot be read"):
+        history.take("step")
+    for path in (folder, folder / "closed"):
+        path.chmod(0o700)
