@@ -42,3 +42,7 @@ class WrongState(NightshiftError):
 
 class TooLarge(BadInput):
     http_status = 413
+
+
+class AlreadyRunning(NightshiftError):
+    pass

@@ -4,7 +4,7 @@ import re
 import time
 from pathlib import Path
 
-from nightshift_desktop.errors import BadInput
+from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import tr
 
 MAX_PROMPT_BYTES = 100 * 1024
@@ -99,3 +99,8 @@ def tail_of(path: Path, max_bytes: int, after: int = 0) -> str:
             return file.read(max_bytes).decode(errors="replace")
     except FileNotFoundError:
         return ""
+
+
+def unwritable(path: Path, error: OSError) -> NightshiftError:
+    cause = tr("{path} cannot be written: {error}.").format(path=path, error=error.strerror)
+    return NightshiftError(cause, tr("Check its permissions and the free disk space."))

@@ -107,3 +107,9 @@ def budget_lines(budget: Shape) -> list[str]:
         elif spent is not None or kind == "cost":
             lines.append(f"{name}: {amount(kind, spent)}")
     return lines
+
+
+def plan_in_words(plan: Shape) -> list[str]:
+    actions = {"restore": tr("restore: {path}"), "delete": tr("delete: {path}")}
+    steps = [actions[step["action"]].format(path=step["path"]) for step in plan["steps"]]
+    return steps + [tr("conflict: {path}").format(path=path) for path in plan["conflicts"]]

@@ -17,9 +17,16 @@ class AcpAgent(Agent):
     def session(self, launch: Launch, supervisor: Supervisor) -> AcpSession:
         return AcpSession(lambda: self.program(launch), launch, supervisor, self.has_plugin)
 
+    async def conversations(self, launch: Launch) -> list[dict[str, Any]]:
+        session = AcpSession(lambda: self.program(launch), launch, None, self.has_plugin)
+        try:
+            return await session.conversations()
+        finally:
+            await session.close()
+
     def program(self, launch: Launch) -> Program:
         models = dict.fromkeys(("OPENAI_MODEL", "ANTHROPIC_MODEL", "NIGHTSHIFT_MODEL"), launch.model)
-        own = client_variables(launch.gate_urls, launch.token) | models
+        own = client_variables(launch.gate_urls, launch.token) | models if launch.gate_urls else {}
         return Program(self.command(), self.environment(launch, own))
 
     def environment(self, launch: Launch, own: Mapping[str, Any]) -> dict[str, str]:

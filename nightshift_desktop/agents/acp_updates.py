@@ -53,6 +53,8 @@ class Updates:
         call = self._merged(asked)
         name = call.get("_meta", {}).get("claudeCode", {}).get("toolName") or call.get("name") or call["tool"]
         arguments = call["rawInput"] if isinstance(call.get("rawInput"), dict) else {}
+        if call.get("kind") in ("edit", "delete", "move") and call.get("locations"):
+            arguments = {"paths": [location["path"] for location in call["locations"]], **arguments}
         tool_call = ToolCall(asked["toolCallId"], str(name), arguments, call.get("kind"))
         return await supervisor.before_tool(tool_call) is None
 

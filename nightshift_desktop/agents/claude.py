@@ -31,6 +31,8 @@ class Claude(AcpAgent):
             "ANTHROPIC_API_KEY": "",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION": "false",
+            # Otherwise a `cd` outlasts its command, and the guard would misread later paths.
+            "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR": "1",
             **dict.fromkeys(_MODEL_VARIABLES, launch.model),
             **dict.fromkeys(_OTHER_ROUTES, ""),
             **CLAUDE_PATIENCE,

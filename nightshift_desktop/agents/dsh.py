@@ -58,7 +58,9 @@ class Dsh(AcpAgent):
             own["NIGHTSHIFT_GUARD_URL"] = launch.guard_url
             overlay += [{"insert": [{"id": "nightshift", "name": str(resource("dsh", "guard.mjs"))}]}]
             limits = {"timeoutMs": COMMAND_LIMIT_S * 1000, "maxTimeoutMs": LONGEST_COMMAND_S * 1000}
-            overlay += [{"id": "pwsh-sandbox" if sys.platform == "win32" else "bash-sandbox", "config": limits}]
+            overlay += [
+                {"id": "pwsh-sandbox" if sys.platform == "win32" else "bash-sandbox", "config": limits}
+            ]
             sandbox = self.sandbox()
             own["DSH_PERMISSION_MODE"] = "workspace-write" if sandbox else "danger-full-access"
             if sandbox:

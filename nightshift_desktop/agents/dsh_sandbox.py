@@ -70,7 +70,9 @@ def prepare(kind: str, launch: Launch, home: Home) -> tuple[dict[str, str], dict
     else:
         cache = Path(tempfile.gettempdir()) / f"nightshift-cache-{Path.home().name}"
     cache.mkdir(mode=0o700, exist_ok=True)
-    _share_cargo_settings(Path(launch.environment.get("CARGO_HOME") or Path.home() / ".cargo"), cache / "cargo")
+    _share_cargo_settings(
+        Path(launch.environment.get("CARGO_HOME") or Path.home() / ".cargo"), cache / "cargo"
+    )
     variables = {name: str(cache / folder) for name, folder in _CACHES.items()}
     return variables | ({"TMPDIR": "/tmp"} if runner else {}), runner
 
@@ -90,7 +92,20 @@ def _bubblewrap() -> str | None:
 def _bubblewrap_works() -> bool:
     if (program := _bubblewrap()) is None:
         return False
-    trial = [program, "--ro-bind", "/", "/", "--dev", "/dev", "--unshare-pid", "--proc", "/proc", "/bin/sh", "-c", ":"]
+    trial = [
+        program,
+        "--ro-bind",
+        "/",
+        "/",
+        "--dev",
+        "/dev",
+        "--unshare-pid",
+        "--proc",
+        "/proc",
+        "/bin/sh",
+        "-c",
+        ":",
+    ]
     try:
         return subprocess.run(trial, env=child_environment(), capture_output=True, timeout=10).returncode == 0
     except (OSError, subprocess.TimeoutExpired):

@@ -18,7 +18,9 @@ class Shell(Agent):
         own = client_variables(launch.gate_urls, launch.token)
         own |= {"NIGHTSHIFT_MODEL": launch.model, MARK: launch.mark}
         # Python holds back its output when that is not a terminal, which would leave nothing to follow.
-        return ShellSession(launch, {"PYTHONUNBUFFERED": "1", **launch.environment, **self.settings.env, **own})
+        return ShellSession(
+            launch, {"PYTHONUNBUFFERED": "1", **launch.environment, **self.settings.env, **own}
+        )
 
 
 class ShellSession:

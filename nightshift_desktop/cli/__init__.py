@@ -1,1 +1,56 @@
-"""The command line."""
+"""The command line. `status` and `add` must start quickly, so heavy imports wait inside their commands."""
+
+import io
+import sys
+
+import click
+
+from nightshift_desktop import __version__
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.text import printable
+
+# Each command's module, which is loaded only when it is needed.
+_COMMANDS = {
+    "tasks": ("add", "list", "show", "wait", "sessions"),
+    "controls": ("cancel", "run-now", "retry", "reply", "pause", "resume", "keep"),
+    "overview": ("status", "report", "tariff"),
+    "contract": ("init", "preflight", "check", "step", "brief", "diff", "rollback"),
+    "setup": ("serve", "demo", "exec", "key", "doctor"),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _COMMANDS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module, names in _COMMANDS.items():
+            if cmd_name in names:
+                members = vars(__import__(f"{__name__}.{module}", fromlist=["_"])).values()
+                return next(one for one in members if isinstance(one, click.Command) and one.name == cmd_name)
+        return None
+
+
+@click.group(
+    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.option("--hidden", is_flag=True, help="Start in the tray without opening the window.")
+@click.version_option(__version__, prog_name="Nightshift")
+@click.pass_context
+def nightshift(context: click.Context, hidden: bool) -> None:
+    """Runs your coding agents when the model is cheap. With no command, starts the tray app."""
+    if context.invoked_subcommand is None:
+        from nightshift_desktop.cli.launch import start_or_raise
+
+        start_or_raise(hidden)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        nightshift(prog_name="nightshift")
+    except NightshiftError as error:
+        click.secho(printable(str(error)), fg="red", err=True)
+        sys.exit(error.exit_code)

@@ -50,9 +50,13 @@ class Acceptance:
         parts = ["The work is not accepted yet. Fix the cause; do not weaken the checks."]
         for check in self.checks:
             if check["result"] == Result.FAILED:
-                output = "\n".join(f"> {line}" for line in check["output"][-_FEEDBACK_CHARACTERS:].splitlines())
+                output = "\n".join(
+                    f"> {line}" for line in check["output"][-_FEEDBACK_CHARACTERS:].splitlines()
+                )
                 parts.append(f"This check failed ({check['detail']}): {check['run']}\n{output}")
-        parts += [f"This deliverable is missing: {one['path']}" for one in self.deliverables if not one["exists"]]
+        parts += [
+            f"This deliverable is missing: {one['path']}" for one in self.deliverables if not one["exists"]
+        ]
         return "\n\n".join(parts)
 
     def to_json(self) -> Json:

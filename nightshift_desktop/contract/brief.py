@@ -31,7 +31,9 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Json:
         {**action, "at": round(latest[Kind.PREFLIGHT].at * 1000)} for action in preflight.get("refused", ())
     ]
     refused = [_action(entry) for entry in actions if entry.data["decision"] == "refuse"]
-    snapshots = list({entry.data["id"]: entry.data for entry in entries if entry.kind == Kind.SNAPSHOT}.values())
+    snapshots = list(
+        {entry.data["id"]: entry.data for entry in entries if entry.kind == Kind.SNAPSHOT}.values()
+    )
     ended = last(Kind.ENDED, since_start=True)
     return {
         "id": run_id,
@@ -44,6 +46,7 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Json:
         "deliverables": deliverables,
         "refused": planned + refused,
         "warned": [_action(entry) for entry in actions if entry.data["decision"] == "warn"],
+        "undoneSteps": [entry.data for entry in entries if entry.kind == Kind.STEP and entry.data["undone"]],
         "counts": {
             "refusedAtPreflight": len(planned),
             "refusedAtBoundary": len(refused),
@@ -53,7 +56,7 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Json:
         "changes": changes["changes"],
         "changedTests": changes["tests"],
         "takesSnapshots": terms.get("takesSnapshots", False),
-        "budget": _budget(terms, last(Kind.SPEND) | {"steps": len(actions) - len(refused)}),
+        "budget": budget_of(terms, last(Kind.SPEND) | {"steps": len(actions) - len(refused)}),
         "findings": preflight.get("findings", []),
         "coverage": _coverage(preflight, checks),
         "snapshots": snapshots,
@@ -66,7 +69,7 @@ def _action(entry: Entry) -> Json:
     return {"action": entry.data["action"], "reason": entry.data["reason"], "at": round(entry.at * 1000)}
 
 
-def _budget(terms: Json, spent: Json) -> Json:
+def budget_of(terms: Json, spent: Json) -> Json:
     limits = terms.get("contract", {}).get("budget", {})
     names = {"contextTokens": "context_tokens"}
     kinds = ("cost", "tokens", "contextTokens", "minutes", "steps")

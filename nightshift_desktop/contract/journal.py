@@ -15,11 +15,22 @@ class Kind(StrEnum):
     BEGAN = "began"
     SNAPSHOT = "snapshot"
     ACTION = "action"
+    STEP = "step"
     ACCEPTANCE = "acceptance"
     CHANGES = "changes"
     SPEND = "spend"
     ENDED = "ended"
     ROLLBACK = "rollback"
+
+
+def terms_of(contract: Json, prompt: str, folder: str, currency: str, takes_snapshots: bool = True) -> Json:
+    return {
+        "objective": contract["intent"]["objective"] or prompt,
+        "folder": folder,
+        "contract": contract,
+        "currency": currency,
+        "takesSnapshots": takes_snapshots,
+    }
 
 
 class Journal:
@@ -32,7 +43,9 @@ class Journal:
 
     def entries(self) -> list[Entry]:
         with self._database.reading() as session:
-            return list(session.exec(select(Entry).where(Entry.run_id == self.run_id).order_by(col(Entry.id))))
+            return list(
+                session.exec(select(Entry).where(Entry.run_id == self.run_id).order_by(col(Entry.id)))
+            )
 
     def steps_taken(self) -> int:
         allowed = col(Entry.data)["decision"].as_string() != "refuse"

@@ -1,11 +1,10 @@
 """What can be found out before a run starts."""
 
-import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.contract.extensions import extension_digests, instruction_bytes
 from nightshift_desktop.contract.guard import Action, Guard
 from nightshift_desktop.contract.terms import CheckResult, Contract, Decision, OutsideCheck
 from nightshift_desktop.errors import NightshiftError
@@ -19,11 +18,6 @@ OUTSIDE_CHECK_LIMIT_S = 120
 # A rough mean of English, code and Chinese, which errs towards too many tokens.
 BYTES_PER_TOKEN = 3
 
-_INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md")
-_EXTENSIONS = (
-    ".mcp.json", "mcp.json", ".*/mcp.json", "opencode.json*", ".claude/settings*.json", ".dsh/*.y*ml",
-    ".claude/skills/**/*", ".agents/skills/**/*", ".dsh/skills/**/*", ".opencode/skill*/**/*",
-)  # fmt: skip
 _DID_NOT_RUN = {CheckResult.ERROR, CheckResult.USAGE, CheckResult.UNVERIFIABLE, CheckResult.UNAVAILABLE}
 _NOT_FOUND_EXIT_CODES = (126, 127, 9009)
 
@@ -43,7 +37,9 @@ def conclude(findings: list[Finding], contract: Contract) -> Json:
     stances = {contract.policy.attention} if CheckResult.ATTENTION in results else set()
     decision = Decision.WARN if missing or Decision.WARN in stances else Decision.PROCEED
     return {
-        "decision": Decision.REFUSE if CheckResult.REFUSED in results or Decision.REFUSE in stances else decision,
+        "decision": Decision.REFUSE
+        if CheckResult.REFUSED in results or Decision.REFUSE in stances
+        else decision,
         "findings": [{"check": one.check, "result": one.result, "detail": one.detail} for one in findings],
         "coverage": {"ran": len(findings) - len(missing), "total": len(findings), "missing": missing},
         "refused": [action for finding in findings for action in finding.refused_actions],
@@ -65,7 +61,9 @@ def check_snapshot(store: Path | None, folder: Path, contract: Contract) -> Find
         found = probe(store, folder, contract.snapshot.exclude)
     except NightshiftError as error:
         return Finding("snapshot", CheckResult.REFUSED, str(error))
-    detail = tr("{files} files, {size} MB.").format(files=f"{found.files:,}", size=f"{found.bytes / 1e6:,.1f}")
+    detail = tr("{files} files, {size} MB.").format(
+        files=f"{found.files:,}", size=f"{found.bytes / 1e6:,.1f}"
+    )
     if surprises := [one for one in found.left_out if one.reason in (Reason.TOO_LARGE, Reason.UNREADABLE)]:
         listed = ", ".join(f"{one.path} ({one.reason.describe()})" for one in surprises[:5])
         return Finding("snapshot", CheckResult.ATTENTION, tr("Not captured: {paths}.").format(paths=listed))
@@ -81,31 +79,22 @@ def check_commands(guard: Guard, folder: Path, contract: Contract) -> Finding:
     )
     if refused:
         message = tr("The guard refuses the planned command `{action}`. {reason}")
-        return Finding("commands", CheckResult.REFUSED, " ".join(message.format(**one) for one in refused), refused)
+        return Finding(
+            "commands", CheckResult.REFUSED, " ".join(message.format(**one) for one in refused), refused
+        )
     return Finding("commands", CheckResult.OK if verdicts else CheckResult.NOOP)
 
 
 def check_context(prompt: str, folder: Path, contract: Contract) -> Finding:
-    size = len(prompt.encode()) + sum(file.stat().st_size for file in _files(folder, _INSTRUCTIONS))
+    size = len(prompt.encode()) + instruction_bytes(folder)
     tokens, limit = size // BYTES_PER_TOKEN, contract.budget.context_tokens
-    detail = tr("The prompt and instruction files come to about {tokens} tokens.").format(tokens=f"{tokens:,}")
+    detail = tr("The prompt and instruction files come to about {tokens} tokens.").format(
+        tokens=f"{tokens:,}"
+    )
     if limit is not None and tokens > limit:
         remedy = tr("Shorten them, or raise context_tokens from {limit}.").format(limit=f"{limit:,}")
         return Finding("context", CheckResult.REFUSED, f"{detail} {remedy}")
     return Finding("context", CheckResult.NOOP if limit is None else CheckResult.OK, detail)
-
-
-def extension_digests(folder: Path) -> dict[str, str]:
-    """The folder's MCP settings and skills, which decide what else the agent will run."""
-    digests = {}
-    for file in _files(folder, _EXTENSIONS):
-        name = file.relative_to(folder).as_posix()
-        try:
-            with file.open("rb") as opened:
-                digests[name] = hashlib.file_digest(opened, "sha256").hexdigest()[:16]
-        except OSError:
-            digests[name] = "unreadable"
-    return digests
 
 
 def check_extensions(folder: Path, when_queued: dict[str, str]) -> Finding:
@@ -127,7 +116,3 @@ async def check_outside(check: OutsideCheck, runner: Runner) -> Finding:
     detail = tr("`{command}` ended with exit code {code}.").format(command=check.run, code=ran.exit_code)
     said = headline(ran.output[-300:], 300)
     return Finding(check.run, check.exit_codes.get(ran.exit_code, unmapped), f"{detail} {said}".strip())
-
-
-def _files(folder: Path, patterns: Iterable[str]) -> set[Path]:
-    return {path for pattern in patterns for path in folder.glob(pattern) if path.is_file()}

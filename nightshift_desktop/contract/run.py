@@ -36,16 +36,6 @@ class Run:
             raise WrongState(tr("This task runs without snapshots, so there is nothing to compare or undo."))
         return self._history
 
-    def declare(self, objective: str, currency: str) -> None:
-        terms = {
-            "objective": self.contract.intent.objective or objective,
-            "folder": str(self.folder),
-            "contract": self.contract.model_dump(mode="json"),
-            "currency": currency,
-            "takesSnapshots": self._history is not None,
-        }
-        self.journal.add(Kind.TERMS, terms)
-
     def begin(self, label: str = "") -> Snapshot | None:
         snapshot = self.snapshot("start", label)
         self.journal.add(Kind.BEGAN, {})
@@ -58,7 +48,9 @@ class Run:
         self.snapshot("end", last_alive=last_alive)
         return self.record_changes()
 
-    def snapshot(self, kind: SnapshotKind, label: str = "", last_alive: float | None = None) -> Snapshot | None:
+    def snapshot(
+        self, kind: SnapshotKind, label: str = "", last_alive: float | None = None
+    ) -> Snapshot | None:
         if self._history is None:
             return None
         snapshot = self._history.take(kind, label[:200], last_alive)
@@ -92,14 +84,17 @@ class Run:
     def note_refusal(self, action: Action, reason: str) -> None:
         self.journal.add(Kind.ACTION, {"action": _described(action), "decision": "refuse", "reason": reason})
 
-    def roll_back(self, to: str | None = None, overwrite_conflicts: bool = False) -> tuple[Plan, bool]:
+    def roll_back(
+        self, to: str | None = None, overwrite_conflicts: bool = False, journalled: bool = True
+    ) -> tuple[Plan, bool]:
         """The plan that was carried out, and whether changes of the run remain."""
         plan = self.history.rollback(to, overwrite_conflicts)
         for snapshot in self.history.snapshots():
             if snapshot.id == plan.undo:
                 self.journal.add(Kind.SNAPSHOT, snapshot.to_json())
         summary = {"undo": plan.undo, "paths": len(plan.steps), "conflicts": len(plan.conflicts)}
-        self.journal.add(Kind.ROLLBACK, summary)
+        if journalled:
+            self.journal.add(Kind.ROLLBACK, summary)
         return plan, self.record_changes()
 
 

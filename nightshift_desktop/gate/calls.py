@@ -41,8 +41,14 @@ class Call:
     id: str = field(default_factory=lambda: "r" + secrets.token_hex(4))
     arrived_at: float = field(default_factory=lambda: time.time())
     was_held: bool = False
+    by_hand: "Act | None" = None
+    """What the user decided for this one request."""
     ruling: "Ruling | None" = None
     reconsider: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def task_id(self) -> str | None:
+        return self.ticket.task_id if self.ticket else None
 
 
 class Act(Enum):

@@ -103,7 +103,9 @@ class Meter:
 
     def _count(self, holder: dict[str, Any]) -> None:
         # Counts are cumulative, so each replaces the last. A null carries nothing.
-        self._usage.update((key, value) for key, value in _table(holder, "usage").items() if value is not None)
+        self._usage.update(
+            (key, value) for key, value in _table(holder, "usage").items() if value is not None
+        )
 
     def _note_finish(self, reason: object) -> None:
         if reason and isinstance(reason, str):

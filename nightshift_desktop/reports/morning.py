@@ -24,7 +24,9 @@ def brief_blocks(brief: Json) -> list[Block]:
     opening = [
         Block("title", tr("Brief for {id}, in {folder}").format(id=brief["id"], folder=brief["folder"])),
         Block("lead", lead[:1].upper() + lead[1:], tone_of(brief)),
-        Block("line", tr("Objective: {objective}").format(objective=headline(brief["objective"], 300) or "–")),
+        Block(
+            "line", tr("Objective: {objective}").format(objective=headline(brief["objective"], 300) or "–")
+        ),
         *([Block("line", brief["reason"])] if brief["reason"] else []),
     ]
     return opening + brief_sections(brief)
@@ -35,13 +37,18 @@ def brief_sections(brief: Json) -> list[Block]:
         tr("Checks"): _checks(brief),
         tr("Refused"): _actions(brief["refused"], "bad"),
         tr("Allowed with a warning"): _actions(brief["warned"][:MAX_LINES], "warn"),
+        tr("Steps that failed and were undone"): (
+            Block("code", step["action"]) for step in brief["undoneSteps"]
+        ),
         tr("Changes"): _changes(brief),
         tr("Budget"): (Block("line", line) for line in budget_lines(brief["budget"])),
         tr("Coverage"): _coverage(brief),
         tr("Undo"): _undo(brief),
     }
     filled = {heading: list(blocks) for heading, blocks in sections.items()}
-    return [one for heading, blocks in filled.items() if blocks for one in (Block("heading", heading), *blocks)]
+    return [
+        one for heading, blocks in filled.items() if blocks for one in (Block("heading", heading), *blocks)
+    ]
 
 
 def _checks(brief: Json) -> Iterator[Block]:
@@ -86,10 +93,14 @@ def _coverage(brief: Json) -> Iterator[Block]:
     yield Block("line", coverage_in_words(brief["coverage"]), "warn" if brief["coverage"]["missing"] else "")
     for finding in brief["findings"]:
         if finding["result"] not in ("ok", "noop"):
-            yield Block("line", f"{finding['check']}, {result_name(finding['result'])}: {finding['detail']}", "warn")
+            yield Block(
+                "line", f"{finding['check']}, {result_name(finding['result'])}: {finding['detail']}", "warn"
+            )
     for left_out in brief["snapshots"][-1]["leftOut"][:MAX_LINES] if brief["snapshots"] else ():
         message = tr("Not in the snapshots: {path} ({reason})")
-        yield Block("line", message.format(path=left_out["path"], reason=Reason(left_out["reason"]).describe()))
+        yield Block(
+            "line", message.format(path=left_out["path"], reason=Reason(left_out["reason"]).describe())
+        )
 
 
 def _undo(brief: Json) -> Iterator[Block]:

@@ -19,7 +19,9 @@ def render_report(report: Json, form: str) -> str:
 
 def summary_of(report: Json) -> list[Block]:
     currency, outside, at_peak = report["currency"], report["outside"], report["atPeak"]
-    counts = tr("Tasks: {done} of {total} done, {failed} failed, {blocked} blocked, {cancelled} cancelled, {retried} retried")
+    counts = tr(
+        "Tasks: {done} of {total} done, {failed} failed, {blocked} blocked, {cancelled} cancelled, {retried} retried"
+    )
     blocks = [
         Block("title", tr("Nightshift report for {date}").format(date=report["date"])),
         Block("lead", saving_of(report), "good" if report["savedVsPeak"] else ""),
@@ -80,8 +82,12 @@ def _spreadsheet(report: Json) -> str:
     sheet.write("\ufeff")
     writer = csv.writer(sheet)
     money_columns = ("cost", "savedVsPeak")
-    writer.writerow(["date", "id", "prompt", "status", *_TOKEN_KINDS, *money_columns, "currency", "unpricedRequests"])
-    outside = [report["outside"] | {"id": "outside", "prompt": "", "status": ""}] * bool(report["outside"]["requests"])
+    writer.writerow(
+        ["date", "id", "prompt", "status", *_TOKEN_KINDS, *money_columns, "currency", "unpricedRequests"]
+    )
+    outside = [report["outside"] | {"id": "outside", "prompt": "", "status": ""}] * bool(
+        report["outside"]["requests"]
+    )
     for line in (*report["perTask"], *outside):
         prompt = printable(line["prompt"])
         writer.writerow([

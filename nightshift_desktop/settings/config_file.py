@@ -10,7 +10,7 @@ from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import set_language, tr
 from nightshift_desktop.settings.model import Settings, system_language
 from nightshift_desktop.settings.toml_file import MAX_FILE_BYTES, parse_model, read_model
-from nightshift_desktop.text import read_text_file
+from nightshift_desktop.text import read_text_file, unwritable
 
 _SAVE_TAKES_S = 2
 
@@ -68,8 +68,7 @@ class ConfigFile:
             draft.write_text(text, encoding="utf-8")
             draft.replace(target)
         except OSError as error:
-            cause = tr("{path} cannot be written: {error}.").format(path=target, error=error.strerror)
-            raise NightshiftError(cause, tr("Check its permissions and the free disk space.")) from None
+            raise unwritable(target, error) from None
         self._seen = self._version()
         self._adopt(settings)
 

@@ -7,7 +7,7 @@ from sqlmodel import Session, col, func, select
 from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.language import tr
 from nightshift_desktop.store.tables import Attempt, Task
-from nightshift_desktop.tasks.states import FINISHED, Status
+from nightshift_desktop.tasks.states import FINISHED, WAITING, Status
 from nightshift_desktop.text import headline
 
 QUEUE_ORDER = (col(Task.priority).desc(), col(Task.position))
@@ -28,6 +28,21 @@ def find_task(session: Session, id_or_prefix: str) -> Task:
 
 def tasks_in(session: Session, statuses: Iterable[Status]) -> list[Task]:
     return list(session.exec(select(Task).where(col(Task.status).in_(statuses)).order_by(*QUEUE_ORDER)))
+
+
+def waiting_in_brief(session: Session) -> list[Task]:
+    """Only the columns that decide whether a task may start: the drain reads these on every change."""
+    names = (
+        "id", "status", "outcome", "folder", "provider", "not_before", "next_retry_at", "run_now_at",
+        "through_until", "keeps_folder",
+    )  # fmt: skip
+    query = select(*(getattr(Task, name) for name in names)).where(col(Task.status).in_(WAITING))
+    return list(session.exec(query.order_by(*QUEUE_ORDER)))
+
+
+def folders_worked_in(session: Session, since: float) -> list[str]:
+    query = select(Task.folder).where(Task.id == Attempt.task_id, col(Attempt.ended_at) >= since)
+    return list(session.exec(query))
 
 
 def latest_finished(session: Session, limit: int | None) -> list[Task]:

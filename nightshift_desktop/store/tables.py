@@ -51,6 +51,8 @@ class Task(SQLModel, table=True):
     started_at: float | None = None
     ended_at: float | None = Field(default=None, index=True)
     reported: bool = Field(default=True, index=True)
+    seen: bool = False
+    """Whether the user has looked at the result and chosen to keep it."""
 
     session_id: str | None = None
     message: str
@@ -157,6 +159,7 @@ class FolderRun(SQLModel, table=True):
     id: str = Field(primary_key=True)
     folder: str = Field(index=True)
     contract: Json = Field(sa_type=JSON)
+    owns_folder: bool
     opened_at: float
     closed_at: float | None = None
 

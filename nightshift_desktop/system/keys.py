@@ -70,6 +70,12 @@ def delete_key(provider: Provider) -> None:
         keyring.delete_password(_SERVICE, provider.name)
 
 
+def overriding_variable(provider: Provider) -> str | None:
+    if os.environ.get(provider.key_env, "").strip():
+        return tr("{variable} is set, and wins over the keyring.").format(variable=provider.key_env)
+    return None
+
+
 def key_digest(key: str | None) -> str:
     """Enough to notice that a key has changed, and too little to recover it."""
     return hashlib.sha256(f"{_SERVICE}:{key or ''}".encode()).hexdigest()[:8]

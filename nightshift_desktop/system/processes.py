@@ -27,15 +27,18 @@ def own_group() -> dict[str, Any]:
     return {"start_new_session": True}
 
 
-def start_shell(command: str, folder: os.PathLike[str], env: Mapping[str, str], output: IO[bytes]) -> subprocess.Popen[bytes]:
-    """Runs a command line as the user's own scripts would: by bash where there is one."""
+def shell_line(command: str, env: Mapping[str, str]) -> dict[str, Any]:
+    """Arguments for Popen that run a command line by bash, where there is one."""
     bash = None if sys.platform == "win32" else shutil.which("bash", path=env.get("PATH"))
+    return {"args": command, "shell": True, "executable": bash, "env": env}
+
+
+def start_shell(
+    command: str, folder: os.PathLike[str], env: Mapping[str, str], output: IO[bytes]
+) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        command,
-        shell=True,
-        executable=bash,
+        **shell_line(command, env),
         cwd=folder,
-        env=env,
         stdin=subprocess.DEVNULL,
         stdout=output,
         stderr=subprocess.STDOUT,

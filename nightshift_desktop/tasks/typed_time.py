@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
 from nightshift_desktop.errors import BadInput
@@ -34,7 +35,7 @@ def parse_moment(typed: str | float, now: float) -> float:
 
 
 def _parse(typed: str, now: float) -> float:
-    text = " ".join(re.sub("[‐–—−]", "-", unicodedata.normalize("NFKC", typed)).lower().split())
+    text = _folded(typed)
     if text == "now":
         return now
     if re.fullmatch(r"\d{12,13}", text):
@@ -62,3 +63,17 @@ def _local(match: re.Match[str], now: float) -> float:
     else:
         day = today + timedelta(days=datetime.combine(today, clock).timestamp() <= now)
     return datetime.combine(day, clock).timestamp()
+
+
+def parse_date(typed: str) -> str:
+    """As a report is named: 2026-12-31."""
+    text = _folded(typed[:100])
+    with suppress(ValueError):
+        if text in ("today", "yesterday"):
+            return (date.today() - timedelta(days=text == "yesterday")).isoformat()  # noqa: DTZ011
+        return datetime.strptime(re.sub("[/.]", "-", text), "%Y-%m-%d").date().isoformat()  # noqa: DTZ007
+    raise BadInput(tr('"{text}" is not a date.').format(text=typed[:100]), tr('Write it like "2026-12-31".'))
+
+
+def _folded(typed: str) -> str:
+    return " ".join(re.sub("[‐–—−]", "-", unicodedata.normalize("NFKC", typed)).lower().split())

@@ -59,9 +59,7 @@ class _Target(QWidget):
             painter.setPen(QPen(accent, 3))
             painter.drawRoundedRect(QRectF(self.rect()), 10, 10)
             painter.translate(QRectF(self.rect()).center())
-            painter.setPen(
-                QPen(QColor("white"), 2.5, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
-            )
+            painter.setPen(QPen(QColor("white"), 2.5, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
             shaft, head = [(0, -13), (0, 4)], [(-6, -2), (0, 4), (6, -2)]
             tray = [(-12, 5), (-12, 12), (12, 12), (12, 5)]
             for stroke in (shaft, head, tray):

@@ -1,0 +1,112 @@
+"""The routes under /api/nightshift. With the app not running, the command line calls them directly."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from pydantic import AliasChoices, Field
+
+from nightshift_desktop.engine.events import Topic
+from nightshift_desktop.engine.intake import Body, Word
+from nightshift_desktop.engine.service import Service
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.language import tr
+from nightshift_desktop.settings.toml_file import validated
+from nightshift_desktop.store.tables import Json
+
+
+class Arguments(Body):
+    id: Word | None = None
+    task_id: Word | None = None
+    before_id: Word | None = None
+    date: Word | None = None
+    at: Word | None = None
+    provider: Word | None = None
+    agent: Word | None = None
+    cwd: Word | None = None
+    command: str | None = None
+    text: str | None = Field(None, validation_alias=AliasChoices("text", "prompt"))
+    to: Word | None = None
+    max_cost: float | None = None
+    contract: Word | Json | None = None
+    all: bool = False
+    allow: bool = False
+    yes: bool = False
+    overwrite: bool = False
+
+    @property
+    def task(self) -> str:
+        return _required(self.task_id or self.id, "taskId")
+
+    @property
+    def run(self) -> tuple[str | None, str | None]:
+        return (None, self.cwd) if self.cwd and not (self.task_id or self.id) else (self.task, None)
+
+
+def _required(value: str | None, name: str) -> str:
+    if value is None:
+        raise BadInput(tr('"{name}" is missing.').format(name=name), tr("Add it to the request."))
+    return value
+
+
+async def _diagnosis(service: Service, _: Arguments) -> Json:
+    state, settings = await service.state(), service.core.settings
+    return {
+        **{key: state[key] for key in ("now", "paused", "problems", "held")},
+        "gate": settings.gate.model_dump(),
+        "providers": [await service.tariff(provider=name) for name in settings.all_providers],
+        "decisions": service.runtime.admission.decisions() if service.runtime else [],
+    }
+
+
+async def _show_window(service: Service, _: Arguments) -> Json:
+    service.core.events.emit(Topic.SHOW)
+    return {"hasWindow": service.has_window}
+
+
+Handler = Callable[[Service, Arguments], Awaitable[Any]]
+
+READS: dict[str, Handler] = {
+    "state": lambda service, given: service.state(given.all, given.cwd),
+    "task": lambda service, given: service.task(given.task),
+    "report": lambda service, given: service.reports.report(given.date),
+    "reports": lambda service, given: service.reports.overview(),
+    "tariff": lambda service, given: service.tariff(given.at, given.provider),
+    "sessions": lambda service, given: service.sessions(given.agent),
+    "brief": lambda service, given: service.brief(*given.run),
+    "diff": lambda service, given: service.diff(*given.run),
+    "diag": _diagnosis,
+}
+_CONTROLS: dict[str, Handler] = {
+    "task/cancel": lambda service, given: service.cancel(given.task),
+    "task/run-now": lambda service, given: service.run_now(given.task),
+    "task/retry": lambda service, given: service.retry(
+        given.task, given.max_cost, given.contract, given.allow
+    ),
+    "task/reply": lambda service, given: service.reply(
+        given.task, _required(given.text, "text"), given.max_cost
+    ),
+    "task/pause": lambda service, given: service.pause(given.task_id),
+    "task/resume": lambda service, given: service.resume(given.task_id),
+    "task/keep": lambda service, given: service.keep(given.task),
+    "task/move": lambda service, given: service.move(given.task, given.before_id),
+}
+_ACTIONS: dict[str, Handler] = {
+    "check": lambda service, given: service.check(
+        _required(given.command, "command"), _required(given.cwd, "cwd")
+    ),
+    "rollback": lambda service, given: service.rollback(*given.run, given.to, given.yes, given.overwrite),
+    "show": _show_window,
+}
+WRITES = ("enqueue", *_CONTROLS, *_ACTIONS)
+
+
+async def answer(service: Service, route: str, given: Mapping[str, Any]) -> Any:
+    service.core.follow_config()
+    if route == "enqueue":
+        task = await service.enqueue(given)
+        app = {"appRunning": service.runtime is not None, "problems": service.core.problems}
+        return {"ok": True, "taskId": task["id"], "task": task, **app}
+    arguments = validated(given, Arguments, source=tr("The request"))
+    if route in _CONTROLS:
+        return {"ok": True, "task": await _CONTROLS[route](service, arguments)}
+    return await (READS | _ACTIONS)[route](service, arguments)

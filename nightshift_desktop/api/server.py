@@ -1,0 +1,100 @@
+"""Starts and stops the whole engine: one per home, listening on loopback."""
+
+import json
+import logging
+import os
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from logging.handlers import RotatingFileHandler
+
+from aiohttp import web
+from filelock import FileLock, Timeout
+
+from nightshift_desktop.api.streams import Streams
+from nightshift_desktop.api.web import application
+from nightshift_desktop.engine.events import Topic
+from nightshift_desktop.engine.runtime import Runtime
+from nightshift_desktop.engine.service import Service
+from nightshift_desktop.errors import AlreadyRunning, NightshiftError
+from nightshift_desktop.home import Home
+from nightshift_desktop.language import current_language, tr
+from nightshift_desktop.text import unwritable
+
+
+@asynccontextmanager
+async def running(home: Home, has_window: bool = False) -> AsyncIterator[Service]:
+    """Raises NightshiftError if it cannot start."""
+    async with AsyncExitStack() as stack:
+        service = Service(home)
+        service.has_window = has_window
+        stack.callback(service.core.database.close)
+        try:
+            stack.enter_context(FileLock(home.locks / "instance.lock", timeout=0))
+        except Timeout:
+            cause = tr("Nightshift is already running for {path}.").format(path=home.root)
+            raise AlreadyRunning(cause, tr("Use that one, or quit it first.")) from None
+        home.server_file.unlink(missing_ok=True)
+        _keep_log(home, stack)
+
+        service.runtime = runtime = Runtime(service.core, service.reports)
+        streams, token = Streams(service, runtime.gate), secrets.token_urlsafe(32)
+        # With cancellation, a held request whose client hangs up is dropped at once.
+        runner = web.AppRunner(
+            application(service, runtime, streams, token),
+            access_log=None,
+            handler_cancellation=True,
+            shutdown_timeout=2,
+        )
+        await runner.setup()
+        stack.callback(home.server_file.unlink, missing_ok=True)
+        stack.push_async_callback(runner.cleanup)
+        stack.callback(streams.close)
+        stack.push_async_callback(runtime.stop)
+        await runtime.recover()
+        url = await _listen(runner, service.core.settings.port)
+        _announce(home, url, token)
+        service.core.events.subscribe(lambda event: _follow_language(event.topic, home, url, token))
+        runtime.start(url)
+        yield service
+
+
+async def _listen(runner: web.AppRunner, port: int) -> str:
+    try:
+        await web.TCPSite(runner, "127.0.0.1", port, backlog=1024).start()
+    except OSError as error:
+        problem = os.strerror(error.errno) if error.errno else error
+        cause = tr("Port {port} cannot be used: {error}.").format(port=port, error=problem)
+        raise NightshiftError(cause, tr("Set another port in config.toml; 0 picks a free one.")) from None
+    return f"http://127.0.0.1:{runner.addresses[0][1]}"
+
+
+def _announce(home: Home, url: str, token: str) -> None:
+    # The language is here so that a quick command need not read the settings.
+    announcement = {"url": url, "token": token, "pid": os.getpid(), "language": current_language()}
+    draft = home.server_file.with_suffix(".saving")
+    try:
+        with open(
+            draft, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
+        ) as file:
+            json.dump(announcement, file)
+        draft.replace(home.server_file)
+    except OSError as error:
+        raise unwritable(home.server_file, error) from None
+
+
+def _follow_language(topic: Topic, home: Home, url: str, token: str) -> None:
+    if topic is Topic.SETTINGS:
+        with suppress(NightshiftError, OSError, ValueError):
+            if json.loads(home.server_file.read_bytes())["language"] != current_language():
+                _announce(home, url, token)
+
+
+def _keep_log(home: Home, stack: AsyncExitStack) -> None:
+    handler = RotatingFileHandler(home.logs / "nightshift.log", "a", 1024**2, 2, "utf-8", delay=True)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    # On a full disk, logging would otherwise print a traceback for every line.
+    logging.raiseExceptions = False
+    logging.root.addHandler(handler)
+    stack.callback(handler.close)
+    stack.callback(logging.root.removeHandler, handler)

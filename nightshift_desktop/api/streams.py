@@ -1,0 +1,91 @@
+"""The two routes that stay open: the stream of events, and the lease of a token to `exec`."""
+
+import asyncio
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from aiohttp import web
+
+from nightshift_desktop.client_setup import gate_urls
+from nightshift_desktop.engine.events import Event
+from nightshift_desktop.engine.service import Service
+from nightshift_desktop.gate.calls import Ticket
+from nightshift_desktop.gate.relay import Gate
+from nightshift_desktop.system.keys import read_key
+from nightshift_desktop.text import headline
+
+_KEEP_ALIVE_S = 15
+
+
+class Streams:
+    def __init__(self, service: Service, gate: Gate) -> None:
+        self._core, self._gate = service.core, gate
+        self._open: set[asyncio.Event] = set()
+        self._closing = False
+
+    def close(self) -> None:
+        self._closing = True
+        for stream in self._open:
+            stream.set()
+
+    async def events(self, request: web.Request) -> web.StreamResponse:
+        response = web.StreamResponse(
+            headers={"Content-Type": "text/event-stream", "Cache-Control": "no-store"}
+        )
+        # Repeats collapse, so a slow reader costs little memory.
+        unsent: dict[Event, None] = {}
+
+        def note(event: Event) -> None:
+            unsent[event] = None
+            news.set()
+
+        unsubscribe = self._core.events.subscribe(note)
+        try:
+            with self._kept_open() as news:
+                await response.prepare(request)
+                while not self._closing:
+                    lines = [json.dumps({"type": event.topic, "id": event.subject}) for event in unsent]
+                    unsent.clear()
+                    news.clear()
+                    await response.write(
+                        ("".join(f"data: {line}\n\n" for line in lines) or ": alive\n\n").encode()
+                    )
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(news.wait(), _KEEP_ALIVE_S)
+        finally:
+            unsubscribe()
+        return response
+
+    async def ticket(self, request: web.Request) -> web.StreamResponse:
+        """The token lives as long as this connection, so it dies with `exec` however that ends."""
+        self._core.follow_config()
+        settings = self._core.settings
+        provider = settings.provider(request.query.get("provider"))
+        key = await asyncio.to_thread(read_key, provider)
+        ticket = Ticket(provider.name, key, headline(request.query.get("label", "exec")))
+        lease = {
+            "token": ticket.token,
+            "urls": gate_urls(str(self._core.live.url), provider.name, provider.urls),
+            "model": provider.model,
+        }
+        response = web.StreamResponse(headers={"Content-Type": "application/json"})
+        self._gate.issue(ticket)
+        try:
+            with self._kept_open() as closing:
+                await response.prepare(request)
+                await response.write(json.dumps(lease).encode() + b"\n")
+                await closing.wait()
+        finally:
+            self._gate.revoke(ticket)
+        return response
+
+    @contextmanager
+    def _kept_open(self) -> Iterator[asyncio.Event]:
+        signal = asyncio.Event()
+        self._open.add(signal)
+        try:
+            with suppress(ConnectionError):
+                yield signal
+        finally:
+            self._open.discard(signal)

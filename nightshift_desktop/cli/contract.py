@@ -1,0 +1,166 @@
+"""The contract's commands. They work in this process, so the app need not be running."""
+
+import asyncio
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+
+from nightshift_desktop.bundled import resource
+from nightshift_desktop.cli.client import own_service
+from nightshift_desktop.cli.output import COLOURS, as_json, say, show_findings, show_json, warn
+from nightshift_desktop.errors import BadInput, ExitCode
+from nightshift_desktop.language import tr
+from nightshift_desktop.text import unwritable
+from nightshift_desktop.wording import Shape, change_name, coverage_in_words, plan_in_words
+
+task_or_folder = click.argument("run_id", metavar="[ID]", required=False)
+
+
+def _command_line(words: tuple[str, ...]) -> str:
+    """One word is a whole command line. Several are a program and its arguments, and stay so."""
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return words[0] if len(words) == 1 else join(words)
+
+
+@click.command()
+@as_json
+def init(as_json: bool) -> None:
+    """Write a nightshift.toml here, to fill in."""
+    path = Path("nightshift.toml").absolute()
+    try:
+        with path.open("xb") as file:
+            file.write(resource("nightshift.toml").read_bytes())
+    except FileExistsError:
+        raise BadInput(tr("{path} already exists.").format(path=path), tr("Edit it instead.")) from None
+    except OSError as error:
+        raise unwritable(path, error) from None
+    if as_json:
+        show_json({"path": str(path)})
+    else:
+        say(tr("Wrote {path}. Fill it in, then run `nightshift preflight`.").format(path=path))
+
+
+@click.command()
+@as_json
+def preflight(as_json: bool) -> None:
+    """Check the contract and this folder, and open a run under it."""
+    from nightshift_desktop.engine.steps import open_run
+
+    result, record = asyncio.run(open_run(own_service().core, Path.cwd().resolve()))
+    if as_json:
+        show_json(result | {"runId": record and record.id})
+    else:
+        show_findings(result["findings"])
+        say(f"\n{result['decision']}: {coverage_in_words(result['coverage'])}", COLOURS[result["decision"]])
+        if record:
+            say(tr("Run {id} is open. It owns every change here until `brief --close`.").format(id=record.id))
+    if result["decision"] == "refuse":
+        sys.exit(ExitCode.REFUSED)
+    sys.exit(ExitCode.DEGRADED if result["coverage"]["missing"] else ExitCode.OK)
+
+
+@click.command()
+@click.argument("command", nargs=-1, required=True)
+@as_json
+def check(command: tuple[str, ...], as_json: bool) -> None:
+    """Ask what the guard would say to a command here. Runs nothing."""
+    verdict = asyncio.run(own_service().check(_command_line(command), os.getcwd()))
+    if as_json:
+        show_json(verdict)
+    else:
+        say(f"{verdict['decision']} ({verdict['level']})", COLOURS[verdict["decision"]], bold=True)
+        say(verdict["reason"])
+    sys.exit(ExitCode.REFUSED if verdict["decision"] == "refuse" else ExitCode.OK)
+
+
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.option("--verify", metavar="CHECK", help="A command that must pass afterwards.")
+@click.argument("command", nargs=-1, required=True)
+def step(verify: str | None, command: tuple[str, ...]) -> None:
+    """Guard a command, snapshot, run it, verify, and roll back on failure."""
+    from nightshift_desktop.engine.steps import take_step
+
+    result = take_step(own_service().core, Path.cwd().resolve(), _command_line(command), verify)
+    if result.verdict.decision == "warn":
+        warn(result.verdict.reason)
+    if result.rolled_back:
+        failure = result.check or {"run": _command_line(command), "output": ""}
+        detail = failure.get("detail") or tr("exit code {code}").format(code=result.exit_code)
+        say(failure["output"], err=True, nl=False)
+        warn(
+            tr("`{run}` failed ({detail}), so the step was rolled back.").format(
+                run=failure["run"], detail=detail
+            )
+        )
+        sys.exit(ExitCode.FAILED)
+
+
+@click.command()
+@task_or_folder
+@click.option("--close", is_flag=True, help="Run acceptance, and end this folder's run.")
+@click.option("--format", "form", type=click.Choice(["text", "md", "html", "json"], case_sensitive=False))
+@as_json
+def brief(run_id: str | None, close: bool, form: str | None, as_json: bool) -> None:
+    """Show the morning brief of a task, or of this folder's run."""
+    from nightshift_desktop.reports.document import render
+    from nightshift_desktop.reports.morning import brief_blocks
+
+    found = asyncio.run(own_service().brief(run_id, os.getcwd(), close))
+    if as_json or form == "json":
+        show_json(found)
+    else:
+        click.echo(render(brief_blocks(found), form or "text"), nl=False)
+    if found["verdict"] == "failed" or found["status"] in ("failed", "blocked"):
+        sys.exit(ExitCode.FAILED)
+    sys.exit(ExitCode.DEGRADED if found["coverage"]["missing"] else ExitCode.OK)
+
+
+@click.command()
+@task_or_folder
+@as_json
+def diff(run_id: str | None, as_json: bool) -> None:
+    """Show what a task, or this folder's run, changed."""
+    found = asyncio.run(own_service().diff(run_id, os.getcwd()))
+    if as_json:
+        return show_json(found)
+    for change in found["changes"]:
+        say(f"{change_name(change['kind'])}: {change['path']}", bold=True)
+    say("" if found["changes"] else tr("Nothing was changed."))
+    for line in found["patch"].splitlines():
+        say(line, {"+": "green", "-": "red", "@": "cyan"}.get(line[:1]))
+    return None
+
+
+@click.command()
+@task_or_folder
+@click.option("--to", metavar="SNAPSHOT", help="One that the brief lists.  [default: the start]")
+@click.option("--yes", is_flag=True, help="Carry the plan out.")
+@click.option("--overwrite", is_flag=True, help="Also undo files that you changed afterwards.")
+@as_json
+def rollback(run_id: str | None, to: str | None, yes: bool, overwrite: bool, as_json: bool) -> None:
+    """Undo what a task, or this folder's run, changed. Without --yes, only shows the plan."""
+    plan = asyncio.run(own_service().rollback(run_id, os.getcwd(), to, yes, overwrite))
+    if as_json:
+        show_json(plan)
+    else:
+        _show_plan(plan)
+    if not yes and (plan["steps"] or plan["conflicts"]):
+        sys.exit(ExitCode.NEEDS_YES)
+    sys.exit(ExitCode.FAILED if plan["conflicts"] else ExitCode.OK)
+
+
+def _show_plan(plan: Shape) -> None:
+    say("\n".join(plan_in_words(plan)) or tr("There is nothing to undo."))
+    if plan["conflicts"]:
+        warn(tr("Files that you changed too are left alone. To undo them as well, add --overwrite."))
+    if plan["steps"] and plan["done"]:
+        say(
+            tr("Rolled back. To undo that: nightshift rollback {id} --to {undo} --yes").format(**plan),
+            "green",
+        )
+    elif plan["steps"]:
+        say(tr("Nothing was changed. To carry this out, add --yes."), "yellow")

@@ -1,0 +1,94 @@
+"""The queue's controls."""
+
+from typing import Any
+
+import click
+
+from nightshift_desktop.cli import client
+from nightshift_desktop.cli.output import as_json, say, show_json, show_task
+from nightshift_desktop.cli.tasks import full_path, typed_prompt
+from nightshift_desktop.language import tr
+
+one_task = click.argument("task_id", metavar="ID")
+task_or_queue = click.argument("task_id", metavar="[ID]", required=False)
+new_budget = click.option(
+    "--max-cost", type=float, metavar="N", help="A new budget, for all its attempts together."
+)
+
+
+def _control(name: str, task_id: str | None, as_json: bool, **more: Any) -> None:
+    result = client.post(f"task/{name}", taskId=task_id, **more)["task"]
+    if as_json:
+        show_json(result)
+    elif "status" in result:
+        show_task(result)
+    elif "paused" in result:
+        say(tr("The queue is paused.") if result["paused"] else tr("The queue is no longer paused."))
+    else:
+        outcomes = {
+            "cancel": tr("Rejected."),
+            "pause": tr("Held until you resume it."),
+            "resume": tr("Released."),
+        }
+        say(f"{result['id']}  {outcomes[name]}")
+
+
+@click.command()
+@one_task
+@as_json
+def cancel(task_id: str, as_json: bool) -> None:
+    """Cancel a task, or reject a held request."""
+    _control("cancel", task_id, as_json)
+
+
+@click.command("run-now")
+@one_task
+@as_json
+def run_now(task_id: str, as_json: bool) -> None:
+    """Start a task now, even at peak price."""
+    _control("run-now", task_id, as_json)
+
+
+@click.command()
+@one_task
+@new_budget
+@click.option("--contract", metavar="F", help="A new contract.")
+@click.option("--allow", is_flag=True, help="Allow, once, what it asked to do outside its sandbox.")
+@as_json
+def retry(task_id: str, max_cost: float | None, contract: str | None, allow: bool, as_json: bool) -> None:
+    """Queue a task again. It resumes its conversation."""
+    _control("retry", task_id, as_json, maxCost=max_cost, contract=full_path(contract), allow=allow)
+
+
+@click.command()
+@one_task
+@click.argument("text")
+@new_budget
+@as_json
+def reply(task_id: str, text: str, max_cost: float | None, as_json: bool) -> None:
+    """Answer a task's agent, and queue it again."""
+    _control("reply", task_id, as_json, text=typed_prompt(text), maxCost=max_cost)
+
+
+@click.command()
+@task_or_queue
+@as_json
+def pause(task_id: str | None, as_json: bool) -> None:
+    """Pause a task at its next step, a held request, or with no ID the whole queue."""
+    _control("pause", task_id, as_json)
+
+
+@click.command()
+@task_or_queue
+@as_json
+def resume(task_id: str | None, as_json: bool) -> None:
+    """Resume the queue, or one task or held request. At peak, that one pays the peak price."""
+    _control("resume", task_id, as_json)
+
+
+@click.command()
+@one_task
+@as_json
+def keep(task_id: str, as_json: bool) -> None:
+    """Keep what a failed or blocked task changed, so that later tasks may use its folder."""
+    _control("keep", task_id, as_json)

@@ -1,0 +1,133 @@
+"""Running the engine, using the gate from outside, and getting set up."""
+
+import asyncio
+import json
+import signal
+import subprocess
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from nightshift_desktop.cli import client
+from nightshift_desktop.cli.output import as_json, not_running, say, show_findings, show_json, warn
+from nightshift_desktop.errors import BadInput, ExitCode, NightshiftError
+from nightshift_desktop.home import Home
+from nightshift_desktop.language import tr
+
+if TYPE_CHECKING:
+    from nightshift_desktop.settings.model import Settings
+
+
+def _settings() -> "Settings":
+    from nightshift_desktop.settings.config_file import ConfigFile
+
+    return ConfigFile(Home.find().config).settings
+
+
+@click.command()
+def serve() -> None:
+    """Run the engine without a desktop, until SIGTERM or Ctrl-C."""
+    asyncio.run(_serve())
+
+
+async def _serve() -> None:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+
+    from nightshift_desktop.api.server import running
+
+    async with running(Home.find()) as service:
+        told: list[str] = []
+
+        def tell_problems(_: object) -> None:
+            for problem in service.core.problems:
+                if problem not in told:
+                    warn(problem)
+            told[:] = service.core.problems
+
+        service.core.events.subscribe(tell_problems)
+        say(tr("Nightshift is running at {url}").format(url=service.core.live.url))
+        await stop.wait()
+
+
+@click.command()
+@click.option("--no-window", is_flag=True, help="Stay in the terminal, even where there is a desktop.")
+def demo(no_window: bool) -> None:
+    """Watch a short night in a throwaway home: the real agent, a scripted model, no key."""
+    from nightshift_desktop.demo.night import play
+
+    sys.exit(play(say, with_window=not no_window))
+
+
+@click.command("exec", context_settings={"allow_interspersed_args": False})
+@click.option("--provider")
+@click.argument("command", nargs=-1, required=True)
+def run_through_gate(provider: str | None, command: tuple[str, ...]) -> None:
+    """Run any OpenAI- or Anthropic-style client through the gate, with the stored key."""
+    from nightshift_desktop.client_setup import client_variables, without_proxy_for_gate
+    from nightshift_desktop.system.keys import keyless_environment
+
+    settings = _settings()
+    query = {"provider": settings.provider(provider).name, "label": " ".join(command)[:200]}
+    response = client.open_route("POST", "exec", query)
+    if response is None:
+        raise NightshiftError(not_running())
+    lease = json.loads(response.readline())
+    environment = without_proxy_for_gate(keyless_environment(settings))
+    environment |= client_variables(lease["urls"], lease["token"]) | {"NIGHTSHIFT_MODEL": lease["model"]}
+    try:
+        process = subprocess.Popen(command, env=environment)
+    except OSError as error:
+        cause = tr("{program} cannot be started: {error}.").format(program=command[0], error=error.strerror)
+        raise BadInput(cause, tr("Check its name and your PATH.")) from None
+    # The terminal sends Ctrl-C to the command too, which may well carry on.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+    with response:
+        exit_code = process.wait()
+    sys.exit(exit_code if exit_code >= 0 else 128 - exit_code)
+
+
+@click.command()
+@click.argument("action", type=click.Choice(["set", "delete"], case_sensitive=False))
+@click.argument("name", metavar="PROVIDER", required=False)
+def key(action: str, name: str | None) -> None:
+    """Store a provider's API key in the keyring, or delete it. The key is read from standard input."""
+    from nightshift_desktop.system.keys import delete_key, overriding_variable, store_key
+
+    provider = _settings().provider(name)
+    if action == "delete":
+        delete_key(provider)
+        say(tr("The key is deleted."))
+    else:
+        asks = tr("API key for {provider}").format(provider=provider.name)
+        store_key(
+            provider, click.prompt(asks, hide_input=True) if sys.stdin.isatty() else sys.stdin.read(5000)
+        )
+        say(tr("The key is stored. `nightshift doctor` tests it."))
+    if note := overriding_variable(provider):
+        warn(note)
+    client.nudge()
+
+
+@click.command()
+@as_json
+def doctor(as_json: bool) -> None:
+    """Say what is wrong, and how to mend it."""
+    from nightshift_desktop.engine.checkup import checkup
+
+    try:
+        findings = asyncio.run(checkup(client.own_service().core))
+        state = client.get("state")
+        problems = state["problems"] if state["appRunning"] else [not_running()]
+        findings += [{"check": "app", "result": "attention", "detail": problem} for problem in problems]
+    except NightshiftError as error:
+        findings = [{"check": "home", "result": "error", "detail": str(error)}]
+    healthy = all(finding["result"] != "error" for finding in findings)
+    if as_json:
+        show_json({"ok": healthy, "findings": findings})
+    else:
+        show_findings(findings)
+    sys.exit(ExitCode.OK if healthy else ExitCode.FAILED)

@@ -1,0 +1,209 @@
+"""Adding tasks, and watching them."""
+
+import codecs
+import os
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from nightshift_desktop.cli import client
+from nightshift_desktop.cli.output import (
+    as_json,
+    not_running,
+    say,
+    show_json,
+    show_task,
+    warn,
+    warn_of_problems,
+)
+from nightshift_desktop.errors import BadInput, ExitCode
+from nightshift_desktop.language import tr
+from nightshift_desktop.text import MAX_PROMPT_BYTES, checked_prompt, decoded, money, read_prompt_file
+from nightshift_desktop.wording import Shape, cost_of, tokens_in_words
+
+_LOOK_AGAIN_S = 0.25
+_SHOWN_BYTES = 16 * 1024
+_UNDER_WAY = ("queued", "running", "paused")
+
+
+def typed_prompt(text: str) -> str:
+    if text == "-":
+        text = decoded(sys.stdin.buffer.read(MAX_PROMPT_BYTES + 1), MAX_PROMPT_BYTES, tr("The prompt"))
+    return checked_prompt(text)
+
+
+def full_path(typed: str | None) -> str | None:
+    return None if typed is None else os.path.abspath(os.path.expanduser(typed))
+
+
+@click.command()
+@click.argument("text", required=False)
+@click.option("--file", metavar="F", help="Read the prompt from this file.")
+@click.option("--cwd", metavar="FOLDER", default=".", help="Where it works.  [default: here]")
+@click.option("--session", metavar="ID", help="Continue this conversation, in its own folder.")
+@click.option("--agent", help="dsh, claude, opencode, shell, or one of your own.")
+@click.option("--provider")
+@click.option("--model")
+@click.option("--priority", type=int, default=0, help="Higher goes first.")
+@click.option("--not-before", "notBefore", metavar="TIME", help='Such as 22:30, "tomorrow 9am" or "in 2h".')
+@click.option(
+    "--time-limit", "timeLimit", type=float, metavar="S", help="Seconds of running, not of being held."
+)
+@click.option("--no-snapshot", "noSnapshot", is_flag=True, help="Run without a way to undo it.")
+@click.option("--contract", metavar="F", help="Instead of the folder's nightshift.toml.")
+@click.option("--check", multiple=True, metavar="CMD", help="A command that must pass at the end.")
+@click.option("--forbid", multiple=True, metavar="REGEX", help="Commands that are always refused.")
+@click.option("--max-cost", "maxCost", type=float, metavar="N", help="Its budget, in your currency.")
+@click.option("--on-failure", "onFailure", metavar="keep|rollback", help="What becomes of failed work.")
+@as_json
+def add(
+    text: str | None,
+    file: str | None,
+    cwd: str,
+    session: str | None,
+    contract: str | None,
+    as_json: bool,
+    **rest: Any,
+) -> None:
+    """Queue a task. TEXT is the prompt; - reads it from standard input."""
+    if (text is None) == (file is None):
+        raise BadInput(
+            tr("A task needs one prompt."), tr("Give it as text, as - for standard input, or by --file.")
+        )
+    prompt = read_prompt_file(Path(file).expanduser()) if file else typed_prompt(text or "")
+    target = (
+        {"mode": "fresh", "cwd": full_path(cwd)}
+        if session is None
+        else {"mode": "continue", "sessionId": session}
+    )
+    added = client.post("enqueue", prompt=prompt, target=target, contract=full_path(contract), **rest)
+    show_task(added["task"], as_json)
+    for warning in added["task"]["warnings"] + added["problems"]:
+        warn(warning)
+    if not added["appRunning"]:
+        warn(not_running())
+
+
+@click.command("list")
+@as_json
+def list_tasks(as_json: bool) -> None:
+    """Show the queue and the history."""
+    state = client.get("state", all=True)
+    tasks = state["running"] + state["queue"] + state["history"]
+    if as_json:
+        return show_json(tasks)
+    for task in tasks:
+        show_task(task)
+    if not tasks:
+        say(tr('No tasks yet. Queue one with: nightshift add "what to do"'))
+    return warn_of_problems(state)
+
+
+@click.command()
+@click.argument("task_id", metavar="ID")
+@click.option("--follow", "-f", is_flag=True, help="Keep printing until it ends.")
+@as_json
+def show(task_id: str, follow: bool, as_json: bool) -> None:
+    """Show a task, with its answer and its activity or output."""
+    task = client.get("task", id=task_id)
+    log = _Log(task["log"], from_start=follow)
+    while follow and task["status"] in _UNDER_WAY:
+        if not as_json:
+            log.show_news()
+        time.sleep(_LOOK_AGAIN_S)
+        task = client.get("task", id=task["id"])
+    if as_json:
+        return show_json(task | {"activity": "".join(_Log(task["log"], from_start=False).news())})
+    log.show_news()
+    return _show_details(task)
+
+
+def _show_details(task: Shape) -> None:
+    show_task(task)
+    for warning in task["warnings"]:
+        say(warning, "yellow")
+    say(f"{task['target']['cwd']}  ·  {task['agent']}  ·  {task['provider']}/{task['model']}", dim=True)
+    if task["requests"] or task["unpricedRequests"]:
+        say(tr("Tokens: {tokens}").format(tokens=tokens_in_words(task["tokens"])))
+        saved = money(task["savedVsPeak"], task["currency"])
+        say(tr("Cost: {cost}, saved {saved}").format(cost=cost_of(task), saved=saved))
+    if task["answer"] and task["agent"] != "shell":
+        say(f"\n{task['answer']}")
+
+
+class _Log:
+    def __init__(self, path: str, from_start: bool) -> None:
+        self._path, self._shown = path, False
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        self._offset = (
+            0 if from_start or not os.path.exists(path) else max(0, os.path.getsize(path) - _SHOWN_BYTES)
+        )
+
+    def news(self) -> Iterator[str]:
+        if os.path.exists(self._path):
+            with open(self._path, "rb") as file:
+                file.seek(self._offset)
+                while chunk := file.read(1024**2):
+                    self._offset += len(chunk)
+                    yield self._decoder.decode(chunk)
+
+    def show_news(self) -> None:
+        if self._offset and not self._shown:
+            say(tr("…the whole log is in {path}").format(path=self._path), dim=True)
+        self._shown = True
+        for text in self.news():
+            say(text, nl=False)
+
+
+@click.command()
+@click.argument("task_id", metavar="[ID]", required=False)
+@as_json
+def wait(task_id: str | None, as_json: bool) -> None:
+    """Show progress until the task, or every task, ends or blocks. Exits with 1 unless all are done."""
+    state = client.get("state")
+    warn_of_problems(state)
+    if task_id:
+        watched = {(task := client.get("task", id=task_id))["id"]: task}
+    else:
+        blocked = [task for task in state["history"] if task["status"] == "blocked"]
+        watched = {task["id"]: task for task in state["running"] + state["queue"] + blocked}
+    shown: dict[str, tuple[str, str | None]] = {}
+    while True:
+        for task in watched.values():
+            if shown.get(task["id"]) != (task["status"], task["reasonCode"]) and not as_json:
+                show_task(task)
+            shown[task["id"]] = (task["status"], task["reasonCode"])
+        if not any(_will_move(task, state) for task in watched.values()):
+            break
+        time.sleep(_LOOK_AGAIN_S)
+        state = client.get("state")
+        active = {task["id"]: task for task in state["running"] + state["queue"]}
+        for known in [*watched, *(() if task_id else active)]:
+            if known in active or watched[known]["status"] in _UNDER_WAY:
+                watched[known] = active.get(known) or client.get("task", id=known)
+    if as_json:
+        show_json(next(iter(watched.values())) if task_id else list(watched.values()))
+    sys.exit(ExitCode.OK if all(task["status"] == "done" for task in watched.values()) else ExitCode.FAILED)
+
+
+def _will_move(task: Shape, state: Shape) -> bool:
+    """A task that waits behind a blocked or failed one is as good as blocked."""
+    under_way = {other["id"] for other in state["running"] + state["queue"]}
+    return task["status"] in _UNDER_WAY and task["waitsFor"] in (None, *under_way)
+
+
+@click.command()
+@click.option("--agent", help="Whose conversations.  [default: the queue's agent]")
+@as_json
+def sessions(agent: str | None, as_json: bool) -> None:
+    """List the conversations that `add --session` can continue."""
+    found = client.get("sessions", agent=agent)
+    if as_json:
+        return show_json(found)
+    for conversation in found:
+        say(f"{conversation['sessionId']}  {conversation['cwd']}  {conversation['title']}".rstrip())
+    return None if found else say(tr("There are no conversations yet."))

@@ -1,0 +1,144 @@
+"""A model provider on loopback that plays a script, for the demo and the tests."""
+
+import asyncio
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+from aiohttp import web
+
+from nightshift_desktop.demo.script import Step, step_due
+from nightshift_desktop.demo.wires import BY_PATH_END, USAGE, Said
+from nightshift_desktop.pricing.tokens import Tokens
+
+_REFUSALS = {
+    400: "Invalid request",
+    401: "Authentication fails",
+    402: "Insufficient Balance",
+    429: "Rate limit",
+}
+
+
+@dataclass
+class Seen:
+    """The provider's own record of a request, to check a ledger against."""
+
+    at: float
+    path: str
+    model: str
+    step: str
+    has_tools: bool
+    status: int = 200
+    usage: Tokens | None = None
+    """None for a refusal or a broken stream. A client that hangs up is still billed."""
+
+
+class ScriptedProvider:
+    def __init__(
+        self, key: str | None = None, stand_ins: dict[str, str] | None = None, port: int = 0
+    ) -> None:
+        self.key, self.balance, self.url = key, "110.00", ""
+        self.log: list[Seen] = []
+        self._stand_ins, self._port = stand_ins or {}, port
+        self._tries: Counter[object] = Counter()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="scripted-provider", daemon=True)
+        app = web.Application(client_max_size=64 * 1024**2)
+        app.add_routes([web.get("/{path:.*}", self._look_up), web.post("/{path:.*}", self._reply)])
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        asyncio.run_coroutine_threadsafe(self._listen(), self._loop).result()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _listen(self) -> None:
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", self._port, backlog=1024).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    def _takes_key(self, request: web.Request) -> bool:
+        sent = request.headers.get("x-api-key") or request.headers.get("Authorization", "").removeprefix(
+            "Bearer "
+        )
+        return self.key in (None, sent)
+
+    async def _look_up(self, request: web.Request) -> web.Response:
+        if not self._takes_key(request):
+            return _refusal(401)
+        if request.path.endswith("/user/balance"):
+            balances = [{"currency": "CNY", "total_balance": self.balance}]
+            return web.json_response({"is_available": True, "balance_infos": balances})
+        models = {"object": "list", "data": [{"id": "deepseek-flash", "object": "model"}]}
+        return web.json_response(models) if request.path.endswith("/models") else _refusal(404)
+
+    async def _reply(self, request: web.Request) -> web.StreamResponse:
+        wire = BY_PATH_END.get(request.path.rpartition("/")[2])
+        if wire is None:
+            return _refusal(404)
+        asked = await request.json()
+        tools = asked.get("tools") or []
+        step = step_due(
+            asked.get("messages") or [{"role": "user", "content": asked["input"]}], self._stand_ins
+        )
+        seen = Seen(time.time(), request.path, asked["model"], f"{step.verb} {step.text}", bool(tools))
+        self.log.append(seen)
+        hindrance = await self._hindrance(step, bool(tools)) if self._takes_key(request) else ("fail", "401")
+        if hindrance[:1] == ("fail",):
+            seen.status = int(hindrance[1])
+            return _refusal(seen.status, *hindrance[3:])
+        seen.usage = None if hindrance else USAGE
+        # A side request, such as for a title, has no tools to call.
+        whole, events = wire(
+            Said(asked["model"], step.text, step.tool_call(tools) if tools else None, step.verb == "cut")
+        )
+        if not asked.get("stream") and not hindrance:
+            response = web.json_response(whole)
+            response.enable_compression()
+            return response
+        return await _stream(
+            request, events[: len(events) // 2] if hindrance else events, broken=bool(hindrance)
+        )
+
+    async def _hindrance(self, step: Step, has_tools: bool) -> tuple[str, ...]:
+        for index, hindrance in enumerate(step.hindrances):
+            if hindrance[0] == "slow":
+                await asyncio.sleep(float(hindrance[1]))
+                continue
+            # Side requests are counted apart, or they would use up the main request's failures.
+            self._tries[step.place, index, has_tools] += 1
+            if self._tries[step.place, index, has_tools] <= int(
+                hindrance[2 if hindrance[0] == "fail" else 1]
+            ):
+                return hindrance
+        return ()
+
+
+def _refusal(status: int, retry_after: str | None = None) -> web.Response:
+    error = {
+        "type": "error",
+        "error": {"type": "api_error", "message": _REFUSALS.get(status, "Server error")},
+    }
+    return web.json_response(
+        error, status=status, headers={"Retry-After": retry_after} if retry_after else {}
+    )
+
+
+async def _stream(request: web.Request, events: list[str], broken: bool) -> web.StreamResponse:
+    response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+    with suppress(ConnectionError):
+        await response.prepare(request)
+        for event in events:
+            await response.write(event.encode())
+    if broken and request.transport:
+        request.transport.close()
+    return response

@@ -1,0 +1,76 @@
+"""A model that does as the prompt says. Each line of a user message that starts with @ is one reply.
+
+    @bash COMMAND         call the agent's shell tool
+    @tool NAME JSON       call any tool
+    @say TEXT             answer, and end the turn
+    @cut TEXT             answer, stopped by the output limit
+
+These hold up the reply after them:
+
+    @slow SECONDS         wait first
+    @fail STATUS TIMES    refuse it so many times; a third number is sent as Retry-After
+    @drop TIMES           break its stream halfway so many times
+
+When the script runs out, the model says "done".
+"""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+_LINE = re.compile(r"^@(bash|tool|say|cut|slow|fail|drop)(?: +(.*?))?\r?$", re.MULTILINE)
+_HINDRANCES = ("slow", "fail", "drop")
+
+
+@dataclass(frozen=True)
+class Step:
+    verb: str = "say"
+    text: str = "done"
+    hindrances: tuple[tuple[str, ...], ...] = ()
+    place: object = field(default=None, compare=False)
+    """The same for each try at one reply of one script."""
+
+    def tool_call(self, tools: list[dict[str, Any]]) -> tuple[str, str] | None:
+        """The tool's name and its arguments as JSON."""
+        if self.verb == "tool":
+            name, _, arguments = self.text.partition(" ")
+            return name, arguments
+        if self.verb != "bash":
+            return None
+        offered = (tool.get("function", tool).get("name", "") for tool in tools)
+        shell = next((name for name in offered if name.lower() in ("bash", "pwsh")), "bash")
+        return shell, json.dumps({"command": self.text, "description": "Scripted step"})
+
+
+def step_due(messages: list[dict[str, Any]], stand_ins: dict[str, str]) -> Step:
+    """`stand_ins` gives the script for a prompt in plain words."""
+    steps: list[Step] = []
+    replies = 0
+    for message in messages:
+        if message["role"] == "assistant":
+            replies += 1
+        elif message["role"] == "user" and (script := _script_of(message, stand_ins)):
+            # The same script again, before it has ended, is an agent's retry.
+            if script != steps or replies >= len(steps):
+                steps, replies = script, 0
+    step = steps[replies] if replies < len(steps) else Step()
+    return Step(step.verb, step.text, step.hindrances, place=(tuple(steps), replies))
+
+
+def _script_of(message: dict[str, Any], stand_ins: dict[str, str]) -> list[Step]:
+    content = message.get("content") or ""
+    texts = [content] if isinstance(content, str) else [block.get("text", "") for block in content]
+    # An agent may join an unanswered prompt to the next, so the last script counts.
+    for text in reversed(texts):
+        script = next((script for prompt, script in stand_ins.items() if text.startswith(prompt)), text)
+        steps, hindrances = [], []
+        for verb, rest in _LINE.findall(script):
+            if verb in _HINDRANCES:
+                hindrances.append((verb, *rest.split()))
+            else:
+                steps.append(Step(verb, rest, tuple(hindrances)))
+                hindrances = []
+        if steps or hindrances:
+            return steps + ([Step(hindrances=tuple(hindrances))] if hindrances else [])
+    return []

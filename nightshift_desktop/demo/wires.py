@@ -1,0 +1,123 @@
+"""A scripted reply in each provider's format: as one body, and as the events of a stream."""
+
+import json
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+from nightshift_desktop.pricing.tokens import Tokens
+
+USAGE = Tokens(uncached_input=10_000, cache_read=90_000, output=2_000)
+
+_Formats = tuple[dict[str, Any], list[str]]
+
+
+@dataclass(frozen=True)
+class Said:
+    model: str
+    text: str
+    tool_call: tuple[str, str] | None
+    cut: bool
+
+
+def _named(events: list[dict[str, Any]]) -> list[str]:
+    return [f"event: {event['type']}\ndata: {json.dumps(event, ensure_ascii=False)}\n\n" for event in events]
+
+
+def messages(said: Said) -> _Formats:
+    usage = {
+        "input_tokens": USAGE.uncached_input,
+        "cache_read_input_tokens": USAGE.cache_read,
+        "cache_creation_input_tokens": USAGE.cache_write,
+        "output_tokens": USAGE.output,
+    }
+    empty: dict[str, Any] = {"type": "text", "text": ""}
+    full, growth = empty | {"text": said.text}, {"type": "text_delta", "text": said.text}
+    reason = "max_tokens" if said.cut else "end_turn"
+    if said.tool_call:
+        name, arguments = said.tool_call
+        empty = {"type": "tool_use", "id": f"toolu_{secrets.token_hex(8)}", "name": name, "input": {}}
+        full, reason = empty | {"input": json.loads(arguments)}, "tool_use"
+        growth = {"type": "input_json_delta", "partial_json": arguments}
+    message = {
+        "id": f"msg_{secrets.token_hex(8)}",
+        "type": "message",
+        "role": "assistant",
+        "model": said.model,
+    }
+    begun = message | {"content": [], "stop_reason": None, "usage": usage | {"output_tokens": 0}}
+    events: list[dict[str, Any]] = [
+        {"type": "message_start", "message": begun},
+        {"type": "content_block_start", "index": 0, "content_block": empty},
+        {"type": "content_block_delta", "index": 0, "delta": growth},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": USAGE.output}},
+        {"type": "message_stop"},
+    ]
+    return message | {"content": [full], "stop_reason": reason, "usage": usage}, _named(events)
+
+
+def completions(said: Said) -> _Formats:
+    usage = {
+        "prompt_tokens": USAGE.context,
+        "prompt_cache_hit_tokens": USAGE.cache_read,
+        "prompt_cache_miss_tokens": USAGE.uncached_input,
+        "completion_tokens": USAGE.output,
+        "total_tokens": USAGE.total,
+    }
+    message: dict[str, Any] = {"role": "assistant", "content": said.text}
+    reason = "length" if said.cut else "stop"
+    if said.tool_call:
+        function = dict(zip(("name", "arguments"), said.tool_call, strict=True))
+        call = {"index": 0, "id": f"call_{secrets.token_hex(8)}", "type": "function", "function": function}
+        message, reason = message | {"content": "", "tool_calls": [call]}, "tool_calls"
+
+    def body(kind: str, finish: str | None, **choice: Any) -> dict[str, Any]:
+        head = {"id": "chat_scripted", "object": kind, "created": 0, "model": said.model}
+        choices = [{"index": 0, "finish_reason": finish, **choice}]
+        return head | {"choices": choices, "usage": usage if finish else None}
+
+    deltas = [(None, {"role": "assistant", "content": ""}), (reason, message)]
+    chunks = [
+        json.dumps(body("chat.completion.chunk", end, delta=delta), ensure_ascii=False)
+        for end, delta in deltas
+    ]
+    return body("chat.completion", reason, message=message), [
+        f"data: {chunk}\n\n" for chunk in (*chunks, "[DONE]")
+    ]
+
+
+def responses(said: Said) -> _Formats:
+    usage = {
+        "input_tokens": USAGE.context,
+        "input_tokens_details": {"cached_tokens": USAGE.cache_read},
+        "output_tokens": USAGE.output,
+        "total_tokens": USAGE.total,
+    }
+    part = {"type": "output_text", "text": said.text, "annotations": []}
+    item = {"id": "item", "type": "message", "role": "assistant", "status": "completed", "content": [part]}
+    status = "incomplete" if said.cut else "completed"
+    begun = {
+        "id": "resp_scripted",
+        "object": "response",
+        "model": said.model,
+        "status": "in_progress",
+        "output": [],
+    }
+    why = {"reason": "max_output_tokens"} if said.cut else None
+    whole = begun | {
+        "status": status,
+        "incomplete_details": why,
+        "error": None,
+        "output": [item],
+        "usage": usage,
+    }
+    events: list[dict[str, Any]] = [
+        {"type": "response.created", "response": begun},
+        {"type": "response.output_text.delta", "item_id": "item", "delta": said.text},
+        {"type": f"response.{status}", "response": whole},
+    ]
+    return whole, _named(events)
+
+
+BY_PATH_END = {"messages": messages, "completions": completions, "responses": responses}

@@ -1,0 +1,42 @@
+"""Tells whoever listens that something changed. Listeners are called on the engine's loop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Topic(StrEnum):
+    TASK = "task"
+    QUEUE = "queue"
+    SETTINGS = "settings"
+    HELD = "held"
+    STATUS = "status"
+    """The window changed, or what tasks are waiting for, or a problem came or went."""
+    SPEND = "spend"
+    ACTIVITY = "activity"
+    ATTENTION = "attention"
+    """A task has just been blocked, or has failed."""
+    REPORT = "report"
+    SHOW = "show"
+    """A second launch asks for the window."""
+
+
+@dataclass(frozen=True)
+class Event:
+    topic: Topic
+    subject: str | None = None
+    """A task's id, or a report's date."""
+
+
+class Events:
+    def __init__(self) -> None:
+        self._listeners: list[Callable[[Event], None]] = []
+
+    def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
+        """Returns the function that ends the subscription."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    def emit(self, topic: Topic, subject: str | None = None) -> None:
+        for listener in list(self._listeners):
+            listener(Event(topic, subject))

@@ -1,0 +1,103 @@
+"""The conversation of one attempt: the message, continuations, acceptance and repairs."""
+
+import asyncio
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from nightshift_desktop.agents.seam import Session, TurnEnd
+from nightshift_desktop.contract.acceptance import Acceptance, Result, run_acceptance
+from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.contract.instructions import with_terms
+from nightshift_desktop.contract.journal import Kind
+from nightshift_desktop.contract.run import Run
+from nightshift_desktop.engine.supervision import Supervision
+from nightshift_desktop.language import tr
+from nightshift_desktop.tasks.outcomes import Ending, Outcome, ending_of_turn
+from nightshift_desktop.text import headline
+from nightshift_desktop.wording import result_name
+
+if TYPE_CHECKING:
+    from nightshift_desktop.engine.attempt import Attempt
+
+_LAST_BYTES_TAKE_S = 6
+
+
+class Turns:
+    def __init__(
+        self, attempt: "Attempt", session: Session, run: Run, supervision: Supervision, runner: Runner
+    ) -> None:
+        self._attempt, self._session, self._run = attempt, session, run
+        self._supervision, self._runner = supervision, runner
+
+    async def run_command(self) -> Ending:
+        attempt = self._attempt
+        attempt.save(message_answered=True)
+        end = await self._turn(attempt.task.prompt)
+        attempt.save(answer=end.answer)
+        if attempt.own_ending:
+            return attempt.own_ending
+        if end.exit_code != 0:
+            return Ending(Outcome.COMMAND_FAILED, tr("exit code {code}").format(code=end.exit_code))
+        return _ending_of(await self._accept())
+
+    async def converse(self) -> Ending:
+        attempt = self._attempt
+        while (ending := await self._answer_in_full()).outcome is Outcome.COMPLETED:
+            acceptance = await self._accept()
+            if self._supervision.asked_for and acceptance.result is not Result.PASSED:
+                attempt.save(asked_for=self._supervision.asked_for)
+                return Ending(Outcome.NEEDS_PERMISSION, headline(self._supervision.asked_for, 300))
+            if not acceptance.failures or attempt.task.repairs >= self._run.contract.policy.repair_rounds:
+                return _ending_of(acceptance)
+            attempt.save(
+                repairs=attempt.task.repairs + 1, message=acceptance.feedback(), message_answered=False
+            )
+        return ending
+
+    async def _answer_in_full(self) -> Ending:
+        attempt, traffic, answer = self._attempt, self._attempt.traffic, ""
+        while True:
+            queue, task = attempt.core.settings.queue, attempt.task
+            message = queue.continuation_prompt if task.message_answered else task.message
+            attempt.activity.note("»", message)
+            traffic.begin_turn()
+            end = await self._turn(
+                with_terms(message, self._run.contract) if message == task.prompt else message
+            )
+            # An agent may act on a reply's last event before the gate has seen the reply end.
+            if traffic.last_main is None and attempt.own_ending is None:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(traffic.settled(), _LAST_BYTES_TAKE_S)
+            own = attempt.own_ending or (traffic.refusal if end.stop_reason is None else None)
+            ending = ending_of_turn(own, traffic.last_main, end.stop_reason, end.error)
+            if ending.outcome not in (Outcome.COMPLETED, Outcome.CUT_SHORT):
+                return ending
+            answer += end.answer
+            attempt.save(
+                answer=answer, message_answered=True, unmetered=task.unmetered or not traffic.saw_request
+            )
+            if ending.outcome is Outcome.COMPLETED or task.continuations >= queue.continuation_limit:
+                return ending
+            attempt.save(continuations=task.continuations + 1)
+
+    async def _turn(self, message: str) -> TurnEnd:
+        self._attempt.in_turn = True
+        try:
+            return await self._session.turn(message)
+        finally:
+            self._attempt.in_turn = False
+
+    async def _accept(self) -> Acceptance:
+        acceptance = await run_acceptance(self._run.contract, self._runner)
+        for check in acceptance.checks:
+            sign = "✓" if check["result"] == Result.PASSED else "✗"
+            self._attempt.activity.note(sign, f"{result_name(check['result'])}: {check['run']}")
+        self._run.journal.add(Kind.ACCEPTANCE, acceptance.to_json())
+        self._attempt.save(verdict=acceptance.result)
+        return acceptance
+
+
+def _ending_of(acceptance: Acceptance) -> Ending:
+    if acceptance.failures:
+        return Ending(Outcome.ACCEPTANCE_FAILED, headline(", ".join(acceptance.failures), 200))
+    return Ending(Outcome.COMPLETED)
