@@ -5,7 +5,11 @@ import os
 import pytest
 from hypothesis import settings
 
+from nightshift_desktop.demo.provider import ScriptedProvider
+from nightshift_desktop.home import Home
 from nightshift_desktop.language import set_language
+from tests.support.app import App
+from tests.support.config import KEY, Config
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
@@ -28,3 +32,43 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("NIGHTSHIFT_HOME", str(home / "nightshift"))
     yield home
     set_language("en")
+
+
+@pytest.fixture
+def home(private_home):
+    return Home.find()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    path = tmp_path / "my project 项目"
+    path.mkdir()
+    return path
+
+
+@pytest.fixture
+def provider():
+    with ScriptedProvider(KEY) as scripted:
+        yield scripted
+
+
+@pytest.fixture
+def config(home, provider, monkeypatch):
+    monkeypatch.setenv("DEEPSEEK_API_KEY", KEY)
+    return Config(home.config, provider.url)
+
+
+@pytest.fixture
+def stopped_app(home, config, folder):
+    """Start it with `.start()`."""
+    app = App(home, folder)
+    yield app
+    if app.process and app.process.poll() is None:
+        assert app.stop() == 0
+    log = home.logs / "nightshift.log"
+    assert "Traceback" not in (log.read_text(encoding="utf-8") if log.exists() else "")
+
+
+@pytest.fixture
+def app(stopped_app):
+    return stopped_app.start()
