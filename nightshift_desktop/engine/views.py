@@ -1,6 +1,7 @@
 """The JSON shapes that the API, the command line and the window all show."""
 
 import time
+from collections.abc import Mapping
 from typing import Any
 
 from sqlmodel import Session, col, select
@@ -119,6 +120,7 @@ class Views:
             for attempt in attempts_of(self._session, task.id)
         ]
         details = {"runs": runs, "preflight": task.preflight, "contract": task.contract}
+        details |= {"timeLimit": task.time_limit_s, "noSnapshot": not task.takes_snapshots}
         return self.task(task) | details | {"log": str(self._core.home.activity(task.id))}
 
     def _reason(self, task: Task, wait: Wait | None) -> tuple[str | None, str, float | None]:
@@ -201,7 +203,7 @@ def open_run_json(core: Core, run: FolderRun) -> Json:
     return {"id": run.id, "folder": run.folder, "openedAt": ms(run.opened_at), "budget": budget}
 
 
-def report_json(date: str, generated_at: float, unread: bool, summary: Json) -> Json:
+def report_json(date: str, generated_at: float, unread: bool, summary: Mapping[str, Any]) -> Json:
     return {"date": date, "generatedAt": ms(generated_at), "unread": unread, **summary}
 
 

@@ -25,6 +25,10 @@ class NoKeyring(NoKey):
     pass
 
 
+class KeyringLocked(NoKey):
+    pass
+
+
 def cleaned_key(typed: str) -> str:
     key = typed.strip(" \t\r\n\"'\ufeff\u200b\u00a0\u3000")
     if not (key.isascii() and key.isprintable()) or " " in key or not 0 < len(key) <= 4096:
@@ -103,7 +107,7 @@ def _keyring_explained(provider: Provider) -> Iterator[None]:
     # Each back end raises errors of its own besides keyring's.
     except Exception as error:
         cause = tr("The keyring is locked or does not answer: {error}.").format(error=error)
-        raise NoKey(cause, tr("Unlock it.") + " " + _use_a_variable(provider)) from None
+        raise KeyringLocked(cause, tr("Unlock it.") + " " + _use_a_variable(provider)) from None
 
 
 def _use_a_variable(provider: Provider) -> str:
