@@ -1,0 +1,80 @@
+"""What the pages share: the way to the engine, and the ways to each other."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from nightshift_desktop.engine.events import Event
+from nightshift_desktop.engine.service import Service
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.ui.link import EngineLink
+
+Result = TypeVar("Result")
+Json = dict[str, Any]
+
+
+class Hub(QObject):
+    told = Signal(str, str)  # A message and its tone
+    page_wanted = Signal(str)
+    task_wanted = Signal(str)
+    composer_wanted = Signal()
+    edit_wanted = Signal(str)
+    copy_wanted = Signal(str)
+    demo_wanted = Signal()
+
+    def __init__(self, link: EngineLink, window: QWidget) -> None:
+        super().__init__(window)
+        self.link, self.window = link, window
+
+    def call(
+        self,
+        owner: QObject,
+        work: Callable[[Service], Awaitable[Result]],
+        on_done: Callable[[Result], object] | None = None,
+        on_error: Callable[[NightshiftError], object] | None = None,
+    ) -> None:
+        """An answer is dropped if `owner` has gone meanwhile. An error is then shown by the window."""
+
+        def done(result: Result) -> None:
+            if on_done and isValid(owner):
+                on_done(result)
+
+        def failed(error: NightshiftError) -> None:
+            (on_error if on_error and isValid(owner) else self.complain)(error)
+
+        self.link.call(work, done, failed)
+
+    def complain(self, error: NightshiftError) -> None:
+        """Any thread may call this."""
+        if isValid(self):
+            self.told.emit(str(error), "bad")
+
+
+class Page(QWidget):
+    """Only the page in sight is told anything."""
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.hub = hub
+
+    def enter(self) -> None:
+        """It has come into sight, and may have missed any number of changes."""
+        self.follow_state(self.hub.link.state)
+
+    def follow_state(self, state: Json) -> None:
+        pass
+
+    def follow_event(self, event: Event) -> None:
+        pass
+
+    def tick(self) -> None:
+        """Once a second."""
+
+    def remember(self) -> Any:
+        """What the user would miss if the page were built again, as it is for a new language."""
+
+    def recall(self, memory: Any) -> None:
+        pass

@@ -1,0 +1,151 @@
+"""The window itself: which page is in sight, and keeping it up to date for as long as it is."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QMainWindow
+
+from nightshift_desktop.engine import credentials
+from nightshift_desktop.engine.events import Event, Topic
+from nightshift_desktop.language import current_language, tr
+from nightshift_desktop.ui.drops import DropReceiver
+from nightshift_desktop.ui.icons import app_icon
+from nightshift_desktop.ui.link import EngineLink
+from nightshift_desktop.ui.window.body import Body
+from nightshift_desktop.ui.window.hub import Hub, Json, Page
+
+QueuePage = MorningPage = ReportsPage = GatePage = SettingsPage = TaskPage = WelcomePage = Page
+SomePage = TypeVar("SomePage", bound=Page)
+
+_PAGES: dict[str, type[Page]] = {
+    "queue": QueuePage,
+    "morning": MorningPage,
+    "reports": ReportsPage,
+    "gate": GatePage,
+    "settings": SettingsPage,
+}
+
+
+class MainWindow(QMainWindow):
+    """Build it after the link has started. The `show_…` methods turn the page and bring it forward."""
+
+    dropped = Signal(object)  # DroppedText or DroppedFolder
+    demo_requested = Signal()
+    closed = Signal()
+
+    def __init__(self, link: EngineLink, demo: bool = False) -> None:
+        super().__init__()
+        self._link, self._demo, self._in_sight = link, demo, False
+        self._hub = hub = Hub(link, self)
+        self._clock = QTimer(self, interval=1000, timerType=Qt.TimerType.PreciseTimer)
+        self._clock.timeout.connect(self._tick)
+        self.setWindowIcon(app_icon())
+        self.resize(self.screen().availableSize().boundedTo(QSize(1100, 740)))
+        self._install(Body(hub, demo))
+        self._turn_to(QueuePage)
+
+        hub.told.connect(self._tell)
+        hub.page_wanted.connect(lambda name: self._turn_to(_PAGES[name]))
+        hub.task_wanted.connect(self.show_task)
+        hub.composer_wanted.connect(self.compose)
+        hub.edit_wanted.connect(self.edit_task)
+        hub.copy_wanted.connect(lambda task_id: self._turn_to(QueuePage).composer.duplicate(task_id))
+        hub.demo_wanted.connect(self.demo_requested)
+        link.state_changed.connect(self._follow_state)
+        link.event_arrived.connect(self._follow_event)
+        drops = DropReceiver(self)
+        drops.dropped.connect(self.dropped)
+        drops.refused.connect(self._tell)
+        QShortcut(QKeySequence("Ctrl+N"), self, self.compose)
+        QShortcut(QKeySequence("Ctrl+W"), self, self.close)
+        if not demo:
+            hub.call(self, credentials.is_first_run, self._welcome)
+
+    def show_queue(self) -> None:
+        self._present(QueuePage)
+
+    def compose(self, prompt: str = "", folder: Path | str | None = None) -> None:
+        self._present(QueuePage)
+
+    def edit_task(self, task_id: str) -> None:
+        self._present(QueuePage)
+
+    def show_task(self, task_id: str) -> None:
+        self._present(TaskPage)
+
+    def show_report(self, date: str | None = None) -> None:
+        self.body.page(ReportsPage).date = date
+        self._present(ReportsPage)
+
+    def show_settings(self) -> None:
+        self._present(SettingsPage)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._in_sight = True
+        self._clock.start()
+        self._catch_up()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # A minimised window gets this too, though Qt still calls it visible.
+        self._in_sight = False
+        self._clock.stop()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        self.closed.emit()
+
+    def _present(self, kind: type[SomePage]) -> SomePage:
+        self._turn_to(kind)
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        return self.body.page(kind)
+
+    def _turn_to(self, kind: type[SomePage]) -> SomePage:
+        self.body.message.clear()
+        self.body.turn_to(kind)
+        if self._in_sight:
+            self._catch_up()
+        return self.body.page(kind)
+
+    def _install(self, body: Body) -> None:
+        self.body = body
+        self.setCentralWidget(body)
+        self.setWindowTitle(tr("Nightshift (demo)") if self._demo else "Nightshift")
+
+    def _catch_up(self) -> None:
+        if self.body.language != current_language():
+            body = Body(self._hub, self._demo)
+            body.take_over_from(self.body)
+            self._install(body)
+        body, names = self.body, {kind: name for name, kind in _PAGES.items()} | {TaskPage: "queue"}
+        body.sidebar.mark(names.get(type(body.current), ""))
+        body.follow_state(self._link.state)
+        body.header.read_tariff()
+        body.current.enter()
+
+    def _follow_state(self, state: Json) -> None:
+        if self._in_sight:
+            self.body.follow_state(state)
+            self.body.current.follow_state(state)
+
+    def _follow_event(self, event: Event) -> None:
+        if self._in_sight and event.topic is Topic.SETTINGS:
+            self._catch_up()
+        elif self._in_sight:
+            self.body.current.follow_event(event)
+
+    def _tick(self) -> None:
+        self.body.header.tick()
+        self.body.current.tick()
+
+    def _tell(self, message: str, tone: str = "bad") -> None:
+        self.body.message.say(message, tone)
+
+    def _welcome(self, is_first_run: bool) -> None:
+        page = self.body.current
+        if is_first_run and isinstance(page, QueuePage):
+            self._turn_to(WelcomePage)

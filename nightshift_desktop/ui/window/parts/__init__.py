@@ -1,0 +1,1 @@
+"""Small widgets that every page is built from. They show what they are given as plain text."""

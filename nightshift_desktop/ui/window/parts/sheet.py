@@ -1,0 +1,36 @@
+"""A question over the window. It never runs an event loop of its own."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from nightshift_desktop.language import tr
+from nightshift_desktop.ui.window.parts.controls import button
+from nightshift_desktop.ui.window.parts.labels import Label
+from nightshift_desktop.ui.window.parts.panels import Notice, column, row
+
+
+class Sheet(QDialog):
+    def __init__(self, parent: QWidget, title: str, text: str, *body: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Nightshift")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(480)
+        self.problem = Notice()
+        self._buttons = row(None, button(tr("Not now"), self.reject))
+        heading, explanation = Label(title, scale=1.2, bold=True), Label(text, wrap=True)
+        self.setLayout(column(heading, explanation, *body, self.problem, self._buttons, gap=12, margin=20))
+
+    def ask(self, answer: str, action: Callable[[], object]) -> None:
+        """The sheet stays open until `action` closes it, so that it can show a problem."""
+        confirm = button(answer, action, "primary")
+        self._buttons.addWidget(confirm)
+        confirm.setDefault(True)
+        self.open()
+
+
+def confirm(parent: QWidget, title: str, text: str, answer: str, action: Callable[[], object]) -> None:
+    sheet = Sheet(parent, title, text)
+    sheet.accepted.connect(action)
+    sheet.ask(answer, sheet.accept)

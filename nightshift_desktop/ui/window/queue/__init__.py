@@ -1,0 +1,1 @@
+"""The queue page: the composer and the list of tasks."""

@@ -1,0 +1,95 @@
+"""The list of pages, with a count on those that want a look."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QFrame
+
+from nightshift_desktop.language import tr
+from nightshift_desktop.text import money
+from nightshift_desktop.ui.icons import app_icon
+from nightshift_desktop.ui.theme import colour, tint
+from nightshift_desktop.ui.window.hub import Hub, Json
+from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph
+from nightshift_desktop.ui.window.parts.labels import Label, font
+from nightshift_desktop.ui.window.parts.panels import column, row
+
+
+class PageButton(QAbstractButton):
+    def __init__(self, name: str, title: str, number: int, hub: Hub) -> None:
+        super().__init__()
+        self._name, self._tone = name, "accent"
+        self.badge = ""
+        self.setText(title)
+        self.setCheckable(True)
+        self.setShortcut(QKeySequence(f"Ctrl+{number}"))
+        self.setToolTip(self.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.clicked.connect(lambda: hub.page_wanted.emit(name))
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().averageCharWidth() * 14 + 64, self.fontMetrics().height() + 20)
+
+    def set_badge(self, badge: str, tone: str) -> None:
+        if (badge, tone) != (self.badge, self._tone):
+            self.badge, self._tone = badge, tone
+            self.setAccessibleDescription(badge)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, chosen = QRectF(self.rect()), self.isChecked()
+        with QPainter(self) as painter:
+            fill = tint("accent", 0.16 if chosen else 0.07 if self.underMouse() else 0)
+            fill_rounded(painter, area, 8, fill, colour("accent") if self.hasFocus() else None)
+            middle = area.center().y()
+            paint_glyph(painter, self._name, QPointF(20, middle), 16, colour("accent" if chosen else "muted"))
+            painter.setFont(font(bold=chosen))
+            painter.setPen(colour("accent" if chosen else "text"))
+            painter.drawText(area.adjusted(38, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.text())
+            if self.badge:
+                painter.setFont(font(0.85, bold=True))
+                height = painter.fontMetrics().height() + 4
+                width = max(height, painter.fontMetrics().horizontalAdvance(self.badge) + 12)
+                pill = QRectF(area.right() - width - 8, middle - height / 2, width, height)
+                fill_rounded(painter, pill, height / 2, colour(self._tone))
+                painter.setPen(QColor(colour("card")))
+                painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, self.badge)
+
+
+class Sidebar(QFrame):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        titles = {
+            "queue": tr("Queue"),
+            "morning": tr("Morning"),
+            "reports": tr("Reports"),
+            "gate": tr("Gate"),
+            "settings": tr("Settings"),
+        }
+        self.buttons = {
+            name: PageButton(name, title, number, hub)
+            for number, (name, title) in enumerate(titles.items(), 1)
+        }
+        logo, self._budget = Label(), Label(tone="muted", scale=0.92, wrap=True)
+        logo.setPixmap(app_icon().pixmap(QSize(28, 28), self.devicePixelRatioF()))
+        brand = row(logo, Label("Nightshift", scale=1.2, bold=True), None)
+        brand.setContentsMargins(6, 14, 0, 18)
+        self.setLayout(
+            column(brand, *self.buttons.values(), None, row(self._budget, margin=8), gap=2, margin=10)
+        )
+        self.setFixedWidth(self.sizeHint().width())
+
+    def mark(self, page: str) -> None:
+        for name, one in self.buttons.items():
+            one.setChecked(name == page)
+
+    def follow_state(self, state: Json) -> None:
+        attention = sum(task["needsAttention"] for task in state["history"])
+        unread = state["lastReport"] and state["lastReport"]["unread"]
+        self.buttons["queue"].set_badge(str(attention or ""), "bad")
+        self.buttons["reports"].set_badge(tr("new") if unread else "", "accent")
+        self.buttons["gate"].set_badge(str(len(state["held"]) or ""), "warn")
+        spent, limit = (money(state[key], state["currency"]) for key in ("spentToday", "dailyBudget"))
+        budget = tr("Daily budget: {spent} of {limit} used").format(spent=spent, limit=limit)
+        self._budget.say("" if state["dailyBudget"] is None else budget)

@@ -1,0 +1,1 @@
+"""One task in full, and what can be done to it."""
