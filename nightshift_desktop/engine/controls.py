@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from sqlmodel import Session, col, update
+from sqlmodel import Session, col, delete, update
 
 from nightshift_desktop.contract.file import with_flags
 from nightshift_desktop.contract.terms import Contract
@@ -17,7 +18,7 @@ from nightshift_desktop.errors import BadInput, Forbidden, WrongState
 from nightshift_desktop.gate.calls import Act, Call
 from nightshift_desktop.language import tr
 from nightshift_desktop.store.queries import find_task, tail_position, tasks_in
-from nightshift_desktop.store.tables import Task
+from nightshift_desktop.store.tables import Entry, Task
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.states import ALLOWED_IN, WAITING, Control, Status
 from nightshift_desktop.text import checked_prompt
@@ -112,13 +113,21 @@ class Controls:
 
     def edit(self, task_id: str, draft: Task) -> Task:
         with self._changing(task_id, Control.EDIT) as (session, task):
-            if task.started_at is not None:
-                raise WrongState(
-                    tr("Task {id} has already begun.").format(id=task.id), tr("Duplicate it instead.")
-                )
+            _check_not_begun(task, tr("Duplicate it instead."))
             task.sqlmodel_update({name: getattr(draft, name) for name in _EDITABLE} | {"preflight": None})
             session.add(terms_entry(task))
         return task
+
+    def withdraw(self, task_id: str) -> None:
+        """Undoes adding it. Unlike cancelling, this leaves nothing in the history or the report."""
+        with self._changing(task_id, Control.EDIT) as (session, task):
+            _check_not_begun(task, tr("Cancel it instead."))
+            session.exec(delete(Entry).where(col(Entry.run_id) == task.id))
+            session.delete(task)
+        folder = Path(task.folder)
+        if folder.parent == self._core.home.work.resolve() and folder.name.endswith(task.id):
+            with suppress(OSError):
+                folder.rmdir()
 
     def move(self, task_id: str, before_id: str | None) -> Task:
         """It takes its new neighbour's priority, or it would not stay where it was put."""
@@ -189,6 +198,11 @@ class Controls:
         provider = settings.all_providers.get(provider_name)
         opening = provider.tariff.opens_at(now, settings.gate.margin_s) if provider else now
         return None if opening == now else opening or now + _FOR_EVER_S
+
+
+def _check_not_begun(task: Task, remedy: str) -> None:
+    if task.started_at is not None:
+        raise WrongState(tr("Task {id} has already begun.").format(id=task.id), remedy)
 
 
 def _wrong_state(task: Task, control: Control) -> WrongState:

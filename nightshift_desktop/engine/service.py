@@ -92,6 +92,9 @@ class Service:
         Path(draft.folder).mkdir(parents=True, exist_ok=True)
         return await self._looked_ahead(self._controls.edit(task_id, draft))
 
+    async def withdraw(self, task_id: str) -> None:
+        self._controls.withdraw(task_id)
+
     async def move(self, task_id: str, before_id: str | None = None) -> Json:
         return await self.task(self._controls.move(task_id, before_id).id)
 
