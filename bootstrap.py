@@ -114,9 +114,9 @@ def install_project(for_tests: bool) -> None:
 
 def become(*command: str | Path) -> int:
     """Where it can, replaces this process, so that signals reach the command."""
-    if sys.platform == "win32":
-        return subprocess.call(command)
-    os.execv(command[0], command)
+    if sys.platform != "win32":
+        os.execv(command[0], command)
+    return subprocess.call(command)
 
 
 def run(arguments: list[str]) -> int:

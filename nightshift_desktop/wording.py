@@ -1,6 +1,6 @@
 """The words for what the JSON shapes hold, shared by the terminal, the window and the reports."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from nightshift_desktop.language import tr
@@ -55,13 +55,13 @@ def window_name(state: Shape) -> str:
     return names.get(state["reason"], tr("Off-peak hours"))
 
 
-def countdown(state: Shape, now: float) -> str:
+def countdown(state: Shape, now: float, in_words: Callable[[float], str] = duration) -> str:
     peak = state["window"] == "peak"
     if state["nextTransitionAt"] is None:
         return tr("This tariff is always peak") if peak else tr("No peak ahead")
     at = state["nextTransitionAt"] / 1000
     text = tr("Off-peak in {left}, at {time}") if peak else tr("Peak in {left}, at {time}")
-    return text.format(left=duration(at - now), time=local_time(at))
+    return text.format(left=in_words(at - now), time=local_time(at))
 
 
 def cost_of(spend: Shape, currency: str | None = None) -> str:

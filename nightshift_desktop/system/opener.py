@@ -1,4 +1,4 @@
-"""Opens a folder or a file in the program that the desktop has for it."""
+"""Opens a folder or a file in the program that the desktop has for it, or starts the demo."""
 
 import os
 import subprocess
@@ -9,7 +9,7 @@ from threading import Thread
 
 from nightshift_desktop.errors import NightshiftError, NotFound
 from nightshift_desktop.language import tr
-from nightshift_desktop.system.environment import child_environment
+from nightshift_desktop.system.environment import child_environment, own_command
 
 
 def open_path(path: Path, on_failure: Callable[[NightshiftError], None]) -> None:
@@ -30,18 +30,35 @@ def open_path(path: Path, on_failure: Callable[[NightshiftError], None]) -> None
     Thread(target=attempt, name="opener", daemon=True).start()
 
 
+def open_demo(on_failure: Callable[[NightshiftError], None]) -> None:
+    """In a process of its own, since it has a home and an engine of its own. Returns at once."""
+
+    def attempt() -> None:
+        try:
+            _run_apart([*own_command(), "demo"])
+        except (OSError, subprocess.CalledProcessError):
+            remedy = tr("Run `nightshift demo` in a terminal to see why.")
+            on_failure(NightshiftError(tr("The demo did not finish."), remedy))
+
+    Thread(target=attempt, name="demo", daemon=True).start()
+
+
 def _hand_to_desktop(path: Path) -> None:
-    environment = child_environment()
     if sys.platform == "win32":
+        child_environment()  # Which also takes a frozen build's folder off the library path.
         os.startfile(path)
     else:
-        # xdg-open may run for as long as the program it starts, and that should outlive Nightshift.
-        subprocess.run(
-            ["open" if sys.platform == "darwin" else "xdg-open", path],
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            check=True,
-        )
+        _run_apart(["open" if sys.platform == "darwin" else "xdg-open", str(path)])
+
+
+def _run_apart(command: list[str]) -> None:
+    """It may run for as long as the user keeps it open, and should outlive Nightshift."""
+    subprocess.run(
+        command,
+        env=child_environment(),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        check=True,
+    )

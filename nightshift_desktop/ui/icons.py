@@ -26,7 +26,7 @@ from nightshift_desktop.bundled import resource
 _GRID = 16
 _SIZES = (16, 20, 22, 24, 32, 44, 48, 64, 128)
 _WHITE = QColor("white")
-_ATTENTION = QColor("#dc2f36")
+ATTENTION = QColor("#dc2f36")
 _UNREAD = QColor("#0a8fe8")
 
 
@@ -120,7 +120,7 @@ def _play() -> QPainterPath:
 def _paint_count(painter: QPainter, count: int) -> None:
     label, width = (str(count), 8) if count < 10 else ("9+", 11)
     badge = QRectF(_GRID - width, 8, width, 8)
-    _paint_mark(painter, _rounded(badge, 4), _ATTENTION)
+    _paint_mark(painter, _rounded(badge, 4), ATTENTION)
 
     font = QFont()
     font.setBold(True)

@@ -21,7 +21,7 @@ from nightshift_desktop.ui.icons import STATE_COLOURS, TrayState
 
 _SIDE = 56
 _NIGHT = QColor("#26245c")
-_FLOATING = (
+FLOATING = (
     Qt.WindowType.Tool
     | Qt.WindowType.FramelessWindowHint
     | Qt.WindowType.WindowStaysOnTopHint
@@ -71,7 +71,7 @@ class DropWindow(_Target):
 
     def __init__(self) -> None:
         # A window manager would keep it off the panel.
-        super().__init__(_FLOATING | Qt.WindowType.X11BypassWindowManagerHint)
+        super().__init__(FLOATING | Qt.WindowType.X11BypassWindowManagerHint)
         self.setWindowTitle("drop-window")
 
     def cover(self, icon: QRect) -> None:
@@ -92,7 +92,7 @@ class DropPad(_Target):
     unpinned = Signal()
 
     def __init__(self) -> None:
-        super().__init__(_FLOATING)
+        super().__init__(FLOATING)
         self.setWindowTitle("drop-pad")
         self.setAttribute(Qt.WidgetAttribute.WA_AlwaysShowToolTips)
         self.setCursor(Qt.CursorShape.OpenHandCursor)

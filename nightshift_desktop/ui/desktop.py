@@ -1,0 +1,171 @@
+"""The tray app from launch to quit. The icon docks first; the engine and all else are loaded after it."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+
+from nightshift_desktop.errors import AlreadyRunning, ExitCode, NightshiftError
+from nightshift_desktop.home import Home
+from nightshift_desktop.language import tr
+from nightshift_desktop.text import printable
+from nightshift_desktop.ui.application import QuitSignals
+from nightshift_desktop.ui.icons import app_icon
+from nightshift_desktop.ui.link import EngineLink
+
+if TYPE_CHECKING:
+    from nightshift_desktop.engine.events import Event
+    from nightshift_desktop.engine.service import Service
+    from nightshift_desktop.ui.tray.dialogs import Question
+    from nightshift_desktop.ui.tray.presence import Presence
+
+# Loading the engine holds the interpreter's lock, which would make the icon wait.
+_DOCKING_TAKES_MS = 50
+
+
+class Desktop(QObject):
+    def __init__(
+        self, home: Home, hidden: bool, demo: Callable[["Service"], Awaitable[int]] | None = None
+    ) -> None:
+        super().__init__()
+        self._demo = demo
+        self._wants_window = not hidden
+        self._quitting = self._engine_is_up = False
+        self._outcome: int | AlreadyRunning = ExitCode.OK
+        self._launching = QLockFile(str(home.locks / "launch.lock"))
+        self._launching.setStaleLockTime(0)
+        self._signals = QuitSignals()
+        self._signals.received.connect(self.quit)
+        self.question: Question | None = None
+        self.presence: Presence | None = None
+        self.icon = QSystemTrayIcon(app_icon(), self)
+        self.icon.setToolTip("Nightshift")
+        self.icon.activated.connect(self._want_window)
+        self.link = EngineLink(home)
+        self.link.started.connect(self._on_started)
+        self.link.stopped.connect(self._on_stopped)
+        self.link.event_arrived.connect(self._on_event)
+
+    def start(self) -> None:
+        """Raises AlreadyRunning, before there is a second icon, while another launch is under way."""
+        if not self._is_only_launch():
+            raise AlreadyRunning(tr("Nightshift is already starting."), tr("Wait for it, and try again."))
+        self.icon.show()
+        QTimer.singleShot(_DOCKING_TAKES_MS, self, self._start_engine)
+
+    def quit(self) -> None:
+        self._quitting = True
+        if self.question:
+            self.question.hide()
+        if self.presence:
+            self.presence.close()
+        self.icon.hide()
+        if self._engine_is_up:
+            self.link.stop()
+        else:
+            QApplication.exit()
+
+    def close(self) -> None:
+        """Also for a loop that the desktop has ended, as at logout."""
+        self.quit()
+        self.link.join()
+        self._launching.unlock()
+        self._signals.close()
+
+    def outcome(self) -> int:
+        if isinstance(self._outcome, AlreadyRunning):
+            raise self._outcome
+        return self._outcome
+
+    def _is_only_launch(self) -> bool:
+        try:
+            self.link.home.create()
+        except OSError:
+            return True  # The engine will say what is wrong.
+        return self._launching.tryLock(0) or self._launching.error() != QLockFile.LockError.LockFailedError
+
+    def _start_engine(self) -> None:
+        from nightshift_desktop.ui.theme import apply_theme
+
+        if self._quitting:
+            return
+        if self.question is None and isinstance(application := QApplication.instance(), QApplication):
+            application.setWindowIcon(app_icon())
+            apply_theme(application)
+        self._engine_is_up, self._outcome = True, ExitCode.OK
+        self.link.start()
+
+    def _on_started(self) -> None:
+        from nightshift_desktop.ui.tray.presence import Presence
+
+        self._launching.unlock()
+        if self._quitting:
+            return
+        self.icon.activated.disconnect(self._want_window)
+        self.presence = Presence(self.link, self.icon, demo=self._demo is not None)
+        self.presence.quit_requested.connect(self._ask_and_quit)
+        if self._wants_window or not QSystemTrayIcon.isSystemTrayAvailable():
+            self.presence.windows.raised()
+        if self._demo:
+            self.link.call(self._demo, self._set_outcome, self._on_demo_failed)
+
+    def _on_stopped(self, failure: NightshiftError | None) -> None:
+        from nightshift_desktop.ui.tray.dialogs import ask_after_failed_start
+
+        self._engine_is_up = False
+        self._launching.unlock()
+        if self._quitting:
+            QApplication.exit()
+        elif isinstance(failure, AlreadyRunning):
+            self._outcome = failure
+            self.quit()
+        else:
+            failure = failure or NightshiftError(
+                tr("Nightshift stopped unexpectedly."), tr("Start it from a terminal to see why.")
+            )
+            self._complain(failure)
+            if self.presence:
+                self.quit()
+            else:
+                self.question = ask_after_failed_start(failure, self.link.home, self._start_engine, self.quit)
+
+    def _on_event(self, event: "Event") -> None:
+        from nightshift_desktop.engine.events import Topic
+
+        if event.topic is Topic.SHOW and not self._quitting:
+            self._want_window()
+
+    def _want_window(self) -> None:
+        self._wants_window = True
+        if self.presence:
+            self.presence.windows.raised()
+        elif self.question:
+            self.question.raise_()
+
+    def _ask_and_quit(self) -> None:
+        from nightshift_desktop.ui.tray.dialogs import ask_before_quitting
+
+        if self.question and self.question.isVisible():
+            self.question.raise_()
+        elif running := self.link.state["running"]:
+            self.question = ask_before_quitting(running, self.quit, self._stay)
+        else:
+            self.quit()
+
+    def _stay(self) -> None:
+        if not QSystemTrayIcon.isSystemTrayAvailable():
+            self._want_window()
+
+    def _set_outcome(self, code: int) -> None:
+        self._outcome = code
+
+    def _on_demo_failed(self, error: NightshiftError) -> None:
+        if self.presence and not self._quitting:
+            self._complain(error)
+            self.presence.toasts.complain(error)
+
+    def _complain(self, error: NightshiftError) -> None:
+        print(printable(str(error)), file=sys.stderr, flush=True)
+        self._outcome = error.exit_code

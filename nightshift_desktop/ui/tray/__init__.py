@@ -1,0 +1,1 @@
+"""The tray icon, and what it shows without the window: its menu, confirmations and notifications."""

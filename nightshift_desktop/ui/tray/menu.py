@@ -1,0 +1,96 @@
+"""The tray's menu, rebuilt from the state."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu
+
+from nightshift_desktop.language import tr
+from nightshift_desktop.ui.link import EngineLink
+from nightshift_desktop.ui.tray.labels import menu_text
+from nightshift_desktop.ui.tray.status import (
+    countdown_in_minutes,
+    has_unread_report,
+    needing_attention,
+    queue_in_words,
+)
+from nightshift_desktop.ui.tray.windows import Windows
+from nightshift_desktop.wording import Shape, status_name
+
+_TASKS_LISTED = 5
+
+
+class _Entry(NamedTuple):
+    text: str
+    act: Callable[[], object] | None = None
+    """None for a line that only informs."""
+    checked: bool | None = None
+
+
+_SEPARATOR = _Entry("")
+
+
+class TrayMenu(QMenu):
+    clipboard_requested = Signal()
+    pause_requested = Signal(bool)
+    pad_requested = Signal(bool)
+    quit_requested = Signal()
+
+    def __init__(self, link: EngineLink, windows: Windows) -> None:
+        super().__init__()
+        self._link, self._windows = link, windows
+        self._entries: list[_Entry] = []
+        self.aboutToShow.connect(self.rebuild)
+
+    def rebuild(self) -> None:
+        """Also call it when the state changes: some panels draw the menu without saying that it opens."""
+        # Lines must not move under the pointer.
+        if self.isVisible():
+            return
+        before, self._entries = self._entries, list(self._from_state(self._link.state))
+        if list(map(_appearance, before)) == list(map(_appearance, self._entries)):
+            return
+        self.clear()
+        for place, entry in enumerate(self._entries):
+            action = self.addAction(entry.text)
+            action.setSeparator(entry is _SEPARATOR)
+            action.setEnabled(entry.act is not None)
+            action.setCheckable(entry.checked is not None)
+            action.setChecked(bool(entry.checked))
+            action.triggered.connect(lambda _=False, place=place: self._act(place))
+
+    def _act(self, place: int) -> None:
+        if act := self._entries[place].act:
+            act()
+
+    def _from_state(self, state: Shape) -> Iterator[_Entry]:
+        window, paused, pinned = self._windows.raised, state["paused"], self._link.settings.desktop.drop_pad
+        yield _Entry(countdown_in_minutes(state))
+        yield _Entry(queue_in_words(state))
+        yield from map(self._task, (needing_attention(state) + state["running"])[:_TASKS_LISTED])
+        yield _SEPARATOR
+        yield _Entry(tr("Open Nightshift"), lambda: window().show_queue())
+        yield _Entry(tr("Add a task…"), lambda: window().compose())
+        yield _Entry(tr("Queue the clipboard"), self.clipboard_requested.emit)
+        yield _Entry(
+            tr("Resume the queue") if paused else tr("Pause the queue"),
+            lambda: self.pause_requested.emit(not paused),
+        )
+        yield _Entry(
+            tr("Latest report (new)") if has_unread_report(state) else tr("Latest report"),
+            (lambda: window().show_report()) if state["lastReport"] else None,
+        )
+        yield _SEPARATOR
+        yield _Entry(tr("Pin a drop pad"), lambda: self.pad_requested.emit(not pinned), checked=pinned)
+        yield _Entry(tr("Settings…"), lambda: window().show_settings())
+        yield _SEPARATOR
+        yield _Entry(tr("Quit"), self.quit_requested.emit)
+
+    def _task(self, task: Shape) -> _Entry:
+        text = menu_text(f"{status_name(task['status']).capitalize()}: {task['prompt']}")
+        return _Entry(text, lambda: self._windows.raised().show_task(task["id"]))
+
+
+def _appearance(entry: _Entry) -> tuple[str, bool, bool | None]:
+    return entry.text, entry.act is not None, entry.checked

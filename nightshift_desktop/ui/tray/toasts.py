@@ -1,0 +1,130 @@
+"""Small cards beside the tray icon that answer what the user has just done, and go by themselves."""
+
+import math
+import time
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtCore import QObject, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSystemTrayIcon, QVBoxLayout, QWidget
+
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.language import tr
+from nightshift_desktop.text import duration
+from nightshift_desktop.ui.drops.targets import FLOATING
+from nightshift_desktop.ui.icons import ATTENTION, STATE_COLOURS, TrayState
+from nightshift_desktop.ui.tray.labels import plain_label
+
+_WIDTH, _GAP, _STRIPE = 380, 10, 4
+_READING_TAKES_S = 12
+
+Choices = Mapping[str, Callable[[], object]]
+
+
+class Toast(QWidget):
+    """It never takes the keyboard from the program that the user is working in."""
+
+    gone = Signal()
+
+    def __init__(
+        self, title: str, lines: Sequence[str], choices: Choices, until: float, tone: QColor
+    ) -> None:
+        super().__init__(None, FLOATING)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
+        self._until, self._tone = until, tone
+        self._time_left = plain_label("")
+        self._time_left.setEnabled(False)
+        buttons = QHBoxLayout()
+        buttons.addWidget(self._time_left, stretch=1)
+        for text, act in {**choices, tr("OK"): lambda: None}.items():
+            button = QPushButton(text)
+            button.clicked.connect(lambda _=False, act=act: self._choose(act))
+            buttons.addWidget(button)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(14 + _STRIPE, 12, 14, 12)
+        layout.setSpacing(5)
+        for label in (plain_label(title, bold=True), *map(plain_label, filter(None, lines))):
+            layout.addWidget(label)
+        layout.addSpacing(4)
+        layout.addLayout(buttons)
+        self.ensurePolished()
+        self.setFixedSize(_WIDTH, layout.totalHeightForWidth(_WIDTH))
+        self._clock = QTimer(self, interval=250)
+        self._clock.timeout.connect(self._count_down)
+        self._clock.start()
+        self._count_down()
+
+    def dismiss(self) -> None:
+        self._clock.stop()
+        self.hide()
+        self.gone.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(self._tone)
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+            painter.fillRect(0, 0, _STRIPE, self.height(), self._tone)
+
+    def _choose(self, act: Callable[[], object]) -> None:
+        self.dismiss()
+        act()
+
+    def _count_down(self) -> None:
+        left_s = self._until - time.time()
+        self._time_left.setText(duration(math.ceil(left_s)))
+        if left_s <= 0:
+            self.dismiss()
+
+
+class Toasts(QObject):
+    """Stacks them in the corner of the screen that is nearest to the icon."""
+
+    def __init__(self, icon: QSystemTrayIcon) -> None:
+        super().__init__()
+        self._icon = icon
+        self.showing: list[Toast] = []
+
+    def confirm(self, title: str, lines: Sequence[str], choices: Choices, until: float) -> None:
+        self._add(Toast(title, lines, choices, until, STATE_COLOURS[TrayState.OFF_PEAK]))
+
+    def complain(self, error: NightshiftError | str, title: str = "") -> None:
+        until = time.time() + _READING_TAKES_S
+        self._add(Toast(title or tr("That did not work"), [str(error)], {}, until, ATTENTION))
+
+    def close(self) -> None:
+        for toast in list(self.showing):
+            toast.dismiss()
+
+    def _add(self, toast: Toast) -> None:
+        toast.gone.connect(lambda: self._forget(toast))
+        toast.move(self._free_place(toast.rect()).topLeft())
+        self.showing.append(toast)
+        toast.show()
+
+    def _forget(self, toast: Toast) -> None:
+        self.showing.remove(toast)
+        toast.deleteLater()
+
+    def _free_place(self, place: QRect) -> QRect:
+        """The others never move, or one task's Undo would slide under a pointer aimed at another's."""
+        icon = self._icon.geometry()
+        screen = QGuiApplication.screenAt(icon.center()) if icon.isValid() else None
+        area = (screen or QGuiApplication.primaryScreen()).availableGeometry()
+        area.adjust(_GAP, _GAP, -_GAP, -_GAP)
+        anchor = icon.center() if icon.isValid() else area.bottomRight()
+        from_top = anchor.y() < area.center().y()
+        place.moveBottomRight(area.bottomRight())
+        if anchor.x() < area.center().x():
+            place.moveLeft(area.left())
+        if from_top:
+            place.moveTop(area.top())
+        corner = QRect(place)
+        taken = [icon, *(toast.geometry() for toast in self.showing)]
+        while in_the_way := next((other for other in taken if other.intersects(place)), None):
+            if from_top:
+                place.moveTop(in_the_way.bottom() + _GAP)
+            else:
+                place.moveBottom(in_the_way.top() - _GAP)
+        return place if area.contains(place) else corner
