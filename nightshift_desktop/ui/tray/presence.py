@@ -69,6 +69,8 @@ class Presence(QObject):
     def _on_click(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger and _CLICK_TOGGLES_WINDOW:
             self.windows.toggle()
+        elif reason == QSystemTrayIcon.ActivationReason.DoubleClick:
+            self.windows.raised()
 
     def _on_window_closed(self) -> None:
         # With no tray, the window is the app.

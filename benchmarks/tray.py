@@ -1,0 +1,116 @@
+"""How soon the tray icon docks, and what the idle app costs, in a real X11 desktop."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from unittest import mock
+
+import psutil
+
+from benchmarks.table import Row, show
+from nightshift_desktop.demo.provider import ScriptedProvider
+from nightshift_desktop.home import Home
+from tests.support.app import NIGHTSHIFT, App
+from tests.support.config import KEY, Config
+from tests.support.desktop import XDesktop
+from tests.support.waiting import eventually
+
+LAUNCHES = 9
+SETTLING_S = 8
+WATCHED_S = 60
+
+BARE_TRAY = """
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+application = QApplication([])
+picture = QPixmap(32, 32)
+picture.fill("blue")
+icon = QSystemTrayIcon(QIcon(picture))
+icon.show()
+application.exec()
+"""
+BARE_LIBRARIES = """
+import aiohttp, apscheduler.schedulers.asyncio, keyring, sqlmodel
+from PySide6.QtWidgets import QApplication, QLabel
+application = QApplication([])
+label = QLabel("Baseline", windowTitle="Baseline")
+label.show()
+application.exec()
+"""
+
+
+def rows() -> Iterator[Row]:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        mock.patch.dict(os.environ, HOME=scratch, NIGHTSHIFT_HOME=f"{scratch}/home", DEEPSEEK_API_KEY=""),
+        ScriptedProvider(KEY) as provider,
+        XDesktop() as desktop,
+    ):
+        app = App(Home.find(), Path(scratch, "project"))
+        app.folder.mkdir()
+        # As a user has it: the key in the keyring, a holiday calendar, and sleep held off during a task.
+        config = Config(app.home.config, provider.url)
+        config.set("tariffs.test.holidays", "CN")
+        config.set("desktop.keep_awake", "mains")
+        store_key = [*NIGHTSHIFT, "key", "set", "deepseek"]
+        subprocess.run(
+            store_key, input=KEY.encode(), env=desktop.environment, capture_output=True, check=True
+        )
+        yield _launch(desktop)
+        yield from _idle(desktop, app)
+
+
+def _launch(desktop: XDesktop) -> Row:
+    commands = ([*NIGHTSHIFT, "--hidden"], [sys.executable, "-c", BARE_TRAY])
+    times = [[_until_docked(desktop, command) for command in commands] for _ in range(LAUNCHES)]
+    ours, bare = map(statistics.median, zip(*times, strict=True))
+    return Row("Launch until the tray icon is docked", ours, bare, target=1.5)
+
+
+def _until_docked(desktop: XDesktop, command: list[str]) -> float:
+    began = time.perf_counter()
+    process = desktop.start(*command)
+    while not desktop.docked_icon(process.pid):
+        assert process.poll() is None, f"{command} ended before it docked"
+        time.sleep(0.005)
+    took = time.perf_counter() - began
+    process.terminate()
+    process.wait()
+    return took
+
+
+def _idle(desktop: XDesktop, app: App) -> Iterator[Row]:
+    bare = desktop.start(sys.executable, "-c", BARE_LIBRARIES)
+    eventually(lambda: desktop.window("Baseline"))
+    app.start([*NIGHTSHIFT, "--hidden"], env=desktop.environment)
+    try:
+        yield from _at_rest("Idle in the tray", app, bare.pid)
+        app.run("@bash echo measured > note.txt", "@say Written.")
+        eventually(desktop.notifications)
+        yield from _at_rest("Idle after a task", app, bare.pid)
+        app.post("show")
+        desktop.press(eventually(desktop.app_window), "alt+F4")
+        yield from _at_rest("Idle after a task, the window opened and closed", app, bare.pid)
+    finally:
+        app.stop()
+
+
+def _at_rest(what: str, app: App, baseline_pid: int) -> Iterator[Row]:
+    process = psutil.Process(app.process.pid)
+    time.sleep(SETTLING_S)
+    used_before = sum(process.cpu_times()[:2])
+    time.sleep(WATCHED_S)
+    share = (sum(process.cpu_times()[:2]) - used_before) / WATCHED_S
+    ours, bare = (one.memory_info().rss / 2**20 for one in (process, psutil.Process(baseline_pid)))
+    yield Row(f"{what}: memory", ours, bare, "MiB", target=1.35)
+    yield Row(f"{what}: processor", 100 * share, unit="% of a core", limit=0.1)
+    yield Row(f"{what}: child processes", len(process.children(recursive=True)), unit="alive", limit=0)
+
+
+if __name__ == "__main__":
+    sys.exit(0 if show(rows()) else 1)
