@@ -1,13 +1,13 @@
 """One conversation with an agent's process, over the Agent Client Protocol."""
 
 import asyncio
-import importlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from nightshift_desktop import __version__
+from nightshift_desktop.agents.acp_library import load_connection
 from nightshift_desktop.agents.acp_updates import Updates
 from nightshift_desktop.agents.seam import Launch, Stopped, Supervisor, TurnEnd
 from nightshift_desktop.language import tr
@@ -106,8 +106,7 @@ class AcpSession:
 
     async def _start(self) -> Program:
         program = await asyncio.to_thread(self._program)
-        # The library takes seconds to load, so it does so off the loop.
-        library = await asyncio.to_thread(importlib.import_module, "acp.connection")
+        library = await asyncio.to_thread(load_connection)
         with self._errors.open("wb") as errors:
             self._process = await asyncio.create_subprocess_exec(
                 *program.command,
