@@ -51,6 +51,8 @@ def rows() -> Iterator[Row]:
         ScriptedProvider(KEY) as provider,
         XDesktop() as desktop,
     ):
+        # Both sides run from cached bytecode, as they do once pip has installed them.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         app = App(Home.find(), Path(scratch, "project"))
         app.folder.mkdir()
         # As a user has it: the key in the keyring, a holiday calendar, and sleep held off during a task.
@@ -61,8 +63,16 @@ def rows() -> Iterator[Row]:
         subprocess.run(
             store_key, input=KEY.encode(), env=desktop.environment, capture_output=True, check=True
         )
+        _warm_up(desktop, app)
         yield _launch(desktop)
         yield from _idle(desktop, app)
+
+
+def _warm_up(desktop: XDesktop, app: App) -> None:
+    """Caches the bytecode, and makes the database: only a home's very first start loads Alembic."""
+    app.start(NIGHTSHIFT, env=desktop.environment).run("@bash true")
+    eventually(desktop.notifications)
+    app.stop()
 
 
 def _launch(desktop: XDesktop) -> Row:
@@ -91,7 +101,7 @@ def _idle(desktop: XDesktop, app: App) -> Iterator[Row]:
     try:
         yield from _at_rest("Idle in the tray", app, bare.pid)
         app.run("@bash echo measured > note.txt", "@say Written.")
-        eventually(desktop.notifications)
+        eventually(lambda: len(desktop.notifications()) > 1)
         yield from _at_rest("Idle after a task", app, bare.pid)
         app.post("show")
         desktop.press(eventually(desktop.app_window), "alt+F4")

@@ -1,5 +1,6 @@
 """Qt's application object, and the operating system's requests to end it."""
 
+import builtins
 import os
 import signal
 import socket
@@ -8,8 +9,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QMessageLogContext, QObject, QSocketNotifier, QtMsgType, Signal
 from PySide6.QtCore import qInstallMessageHandler as handle_qt_messages
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from nightshift_desktop.bundled import resource
 from nightshift_desktop.errors import NightshiftError
 
 _QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -27,6 +30,9 @@ def start_application(explain_failure: Callable[[str], NightshiftError]) -> QApp
             # Qt aborts as soon as this returns, and no exception can pass through it.
             os._exit(error.exit_code)
 
+    # To offer `from __feature__ import`, PySide reads the source of every module imported after it, and
+    # keeps it. That costs the engine several megabytes and part of its start.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     QApplication.setApplicationName("Nightshift")
     QApplication.setDesktopFileName("nightshift")
     handle_qt_messages(listen)
@@ -36,6 +42,13 @@ def start_application(explain_failure: Callable[[str], NightshiftError]) -> QApp
         print(complaint, file=sys.stderr)
     application.setQuitOnLastWindowClosed(False)
     return application
+
+
+def app_icon() -> QIcon:
+    icon = QIcon()
+    for file in resource("icons").glob("nightshift-*.png"):
+        icon.addFile(str(file))
+    return icon
 
 
 class QuitSignals(QObject):

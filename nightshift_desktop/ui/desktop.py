@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Awaitable, Callable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -11,13 +12,12 @@ from nightshift_desktop.errors import AlreadyRunning, ExitCode, NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import printable
-from nightshift_desktop.ui.application import QuitSignals
-from nightshift_desktop.ui.icons import app_icon
-from nightshift_desktop.ui.link import EngineLink
+from nightshift_desktop.ui.application import QuitSignals, app_icon
 
 if TYPE_CHECKING:
     from nightshift_desktop.engine.events import Event
     from nightshift_desktop.engine.service import Service
+    from nightshift_desktop.ui.link import EngineLink
     from nightshift_desktop.ui.tray.dialogs import Question
     from nightshift_desktop.ui.tray.presence import Presence
 
@@ -30,7 +30,7 @@ class Desktop(QObject):
         self, home: Home, hidden: bool, demo: Callable[["Service"], Awaitable[int]] | None = None
     ) -> None:
         super().__init__()
-        self._demo = demo
+        self._home, self._demo = home, demo
         self._wants_window = not hidden
         self._quitting = self._engine_is_up = False
         self._outcome: int | AlreadyRunning = ExitCode.OK
@@ -43,10 +43,16 @@ class Desktop(QObject):
         self.icon = QSystemTrayIcon(app_icon(), self)
         self.icon.setToolTip("Nightshift")
         self.icon.activated.connect(self._want_window)
-        self.link = EngineLink(home)
-        self.link.started.connect(self._on_started)
-        self.link.stopped.connect(self._on_stopped)
-        self.link.event_arrived.connect(self._on_event)
+
+    @cached_property
+    def link(self) -> "EngineLink":
+        from nightshift_desktop.ui.link import EngineLink
+
+        link = EngineLink(self._home)
+        link.started.connect(self._on_started)
+        link.stopped.connect(self._on_stopped)
+        link.event_arrived.connect(self._on_event)
+        return link
 
     def start(self) -> None:
         """Raises AlreadyRunning, before there is a second icon, while another launch is under way."""
@@ -81,7 +87,7 @@ class Desktop(QObject):
 
     def _is_only_launch(self) -> bool:
         try:
-            self.link.home.create()
+            self._home.create()
         except OSError:
             return True  # The engine will say what is wrong.
         return self._launching.tryLock(0) or self._launching.error() != QLockFile.LockError.LockFailedError
@@ -129,7 +135,7 @@ class Desktop(QObject):
             if self.presence:
                 self.quit()
             else:
-                self.question = ask_after_failed_start(failure, self.link.home, self._start_engine, self.quit)
+                self.question = ask_after_failed_start(failure, self._home, self._start_engine, self.quit)
 
     def _on_event(self, event: "Event") -> None:
         from nightshift_desktop.engine.events import Topic

@@ -1,4 +1,4 @@
-"""The tray icon, painted for each state, and the application's icon.
+"""The tray icon, painted for each state.
 
 Everything is drawn on a grid of 16 units, so that straight edges meet whole pixels at the smallest size.
 The colours are mid-tones, because an application cannot know whether the panel is light or dark.
@@ -21,7 +21,9 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from nightshift_desktop.bundled import resource
+from nightshift_desktop.ui.application import app_icon
+
+__all__ = ["ATTENTION", "STATE_COLOURS", "TrayState", "app_icon", "tray_icon"]
 
 _GRID = 16
 _SIZES = (16, 20, 22, 24, 32, 44, 48, 64, 128)
@@ -43,13 +45,6 @@ STATE_COLOURS = {
     TrayState.RUNNING: QColor("#159a5c"),
     TrayState.PAUSED: QColor("#768093"),
 }
-
-
-def app_icon() -> QIcon:
-    icon = QIcon()
-    for file in resource("icons").glob("nightshift-*.png"):
-        icon.addFile(str(file))
-    return icon
 
 
 def tray_icon(state: TrayState, attention: int = 0, unread: bool = False) -> QIcon:

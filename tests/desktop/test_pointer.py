@@ -9,6 +9,13 @@ from tests.support.drag import dragging
 from tests.support.waiting import eventually
 
 
+def choose_quit(desktop, app):
+    desktop.click(*desktop.docked_icon(app.process.pid).centre, RIGHT)
+    menu = eventually(desktop.menu)
+    last_line = menu.centre[0], menu.y + menu.height - 16
+    desktop.click(*last_line)
+
+
 def test_a_click_shows_and_hides_the_window_and_closing_it_leaves_the_app_running(desktop, launch):
     app = launch("--hidden")
     icon = desktop.docked_icon(app.process.pid)
@@ -23,11 +30,8 @@ def test_a_click_shows_and_hides_the_window_and_closing_it_leaves_the_app_runnin
     desktop.press(eventually(desktop.app_window), "alt+F4")
     eventually(lambda: not desktop.app_window())
 
-    # The menu's last line is Quit.
-    desktop.click(*icon.centre, RIGHT)
-    menu = eventually(desktop.menu)
     assert app.get("state")["appRunning"]
-    desktop.click(menu.centre[0], menu.y + menu.height - 16)
+    choose_quit(desktop, app)
     assert app.process.wait(60) == 0
 
 
@@ -76,3 +80,29 @@ def test_the_key_goes_into_and_out_of_the_secret_service(desktop, launch, home, 
 
     assert run(*NIGHTSHIFT, "key", "delete", "deepseek").returncode == 0
     assert desktop.secrets(service="nightshift") == []
+
+
+def test_quitting_during_a_task_asks_first_and_the_task_resumes(desktop, launch, folder):
+    app = launch("--hidden")
+    task_id = app.add("@bash touch begun; until [ -e go ]; do sleep 0.1; done", "@say Finished.")
+    eventually((folder / "begun").exists)
+
+    choose_quit(desktop, app)
+    desktop.press(eventually(desktop.app_window), "Escape")
+    eventually(lambda: not desktop.app_window())
+    assert app.task(task_id)["status"] == "running"
+
+    choose_quit(desktop, app)
+    desktop.press(eventually(desktop.app_window), "Tab", "space")
+    assert app.process.wait(60) == 0
+    (folder / "go").touch()
+    assert launch("--hidden").until(task_id, "done")["attempts"] == 0
+
+
+def test_the_demo_runs_in_the_window_and_stays_open(desktop):
+    demo = desktop.start(*NIGHTSHIFT, "demo", stdout=subprocess.PIPE, text=True)
+
+    assert any("these tokens were never bought" in line for line in demo.stdout)
+    assert "demo" in desktop.app_window().title
+    demo.terminate()
+    assert demo.wait(60) == 0

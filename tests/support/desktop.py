@@ -112,8 +112,8 @@ class XDesktop:
     def click(self, x, y, button=LEFT):
         self.pointer("mousemove", x, y, "click", button)
 
-    def press(self, window, keys):
-        self.pointer("windowactivate", "--sync", window.id, "key", keys)
+    def press(self, window, *keys):
+        self.pointer("windowactivate", "--sync", window.id, "key", *keys)
 
     def notifications(self):
         """The title and the markup of each that has arrived."""
