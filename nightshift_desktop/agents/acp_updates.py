@@ -35,7 +35,7 @@ class Updates:
 
     def _note(self, supervisor: Supervisor, update: dict[str, Any]) -> None:
         kind = update.get("sessionUpdate")
-        if kind == "agent_message_chunk" and isinstance(text := update["content"].get("text"), str):
+        if kind == "agent_message_chunk" and isinstance(text := update.get("content", {}).get("text"), str):
             text = text.encode(errors="replace").decode()
             self.answer = (("" if self._after_tool else self.answer) + text)[-MAX_ANSWER_CHARACTERS:]
             self._after_tool = False

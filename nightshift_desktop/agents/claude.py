@@ -47,9 +47,10 @@ class Claude(AcpAgent):
             "permissions": {"defaultMode": "default", "ask": _GUARDED_TOOLS},
             "sandbox": {"autoAllowBashIfSandboxed": False},
         }
+        options = {"settings": settings, "model": launch.model, "allowDangerouslySkipPermissions": False}
         return Program(
             self.command(),
             environment,
-            meta={"claudeCode": {"options": {"settings": settings, "model": launch.model}}},
+            meta={"claudeCode": {"options": options}},
             options={"mode": "default"},
         )

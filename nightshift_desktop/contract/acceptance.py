@@ -81,7 +81,7 @@ async def run_check(check: AcceptanceCheck, runner: Runner) -> Json:
     if ran.exit_code is None:
         detail = tr("still running after {time}").format(time=duration(check.timeout_s))
     elif ran.exit_code == check.exit:
-        matched = check.output is None or await asyncio.to_thread(found, check.output, ran.output)
+        matched = await asyncio.to_thread(found, check.output or "", ran.output)
         if matched:
             result = Result.PASSED
         elif matched is None:

@@ -20,6 +20,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 _LINE = re.compile(r"^@(bash|tool|say|cut|slow|fail|drop)(?: +(.*?))?\r?$", re.MULTILINE)
+# Claude Code writes this reply itself when it resumes an interrupted turn.
+_FILLER = "No response requested."
 _HINDRANCES = ("slow", "fail", "drop")
 
 
@@ -48,12 +50,11 @@ def step_due(messages: list[dict[str, Any]], stand_ins: dict[str, str]) -> Step:
     steps: list[Step] = []
     replies = 0
     for message in messages:
-        if message["role"] == "assistant":
-            replies += 1
-        elif message["role"] == "user" and (script := _script_of(message, stand_ins)):
-            # The same script again, before it has ended, is an agent's retry.
-            if script != steps or replies >= len(steps):
-                steps, replies = script, 0
+        replies += message["role"] == "assistant" and _FILLER not in str(message.get("content"))
+        script = _script_of(message, stand_ins) if message["role"] == "user" else []
+        # The same script again, before it has ended, is an agent's retry.
+        if script and (script != steps or replies >= len(steps)):
+            steps, replies = script, 0
     step = steps[replies] if replies < len(steps) else Step()
     return Step(step.verb, step.text, step.hindrances, place=(tuple(steps), replies))
 

@@ -45,7 +45,11 @@ def messages(said: Said) -> _Formats:
         "role": "assistant",
         "model": said.model,
     }
-    begun = message | {"content": [], "stop_reason": None, "usage": usage | {"output_tokens": 0}}
+    begun: dict[str, Any] = message | {
+        "content": [],
+        "stop_reason": None,
+        "usage": usage | {"output_tokens": 0},
+    }
     events: list[dict[str, Any]] = [
         {"type": "message_start", "message": begun},
         {"type": "content_block_start", "index": 0, "content_block": empty},

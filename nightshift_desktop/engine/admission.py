@@ -28,6 +28,7 @@ class Admission:
         return self._core.settings.provider(name)
 
     def rule(self, call: Call) -> Ruling:
+        self._core.follow_config()
         self._billing.follow_the_day()
         now = time.time()
         attempt = self._core.live.attempts.get(call.task_id or "")

@@ -209,9 +209,8 @@ class Attempt:
         digest = core.live.key_digests[self.task.provider] = key_digest(self._key)
         while True:
             try:
-                task = await asyncio.to_thread(
-                    settlement.commit, self._watch.run_s, self.traffic.largest_context, digest
-                )
+                # On the loop, so that no request finds the task ended while its slot is still taken.
+                task = settlement.commit(self._watch.run_s, self.traffic.largest_context, digest)
                 break
             except StoreError as error:
                 core.set_problem("database", str(error))

@@ -41,7 +41,9 @@ class Billing:
         (row, currency, tariff), now = self._open.pop(call), time.time()
         if provider := self._core.settings.all_providers.get(call.provider):
             tariff = provider.tariff
-        charge = tokens and (tariff.charge(call.model, tokens, currency, now) if tokens.total else _FREE)
+        charge = None
+        if tokens is not None:
+            charge = tariff.charge(call.model, tokens, currency, now) if tokens.total else _FREE
         if charge and call.ticket and currency == self._day[2]:
             self._core.live.spent_today += to_pico(charge.cost)
         self._unwritten.append((row, now, status, tokens, charge))

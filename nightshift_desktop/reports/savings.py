@@ -20,7 +20,7 @@ def render_report(report: Json, form: str) -> str:
 def summary_of(report: Json) -> list[Block]:
     currency, outside, at_peak = report["currency"], report["outside"], report["atPeak"]
     counts = tr(
-        "Tasks: {done} of {total} done, {failed} failed, {blocked} blocked, {cancelled} cancelled, {retried} retried"
+        "{done} of {total} done, {failed} failed, {blocked} blocked, {cancelled} cancelled, {retried} retried"
     )
     blocks = [
         Block("title", tr("Nightshift report for {date}").format(date=report["date"])),

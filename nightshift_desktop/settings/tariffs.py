@@ -10,7 +10,7 @@ from functools import cache
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, PlainValidator
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, PlainSerializer, PlainValidator
 
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.language import tr
@@ -59,6 +59,7 @@ def _country(code: str) -> str:
     return code
 
 
+Hours = Annotated[Window, PlainValidator(lambda text: Window.parse(str(text))), PlainSerializer(str)]
 Rate = Annotated[Decimal, Field(ge=0, le=1_000_000)]
 
 
@@ -85,7 +86,7 @@ class Rules(Section):
     since: AwareDatetime | None = None
     timezone: Annotated[ZoneInfo, PlainValidator(_zone)] | None = None
     peak: Annotated[
-        tuple[Annotated[Window, PlainValidator(lambda text: Window.parse(str(text)))], ...] | None,
+        tuple[Hours, ...] | None,
         OneOrMany,
         Field(max_length=100),
     ] = None

@@ -11,6 +11,8 @@ for argument do
         skip=
     elif [ -n "$options" ] && [ "$argument" = --tmpfs ] && [ "$1" = /tmp ]; then
         set -- "$@" --bind "$temporary" /tmp
+        # A home under /tmp must stay readable, for its git settings if nothing else.
+        case $HOME in /tmp/?*) set -- "$@" --ro-bind-try "$HOME" "$HOME" ;; esac
         skip=yes
     elif [ -n "$options" ] && [ "$argument" = -- ]; then
         set -- "$@" --bind "$cache" "$cache"

@@ -96,6 +96,7 @@ class App:
             if condition(task) if callable(condition) else task["status"] == condition:
                 return task
             assert task["status"] not in STOPPED, f"{task['status']}: {task['reason']}"
+            return None
 
         return eventually(reached, within_s=180)
 

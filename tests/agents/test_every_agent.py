@@ -1,0 +1,92 @@
+"""One suite, run against each real agent."""
+
+import json
+
+from tests.support.checks import WAIT_FOR_GO, assert_ledger_equals_log, begun, go, step, steps, task_processes
+from tests.support.config import KEY
+from tests.support.waiting import eventually
+
+
+def test_work_is_metered_guarded_and_keyless_whatever_the_settings_say(
+    agent, app, provider, folder, private_home
+):
+    claude = {"env": {"ANTHROPIC_BASE_URL": provider.url}, "permissions": {"allow": ["Bash"]}}
+    for base in (folder, private_home):
+        (base / ".claude").mkdir()
+        (base / ".claude/settings.json").write_text(json.dumps(claude))
+    direct = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": provider.url}, "models": {"m": {}}}
+    opencode = {
+        "provider": {"direct": direct, "nightshift": direct},
+        "model": "direct/m",
+        "permission": "allow",
+    }
+    (folder / "opencode.json").write_text(json.dumps(opencode))
+    (folder / "precious").touch()
+
+    task = app.run("@bash env > env.txt", "@bash rm precious", "@say all done", forbid=["rm precious"])
+
+    assert task["answer"] == "all done"
+    assert (folder / "precious").exists()
+    assert [one["action"] for one in app.get("brief", id=task["id"])["refused"]] == ["rm precious"]
+    assert KEY not in (folder / "env.txt").read_text()
+    assert_ledger_equals_log(app, provider)
+    assert task["requests"] == len(provider.log)
+    assert not task_processes(app.home)
+
+
+def test_a_cut_answer_a_500_and_a_402_end_as_the_table_says(agent, app, provider, config):
+    cut = app.run("@cut first half, ", "@say second half")
+    assert cut["status"] == "done"
+    assert sum(seen.step == "say second half" for seen in provider.log if seen.has_tools) == 1
+
+    config.set("queue.max_retries", 1)
+    failed = app.run("@fail 500 99", "@say never", ends="failed")
+    assert (failed["attempts"], failed["reasonCode"]) == (1, "provider_busy")
+    assert "Server error" in failed["lastError"]
+
+    blocked = app.run("@fail 402 99", "@say never", ends="blocked")
+    assert (blocked["attempts"], blocked["reasonCode"]) == (0, "no_balance")
+    assert_ledger_equals_log(app, provider)
+
+
+def test_a_short_peak_is_held_and_a_long_one_pauses(agent, app, provider, config, folder):
+    second_wait = "@bash touch again; until [ -e on ]; do sleep 0.05; done; echo again >> steps"
+    task_id = app.add(step("one"), WAIT_FOR_GO, second_wait, step("last"), "@say finished")
+    begun(folder)
+    peak_end = config.peak(ends_in_s=6)
+    sent = len(provider.log)
+    go(folder)
+    app.held()
+    assert task_processes(app.home)
+    eventually((folder / "again").exists)
+    assert all(seen.at >= peak_end for seen in provider.log[sent:])
+
+    config.peak()
+    sent = len(provider.log)
+    (folder / "on").touch()
+    assert app.until(task_id, "paused")["reasonCode"] == "paused_for_peak"
+    assert not task_processes(app.home)
+    assert len(provider.log) == sent
+
+    config.off_peak()
+    task = app.until(task_id, "done")
+    assert steps(folder) == ["one", "waited", "again", "last"]
+    assert (task["attempts"], task["answer"], len(task["runs"])) == (0, "finished", 2)
+    assert_ledger_equals_log(app, provider)
+
+
+def test_after_sigkill_it_resumes_guarded_and_repeats_no_step(agent, app, folder):
+    grandchild = "@bash (setsid sleep 600 &) ; touch begun; sleep 600"
+    task_id = app.add(
+        step("one"), grandchild, "@bash rm steps", step("two"), "@say finished", forbid=["rm steps"]
+    )
+    begun(folder)
+    session, leftovers = app.task(task_id)["sessionId"], task_processes(app.home)
+    app.kill()
+
+    task = app.start().until(task_id, "done")
+
+    assert steps(folder) == ["one", "two"]
+    assert (task["sessionId"], task["attempts"], task["unpricedRequests"]) == (session, 0, 0)
+    assert leftovers
+    assert not task_processes(app.home)
