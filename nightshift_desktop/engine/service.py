@@ -67,6 +67,11 @@ class Service:
         moment = parse_moment(at, time.time()) if at else None
         return tariff_json(self.core, self.core.settings.provider(provider), moment)
 
+    async def preview_tariff(self, changes: Mapping[tuple[str, ...], Any], provider: str) -> Json:
+        """As it would be after `save_settings(changes)`. Nothing is written."""
+        _, settings = self.core.config.edited(changes)
+        return tariff_json(self.core, settings.provider(provider), currency=settings.currency)
+
     async def recent_folders(self) -> list[str]:
         """The one last used comes first."""
         with self.core.database.reading() as session:

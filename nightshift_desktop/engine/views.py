@@ -121,6 +121,7 @@ class Views:
         ]
         details = {"runs": runs, "preflight": task.preflight, "contract": task.contract}
         details |= {"timeLimit": task.time_limit_s, "noSnapshot": not task.takes_snapshots}
+        details |= {"askedFor": task.asked_for}
         return self.task(task) | details | {"log": str(self._core.home.activity(task.id))}
 
     def _reason(self, task: Task, wait: Wait | None) -> tuple[str | None, str, float | None]:
@@ -207,9 +208,9 @@ def report_json(date: str, generated_at: float, unread: bool, summary: Mapping[s
     return {"date": date, "generatedAt": ms(generated_at), "unread": unread, **summary}
 
 
-def tariff_json(core: Core, provider: Provider, at: float | None = None) -> Json:
+def tariff_json(core: Core, provider: Provider, at: float | None = None, currency: str = "") -> Json:
     at = time.time() if at is None else at
-    tariff, currency = provider.tariff, core.settings.currency
+    tariff, currency = provider.tariff, currency or core.settings.currency
     phase, era = tariff.phase(at), tariff.era(at)
     built_in = built_in_tariffs().get(tariff.name)
     prices = era.prices.get(currency, {})

@@ -39,8 +39,8 @@ class ConfigFile:
             self.problem = BadInput(str(error), tr("The last good settings are still in use."))
         return True
 
-    def save(self, changes: Mapping[tuple[str, ...], Any]) -> None:
-        """Sets each key, or removes it for None. Nothing is written unless the result is valid."""
+    def edited(self, changes: Mapping[tuple[str, ...], Any]) -> tuple[str, Settings]:
+        """The file's text and settings with each key set, or removed for None. Raises BadInput."""
         import tomlkit
         from tomlkit.exceptions import TOMLKitError
 
@@ -61,7 +61,11 @@ class ConfigFile:
             else:
                 table[_spelling(table, key)] = value
         text = tomlkit.dumps(document)
-        settings = parse_model(text, Settings, self.path.name)
+        return text, parse_model(text, Settings, self.path.name)
+
+    def save(self, changes: Mapping[tuple[str, ...], Any]) -> None:
+        """Nothing is written unless the result is valid."""
+        text, settings = self.edited(changes)
         target = self.path.resolve()
         draft = target.with_suffix(".saving")
         try:
