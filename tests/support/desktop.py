@@ -120,14 +120,28 @@ class XDesktop:
         printed = (self._folder / "dunst.log").read_text(encoding="utf-8")
         return re.findall(r"summary: '(.*?)'\n\s*body: '(.*?)'\n\s*icon", printed, re.DOTALL)
 
+    def notifications_showing(self):
+        from jeepney import DBusAddress, Properties
+
+        dunst = DBusAddress(
+            "/org/freedesktop/Notifications", "org.freedesktop.Notifications", "org.dunstproject.cmd0"
+        )
+        with self.bus() as bus:
+            return bus.send_and_get_reply(Properties(dunst).get("displayedLength")).body[0][1]
+
     def notification_window(self):
         return next((one for one in self.windows() if one.program == "Dunst"), None)
+
+    def bus(self):
+        from jeepney.io.blocking import open_dbus_connection
+
+        return open_dbus_connection(self.variables["DBUS_SESSION_BUS_ADDRESS"])
 
     def secrets(self, **attributes):
         """Read past Nightshift and past keyring, from the Secret Service itself."""
         import secretstorage
 
-        with self._bus() as bus:
+        with self.bus() as bus:
             return [item.get_secret().decode() for item in secretstorage.search_items(bus, attributes)]
 
     def _described(self, window, root):
@@ -191,13 +205,8 @@ class XDesktop:
     def _bus_names(self):
         from jeepney import message_bus
 
-        with self._bus() as bus:
+        with self.bus() as bus:
             return set(bus.send_and_get_reply(message_bus.ListNames()).body[0])
-
-    def _bus(self):
-        from jeepney.io.blocking import open_dbus_connection
-
-        return open_dbus_connection(self.variables["DBUS_SESSION_BUS_ADDRESS"])
 
 
 def _end(process):

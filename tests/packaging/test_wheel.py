@@ -1,0 +1,28 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+
+def files_in(folder):
+    found = (file for file in folder.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
+    return {file.relative_to(folder) for file in found}
+
+
+def test_the_wheel_finds_its_resources_outside_the_checkout(tmp_path, folder):
+    site = tmp_path / "site"
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile", "--quiet"]
+    subprocess.run([sys.executable, "-m", "pip", "install", *offline, "--target", site, ROOT], check=True)
+
+    def python(*arguments):
+        options = {"cwd": folder, "env": os.environ | {"PYTHONPATH": str(site)}, "encoding": "utf-8"}
+        return subprocess.check_output([sys.executable, *arguments], **options).strip()
+
+    resources = Path(python("-c", "from nightshift_desktop.bundled import resource; print(resource())"))
+    assert resources.is_relative_to(site)
+    assert files_in(resources) == files_in(ROOT / "resources")
+    # This takes the migrations and the built-in tariff.
+    assert json.loads(python("-m", "nightshift_desktop", "tariff", "--json"))["tariff"] == "deepseek"
