@@ -58,6 +58,25 @@ def test_text_dropped_on_the_icon_is_run_and_reported(desktop, launch, config, f
     eventually(lambda: not app.get("state")["lastReport"]["unread"])
 
 
+def test_a_drop_on_the_pad_is_undone_with_the_pointer(desktop, launch, config):
+    config.peak()
+    config.set("desktop.drop_pad", True)
+    app = launch("--hidden")
+    pad = eventually(lambda: desktop.window("drop-pad"))
+
+    # The second also shows that the first one's card leaves the pad free.
+    for text, answer in (("A slip of the hand", "Task queued"), ("x" * 110_000, "Nothing was queued")):
+        with dragging(desktop, text, pad.centre):
+            pass
+        eventually(lambda answer=answer: desktop.window(answer))
+    card, refusal = desktop.window("Task queued"), desktop.window("Nothing was queued")
+    assert refusal.y + refusal.height < card.y or card.y + card.height < refusal.y
+
+    undo_button = card.x + card.width - 95, card.y + card.height - 26
+    desktop.click(*undo_button)
+    eventually(lambda: not app.get("state")["queue"])
+
+
 def test_a_failure_is_announced_with_its_prompt_as_text(desktop, launch):
     app = launch("--hidden")
     app.run("exit 3 # <b>a</b> & <img src=x>", agent="shell", ends="failed")

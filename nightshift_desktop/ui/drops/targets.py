@@ -21,12 +21,14 @@ from nightshift_desktop.ui.icons import STATE_COLOURS, TrayState
 
 _SIDE = 56
 _NIGHT = QColor("#26245c")
-FLOATING = (
+_FLOATING = (
     Qt.WindowType.Tool
     | Qt.WindowType.FramelessWindowHint
     | Qt.WindowType.WindowStaysOnTopHint
     | Qt.WindowType.WindowDoesNotAcceptFocus
 )
+# A window manager would keep such a window off the panel, or put it in a place of its own choosing.
+UNMANAGED = _FLOATING | Qt.WindowType.X11BypassWindowManagerHint
 
 
 class _Target(QWidget):
@@ -70,8 +72,7 @@ class DropWindow(_Target):
     """Shown only while something is being dragged, so that the icon keeps its clicks."""
 
     def __init__(self) -> None:
-        # A window manager would keep it off the panel.
-        super().__init__(FLOATING | Qt.WindowType.X11BypassWindowManagerHint)
+        super().__init__(UNMANAGED)
         self.setWindowTitle("drop-window")
 
     def cover(self, icon: QRect) -> None:
@@ -92,7 +93,7 @@ class DropPad(_Target):
     unpinned = Signal()
 
     def __init__(self) -> None:
-        super().__init__(FLOATING)
+        super().__init__(_FLOATING)
         self.setWindowTitle("drop-pad")
         self.setAttribute(Qt.WidgetAttribute.WA_AlwaysShowToolTips)
         self.setCursor(Qt.CursorShape.OpenHandCursor)

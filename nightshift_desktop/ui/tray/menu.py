@@ -37,9 +37,9 @@ class TrayMenu(QMenu):
     pad_requested = Signal(bool)
     quit_requested = Signal()
 
-    def __init__(self, link: EngineLink, windows: Windows) -> None:
+    def __init__(self, link: EngineLink, windows: Windows, icon_takes_drops: Callable[[], bool]) -> None:
         super().__init__()
-        self._link, self._windows = link, windows
+        self._link, self._windows, self._icon_takes_drops = link, windows, icon_takes_drops
         self._entries: list[_Entry] = []
         self.aboutToShow.connect(self.rebuild)
 
@@ -82,6 +82,8 @@ class TrayMenu(QMenu):
             (lambda: window().show_report()) if state["lastReport"] else None,
         )
         yield _SEPARATOR
+        if not self._icon_takes_drops():
+            yield _Entry(tr("This desktop's tray takes no drops"))
         yield _Entry(tr("Pin a drop pad"), lambda: self.pad_requested.emit(not pinned), checked=pinned)
         yield _Entry(tr("Settings…"), lambda: window().show_settings())
         yield _SEPARATOR

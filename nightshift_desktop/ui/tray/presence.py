@@ -27,9 +27,11 @@ class Presence(QObject):
     def __init__(self, link: EngineLink, icon: QSystemTrayIcon, demo: bool = False) -> None:
         super().__init__()
         self._link, self._closed = link, False
-        self.windows, self.toasts = Windows(link, demo), Toasts(icon)
-        self.status, self.menu = StatusDisplay(icon, demo), TrayMenu(link, self.windows)
-        self.drops, self._quick_add = TrayDrops(icon), QuickAdd(link, self.windows, self.toasts)
+        self.windows, self.drops = Windows(link, demo), TrayDrops(icon)
+        self.status = StatusDisplay(icon, demo)
+        self.menu = TrayMenu(link, self.windows, self.drops.can_locate_icon)
+        self.toasts = Toasts(icon, self.drops.pad)
+        self._quick_add = QuickAdd(link, self.windows, self.toasts)
         self._announcer = Announcer(link, self.windows, icon)
 
         self._went_wrong.connect(self._complain)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSystemTrayIcon, QVBoxLa
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import duration
-from nightshift_desktop.ui.drops.targets import FLOATING
+from nightshift_desktop.ui.drops.targets import UNMANAGED
 from nightshift_desktop.ui.icons import ATTENTION, STATE_COLOURS, TrayState
 from nightshift_desktop.ui.tray.labels import plain_label
 
@@ -29,7 +29,7 @@ class Toast(QWidget):
     def __init__(
         self, title: str, lines: Sequence[str], choices: Choices, until: float, tone: QColor
     ) -> None:
-        super().__init__(None, FLOATING)
+        super().__init__(None, UNMANAGED)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
@@ -81,9 +81,9 @@ class Toast(QWidget):
 class Toasts(QObject):
     """Stacks them in the corner of the screen that is nearest to the icon."""
 
-    def __init__(self, icon: QSystemTrayIcon) -> None:
+    def __init__(self, icon: QSystemTrayIcon, drop_pad: QWidget) -> None:
         super().__init__()
-        self._icon = icon
+        self._icon, self._drop_pad = icon, drop_pad
         self.showing: list[Toast] = []
 
     def confirm(self, title: str, lines: Sequence[str], choices: Choices, until: float) -> None:
@@ -121,7 +121,7 @@ class Toasts(QObject):
         if from_top:
             place.moveTop(area.top())
         corner = QRect(place)
-        taken = [icon, *(toast.geometry() for toast in self.showing)]
+        taken = [icon, *(one.geometry() for one in (self._drop_pad, *self.showing) if one.isVisible())]
         while in_the_way := next((other for other in taken if other.intersects(place)), None):
             if from_top:
                 place.moveTop(in_the_way.bottom() + _GAP)

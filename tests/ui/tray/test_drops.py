@@ -150,6 +150,7 @@ def test_the_clipboard_is_queued_from_the_menu(tray):
 
 def test_the_pad_is_pinned_from_the_menu_and_remembered(tray, home):
     pad = tray.presence.drops.pad
+    assert "This desktop's tray takes no drops" in tray.menu()
     tray.choose("Pin a drop pad")
     tray.until(pad.isVisible)
     assert "drop_pad = true" in home.config.read_text(encoding="utf-8")
