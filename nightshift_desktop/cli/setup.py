@@ -5,6 +5,7 @@ import json
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -44,7 +45,8 @@ async def _serve() -> None:
         def tell_problems(_: object) -> None:
             for problem in service.core.problems:
                 if problem not in told:
-                    warn(problem)
+                    with suppress(OSError):
+                        warn(problem)
             told[:] = service.core.problems
 
         service.core.events.subscribe(tell_problems)

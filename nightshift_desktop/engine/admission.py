@@ -25,10 +25,10 @@ class Admission:
         self._decisions: deque[tuple[float, Call, Ruling]] = deque(maxlen=DECISIONS_KEPT)
 
     def provider(self, name: str) -> Provider:
+        self._core.follow_config()
         return self._core.settings.provider(name)
 
     def rule(self, call: Call) -> Ruling:
-        self._core.follow_config()
         self._billing.follow_the_day()
         now = time.time()
         attempt = self._core.live.attempts.get(call.task_id or "")
@@ -136,4 +136,6 @@ class Admission:
         return Ruling(Act.REFUSE, "peak", message.format(time=moment), opening)
 
     def _opening(self, call: Call, now: float) -> float | None:
-        return self.provider(call.provider).tariff.opens_at(now, self._core.settings.gate.margin_s)
+        return self._core.settings.provider(call.provider).tariff.opens_at(
+            now, self._core.settings.gate.margin_s
+        )

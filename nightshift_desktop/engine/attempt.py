@@ -20,7 +20,7 @@ from nightshift_desktop.engine.events import Topic
 from nightshift_desktop.engine.folder_runs import close_runs_around
 from nightshift_desktop.engine.folders import existing_folder, folder_lock
 from nightshift_desktop.engine.readiness import clear_for_start
-from nightshift_desktop.engine.settlement import Settlement
+from nightshift_desktop.engine.settlement import Settlement, run_at_rest
 from nightshift_desktop.engine.supervision import Supervision
 from nightshift_desktop.engine.traffic import Traffic
 from nightshift_desktop.engine.turns import Turns
@@ -59,6 +59,7 @@ class Attempt:
         self._session: Session | None = None
         self._beginning: asyncio.Future[Run] | None = None
         self._key: str | None = None
+        self._unsaved: dict[str, Any] = {}
         self._lock = folder_lock(core.home, task.folder)
         self.finished = asyncio.create_task(self._live())
 
@@ -71,17 +72,25 @@ class Attempt:
         self._stopped.set()
 
     def follow_task(self) -> None:
-        self.task = self.core.task(self.task.id)
+        self.task = self.core.task(self.task.id).sqlmodel_update(self._unsaved)
         if self.task.status != Status.RUNNING:
             self.stop(Ending(Outcome.CANCELLED))
 
     def save(self, **changes: Any) -> None:
-        self.task = self.core.update(self.task.id, **changes)
+        """Raises StoreError. For what must be on disk before the work may go on."""
+        self.task = self.core.update(self.task.id, **self._unsaved | changes)
+        self._unsaved = {}
+
+    def note(self, **changes: Any) -> None:
+        """What the database will not take now is written with the next change."""
+        self._unsaved |= changes
+        self.task.sqlmodel_update(changes)
+        with suppress(StoreError):
+            self.save()
 
     def _note_answered(self) -> None:
         if not self.task.message_answered:
-            with suppress(StoreError):
-                self.save(message_answered=True)
+            self.note(message_answered=True)
 
     async def _live(self) -> None:
         async with AsyncExitStack() as cleanup:
@@ -164,7 +173,7 @@ class Attempt:
 
     def _begin(self) -> Run:
         close_runs_around(self.core, Path(self.task.folder))
-        run = self.core.run_of(self.task)
+        run = run_at_rest(self.core, self.task)
         run.begin()
         return run
 
@@ -209,6 +218,8 @@ class Attempt:
         digest = core.live.key_digests[self.task.provider] = key_digest(self._key)
         while True:
             try:
+                if self._unsaved:
+                    self.save()
                 # On the loop, so that no request finds the task ended while its slot is still taken.
                 task = settlement.commit(self._watch.run_s, self.traffic.largest_context, digest)
                 break

@@ -12,7 +12,7 @@ from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.engine.core import QUEUE_PAUSED_AT, Core
 from nightshift_desktop.engine.events import Topic
 from nightshift_desktop.engine.intake import terms_entry
-from nightshift_desktop.engine.settlement import journal_ending, stop
+from nightshift_desktop.engine.settlement import ROLLED_BACK, journal_ending, stop
 from nightshift_desktop.engine.waiting import Situation, daily_budget_spent
 from nightshift_desktop.errors import BadInput, Forbidden, WrongState
 from nightshift_desktop.gate.calls import Act, Call
@@ -78,8 +78,12 @@ class Controls:
         with self._changing(task_id, Control.REPLY) as (session, task):
             if task.agent == "shell":
                 raise BadInput(tr("A shell task has no conversation."), tr("Retry it, or add a new task."))
-            # The agent must still hear what it has not yet answered.
-            task.message = message if task.message_answered else f"{task.message}\n\n{message}"
+            if not (task.message_answered or task.requests):
+                # It never got as far as hearing its prompt.
+                message = f"{task.message}\n\n{message}"
+            elif not task.message_answered and task.message.startswith(ROLLED_BACK):
+                message = ROLLED_BACK + message
+            task.message = message
             task.message_answered = False
             self._requeue(session, task, max_cost, None)
         return task

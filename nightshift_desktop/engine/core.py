@@ -108,14 +108,14 @@ class Core:
             self.live.problems[name] = message
         self.events.emit(Topic.STATUS)
 
-    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, object], problem: str = "chore") -> None:
         """Runs a chore in the background. A later chore will do what this one could not."""
 
         async def guarded() -> None:
             try:
                 await work
             except NightshiftError as error:
-                self.set_problem("chore", str(error))
+                self.set_problem(problem, str(error))
             except Exception:
                 log.exception("A background chore failed")
 

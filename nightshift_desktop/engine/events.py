@@ -1,5 +1,6 @@
 """Tells whoever listens that something changed. Listeners are called on the engine's loop."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -39,4 +40,8 @@ class Events:
 
     def emit(self, topic: Topic, subject: str | None = None) -> None:
         for listener in list(self._listeners):
-            listener(Event(topic, subject))
+            try:
+                listener(Event(topic, subject))
+            except Exception:
+                # The change has happened, and whoever made it must be able to finish.
+                logging.getLogger("nightshift").exception("A listener failed")

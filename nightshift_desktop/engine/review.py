@@ -15,9 +15,10 @@ from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.engine import folder_runs
 from nightshift_desktop.engine.core import Core
 from nightshift_desktop.engine.folders import alone_in
-from nightshift_desktop.engine.settlement import as_rolled_back
+from nightshift_desktop.engine.settlement import as_rolled_back, run_at_rest
 from nightshift_desktop.errors import NotFound, WrongState
 from nightshift_desktop.language import tr
+from nightshift_desktop.store.queries import attempts_of
 from nightshift_desktop.store.tables import FolderRun, Json, Task
 from nightshift_desktop.system.keys import keyless_environment
 from nightshift_desktop.tasks.states import Status
@@ -30,7 +31,12 @@ class Review:
         self._core = core
         self.subject = _by_id(core, run_id) if run_id or folder is None else _by_folder(core, folder)
         subject = self.subject
-        self._run = core.run_of(subject) if isinstance(subject, Task) else folder_runs.run_from(core, subject)
+        if isinstance(subject, FolderRun):
+            self._run = folder_runs.run_from(core, subject)
+        else:
+            with core.database.reading() as session:
+                under_way = any(attempt.ended_at is None for attempt in attempts_of(session, subject.id))
+            self._run = core.run_of(subject) if under_way else run_at_rest(core, subject)
 
     def brief(self, close: bool = False) -> Json:
         subject, run = self.subject, self._run

@@ -52,7 +52,7 @@ class Runtime:
         self._scheduler = Scheduler(self.wake, self._heartbeat, self._tick)
         self._scheduler.follow(core.settings)
         core.events.subscribe(self._on_event)
-        core.spawn(asyncio.to_thread(core.database.verify))
+        core.spawn(asyncio.to_thread(core.database.verify), problem="damage")
         self.drain()
         self._heartbeat()
 
@@ -135,6 +135,7 @@ class Runtime:
         core.events.emit(Topic.TASK, task.id)
 
     def _heartbeat(self) -> None:
+        self._core.set_problem("chore", None)
         self._core.spawn(self._tidy())
         self.wake()
 

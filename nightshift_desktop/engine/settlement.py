@@ -13,7 +13,7 @@ from nightshift_desktop.engine.core import Core
 from nightshift_desktop.engine.views import money_of
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.store import tables
-from nightshift_desktop.store.queries import find_task, tail_position
+from nightshift_desktop.store.queries import attempts_of, find_task, tail_position
 from nightshift_desktop.store.tables import Json, Task
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
@@ -23,7 +23,7 @@ from nightshift_desktop.tasks.transitions import RETRIED, STOPS_PROVIDER, Move, 
 if TYPE_CHECKING:
     from nightshift_desktop.contract.run import Run
 
-_ROLLED_BACK = "Your earlier changes were rolled back, so the folder is as it was before you began.\n\n"
+ROLLED_BACK = "Your earlier changes were rolled back, so the folder is as it was before you began.\n\n"
 
 
 def claim(core: Core, task_id: str) -> tuple[Task, str] | None:
@@ -41,9 +41,19 @@ def claim(core: Core, task_id: str) -> tuple[Task, str] | None:
     return task, attempt.id
 
 
+def run_at_rest(core: Core, task: Task) -> "Run":
+    """For a task that is between attempts. Blocks."""
+    run = core.run_of(task)
+    with core.database.reading() as session:
+        ends = [attempt.ended_at for attempt in attempts_of(session, task.id) if attempt.ended_at]
+    if ends:
+        run.end_if_left_open(ends[-1])
+    return run
+
+
 def as_rolled_back(task: Task) -> Json:
     """The changes that make a retry start the work again."""
-    note = _ROLLED_BACK if task.session_id else ""
+    note = ROLLED_BACK if task.session_id else ""
     return {"keeps_folder": False, "message": note + task.prompt, "message_answered": False, "verdict": None}
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from nightshift_desktop.engine.attempt import Attempt
 
 _LAST_BYTES_TAKE_S = 6
+_RESUMED = "You were interrupted, and so was any subagent or background job. Do not repeat finished steps."
 
 
 class Turns:
@@ -28,12 +29,13 @@ class Turns:
     ) -> None:
         self._attempt, self._session, self._run = attempt, session, run
         self._supervision, self._runner = supervision, runner
+        self._has_spoken = False
 
     async def run_command(self) -> Ending:
         attempt = self._attempt
         attempt.save(message_answered=True)
         end = await self._turn(attempt.task.prompt)
-        attempt.save(answer=end.answer)
+        attempt.note(answer=end.answer)
         if attempt.own_ending:
             return attempt.own_ending
         if end.exit_code != 0:
@@ -45,11 +47,11 @@ class Turns:
         while (ending := await self._answer_in_full()).outcome is Outcome.COMPLETED:
             acceptance = await self._accept()
             if self._supervision.asked_for and acceptance.result is not Result.PASSED:
-                attempt.save(asked_for=self._supervision.asked_for)
+                attempt.note(asked_for=self._supervision.asked_for)
                 return Ending(Outcome.NEEDS_PERMISSION, headline(self._supervision.asked_for, 300))
             if not acceptance.failures or attempt.task.repairs >= self._run.contract.policy.repair_rounds:
                 return _ending_of(acceptance)
-            attempt.save(
+            attempt.note(
                 repairs=attempt.task.repairs + 1, message=acceptance.feedback(), message_answered=False
             )
         return ending
@@ -58,12 +60,10 @@ class Turns:
         attempt, traffic, answer = self._attempt, self._attempt.traffic, ""
         while True:
             queue, task = attempt.core.settings.queue, attempt.task
-            message = queue.continuation_prompt if task.message_answered else task.message
+            message = self._next_message(queue.continuation_prompt)
             attempt.activity.note("»", message)
             traffic.begin_turn()
-            end = await self._turn(
-                with_terms(message, self._run.contract) if message == task.prompt else message
-            )
+            end = await self._turn(message)
             # An agent may act on a reply's last event before the gate has seen the reply end.
             if traffic.last_main is None and attempt.own_ending is None:
                 with suppress(TimeoutError):
@@ -73,15 +73,22 @@ class Turns:
             if ending.outcome not in (Outcome.COMPLETED, Outcome.CUT_SHORT):
                 return ending
             answer += end.answer
-            attempt.save(
+            attempt.note(
                 answer=answer, message_answered=True, unmetered=task.unmetered or not traffic.saw_request
             )
             if ending.outcome is Outcome.COMPLETED or task.continuations >= queue.continuation_limit:
                 return ending
-            attempt.save(continuations=task.continuations + 1)
+            attempt.note(continuations=task.continuations + 1)
+
+    def _next_message(self, continuation: str) -> str:
+        task = self._attempt.task
+        if task.message_answered:
+            return continuation if self._has_spoken else f"{_RESUMED} {continuation}"
+        is_first = task.message.startswith(task.prompt)
+        return with_terms(task.message, self._run.contract) if is_first else task.message
 
     async def _turn(self, message: str) -> TurnEnd:
-        self._attempt.in_turn = True
+        self._attempt.in_turn = self._has_spoken = True
         try:
             return await self._session.turn(message)
         finally:
@@ -92,8 +99,9 @@ class Turns:
         for check in acceptance.checks:
             sign = "✓" if check["result"] == Result.PASSED else "✗"
             self._attempt.activity.note(sign, f"{result_name(check['result'])}: {check['run']}")
-        self._run.journal.add(Kind.ACCEPTANCE, acceptance.to_json())
-        self._attempt.save(verdict=acceptance.result)
+        if acceptance.checks or acceptance.deliverables:
+            self._run.journal.add(Kind.ACCEPTANCE, acceptance.to_json())
+        self._attempt.note(verdict=acceptance.result)
         return acceptance
 
 

@@ -5,13 +5,17 @@ The keyring may wait for the user to unlock it, so call these off the Qt thread 
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
+from threading import Thread
 
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import Provider, Settings
 from nightshift_desktop.system.environment import child_environment
+
+UNLOCK_LIMIT_S = 30
 
 _SERVICE = "nightshift"
 _SHORTEST_REAL_KEY = 8
@@ -44,7 +48,7 @@ def read_key(provider: Provider) -> str | None:
 
     try:
         with _keyring_explained(provider):
-            if key := keyring.get_password(_SERVICE, provider.name):
+            if key := _in_time(lambda: keyring.get_password(_SERVICE, provider.name)):
                 return key
     except NoKeyring:
         if provider.key_env:
@@ -93,6 +97,21 @@ def keyless_environment(settings: Settings, keys: Iterable[str | None] = ()) -> 
     return {name: value for name, value in environment.items() if not any(key in value for key in secrets)}
 
 
+def _in_time(ask: Callable[[], str | None]) -> str | None:
+    """A locked keyring asks for its password, and at night nobody answers."""
+    answer: Future[str | None] = Future()
+
+    def run() -> None:
+        try:
+            answer.set_result(ask())
+        except Exception as error:
+            answer.set_exception(error)
+
+    # A daemon, unlike a pool's thread, does not hold up quitting.
+    Thread(target=run, name="keyring", daemon=True).start()
+    return answer.result(UNLOCK_LIMIT_S)
+
+
 @contextmanager
 def _keyring_explained(provider: Provider) -> Iterator[None]:
     from keyring.errors import NoKeyringError
@@ -106,7 +125,7 @@ def _keyring_explained(provider: Provider) -> Iterator[None]:
         raise NoKeyring(cause.format(provider=provider.name), _use_a_variable(provider)) from None
     # Each back end raises errors of its own besides keyring's.
     except Exception as error:
-        cause = tr("The keyring is locked or does not answer: {error}.").format(error=error)
+        cause = tr("The keyring is locked or does not answer: {error}.").format(error=repr(error))
         raise KeyringLocked(cause, tr("Unlock it.") + " " + _use_a_variable(provider)) from None
 
 

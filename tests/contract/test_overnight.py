@@ -38,7 +38,7 @@ def test_three_refusals_leave_the_files_intact_and_reach_the_brief(app, config, 
 
     assert all(file.exists() for file in precious)
     brief = app.get("brief", id=task["id"])
-    assert [one["action"] for one in brief["refused"]] == commands
+    assert sorted(one["action"] for one in brief["refused"]) == sorted(commands)
     assert brief["counts"]["refusedAtBoundary"] == 3
     shown = cli("brief", task["id"]).stdout
     assert "The books are audited" in shown

@@ -55,8 +55,12 @@ def test_a_rejected_request_fails_in_the_providers_words_and_a_reply_goes_on(app
     task = app.run("@fail 400 9", "@say never", ends="failed")
     assert (task["lastError"], task["attempts"]) == ("HTTP 400: Invalid request", 0)
     app.control("reply", task["id"], text=f"{step('replied')}\n@say better")
-    replied = app.until(task["id"], lambda task: task["endedAt"])
-    assert replied["sessionId"] == task["sessionId"]
+    replied = app.until(task["id"], "done")
+    assert (replied["sessionId"], replied["answer"], steps(folder)) == (
+        task["sessionId"],
+        "better",
+        ["replied"],
+    )
 
 
 def test_a_network_that_is_not_up_yet_spends_no_retry(app, config, folder):
@@ -160,7 +164,7 @@ def test_a_held_task_can_be_paused_or_cancelled_and_held_time_is_free(app, confi
 
 def test_a_subagent_is_held_too_and_finish_goes_on_at_peak_price(app, config, provider, folder):
     config.set("gate.step_hold_s", 7200)
-    delegate = {"description": "help", "prompt": f"{WAIT_FOR_GO}\n@say helped", "run_in_background": False}
+    delegate = {"description": "help", "prompt": f"{WAIT_FOR_GO}\n@say helped"}
     task_id = app.add("@tool subagent " + json.dumps(delegate), "@say done")
     begun(folder)
     config.peak()

@@ -1,0 +1,124 @@
+"""The commands' start-up, the boundary, and how the engine grows with its queue, ledger and output."""
+
+import asyncio
+import sqlite3
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing
+
+import psutil
+
+from benchmarks.scratch import medians, milliseconds, scratch_app
+from benchmarks.table import Row, show
+from nightshift_desktop.engine.service import Service
+from tests.support.app import NIGHTSHIFT, App
+
+LINEAR = 13
+"""Ten times the work, with room for noise."""
+
+
+def run(*command: str, app: App) -> None:
+    subprocess.run(command, cwd=app.folder, check=True, stdout=subprocess.DEVNULL)
+
+
+def commands() -> Iterator[Row]:
+    with scratch_app() as (app, config):
+        config.peak()
+        app.start()
+        bare, status, add = medians(
+            30,
+            lambda: run(sys.executable, "-c", "import click, http.client, json", app=app),
+            lambda: run(*NIGHTSHIFT, "status", app=app),
+            lambda: run(*NIGHTSHIFT, "add", "a task", app=app),
+        )
+    yield Row("`status`, with the app running", status, bare, "ms", target=1.5)
+    yield Row("`add`, with the app running", add, bare, "ms", target=1.5)
+
+
+def boundary() -> Iterator[Row]:
+    with scratch_app() as (app, config):
+        config.set("queue.quiet_s", 300)
+        app.start()
+        delays = []
+        for _ in range(5):
+            ends_at = config.peak(ends_in_s=3)
+            task = app.run("date +%s.%N", agent="shell")
+            delays.append((task["startedAt"] - ends_at * 1000, (float(task["answer"]) - ends_at) * 1000))
+    yield Row(
+        "Boundary until the task is running, worst of 5",
+        max(one[0] for one in delays),
+        None,
+        "ms",
+        limit=1000,
+    )
+    yield Row(
+        "Boundary until a shell task's command runs", max(one[1] for one in delays), None, "ms", limit=1000
+    )
+
+
+def queue_of(size: int) -> tuple[float, float]:
+    with scratch_app() as (app, config):
+        config.peak()
+        app.start()
+        adding = milliseconds(lambda: [app.add(f"task {number}") for number in range(size)])
+        app.stop()
+        app.start()
+        return adding, medians(9, lambda: app.get("state"))[0]
+
+
+def ledger_of(size: int) -> tuple[float, float, float]:
+    with scratch_app() as (app, _):
+        app.start()
+        ids = [app.run("true", agent="shell")["id"] for _ in range(3)]
+        app.stop()
+        rows = ((ids[number % 3], time.time() - 86_400) for number in range(size))
+        with closing(sqlite3.connect(app.home.database)) as database, database:
+            database.executemany(
+                """INSERT INTO request SELECT NULL, ?1, 'deepseek', 'deepseek-flash', 'CNY', 1, 1, ?2, ?2,
+                (SELECT coalesce(max(id), 0) + 1 FROM batch),
+                200, 10000, 90000, 0, 2000, 19800000000, 19800000000, 0""",
+                rows,
+            )
+        reporting = milliseconds(lambda: asyncio.run(Service(app.home).reports.report()))
+        assert app.start().get("report")["requests"] == size
+        status = medians(30, lambda: run(*NIGHTSHIFT, "status", app=app))[0]
+        return reporting, status, psutil.Process(app.process.pid).memory_info().rss / 1024**2
+
+
+def output_of(megabytes: int) -> tuple[float, float]:
+    with scratch_app() as (app, _):
+        app.start().run("true", agent="shell")
+        task = app.run(f"yes a line of output | head -c {megabytes}000000", agent="shell")
+        showing = medians(9, lambda: run(*NIGHTSHIFT, "show", task["id"], app=app))[0]
+        return showing, psutil.Process(app.process.pid).memory_info().rss / 1024**2
+
+
+def rows() -> Iterator[Row]:
+    yield from commands()
+    yield from boundary()
+    growth = [
+        (
+            queue_of,
+            100,
+            "1,000 queued tasks against 100",
+            [("adding them", "ms", LINEAR), ("`/state`", "ms", LINEAR)],
+        ),
+        (
+            ledger_of,
+            100_000,
+            "1,000,000 ledger rows against 100,000",
+            [("a report of them all", "ms", LINEAR), ("`status`", "ms", 1.25), ("memory", "MiB", 1.1)],
+        ),
+        (output_of, 10, "100 MB of output against 10", [("`show`", "ms", 1.25), ("memory", "MiB", 1.1)]),
+    ]
+    for measure, size, sizes, columns in growth:
+        for usual, tenfold, (what, unit, target) in zip(
+            measure(size), measure(10 * size), columns, strict=True
+        ):
+            yield Row(f"{sizes}: {what}", tenfold, usual, unit, target=target)
+
+
+if __name__ == "__main__":
+    raise SystemExit(not show(rows()))

@@ -1,0 +1,70 @@
+"""The time that the gate adds to a streamed request, and its memory over many."""
+
+import json
+import statistics
+import time
+from collections.abc import Iterator
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import psutil
+
+from benchmarks.scratch import scratch_app, server
+from benchmarks.table import Row, show
+
+ROUNDS = 500
+
+
+def conversation(size: int) -> bytes:
+    turn = {"role": "user", "content": [{"type": "text", "text": '    print("a line of code")\n' * 60}]}
+    turns = [turn] * (size // len(json.dumps(turn)))
+    return json.dumps({"model": "deepseek-flash", "messages": turns, "tools": [{}], "stream": True}).encode()
+
+
+class Client:
+    def __init__(self, url: str) -> None:
+        self._connection, self._path = (
+            HTTPConnection(urlsplit(url).netloc),
+            urlsplit(url).path + "/v1/messages",
+        )
+
+    def ask(self, body: bytes) -> tuple[float, float]:
+        """Milliseconds to the first byte of the body, and to the last."""
+        began = time.perf_counter()
+        self._connection.request(
+            "POST", self._path, body, {"x-api-key": "own", "Content-Type": "application/json"}
+        )
+        response = self._connection.getresponse()
+        response.read(1)
+        first = time.perf_counter()
+        assert b"message_stop" in response.read()
+        return (first - began) * 1000, (time.perf_counter() - began) * 1000
+
+
+def rows() -> Iterator[Row]:
+    with (
+        server("benchmarks.bare_servers") as provider,
+        server("benchmarks.bare_servers", provider) as relay,
+        scratch_app(provider) as (app, _),
+    ):
+        clients = [Client(url) for url in (provider, relay, f"{app.start().url}/gate/deepseek/anthropic")]
+        for name, size in (("50 KB", 50_000), ("1 MB", 1_000_000)):
+            body = conversation(size)
+            timings = [[client.ask(body) for client in clients] for _ in range(ROUNDS)]
+            for index, what in enumerate(("to the first byte", "to the end, ledger included")):
+                direct, bare, gate = (
+                    statistics.median(one[index] for one in way) for way in zip(*timings, strict=True)
+                )
+                yield Row(f"Time the gate adds, {name}, {what}", gate - direct, bare - direct, "ms", target=2)
+
+        process, body = psutil.Process(app.process.pid), conversation(50_000)
+        before = process.memory_info().rss / 1024**2
+        for _ in range(10_000):
+            clients[2].ask(body)
+        after = process.memory_info().rss / 1024**2
+        assert app.rows("SELECT count(cost) AS priced FROM request") == [{"priced": 10_000 + 2 * ROUNDS}]
+        yield Row("Memory after 10,000 requests, against before", after, before, "MiB", target=1.05)
+
+
+if __name__ == "__main__":
+    raise SystemExit(not show(rows()))
