@@ -11,6 +11,7 @@ import psutil
 
 from benchmarks.scratch import scratch_app, server
 from benchmarks.table import Row, show
+from tests.support.waiting import eventually
 
 ROUNDS = 500
 
@@ -22,7 +23,8 @@ def conversation(size: int) -> bytes:
 
 
 class Client:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, token: str) -> None:
+        self._token = token
         self._connection, self._path = (
             HTTPConnection(urlsplit(url).netloc),
             urlsplit(url).path + "/v1/messages",
@@ -32,7 +34,7 @@ class Client:
         """Milliseconds to the first byte of the body, and to the last."""
         began = time.perf_counter()
         self._connection.request(
-            "POST", self._path, body, {"x-api-key": "own", "Content-Type": "application/json"}
+            "POST", self._path, body, {"x-api-key": self._token, "Content-Type": "application/json"}
         )
         response = self._connection.getresponse()
         response.read(1)
@@ -47,7 +49,11 @@ def rows() -> Iterator[Row]:
         server("benchmarks.bare_servers", provider) as relay,
         scratch_app(provider) as (app, _),
     ):
-        clients = [Client(url) for url in (provider, relay, f"{app.start().url}/gate/deepseek/anthropic")]
+        # A running task's token, so that every check and every write of a real night is in the figure.
+        app.start().add('echo "$NIGHTSHIFT_TOKEN" > draft; mv draft token; sleep 3600', agent="shell")
+        eventually((app.folder / "token").exists)
+        token = (app.folder / "token").read_text().strip()
+        clients = [Client(url, token) for url in (provider, relay, f"{app.url}/gate/deepseek/anthropic")]
         for name, size in (("50 KB", 50_000), ("1 MB", 1_000_000)):
             body = conversation(size)
             timings = [[client.ask(body) for client in clients] for _ in range(ROUNDS)]

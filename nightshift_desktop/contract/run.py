@@ -49,7 +49,7 @@ class Run:
         return self.record_changes()
 
     def end_if_left_open(self, ended_at: float) -> None:
-        """The last snapshot can fail, on a full disk say. What changed after the attempt is still the user's."""
+        """The last snapshot can fail, on a full disk say. Later changes are still the user's."""
         taken = self._history.snapshots() if self._history else []
         if taken and taken[-1].kind in ("start", "step"):
             self.end(last_alive=ended_at)

@@ -23,6 +23,7 @@ from nightshift_desktop.tasks.outcomes import Ending, Outcome
 
 QUIT_LIMIT_S = 20
 _GATHER_CHANGES_S = 0.02
+_LONGEST_GATHER_S = 0.3
 _SOON = (For.GAP, For.SLOT, For.RETRY, For.QUIET)
 _WORTH_STAYING_UP = (*_SOON, For.OFF_PEAK, For.NOT_BEFORE, For.DAILY_BUDGET)
 
@@ -37,6 +38,7 @@ class Runtime:
         self._drain = Drain(core, self._start_attempt, self.wake)
         self._scheduler: Scheduler | None = None
         self._pending: asyncio.TimerHandle | None = None
+        self._gather_s = _GATHER_CHANGES_S
         self._outlook = Outlook()
         self._at_peak: set[str] | None = None
         self._nudged_at = self._nudge_time()
@@ -74,7 +76,7 @@ class Runtime:
 
     def wake(self) -> None:
         if self._pending is None:
-            self._pending = asyncio.get_running_loop().call_later(_GATHER_CHANGES_S, self.drain)
+            self._pending = asyncio.get_running_loop().call_later(self._gather_s, self.drain)
 
     def drain(self) -> None:
         if self._pending is not None:
@@ -93,6 +95,8 @@ class Runtime:
             self._scheduler.wake_at(now + 5)
             return
         core.set_problem("database", None)
+        # A pass reads the whole queue, so a long one is passed over less often.
+        self._gather_s = min(max(_GATHER_CHANGES_S, 10 * (time.time() - now)), _LONGEST_GATHER_S)
         phases = {name: provider.tariff.phase(now) for name, provider in core.settings.all_providers.items()}
         due = (outlook.next_due, midnight(now, 1), *(phase.until for phase in phases.values()))
         self._scheduler.wake_at(min(filter(None, due)))

@@ -1,6 +1,7 @@
 """What the gate knows of a request, and what it needs from the engine."""
 
 import asyncio
+import random
 import secrets
 import time
 from dataclasses import dataclass, field
@@ -38,7 +39,7 @@ class Call:
     client: str
     """Tells one outside client from another, without holding its key."""
     label: str
-    id: str = field(default_factory=lambda: "r" + secrets.token_hex(4))
+    id: str = field(default_factory=lambda: f"r{random.getrandbits(32):08x}")
     arrived_at: float = field(default_factory=lambda: time.time())
     was_held: bool = False
     by_hand: "Act | None" = None

@@ -6,7 +6,6 @@ from typing import Any
 
 from nightshift_desktop.pricing.tokens import Tokens
 
-_LINE_END = re.compile(rb"\r\n|\r|\n")
 # Most events are a few words of text. Only those that can end a reply or count it are parsed.
 _WORTH_PARSING = re.compile(rb'"(?:usage"\s*:\s*\{|finish_reason"\s*:\s*"|message_|error"|response")')
 _MAX_PENDING_BYTES = 64 * 1024**2
@@ -45,10 +44,12 @@ class Meter:
         elif chunk:
             split_pair = self._after_carriage_return and chunk.startswith(b"\n")
             self._after_carriage_return = chunk.endswith(b"\r")
-            *ended, rest = _LINE_END.split(chunk[split_pair:])
-            for part in ended:
-                self._read_line(bytes(self._pending + part))
+            *ended, rest = chunk[split_pair:].replace(b"\r\n", b"\n").replace(b"\r", b"\n").split(b"\n")
+            if ended:
+                ended[0] = bytes(self._pending + ended[0])
                 self._pending.clear()
+            for line in ended:
+                self._read_line(line)
             self._pending += rest
 
     def end(self) -> None:

@@ -3,6 +3,7 @@
 This is on the path of every request, so it speaks SQL on a connection of its own.
 """
 
+import time
 from dataclasses import dataclass
 
 from nightshift_desktop.pricing.tokens import Charge, Tokens
@@ -17,6 +18,10 @@ _CLOSE = """UPDATE request SET ended_at = ?, status = ?, batch = (SELECT coalesc
 _ADD_TO_TASK = """UPDATE task SET requests = requests + 1, unknown_requests = unknown_requests + ?,
     uncached_input = uncached_input + ?, cache_read = cache_read + ?, cache_write = cache_write + ?,
     output = output + ?, cost = cost + ?, saved = saved + ? WHERE id = ?"""
+
+_SPENT = """SELECT sum(cost) FROM request
+    WHERE batch >= coalesce((SELECT min(id) FROM batch WHERE date >= ?), (SELECT max(id) + 1 FROM batch), 0)
+    AND ended_at >= ? AND currency = ? AND stored_key"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,16 +75,16 @@ class Ledger:
 
     def close_abandoned(self) -> None:
         """After a crash: what was in flight may have been billed, so it is unknown."""
-        query = "SELECT id, task_id, started_at FROM request WHERE ended_at IS NULL"
+        query = "SELECT id, task_id, started_at FROM request WHERE batch IS NULL"
         with self._database.explained():
             rows = self._connection.execute(query).fetchall()
         for row_id, task_id, started_at in rows:
             self.close(OpenRow(row_id, task_id, deferred=False), started_at, None, None, None)
 
     def spent_since(self, moment: float, currency: str) -> int:
-        query = "SELECT sum(cost) FROM request WHERE ended_at >= ? AND currency = ? AND stored_key"
+        date = time.strftime("%Y-%m-%d", time.localtime(moment))
         with self._database.explained():
-            return self._connection.execute(query, (moment, currency)).fetchone()[0] or 0
+            return self._connection.execute(_SPENT, (date, moment, currency)).fetchone()[0] or 0
 
     def disconnect(self) -> None:
         self._connection.close()

@@ -114,8 +114,9 @@ class Request(SQLModel, table=True):
     deferred: bool
     """Queued or held, and so counted towards the saving."""
     started_at: float
-    ended_at: float | None = Field(default=None, index=True)
+    ended_at: float | None = None
     batch: int | None = Field(default=None, index=True)
+    """Null while the row is open. This is the only index, since each one slows every request."""
     status: int | None = None
     uncached_input: int | None = None
     cache_read: int | None = None

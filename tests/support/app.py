@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 from tests.support.waiting import eventually
 
 NIGHTSHIFT = [sys.executable, "-m", "nightshift_desktop"]
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 STOPPED = ("done", "failed", "blocked", "cancelled")
 
 
@@ -32,7 +33,7 @@ def http(url, body=None, headers=None):
     data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
     request = urllib.request.Request(url, data, {"Content-Type": "application/json", **(headers or {})})
     try:
-        response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=120)
+        response = _DIRECT.open(request, timeout=120)
     except urllib.error.HTTPError as error:
         response = error
     with response:

@@ -88,7 +88,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_request_batch", "request", ["batch"])
-    op.create_index("ix_request_ended_at", "request", ["ended_at"])
     op.create_table(
         "task",
         sa.Column("id", sa.String(), nullable=False),
