@@ -5,17 +5,14 @@ The keyring may wait for the user to unlock it, so call these off the Qt thread 
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from threading import Thread
 
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import Provider, Settings
 from nightshift_desktop.system.environment import child_environment
-
-UNLOCK_LIMIT_S = 30
+from nightshift_desktop.system.keyring_reader import read_password
 
 _SERVICE = "nightshift"
 _SHORTEST_REAL_KEY = 8
@@ -44,17 +41,13 @@ def read_key(provider: Provider) -> str | None:
     """None for a provider that needs no key and has none."""
     if typed := os.environ.get(provider.key_env, "").strip():
         return cleaned_key(typed)
-    import keyring
-
-    try:
-        with _keyring_explained(provider):
-            if key := _in_time(lambda: keyring.get_password(_SERVICE, provider.name)):
-                return key
-    except NoKeyring:
-        if provider.key_env:
-            raise
-    if not provider.key_env:
-        return None
+    answer = read_password(_SERVICE, provider.name)
+    if answer.failure:
+        raise _locked(provider, answer.failure)
+    if answer.password or not provider.key_env:
+        return answer.password or None
+    if not answer.has_keyring:
+        raise _no_keyring(provider)
     remedy = tr("Enter it in Settings, run `nightshift key set {provider}`, or set {variable}.")
     raise NoKey(
         tr("There is no API key for {provider}.").format(provider=provider.name),
@@ -97,21 +90,6 @@ def keyless_environment(settings: Settings, keys: Iterable[str | None] = ()) -> 
     return {name: value for name, value in environment.items() if not any(key in value for key in secrets)}
 
 
-def _in_time(ask: Callable[[], str | None]) -> str | None:
-    """A locked keyring asks for its password, and at night nobody answers."""
-    answer: Future[str | None] = Future()
-
-    def run() -> None:
-        try:
-            answer.set_result(ask())
-        except Exception as error:
-            answer.set_exception(error)
-
-    # A daemon, unlike a pool's thread, does not hold up quitting.
-    Thread(target=run, name="keyring", daemon=True).start()
-    return answer.result(UNLOCK_LIMIT_S)
-
-
 @contextmanager
 def _keyring_explained(provider: Provider) -> Iterator[None]:
     from keyring.errors import NoKeyringError
@@ -121,12 +99,20 @@ def _keyring_explained(provider: Provider) -> Iterator[None]:
     except NightshiftError:
         raise
     except NoKeyringError:
-        cause = tr("This computer has no keyring to hold the API key for {provider}.")
-        raise NoKeyring(cause.format(provider=provider.name), _use_a_variable(provider)) from None
+        raise _no_keyring(provider) from None
     # Each back end raises errors of its own besides keyring's.
     except Exception as error:
-        cause = tr("The keyring is locked or does not answer: {error}.").format(error=repr(error))
-        raise KeyringLocked(cause, tr("Unlock it.") + " " + _use_a_variable(provider)) from None
+        raise _locked(provider, repr(error)) from None
+
+
+def _no_keyring(provider: Provider) -> NoKeyring:
+    cause = tr("This computer has no keyring to hold the API key for {provider}.")
+    return NoKeyring(cause.format(provider=provider.name), _use_a_variable(provider))
+
+
+def _locked(provider: Provider, failure: str) -> KeyringLocked:
+    cause = tr("The keyring is locked or does not answer: {error}.").format(error=failure)
+    return KeyringLocked(cause, tr("Unlock it.") + " " + _use_a_variable(provider))
 
 
 def _use_a_variable(provider: Provider) -> str:
