@@ -14,7 +14,7 @@ _COMMANDS = {
     "tasks": ("add", "list", "show", "wait", "sessions"),
     "controls": ("cancel", "run-now", "retry", "reply", "pause", "resume", "keep"),
     "overview": ("status", "report", "tariff"),
-    "contract": ("init", "preflight", "check", "step", "brief", "diff", "rollback"),
+    "contract": ("init", "preflight", "check", "step", "brief", "diff", "rollback", "skill"),
     "setup": ("serve", "demo", "exec", "key", "doctor"),
 }
 

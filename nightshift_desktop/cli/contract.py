@@ -164,3 +164,9 @@ def _show_plan(plan: Shape) -> None:
         )
     elif plan["steps"]:
         say(tr("Nothing was changed. To carry this out, add --yes."), "yellow")
+
+
+@click.command()
+def skill() -> None:
+    """Print a SKILL.md that teaches an agent to work under the contract."""
+    click.echo(resource("SKILL.md").read_bytes(), nl=False)

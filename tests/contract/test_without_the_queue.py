@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 
@@ -57,6 +58,11 @@ def test_a_run_that_a_step_opened_owns_only_its_steps_and_a_failed_one_is_undone
 def test_outside_checks_by_their_own_exit_codes(folder, check, exit_code, words):
     (folder / "nightshift.toml").write_text(f'[policy]\nattention = "warn"\n[[checks]]\n{check}')
     assert words in cli("preflight", expect=exit_code).stdout
+
+
+def test_the_skill_names_only_commands_that_exist():
+    named = set(re.findall(r"nightshift ([a-z-]+)", cli("skill").stdout))
+    assert {"preflight", "step", "brief"} <= named <= set(cli("--help").stdout.split())
 
 
 def test_instructions_that_do_not_fit_the_context_are_refused(folder):
