@@ -1,0 +1,2995 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN">
+<context>
+    <name></name>
+    <message>
+        <source>&quot;{id}&quot; names {count} conversations, and must name one.</source>
+        <translation>“{id}”对应 {count} 个对话，必须恰好对应一个。</translation>
+    </message>
+    <message>
+        <source>&quot;{id}&quot; names {count} held requests, and must name one.</source>
+        <translation>“{id}”对应 {count} 个暂缓的请求，必须恰好对应一个。</translation>
+    </message>
+    <message>
+        <source>&quot;{name}&quot; is missing.</source>
+        <translation>缺少“{name}”。</translation>
+    </message>
+    <message>
+        <source>&quot;{name}&quot; is not a day. Use {days}.</source>
+        <translation>“{name}”不是星期几。请使用 {days}。</translation>
+    </message>
+    <message>
+        <source>&quot;{name}&quot; is not a time zone. Use a name like &quot;Asia/Shanghai&quot; or &quot;UTC&quot;.</source>
+        <translation>“{name}”不是时区。请使用 &quot;Asia/Shanghai&quot; 或 &quot;UTC&quot; 这样的名称。</translation>
+    </message>
+    <message>
+        <source>&quot;{path}&quot; is not a full path on this computer.</source>
+        <translation>“{path}”不是本机上的完整路径。</translation>
+    </message>
+    <message>
+        <source>&quot;{pattern}&quot; is not a valid regex: {error}.</source>
+        <translation>“{pattern}”不是有效的正则表达式：{error}。</translation>
+    </message>
+    <message>
+        <source>&quot;{text}&quot; is not a date.</source>
+        <translation>“{text}”不是日期。</translation>
+    </message>
+    <message>
+        <source>&quot;{text}&quot; is not a number.</source>
+        <translation>“{text}”不是数字。</translation>
+    </message>
+    <message>
+        <source>&quot;{text}&quot; is not a time.</source>
+        <translation>“{text}”不是时间。</translation>
+    </message>
+    <message>
+        <source>&quot;{text}&quot; is not a window. Write it like &quot;09:00-12:00&quot;, on the 24-hour clock.</source>
+        <translation>“{text}”不是时段。请按 24 小时制写成 &quot;09:00-12:00&quot;。</translation>
+    </message>
+    <message>
+        <source>&quot;{text}&quot; starts when it ends. For the whole day, write &quot;00:00-24:00&quot;.</source>
+        <translation>“{text}”的起止时间相同。全天请写成 &quot;00:00-24:00&quot;。</translation>
+    </message>
+    <message>
+        <source>22:30, or in 2h</source>
+        <translation>22:30，或 +2h</translation>
+    </message>
+    <message>
+        <source>A forbidden rule needs either &quot;pattern&quot; or &quot;path&quot;, and not both.</source>
+        <translation>一条禁止规则需要“pattern”或“path”，且只能有其中一个。</translation>
+    </message>
+    <message>
+        <source>A key is stored in the system&apos;s keyring.</source>
+        <translation>密钥已保存在系统的密钥环中。</translation>
+    </message>
+    <message>
+        <source>A new report is ready</source>
+        <translation>有新的报告</translation>
+    </message>
+    <message>
+        <source>A new, empty one for each task</source>
+        <translation>为每个任务新建一个空文件夹</translation>
+    </message>
+    <message>
+        <source>A pattern under exclude is not valid: {error}.</source>
+        <translation>exclude 下有一个模式无效：{error}。</translation>
+    </message>
+    <message>
+        <source>A running task that meets a peak</source>
+        <translation>运行中的任务遇到高峰时</translation>
+    </message>
+    <message>
+        <source>A shell task has no conversation.</source>
+        <translation>shell 任务没有对话。</translation>
+    </message>
+    <message>
+        <source>A small target for dragged text, for desktops whose tray takes no drops.</source>
+        <translation>接收拖入文本的小方块，适用于托盘不支持拖放的桌面。</translation>
+    </message>
+    <message>
+        <source>A task has failed</source>
+        <translation>有任务失败</translation>
+    </message>
+    <message>
+        <source>A task is blocked</source>
+        <translation>有任务受阻</translation>
+    </message>
+    <message>
+        <source>A task needs one prompt.</source>
+        <translation>一个任务需要且只需要一段提示词。</translation>
+    </message>
+    <message>
+        <source>A task waits while files in its folder were edited this recently.</source>
+        <translation>如果文件夹中的文件在这段时间内被编辑过，任务会等待。</translation>
+    </message>
+    <message>
+        <source>API key</source>
+        <translation>API 密钥</translation>
+    </message>
+    <message>
+        <source>API key for {provider}</source>
+        <translation>{provider} 的 API 密钥</translation>
+    </message>
+    <message>
+        <source>Activity</source>
+        <translation>动态</translation>
+    </message>
+    <message>
+        <source>Add</source>
+        <translation>添加</translation>
+    </message>
+    <message>
+        <source>Add a provider</source>
+        <translation>添加服务商</translation>
+    </message>
+    <message>
+        <source>Add a provider…</source>
+        <translation>添加服务商…</translation>
+    </message>
+    <message>
+        <source>Add a task</source>
+        <translation>添加任务</translation>
+    </message>
+    <message>
+        <source>Add a task…</source>
+        <translation>添加任务…</translation>
+    </message>
+    <message>
+        <source>Add it to the request.</source>
+        <translation>请把它加到请求中。</translation>
+    </message>
+    <message>
+        <source>Add to queue</source>
+        <translation>加入队列</translation>
+    </message>
+    <message>
+        <source>Add your first task</source>
+        <translation>添加第一个任务</translation>
+    </message>
+    <message>
+        <source>Added: {prompt}</source>
+        <translation>已添加：{prompt}</translation>
+    </message>
+    <message>
+        <source>Agent</source>
+        <translation>智能体</translation>
+    </message>
+    <message>
+        <source>All changed files: {count}</source>
+        <translation>全部改动的文件：{count}</translation>
+    </message>
+    <message>
+        <source>Allow it with `nightshift retry --allow`, or reply with another way.</source>
+        <translation>可用 `nightshift retry --allow` 允许，或回复它另一种做法。</translation>
+    </message>
+    <message>
+        <source>Allow once</source>
+        <translation>允许一次</translation>
+    </message>
+    <message>
+        <source>Allow running a task now</source>
+        <translation>允许立即运行任务</translation>
+    </message>
+    <message>
+        <source>Allow this request?</source>
+        <translation>允许这个请求吗？</translation>
+    </message>
+    <message>
+        <source>Allowed with a warning</source>
+        <translation>已放行但有警告</translation>
+    </message>
+    <message>
+        <source>Allow…</source>
+        <translation>允许…</translation>
+    </message>
+    <message>
+        <source>Another Nightshift command is working in this folder.</source>
+        <translation>另一条 Nightshift 命令正在这个文件夹中工作。</translation>
+    </message>
+    <message>
+        <source>Another program has locked {path}.</source>
+        <translation>另一个程序锁定了 {path}。</translation>
+    </message>
+    <message>
+        <source>Answer</source>
+        <translation>回答</translation>
+    </message>
+    <message>
+        <source>Answer with an error</source>
+        <translation>返回错误</translation>
+    </message>
+    <message>
+        <source>Anthropic-style URL</source>
+        <translation>Anthropic 格式的网址</translation>
+    </message>
+    <message>
+        <source>Any command, with the stored key</source>
+        <translation>任意命令，使用已保存的密钥</translation>
+    </message>
+    <message>
+        <source>As the contract says</source>
+        <translation>按契约处理</translation>
+    </message>
+    <message>
+        <source>As the system</source>
+        <translation>跟随系统</translation>
+    </message>
+    <message>
+        <source>As the tariff has it</source>
+        <translation>沿用资费的设定</translation>
+    </message>
+    <message>
+        <source>Asking the agent…</source>
+        <translation>正在询问智能体…</translation>
+    </message>
+    <message>
+        <source>Asking {provider}…</source>
+        <translation>正在询问 {provider}…</translation>
+    </message>
+    <message>
+        <source>Attempts</source>
+        <translation>运行记录</translation>
+    </message>
+    <message>
+        <source>Back to the queue</source>
+        <translation>返回队列</translation>
+    </message>
+    <message>
+        <source>Balance: {balance}</source>
+        <translation>余额：{balance}</translation>
+    </message>
+    <message>
+        <source>Besides, in {currency}: cost {cost}, saved {saved}</source>
+        <translation>另以 {currency} 计：费用 {cost}，节省 {saved}</translation>
+    </message>
+    <message>
+        <source>Binary file: {old} → {new} bytes.</source>
+        <translation>二进制文件：{old} → {new} 字节。</translation>
+    </message>
+    <message>
+        <source>Brief</source>
+        <translation>简报</translation>
+    </message>
+    <message>
+        <source>Brief for {id}, in {folder}</source>
+        <translation>{id} 的简报，位于 {folder}</translation>
+    </message>
+    <message>
+        <source>Browse…</source>
+        <translation>浏览…</translation>
+    </message>
+    <message>
+        <source>Budget</source>
+        <translation>预算</translation>
+    </message>
+    <message>
+        <source>Budget: {budget}</source>
+        <translation>预算：{budget}</translation>
+    </message>
+    <message>
+        <source>By the provider&apos;s URL</source>
+        <translation>按服务商的网址</translation>
+    </message>
+    <message>
+        <source>Cache read</source>
+        <translation>缓存读取</translation>
+    </message>
+    <message>
+        <source>Cancel it instead.</source>
+        <translation>请改为取消它。</translation>
+    </message>
+    <message>
+        <source>Cancel task</source>
+        <translation>取消任务</translation>
+    </message>
+    <message>
+        <source>Cancel the running task?</source>
+        <translation>取消正在运行的任务吗？</translation>
+    </message>
+    <message>
+        <source>Changed files</source>
+        <translation>改动的文件</translation>
+    </message>
+    <message>
+        <source>Changes</source>
+        <translation>改动</translation>
+    </message>
+    <message>
+        <source>Check its name and your PATH.</source>
+        <translation>请检查程序名和 PATH。</translation>
+    </message>
+    <message>
+        <source>Check its output, then retry or cancel it.</source>
+        <translation>请查看它的输出，然后重试或取消。</translation>
+    </message>
+    <message>
+        <source>Check its permissions and the free disk space.</source>
+        <translation>请检查它的权限和磁盘剩余空间。</translation>
+    </message>
+    <message>
+        <source>Check its permissions.</source>
+        <translation>请检查它的权限。</translation>
+    </message>
+    <message>
+        <source>Check that folder&apos;s permissions and the free space on its disk.</source>
+        <translation>请检查该文件夹的权限和磁盘剩余空间。</translation>
+    </message>
+    <message>
+        <source>Check that it has not been moved or deleted.</source>
+        <translation>请确认它没有被移动或删除。</translation>
+    </message>
+    <message>
+        <source>Check the agent&apos;s command and settings.</source>
+        <translation>请检查智能体的命令和设置。</translation>
+    </message>
+    <message>
+        <source>Check the network and the provider&apos;s URL.</source>
+        <translation>请检查网络和服务商的网址。</translation>
+    </message>
+    <message>
+        <source>Check the path.</source>
+        <translation>请检查路径。</translation>
+    </message>
+    <message>
+        <source>Check the permissions there, and try again.</source>
+        <translation>请检查那里的权限后重试。</translation>
+    </message>
+    <message>
+        <source>Check whether it was moved or deleted.</source>
+        <translation>请检查它是否被移动或删除。</translation>
+    </message>
+    <message>
+        <source>Checks</source>
+        <translation>检查</translation>
+    </message>
+    <message>
+        <source>Checks that must pass</source>
+        <translation>必须通过的检查</translation>
+    </message>
+    <message>
+        <source>Choose a folder</source>
+        <translation>选择文件夹</translation>
+    </message>
+    <message>
+        <source>Choose a request to release or reject.</source>
+        <translation>选择一个请求来放行或拒绝。</translation>
+    </message>
+    <message>
+        <source>Choose a smaller folder, or list large folders under [snapshot] exclude.</source>
+        <translation>请选择更小的文件夹，或把大文件夹列在 [snapshot] exclude 下。</translation>
+    </message>
+    <message>
+        <source>Choose another agent or provider.</source>
+        <translation>请换一个智能体或服务商。</translation>
+    </message>
+    <message>
+        <source>Choose one for the task, or set its model in config.toml.</source>
+        <translation>请为任务选择模型，或在 config.toml 中设置它的 model。</translation>
+    </message>
+    <message>
+        <source>Client</source>
+        <translation>客户端</translation>
+    </message>
+    <message>
+        <source>Close it there.</source>
+        <translation>请在那里关闭。</translation>
+    </message>
+    <message>
+        <source>Close it with `brief --close`.</source>
+        <translation>请用 `brief --close` 结束它。</translation>
+    </message>
+    <message>
+        <source>Close that program and try again.</source>
+        <translation>请关闭那个程序后重试。</translation>
+    </message>
+    <message>
+        <source>Completed.</source>
+        <translation>已完成。</translation>
+    </message>
+    <message>
+        <source>Connection to {provider}</source>
+        <translation>与 {provider} 的连接</translation>
+    </message>
+    <message>
+        <source>Continue a conversation…</source>
+        <translation>继续一个对话…</translation>
+    </message>
+    <message>
+        <source>Conversation</source>
+        <translation>对话</translation>
+    </message>
+    <message>
+        <source>Copied: {client}</source>
+        <translation>已复制：{client}</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Copy it again from your account, or make a new one.</source>
+        <translation>请从你的账户重新复制，或新建一个。</translation>
+    </message>
+    <message>
+        <source>Copy it again, without the text around it.</source>
+        <translation>请重新复制，不要带上前后的文字。</translation>
+    </message>
+    <message>
+        <source>Copy the lines for {client}</source>
+        <translation>复制 {client} 的配置</translation>
+    </message>
+    <message>
+        <source>Copy the text of a task first.</source>
+        <translation>请先复制任务的文本。</translation>
+    </message>
+    <message>
+        <source>Correct it and try again.</source>
+        <translation>请改正后重试。</translation>
+    </message>
+    <message>
+        <source>Correct that line; quotes, commas and = must be the plain ASCII ones.</source>
+        <translation>请改正那一行；引号、逗号和等号必须是半角的。</translation>
+    </message>
+    <message>
+        <source>Correct that line; text goes in quotes.</source>
+        <translation>请改正那一行；文本要放在引号中。</translation>
+    </message>
+    <message>
+        <source>Cost</source>
+        <translation>费用</translation>
+    </message>
+    <message>
+        <source>Cost, in {currency}</source>
+        <translation>费用（{currency}）</translation>
+    </message>
+    <message>
+        <source>Cost: {cost}</source>
+        <translation>费用：{cost}</translation>
+    </message>
+    <message>
+        <source>Cost: {cost}, saved {saved}</source>
+        <translation>费用：{cost}，节省 {saved}</translation>
+    </message>
+    <message>
+        <source>Country of the holidays</source>
+        <translation>节假日所属国家</translation>
+    </message>
+    <message>
+        <source>Coverage</source>
+        <translation>检查覆盖</translation>
+    </message>
+    <message>
+        <source>Create it, or give the full path of another.</source>
+        <translation>请创建它，或给出另一个文件夹的完整路径。</translation>
+    </message>
+    <message>
+        <source>Currency</source>
+        <translation>货币</translation>
+    </message>
+    <message>
+        <source>Daily budget</source>
+        <translation>每日预算</translation>
+    </message>
+    <message>
+        <source>Daily budget: {spent} of {limit} used</source>
+        <translation>每日预算：已用 {spent} / {limit}</translation>
+    </message>
+    <message>
+        <source>Date</source>
+        <translation>日期</translation>
+    </message>
+    <message>
+        <source>Days that finished tasks are kept</source>
+        <translation>已结束任务的保留天数</translation>
+    </message>
+    <message>
+        <source>Days with a peak</source>
+        <translation>有高峰的日子</translation>
+    </message>
+    <message>
+        <source>Default ({name})</source>
+        <translation>默认（{name}）</translation>
+    </message>
+    <message>
+        <source>Default agent</source>
+        <translation>默认智能体</translation>
+    </message>
+    <message>
+        <source>Default folder</source>
+        <translation>默认文件夹</translation>
+    </message>
+    <message>
+        <source>Default model</source>
+        <translation>默认模型</translation>
+    </message>
+    <message>
+        <source>Default provider</source>
+        <translation>默认服务商</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Delete key</source>
+        <translation>删除密钥</translation>
+    </message>
+    <message>
+        <source>Delete the key?</source>
+        <translation>删除密钥吗？</translation>
+    </message>
+    <message>
+        <source>Desktop</source>
+        <translation>桌面</translation>
+    </message>
+    <message>
+        <source>Discard</source>
+        <translation>放弃</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Done, not verified: {count}</source>
+        <translation>已完成但未验证：{count}</translation>
+    </message>
+    <message>
+        <source>Drop one file or folder at a time.</source>
+        <translation>请一次只拖入一个文件或文件夹。</translation>
+    </message>
+    <message>
+        <source>Drop pad</source>
+        <translation>拖放板</translation>
+    </message>
+    <message>
+        <source>Drop text here to queue it in Nightshift. Drag the pad to move it.</source>
+        <translation>把文本拖到这里，即可加入 Nightshift 队列。拖动拖放板可移动它。</translation>
+    </message>
+    <message>
+        <source>Duplicate</source>
+        <translation>复制任务</translation>
+    </message>
+    <message>
+        <source>Duplicate it instead.</source>
+        <translation>请改为复制它。</translation>
+    </message>
+    <message>
+        <source>Each finished task appears here with its checks and changes, to keep or roll back.</source>
+        <translation>每个结束的任务都会连同检查和改动显示在这里，供你保留或回滚。</translation>
+    </message>
+    <message>
+        <source>Edit</source>
+        <translation>编辑</translation>
+    </message>
+    <message>
+        <source>Edit it instead.</source>
+        <translation>请直接编辑它。</translation>
+    </message>
+    <message>
+        <source>Editing task {id}</source>
+        <translation>正在编辑任务 {id}</translation>
+    </message>
+    <message>
+        <source>Enter it in Settings, run `nightshift key set {provider}`, or set {variable}.</source>
+        <translation>请在设置中输入，或运行 `nightshift key set {provider}`，或设置 {variable}。</translation>
+    </message>
+    <message>
+        <source>Export the report</source>
+        <translation>导出报告</translation>
+    </message>
+    <message>
+        <source>Export…</source>
+        <translation>导出…</translation>
+    </message>
+    <message>
+        <source>Files in its folder were just edited. Waiting until {time} for quiet.</source>
+        <translation>文件夹中的文件刚被编辑过。等到 {time} 无人改动再开始。</translation>
+    </message>
+    <message>
+        <source>Files that you changed too are left alone. To undo them as well, add --overwrite.</source>
+        <translation>你也改过的文件保持不动。要一并撤销，请加上 --overwrite。</translation>
+    </message>
+    <message>
+        <source>Finish at the peak price</source>
+        <translation>按高峰价做完</translation>
+    </message>
+    <message>
+        <source>Folder</source>
+        <translation>文件夹</translation>
+    </message>
+    <message>
+        <source>Folder: a new, empty one</source>
+        <translation>文件夹：新建一个空的</translation>
+    </message>
+    <message>
+        <source>Forbidden commands</source>
+        <translation>禁止的命令</translation>
+    </message>
+    <message>
+        <source>Free some space, or list large folders under [snapshot] exclude.</source>
+        <translation>请腾出空间，或把大文件夹列在 [snapshot] exclude 下。</translation>
+    </message>
+    <message>
+        <source>Gate</source>
+        <translation>网关</translation>
+    </message>
+    <message>
+        <source>General</source>
+        <translation>常规</translation>
+    </message>
+    <message>
+        <source>Give a task&apos;s id, or open a run with `nightshift preflight`.</source>
+        <translation>请给出任务 ID，或用 `nightshift preflight` 开始一次作业。</translation>
+    </message>
+    <message>
+        <source>Give it a name that no other provider has.</source>
+        <translation>请取一个不与其他服务商重复的名称。</translation>
+    </message>
+    <message>
+        <source>Give it as plain text.</source>
+        <translation>请给出纯文本。</translation>
+    </message>
+    <message>
+        <source>Give it as text, as - for standard input, or by --file.</source>
+        <translation>请直接给出文本，或用 - 从标准输入读取，或使用 --file。</translation>
+    </message>
+    <message>
+        <source>Give it more than that.</source>
+        <translation>请给出更高的数额。</translation>
+    </message>
+    <message>
+        <source>Give more of the id.</source>
+        <translation>请给出更长的 ID。</translation>
+    </message>
+    <message>
+        <source>Go on</source>
+        <translation>继续</translation>
+    </message>
+    <message>
+        <source>Held for</source>
+        <translation>已暂缓</translation>
+    </message>
+    <message>
+        <source>Held requests</source>
+        <translation>暂缓的请求</translation>
+    </message>
+    <message>
+        <source>Held until off-peak at {time}.</source>
+        <translation>暂缓到 {time} 低谷开始。</translation>
+    </message>
+    <message>
+        <source>Held until you resume it.</source>
+        <translation>已暂缓，等你恢复。</translation>
+    </message>
+    <message>
+        <source>High</source>
+        <translation>高</translation>
+    </message>
+    <message>
+        <source>Hold them</source>
+        <translation>暂缓</translation>
+    </message>
+    <message>
+        <source>I removed old-notes.txt. Nightshift refused the forced push.</source>
+        <translation>我删除了 old-notes.txt。Nightshift 拒绝了强制推送。</translation>
+    </message>
+    <message>
+        <source>I wrote README.md.</source>
+        <translation>我写好了 README.md。</translation>
+    </message>
+    <message>
+        <source>If it fails</source>
+        <translation>如果失败</translation>
+    </message>
+    <message>
+        <source>If it is text, save it again as UTF-8.</source>
+        <translation>如果它是文本，请另存为 UTF-8。</translation>
+    </message>
+    <message>
+        <source>In a new, empty folder</source>
+        <translation>在新建的空文件夹中</translation>
+    </message>
+    <message>
+        <source>In all: {amount}</source>
+        <translation>累计：{amount}</translation>
+    </message>
+    <message>
+        <source>In double quotes a backslash and b is a backspace. Put the regex in single quotes.</source>
+        <translation>在双引号中，反斜杠加 b 表示退格。请把正则表达式放在单引号中。</translation>
+    </message>
+    <message>
+        <source>In {folder}</source>
+        <translation>在 {folder} 中</translation>
+    </message>
+    <message>
+        <source>Input</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>Install Nightshift again.</source>
+        <translation>请重新安装 Nightshift。</translation>
+    </message>
+    <message>
+        <source>Install it, or correct its command under [agents.{name}] in config.toml.</source>
+        <translation>请安装它，或在 config.toml 的 [agents.{name}] 下改正它的命令。</translation>
+    </message>
+    <message>
+        <source>It asked to leave the sandbox.</source>
+        <translation>它请求离开沙箱。</translation>
+    </message>
+    <message>
+        <source>It changed no file.</source>
+        <translation>它没有改动任何文件。</translation>
+    </message>
+    <message>
+        <source>It changes {subject}, outside the task&apos;s folder, and that cannot be undone.</source>
+        <translation>它会改动任务文件夹之外的 {subject}，且无法撤销。</translation>
+    </message>
+    <message>
+        <source>It costs the peak price, which is {times:g} times the off-peak price.</source>
+        <translation>将按高峰价计费，是低谷价的 {times:g} 倍。</translation>
+    </message>
+    <message>
+        <source>It could not be undone, because no snapshot can be taken. {error}</source>
+        <translation>无法创建快照，这个操作将无法撤销。{error}</translation>
+    </message>
+    <message>
+        <source>It deletes or overwrites {subject}, which a snapshot can restore.</source>
+        <translation>它会删除或覆盖 {subject}，可以用快照恢复。</translation>
+    </message>
+    <message>
+        <source>It deletes or overwrites {subject}, which no snapshot holds in full.</source>
+        <translation>它会删除或覆盖 {subject}，而快照中没有其完整内容。</translation>
+    </message>
+    <message>
+        <source>It did not finish in time.</source>
+        <translation>它没有按时完成。</translation>
+    </message>
+    <message>
+        <source>It goes on at once, and costs the peak price for the rest of this peak.</source>
+        <translation>它会立即继续，并在本次高峰的剩余时间内按高峰价计费。</translation>
+    </message>
+    <message>
+        <source>It has already cost {cost}.</source>
+        <translation>它已花费 {cost}。</translation>
+    </message>
+    <message>
+        <source>It has not begun, so it has changed nothing.</source>
+        <translation>它还没有开始，因此没有任何改动。</translation>
+    </message>
+    <message>
+        <source>It has not started, ran without snapshots, or is older than the history that is kept.</source>
+        <translation>它尚未开始、没有使用快照，或已超出保留的历史。</translation>
+    </message>
+    <message>
+        <source>It is off-peak now. If it runs into a peak, it goes on and costs the peak price.</source>
+        <translation>现在是低谷。如果遇到高峰，它会继续运行并按高峰价计费。</translation>
+    </message>
+    <message>
+        <source>It is off-peak, so it runs as soon as its turn comes.</source>
+        <translation>现在是低谷，轮到它就会运行。</translation>
+    </message>
+    <message>
+        <source>It is off-peak.</source>
+        <translation>现在是低谷时段。</translation>
+    </message>
+    <message>
+        <source>It only reads, saves work or clears scratch files.</source>
+        <translation>它只是读取、保存工作或清理临时文件。</translation>
+    </message>
+    <message>
+        <source>It reached its time limit.</source>
+        <translation>它已达到时间上限。</translation>
+    </message>
+    <message>
+        <source>It runs at {time}, when off-peak begins.</source>
+        <translation>它将在 {time} 低谷开始时运行。</translation>
+    </message>
+    <message>
+        <source>It was left as it is. Restore it from a backup, or move it aside to start a new one.</source>
+        <translation>它保持原样未动。请从备份恢复，或把它移走以新建一个。</translation>
+    </message>
+    <message>
+        <source>It was rolled back. To bring the work back:</source>
+        <translation>已回滚。要找回这些工作：</translation>
+    </message>
+    <message>
+        <source>Its brief lists the snapshots.</source>
+        <translation>它的简报中列有快照。</translation>
+    </message>
+    <message>
+        <source>Its budget is spent.</source>
+        <translation>它的预算已用完。</translation>
+    </message>
+    <message>
+        <source>Its checks did not pass.</source>
+        <translation>它的检查没有通过。</translation>
+    </message>
+    <message>
+        <source>Its conversation cannot be opened.</source>
+        <translation>无法打开它的对话。</translation>
+    </message>
+    <message>
+        <source>Its conversation is open in another program.</source>
+        <translation>它的对话正在另一个程序中打开。</translation>
+    </message>
+    <message>
+        <source>Its tariff has no off-peak hours. Run it now, or change the tariff.</source>
+        <translation>它的资费没有低谷时段。请立即运行，或修改资费。</translation>
+    </message>
+    <message>
+        <source>Keep changes</source>
+        <translation>保留改动</translation>
+    </message>
+    <message>
+        <source>Keep running</source>
+        <translation>继续运行</translation>
+    </message>
+    <message>
+        <source>Keep the changes</source>
+        <translation>保留改动</translation>
+    </message>
+    <message>
+        <source>Keep the computer awake</source>
+        <translation>保持电脑唤醒</translation>
+    </message>
+    <message>
+        <source>Language</source>
+        <translation>语言</translation>
+    </message>
+    <message>
+        <source>Large file: {old} → {new} bytes.</source>
+        <translation>大文件：{old} → {new} 字节。</translation>
+    </message>
+    <message>
+        <source>Largest context</source>
+        <translation>最大上下文</translation>
+    </message>
+    <message>
+        <source>Last night</source>
+        <translation>昨夜</translation>
+    </message>
+    <message>
+        <source>Latest report</source>
+        <translation>最新报告</translation>
+    </message>
+    <message>
+        <source>Latest report (new)</source>
+        <translation>最新报告（未读）</translation>
+    </message>
+    <message>
+        <source>Let them pass</source>
+        <translation>放行</translation>
+    </message>
+    <message>
+        <source>Limits</source>
+        <translation>限额</translation>
+    </message>
+    <message>
+        <source>Low</source>
+        <translation>低</translation>
+    </message>
+    <message>
+        <source>MCP settings or skills changed after the task was queued: {paths}.</source>
+        <translation>任务入队后，MCP 设置或技能有改动：{paths}。</translation>
+    </message>
+    <message>
+        <source>Minutes</source>
+        <translation>分钟</translation>
+    </message>
+    <message>
+        <source>Model</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>More than one snapshot starts with {id}.</source>
+        <translation>以 {id} 开头的快照不止一个。</translation>
+    </message>
+    <message>
+        <source>More than one task starts with &quot;{id}&quot;.</source>
+        <translation>以“{id}”开头的任务不止一个。</translation>
+    </message>
+    <message>
+        <source>More…</source>
+        <translation>更多…</translation>
+    </message>
+    <message>
+        <source>Morning</source>
+        <translation>晨报</translation>
+    </message>
+    <message>
+        <source>Move down</source>
+        <translation>下移</translation>
+    </message>
+    <message>
+        <source>Move to the front</source>
+        <translation>移到最前</translation>
+    </message>
+    <message>
+        <source>Move up</source>
+        <translation>上移</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Needing you: {count}</source>
+        <translation>待你处理：{count}</translation>
+    </message>
+    <message>
+        <source>Never</source>
+        <translation>从不</translation>
+    </message>
+    <message>
+        <source>New conversation</source>
+        <translation>新对话</translation>
+    </message>
+    <message>
+        <source>Nightshift (demo)</source>
+        <translation>Nightshift（演示）</translation>
+    </message>
+    <message>
+        <source>Nightshift cannot change how it is started: {error}.</source>
+        <translation>Nightshift 无法更改启动方式：{error}。</translation>
+    </message>
+    <message>
+        <source>Nightshift cannot keep this computer awake. Turn off automatic sleep in its power settings, or tasks will wait until it wakes.</source>
+        <translation>Nightshift 无法让这台电脑保持唤醒。请在电源设置中关闭自动睡眠，否则任务要等到它醒来。</translation>
+    </message>
+    <message>
+        <source>Nightshift could not start</source>
+        <translation>Nightshift 无法启动</translation>
+    </message>
+    <message>
+        <source>Nightshift demo</source>
+        <translation>Nightshift 演示</translation>
+    </message>
+    <message>
+        <source>Nightshift did not answer.</source>
+        <translation>Nightshift 没有响应。</translation>
+    </message>
+    <message>
+        <source>Nightshift got no whole reply from the provider: {error}</source>
+        <translation>Nightshift 没有从服务商收到完整的回复：{error}</translation>
+    </message>
+    <message>
+        <source>Nightshift is already running for {path}.</source>
+        <translation>{path} 已有 Nightshift 在运行。</translation>
+    </message>
+    <message>
+        <source>Nightshift is already starting.</source>
+        <translation>Nightshift 已在启动。</translation>
+    </message>
+    <message>
+        <source>Nightshift is not running, so nothing will run until you start `nightshift` or `nightshift serve`.</source>
+        <translation>Nightshift 没有运行；启动 `nightshift` 或 `nightshift serve` 之前，任务都不会执行。</translation>
+    </message>
+    <message>
+        <source>Nightshift is not running.</source>
+        <translation>Nightshift 没有运行。</translation>
+    </message>
+    <message>
+        <source>Nightshift is quitting. The request was not sent.</source>
+        <translation>Nightshift 正在退出，请求没有发送。</translation>
+    </message>
+    <message>
+        <source>Nightshift is running at {url}</source>
+        <translation>Nightshift 正在 {url} 运行</translation>
+    </message>
+    <message>
+        <source>Nightshift needs your attention</source>
+        <translation>Nightshift 需要你处理</translation>
+    </message>
+    <message>
+        <source>Nightshift refused this, and nothing was run. {reason}</source>
+        <translation>Nightshift 拒绝了这个操作，没有运行任何内容。{reason}</translation>
+    </message>
+    <message>
+        <source>Nightshift report for {date}</source>
+        <translation>Nightshift 报告：{date}</translation>
+    </message>
+    <message>
+        <source>Nightshift stopped unexpectedly.</source>
+        <translation>Nightshift 意外停止。</translation>
+    </message>
+    <message>
+        <source>Nightshift stopped while it ran.</source>
+        <translation>它运行期间 Nightshift 停止了。</translation>
+    </message>
+    <message>
+        <source>Nightshift&apos;s own data</source>
+        <translation>Nightshift 自己的数据</translation>
+    </message>
+    <message>
+        <source>No check was declared.</source>
+        <translation>没有声明任何检查。</translation>
+    </message>
+    <message>
+        <source>No holidays are known for &quot;{country}&quot;. Use a country code like &quot;CN&quot;, or &quot;&quot; for none.</source>
+        <translation>没有“{country}”的节假日数据。请使用 &quot;CN&quot; 这样的国家代码，或用 &quot;&quot; 表示没有。</translation>
+    </message>
+    <message>
+        <source>No key at hand? The demo plays a short night with a scripted model.</source>
+        <translation>手边没有密钥？演示会用脚本模型模拟一个短暂的夜晚。</translation>
+    </message>
+    <message>
+        <source>No key is stored. This provider may need none.</source>
+        <translation>没有保存密钥。这个服务商可能不需要。</translation>
+    </message>
+    <message>
+        <source>No key yet. It goes into the system&apos;s keyring, and never into a file.</source>
+        <translation>还没有密钥。密钥只存入系统的密钥环，绝不写入文件。</translation>
+    </message>
+    <message>
+        <source>No limit</source>
+        <translation>不限</translation>
+    </message>
+    <message>
+        <source>No limit, in {currency}</source>
+        <translation>不限，单位 {currency}</translation>
+    </message>
+    <message>
+        <source>No longer captured: {reason}.</source>
+        <translation>不再纳入快照：{reason}。</translation>
+    </message>
+    <message>
+        <source>No model has a price, so costs show as unknown.</source>
+        <translation>没有模型设有价格，费用将显示为未知。</translation>
+    </message>
+    <message>
+        <source>No peak ahead</source>
+        <translation>今后没有高峰</translation>
+    </message>
+    <message>
+        <source>No peak in the next 24 hours</source>
+        <translation>未来 24 小时没有高峰</translation>
+    </message>
+    <message>
+        <source>No tasks yet. Queue one with: nightshift add &quot;what to do&quot;</source>
+        <translation>还没有任务。添加一个：nightshift add &quot;要做的事&quot;</translation>
+    </message>
+    <message>
+        <source>None</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>None.</source>
+        <translation>无。</translation>
+    </message>
+    <message>
+        <source>Normal</source>
+        <translation>普通</translation>
+    </message>
+    <message>
+        <source>Not before</source>
+        <translation>不早于</translation>
+    </message>
+    <message>
+        <source>Not before {time}.</source>
+        <translation>不早于 {time}。</translation>
+    </message>
+    <message>
+        <source>Not captured: {paths}.</source>
+        <translation>未纳入快照：{paths}。</translation>
+    </message>
+    <message>
+        <source>Not in the snapshots: {path} ({reason})</source>
+        <translation>不在快照中：{path}（{reason}）</translation>
+    </message>
+    <message>
+        <source>Not now</source>
+        <translation>暂不</translation>
+    </message>
+    <message>
+        <source>Nothing has run in this folder.</source>
+        <translation>这个文件夹中还没有运行过任何内容。</translation>
+    </message>
+    <message>
+        <source>Nothing has run yet</source>
+        <translation>还没有运行过任务</translation>
+    </message>
+    <message>
+        <source>Nothing is held. To make another tool wait for off-peak, copy its lines below.</source>
+        <translation>没有暂缓的请求。要让其他工具等待低谷，请复制下面对应的几行。</translation>
+    </message>
+    <message>
+        <source>Nothing was changed.</source>
+        <translation>没有任何改动。</translation>
+    </message>
+    <message>
+        <source>Nothing was changed. To carry this out, add --yes.</source>
+        <translation>尚未做任何改动。要执行，请加上 --yes。</translation>
+    </message>
+    <message>
+        <source>Nothing was queued</source>
+        <translation>没有加入队列</translation>
+    </message>
+    <message>
+        <source>Nothing yet. What the agent does appears here as it happens.</source>
+        <translation>暂无内容。智能体的操作会实时显示在这里。</translation>
+    </message>
+    <message>
+        <source>Notifications</source>
+        <translation>通知</translation>
+    </message>
+    <message>
+        <source>OK</source>
+        <translation>确定</translation>
+    </message>
+    <message>
+        <source>Objective: {objective}</source>
+        <translation>目标：{objective}</translation>
+    </message>
+    <message>
+        <source>Off-peak</source>
+        <translation>低谷</translation>
+    </message>
+    <message>
+        <source>Off-peak hours</source>
+        <translation>低谷时段</translation>
+    </message>
+    <message>
+        <source>Off-peak in {left}, at {time}</source>
+        <translation>{left}后（{time}）进入低谷</translation>
+    </message>
+    <message>
+        <source>Off-peak price of {model}</source>
+        <translation>{model} 的低谷价格</translation>
+    </message>
+    <message>
+        <source>Off-peak: holiday</source>
+        <translation>低谷：节假日</translation>
+    </message>
+    <message>
+        <source>Off-peak: weekend</source>
+        <translation>低谷：周末</translation>
+    </message>
+    <message>
+        <source>On Debian or Ubuntu, run: sudo apt install {packages}</source>
+        <translation>在 Debian 或 Ubuntu 上请运行：sudo apt install {packages}</translation>
+    </message>
+    <message>
+        <source>Once it is spent, work pauses until the next day.</source>
+        <translation>用完后，工作会暂停到第二天。</translation>
+    </message>
+    <message>
+        <source>One command a line, such as: pytest -q</source>
+        <translation>每行一条命令，例如：pytest -q</translation>
+    </message>
+    <message>
+        <source>One is made when the queue has run.</source>
+        <translation>队列运行后会生成报告。</translation>
+    </message>
+    <message>
+        <source>One of my own</source>
+        <translation>自定义</translation>
+    </message>
+    <message>
+        <source>One of the two URLs is enough.</source>
+        <translation>两个网址填一个即可。</translation>
+    </message>
+    <message>
+        <source>One regex a line, such as: git push</source>
+        <translation>每行一个正则表达式，例如：git push</translation>
+    </message>
+    <message>
+        <source>Only programs on this computer may call Nightshift, and no web page.</source>
+        <translation>只有本机程序可以调用 Nightshift，网页不可以。</translation>
+    </message>
+    <message>
+        <source>Only while a task runs</source>
+        <translation>仅在任务运行时</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Open Nightshift</source>
+        <translation>打开 Nightshift</translation>
+    </message>
+    <message>
+        <source>Open config.toml</source>
+        <translation>打开 config.toml</translation>
+    </message>
+    <message>
+        <source>Open folder</source>
+        <translation>打开文件夹</translation>
+    </message>
+    <message>
+        <source>Open it from your file manager.</source>
+        <translation>请从文件管理器中打开。</translation>
+    </message>
+    <message>
+        <source>Open the data folder</source>
+        <translation>打开数据文件夹</translation>
+    </message>
+    <message>
+        <source>Open the whole log</source>
+        <translation>打开完整日志</translation>
+    </message>
+    <message>
+        <source>OpenAI-style URL</source>
+        <translation>OpenAI 格式的网址</translation>
+    </message>
+    <message>
+        <source>Options</source>
+        <translation>选项</translation>
+    </message>
+    <message>
+        <source>Other clients&apos; requests at peak</source>
+        <translation>其他客户端在高峰时的请求</translation>
+    </message>
+    <message>
+        <source>Output</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>Outside clients, not counted above: {count} requests, cost {cost}, saved {saved}</source>
+        <translation>外部客户端（未计入以上数字）：{count} 个请求，费用 {cost}，节省 {saved}</translation>
+    </message>
+    <message>
+        <source>Overwrite my changes to the files in conflict</source>
+        <translation>覆盖我对冲突文件的改动</translation>
+    </message>
+    <message>
+        <source>Paste the key here</source>
+        <translation>在此粘贴密钥</translation>
+    </message>
+    <message>
+        <source>Pause</source>
+        <translation>暂停</translation>
+    </message>
+    <message>
+        <source>Pause or cancel it first.</source>
+        <translation>请先暂停或取消它。</translation>
+    </message>
+    <message>
+        <source>Pause the queue</source>
+        <translation>暂停队列</translation>
+    </message>
+    <message>
+        <source>Pause until off-peak</source>
+        <translation>暂停到低谷</translation>
+    </message>
+    <message>
+        <source>Paused for the peak, until you resume it.</source>
+        <translation>因高峰暂停，等你恢复。</translation>
+    </message>
+    <message>
+        <source>Paused for the peak, until {time}.</source>
+        <translation>因高峰暂停，直到 {time}。</translation>
+    </message>
+    <message>
+        <source>Paused for the peak.</source>
+        <translation>因高峰暂停。</translation>
+    </message>
+    <message>
+        <source>Paused with the queue.</source>
+        <translation>随队列暂停。</translation>
+    </message>
+    <message>
+        <source>Paused: the daily budget is spent.</source>
+        <translation>已暂停：今日预算已用完。</translation>
+    </message>
+    <message>
+        <source>Pausing at its next step.</source>
+        <translation>将在下一步暂停。</translation>
+    </message>
+    <message>
+        <source>Peak</source>
+        <translation>高峰</translation>
+    </message>
+    <message>
+        <source>Peak from {start} to {end}</source>
+        <translation>高峰：{start} 至 {end}</translation>
+    </message>
+    <message>
+        <source>Peak hours</source>
+        <translation>高峰时段</translation>
+    </message>
+    <message>
+        <source>Peak hours and prices</source>
+        <translation>高峰时段和价格</translation>
+    </message>
+    <message>
+        <source>Peak in {left}, at {time}</source>
+        <translation>{left}后（{time}）进入高峰</translation>
+    </message>
+    <message>
+        <source>Peak is {hours} in {timezone}, at {peakMultiplier:g} times the price.</source>
+        <translation>高峰时段为 {hours}（{timezone}），价格为 {peakMultiplier:g} 倍。</translation>
+    </message>
+    <message>
+        <source>Peak multiplier</source>
+        <translation>高峰倍数</translation>
+    </message>
+    <message>
+        <source>Per million tokens in this window, in {currency}:</source>
+        <translation>当前时段每百万 token 的价格（{currency}）：</translation>
+    </message>
+    <message>
+        <source>Per million tokens, now</source>
+        <translation>当前每百万 token</translation>
+    </message>
+    <message>
+        <source>Per million tokens: input, cache read, output</source>
+        <translation>每百万 token：输入、缓存读取、输出</translation>
+    </message>
+    <message>
+        <source>Pin a drop pad</source>
+        <translation>固定拖放板</translation>
+    </message>
+    <message>
+        <source>Plain text</source>
+        <translation>纯文本</translation>
+    </message>
+    <message>
+        <source>Point a client at the gate, and its requests wait for off-peak too. It keeps its own key.</source>
+        <translation>把客户端指向网关，它的请求也会等到低谷再发送。它仍使用自己的密钥。</translation>
+    </message>
+    <message>
+        <source>Port {port} cannot be used: {error}.</source>
+        <translation>无法使用端口 {port}：{error}。</translation>
+    </message>
+    <message>
+        <source>Preflight</source>
+        <translation>预检</translation>
+    </message>
+    <message>
+        <source>Preflight found nothing wrong: {coverage}.</source>
+        <translation>预检没有发现问题：{coverage}。</translation>
+    </message>
+    <message>
+        <source>Preflight has warnings: {coverage}.</source>
+        <translation>预检有警告：{coverage}。</translation>
+    </message>
+    <message>
+        <source>Preflight is looking at it…</source>
+        <translation>正在预检…</translation>
+    </message>
+    <message>
+        <source>Preflight will refuse it unless you mend this: {coverage}.</source>
+        <translation>若不解决以下问题，预检将拒绝它：{coverage}。</translation>
+    </message>
+    <message>
+        <source>Prices</source>
+        <translation>价格</translation>
+    </message>
+    <message>
+        <source>Priority</source>
+        <translation>优先级</translation>
+    </message>
+    <message>
+        <source>Prompt</source>
+        <translation>提示词</translation>
+    </message>
+    <message>
+        <source>Provider</source>
+        <translation>服务商</translation>
+    </message>
+    <message>
+        <source>Put a Windows path or a regex in single quotes, where a backslash is only a backslash.</source>
+        <translation>请把 Windows 路径或正则表达式放在单引号中，那里的反斜杠没有特殊含义。</translation>
+    </message>
+    <message>
+        <source>Put that right, then roll back again to finish.</source>
+        <translation>请解决这个问题，然后再次回滚以完成。</translation>
+    </message>
+    <message>
+        <source>Put the long part in a file in the task&apos;s folder, and name that file in the prompt.</source>
+        <translation>请把较长的部分放到任务文件夹的文件中，并在提示词中提到该文件。</translation>
+    </message>
+    <message>
+        <source>Queue</source>
+        <translation>队列</translation>
+    </message>
+    <message>
+        <source>Queue paused</source>
+        <translation>队列已暂停</translation>
+    </message>
+    <message>
+        <source>Queue the clipboard</source>
+        <translation>把剪贴板加入队列</translation>
+    </message>
+    <message>
+        <source>Queue work for a coding agent. It runs when the model is cheap, and in the morning you see what it did and what you saved.</source>
+        <translation>把工作排给编程智能体。它在模型便宜时运行，早上你就能看到它做了什么、省了多少。</translation>
+    </message>
+    <message>
+        <source>Quiet time, in seconds</source>
+        <translation>静默时间（秒）</translation>
+    </message>
+    <message>
+        <source>Quit</source>
+        <translation>退出</translation>
+    </message>
+    <message>
+        <source>Quit while a task is running?</source>
+        <translation>有任务正在运行，仍要退出吗？</translation>
+    </message>
+    <message>
+        <source>Raise budget…</source>
+        <translation>提高预算…</translation>
+    </message>
+    <message>
+        <source>Refused</source>
+        <translation>已拒绝</translation>
+    </message>
+    <message>
+        <source>Refused: {action}</source>
+        <translation>已拒绝：{action}</translation>
+    </message>
+    <message>
+        <source>Reject</source>
+        <translation>拒绝</translation>
+    </message>
+    <message>
+        <source>Rejected.</source>
+        <translation>已拒绝。</translation>
+    </message>
+    <message>
+        <source>Release</source>
+        <translation>放行</translation>
+    </message>
+    <message>
+        <source>Released.</source>
+        <translation>已放行。</translation>
+    </message>
+    <message>
+        <source>Releasing it at peak costs the peak price, and lets its client through for this peak.</source>
+        <translation>在高峰时放行会按高峰价计费，并且本次高峰内不再拦截该客户端。</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>Remove the old notes, then push to main</source>
+        <translation>删除旧笔记，然后推送到 main</translation>
+    </message>
+    <message>
+        <source>Remove {provider}?</source>
+        <translation>移除 {provider} 吗？</translation>
+    </message>
+    <message>
+        <source>Remove…</source>
+        <translation>移除…</translation>
+    </message>
+    <message>
+        <source>Rename it.</source>
+        <translation>请重命名。</translation>
+    </message>
+    <message>
+        <source>Reply</source>
+        <translation>回复</translation>
+    </message>
+    <message>
+        <source>Reply to the agent. It goes on in the same conversation, off-peak.</source>
+        <translation>回复智能体。它会在低谷时接着同一个对话继续。</translation>
+    </message>
+    <message>
+        <source>Reply with another way.</source>
+        <translation>请回复它另一种做法。</translation>
+    </message>
+    <message>
+        <source>Report</source>
+        <translation>报告</translation>
+    </message>
+    <message>
+        <source>Reports</source>
+        <translation>报告</translation>
+    </message>
+    <message>
+        <source>Requests at peak price: {count}, for {cost}, which is {extra} above off-peak</source>
+        <translation>按高峰价计费的请求：{count} 个，共 {cost}，比低谷多 {extra}</translation>
+    </message>
+    <message>
+        <source>Requests of unknown cost: {count} (no price, a cut reply, or not through the gate)</source>
+        <translation>费用未知的请求：{count} 个（没有价格、回复中断，或未经过网关）</translation>
+    </message>
+    <message>
+        <source>Restore it from a backup, or move it away to start a new one.</source>
+        <translation>请从备份恢复，或把它移走以新建一个。</translation>
+    </message>
+    <message>
+        <source>Resume</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
+        <source>Resume at the peak price?</source>
+        <translation>按高峰价恢复吗？</translation>
+    </message>
+    <message>
+        <source>Resume by itself when the peak ends</source>
+        <translation>高峰结束后自动恢复</translation>
+    </message>
+    <message>
+        <source>Resume the queue</source>
+        <translation>恢复队列</translation>
+    </message>
+    <message>
+        <source>Retries of a task</source>
+        <translation>任务的重试次数</translation>
+    </message>
+    <message>
+        <source>Retry</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Retry it to give it more time.</source>
+        <translation>重试可以给它更多时间。</translation>
+    </message>
+    <message>
+        <source>Retry it to start a new conversation.</source>
+        <translation>重试会开始一个新对话。</translation>
+    </message>
+    <message>
+        <source>Retry it with a larger one.</source>
+        <translation>请提高预算后重试。</translation>
+    </message>
+    <message>
+        <source>Retry it, or add a new task.</source>
+        <translation>请重试，或添加新任务。</translation>
+    </message>
+    <message>
+        <source>Retry it, or ask for less at once.</source>
+        <translation>请重试，或一次少提些要求。</translation>
+    </message>
+    <message>
+        <source>Retry with a larger budget</source>
+        <translation>提高预算后重试</translation>
+    </message>
+    <message>
+        <source>Revert</source>
+        <translation>还原</translation>
+    </message>
+    <message>
+        <source>Review</source>
+        <translation>查看</translation>
+    </message>
+    <message>
+        <source>Roll back</source>
+        <translation>回滚</translation>
+    </message>
+    <message>
+        <source>Roll back this task?</source>
+        <translation>回滚这个任务吗？</translation>
+    </message>
+    <message>
+        <source>Roll back…</source>
+        <translation>回滚…</translation>
+    </message>
+    <message>
+        <source>Rolled back. Paths changed: {steps}. Conflicts left alone: {conflicts}.</source>
+        <translation>已回滚。改动的路径：{steps} 个。保持不动的冲突：{conflicts} 个。</translation>
+    </message>
+    <message>
+        <source>Rolled back. To undo that: nightshift rollback {id} --to {undo} --yes</source>
+        <translation>已回滚。要撤销这次回滚：nightshift rollback {id} --to {undo} --yes</translation>
+    </message>
+    <message>
+        <source>Run `nightshift demo` in a terminal to see why.</source>
+        <translation>请在终端中运行 `nightshift demo` 查看原因。</translation>
+    </message>
+    <message>
+        <source>Run `npm install -g opencode-ai`.</source>
+        <translation>请运行 `npm install -g opencode-ai`。</translation>
+    </message>
+    <message>
+        <source>Run again</source>
+        <translation>再次运行</translation>
+    </message>
+    <message>
+        <source>Run it now?</source>
+        <translation>立即运行吗？</translation>
+    </message>
+    <message>
+        <source>Run now</source>
+        <translation>立即运行</translation>
+    </message>
+    <message>
+        <source>Run now…</source>
+        <translation>立即运行…</translation>
+    </message>
+    <message>
+        <source>Run {id} is open in {folder}</source>
+        <translation>作业 {id} 正在 {folder} 中进行</translation>
+    </message>
+    <message>
+        <source>Run {id} is open. It owns every change here until `brief --close`.</source>
+        <translation>作业 {id} 已开始。在 `brief --close` 之前，这里的所有改动都算在它名下。</translation>
+    </message>
+    <message>
+        <source>Run-now is switched off.</source>
+        <translation>“立即运行”已关闭。</translation>
+    </message>
+    <message>
+        <source>Running: {count}</source>
+        <translation>运行中：{count}</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>Saved</source>
+        <translation>节省</translation>
+    </message>
+    <message>
+        <source>Saved against the peak price: {saved}</source>
+        <translation>比高峰价节省：{saved}</translation>
+    </message>
+    <message>
+        <source>Saved as {path}</source>
+        <translation>已保存为 {path}</translation>
+    </message>
+    <message>
+        <source>Saved by day</source>
+        <translation>每日节省</translation>
+    </message>
+    <message>
+        <source>Saved {amount}</source>
+        <translation>节省了 {amount}</translation>
+    </message>
+    <message>
+        <source>Saved.</source>
+        <translation>已保存。</translation>
+    </message>
+    <message>
+        <source>Say what the agent should do.</source>
+        <translation>请说明智能体要做什么。</translation>
+    </message>
+    <message>
+        <source>See that task</source>
+        <translation>查看那个任务</translation>
+    </message>
+    <message>
+        <source>See the changes, and the plan for undoing them:</source>
+        <translation>查看改动和撤销计划：</translation>
+    </message>
+    <message>
+        <source>See with `nightshift list` whether it took effect.</source>
+        <translation>请用 `nightshift list` 查看是否已生效。</translation>
+    </message>
+    <message>
+        <source>Send the one in server.json.</source>
+        <translation>请发送 server.json 中的令牌。</translation>
+    </message>
+    <message>
+        <source>Set a new key, then retry the task.</source>
+        <translation>请设置新密钥，然后重试任务。</translation>
+    </message>
+    <message>
+        <source>Set allow_run_now = true in config.toml.</source>
+        <translation>请在 config.toml 中设置 allow_run_now = true。</translation>
+    </message>
+    <message>
+        <source>Set another port in config.toml; 0 picks a free one.</source>
+        <translation>请在 config.toml 中换一个端口；填 0 会自动选用空闲端口。</translation>
+    </message>
+    <message>
+        <source>Set key and retry…</source>
+        <translation>设置密钥并重试…</translation>
+    </message>
+    <message>
+        <source>Settings</source>
+        <translation>设置</translation>
+    </message>
+    <message>
+        <source>Settings…</source>
+        <translation>设置…</translation>
+    </message>
+    <message>
+        <source>Shorten it.</source>
+        <translation>请缩短。</translation>
+    </message>
+    <message>
+        <source>Shorten them, or raise context_tokens from {limit}.</source>
+        <translation>请缩短它们，或调高 context_tokens（现为 {limit}）。</translation>
+    </message>
+    <message>
+        <source>Show balance</source>
+        <translation>显示余额</translation>
+    </message>
+    <message>
+        <source>Since {time}</source>
+        <translation>自 {time} 起</translation>
+    </message>
+    <message>
+        <source>Skip for now</source>
+        <translation>暂时跳过</translation>
+    </message>
+    <message>
+        <source>Snapshots are off, so nothing can be undone.</source>
+        <translation>快照已关闭，因此无法撤销。</translation>
+    </message>
+    <message>
+        <source>Snapshots, for --to:</source>
+        <translation>可用于 --to 的快照：</translation>
+    </message>
+    <message>
+        <source>Spent today: {spent} of {limit}</source>
+        <translation>今日花费：{spent} / {limit}</translation>
+    </message>
+    <message>
+        <source>Spreadsheet (CSV)</source>
+        <translation>电子表格（CSV）</translation>
+    </message>
+    <message>
+        <source>Start Nightshift from a desktop, or run `nightshift serve`, which needs none.</source>
+        <translation>请在桌面中启动 Nightshift，或运行不需要桌面的 `nightshift serve`。</translation>
+    </message>
+    <message>
+        <source>Start at login</source>
+        <translation>登录时启动</translation>
+    </message>
+    <message>
+        <source>Start it from a terminal to see why.</source>
+        <translation>请从终端启动它以查看原因。</translation>
+    </message>
+    <message>
+        <source>Start it with `nightshift`.</source>
+        <translation>请用 `nightshift` 启动它。</translation>
+    </message>
+    <message>
+        <source>Starting in a moment.</source>
+        <translation>即将开始。</translation>
+    </message>
+    <message>
+        <source>Status</source>
+        <translation>状态</translation>
+    </message>
+    <message>
+        <source>Stay in the task&apos;s folder. Use cd within a command, or full paths.</source>
+        <translation>请留在任务的文件夹中。可在命令内使用 cd，或使用完整路径。</translation>
+    </message>
+    <message>
+        <source>Steps</source>
+        <translation>步数</translation>
+    </message>
+    <message>
+        <source>Steps that failed and were undone</source>
+        <translation>失败并已撤销的步骤</translation>
+    </message>
+    <message>
+        <source>Stop it to use the tray app.</source>
+        <translation>要使用托盘应用，请先停止它。</translation>
+    </message>
+    <message>
+        <source>Such as 09:00-12:00, 22:00-06:00</source>
+        <translation>例如 09:00-12:00, 22:00-06:00</translation>
+    </message>
+    <message>
+        <source>Summary</source>
+        <translation>概要</translation>
+    </message>
+    <message>
+        <source>Takes effect at once.</source>
+        <translation>立即生效。</translation>
+    </message>
+    <message>
+        <source>Tariff</source>
+        <translation>资费</translation>
+    </message>
+    <message>
+        <source>Task</source>
+        <translation>任务</translation>
+    </message>
+    <message>
+        <source>Task queued</source>
+        <translation>任务已加入队列</translation>
+    </message>
+    <message>
+        <source>Task {id}</source>
+        <translation>任务 {id}</translation>
+    </message>
+    <message>
+        <source>Task {id} has already begun.</source>
+        <translation>任务 {id} 已经开始。</translation>
+    </message>
+    <message>
+        <source>Task {id} is running.</source>
+        <translation>任务 {id} 正在运行。</translation>
+    </message>
+    <message>
+        <source>Task {id} is working in this folder.</source>
+        <translation>任务 {id} 正在这个文件夹中工作。</translation>
+    </message>
+    <message>
+        <source>Task {id} is {status}, so `{control}` does not apply to it.</source>
+        <translation>任务 {id} 的状态是“{status}”，不能执行 `{control}`。</translation>
+    </message>
+    <message>
+        <source>Task {other} left unfinished work in its folder. Finish, keep or undo that.</source>
+        <translation>任务 {other} 在它的文件夹中留下了未完成的工作。请先完成、保留或撤销。</translation>
+    </message>
+    <message>
+        <source>Tasks</source>
+        <translation>任务</translation>
+    </message>
+    <message>
+        <source>Tasks at once</source>
+        <translation>同时运行的任务数</translation>
+    </message>
+    <message>
+        <source>Tasks for {provider} cannot run until you enter another.</source>
+        <translation>在你输入新密钥之前，{provider} 的任务无法运行。</translation>
+    </message>
+    <message>
+        <source>Tasks in a folder where one has failed</source>
+        <translation>文件夹中有任务失败时，其余任务</translation>
+    </message>
+    <message>
+        <source>Tasks that are queued for it will be blocked.</source>
+        <translation>为它排队的任务将会受阻。</translation>
+    </message>
+    <message>
+        <source>Test and store</source>
+        <translation>测试并保存</translation>
+    </message>
+    <message>
+        <source>That did not work</source>
+        <translation>操作没有成功</translation>
+    </message>
+    <message>
+        <source>That is not an API key.</source>
+        <translation>这不是 API 密钥。</translation>
+    </message>
+    <message>
+        <source>That is not text.</source>
+        <translation>这不是文本。</translation>
+    </message>
+    <message>
+        <source>The account has no balance left.</source>
+        <translation>账户余额已用完。</translation>
+    </message>
+    <message>
+        <source>The action cannot be read. Check its syntax, or write it in a simpler way.</source>
+        <translation>无法解析这个操作。请检查语法，或换一种更简单的写法。</translation>
+    </message>
+    <message>
+        <source>The agent aborted its turn.</source>
+        <translation>智能体中止了这一轮。</translation>
+    </message>
+    <message>
+        <source>The agent answered, but the gate saw no request, so the cost is unknown.</source>
+        <translation>智能体给出了回答，但网关没有收到请求，因此费用未知。</translation>
+    </message>
+    <message>
+        <source>The agent asked to leave its sandbox, and was told no.</source>
+        <translation>智能体请求离开沙箱，已被拒绝。</translation>
+    </message>
+    <message>
+        <source>The agent kept repeating one failing action.</source>
+        <translation>智能体一再重复同一个失败的操作。</translation>
+    </message>
+    <message>
+        <source>The agent may do this once outside its sandbox, where a rollback does not reach:</source>
+        <translation>智能体可以在沙箱之外执行一次以下操作，回滚管不到那里：</translation>
+    </message>
+    <message>
+        <source>The agent stopped unexpectedly.</source>
+        <translation>智能体意外停止。</translation>
+    </message>
+    <message>
+        <source>The agent stops at once. What it has changed stays, and can be rolled back.</source>
+        <translation>智能体会立即停止。它已做的改动会保留，也可以回滚。</translation>
+    </message>
+    <message>
+        <source>The agent {agent} needs a provider with {wire}_url, and {provider} has none.</source>
+        <translation>智能体 {agent} 需要设有 {wire}_url 的服务商，而 {provider} 没有。</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s sandbox cannot work here. Install bubblewrap (`sudo apt install bubblewrap`) and allow user namespaces, or set `sandbox = false` under [agents.dsh] to run without one.</source>
+        <translation>智能体的沙箱在这里无法工作。请安装 bubblewrap（`sudo apt install bubblewrap`）并允许用户命名空间；或在 [agents.dsh] 下设置 `sandbox = false`，不用沙箱运行。</translation>
+    </message>
+    <message>
+        <source>The answer kept hitting the output limit.</source>
+        <translation>回答一再触及输出上限。</translation>
+    </message>
+    <message>
+        <source>The balance of {balance} does not cover the budget of {budget}.</source>
+        <translation>余额 {balance} 不足以支付预算 {budget}。</translation>
+    </message>
+    <message>
+        <source>The brief has their output.</source>
+        <translation>简报中有检查的输出。</translation>
+    </message>
+    <message>
+        <source>The budget cannot be enforced, because the model {model} has no price.</source>
+        <translation>模型 {model} 没有价格，预算无法生效。</translation>
+    </message>
+    <message>
+        <source>The built-in rules were checked on {checked}.</source>
+        <translation>内置规则核对于 {checked}。</translation>
+    </message>
+    <message>
+        <source>The bundled agent cannot be found: {error}.</source>
+        <translation>找不到内置的智能体：{error}。</translation>
+    </message>
+    <message>
+        <source>The clipboard is empty.</source>
+        <translation>剪贴板是空的。</translation>
+    </message>
+    <message>
+        <source>The command failed.</source>
+        <translation>命令失败。</translation>
+    </message>
+    <message>
+        <source>The command is too large to judge: the limits are {length} characters, {nesting} levels of nesting and {steps} commands and words. Split it up.</source>
+        <translation>命令过大，无法判断：上限为 {length} 个字符、{nesting} 层嵌套、{steps} 个命令和词。请拆开。</translation>
+    </message>
+    <message>
+        <source>The command was interrupted, and running it again would repeat its effects.</source>
+        <translation>命令被中断了，再次运行会重复它的效果。</translation>
+    </message>
+    <message>
+        <source>The contract does not allow that; find another way.</source>
+        <translation>契约不允许这样做，请另想办法。</translation>
+    </message>
+    <message>
+        <source>The contract forbids &quot;{rule}&quot;.</source>
+        <translation>契约禁止“{rule}”。</translation>
+    </message>
+    <message>
+        <source>The curfew has passed: only reading and saving files go on. Finish up now.</source>
+        <translation>已过截止时间：现在只能读取和保存文件。请尽快收尾。</translation>
+    </message>
+    <message>
+        <source>The daily budget is spent. Raise daily_budget, or wait for tomorrow.</source>
+        <translation>今日预算已用完。请调高 daily_budget，或等到明天。</translation>
+    </message>
+    <message>
+        <source>The daily budget is spent. Waiting for tomorrow.</source>
+        <translation>今日预算已用完，等待明天。</translation>
+    </message>
+    <message>
+        <source>The database {path} is damaged: {finding}.</source>
+        <translation>数据库 {path} 已损坏：{finding}。</translation>
+    </message>
+    <message>
+        <source>The demo did not finish.</source>
+        <translation>演示没有完成。</translation>
+    </message>
+    <message>
+        <source>The demo&apos;s few scripted commands run without one.</source>
+        <translation>演示中的几条脚本命令将不在沙箱中运行。</translation>
+    </message>
+    <message>
+        <source>The desktop has no program that opens {path}.</source>
+        <translation>桌面上没有能打开 {path} 的程序。</translation>
+    </message>
+    <message>
+        <source>The disk that holds {path} has no room for a snapshot.</source>
+        <translation>{path} 所在的磁盘放不下快照。</translation>
+    </message>
+    <message>
+        <source>The folder {path} does not exist.</source>
+        <translation>文件夹 {path} 不存在。</translation>
+    </message>
+    <message>
+        <source>The guard cannot see what {subject} does.</source>
+        <translation>守卫看不到 {subject} 会做什么。</translation>
+    </message>
+    <message>
+        <source>The guard cannot tell which path {subject} is. Spell the path out in full.</source>
+        <translation>守卫无法确定 {subject} 是哪个路径。请写出完整路径。</translation>
+    </message>
+    <message>
+        <source>The guard did not load into the agent, so nothing was run.</source>
+        <translation>守卫未能载入智能体，因此没有运行任何内容。</translation>
+    </message>
+    <message>
+        <source>The guard refuses the planned command `{action}`. {reason}</source>
+        <translation>守卫拒绝了计划中的命令 `{action}`。{reason}</translation>
+    </message>
+    <message>
+        <source>The key &quot;{key}&quot; is given twice.</source>
+        <translation>键“{key}”出现了两次。</translation>
+    </message>
+    <message>
+        <source>The key is deleted.</source>
+        <translation>密钥已删除。</translation>
+    </message>
+    <message>
+        <source>The key is stored. `nightshift doctor` tests it.</source>
+        <translation>密钥已保存。可用 `nightshift doctor` 测试。</translation>
+    </message>
+    <message>
+        <source>The key works.</source>
+        <translation>密钥可用。</translation>
+    </message>
+    <message>
+        <source>The key works. Balance: {balance}</source>
+        <translation>密钥可用。余额：{balance}</translation>
+    </message>
+    <message>
+        <source>The keyring has no key for {provider}.</source>
+        <translation>密钥环中没有 {provider} 的密钥。</translation>
+    </message>
+    <message>
+        <source>The keyring is locked or does not answer: {error}.</source>
+        <translation>密钥环已锁定或没有响应：{error}。</translation>
+    </message>
+    <message>
+        <source>The last good settings are still in use.</source>
+        <translation>仍在使用上一次有效的设置。</translation>
+    </message>
+    <message>
+        <source>The model was scripted, so these tokens were never bought.</source>
+        <translation>模型按脚本作答，这些 token 并未真正付费。</translation>
+    </message>
+    <message>
+        <source>The model {model} has no price, so its cost shows as unknown. Add one under [tariffs].</source>
+        <translation>模型 {model} 没有价格，费用将显示为未知。请在 [tariffs] 下添加。</translation>
+    </message>
+    <message>
+        <source>The name of the folder {path} is not UTF-8.</source>
+        <translation>文件夹 {path} 的名称不是 UTF-8。</translation>
+    </message>
+    <message>
+        <source>The next 24 hours</source>
+        <translation>未来 24 小时</translation>
+    </message>
+    <message>
+        <source>The one that your account is billed in. Amounts are never converted.</source>
+        <translation>你的账户所用的计费货币。金额从不换算。</translation>
+    </message>
+    <message>
+        <source>The path leaves the provider&apos;s base URL.</source>
+        <translation>这个路径超出了服务商的基础网址。</translation>
+    </message>
+    <message>
+        <source>The plan</source>
+        <translation>计划</translation>
+    </message>
+    <message>
+        <source>The program {program} was not found.</source>
+        <translation>找不到程序 {program}。</translation>
+    </message>
+    <message>
+        <source>The prompt</source>
+        <translation>提示词</translation>
+    </message>
+    <message>
+        <source>The prompt and instruction files come to about {tokens} tokens.</source>
+        <translation>提示词和指令文件合计约 {tokens} 个 token。</translation>
+    </message>
+    <message>
+        <source>The prompt is binary data, not UTF-8 text.</source>
+        <translation>提示词是二进制数据，不是 UTF-8 文本。</translation>
+    </message>
+    <message>
+        <source>The prompt is empty.</source>
+        <translation>提示词是空的。</translation>
+    </message>
+    <message>
+        <source>The prompt is larger than 100 KB.</source>
+        <translation>提示词超过了 100 KB。</translation>
+    </message>
+    <message>
+        <source>The provider cannot be reached.</source>
+        <translation>无法连接服务商。</translation>
+    </message>
+    <message>
+        <source>The provider could not answer.</source>
+        <translation>服务商未能作答。</translation>
+    </message>
+    <message>
+        <source>The provider gives no balance in {currency}.</source>
+        <translation>服务商没有提供 {currency} 余额。</translation>
+    </message>
+    <message>
+        <source>The provider has no free way to test a key.</source>
+        <translation>这个服务商没有免费测试密钥的办法。</translation>
+    </message>
+    <message>
+        <source>The provider redirects to {url}. Put its final URL in config.toml.</source>
+        <translation>服务商重定向到了 {url}。请把最终网址写入 config.toml。</translation>
+    </message>
+    <message>
+        <source>The provider refused the key.</source>
+        <translation>服务商拒绝了密钥。</translation>
+    </message>
+    <message>
+        <source>The provider rejected the request.</source>
+        <translation>服务商拒绝了请求。</translation>
+    </message>
+    <message>
+        <source>The provider {provider} has no default model.</source>
+        <translation>服务商 {provider} 没有默认模型。</translation>
+    </message>
+    <message>
+        <source>The provider {provider} has no {wire}_url in config.toml.</source>
+        <translation>服务商 {provider} 在 config.toml 中没有 {wire}_url。</translation>
+    </message>
+    <message>
+        <source>The provider&apos;s reply broke off.</source>
+        <translation>服务商的回复中断了。</translation>
+    </message>
+    <message>
+        <source>The queue is empty</source>
+        <translation>队列是空的</translation>
+    </message>
+    <message>
+        <source>The queue is empty.</source>
+        <translation>队列是空的。</translation>
+    </message>
+    <message>
+        <source>The queue is no longer paused.</source>
+        <translation>队列已恢复。</translation>
+    </message>
+    <message>
+        <source>The queue is paused.</source>
+        <translation>队列已暂停。</translation>
+    </message>
+    <message>
+        <source>The queue is paused. No task starts until you resume it.</source>
+        <translation>队列已暂停。在你恢复之前，不会开始任何任务。</translation>
+    </message>
+    <message>
+        <source>The regex counts more than {limit} repeats.</source>
+        <translation>正则表达式的重复次数超过了 {limit}。</translation>
+    </message>
+    <message>
+        <source>The repository&apos;s own data changed: commits, branches, the index or settings.</source>
+        <translation>仓库自身的数据有变化：提交、分支、索引或设置。</translation>
+    </message>
+    <message>
+        <source>The request</source>
+        <translation>请求</translation>
+    </message>
+    <message>
+        <source>The request is larger than {limit} MB.</source>
+        <translation>请求超过了 {limit} MB。</translation>
+    </message>
+    <message>
+        <source>The request was not released, and was not sent.</source>
+        <translation>这个请求未获放行，没有发送。</translation>
+    </message>
+    <message>
+        <source>The request was not sent, because of the peak price. Off-peak begins at {time}.</source>
+        <translation>因为是高峰价格，这个请求没有发送。低谷于 {time} 开始。</translation>
+    </message>
+    <message>
+        <source>The request was rejected by hand.</source>
+        <translation>这个请求已被手动拒绝。</translation>
+    </message>
+    <message>
+        <source>The request&apos;s body is not a JSON object.</source>
+        <translation>请求正文不是 JSON 对象。</translation>
+    </message>
+    <message>
+        <source>The rollback stopped at {path}: {error}.</source>
+        <translation>回滚在 {path} 处停止：{error}。</translation>
+    </message>
+    <message>
+        <source>The run&apos;s budget of steps or minutes is spent.</source>
+        <translation>这次作业的步数或时间预算已用完。</translation>
+    </message>
+    <message>
+        <source>The same task has already failed in this folder, as {id}.</source>
+        <translation>同样的任务（{id}）已在这个文件夹中失败过。</translation>
+    </message>
+    <message>
+        <source>The saving is unknown</source>
+        <translation>节省金额未知</translation>
+    </message>
+    <message>
+        <source>The settings let it through at peak.</source>
+        <translation>设置允许在高峰时放行。</translation>
+    </message>
+    <message>
+        <source>The snapshot store {path} is damaged.</source>
+        <translation>快照库 {path} 已损坏。</translation>
+    </message>
+    <message>
+        <source>The snapshots in {path} cannot be used: {error}.</source>
+        <translation>无法使用 {path} 中的快照：{error}。</translation>
+    </message>
+    <message>
+        <source>The snapshots in {path} were written by a newer Nightshift.</source>
+        <translation>{path} 中的快照是更新版本的 Nightshift 写入的。</translation>
+    </message>
+    <message>
+        <source>The task is retried as soon as the key is stored.</source>
+        <translation>密钥保存后会立即重试任务。</translation>
+    </message>
+    <message>
+        <source>The task is stopping.</source>
+        <translation>任务正在停止。</translation>
+    </message>
+    <message>
+        <source>The task&apos;s options</source>
+        <translation>任务选项</translation>
+    </message>
+    <message>
+        <source>The token is missing or wrong.</source>
+        <translation>令牌缺失或有误。</translation>
+    </message>
+    <message>
+        <source>The tray app cannot open the display: {error}.</source>
+        <translation>托盘应用无法打开显示器：{error}。</translation>
+    </message>
+    <message>
+        <source>The tray app needs system libraries that are missing: {libraries}.</source>
+        <translation>托盘应用缺少所需的系统库：{libraries}。</translation>
+    </message>
+    <message>
+        <source>The work changed tests that judge it: {paths}</source>
+        <translation>这次工作改动了用来评判它的测试：{paths}</translation>
+    </message>
+    <message>
+        <source>Then retry the task.</source>
+        <translation>然后重试任务。</translation>
+    </message>
+    <message>
+        <source>There are no conversations yet.</source>
+        <translation>还没有对话。</translation>
+    </message>
+    <message>
+        <source>There are unsaved changes.</source>
+        <translation>有未保存的更改。</translation>
+    </message>
+    <message>
+        <source>There is more. Choose one file above, or run `nightshift diff {id}`.</source>
+        <translation>还有更多内容。请在上方选择一个文件，或运行 `nightshift diff {id}`。</translation>
+    </message>
+    <message>
+        <source>There is no API key for {provider}.</source>
+        <translation>没有 {provider} 的 API 密钥。</translation>
+    </message>
+    <message>
+        <source>There is no agent &quot;{name}&quot;.</source>
+        <translation>没有名为“{name}”的智能体。</translation>
+    </message>
+    <message>
+        <source>There is no display to show the tray icon on.</source>
+        <translation>没有可以显示托盘图标的显示器。</translation>
+    </message>
+    <message>
+        <source>There is no free slot for it.</source>
+        <translation>没有空位运行它。</translation>
+    </message>
+    <message>
+        <source>There is no provider &quot;{name}&quot;.</source>
+        <translation>没有名为“{name}”的服务商。</translation>
+    </message>
+    <message>
+        <source>There is no report for {date}.</source>
+        <translation>没有 {date} 的报告。</translation>
+    </message>
+    <message>
+        <source>There is no report yet</source>
+        <translation>还没有报告</translation>
+    </message>
+    <message>
+        <source>There is no report yet.</source>
+        <translation>还没有报告。</translation>
+    </message>
+    <message>
+        <source>There is no task &quot;{id}&quot;.</source>
+        <translation>没有任务“{id}”。</translation>
+    </message>
+    <message>
+        <source>There is nothing to roll back.</source>
+        <translation>没有可回滚的内容。</translation>
+    </message>
+    <message>
+        <source>There is nothing to undo.</source>
+        <translation>没有可撤销的内容。</translation>
+    </message>
+    <message>
+        <source>This agent has no conversation to continue yet.</source>
+        <translation>这个智能体还没有可继续的对话。</translation>
+    </message>
+    <message>
+        <source>This computer has no keyring to hold the API key for {provider}.</source>
+        <translation>这台电脑没有可保存 {provider} API 密钥的密钥环。</translation>
+    </message>
+    <message>
+        <source>This desktop&apos;s tray takes no drops</source>
+        <translation>这个桌面的托盘不支持拖放</translation>
+    </message>
+    <message>
+        <source>This is a demo. The agent is real, but the model is scripted: no key, no network, no cost.</source>
+        <translation>这是演示。智能体是真的，但模型按脚本作答：无需密钥，无需网络，不产生费用。</translation>
+    </message>
+    <message>
+        <source>This is a demo. The model is scripted: no key, no network, no cost.</source>
+        <translation>这是演示。模型按脚本作答：无需密钥，无需网络，不产生费用。</translation>
+    </message>
+    <message>
+        <source>This is not a base URL. Write it like &quot;https://api.deepseek.com&quot;.</source>
+        <translation>这不是基础网址。请写成 &quot;https://api.deepseek.com&quot; 的形式。</translation>
+    </message>
+    <message>
+        <source>This must be the name of an environment variable, not the key itself.</source>
+        <translation>这里应填环境变量的名称，而不是密钥本身。</translation>
+    </message>
+    <message>
+        <source>This run has no snapshot {id}.</source>
+        <translation>这次作业没有快照 {id}。</translation>
+    </message>
+    <message>
+        <source>This run has no snapshots.</source>
+        <translation>这次作业没有快照。</translation>
+    </message>
+    <message>
+        <source>This tariff is always peak</source>
+        <translation>这个资费始终是高峰</translation>
+    </message>
+    <message>
+        <source>This task has asked for nothing that could be allowed.</source>
+        <translation>这个任务没有需要允许的请求。</translation>
+    </message>
+    <message>
+        <source>This task runs without snapshots, so there is nothing to compare or undo.</source>
+        <translation>这个任务不使用快照，因此无法比较或撤销。</translation>
+    </message>
+    <message>
+        <source>This token has expired. It lasts as long as the task or `nightshift exec` that got it.</source>
+        <translation>这个令牌已过期。它只在获得它的任务或 `nightshift exec` 运行期间有效。</translation>
+    </message>
+    <message>
+        <source>This token is for another provider.</source>
+        <translation>这个令牌属于另一个服务商。</translation>
+    </message>
+    <message>
+        <source>This undoes what the task did, and keeps what you did since. A snapshot is taken first.</source>
+        <translation>这会撤销任务所做的改动，并保留你之后的改动。回滚前会先创建快照。</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时间</translation>
+    </message>
+    <message>
+        <source>Time limit of a task, in seconds</source>
+        <translation>任务的时间上限（秒）</translation>
+    </message>
+    <message>
+        <source>Time zone</source>
+        <translation>时区</translation>
+    </message>
+    <message>
+        <source>Tokens</source>
+        <translation>Token</translation>
+    </message>
+    <message>
+        <source>Tokens and cost</source>
+        <translation>Token 与费用</translation>
+    </message>
+    <message>
+        <source>Tokens: {tokens}</source>
+        <translation>Token：{tokens}</translation>
+    </message>
+    <message>
+        <source>Top it up, then retry the task.</source>
+        <translation>请充值，然后重试任务。</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translation>再试一次</translation>
+    </message>
+    <message>
+        <source>Trying again at {time}.</source>
+        <translation>将于 {time} 重试。</translation>
+    </message>
+    <message>
+        <source>Undo</source>
+        <translation>撤销</translation>
+    </message>
+    <message>
+        <source>Unknown key &quot;{key}&quot;. Did you mean &quot;{close}&quot;?</source>
+        <translation>未知的键“{key}”。是想写“{close}”吗？</translation>
+    </message>
+    <message>
+        <source>Unknown key &quot;{key}&quot;. The keys here are: {known}.</source>
+        <translation>未知的键“{key}”。这里可用的键有：{known}。</translation>
+    </message>
+    <message>
+        <source>Unknown: it ran without snapshots.</source>
+        <translation>未知：运行时没有快照。</translation>
+    </message>
+    <message>
+        <source>Unlock it.</source>
+        <translation>请解锁。</translation>
+    </message>
+    <message>
+        <source>Unpin the drop pad</source>
+        <translation>取消固定拖放板</translation>
+    </message>
+    <message>
+        <source>Until</source>
+        <translation>直到</translation>
+    </message>
+    <message>
+        <source>Upgrade Nightshift to open it. Nothing was changed.</source>
+        <translation>请升级 Nightshift 后再打开。没有做任何改动。</translation>
+    </message>
+    <message>
+        <source>Upgrade Nightshift to use them.</source>
+        <translation>请升级 Nightshift 后再使用。</translation>
+    </message>
+    <message>
+        <source>Use one of {known}, or add it under [agents] in config.toml.</source>
+        <translation>请使用 {known} 之一，或在 config.toml 的 [agents] 下添加。</translation>
+    </message>
+    <message>
+        <source>Use one of {known}, or add it under [providers] in config.toml.</source>
+        <translation>请使用 {known} 之一，或在 config.toml 的 [providers] 下添加。</translation>
+    </message>
+    <message>
+        <source>Use text, a text file or a folder.</source>
+        <translation>请使用文本、文本文件或文件夹。</translation>
+    </message>
+    <message>
+        <source>Use that one, or quit it first.</source>
+        <translation>请使用它，或先退出它。</translation>
+    </message>
+    <message>
+        <source>Use the gate from other tools</source>
+        <translation>让其他工具使用网关</translation>
+    </message>
+    <message>
+        <source>Variable with the key</source>
+        <translation>存放密钥的环境变量</translation>
+    </message>
+    <message>
+        <source>Verified: {count}</source>
+        <translation>已验证：{count}</translation>
+    </message>
+    <message>
+        <source>Wait for it to end, or pause it.</source>
+        <translation>请等它结束，或暂停它。</translation>
+    </message>
+    <message>
+        <source>Wait for it, and try again.</source>
+        <translation>请稍候再试。</translation>
+    </message>
+    <message>
+        <source>Wait for me</source>
+        <translation>等我处理</translation>
+    </message>
+    <message>
+        <source>Wait for the running task, pause it, or raise max_parallel.</source>
+        <translation>请等待或暂停正在运行的任务，或调高 max_parallel。</translation>
+    </message>
+    <message>
+        <source>Waiting for Nightshift to be started.</source>
+        <translation>等待 Nightshift 启动。</translation>
+    </message>
+    <message>
+        <source>Waiting for a new key, or a retry of the blocked task {other}.</source>
+        <translation>等待新密钥，或重试受阻的任务 {other}。</translation>
+    </message>
+    <message>
+        <source>Waiting for off-peak at {time}.</source>
+        <translation>等待 {time} 低谷开始。</translation>
+    </message>
+    <message>
+        <source>Waiting for task {other}, which is working in its folder.</source>
+        <translation>等待任务 {other}，它正在同一文件夹中工作。</translation>
+    </message>
+    <message>
+        <source>Waiting for the tasks ahead of it.</source>
+        <translation>等待排在前面的任务。</translation>
+    </message>
+    <message>
+        <source>Waiting: {count}</source>
+        <translation>等待中：{count}</translation>
+    </message>
+    <message>
+        <source>Watch the demo</source>
+        <translation>观看演示</translation>
+    </message>
+    <message>
+        <source>Web page (HTML)</source>
+        <translation>网页（HTML）</translation>
+    </message>
+    <message>
+        <source>Welcome to Nightshift</source>
+        <translation>欢迎使用 Nightshift</translation>
+    </message>
+    <message>
+        <source>What `{subject}` does cannot be undone.</source>
+        <translation>`{subject}` 的后果无法撤销。</translation>
+    </message>
+    <message>
+        <source>What should the agent do tonight?</source>
+        <translation>今晚要让智能体做什么？</translation>
+    </message>
+    <message>
+        <source>When set, it wins over the keyring.</source>
+        <translation>设置后，它优先于密钥环。</translation>
+    </message>
+    <message>
+        <source>When the queue has run, this page says what it cost and what waiting saved.</source>
+        <translation>队列运行后，这里会显示花了多少，以及等待省下了多少。</translation>
+    </message>
+    <message>
+        <source>While tasks run or wait</source>
+        <translation>任务运行或等待时</translation>
+    </message>
+    <message>
+        <source>While tasks run, or wait on mains power</source>
+        <translation>任务运行时，或接通电源且有任务等待时</translation>
+    </message>
+    <message>
+        <source>With Node 22 or later, run `npm install -g @agentclientprotocol/claude-agent-acp`.</source>
+        <translation>请在 Node 22 或更高版本下运行 `npm install -g @agentclientprotocol/claude-agent-acp`。</translation>
+    </message>
+    <message>
+        <source>Write a README for the garden planner</source>
+        <translation>为菜园规划器写一份 README</translation>
+    </message>
+    <message>
+        <source>Write a task</source>
+        <translation>写一个任务</translation>
+    </message>
+    <message>
+        <source>Write a task above, or drop text on this window. It runs when the price is low.</source>
+        <translation>在上方写下任务，或把文本拖到这个窗口。价格低时它就会运行。</translation>
+    </message>
+    <message>
+        <source>Write it as a line of .gitignore.</source>
+        <translation>请按 .gitignore 的格式书写。</translation>
+    </message>
+    <message>
+        <source>Write it like &quot;2026-12-31&quot;.</source>
+        <translation>请写成 &quot;2026-12-31&quot; 的形式。</translation>
+    </message>
+    <message>
+        <source>Write it like &quot;22:30&quot;, &quot;tomorrow 9am&quot;, &quot;in 2h&quot; or &quot;2026-12-31 22:30&quot;.</source>
+        <translation>请写成 &quot;22:30&quot;、&quot;明天9点&quot;、&quot;+2h&quot; 或 &quot;2026-12-31 22:30&quot; 的形式。</translation>
+    </message>
+    <message>
+        <source>Write it like &quot;5&quot; or &quot;0.5&quot;.</source>
+        <translation>请写成 &quot;5&quot; 或 &quot;0.5&quot; 的形式。</translation>
+    </message>
+    <message>
+        <source>Wrote {path}. Fill it in, then run `nightshift preflight`.</source>
+        <translation>已写入 {path}。填好后请运行 `nightshift preflight`。</translation>
+    </message>
+    <message>
+        <source>You can name an environment variable as the provider&apos;s key_env in config.toml.</source>
+        <translation>可以在 config.toml 中用服务商的 key_env 指定一个环境变量。</translation>
+    </message>
+    <message>
+        <source>You can set {variable} before starting Nightshift.</source>
+        <translation>可以在启动 Nightshift 之前设置 {variable}。</translation>
+    </message>
+    <message>
+        <source>You cancelled it.</source>
+        <translation>你取消了它。</translation>
+    </message>
+    <message>
+        <source>You changed these too</source>
+        <translation>你也改过这些文件</translation>
+    </message>
+    <message>
+        <source>You let it through.</source>
+        <translation>你已放行。</translation>
+    </message>
+    <message>
+        <source>You paused it.</source>
+        <translation>你暂停了它。</translation>
+    </message>
+    <message>
+        <source>`nightshift list` shows the ids.</source>
+        <translation>可用 `nightshift list` 查看 ID。</translation>
+    </message>
+    <message>
+        <source>`nightshift serve` is running for this home.</source>
+        <translation>`nightshift serve` 正在使用这个数据目录。</translation>
+    </message>
+    <message>
+        <source>`nightshift sessions` lists them.</source>
+        <translation>可用 `nightshift sessions` 列出对话。</translation>
+    </message>
+    <message>
+        <source>`nightshift show {id}` prints all of it.</source>
+        <translation>`nightshift show {id}` 可输出全部内容。</translation>
+    </message>
+    <message>
+        <source>`nightshift status` lists them.</source>
+        <translation>可用 `nightshift status` 列出它们。</translation>
+    </message>
+    <message>
+        <source>`{command}` ended with exit code {code}.</source>
+        <translation>`{command}` 的退出码为 {code}。</translation>
+    </message>
+    <message>
+        <source>`{run}` failed ({detail}), so the step was rolled back.</source>
+        <translation>`{run}` 失败（{detail}），这一步已回滚。</translation>
+    </message>
+    <message>
+        <source>a build makes it again</source>
+        <translation>构建时会重新生成</translation>
+    </message>
+    <message>
+        <source>added</source>
+        <translation>新增</translation>
+    </message>
+    <message>
+        <source>against the peak price</source>
+        <translation>与高峰价相比</translation>
+    </message>
+    <message>
+        <source>agents.{name} needs a &quot;command&quot;.</source>
+        <translation>agents.{name} 需要“command”。</translation>
+    </message>
+    <message>
+        <source>attention</source>
+        <translation>需注意</translation>
+    </message>
+    <message>
+        <source>blocked</source>
+        <translation>受阻</translation>
+    </message>
+    <message>
+        <source>cancelled</source>
+        <translation>已取消</translation>
+    </message>
+    <message>
+        <source>cannot be read</source>
+        <translation>无法读取</translation>
+    </message>
+    <message>
+        <source>conflict: {path}</source>
+        <translation>冲突：{path}</translation>
+    </message>
+    <message>
+        <source>delete: {path}</source>
+        <translation>删除：{path}</translation>
+    </message>
+    <message>
+        <source>deleted</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>delivered: {path}</source>
+        <translation>已交付：{path}</translation>
+    </message>
+    <message>
+        <source>done</source>
+        <translation>已完成</translation>
+    </message>
+    <message>
+        <source>done, nothing was verified</source>
+        <translation>已完成，未经验证</translation>
+    </message>
+    <message>
+        <source>done, verified</source>
+        <translation>已完成，已验证</translation>
+    </message>
+    <message>
+        <source>error</source>
+        <translation>错误</translation>
+    </message>
+    <message>
+        <source>excluded by the contract</source>
+        <translation>已被契约排除</translation>
+    </message>
+    <message>
+        <source>exit code {code}</source>
+        <translation>退出码 {code}</translation>
+    </message>
+    <message>
+        <source>failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>it did not answer</source>
+        <translation>它没有响应</translation>
+    </message>
+    <message>
+        <source>it did not run</source>
+        <translation>没有运行</translation>
+    </message>
+    <message>
+        <source>it is not Nightshift&apos;s</source>
+        <translation>它不属于 Nightshift</translation>
+    </message>
+    <message>
+        <source>its process ended</source>
+        <translation>它的进程已结束</translation>
+    </message>
+    <message>
+        <source>larger than {limit} MB</source>
+        <translation>大于 {limit} MB</translation>
+    </message>
+    <message>
+        <source>missing: {path}</source>
+        <translation>缺失：{path}</translation>
+    </message>
+    <message>
+        <source>modified</source>
+        <translation>修改</translation>
+    </message>
+    <message>
+        <source>new</source>
+        <translation>新</translation>
+    </message>
+    <message>
+        <source>no answer</source>
+        <translation>没有响应</translation>
+    </message>
+    <message>
+        <source>not a file, folder or symbolic link</source>
+        <translation>不是文件、文件夹或符号链接</translation>
+    </message>
+    <message>
+        <source>not looked for: {path}</source>
+        <translation>未查找：{path}</translation>
+    </message>
+    <message>
+        <source>not needed</source>
+        <translation>无需检查</translation>
+    </message>
+    <message>
+        <source>now</source>
+        <translation>现在</translation>
+    </message>
+    <message>
+        <source>ok</source>
+        <translation>正常</translation>
+    </message>
+    <message>
+        <source>passed</source>
+        <translation>通过</translation>
+    </message>
+    <message>
+        <source>paused</source>
+        <translation>已暂停</translation>
+    </message>
+    <message>
+        <source>providers.{name} names the tariff &quot;{tariff}&quot;. The tariffs are: {known}.</source>
+        <translation>providers.{name} 指定了资费“{tariff}”。现有的资费为：{known}。</translation>
+    </message>
+    <message>
+        <source>providers.{name} needs &quot;openai_url&quot; or &quot;anthropic_url&quot;.</source>
+        <translation>providers.{name} 需要“openai_url”或“anthropic_url”。</translation>
+    </message>
+    <message>
+        <source>queued</source>
+        <translation>排队中</translation>
+    </message>
+    <message>
+        <source>refused</source>
+        <translation>已拒绝</translation>
+    </message>
+    <message>
+        <source>restore: {path}</source>
+        <translation>恢复：{path}</translation>
+    </message>
+    <message>
+        <source>running</source>
+        <translation>运行中</translation>
+    </message>
+    <message>
+        <source>still running after {time}</source>
+        <translation>{time}后仍在运行</translation>
+    </message>
+    <message>
+        <source>tariffs.{name} has peak hours but no &quot;timezone&quot;.</source>
+        <translation>tariffs.{name} 有高峰时段，但没有“timezone”。</translation>
+    </message>
+    <message>
+        <source>tariffs.{name}.prices.{model} needs both &quot;uncached_input&quot; and &quot;output&quot;.</source>
+        <translation>tariffs.{name}.prices.{model} 需要同时给出“uncached_input”和“output”。</translation>
+    </message>
+    <message>
+        <source>task {id}</source>
+        <translation>任务 {id}</translation>
+    </message>
+    <message>
+        <source>the output does not match {pattern}</source>
+        <translation>输出与 {pattern} 不匹配</translation>
+    </message>
+    <message>
+        <source>the output regex took too long</source>
+        <translation>匹配输出的正则表达式耗时过长</translation>
+    </message>
+    <message>
+        <source>unavailable</source>
+        <translation>不可用</translation>
+    </message>
+    <message>
+        <source>unknown</source>
+        <translation>未知</translation>
+    </message>
+    <message>
+        <source>unverifiable</source>
+        <translation>无法验证</translation>
+    </message>
+    <message>
+        <source>unverified</source>
+        <translation>未验证</translation>
+    </message>
+    <message>
+        <source>wrong usage</source>
+        <translation>用法有误</translation>
+    </message>
+    <message>
+        <source>you release it</source>
+        <translation>你放行</translation>
+    </message>
+    <message>
+        <source>{amount} + unknown</source>
+        <translation>{amount} + 未知</translation>
+    </message>
+    <message>
+        <source>{count} blocked or failed</source>
+        <translation>{count} 个受阻或失败</translation>
+    </message>
+    <message>
+        <source>{count} files were dropped together.</source>
+        <translation>一次拖入了 {count} 个文件。</translation>
+    </message>
+    <message>
+        <source>{count} held at the gate</source>
+        <translation>{count} 个在网关暂缓</translation>
+    </message>
+    <message>
+        <source>{count} running</source>
+        <translation>{count} 个运行中</translation>
+    </message>
+    <message>
+        <source>{count} waiting</source>
+        <translation>{count} 个等待中</translation>
+    </message>
+    <message>
+        <source>{days}d {hours}h</source>
+        <translation>{days}天{hours}小时</translation>
+    </message>
+    <message>
+        <source>{done} of {total} done, {failed} failed, {blocked} blocked, {cancelled} cancelled, {retried} retried</source>
+        <translation>共 {total} 个任务：完成 {done}，失败 {failed}，受阻 {blocked}，取消 {cancelled}，重试过 {retried}</translation>
+    </message>
+    <message>
+        <source>{done} of {total} tasks done, for {cost}.</source>
+        <translation>完成了 {total} 个任务中的 {done} 个，花费 {cost}。</translation>
+    </message>
+    <message>
+        <source>{files} files, {size} MB.</source>
+        <translation>{files} 个文件，{size} MB。</translation>
+    </message>
+    <message>
+        <source>{hours}h {minutes}m</source>
+        <translation>{hours}小时{minutes}分</translation>
+    </message>
+    <message>
+        <source>{id}  held for {time}  {client}  {model}  {reason}</source>
+        <translation>{id}  已暂缓 {time}  {client}  {model}  {reason}</translation>
+    </message>
+    <message>
+        <source>{minutes} min</source>
+        <translation>{minutes} 分钟</translation>
+    </message>
+    <message>
+        <source>{minutes}m {seconds}s</source>
+        <translation>{minutes}分{seconds}秒</translation>
+    </message>
+    <message>
+        <source>{path} already exists.</source>
+        <translation>{path} 已存在。</translation>
+    </message>
+    <message>
+        <source>{path} cannot be read: {error}.</source>
+        <translation>无法读取 {path}：{error}。</translation>
+    </message>
+    <message>
+        <source>{path} cannot be written: {error}.</source>
+        <translation>无法写入 {path}：{error}。</translation>
+    </message>
+    <message>
+        <source>{path} holds more than {limit} files and folders, too many for a snapshot.</source>
+        <translation>{path} 中的文件和文件夹超过 {limit} 个，无法创建快照。</translation>
+    </message>
+    <message>
+        <source>{path} is not a file.</source>
+        <translation>{path} 不是文件。</translation>
+    </message>
+    <message>
+        <source>{path} is not a folder.</source>
+        <translation>{path} 不是文件夹。</translation>
+    </message>
+    <message>
+        <source>{path} no longer exists.</source>
+        <translation>{path} 已不存在。</translation>
+    </message>
+    <message>
+        <source>{path} was written by a newer Nightshift.</source>
+        <translation>{path} 是更新版本的 Nightshift 写入的。</translation>
+    </message>
+    <message>
+        <source>{program} cannot be started: {error}.</source>
+        <translation>无法启动 {program}：{error}。</translation>
+    </message>
+    <message>
+        <source>{provider} cannot be reached: {error}.</source>
+        <translation>无法连接 {provider}：{error}。</translation>
+    </message>
+    <message>
+        <source>{provider} has no tariff: it is never held, and its cost is unknown.</source>
+        <translation>{provider} 没有资费：请求从不暂缓，费用未知。</translation>
+    </message>
+    <message>
+        <source>{provider} has the tariff {tariff}, because config.toml says so.</source>
+        <translation>{provider} 使用资费 {tariff}，由 config.toml 指定。</translation>
+    </message>
+    <message>
+        <source>{provider} has the tariff {tariff}, because of its URL&apos;s host.</source>
+        <translation>{provider} 使用资费 {tariff}，由其网址的主机名决定。</translation>
+    </message>
+    <message>
+        <source>{provider} refused this key.</source>
+        <translation>{provider} 拒绝了这个密钥。</translation>
+    </message>
+    <message>
+        <source>{ran}, missing: {missing}</source>
+        <translation>{ran}，缺少：{missing}</translation>
+    </message>
+    <message>
+        <source>{ran}/{total} ran</source>
+        <translation>已运行 {ran}/{total}</translation>
+    </message>
+    <message>
+        <source>{seconds}s</source>
+        <translation>{seconds}秒</translation>
+    </message>
+    <message>
+        <source>{source} is larger than {limit} KB.</source>
+        <translation>{source} 超过了 {limit} KB。</translation>
+    </message>
+    <message>
+        <source>{source} is not UTF-8 text.</source>
+        <translation>{source} 不是 UTF-8 文本。</translation>
+    </message>
+    <message>
+        <source>{source} is not valid TOML: {error}.</source>
+        <translation>{source} 不是有效的 TOML：{error}。</translation>
+    </message>
+    <message>
+        <source>{spent} of {limit}</source>
+        <translation>{spent} / {limit}</translation>
+    </message>
+    <message>
+        <source>{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output</source>
+        <translation>输入 {uncachedInput}，缓存读取 {cacheRead}，缓存写入 {cacheWrite}，输出 {output}</translation>
+    </message>
+    <message>
+        <source>{variable} is set, and wins over the keyring.</source>
+        <translation>已设置 {variable}，它优先于密钥环。</translation>
+    </message>
+    <message>
+        <source>“{task}” will be stopped. A shell command does not start again until you retry it.</source>
+        <translation>“{task}”将被停止。shell 命令在你重试之前不会再次运行。</translation>
+    </message>
+    <message>
+        <source>“{task}” will stop now, and resume the next time Nightshift starts.</source>
+        <translation>“{task}”将立即停止，并在下次启动 Nightshift 时继续。</translation>
+    </message>
+    <message>
+        <source>… changes not shown: {count}</source>
+        <translation>……未显示的改动：{count}</translation>
+    </message>
+    <message>
+        <source>… the rest of this file&apos;s changes is not shown</source>
+        <translation>……此文件的其余改动未显示</translation>
+    </message>
+    <message>
+        <source>…and {count} more</source>
+        <translation>……另有 {count} 项</translation>
+    </message>
+    <message>
+        <source>…the whole log is in {path}</source>
+        <translation>……完整日志见 {path}</translation>
+    </message>
+</context>
+</TS>
