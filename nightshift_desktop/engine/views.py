@@ -119,7 +119,7 @@ class Views:
             }
             for attempt in attempts_of(self._session, task.id)
         ]
-        details = {"runs": runs, "preflight": task.preflight, "contract": task.contract}
+        details: Json = {"runs": runs, "preflight": task.preflight, "contract": task.contract}
         details |= {"timeLimit": task.time_limit_s, "noSnapshot": not task.takes_snapshots}
         details |= {"askedFor": task.asked_for}
         return self.task(task) | details | {"log": str(self._core.home.activity(task.id))}
