@@ -14,9 +14,15 @@ from nightshift_desktop.ui.drops import DropReceiver
 from nightshift_desktop.ui.icons import app_icon
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.window.body import Body
+from nightshift_desktop.ui.window.gate import GatePage
 from nightshift_desktop.ui.window.hub import Hub, Json, Page
+from nightshift_desktop.ui.window.morning import MorningPage
+from nightshift_desktop.ui.window.queue.page import QueuePage
+from nightshift_desktop.ui.window.reports.page import ReportsPage
+from nightshift_desktop.ui.window.settings.page import SettingsPage
+from nightshift_desktop.ui.window.task.page import TaskPage
+from nightshift_desktop.ui.window.welcome import WelcomePage
 
-QueuePage = MorningPage = ReportsPage = GatePage = SettingsPage = TaskPage = WelcomePage = Page
 SomePage = TypeVar("SomePage", bound=Page)
 
 _PAGES: dict[str, type[Page]] = {
@@ -67,12 +73,13 @@ class MainWindow(QMainWindow):
         self._present(QueuePage)
 
     def compose(self, prompt: str = "", folder: Path | str | None = None) -> None:
-        self._present(QueuePage)
+        self._present(QueuePage).composer.begin(prompt, folder)
 
     def edit_task(self, task_id: str) -> None:
-        self._present(QueuePage)
+        self._present(QueuePage).composer.edit(task_id)
 
     def show_task(self, task_id: str) -> None:
+        self.body.page(TaskPage).view.choose(task_id)
         self._present(TaskPage)
 
     def show_report(self, date: str | None = None) -> None:
@@ -147,5 +154,5 @@ class MainWindow(QMainWindow):
 
     def _welcome(self, is_first_run: bool) -> None:
         page = self.body.current
-        if is_first_run and isinstance(page, QueuePage):
+        if is_first_run and isinstance(page, QueuePage) and not page.composer.prompt.toPlainText():
             self._turn_to(WelcomePage)

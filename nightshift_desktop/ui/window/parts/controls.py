@@ -1,5 +1,7 @@
 """Buttons, lists to choose from, switches and text boxes."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -16,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
 from nightshift_desktop.ui.theme import colour
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph
@@ -38,6 +41,17 @@ def entry(placeholder: str = "", text: str = "") -> QLineEdit:
     return made
 
 
+def typed_amount(text: str) -> float | None:
+    """None for an empty box. Raises BadInput."""
+    plain = unicodedata.normalize("NFKC", text).strip().lstrip("¥$ ")
+    if not plain:
+        return None
+    if not re.fullmatch(r"(\d{1,15}\.?\d*|\.\d+)(e-\d+)?", plain):
+        cause = tr('"{text}" is not a number.').format(text=text[:40])
+        raise BadInput(cause, tr('Write it like "5" or "0.5".'))
+    return int(plain) if plain.isdigit() else float(plain)
+
+
 def choose_folder(parent: QWidget, start: str, chosen: Callable[[str], object]) -> None:
     dialog = QFileDialog(parent, tr("Choose a folder"), start)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
@@ -58,9 +72,12 @@ class Choice(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setEditable(placeholder is not None)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        if typed := self.lineEdit():
-            typed.setPlaceholderText(placeholder or "")
+        self.hint(placeholder or "")
         self.offer(options)
+
+    def hint(self, placeholder: str) -> None:
+        if typed := self.lineEdit():
+            typed.setPlaceholderText(placeholder)
 
     def offer(self, options: Iterable[tuple[str, Any]]) -> None:
         """What was chosen or typed stays so, if it can."""

@@ -1,0 +1,139 @@
+"""The savings: a day's report, the days before it, and the running total."""
+
+import asyncio
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QFileDialog, QStackedLayout
+
+from nightshift_desktop.engine.events import Event, Topic
+from nightshift_desktop.engine.service import Service
+from nightshift_desktop.language import tr
+from nightshift_desktop.reports.savings import render_report, saving_of, summary_of, task_rows
+from nightshift_desktop.text import money, unwritable
+from nightshift_desktop.ui.window.hub import Hub, Json, Page
+from nightshift_desktop.ui.window.parts.controls import Choice, button
+from nightshift_desktop.ui.window.parts.labels import Label, short_path
+from nightshift_desktop.ui.window.parts.panels import card, column, empty_state, panel, replace_widgets, row
+from nightshift_desktop.ui.window.parts.table import Table
+from nightshift_desktop.ui.window.reports.chart import SavingsChart
+from nightshift_desktop.ui.window.task.actions import Action, menu_of
+from nightshift_desktop.ui.window.task.looks import tone_of
+
+
+class ReportsPage(Page):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.date: str | None = None
+        """None follows the latest report."""
+        self.report: Json = {}
+        self.dates, self.chart, self.table = Choice(), SavingsChart(), Table(tr("Tasks"), numeric_from=2)
+        self.dates.setAccessibleName(tr("Date"))
+        self.dates.setMinimumContentsLength(10)
+        self.saving, self.total, self._lines = Label(scale=2.3, bold=True), Label(bold=True), column(gap=4)
+        self._export = button(tr("Export…"), self._offer_formats)
+        heading = row(Label(tr("Report"), scale=1.1, bold=True), self.dates, None, self._export, gap=12)
+        lead = column(self.saving, Label(tr("against the peak price"), "muted"), gap=0)
+        by_day = card(row(Label(tr("Saved by day"), "muted"), None, self.total), self.chart, grow=self.chart)
+        cards, table = row(card(lead, self._lines, None), by_day, gap=12), card(self.table, margin=6)
+        cards.setStretch(0, 1)
+        cards.setStretch(1, 1)
+        self._faces = QStackedLayout(self)
+        self._faces.addWidget(
+            empty_state(
+                "reports",
+                tr("There is no report yet"),
+                tr("When the queue has run, this page says what it cost and what waiting saved."),
+                tr("Add a task"),
+                hub.composer_wanted.emit,
+            )
+        )
+        self._faces.addWidget(panel(column(heading, cards, table, grow=table, gap=12)))
+        self.dates.activated.connect(lambda: self._choose(self.dates.value()))
+        self.chart.day_chosen.connect(self._choose)
+        self.table.activated.connect(self._open_task)
+
+    def enter(self) -> None:
+        wanted = self.date
+
+        async def read(service: Service) -> tuple[Json, Json]:
+            overview = await service.reports.overview()
+            known = wanted if any(one["date"] == wanted for one in overview["reports"]) else None
+            report = await service.reports.report(known) if overview["reports"] else {}
+            await service.reports.mark_read()
+            return overview, report
+
+        self.hub.call(self, read, lambda found: self._show(*found))
+
+    def follow_event(self, event: Event) -> None:
+        if event.topic is Topic.REPORT:
+            self.enter()
+
+    def remember(self) -> Any:
+        return self.date
+
+    def recall(self, memory: Any) -> None:
+        self.date = memory
+
+    def _choose(self, date: str) -> None:
+        self.date = None if self.dates.findData(date) == 0 else date
+        self.enter()
+
+    def _show(self, overview: Json, report: Json) -> None:
+        self.report = report
+        self._faces.setCurrentIndex(bool(report))
+        if not report:
+            return
+        self.dates.offer((one["date"], one["date"]) for one in reversed(overview["reports"]))
+        self.dates.choose(report["date"])
+        self.saving.say(saving_of(report), "good" if report["savedVsPeak"] else "")
+        lines = [block for block in summary_of(report) if block.kind == "line"]
+        replace_widgets(self._lines, *(Label(line.text, line.tone, wrap=True) for line in lines))
+        self.total.say(tr("In all: {amount}").format(amount=_running_total(overview)))
+        self.chart.show_reports(overview["reports"], report)
+        self.table.show_rows(task_rows(report), [tone_of(task) for task in report["perTask"]])
+
+    def _open_task(self, index: QModelIndex) -> None:
+        self.hub.task_wanted.emit(self.report["perTask"][index.row()]["id"])
+
+    def _offer_formats(self) -> None:
+        def export(name: str, form: str, suffix: str) -> Action:
+            return Action(name, lambda: self._ask_where(form, suffix))
+
+        formats = [
+            export(tr("Spreadsheet (CSV)"), "csv", "csv"),
+            export(tr("Web page (HTML)"), "html", "html"),
+            export("Markdown", "md", "md"),
+            export(tr("Plain text"), "text", "txt"),
+        ]
+        menu_of(self, formats).popup(self._export.mapToGlobal(self._export.rect().bottomLeft()))
+
+    def _ask_where(self, form: str, suffix: str) -> None:
+        report = self.report
+        dialog = QFileDialog(self, tr("Export the report"), str(Path.home()), f"*.{suffix}")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(f"nightshift-{report['date']}.{suffix}")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(lambda path: self._export_to(Path(path), report, form))
+        dialog.open()
+
+    def _export_to(self, path: Path, report: Json, form: str) -> None:
+        def write() -> None:
+            try:
+                path.write_bytes(render_report(report, form).encode())
+            except OSError as error:
+                raise unwritable(path, error) from None
+
+        done = tr("Saved as {path}").format(path=short_path(str(path)))
+        self.hub.call(self, lambda _: asyncio.to_thread(write), lambda _: self.hub.told.emit(done, "good"))
+
+
+def _running_total(overview: Json) -> str:
+    known = " + ".join(
+        money(total, currency) for currency, total in overview["savedInTotal"].items() if total
+    )
+    if any(report["unpricedRequests"] for report in overview["reports"]):
+        return tr("{amount} + unknown").format(amount=known) if known else tr("unknown")
+    return known or money(0, overview["reports"][-1]["currency"])

@@ -1,0 +1,124 @@
+"""The settings that do not depend on a provider."""
+
+import asyncio
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QWidget
+
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.language import tr
+from nightshift_desktop.system import autostart
+from nightshift_desktop.ui.window.hub import Hub
+from nightshift_desktop.ui.window.parts.controls import Switch, button, choose_folder
+from nightshift_desktop.ui.window.parts.labels import Label
+from nightshift_desktop.ui.window.parts.panels import card, panel, row
+from nightshift_desktop.ui.window.settings.edits import Edits, setting
+
+
+def section(title: str, *lines: QWidget) -> QWidget:
+    return card(Label(title, scale=1.1, bold=True), *lines, margin=16)
+
+
+def general(edits: Edits) -> QWidget:
+    settings = edits.settings
+    folder = edits.text(("queue", "folder"), tr("A new, empty one for each task"))
+    folder.setAccessibleName(tr("Default folder"))
+    browse = button(tr("Browse…"), lambda: choose_folder(folder, folder.text(), folder.setText))
+    languages = [(tr("As the system"), "auto"), ("English", "en"), ("简体中文", "zh")]
+    return section(
+        tr("General"),
+        setting(tr("Language"), edits.choice(("language",), languages)),
+        setting(
+            tr("Currency"),
+            edits.choice(("currency",), [("CNY (¥)", "CNY"), ("USD ($)", "USD")]),
+            tr("The one that your account is billed in. Amounts are never converted."),
+        ),
+        setting(tr("Default folder"), panel(row(folder, browse))),
+        setting(tr("Default agent"), edits.choice(("queue", "agent"), _named(settings.agent_names))),
+        setting(
+            tr("Default provider"), edits.choice(("queue", "provider"), _named([*settings.all_providers]))
+        ),
+    )
+
+
+def limits(edits: Edits) -> QWidget:
+    at_peak = [(tr("Pause until off-peak"), "pause"), (tr("Finish at the peak price"), "finish")]
+    outside = [
+        (tr("Hold them"), "hold"),
+        (tr("Answer with an error"), "error"),
+        (tr("Let them pass"), "pass"),
+    ]
+    after_failure = [(tr("Wait for me"), "wait"), (tr("Go on"), "continue")]
+    return section(
+        tr("Limits"),
+        setting(
+            tr("Daily budget"),
+            edits.number(("queue", "daily_budget"), tr("No limit")),
+            tr("Once it is spent, work pauses until the next day."),
+        ),
+        setting(tr("Tasks at once"), edits.number(("queue", "max_parallel"))),
+        setting(tr("Retries of a task"), edits.number(("queue", "max_retries"))),
+        setting(tr("Time limit of a task, in seconds"), edits.number(("queue", "task_limit_s"))),
+        setting(
+            tr("Quiet time, in seconds"),
+            edits.number(("queue", "quiet_s")),
+            tr("A task waits while files in its folder were edited this recently."),
+        ),
+        setting(tr("Days that finished tasks are kept"), edits.number(("queue", "history_days"))),
+        setting(tr("A running task that meets a peak"), edits.choice(("queue", "at_peak"), at_peak)),
+        setting(tr("Other clients' requests at peak"), edits.choice(("gate", "at_peak"), outside)),
+        setting(
+            tr("Tasks in a folder where one has failed"),
+            edits.choice(("queue", "after_failure"), after_failure),
+        ),
+        setting(tr("Resume by itself when the peak ends"), edits.switch(("gate", "auto_resume"))),
+        setting(tr("Allow running a task now"), edits.switch(("queue", "allow_run_now"))),
+    )
+
+
+def desktop(edits: Edits, hub: Hub) -> QWidget:
+    awake = [
+        (tr("While tasks run, or wait on mains power"), "mains"),
+        (tr("While tasks run or wait"), "always"),
+        (tr("Only while a task runs"), "running"),
+        (tr("Never"), "never"),
+    ]
+    return section(
+        tr("Desktop"),
+        setting(tr("Start at login"), _login_switch(hub), tr("Takes effect at once.")),
+        setting(tr("Notifications"), edits.switch(("desktop", "notifications"))),
+        setting(tr("Keep the computer awake"), edits.choice(("desktop", "keep_awake"), awake)),
+        setting(
+            tr("Drop pad"),
+            edits.switch(("desktop", "drop_pad")),
+            tr("A small target for dragged text, for desktops whose tray takes no drops."),
+        ),
+    )
+
+
+def _login_switch(hub: Hub) -> Switch:
+    """The system keeps this one, not config.toml."""
+    switch = Switch()
+
+    def show(enabled: bool) -> None:
+        with QSignalBlocker(switch):
+            switch.setChecked(enabled)
+        switch.setEnabled(True)
+
+    def look() -> None:
+        hub.call(switch, lambda _: asyncio.to_thread(autostart.is_enabled), show)
+
+    def failed(error: NightshiftError) -> None:
+        hub.complain(error)
+        look()
+
+    switch.setEnabled(False)
+    switch.toggled.connect(
+        lambda on: hub.call(switch, lambda _: asyncio.to_thread(autostart.set_enabled, on), None, failed)
+    )
+    look()
+    return switch
+
+
+def _named(names: list[str]) -> list[tuple[str, str]]:
+    return [(name, name) for name in names]

@@ -1,0 +1,94 @@
+"""What can be done to a task as it stands, and which of those things mends it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from nightshift_desktop.language import tr
+from nightshift_desktop.system.opener import open_path
+from nightshift_desktop.tasks.outcomes import Outcome
+from nightshift_desktop.tasks.states import ALLOWED_IN, STOPPED, WAITING, Control, Status
+from nightshift_desktop.ui.window.hub import Hub, Json
+from nightshift_desktop.ui.window.task import questions
+
+_MENDED_BY = {
+    Outcome.KEY_REFUSED: "set_key",
+    Outcome.NO_KEY: "set_key",
+    Outcome.BUDGET_SPENT: "raise_budget",
+    Outcome.NEEDS_PERMISSION: "allow",
+    Outcome.REPEATING: "open",
+    Outcome.ACCEPTANCE_FAILED: "open",
+}
+
+
+@dataclass(frozen=True)
+class Action:
+    text: str
+    run: Callable[[], object]
+
+
+def actions_for(hub: Hub, task: Json) -> dict[str, Action]:
+    task_id, status = task["id"], task["status"]
+    remedy = _MENDED_BY.get(task["reasonCode"]) if status in STOPPED else None
+    held = status == Status.RUNNING and task["reasonCode"] in ("held", "pausing")
+    unsettled = task["keepsFolder"] or (status == Status.FAILED and task["needsAttention"])
+
+    def allowed(control: Control) -> bool:
+        return status in ALLOWED_IN[control]
+
+    def asking(text: str, ask: Callable[[Hub, Json], None]) -> Action:
+        return Action(text, lambda: ask(hub, task))
+
+    def calling(text: str, name: str) -> Action:
+        return Action(text, lambda: hub.call(hub, lambda service: getattr(service, name)(task_id)))
+
+    offers = {
+        "open": Action(tr("Review"), lambda: hub.task_wanted.emit(task_id)),
+        "open_other": task["waitsFor"]
+        and Action(tr("See that task"), lambda: hub.task_wanted.emit(task["waitsFor"])),
+        "set_key": remedy == "set_key" and asking(tr("Set key and retry…"), questions.set_key),
+        "raise_budget": remedy == "raise_budget" and asking(tr("Raise budget…"), questions.raise_budget),
+        "allow": remedy == "allow" and asking(tr("Allow…"), questions.allow),
+        "resume": (status == Status.PAUSED or held) and asking(tr("Resume"), questions.resume),
+        "run_now": allowed(Control.RUN_NOW)
+        and hub.link.settings.queue.allow_run_now
+        and asking(tr("Run now…"), questions.run_now),
+        "keep": allowed(Control.KEEP)
+        and unsettled
+        and calling(tr("Keep changes") if task["keepsFolder"] else tr("Dismiss"), "keep"),
+        "roll_back": task["startedAt"]
+        and status in STOPPED
+        and asking(tr("Roll back…"), questions.roll_back),
+        "retry": allowed(Control.RETRY)
+        and calling(tr("Run again") if status == Status.DONE else tr("Retry"), "retry"),
+        "edit": status in WAITING
+        and not task["startedAt"]
+        and Action(tr("Edit"), lambda: hub.edit_wanted.emit(task_id)),
+        "pause": status in (Status.QUEUED, Status.RUNNING)
+        and task["reasonCode"] != "pausing"
+        and calling(tr("Pause"), "pause"),
+        "duplicate": Action(tr("Duplicate"), lambda: hub.copy_wanted.emit(task_id)),
+        "folder": Action(tr("Open folder"), lambda: open_path(Path(task["target"]["cwd"]), hub.complain)),
+        "cancel": allowed(Control.CANCEL) and asking(tr("Cancel task"), questions.cancel),
+    }
+    return {name: action for name, action in offers.items() if action}
+
+
+def next_step(task: Json) -> str | None:
+    """The name of the action that gets a stuck task going."""
+    if task["needsAttention"]:
+        return _MENDED_BY.get(task["reasonCode"], "retry")
+    if task["status"] == Status.PAUSED:
+        return "resume"
+    return "open_other" if task["waitsFor"] else None
+
+
+def menu_of(parent: QWidget, actions: list[Action]) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for action in actions:
+        menu.addAction(action.text, action.run)
+    return menu

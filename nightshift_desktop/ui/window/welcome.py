@@ -1,0 +1,50 @@
+"""The first run: the key, or the demo, or neither."""
+
+from PySide6.QtCore import QSize
+
+from nightshift_desktop.engine import credentials
+from nightshift_desktop.language import tr
+from nightshift_desktop.ui.icons import app_icon
+from nightshift_desktop.ui.window.hub import Hub, Page
+from nightshift_desktop.ui.window.parts.controls import button
+from nightshift_desktop.ui.window.parts.labels import Label
+from nightshift_desktop.ui.window.parts.panels import card, column, row
+from nightshift_desktop.ui.window.settings.key import KeyForm
+
+
+class WelcomePage(Page):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        provider, logo = hub.link.settings.queue.provider, Label()
+        logo.setPixmap(app_icon().pixmap(QSize(56, 56), self.devicePixelRatioF()))
+        self.key = KeyForm(hub, provider)
+        self._skip = button(tr("Skip for now"), self._finish, "quiet")
+        self._start = button(tr("Add your first task"), self._finish, "primary")
+        pitch = tr(
+            "Queue work for a coding agent. It runs when the model is cheap, "
+            "and in the morning you see what it did and what you saved."
+        )
+        box = card(
+            row(logo, Label(tr("Welcome to Nightshift"), scale=1.7, bold=True), None, gap=14),
+            Label(pitch, wrap=True),
+            column(Label(tr("API key for {provider}").format(provider=provider), bold=True), self.key),
+            Label(
+                tr("No key at hand? The demo plays a short night with a scripted model."), "muted", wrap=True
+            ),
+            row(button(tr("Watch the demo"), hub.demo_wanted.emit), None, self._skip, self._start),
+            gap=16,
+            margin=28,
+        )
+        box.setFixedWidth(self.fontMetrics().averageCharWidth() * 90)
+        self.setLayout(column(None, row(None, box, None), None))
+        self.setFocusProxy(self.key.key)
+        self._start.hide()
+        self.key.stored.connect(self._skip.hide)
+        self.key.stored.connect(self._start.show)
+
+    def enter(self) -> None:
+        self.key.look()
+
+    def _finish(self) -> None:
+        self.hub.call(self, credentials.end_first_run)
+        self.hub.composer_wanted.emit()
