@@ -79,7 +79,7 @@ QHeaderView::section {
     background: transparent; color: $muted; border: none; border-bottom: 1px solid $border; padding: 6px 10px;
 }
 QTableView::item { padding: 0 7px; }
-QTableView::item:selected { background: $accent_tint; color: $text; }
+QTableView::item:selected { background: $sidebar; color: $text; }
 QMenu { background: $card; border: 1px solid $border; padding: 4px; }
 QMenu::item { padding: 6px 18px; border-radius: 4px; }
 QMenu::item:selected { background: $accent_tint; color: $text; }

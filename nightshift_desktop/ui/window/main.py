@@ -114,6 +114,7 @@ class MainWindow(QMainWindow):
     def _turn_to(self, kind: type[SomePage]) -> SomePage:
         self.body.message.clear()
         self.body.turn_to(kind)
+        self.body.current.setFocus()
         if self._in_sight:
             self._catch_up()
         return self.body.page(kind)

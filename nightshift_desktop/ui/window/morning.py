@@ -29,7 +29,7 @@ class MorningPage(Page):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.list, self.view = TaskList(hub, compact=True), TaskView(hub, buttons_shown=3, brief_first=True)
-        self.list.setFixedWidth(self.fontMetrics().averageCharWidth() * 40 + 60)
+        self.list.setFixedWidth(self.fontMetrics().horizontalAdvance("x") * 33 + 60)
         self.list.selectionModel().currentChanged.connect(self._show_chosen)
         self.counts = Line(tone="muted")
         heading = row(Label(tr("Last night"), scale=1.1, bold=True), self.counts, grow=self.counts, gap=12)

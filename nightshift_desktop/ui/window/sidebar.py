@@ -28,7 +28,7 @@ class PageButton(QAbstractButton):
         self.clicked.connect(lambda: hub.page_wanted.emit(name))
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().averageCharWidth() * 14 + 64, self.fontMetrics().height() + 20)
+        return QSize(self.fontMetrics().horizontalAdvance("x") * 14 + 64, self.fontMetrics().height() + 20)
 
     def set_badge(self, badge: str, tone: str) -> None:
         if (badge, tone) != (self.badge, self._tone):

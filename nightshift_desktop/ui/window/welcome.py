@@ -35,7 +35,7 @@ class WelcomePage(Page):
             gap=16,
             margin=28,
         )
-        box.setFixedWidth(self.fontMetrics().averageCharWidth() * 90)
+        box.setFixedWidth(self.fontMetrics().horizontalAdvance("x") * 90)
         self.setLayout(column(None, row(None, box, None), None))
         self.setFocusProxy(self.key.key)
         self._start.hide()

@@ -60,6 +60,7 @@ class BlocksView(QTextEdit):
                 cursor.setBlockFormat(shape)
             cursor.insertText(in_short_lines(block.text), letters)
         cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
         self.verticalScrollBar().setValue(place)
 
 

@@ -27,6 +27,7 @@ class Sheet(QDialog):
         confirm = button(answer, action, "primary")
         self._buttons.addWidget(confirm)
         confirm.setDefault(True)
+        self.resize(self.minimumWidth(), self.heightForWidth(self.minimumWidth()))
         self.open()
 
 

@@ -88,7 +88,7 @@ class QueuePage(Page):
     def _update_receipt(self, task: Json) -> None:
         if task["id"] != self._awaiting_preflight:
             return
-        lines, tone = [tr("Added: {prompt}").format(prompt=headline(task["prompt"]))], "accent"
+        lines, tone = [tr("In the queue: {prompt}").format(prompt=headline(task["prompt"]))], "accent"
         if preflight := task["preflight"]:
             coverage, *findings = preflight_blocks(preflight)
             details = [one["detail"] for one in preflight["findings"]]

@@ -65,7 +65,7 @@ class SavingsChart(QWidget):
                 self._write(painter, middle, floor + 4, day[8:].lstrip("0"))
                 if report and amount is None:
                     self._write(painter, middle, floor - line - 2, "?")
-                elif chosen:
+                elif amount and amount == highest:
                     self._write(painter, middle, bar.top() - line - 2, money(amount, self._currency))
 
     def _saved(self, report: Json | None) -> float | None:
