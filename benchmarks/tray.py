@@ -57,6 +57,7 @@ def rows() -> Iterator[Row]:
         app.folder.mkdir()
         # As a user has it: the key in the keyring, a holiday calendar, and sleep held off during a task.
         config = Config(app.home.config, provider.url)
+        config.set("language", "en")
         config.set("tariffs.test.holidays", "CN")
         config.set("desktop.keep_awake", "mains")
         store_key = [*NIGHTSHIFT, "key", "set", "deepseek"]
@@ -70,9 +71,17 @@ def rows() -> Iterator[Row]:
 
 def _warm_up(desktop: XDesktop, app: App) -> None:
     """Caches the bytecode, and makes the database: only a home's very first start loads Alembic."""
-    app.start(NIGHTSHIFT, env=desktop.environment).run("@bash true")
-    eventually(desktop.notifications)
+    _run_until_reported(desktop, app.start(NIGHTSHIFT, env=desktop.environment))
     app.stop()
+
+
+def _run_until_reported(desktop: XDesktop, app: App) -> None:
+    def reports() -> int:
+        return sum(title.startswith("Saved") for title, _ in desktop.notifications())
+
+    before = reports()
+    app.run("@bash echo measured > note.txt", "@say Written.")
+    eventually(lambda: reports() > before)
 
 
 def _launch(desktop: XDesktop) -> Row:
@@ -100,8 +109,7 @@ def _idle(desktop: XDesktop, app: App) -> Iterator[Row]:
     app.start([*NIGHTSHIFT, "--hidden"], env=desktop.environment)
     try:
         yield from _at_rest("Idle in the tray", app, bare.pid)
-        app.run("@bash echo measured > note.txt", "@say Written.")
-        eventually(lambda: len(desktop.notifications()) > 1)
+        _run_until_reported(desktop, app)
         yield from _at_rest("Idle after a task", app, bare.pid)
         app.post("show")
         desktop.press(eventually(desktop.app_window), "alt+F4")

@@ -59,7 +59,7 @@ def test_the_frozen_build_works_a_night_by_itself(bundle, stopped_app, config, f
         app.until(task_id, "done")
         app.run("env > shell.env", agent="shell")
 
-        assert "Saved ¥0.0396" in eventually(lambda: dict(desktop.notifications()))
+        eventually(lambda: "Saved ¥0.0396" in dict(desktop.notifications()))
         assert "Saved ¥0.0396" in cli("report", "--format", "html")
         assert "agent.env" in cli("diff", task_id)
         assert app.stop() == 0
