@@ -1,0 +1,68 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
+
+from tests.support.app import http
+from tests.support.config import KEY
+
+
+def test_the_morning_puts_a_failure_first_and_rolls_it_back(desk, folder):
+    desk.press("Morning")
+    desk.reads("Nothing has run yet")
+    desk.reaches(desk.add("echo fine", check=["exit 0"]), "done")
+    failed = desk.reaches(desk.add("echo new> a.txt && echo new> b.txt && echo oops && exit 1"), "failed")
+    assert desk.page.list.tasks[0]["id"] == failed
+    assert desk.window.body.sidebar.buttons["queue"].badge == "1"
+    desk.reads("Done, verified")
+    desk.page.list.choose(failed)
+    view = desk.page.view
+    desk.until(lambda: "added: a.txt" in view.brief.toPlainText())
+    view.tabs.setCurrentWidget(view.log)
+    desk.until(lambda: "oops" in view.log.toPlainText())
+    view.tabs.setCurrentWidget(view.diff)
+    desk.until(lambda: "+new" in view.diff.text.toPlainText())
+    (folder / "b.txt").write_text("my own edit")
+    desk.press("Roll back…")
+    desk.answer("Roll back")
+    desk.reads("Conflicts left alone: 1")
+    assert [path.name for path in folder.iterdir()] == ["b.txt"]
+
+
+def test_a_real_agent_gets_a_larger_budget_a_reply_and_a_report(desk, tmp_path):
+    task_id = desk.add("@bash echo one\n@say first answer", agent="dsh", maxCost=0.01)
+    desk.window.show_task(desk.reaches(task_id, "blocked"))
+    desk.press("Raise budget…")
+    desk.answer("Retry")
+    desk.reaches(task_id, "done")
+    desk.reads("Done, nothing was verified")
+    desk.call(lambda service: service.pause())
+    desk.page.view.reply.setPlainText("And the rest?")
+    desk.press("Reply")
+    desk.reaches(task_id, "queued")
+
+    desk.window.show_report()
+    desk.reads("Saved ¥0.0")
+    desk.until(lambda: desk.link.state["lastReport"] and not desk.link.state["lastReport"]["unread"])
+    desk.press("Export…")
+    desk.pick("Spreadsheet (CSV)")
+    dialog = desk.shown(QFileDialog)
+    dialog.fileSelected.emit(str(tmp_path / "night.csv"))
+    dialog.reject()
+    desk.reads("Saved as")
+    assert task_id in (tmp_path / "night.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("decision", "sent"), [("Release", 1), ("Reject", 0)])
+def test_a_held_request_is_released_or_rejected(peak_desk, provider, decision, sent):
+    desk = peak_desk
+    desk.press("Gate")
+    desk.shown(QPushButton, name="Copy the lines for OpenAI SDK").click()
+    url = QApplication.clipboard().text().split('"')[1]
+    body = {"model": "deepseek-flash", "messages": [{"role": "user", "content": "hi"}]}
+    with ThreadPoolExecutor() as pool:
+        reply = pool.submit(http, f"{url}/chat/completions", body, {"Authorization": f"Bearer {KEY}"})
+        desk.press(decision)
+        desk.until(reply.done)
+    assert len(provider.log) == sent
+    desk.reads("Nothing is held")
