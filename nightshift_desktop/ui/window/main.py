@@ -1,5 +1,7 @@
 """The window itself: which page is in sight, and keeping it up to date for as long as it is."""
 
+import gc
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -34,6 +36,12 @@ _PAGES: dict[str, type[Page]] = {
 }
 
 
+@cache
+def _shorten_collections() -> None:
+    # A full collection would walk every imported module, and hold the window for 200 ms or more.
+    gc.freeze()
+
+
 class MainWindow(QMainWindow):
     """Build it after the link has started. The `show_…` methods turn the page and bring it forward."""
 
@@ -43,6 +51,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self, link: EngineLink, demo: bool = False) -> None:
         super().__init__()
+        _shorten_collections()
         self._link, self._demo, self._in_sight = link, demo, False
         self._hub = hub = Hub(link, self)
         self._clock = QTimer(self, interval=1000, timerType=Qt.TimerType.PreciseTimer)
