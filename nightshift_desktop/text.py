@@ -1,5 +1,6 @@
 """Text from users and agents: reading it within limits, and showing it as nothing but text."""
 
+import os
 import re
 import time
 from pathlib import Path
@@ -14,8 +15,10 @@ _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]
 
 
 def read_text_file(path: Path, max_bytes: int) -> str:
-    if not path.is_file():
-        raise BadInput(tr("{path} is not a file.").format(path=path), tr("Check the path."))
+    if not os.path.isfile(path):
+        raise BadInput(
+            tr("{path} is not a file.").format(path=headline(str(path), 300)), tr("Check the path.")
+        )
     try:
         with path.open("rb") as file:
             return decoded(file.read(max_bytes + 1), max_bytes, str(path))
@@ -29,7 +32,7 @@ def decoded(data: bytes, max_bytes: int, source: str) -> str:
         cause = tr("{source} is larger than {limit} KB.").format(source=source, limit=max_bytes // 1024)
         raise BadInput(cause, tr("Shorten it."))
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
+        return _with_plain_line_ends(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         cause = tr("{source} is not UTF-8 text.").format(source=source)
         raise BadInput(cause, tr("If it is text, save it again as UTF-8.")) from None
@@ -40,7 +43,7 @@ def read_prompt_file(path: Path) -> str:
 
 
 def checked_prompt(text: str) -> str:
-    prompt = text.replace("\r\n", "\n").lstrip("\ufeff").strip()
+    prompt = _with_plain_line_ends(text).lstrip("\ufeff").strip()
     if not prompt:
         raise BadInput(tr("The prompt is empty."), tr("Say what the agent should do."))
     if len(prompt.encode(errors="replace")) > MAX_PROMPT_BYTES:
@@ -55,8 +58,12 @@ def checked_prompt(text: str) -> str:
 
 def printable(text: str) -> str:
     """Drop colour codes and defuse every other control, so that a terminal only displays the text."""
-    plain = re.sub(_ESCAPE_SEQUENCE, "", text).replace("\r\n", "\n").replace("\r", "\n")
+    plain = _with_plain_line_ends(re.sub(_ESCAPE_SEQUENCE, "", text))
     return re.sub(_CONTROL, "\ufffd", plain)
+
+
+def _with_plain_line_ends(text: str) -> str:
+    return re.sub("\r\n?", "\n", text)
 
 
 def headline(text: str, width: int = 60) -> str:

@@ -15,8 +15,7 @@ from nightshift_desktop.store.tables import Json
 
 
 class Arguments(Body):
-    id: Word | None = None
-    task_id: Word | None = None
+    task_id: Word | None = Field(None, validation_alias=AliasChoices("taskId", "id"))
     before_id: Word | None = None
     date: Word | None = None
     at: Word | None = None
@@ -35,11 +34,11 @@ class Arguments(Body):
 
     @property
     def task(self) -> str:
-        return _required(self.task_id or self.id, "taskId")
+        return _required(self.task_id, "taskId")
 
     @property
     def run(self) -> tuple[str | None, str | None]:
-        return (None, self.cwd) if self.cwd and not (self.task_id or self.id) else (self.task, None)
+        return (None, self.cwd) if self.cwd and not self.task_id else (self.task, None)
 
 
 def _required(value: str | None, name: str) -> str:

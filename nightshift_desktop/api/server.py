@@ -1,5 +1,6 @@
 """Starts and stops the whole engine: one per home, listening on loopback."""
 
+import asyncio
 import json
 import logging
 import os
@@ -9,13 +10,13 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from logging.handlers import RotatingFileHandler
 
 from aiohttp import web
-from filelock import FileLock, Timeout
 
 from nightshift_desktop.api.streams import Streams
 from nightshift_desktop.api.web import application
 from nightshift_desktop.engine.events import Topic
 from nightshift_desktop.engine.runtime import Runtime
 from nightshift_desktop.engine.service import Service
+from nightshift_desktop.engine.upkeep import claim_home, recover
 from nightshift_desktop.errors import AlreadyRunning, NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import current_language, tr
@@ -29,11 +30,10 @@ async def running(home: Home, has_window: bool = False) -> AsyncIterator[Service
         service = Service(home)
         service.has_window = has_window
         stack.callback(service.core.database.close)
-        try:
-            stack.enter_context(FileLock(home.locks / "instance.lock", timeout=0))
-        except Timeout:
+        if (lock := claim_home(home)) is None:
             cause = tr("Nightshift is already running for {path}.").format(path=home.root)
-            raise AlreadyRunning(cause, tr("Use that one, or quit it first.")) from None
+            raise AlreadyRunning(cause, tr("Use that one, or quit it first."))
+        stack.callback(lock.release)
         home.server_file.unlink(missing_ok=True)
         _keep_log(home, stack)
 
@@ -51,7 +51,7 @@ async def running(home: Home, has_window: bool = False) -> AsyncIterator[Service
         stack.push_async_callback(runner.cleanup)
         stack.callback(streams.close)
         stack.push_async_callback(runtime.stop)
-        await runtime.recover()
+        await asyncio.to_thread(recover, service.core)
         url = await _listen(runner, service.core.settings.port)
         _announce(home, url, token)
         service.core.events.subscribe(lambda event: _follow_language(event.topic, home, url, token))

@@ -1,8 +1,8 @@
 """The contract's commands. They work in this process, so the app need not be running."""
 
 import asyncio
-import os
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +12,7 @@ import click
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.cli.client import own_service
 from nightshift_desktop.cli.output import COLOURS, as_json, say, show_findings, show_json, warn
+from nightshift_desktop.cli.paths import here
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import unwritable
@@ -30,7 +31,7 @@ def _command_line(words: tuple[str, ...]) -> str:
 @as_json
 def init(as_json: bool) -> None:
     """Write a nightshift.toml here, to fill in."""
-    path = Path("nightshift.toml").absolute()
+    path = Path(here(), "nightshift.toml")
     try:
         with path.open("xb") as file:
             file.write(resource("nightshift.toml").read_bytes())
@@ -39,7 +40,9 @@ def init(as_json: bool) -> None:
     except OSError as error:
         raise unwritable(path, error) from None
     if as_json:
-        show_json({"path": str(path)})
+        from nightshift_desktop.engine.steps import preflight_folder
+
+        show_json(asyncio.run(preflight_folder(own_service().core, path.parent))[0] | {"path": str(path)})
     else:
         say(tr("Wrote {path}. Fill it in, then run `nightshift preflight`.").format(path=path))
 
@@ -50,7 +53,7 @@ def preflight(as_json: bool) -> None:
     """Check the contract and this folder, and open a run under it."""
     from nightshift_desktop.engine.steps import open_run
 
-    result, record = asyncio.run(open_run(own_service().core, Path.cwd().resolve()))
+    result, record = asyncio.run(open_run(own_service().core, Path(here())))
     if as_json:
         show_json(result | {"runId": record and record.id})
     else:
@@ -63,12 +66,12 @@ def preflight(as_json: bool) -> None:
     sys.exit(ExitCode.DEGRADED if result["coverage"]["missing"] else ExitCode.OK)
 
 
-@click.command()
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("command", nargs=-1, required=True)
 @as_json
 def check(command: tuple[str, ...], as_json: bool) -> None:
     """Ask what the guard would say to a command here. Runs nothing."""
-    verdict = asyncio.run(own_service().check(_command_line(command), os.getcwd()))
+    verdict = asyncio.run(own_service().check(_command_line(command), here()))
     if as_json:
         show_json(verdict)
     else:
@@ -84,7 +87,10 @@ def step(verify: str | None, command: tuple[str, ...]) -> None:
     """Guard a command, snapshot, run it, verify, and roll back on failure."""
     from nightshift_desktop.engine.steps import take_step
 
-    result = take_step(own_service().core, Path.cwd().resolve(), _command_line(command), verify)
+    # A caller's time limit ends a step as Ctrl-C does: in good order.
+    for name in ("SIGTERM", "SIGHUP"):
+        signal.signal(getattr(signal, name, signal.SIGTERM), signal.default_int_handler)
+    result = take_step(own_service().core, Path(here()), _command_line(command), verify)
     if result.verdict.decision == "warn":
         warn(result.verdict.reason)
     if result.rolled_back:
@@ -109,7 +115,7 @@ def brief(run_id: str | None, close: bool, form: str | None, as_json: bool) -> N
     from nightshift_desktop.reports.document import render
     from nightshift_desktop.reports.morning import brief_blocks
 
-    found = asyncio.run(own_service().brief(run_id, os.getcwd(), close))
+    found = asyncio.run(own_service().brief(run_id, here(), close))
     if as_json or form == "json":
         show_json(found)
     else:
@@ -124,7 +130,7 @@ def brief(run_id: str | None, close: bool, form: str | None, as_json: bool) -> N
 @as_json
 def diff(run_id: str | None, as_json: bool) -> None:
     """Show what a task, or this folder's run, changed."""
-    found = asyncio.run(own_service().diff(run_id, os.getcwd()))
+    found = asyncio.run(own_service().diff(run_id, here()))
     if as_json:
         return show_json(found)
     for change in found["changes"]:
@@ -143,7 +149,7 @@ def diff(run_id: str | None, as_json: bool) -> None:
 @as_json
 def rollback(run_id: str | None, to: str | None, yes: bool, overwrite: bool, as_json: bool) -> None:
     """Undo what a task, or this folder's run, changed. Without --yes, only shows the plan."""
-    plan = asyncio.run(own_service().rollback(run_id, os.getcwd(), to, yes, overwrite))
+    plan = asyncio.run(own_service().rollback(run_id, here(), to, yes, overwrite))
     if as_json:
         show_json(plan)
     else:

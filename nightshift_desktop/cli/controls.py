@@ -6,7 +6,8 @@ import click
 
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task
-from nightshift_desktop.cli.tasks import full_path, typed_prompt
+from nightshift_desktop.cli.paths import full_path
+from nightshift_desktop.cli.tasks import typed_prompt
 from nightshift_desktop.language import tr
 
 one_task = click.argument("task_id", metavar="ID")

@@ -1,12 +1,12 @@
 """How things stand, what they cost, and what the tariff says."""
 
-import os
 import time
 
 import click
 
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn_of_problems
+from nightshift_desktop.cli.paths import here
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import duration, money
 from nightshift_desktop.wording import Shape, budget_lines, countdown, window_name
@@ -18,7 +18,7 @@ _QUEUED_SHOWN = 20
 @as_json
 def status(as_json: bool) -> None:
     """Show the window, the queue, held requests, and this folder's open run."""
-    state = client.get("state", cwd=os.getcwd())
+    state = client.get("state", cwd=here())
     if as_json:
         return show_json(state)
     _show_window(state, time.time())

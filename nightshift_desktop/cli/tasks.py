@@ -20,6 +20,7 @@ from nightshift_desktop.cli.output import (
     warn,
     warn_of_problems,
 )
+from nightshift_desktop.cli.paths import full_path
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import MAX_PROMPT_BYTES, checked_prompt, decoded, money, read_prompt_file
@@ -34,10 +35,6 @@ def typed_prompt(text: str) -> str:
     if text == "-":
         text = decoded(sys.stdin.buffer.read(MAX_PROMPT_BYTES + 1), MAX_PROMPT_BYTES, tr("The prompt"))
     return checked_prompt(text)
-
-
-def full_path(typed: str | None) -> str | None:
-    return None if typed is None else os.path.abspath(os.path.expanduser(typed))
 
 
 @click.command()
@@ -74,7 +71,7 @@ def add(
         raise BadInput(
             tr("A task needs one prompt."), tr("Give it as text, as - for standard input, or by --file.")
         )
-    prompt = read_prompt_file(Path(file).expanduser()) if file else typed_prompt(text or "")
+    prompt = read_prompt_file(Path(os.path.expanduser(file))) if file else typed_prompt(text or "")
     target = (
         {"mode": "fresh", "cwd": full_path(cwd)}
         if session is None
@@ -169,8 +166,8 @@ def wait(task_id: str | None, as_json: bool) -> None:
     if task_id:
         watched = {(task := client.get("task", id=task_id))["id"]: task}
     else:
-        blocked = [task for task in state["history"] if task["status"] == "blocked"]
-        watched = {task["id"]: task for task in state["running"] + state["queue"] + blocked}
+        troubled = [task for task in state["history"] if task["needsAttention"]]
+        watched = {task["id"]: task for task in state["running"] + state["queue"] + troubled}
     shown: dict[str, tuple[str, str | None]] = {}
     while True:
         for task in watched.values():

@@ -18,6 +18,7 @@ from nightshift_desktop.text import duration
 _TEST_FILE = re.compile(
     r"(^|/)(tests?|specs?|__tests__)/|(^|/)(test_[^/]*|conftest\.py|pytest\.ini|tox\.ini)$|[._](test|spec)\.\w+$"
 )
+_SCRIPT_RUN = re.compile(r"(?:^|[;&|]|\b(?:sh|bash|python[\d.]*|node|ruby|pwsh|pytest) )\s*([\w./-]+)")
 _FEEDBACK_CHARACTERS = 3000
 
 
@@ -95,11 +96,8 @@ def tests_among(paths: Iterable[str], contract: Contract) -> list[str]:
     """The changed files that take part in judging the work."""
     if not contract.acceptance:
         return []
-    scripts = {
-        word.removeprefix("./")
-        for check in contract.acceptance
-        for word in re.findall(r"[\w./-]+\.(?:sh|bash|py|js|mjs|ts|rb|ps1)\b", check.run)
-    }
+    runs = (check.run for check in contract.acceptance)
+    scripts = {script.removeprefix("./") for run in runs for script in _SCRIPT_RUN.findall(run)}
     return [path for path in paths if path in scripts or _TEST_FILE.search(path)]
 
 

@@ -36,6 +36,8 @@ def _valid_regex(pattern: str) -> str:
         raise ValueError(
             tr("In double quotes a backslash and b is a backspace. Put the regex in single quotes.")
         )
+    if "\u00a0" in pattern:
+        raise ValueError(tr("The regex has a no-break space, which would not match an ordinary one."))
     # Compiling unrolls counted repeats, and nested ones multiply.
     of_groups = math.prod(max(1, int(count)) for count in regex.findall(r"\)\s*\{(\d+)", pattern))
     of_atoms = max(map(int, regex.findall(r"(?<!\)\s*)\{(\d+)", pattern)), default=0)

@@ -39,6 +39,9 @@ class Admission:
         else:
             ruling = attempt.traffic.objection(call) or self._for_task(attempt.task, call, now)
             ruling = ruling if attempt.converses else self._limited(ruling, call, now)
+        if ruling.act is Act.HOLD and call.by_hand is Act.SEND:
+            # A release is for now. It must not carry the request through some later peak.
+            call.by_hand = None
         if call.ruling is None or call.ruling.code != ruling.code:
             self._decisions.append((now, call, ruling))
         return ruling

@@ -1,13 +1,12 @@
 """One attempt at a task, from preflight to the last snapshot. Whatever happens, it ends in order."""
 
 import asyncio
+import random
 import shutil
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-
-from filelock import Timeout
 
 from nightshift_desktop.agents.catalog import agent_named
 from nightshift_desktop.agents.seam import Agent, Launch, Session, Stopped
@@ -18,7 +17,7 @@ from nightshift_desktop.engine.activity import Activity
 from nightshift_desktop.engine.core import Core, log
 from nightshift_desktop.engine.events import Topic
 from nightshift_desktop.engine.folder_runs import close_runs_around
-from nightshift_desktop.engine.folders import existing_folder, folder_lock
+from nightshift_desktop.engine.folders import FolderLock, existing_folder
 from nightshift_desktop.engine.readiness import clear_for_start
 from nightshift_desktop.engine.settlement import Settlement, run_at_rest
 from nightshift_desktop.engine.supervision import Supervision
@@ -51,16 +50,15 @@ class Attempt:
         )
         self.traffic = Traffic(task, self.converses, self.stop, self._note_answered)
         self.supervision: Supervision | None = None
-        self.ticket: Ticket | None = None
         self.own_ending: Ending | None = None
         self.in_turn = False
-        self._watch = Watch(self)
+        self.watch = Watch(self)
         self._stopped = asyncio.Event()
         self._session: Session | None = None
         self._beginning: asyncio.Future[Run] | None = None
         self._key: str | None = None
         self._unsaved: dict[str, Any] = {}
-        self._lock = folder_lock(core.home, task.folder)
+        self._lock = FolderLock(core.home, task.folder)
         self.finished = asyncio.create_task(self._live())
 
     def stop(self, ending: Ending) -> None:
@@ -94,7 +92,7 @@ class Attempt:
 
     async def _live(self) -> None:
         async with AsyncExitStack() as cleanup:
-            cleanup.callback(asyncio.create_task(self._watch.keep()).cancel)
+            cleanup.callback(asyncio.create_task(self.watch.keep()).cancel)
             ending = await self._until_stopped(asyncio.create_task(self._work(cleanup)))
             self.traffic.stopping = True
         if ending.outcome is Outcome.INTERRUPTED and not self.converses and self.task.message_answered:
@@ -131,23 +129,22 @@ class Attempt:
             self._key = await asyncio.to_thread(read_key, provider)
         environment = await asyncio.to_thread(keyless_environment, core.settings, [self._key])
         runner = Runner(folder, environment, self.id)
-        await self._take_folder()
+        while not self._lock.take():
+            await asyncio.sleep(random.uniform(0.05, 0.5))
         await clear_for_start(core, task, runner)
         # Shielded: a snapshot under way cannot be stopped, and the last one must come after it.
         self._beginning = asyncio.ensure_future(asyncio.to_thread(self._begin))
         run = await asyncio.shield(self._beginning)
-        self.supervision = Supervision(
-            run, self.activity, lambda: self._watch.minutes, self.stop, task.allowed
-        )
-        self.save(allowed=None, asked_for=None, verdict=None)
+        self.supervision = Supervision(self, run)
+        self.save(verdict=None)
 
         scratch = core.home.agents / "attempts" / self.id
         scratch.mkdir(parents=True)
         cleanup.push_async_callback(asyncio.to_thread, shutil.rmtree, scratch, ignore_errors=True)
         cleanup.push_async_callback(self.traffic.settled)
-        self.ticket = Ticket(provider.name, self._key, tr("task {id}").format(id=task.id), task.id)
-        self._gate.issue(self.ticket)
-        cleanup.callback(self._gate.revoke, self.ticket)
+        ticket = Ticket(provider.name, self._key, tr("task {id}").format(id=task.id), task.id)
+        self._gate.issue(ticket)
+        cleanup.callback(self._gate.revoke, ticket)
         cleanup.push_async_callback(self._close_session)
         launch = Launch(
             folder,
@@ -159,17 +156,10 @@ class Attempt:
             task.session_id,
             gate_urls(str(core.live.url), provider.name, provider.urls),
             f"{core.live.url}/guard",
-            self.ticket.token,
+            ticket.token,
         )
-        turns = Turns(self, await self._open(agent, launch, self.supervision), run, self.supervision, runner)
+        turns = Turns(self, await self._open(agent, launch, self.supervision), run, runner)
         return await (turns.converse() if self.converses else turns.run_command())
-
-    async def _take_folder(self) -> None:
-        while not self._lock.is_locked:
-            try:
-                self._lock.acquire()
-            except Timeout:
-                await asyncio.sleep(_TRY_AGAIN_S)
 
     def _begin(self) -> Run:
         close_runs_around(self.core, Path(self.task.folder))
@@ -221,7 +211,7 @@ class Attempt:
                 if self._unsaved:
                     self.save()
                 # On the loop, so that no request finds the task ended while its slot is still taken.
-                task = settlement.commit(self._watch.run_s, self.traffic.largest_context, digest)
+                task = settlement.commit(self.watch.run_s, self.traffic.largest_context, digest)
                 break
             except StoreError as error:
                 core.set_problem("database", str(error))

@@ -65,7 +65,7 @@ class Controls:
             if allow:
                 task.allowed, task.message_answered = task.asked_for, False
                 task.message = f"The user now allows this outside the sandbox, once: {task.asked_for}"
-            elif task.status == Status.DONE or task.agent == "shell":
+            elif (task.status == Status.DONE and task.message_answered) or task.agent == "shell":
                 task.message, task.message_answered = task.prompt, False
             elif task.outcome == Outcome.CONVERSATION_LOST:
                 task.message, task.message_answered = task.prompt, False
@@ -190,7 +190,7 @@ class Controls:
             session.exec(update(Task).where(col(Task.provider) == task.provider).values(refused_key=None))
         task.sqlmodel_update(dict.fromkeys(("retries", "continuations", "repairs", "run_s"), 0))
         task.sqlmodel_update(dict.fromkeys(("outcome", "ended_at", "last_error", "refused_key", "preflight")))
-        task.status, task.detail, task.seen = Status.QUEUED, "", False
+        task.status, task.detail, task.seen, task.asked_for = Status.QUEUED, "", False, None
 
     def _set_queue_pause(self, at: float | None) -> None:
         self._core.database.set_mark(QUEUE_PAUSED_AT, at)

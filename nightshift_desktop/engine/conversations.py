@@ -61,6 +61,8 @@ def _of_tasks(core: Core) -> list[Json]:
                 "sessionId": task.session_id,
                 "cwd": task.folder,
                 "agent": task.agent,
+                "provider": task.provider,
+                "model": task.model,
                 "title": headline(task.prompt),
                 "taskId": task.id,
             }

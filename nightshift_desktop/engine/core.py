@@ -15,7 +15,7 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.queries import find_task
-from nightshift_desktop.store.tables import Task
+from nightshift_desktop.store.tables import FolderRun, Task
 from nightshift_desktop.text import unwritable
 
 if TYPE_CHECKING:
@@ -90,13 +90,13 @@ class Core:
             task.sqlmodel_update(changes)
         return task
 
-    def run_of(self, task: Task) -> "Run":
+    def run_of(self, work: Task | FolderRun) -> "Run":
         # The guard's parser and the snapshot store stay out of memory until a task needs them.
         from nightshift_desktop.contract.run import Run
         from nightshift_desktop.contract.terms import Contract
 
-        store = self.home.snapshots if task.takes_snapshots else None
-        return Run(self.database, store, task.id, Path(task.folder), Contract.model_validate(task.contract))
+        store = self.home.snapshots if isinstance(work, FolderRun) or work.takes_snapshots else None
+        return Run(self.database, store, work.id, Path(work.folder), Contract.model_validate(work.contract))
 
     def set_problem(self, name: str, message: str | None) -> None:
         if self.live.problems.get(name) == message:

@@ -7,21 +7,19 @@ opened owns only what its steps change.
 import secrets
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlmodel import col, select
 
 from nightshift_desktop.contract.journal import Kind
-from nightshift_desktop.contract.run import Run
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.engine.core import Core
 from nightshift_desktop.engine.folders import overlap
 from nightshift_desktop.store.tables import FolderRun
 from nightshift_desktop.tasks.states import Status
 
-
-def run_from(core: Core, record: FolderRun) -> Run:
-    contract = Contract.model_validate(record.contract)
-    return Run(core.database, core.home.snapshots, record.id, Path(record.folder), contract)
+if TYPE_CHECKING:
+    from nightshift_desktop.contract.run import Run
 
 
 def new_run(folder: Path, contract: Contract, owns_folder: bool) -> FolderRun:
@@ -51,12 +49,20 @@ def open_run_at(core: Core, folder: Path) -> FolderRun | None:
     return max(holding, key=lambda record: len(record.folder), default=None)
 
 
-def record_spend(run: Run, record: FolderRun) -> None:
+def record_spend(run: "Run", record: FolderRun) -> None:
     run.journal.add(Kind.SPEND, {"minutes": (time.time() - record.opened_at) / 60})
 
 
+def end_killed_step(run: "Run", record: FolderRun) -> None:
+    """Call with the folder locked. Nothing says when a killed step ended, so it owns as little as it can."""
+    began = [entry.at for entry in run.journal.entries() if entry.kind == Kind.BEGAN]
+    if began and not record.owns_folder:
+        run.end_if_left_open(began[-1])
+
+
 def close_run(core: Core, record: FolderRun, status: Status = Status.DONE) -> None:
-    run = run_from(core, record)
+    run = core.run_of(record)
+    end_killed_step(run, record)
     if record.owns_folder:
         run.end()
     record_spend(run, record)

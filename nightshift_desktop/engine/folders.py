@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -14,7 +14,7 @@ from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
 from nightshift_desktop.store.queries import tasks_in
 from nightshift_desktop.tasks.states import Status
-from nightshift_desktop.text import headline
+from nightshift_desktop.text import headline, unwritable
 
 
 def existing_folder(typed: str | Path) -> Path:
@@ -33,24 +33,54 @@ def overlap(one: str, other: str) -> bool:
     return one.startswith(other) or other.startswith(one)
 
 
-def folder_lock(home: Home, folder: str | Path) -> FileLock:
-    name = hashlib.sha256(os.fsencode(os.path.normcase(folder))).hexdigest()[:16]
-    return FileLock(home.locks / f"{name}.lock", timeout=0, thread_local=False)
+class FolderLock:
+    """Across processes, and against work in a folder above or below."""
+
+    def __init__(self, home: Home, folder: str | Path) -> None:
+        self._folder = str(folder)
+        name = hashlib.sha256(os.fsencode(os.path.normcase(folder))).hexdigest()[:16]
+        # Beside each lock is a note of its folder, for others to compare with theirs.
+        self._note = home.locks / f"{name}.folder"
+        self._lock = _lock_of(self._note)
+
+    def take(self) -> bool:
+        try:
+            self._lock.acquire()
+            self._note.write_bytes(os.fsencode(self._folder))
+            for note in set(self._note.parent.glob("*.folder")) - {self._note}:
+                with suppress(FileNotFoundError):
+                    if overlap(os.fsdecode(note.read_bytes()) or self._folder, self._folder):
+                        with _lock_of(note):
+                            note.unlink()
+        except Timeout:
+            self.release()
+        except OSError as error:
+            self.release()
+            raise unwritable(self._note, error) from None
+        return self._lock.is_locked
+
+    def release(self) -> None:
+        if self._lock.is_locked:
+            with suppress(OSError):
+                self._note.unlink()
+            self._lock.release()
+
+
+def _lock_of(note: Path) -> FileLock:
+    return FileLock(note.with_suffix(".lock"), timeout=0, thread_local=False)
 
 
 @contextmanager
 def alone_in(core: Core, folder: Path) -> Iterator[None]:
-    """For work outside the queue, which may be in another process."""
-    remedy = tr("Wait for it to end, or pause it.")
-    with core.database.reading() as session:
-        for task in tasks_in(session, [Status.RUNNING]) if core.home.server_file.exists() else ():
-            if overlap(task.folder, str(folder)):
-                raise WrongState(tr("Task {id} is working in this folder.").format(id=task.id), remedy)
-    lock = folder_lock(core.home, folder)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise WrongState(tr("Another Nightshift command is working in this folder."), remedy) from None
+    """For work outside the queue."""
+    lock = FolderLock(core.home, folder)
+    if not lock.take():
+        cause = tr("Another Nightshift command is working in this folder.")
+        with core.database.reading() as session:
+            for task in tasks_in(session, [Status.RUNNING]):
+                if overlap(task.folder, str(folder)):
+                    cause = tr("Task {id} is working in this folder.").format(id=task.id)
+        raise WrongState(cause, tr("Wait for it to end, or pause it."))
     try:
         yield
     finally:

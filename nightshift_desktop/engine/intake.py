@@ -1,6 +1,7 @@
 """Checks what a user asks for, and puts it in the queue."""
 
 import asyncio
+import os
 import secrets
 import time
 from pathlib import Path
@@ -61,7 +62,7 @@ class Order(Body):
 
 def given_contract(given: str | dict[str, Any]) -> Contract:
     if isinstance(given, str):
-        return read_contract(Path(given).expanduser())
+        return read_contract(Path(os.path.expanduser(given)))
     return validated(given, Contract, source="contract")
 
 
@@ -75,6 +76,10 @@ async def draft_task(core: Core, order: Order) -> Task:
 
         conversation = await find_conversation(core, order.target.session_id or "", order.agent)
         session_id, agent_name, cwd = conversation["sessionId"], conversation["agent"], conversation["cwd"]
+        # Its whole history is sent again, so it stays with its provider unless another is named.
+        if order.provider in (None, conversation.get("provider")):
+            order.provider = conversation.get("provider")
+            order.model = order.model or conversation.get("model")
     agent, provider = agent_named(agent_name, settings, core.home), settings.provider(order.provider)
     agent.check_wire(provider)
     if agent.converses and not (order.model or provider.model):

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 from sqlmodel import col, select
@@ -15,7 +16,7 @@ from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.engine import folder_runs
 from nightshift_desktop.engine.core import Core
 from nightshift_desktop.engine.folders import alone_in
-from nightshift_desktop.engine.settlement import as_rolled_back, run_at_rest
+from nightshift_desktop.engine.settlement import as_brought_back, as_rolled_back, run_at_rest
 from nightshift_desktop.errors import NotFound, WrongState
 from nightshift_desktop.language import tr
 from nightshift_desktop.store.queries import attempts_of
@@ -32,7 +33,9 @@ class Review:
         self.subject = _by_id(core, run_id) if run_id or folder is None else _by_folder(core, folder)
         subject = self.subject
         if isinstance(subject, FolderRun):
-            self._run = folder_runs.run_from(core, subject)
+            self._run = core.run_of(subject)
+            with suppress(WrongState), alone_in(core, self._run.folder):
+                folder_runs.end_killed_step(self._run, subject)
         else:
             with core.database.reading() as session:
                 under_way = any(attempt.ended_at is None for attempt in attempts_of(session, subject.id))
@@ -65,7 +68,7 @@ class Review:
             plan, remains = run.roll_back(to, overwrite)
             if isinstance(subject, Task):
                 # The user has dealt with it, so it no longer holds other tasks back.
-                changes = {"keeps_folder": False} if remains else as_rolled_back(subject)
+                changes = as_brought_back(subject) if remains else as_rolled_back(subject)
                 self._core.update(subject.id, seen=True, **changes)
         return {"id": run.id, "done": True, **plan.to_json()}
 
@@ -85,7 +88,7 @@ def verdict_on(core: Core, command: str, folder: Path) -> Json:
     record = folder_runs.open_run_at(core, folder) or folder_runs.new_run(
         folder, find_contract(folder), False
     )
-    return folder_runs.run_from(core, record).guard.judge(Action.shell(command, folder)).to_json()
+    return core.run_of(record).guard.judge(Action.shell(command, folder)).to_json()
 
 
 def _by_id(core: Core, prefix: str | None) -> Task | FolderRun:

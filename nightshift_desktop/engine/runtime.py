@@ -44,10 +44,6 @@ class Runtime:
         self._nudged_at = self._nudge_time()
         self._awake, self._awake_thread = KeepAwake(), ThreadPoolExecutor(1, "keep-awake")
 
-    async def recover(self) -> None:
-        self._billing.ledger.close_abandoned()
-        await asyncio.to_thread(upkeep.recover, self._core)
-
     def start(self, url: str) -> None:
         core = self._core
         core.live.url = url

@@ -17,6 +17,7 @@ from sqlmodel import col, select
 from nightshift_desktop.engine.controls import Controls
 from nightshift_desktop.engine.core import Core
 from nightshift_desktop.engine.events import Topic
+from nightshift_desktop.engine.folder_runs import open_run_at
 from nightshift_desktop.engine.folders import existing_folder
 from nightshift_desktop.engine.intake import LAST_FOLDER, Order, draft_task, given_contract, store_task
 from nightshift_desktop.engine.reporting import Reporting
@@ -27,7 +28,7 @@ from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.toml_file import validated
 from nightshift_desktop.store.queries import find_task
-from nightshift_desktop.store.tables import FolderRun, Json, Task
+from nightshift_desktop.store.tables import Json, Task
 from nightshift_desktop.tasks.states import Status
 from nightshift_desktop.tasks.typed_time import parse_moment
 
@@ -53,9 +54,8 @@ class Service:
         def look() -> Json:
             with self.core.database.reading() as session:
                 state = Views(self.core, session).state(None if everything else HISTORY_SHOWN)
-                runs = session.exec(select(FolderRun).where(col(FolderRun.closed_at).is_(None))).all()
-            here = [run for run in runs if cwd and Path(cwd).is_relative_to(run.folder)]
-            return state | {"run": open_run_json(self.core, here[-1]) if here else None}
+            run = open_run_at(self.core, Path(cwd)) if cwd else None
+            return state | {"run": open_run_json(self.core, run) if run else None}
 
         return await asyncio.to_thread(look)
 

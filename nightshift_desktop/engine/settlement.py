@@ -57,6 +57,12 @@ def as_rolled_back(task: Task) -> Json:
     return {"keeps_folder": False, "message": note + task.prompt, "message_answered": False, "verdict": None}
 
 
+def as_brought_back(task: Task) -> Json:
+    """For a folder that holds the task's work, perhaps again."""
+    was_gone = task.message.startswith(ROLLED_BACK) and not task.message_answered
+    return {"keeps_folder": False} | ({"message": task.prompt, "message_answered": True} if was_gone else {})
+
+
 def stop(task: Task, status: Status, ending: Ending) -> None:
     task.status, task.outcome, task.detail = status, ending.outcome, ending.detail
     task.run_now_at = task.through_until = task.next_retry_at = None
@@ -64,7 +70,7 @@ def stop(task: Task, status: Status, ending: Ending) -> None:
     if status in STOPPED:
         task.ended_at, task.reported, task.busy_since = time.time(), False, None
     if status in (Status.DONE, Status.CANCELLED):
-        task.keeps_folder = False
+        task.keeps_folder, task.allowed = False, None
 
 
 class Settlement:

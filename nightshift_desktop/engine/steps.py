@@ -21,9 +21,12 @@ from nightshift_desktop.engine.folders import alone_in
 from nightshift_desktop.engine.readiness import run_preflight
 from nightshift_desktop.errors import Forbidden
 from nightshift_desktop.language import tr
+from nightshift_desktop.settings.toml_file import validated
 from nightshift_desktop.store.tables import FolderRun, Json
 from nightshift_desktop.system.keys import keyless_environment
-from nightshift_desktop.system.processes import shell_line
+from nightshift_desktop.system.processes import MARK, end_marked, shell_line
+
+_INTERRUPTED = 130
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,16 @@ class StepResult:
     rolled_back: bool
 
 
+async def preflight_folder(core: Core, folder: Path, owns_folder: bool = True) -> tuple[Json, FolderRun]:
+    """With the run that it would open."""
+    record = folder_runs.new_run(folder, find_contract(folder), owns_folder)
+    return await run_preflight(core, core.run_of(record), None), record
+
+
 async def open_run(core: Core, folder: Path, owns_folder: bool = True) -> tuple[Json, FolderRun | None]:
     """No run is opened if preflight refuses. An earlier one is closed."""
-    record = folder_runs.new_run(folder, find_contract(folder), owns_folder)
-    run = folder_runs.run_from(core, record)
-    result = await run_preflight(core, run, None)
+    result, record = await preflight_folder(core, folder, owns_folder)
+    run = core.run_of(record)
     if result["decision"] == Decision.REFUSE:
         return result, None
     with alone_in(core, folder):
@@ -53,21 +61,27 @@ async def open_run(core: Core, folder: Path, owns_folder: bool = True) -> tuple[
 
 def take_step(core: Core, here: Path, command: str, verify: str | None) -> StepResult:
     """Raises Forbidden, having run nothing, if the contract refuses."""
+    proof = None if verify is None else validated({"run": verify}, AcceptanceCheck, source="--verify")
     record = folder_runs.open_run_at(core, here)
     if record is None:
         result, record = asyncio.run(open_run(core, here, owns_folder=False))
         if record is None:
             raise Forbidden(objections(result))
-    run = folder_runs.run_from(core, record)
+    run = core.run_of(record)
     with alone_in(core, run.folder):
         verdict = _judged(run, Action.shell(command, here), (time.time() - record.opened_at) / 60)
+        folder_runs.end_killed_step(run, record)
         before = run.snapshot("step", command) if record.owns_folder else run.begin(command)
-        environment, check = keyless_environment(core.settings), None
+        runner, check = Runner(here, keyless_environment(core.settings), secrets.token_hex(8)), None
         try:
-            exit_code = subprocess.call(**shell_line(command, environment), cwd=here)
-            if exit_code == 0 and verify:
-                runner = Runner(here, environment, secrets.token_hex(8))
-                check = asyncio.run(run_check(AcceptanceCheck(run=verify), runner))
+            exit_code = subprocess.call(
+                **shell_line(command, {MARK: runner.mark, **runner.environment}), cwd=here
+            )
+            if exit_code == 0 and proof:
+                check = asyncio.run(run_check(proof, runner))
+        except KeyboardInterrupt:
+            end_marked(runner.mark)
+            exit_code = _INTERRUPTED
         finally:
             if record.owns_folder:
                 run.record_changes()

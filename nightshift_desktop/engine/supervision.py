@@ -2,43 +2,37 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nightshift_desktop.agents import dsh_sandbox
 from nightshift_desktop.agents.seam import ToolCall
 from nightshift_desktop.contract.guard import Action, action_of
 from nightshift_desktop.contract.run import Run
 from nightshift_desktop.contract.terms import Decision
-from nightshift_desktop.engine.activity import Activity
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.store.tables import Json
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.text import headline
 
+if TYPE_CHECKING:
+    from nightshift_desktop.engine.attempt import Attempt
+
 REPEATS_ALLOWED = 5
 _SHELL_TOOLS = ("bash", "pwsh", "powershell", "shell")
 
 
 class Supervision:
-    def __init__(
-        self,
-        run: Run,
-        activity: Activity,
-        minutes: Callable[[], float],
-        stop: Callable[[Ending], None],
-        allowed: str | None,
-    ) -> None:
-        self._run, self._activity, self._minutes, self._stop = run, activity, minutes, stop
-        self._allowed = allowed
+    def __init__(self, attempt: "Attempt", run: Run) -> None:
+        self._attempt, self._run = attempt, run
+        self._activity, self._stop = attempt.activity, attempt.stop
         self._steps = run.journal.steps_taken()
         self._under_way: dict[str, tuple[Action, ToolCall]] = {}
         self._failing: tuple[str, int] = ("", 0)
         self._judging = 0
         self.greeted = asyncio.Event()
         self.stopping = False
-        self.asked_for: str | None = None
         self.started_background_job = False
         self.changed_at = time.monotonic()
 
@@ -97,10 +91,10 @@ class Supervision:
         if call_id not in self._under_way:
             return False
         action, _ = self._under_way[call_id]
-        if action.describe() == self._allowed:
-            self._allowed = None
+        if action.describe() == self._attempt.task.allowed:
+            self._attempt.note(allowed=None)
             return True
-        self.asked_for = action.describe()
+        self._attempt.note(asked_for=action.describe())
         reason = tr("It asked to leave the sandbox.")
         self._activity.note("✗", reason)
         self._run.note_refusal(action, reason)
@@ -114,7 +108,7 @@ class Supervision:
         if self.stopping:
             return tr("The task is stopping.")
         self._steps += 1
-        verdict = await asyncio.to_thread(self._run.judge, action, self._minutes())
+        verdict = await asyncio.to_thread(self._run.judge, action, self._attempt.watch.minutes)
         if verdict.decision is Decision.REFUSE:
             self._steps -= 1
             return verdict.reason

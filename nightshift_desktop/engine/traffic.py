@@ -16,6 +16,7 @@ from nightshift_desktop.text import money
 # Agents retry by themselves, some for ever. After this many failures the queue's backoff takes over.
 FAILURES_LEFT_TO_AGENT = 3
 RETRY_AFTER_LEFT_TO_AGENT_S = 2
+REPLIES_WITHOUT_USAGE_ALLOWED = 3
 
 
 class Traffic:
@@ -29,7 +30,7 @@ class Traffic:
         self._idle = asyncio.Event()
         self._idle.set()
         self._last: Call | None = None
-        self._failures = 0
+        self._failures = self._without_usage = 0
         self.session_id: str | None = None
         self.stopping = False
         self.largest_context = 0
@@ -52,6 +53,10 @@ class Traffic:
         await self._idle.wait()
 
     def objection(self, call: Call) -> Ruling | None:
+        if self._without_usage >= REPLIES_WITHOUT_USAGE_ALLOWED and (
+            self._budget.cost or self._budget.tokens
+        ):
+            self._stop(Ending(Outcome.BUDGET_BLIND))
         if not self.stopping and (spent := self._overspent()):
             self.refusal = Ending(Outcome.BUDGET_SPENT, spent)
             if call.has_tools or not self._converses:
@@ -76,6 +81,7 @@ class Traffic:
         self._cost += to_pico(charge.cost) if charge else 0
         self._tokens += tokens.total if tokens else 0
         self.largest_context = max(self.largest_context, tokens.context if tokens else 0)
+        self._without_usage += answer.complete and tokens is None
         if call is self._last:
             self.last_main = answer
         if self._converses and self._is_main(call):

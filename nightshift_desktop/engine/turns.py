@@ -10,7 +10,6 @@ from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.instructions import with_terms
 from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.contract.run import Run
-from nightshift_desktop.engine.supervision import Supervision
 from nightshift_desktop.language import tr
 from nightshift_desktop.tasks.outcomes import Ending, Outcome, ending_of_turn
 from nightshift_desktop.text import headline
@@ -24,11 +23,9 @@ _RESUMED = "You were interrupted, and so was any subagent or background job. Do 
 
 
 class Turns:
-    def __init__(
-        self, attempt: "Attempt", session: Session, run: Run, supervision: Supervision, runner: Runner
-    ) -> None:
+    def __init__(self, attempt: "Attempt", session: Session, run: Run, runner: Runner) -> None:
         self._attempt, self._session, self._run = attempt, session, run
-        self._supervision, self._runner = supervision, runner
+        self._runner = runner
         self._has_spoken = False
 
     async def run_command(self) -> Ending:
@@ -46,9 +43,8 @@ class Turns:
         attempt = self._attempt
         while (ending := await self._answer_in_full()).outcome is Outcome.COMPLETED:
             acceptance = await self._accept()
-            if self._supervision.asked_for and acceptance.result is not Result.PASSED:
-                attempt.note(asked_for=self._supervision.asked_for)
-                return Ending(Outcome.NEEDS_PERMISSION, headline(self._supervision.asked_for, 300))
+            if attempt.task.asked_for and acceptance.result is not Result.PASSED:
+                return Ending(Outcome.NEEDS_PERMISSION, headline(attempt.task.asked_for, 300))
             if not acceptance.failures or attempt.task.repairs >= self._run.contract.policy.repair_rounds:
                 return _ending_of(acceptance)
             attempt.note(

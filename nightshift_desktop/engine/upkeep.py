@@ -4,12 +4,15 @@ import shutil
 import time
 from contextlib import suppress
 
+from filelock import FileLock, Timeout
 from sqlmodel import col, delete, func, select
 
 from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.engine.core import Core, log
 from nightshift_desktop.engine.settlement import Settlement
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.home import Home
+from nightshift_desktop.store.ledger import Ledger
 from nightshift_desktop.store.tables import Attempt, Entry, FolderRun, Mark, Task
 from nightshift_desktop.system.processes import end_marked
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
@@ -19,10 +22,41 @@ _TO_FORGET = "runs_to_forget"
 _PRUNED_AT_ONCE = 5000
 
 
+def claim_home(home: Home) -> FileLock | None:
+    """The lock that only one engine holds, or None if another has it."""
+    lock = _instance_lock(home)
+    with _turnstile(home), suppress(Timeout):
+        lock.acquire()
+    return lock if lock.is_locked else None
+
+
+def recover_if_abandoned(core: Core) -> None:
+    """For a command after a crash, which must not take a dead attempt for a live one."""
+    if _abandoned(core):
+        with _turnstile(core.home), suppress(Timeout), _instance_lock(core.home):
+            recover(core)
+
+
+def _instance_lock(home: Home) -> FileLock:
+    return FileLock(home.locks / "instance.lock", timeout=0, thread_local=False)
+
+
+def _turnstile(home: Home) -> FileLock:
+    """An engine that starts while a command is recovering waits here, and does not take it for a rival."""
+    return FileLock(home.locks / "turnstile.lock")
+
+
+def _abandoned(core: Core) -> list[Attempt]:
+    with core.database.reading() as session:
+        return list(session.exec(select(Attempt).where(col(Attempt.ended_at).is_(None))))
+
+
 def recover(core: Core) -> None:
     """Ends what a killed Nightshift left running, before any of it can run again."""
-    with core.database.reading() as session:
-        abandoned = session.exec(select(Attempt).where(col(Attempt.ended_at).is_(None))).all()
+    ledger = Ledger(core.database)
+    ledger.close_abandoned()
+    ledger.disconnect()
+    abandoned = _abandoned(core)
     for attempt in abandoned:
         end_marked(attempt.id)
     for attempt in abandoned:

@@ -143,8 +143,6 @@ class Views:
         return outcome, explain(outcome, task.detail) if outcome else "", None
 
     def _reason_while_running(self, task: Task) -> tuple[str | None, str, None]:
-        if self._core.live.url is None:
-            return Outcome.INTERRUPTED, explain(Outcome.INTERRUPTED), None
         for call in list(self._core.live.held.values()):
             if call.task_id == task.id and call.ruling:
                 return "held", call.ruling.message, None
@@ -165,17 +163,17 @@ class Views:
         settings, warnings = self._core.settings, []
         if task.unmetered:
             warnings.append(tr("The agent answered, but the gate saw no request, so the cost is unknown."))
-        if task.ended_at is not None:
-            return warnings
         budgeted = task.contract.get("budget", {}).get("cost") or settings.queue.daily_budget is not None
         provider = settings.all_providers.get(task.provider)
-        if (
-            budgeted
-            and provider
-            and not provider.tariff.price(task.model, task.currency, self._situation.now)
-        ):
+        priced = provider and provider.tariff.price(task.model, task.currency, self._situation.now)
+        if budgeted and not priced:
             message = tr("The budget cannot be enforced, because the model {model} has no price.")
             warnings.append(message.format(model=task.model))
+        elif budgeted and task.unknown_requests:
+            message = tr("Requests of unknown cost, which no budget counts: {count}.")
+            warnings.append(message.format(count=task.unknown_requests))
+        if task.ended_at is not None:
+            return warnings
         findings = task.preflight["findings"] if task.preflight else ()
         return warnings + [one["detail"] for one in findings if one["result"] in ("attention", "refused")]
 

@@ -92,7 +92,7 @@ class Situation:
             if task.refused_key
             and core.live.key_digests.get(task.provider, task.refused_key) == task.refused_key
         }
-        self.busy = {task_id: attempt.task.folder for task_id, attempt in core.live.attempts.items()}
+        self.busy = {task_id: attempt.task.folder for task_id, attempt in core.live.attempts.copy().items()}
         self._openings: dict[str, float | None] = {}
 
     def opening(self, provider: str) -> float | None:

@@ -36,7 +36,7 @@ class Watch:
             await asyncio.sleep(_TICK_S)
             elapsed, last = min(time.monotonic() - last, _LONGEST_TICK_S), time.monotonic()
             attempt.activity.pulse()
-            held = [call for call in attempt.core.live.held.values() if call.ticket is attempt.ticket]
+            held = [call for call in attempt.core.live.held.values() if call.task_id == attempt.task.id]
             if not held or not self._at_rest():
                 self.run_s += elapsed
             elif attempt.converses and (pause := next(filter(None, map(self._pause_for, held)), None)):

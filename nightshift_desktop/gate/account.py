@@ -1,5 +1,6 @@
 """Asks a provider, free of charge, whether it takes a key and what balance is left."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,14 +43,14 @@ async def look_up_account(provider: Provider, key: str | None) -> Account:
 
 
 async def _get(session: aiohttp.ClientSession, provider: Provider, url: str, optional: bool = False) -> Any:
-    proxy = proxy_for(URL(url).scheme, URL(url).host or "")
     try:
+        proxy = proxy_for(URL(url).scheme, URL(url).host or "")
         async with session.get(url, allow_redirects=False, proxy=proxy) as response:
             if response.status in (401, 403) and not optional:
                 cause = tr("{provider} refused this key.").format(provider=provider.name)
                 raise KeyRefused(cause, tr("Copy it again from your account, or make a new one."))
             return await response.json(content_type=None) if response.status == 200 else None
-    except ValueError:
+    except (json.JSONDecodeError, UnicodeDecodeError):
         return None
     except (aiohttp.ClientError, TimeoutError) as error:
         cause = tr("{provider} cannot be reached: {error}.")

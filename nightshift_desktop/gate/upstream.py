@@ -17,6 +17,7 @@ from nightshift_desktop.gate.meter import Meter
 from nightshift_desktop.gate.replies import Reply
 from nightshift_desktop.language import tr
 from nightshift_desktop.pricing.tokens import Tokens
+from nightshift_desktop.settings.model import LOOPBACK_HOSTS
 from nightshift_desktop.tasks.outcomes import Answer
 
 CONNECT_LIMIT_S = 30
@@ -28,7 +29,12 @@ _HOP_BY_HOP = frozenset({
     "transfer-encoding", "upgrade", "host", "expect",
 })  # fmt: skip
 _METERED_ENCODINGS = ("gzip", "deflate")
-_NOT_SENT = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.ClientHttpProxyError)
+_NOT_SENT = (
+    aiohttp.ClientConnectorError,
+    aiohttp.ConnectionTimeoutError,
+    aiohttp.ClientHttpProxyError,
+    aiohttp.InvalidURL,
+)
 
 
 def new_session() -> aiohttp.ClientSession:
@@ -43,9 +49,12 @@ def new_session() -> aiohttp.ClientSession:
 @cache
 def proxy_for(scheme: str, host: str) -> str | None:
     # aiohttp's trust_env would look this up, and read ~/.netrc, for every request.
-    if host in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(host):
+    if host in LOOPBACK_HOSTS or urllib.request.proxy_bypass(host):
         return None
-    return urllib.request.getproxies().get(scheme)
+    proxy = urllib.request.getproxies().get(scheme)
+    if proxy and proxy.startswith("socks"):
+        raise aiohttp.InvalidURL(proxy.rpartition("@")[2], tr("Set an HTTP proxy; SOCKS is not supported."))
+    return proxy if proxy is None or "://" in proxy else f"http://{proxy}"
 
 
 def end_to_end(headers: MultiMapping[str]) -> CIMultiDict[str]:

@@ -19,6 +19,7 @@ from nightshift_desktop.settings.toml_file import Choice, Section
 
 BUILT_IN_AGENTS = ("dsh", "claude", "opencode", "shell")
 NO_TARIFF = "none"
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _DEEPSEEK_URLS = {
     "openai_url": "https://api.deepseek.com",
     "anthropic_url": "https://api.deepseek.com/anthropic",

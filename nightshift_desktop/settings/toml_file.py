@@ -76,6 +76,8 @@ def validated(table: object, model: type[Model], source: str) -> Model:
 def _syntax_remedy(text: str, error: str) -> str:
     if "\\" in text and any(word in error for word in ("nescaped", "hex value", "scaped character")):
         return tr("Put a Windows path or a regex in single quotes, where a backslash is only a backslash.")
+    if "\u00a0" in text or "\u3000" in text:
+        return tr("The file has a no-break or full-width space. Type an ordinary space there.")
     if any(mark in text for mark in "“”‘’＝，"):
         return tr("Correct that line; quotes, commas and = must be the plain ASCII ones.")
     return tr("Correct that line; text goes in quotes.")

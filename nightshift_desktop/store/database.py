@@ -44,7 +44,9 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
+        """Sees the database as it was at one moment."""
         with self.explained(), Session(self._engine) as session:
+            session.connection().exec_driver_sql("BEGIN")
             yield session
 
     @contextmanager

@@ -7,10 +7,11 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
 from nightshift_desktop.language import tr
-from nightshift_desktop.settings.model import Provider, Settings
+from nightshift_desktop.settings.model import LOOPBACK_HOSTS, Provider, Settings
 from nightshift_desktop.system.environment import child_environment
 from nightshift_desktop.system.keyring_reader import read_password
 
@@ -42,7 +43,9 @@ def read_key(provider: Provider) -> str | None:
     if typed := os.environ.get(provider.key_env, "").strip():
         return cleaned_key(typed)
     answer = read_password(_SERVICE, provider.name)
-    if answer.failure:
+    is_local = all(urlsplit(url).hostname in LOOPBACK_HOSTS for url in provider.urls.values())
+    # A model on this computer seldom has a key, and should not wait for the keyring.
+    if answer.failure and (provider.key_env or not is_local):
         raise _locked(provider, answer.failure)
     if answer.password or not provider.key_env:
         return answer.password or None

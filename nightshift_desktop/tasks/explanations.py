@@ -7,7 +7,7 @@ from nightshift_desktop.tasks.outcomes import Outcome
 def explain(outcome: Outcome, detail: str = "") -> str:
     cause, remedy = _words().get(outcome, ("", ""))
     if cause and detail:
-        return f"{cause} ({detail}) {remedy}".strip()
+        return f"{cause[:-1]} ({detail.rstrip('.')}){cause[-1]} {remedy}".strip()
     return f"{cause or detail} {remedy}".strip()
 
 
@@ -41,9 +41,13 @@ def _words() -> dict[Outcome, tuple[str, str]]:
         Outcome.NO_BALANCE: (tr("The account has no balance left."), tr("Top it up, then retry the task.")),
         Outcome.NO_KEY: ("", then_retry),
         Outcome.BUDGET_SPENT: (tr("Its budget is spent."), tr("Retry it with a larger one.")),
+        Outcome.BUDGET_BLIND: (
+            tr("The replies do not say what they used, so its budget cannot be enforced."),
+            tr("Have the client ask for usage, or add the task again without a budget."),
+        ),
         Outcome.NEEDS_PERMISSION: (
             tr("The agent asked to leave its sandbox, and was told no."),
-            tr("Allow it with `nightshift retry --allow`, or reply with another way."),
+            tr("Allow it (`retry --allow`), or reply with another way."),
         ),
         Outcome.REPEATING: (
             tr("The agent kept repeating one failing action."),

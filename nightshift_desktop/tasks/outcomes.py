@@ -33,6 +33,7 @@ class Outcome(StrEnum):
     NO_BALANCE = "no_balance"
     NO_KEY = "no_key"
     BUDGET_SPENT = "budget_spent"
+    BUDGET_BLIND = "budget_blind"
     NEEDS_PERMISSION = "needs_permission"
     REPEATING = "repeating"
     CONVERSATION_LOST = "conversation_lost"

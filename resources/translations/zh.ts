@@ -148,10 +148,6 @@
         <translation>添加第一个任务</translation>
     </message>
     <message>
-        <source>Added: {prompt}</source>
-        <translation>已添加：{prompt}</translation>
-    </message>
-    <message>
         <source>Agent</source>
         <translation>智能体</translation>
     </message>
@@ -160,8 +156,8 @@
         <translation>全部改动的文件：{count}</translation>
     </message>
     <message>
-        <source>Allow it with `nightshift retry --allow`, or reply with another way.</source>
-        <translation>可用 `nightshift retry --allow` 允许，或回复它另一种做法。</translation>
+        <source>Allow it (`retry --allow`), or reply with another way.</source>
+        <translation>请允许它（`retry --allow`），或回复它另一种做法。</translation>
     </message>
     <message>
         <source>Allow once</source>
@@ -286,6 +282,10 @@
     <message>
         <source>Cancel the running task?</source>
         <translation>取消正在运行的任务吗？</translation>
+    </message>
+    <message>
+        <source>Change to another.</source>
+        <translation>请切换到其他文件夹。</translation>
     </message>
     <message>
         <source>Changed files</source>
@@ -648,6 +648,10 @@
         <translation>继续</translation>
     </message>
     <message>
+        <source>Have the client ask for usage, or add the task again without a budget.</source>
+        <translation>请让客户端请求用量，或不设预算重新添加任务。</translation>
+    </message>
+    <message>
         <source>Held for</source>
         <translation>已暂缓</translation>
     </message>
@@ -698,6 +702,10 @@
     <message>
         <source>In double quotes a backslash and b is a backspace. Put the regex in single quotes.</source>
         <translation>在双引号中，反斜杠加 b 表示退格。请把正则表达式放在单引号中。</translation>
+    </message>
+    <message>
+        <source>In the queue: {prompt}</source>
+        <translation>已在队列中：{prompt}</translation>
     </message>
     <message>
         <source>In {folder}</source>
@@ -1488,6 +1496,10 @@
         <translation>按高峰价计费的请求：{count} 个，共 {cost}，比低谷多 {extra}</translation>
     </message>
     <message>
+        <source>Requests of unknown cost, which no budget counts: {count}.</source>
+        <translation>费用未知、因而不计入任何预算的请求：{count} 个。</translation>
+    </message>
+    <message>
         <source>Requests of unknown cost: {count} (no price, a cut reply, or not through the gate)</source>
         <translation>费用未知的请求：{count} 个（没有价格、回复中断，或未经过网关）</translation>
     </message>
@@ -1666,6 +1678,10 @@
     <message>
         <source>Set allow_run_now = true in config.toml.</source>
         <translation>请在 config.toml 中设置 allow_run_now = true。</translation>
+    </message>
+    <message>
+        <source>Set an HTTP proxy; SOCKS is not supported.</source>
+        <translation>请设置 HTTP 代理；不支持 SOCKS。</translation>
     </message>
     <message>
         <source>Set another port in config.toml; 0 picks a free one.</source>
@@ -1940,6 +1956,10 @@
         <translation>已过截止时间：现在只能读取和保存文件。请尽快收尾。</translation>
     </message>
     <message>
+        <source>The current folder no longer exists.</source>
+        <translation>当前文件夹已不存在。</translation>
+    </message>
+    <message>
         <source>The daily budget is spent. Raise daily_budget, or wait for tomorrow.</source>
         <translation>今日预算已用完。请调高 daily_budget，或等到明天。</translation>
     </message>
@@ -1966,6 +1986,10 @@
     <message>
         <source>The disk that holds {path} has no room for a snapshot.</source>
         <translation>{path} 所在的磁盘放不下快照。</translation>
+    </message>
+    <message>
+        <source>The file has a no-break or full-width space. Type an ordinary space there.</source>
+        <translation>文件中有不换行空格或全角空格。请在那里改用普通空格。</translation>
     </message>
     <message>
         <source>The folder {path} does not exist.</source>
@@ -2134,6 +2158,14 @@
     <message>
         <source>The regex counts more than {limit} repeats.</source>
         <translation>正则表达式的重复次数超过了 {limit}。</translation>
+    </message>
+    <message>
+        <source>The regex has a no-break space, which would not match an ordinary one.</source>
+        <translation>正则表达式中有不换行空格，它不会匹配普通空格。</translation>
+    </message>
+    <message>
+        <source>The replies do not say what they used, so its budget cannot be enforced.</source>
+        <translation>回复中没有用量，因此它的预算无法生效。</translation>
     </message>
     <message>
         <source>The repository&apos;s own data changed: commits, branches, the index or settings.</source>

@@ -88,5 +88,6 @@ def test_after_sigkill_it_resumes_guarded_and_repeats_no_step(agent, app, folder
 
     assert steps(folder) == ["one", "two"]
     assert (task["sessionId"], task["attempts"], task["unpricedRequests"]) == (session, 0, 0)
+    assert app.get("brief", id=task_id)["counts"]["refusedAtBoundary"] == 1
     assert leftovers
     assert not task_processes(app.home)

@@ -34,6 +34,7 @@ def test_adding_and_reading_work_while_the_app_is_not_running(stopped_app, folde
         (["add"], "needs one prompt"),
         (["add", "x" * 102_401], "larger than 100 KB"),
         (["add", "--file", "nowhere.txt"], "not a file"),
+        (["add", "--file", "~" + "x" * 300], "not a file"),
         (["add", "x", "--cwd", "nowhere"], "does not exist"),
         (["add", "x", "--provider", "nobody"], "Use one of deepseek"),
         (["add", "x", "--agent", "nobody"], "Use one of dsh"),

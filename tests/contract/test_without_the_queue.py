@@ -1,9 +1,13 @@
 import os
 import re
+import subprocess
+import time
 
 import pytest
 
-from tests.support.app import cli, cli_json
+from tests.support.app import NIGHTSHIFT, cli, cli_json
+from tests.support.checks import begun, go
+from tests.support.waiting import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -75,3 +79,24 @@ def test_instructions_that_do_not_fit_the_context_are_refused(folder):
 def test_a_regex_that_backtracks_without_end_refuses_and_does_not_hang(folder):
     (folder / "nightshift.toml").write_text("[[forbidden]]\npattern = '(a|aa)+(a|aa)+\\1$'")
     assert cli_json("check", "echo " + "a" * 5000 + "!", expect=5)["decision"] == "refuse"
+
+
+@pytest.mark.parametrize("end", ["terminate", "kill"])
+def test_edits_after_an_interrupted_step_are_the_users(folder, end):
+    waits = "touch begun; until [ -e ../go ]; do sleep 0.05; done"
+    with subprocess.Popen([*NIGHTSHIFT, "step", "--", waits]) as stepping:
+        begun(folder)
+        ended_at = time.time()
+        getattr(stepping, end)()
+    go(folder.parent)
+    eventually(lambda: time.time() > ended_at + 2.5)
+    (folder / "mine").touch()
+    cli("step", "--", "true")
+    cli("rollback", "--yes")
+    assert os.listdir(folder) == ["mine"]
+
+
+def test_an_empty_check_is_refused_before_the_step_runs(folder):
+    assert "--verify" in cli("step", "--verify", "", "--", "touch made", expect=2).stderr
+    assert os.listdir(folder) == []
+    assert cli_json("check", "rm", "-rf", "../elsewhere", expect=5)["level"] == "one_way_terminal"

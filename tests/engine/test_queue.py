@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.support.app import cli, cli_json
+from tests.support.app import NIGHTSHIFT, cli, cli_json
 from tests.support.checks import begun, go, steps, task_processes
 from tests.support.config import KEY
 from tests.support.waiting import eventually
@@ -165,3 +166,48 @@ def running(pid):
     with suppress(psutil.NoSuchProcess):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     return False
+
+
+def test_after_a_crash_a_command_ends_the_leftovers_and_spares_the_users_edits(app, folder):
+    task_id = app.add(f"touch by-the-task; {WAITS}")
+    begun(folder)
+    app.kill()
+    died_at = time.time()
+    # Within two seconds of its last sign of life, a change may still be the task's.
+    eventually(lambda: time.time() > died_at + 2.5)
+    (folder / "mine").touch()
+
+    cli("rollback", task_id, "--yes")
+
+    assert not task_processes(app.home)
+    assert os.listdir(folder) == ["mine"]
+
+
+def test_a_task_waits_for_a_step_in_a_folder_below_its_own(app, folder):
+    (nested := folder / "nested").mkdir()
+    with subprocess.Popen([*NIGHTSHIFT, "step", "--", WAITS], cwd=nested) as stepping:
+        begun(nested)
+        task_id = app.add("ls nested")
+        app.until(task_id, "running")
+        go(nested)
+    assert (stepping.returncode, app.until(task_id, "done")["answer"]) == (0, "begun\ngo\n")
+    assert app.get("diff", id=task_id)["changes"] == []
+
+
+def test_wait_does_not_pass_over_a_task_that_has_already_failed(app):
+    app.control("keep", app.run("exit 1", ends="failed")["id"])
+    cli("wait")
+    app.run("exit 2", ends="failed")
+    assert "exit 2" in cli("wait", expect=1).stdout
+
+
+def test_resuming_off_peak_does_not_carry_a_request_through_a_later_peak(app, config, provider):
+    config.set("queue.daily_budget", 0.01)
+    app.add(f"{ASKS}; {ASKS}")
+    app.held()
+    app.control("resume")
+    eventually(lambda: time.time() - app.held()[0]["since"] / 1000 > 1)
+    config.peak()
+    config.set("queue.daily_budget", 5)
+    eventually(lambda: app.held()[0]["reasonCode"] == "paused_for_peak")
+    assert len(provider.log) == 1

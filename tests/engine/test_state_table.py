@@ -214,3 +214,20 @@ def test_an_agent_that_prints_garbage_and_goes_around_the_gate(faulty, app):
     assert "\x1b" not in shown
     report = app.get("report")
     assert (report["cost"], report["unpricedRequests"]) == (None, 1)
+
+
+def test_a_continued_conversation_keeps_its_provider_and_hears_of_a_rollback(app, config, provider):
+    config.set("providers.own", {"anthropic_url": provider.url, "model": "m", "key_env": "DEEPSEEK_API_KEY"})
+    first = app.run(step("one"), provider="own", model="private")
+    app.control("pause")
+    later = app.task(app.add("more", target={"mode": "continue", "sessionId": first["sessionId"]}))
+    assert (later["provider"], later["model"]) == ("own", "private")
+
+    def told():
+        return app.rows("SELECT message FROM task WHERE id = ?", first["id"])[0]["message"]
+
+    undo = app.post("rollback", id=first["id"], yes=True)["undo"]
+    app.control("retry", first["id"])
+    assert "rolled back" in told()
+    app.post("rollback", id=first["id"], to=undo, yes=True)
+    assert "rolled back" not in told()

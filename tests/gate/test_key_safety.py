@@ -94,3 +94,13 @@ def test_a_compressed_stream_reaches_the_client_byte_for_byte(odd_provider, app)
     with urllib.request.urlopen(request, timeout=60) as reply:
         assert (reply.read(), reply.headers["X-Id"]) == (packed, "9")
     eventually(lambda: [(row["uncached_input"], row["output"]) for row in app.ledger()] == [(7, 5)])
+
+
+def test_replies_with_no_usage_do_not_run_on_under_a_budget(odd_provider, app, folder):
+    odd_provider.reply = (200, {"Content-Type": "application/json"}, b"{}")
+    task_id = app.add('echo "$NIGHTSHIFT_TOKEN" > t; mv t token; sleep 600', agent="shell", maxCost=5)
+    eventually((folder / "token").exists)
+    statuses = [ask(app, (folder / "token").read_text().strip())[0] for _ in range(4)]
+    task = app.until(task_id, "blocked")
+    assert (statuses, task["reasonCode"]) == ([200, 200, 200, 401], "budget_blind")
+    assert "no budget counts: 3" in task["warnings"][0]

@@ -171,3 +171,13 @@ def test_exec_lends_a_token_and_never_the_key(app):
     assert KEY not in printed
     assert cli_json("report")["outside"]["requests"] == 1
     assert "cannot be started" in cli("exec", "no-such-program", expect=2).stderr
+
+
+def test_an_outside_clients_held_request_does_not_pause_a_task_that_is_starting(app, config):
+    config.peak()
+    with raw_request(app):
+        app.held()
+        task_id = app.add("@say hi", contract={"checks": [{"run": "sleep 1"}]})
+        app.control("run-now", task_id)
+        assert len(app.until(task_id, lambda task: task["status"] != "running")["runs"]) == 1
+        assert app.task(task_id)["status"] == "done"

@@ -55,6 +55,7 @@ def test_a_file_as_people_save_it_means_the_same(read):
         ('[queue]\nfolder = "C:\\Users\\me"', "single quotes"),
         ('[queue]\nfolder = "relative"', "not a full path"),
         ("port = ", "line 1|end of document"),
+        ("port =\u00a01", "no-break"),
         ("language = “zh”", "plain ASCII"),
         ('[tariffs.x]\ntimezone = "Mars/Olympus"', "not a time zone"),
         ('[tariffs.x]\ntimezone = "UTC"\npeak = ["9-12"]', "not a window"),

@@ -1,0 +1,18 @@
+"""Paths as typed, made whole for an app that runs in another folder."""
+
+import os
+
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.language import tr
+
+
+def here() -> str:
+    try:
+        return os.path.realpath(os.getcwd())
+    except OSError:
+        raise BadInput(tr("The current folder no longer exists."), tr("Change to another.")) from None
+
+
+def full_path(typed: str | None) -> str | None:
+    path = None if typed is None else os.path.expanduser(typed)
+    return path if path is None or os.path.isabs(path) else os.path.normpath(os.path.join(here(), path))
