@@ -84,7 +84,7 @@ def check(command: tuple[str, ...], as_json: bool) -> None:
 @click.option("--verify", metavar="CHECK", help="A command that must pass afterwards.")
 @click.argument("command", nargs=-1, required=True)
 def step(verify: str | None, command: tuple[str, ...]) -> None:
-    """Guard a command, snapshot, run it, verify, and roll back on failure."""
+    """Run a command under the contract. Guard, snapshot, run, verify, and roll back on failure."""
     from nightshift_desktop.engine.steps import take_step
 
     # A caller's time limit ends a step as Ctrl-C does: in good order.
@@ -174,5 +174,5 @@ def _show_plan(plan: Shape) -> None:
 
 @click.command()
 def skill() -> None:
-    """Print a SKILL.md that teaches an agent to work under the contract."""
+    """Print a SKILL.md that teaches an agent these commands."""
     click.echo(resource("SKILL.md").read_bytes(), nl=False)

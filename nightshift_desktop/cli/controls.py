@@ -75,7 +75,7 @@ def reply(task_id: str, text: str, max_cost: float | None, as_json: bool) -> Non
 @task_or_queue
 @as_json
 def pause(task_id: str | None, as_json: bool) -> None:
-    """Pause a task at its next step, a held request, or with no ID the whole queue."""
+    """Pause a task, a held request, or with no ID the queue. A task stops at its next step."""
     _control("pause", task_id, as_json)
 
 
@@ -91,5 +91,5 @@ def resume(task_id: str | None, as_json: bool) -> None:
 @one_task
 @as_json
 def keep(task_id: str, as_json: bool) -> None:
-    """Keep what a failed or blocked task changed, so that later tasks may use its folder."""
+    """Keep what a failed or blocked task changed. Later tasks may then use its folder."""
     _control("keep", task_id, as_json)

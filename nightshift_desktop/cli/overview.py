@@ -17,7 +17,7 @@ _QUEUED_SHOWN = 20
 @click.command()
 @as_json
 def status(as_json: bool) -> None:
-    """Show the window, the queue, held requests, and this folder's open run."""
+    """Show the countdown, the queue and held requests. Also this folder's open run."""
     state = client.get("state", cwd=here())
     if as_json:
         return show_json(state)
@@ -66,7 +66,7 @@ def report(date: str | None, form: str | None, as_json: bool) -> None:
 @click.option("--provider")
 @as_json
 def tariff(at: str | None, provider: str | None, as_json: bool) -> None:
-    """Show the window, the next change, the prices, and why this tariff applies."""
+    """Show the hours, the prices, and why this tariff applies."""
     found = client.get("tariff", at=at, provider=provider)
     if as_json:
         return show_json(found)

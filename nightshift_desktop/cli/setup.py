@@ -40,14 +40,14 @@ async def _serve() -> None:
     from nightshift_desktop.api.server import running
 
     async with running(Home.find()) as service:
-        told: list[str] = []
+        told: set[str] = set()
 
         def tell_problems(_: object) -> None:
             for problem in service.core.problems:
                 if problem not in told:
                     with suppress(OSError):
                         warn(problem)
-            told[:] = service.core.problems
+            told.update(service.core.problems)
 
         service.core.events.subscribe(tell_problems)
         say(tr("Nightshift is running at {url}").format(url=service.core.live.url))
@@ -57,7 +57,7 @@ async def _serve() -> None:
 @click.command()
 @click.option("--no-window", is_flag=True, help="Stay in the terminal, even where there is a desktop.")
 def demo(no_window: bool) -> None:
-    """Watch a short night in a throwaway home: the real agent, a scripted model, no key."""
+    """Watch a short night, with no key. The agent is real, the model scripted, the home thrown away."""
     from nightshift_desktop.demo.night import play
 
     sys.exit(play(say, with_window=not no_window))
@@ -67,7 +67,7 @@ def demo(no_window: bool) -> None:
 @click.option("--provider")
 @click.argument("command", nargs=-1, required=True)
 def run_through_gate(provider: str | None, command: tuple[str, ...]) -> None:
-    """Run any OpenAI- or Anthropic-style client through the gate, with the stored key."""
+    """Run a client through the gate, with the stored key. Any OpenAI- or Anthropic-style one will do."""
     from nightshift_desktop.client_setup import client_variables, without_proxy_for_gate
     from nightshift_desktop.system.keys import keyless_environment
 

@@ -56,7 +56,7 @@ class ScriptedProvider:
         return self
 
     def __exit__(self, *_: object) -> None:
-        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        asyncio.run_coroutine_threadsafe(self._close(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
@@ -65,6 +65,13 @@ class ScriptedProvider:
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self._port, backlog=1024).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    async def _close(self) -> None:
+        await self._runner.cleanup()
+        still_slow = asyncio.all_tasks() - {asyncio.current_task()}
+        for reply in still_slow:
+            reply.cancel()
+        await asyncio.gather(*still_slow, return_exceptions=True)
 
     def _takes_key(self, request: web.Request) -> bool:
         sent = request.headers.get("x-api-key") or request.headers.get("Authorization", "").removeprefix(
