@@ -1,6 +1,7 @@
 """Reads a TOML file into a model, and says which line or key is wrong."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +13,9 @@ from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import read_text_file
 
-MAX_FILE_BYTES = 1_000_000
+MAX_FILE_BYTES = 1024**2
+# tomllib takes quadratic time and memory over the parts of one dotted key.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){200}""")
 
 Model = TypeVar("Model", bound=BaseModel)
 Choice = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -54,6 +57,8 @@ def read_model(path: Path, model: type[Model]) -> Model:
 
 def parse_model(text: str, model: type[Model], source: str) -> Model:
     try:
+        if _ENDLESS_KEY.search(text):
+            raise RecursionError("a key has more than 200 parts")
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         cause = tr("{source} is not valid TOML: {error}.").format(source=source, error=error)

@@ -69,7 +69,8 @@ def test_a_file_as_people_save_it_means_the_same(read):
         ('[providers.deepseek]\ntariff = "typo"', 'names the tariff "typo"'),
         ('[providers.deepseek]\nkey_env = "sk-123"', "not the key itself"),
         ("[agents.mine]\nsandbox = false", 'needs a "command"'),
-        pytest.param("#" * 1_000_001, "larger than", id="huge"),
+        pytest.param("#" * 2**21, "larger than", id="huge"),
+        pytest.param("a" + ".a" * 400_000 + " = 1", "200 parts", id="endless key"),
     ],
 )
 def test_a_mistake_is_named(read, text, words):
