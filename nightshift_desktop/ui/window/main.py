@@ -19,6 +19,7 @@ from nightshift_desktop.ui.window.body import Body
 from nightshift_desktop.ui.window.gate import GatePage
 from nightshift_desktop.ui.window.hub import Hub, Json, Page
 from nightshift_desktop.ui.window.morning import MorningPage
+from nightshift_desktop.ui.window.parts.focus import order_as_laid_out
 from nightshift_desktop.ui.window.queue.page import QueuePage
 from nightshift_desktop.ui.window.reports.page import ReportsPage
 from nightshift_desktop.ui.window.settings.page import SettingsPage
@@ -111,6 +112,10 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)
         self.closed.emit()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_as_laid_out(self.body)
+        return super().focusNextPrevChild(forward)
 
     def _present(self, kind: type[SomePage]) -> SomePage:
         self._turn_to(kind)

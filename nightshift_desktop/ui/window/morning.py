@@ -45,6 +45,7 @@ class MorningPage(Page):
             )
         )
         self._faces.addWidget(panel(column(heading, both, grow=both, gap=10)))
+        self.setFocusProxy(self.list)
 
     def enter(self) -> None:
         super().enter()

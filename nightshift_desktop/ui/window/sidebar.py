@@ -1,7 +1,7 @@
 """The list of pages, with a count on those that want a look."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame
 
 from nightshift_desktop.language import tr
@@ -9,6 +9,7 @@ from nightshift_desktop.text import money
 from nightshift_desktop.ui.icons import app_icon
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.hub import Hub, Json
+from nightshift_desktop.ui.window.parts.controls import is_enter
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph
 from nightshift_desktop.ui.window.parts.labels import Label, font
 from nightshift_desktop.ui.window.parts.panels import column, row
@@ -35,6 +36,12 @@ class PageButton(QAbstractButton):
             self.badge, self._tone = badge, tone
             self.setAccessibleDescription(badge)
             self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_enter(event):
+            self.click()
+        else:
+            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area, chosen = QRectF(self.rect()), self.isChecked()

@@ -24,13 +24,14 @@ class WelcomePage(Page):
             "Queue work for a coding agent. It runs when the model is cheap, "
             "and in the morning you see what it did and what you saved."
         )
+        no_key = Label(
+            tr("No key at hand? The demo plays a short night with a scripted model."), "muted", wrap=True
+        )
         box = card(
             row(logo, Label(tr("Welcome to Nightshift"), scale=1.7, bold=True), None, gap=14),
             Label(pitch, wrap=True),
             column(Label(tr("API key for {provider}").format(provider=provider), bold=True), self.key),
-            Label(
-                tr("No key at hand? The demo plays a short night with a scripted model."), "muted", wrap=True
-            ),
+            no_key,
             row(button(tr("Watch the demo"), hub.demo_wanted.emit), None, self._skip, self._start),
             gap=16,
             margin=28,
@@ -39,8 +40,8 @@ class WelcomePage(Page):
         self.setLayout(column(None, row(None, box, None), None))
         self.setFocusProxy(self.key.key)
         self._start.hide()
-        self.key.stored.connect(self._skip.hide)
-        self.key.stored.connect(self._start.show)
+        for step in (no_key.hide, self._skip.hide, self._start.show, self._start.setFocus):
+            self.key.stored.connect(step)
 
     def enter(self) -> None:
         self.key.look()

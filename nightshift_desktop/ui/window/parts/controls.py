@@ -1,5 +1,6 @@
 """Buttons, lists to choose from, switches and text boxes."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -24,9 +25,22 @@ from nightshift_desktop.ui.theme import colour
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph
 
 
+def is_enter(event: QKeyEvent) -> bool:
+    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Qt would pass Enter to a dialog's default button, even from "Not now".
+        if not is_enter(event):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.click()
+
+
 def button(text: str, action: Callable[[], object] | None = None, kind: str = "") -> QPushButton:
     """`kind` is "primary", "quiet" or nothing."""
-    made = QPushButton(text.replace("&", "&&"))
+    made = Button(text.replace("&", "&&"))
     made.setProperty("kind", kind)
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -53,7 +67,7 @@ def typed_amount(text: str) -> float | None:
 
 
 def choose_folder(parent: QWidget, start: str, chosen: Callable[[str], object]) -> None:
-    dialog = QFileDialog(parent, tr("Choose a folder"), start)
+    dialog = QFileDialog(parent, tr("Choose a folder"), os.path.expanduser(start or "~"))
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -146,8 +160,7 @@ class TextBox(QPlainTextEdit):
         return [line.strip() for line in self.toPlainText().splitlines() if line.strip()]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if is_enter(event) and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.submitted.emit()
         else:
             super().keyPressEvent(event)

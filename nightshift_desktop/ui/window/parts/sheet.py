@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from nightshift_desktop.language import tr
 from nightshift_desktop.ui.window.parts.controls import button
@@ -18,7 +18,8 @@ class Sheet(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(480)
         self.problem = Notice()
-        self._buttons = row(None, button(tr("Not now"), self.reject))
+        self._decline = button(tr("Not now"), self.reject)
+        self._buttons = row(None, self._decline)
         heading, explanation = Label(title, scale=1.2, bold=True), Label(text, wrap=True)
         self.setLayout(column(heading, explanation, *body, self.problem, self._buttons, gap=12, margin=20))
 
@@ -28,6 +29,8 @@ class Sheet(QDialog):
         self._buttons.addWidget(confirm)
         confirm.setDefault(True)
         self.resize(self.minimumWidth(), self.heightForWidth(self.minimumWidth()))
+        # A stray Enter must not spend money, undo work or open the sandbox.
+        (self.findChild(QLineEdit) or self._decline).setFocus()
         self.open()
 
 

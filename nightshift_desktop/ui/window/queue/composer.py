@@ -1,6 +1,5 @@
 """Writing a task, or editing one that has not begun."""
 
-import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -168,7 +167,7 @@ class Composer(QFrame):
         self.fill(replace(draft, displaced=earlier if worth_keeping else earlier.displaced))
 
     def _browse(self) -> None:
-        choose_folder(self, os.path.expanduser(self.folder.value() or "~"), lambda path: self.begin("", path))
+        choose_folder(self, self.folder.value(), lambda path: self.begin("", path))
 
     def _offer_folders(self, folders: list[str]) -> None:
         self.folder.offer((short_path(folder), folder) for folder in folders)

@@ -19,6 +19,7 @@ class QueuePage(Page):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._awaiting_preflight: str | None = None
+        self._receipt_for: str | None = None
         self.composer, self.receipt, self.list = Composer(hub), Notice(closable=True), TaskList(hub)
         self.counts, self._pause = Line(tone="muted"), button("", self._toggle_pause, "quiet")
         self._paused = Notice(button(tr("Resume the queue"), self._toggle_pause))
@@ -62,6 +63,8 @@ class QueuePage(Page):
         self._paused.say(
             tr("The queue is paused. No task starts until you resume it.") * state["paused"], "warn"
         )
+        if any(task["id"] == self._receipt_for for task in over):
+            self._drop_receipt(None)
         if task_id := self._awaiting_preflight:
             self.hub.call(
                 self, lambda service: service.task(task_id), self._update_receipt, self._drop_receipt
@@ -78,11 +81,11 @@ class QueuePage(Page):
         self.hub.call(self, lambda service: service.resume() if paused else service.pause())
 
     def _show_receipt(self, task: Json) -> None:
-        self._awaiting_preflight = task["id"]
+        self._awaiting_preflight = self._receipt_for = task["id"]
         self._update_receipt(task)
 
     def _drop_receipt(self, _: object) -> None:
-        self._awaiting_preflight = None
+        self._awaiting_preflight = self._receipt_for = None
         self.receipt.clear()
 
     def _update_receipt(self, task: Json) -> None:

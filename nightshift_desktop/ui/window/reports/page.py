@@ -50,6 +50,7 @@ class ReportsPage(Page):
             )
         )
         self._faces.addWidget(panel(column(heading, cards, table, grow=table, gap=12)))
+        self.setFocusProxy(self.dates)
         self.dates.activated.connect(lambda: self._choose(self.dates.value()))
         self.chart.day_chosen.connect(self._choose)
         self.table.activated.connect(self._open_task)

@@ -97,6 +97,8 @@ class KeyForm(QWidget):
     def _refused(self, error: NightshiftError) -> None:
         self._save.setEnabled(True)
         self.verdict.complain(error)
+        # The next paste replaces it, where it would join a key that cannot be seen.
+        self.key.selectAll()
 
     def _ask_to_delete(self) -> None:
         name = self.provider

@@ -56,6 +56,7 @@ class SettingsPage(Page):
         file = button(tr("Open config.toml"), lambda: open_path(hub.link.home.config, hub.complain), "quiet")
         bar = row(file, None, self._state, self._revert, self._save)
         self.setLayout(column(self.tabs, self.problem, bar, grow=self.tabs))
+        self.setFocusProxy(self.tabs)
         self.edits.changed.connect(self._show_pending)
         self.provider.activated.connect(self._build_provider)
 

@@ -1,13 +1,22 @@
 """A list of tasks, worked with the pointer or the keyboard."""
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QStringListModel, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import QApplication, QListView, QToolTip
 
 from nightshift_desktop.language import tr
 from nightshift_desktop.tasks.states import WAITING
 from nightshift_desktop.ui.theme import colour
 from nightshift_desktop.ui.window.hub import Hub, Json
+from nightshift_desktop.ui.window.parts.controls import is_enter
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import shortened, tooltip
 from nightshift_desktop.ui.window.task.actions import Action, actions_for, menu_of
@@ -63,11 +72,16 @@ class TaskList(QListView):
     def row_of(self, task_id: str) -> int:
         return next((row for row, task in enumerate(self.tasks) if task["id"] == task_id), -1)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        # Qt makes the first row current without selecting it, so Delete would cancel an unmarked task.
+        self.setCurrentIndex(self.currentIndex())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         task, step = self.chosen, {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
         if task and step and event.modifiers() & Qt.KeyboardModifier.AltModifier:
             self._nudge(task, step)
-        elif task and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif task and is_enter(event):
             self.opened.emit(task["id"])
         elif task and event.key() == Qt.Key.Key_Space:
             self._offer_menu(task, self.visualRect(self.currentIndex()).center())
@@ -152,13 +166,14 @@ class TaskList(QListView):
 
     def _offer_menu(self, task: Json, place: QPoint) -> None:
         actions = list(actions_for(self._hub, task).values())
-        if task["status"] in WAITING:
-            first = self._waiting_rows()[0]
+        row, waiting = self.row_of(task["id"]), self._waiting_rows()
+        if row in waiting[1:]:
             actions[-1:-1] = [
-                Action(tr("Move to the front"), lambda: self._move(task["id"], first)),
+                Action(tr("Move to the front"), lambda: self._move(task["id"], waiting[0])),
                 Action(tr("Move up") + "\tAlt+↑", lambda: self._nudge(task, -1)),
-                Action(tr("Move down") + "\tAlt+↓", lambda: self._nudge(task, 1)),
             ]
+        if row in waiting[:-1]:
+            actions.insert(-1, Action(tr("Move down") + "\tAlt+↓", lambda: self._nudge(task, 1)))
         menu_of(self, actions).popup(self.viewport().mapToGlobal(place))
 
     def _nudge(self, task: Json, step: int) -> None:

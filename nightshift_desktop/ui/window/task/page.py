@@ -19,6 +19,7 @@ class TaskPage(Page):
         back = button("‹ " + tr("Back to the queue"), lambda: hub.page_wanted.emit("queue"), "quiet")
         back.setShortcut(QKeySequence("Esc"))
         self.setLayout(column(row(back, None), self.view, grow=self.view, gap=4))
+        self.setFocusProxy(self.view.tabs)
 
     def enter(self) -> None:
         self.view.enter()

@@ -34,6 +34,9 @@ def summary_blocks(task: Json) -> list[Block]:
     sections = {
         tr("Answer"): [_long_text(task["answer"], task["id"])] if task["answer"] else [],
         tr("Prompt"): [_long_text(task["prompt"], task["id"])],
+        tr("Checks that must pass"): [
+            Block("code", shortened(check["run"])) for check in task["contract"]["acceptance"]
+        ],
         tr("Tokens and cost"): [Block("line", line) for line in (cost, saved, tokens)],
         tr("Attempts"): [Block("line", _attempt(*numbered)) for numbered in enumerate(task["runs"], 1)][-50:],
         tr("Preflight"): preflight_blocks(task["preflight"]) if task["preflight"] else [],

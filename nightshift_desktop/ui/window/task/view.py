@@ -133,7 +133,9 @@ class TaskView(QWidget):
         def runner(name: str) -> Action:
             return Action(dict(offered)[name], lambda: self._actions()[name].run())
 
-        shown, rest = offered[: self._buttons_shown], offered[self._buttons_shown :]
+        # A menu of one entry would take the room of that entry's button.
+        room = self._buttons_shown + (len(offered) == self._buttons_shown + 1)
+        shown, rest = offered[:room], offered[room:]
         buttons = [button(text, runner(name).run, "primary" if name == first else "") for name, text in shown]
         if rest:
             more = button(tr("More…"))
@@ -143,6 +145,8 @@ class TaskView(QWidget):
                 )
             )
             buttons.append(more)
+        if (focused := self.window().focusWidget()) and self._buttons.indexOf(focused) >= 0:
+            self.tabs.setFocus()
         replace_widgets(self._buttons, *buttons)
 
     def _fill_tab(self) -> None:

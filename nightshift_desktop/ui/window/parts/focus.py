@@ -1,0 +1,31 @@
+"""The order in which Tab visits the controls."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QScrollArea, QTabWidget, QWidget
+
+
+def order_as_laid_out(root: QWidget) -> None:
+    """Qt's own order is that of creation, so a control that was built again would come last."""
+    for first, second in pairwise(_stops(root)):
+        QWidget.setTabOrder(first, second)
+
+
+def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for index in range(part.count()):
+            if item := part.itemAt(index):
+                yield from _stops(item.widget() or item.layout())
+    elif part is None or part.isHidden():
+        return
+    elif isinstance(part, QTabWidget):
+        yield part.tabBar()
+        yield from _stops(part.currentWidget())
+    elif isinstance(part, QScrollArea):
+        yield from _stops(part.widget())
+    elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield part
+    else:
+        yield from _stops(part.layout())
