@@ -1,7 +1,7 @@
 """The window on the real engine, worked as a user works it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QDialog, QLabel, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QMenu, QWidget
 
 from nightshift_desktop.ui.window import MainWindow
 
@@ -68,6 +68,13 @@ class Desk:
         menu = self.shown(QMenu)
         next(action for action in menu.actions() if action.text() == text).trigger()
         menu.close()
+
+    def focus(self):
+        return self.until(QApplication.focusWidget)
+
+    def key(self, key):
+        """Sent to whatever has the focus."""
+        self.qtbot.keyClick(self.focus(), key)
 
     def field(self, name):
         return self.shown(QWidget, name=name)

@@ -98,3 +98,19 @@ def test_a_hidden_window_rests_and_then_catches_up(peak_desk, qtbot):
     assert not any(timer.isActive() for timer in desk.window.findChildren(QTimer))
     desk.window.show_queue()
     assert len(desk.page.list.tasks) == 1
+
+
+def test_a_waiting_task_shows_its_checks_and_its_receipt_ends_with_it(peak_desk, folder):
+    desk = peak_desk
+    desk.window.compose("Tidy up", folder)
+    desk.press("Options")
+    desk.field("Checks that must pass").setPlainText("echo checked")
+    desk.press("Add to queue")
+    desk.reads("In the queue: Tidy up")
+    task_id = desk.until(lambda: desk.link.state["queue"])[0]["id"]
+    desk.window.show_task(task_id)
+    desk.until(lambda: "echo checked" in desk.page.view.summary.toPlainText())
+    desk.press("Cancel task")
+    desk.reaches(task_id, "cancelled")
+    desk.window.show_queue()
+    assert not desk.page.receipt.isVisible()

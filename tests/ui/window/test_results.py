@@ -1,6 +1,10 @@
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import date, timedelta
 
 import pytest
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
 from tests.support.app import http
@@ -66,3 +70,28 @@ def test_a_held_request_is_released_or_rejected(peak_desk, provider, decision, s
         desk.until(reply.done)
     assert len(provider.log) == sent
     desk.reads("Nothing is held")
+
+
+def test_a_click_on_the_chart_turns_to_that_day(desk, home, qtbot):
+    desk.reaches(desk.add("echo hi"), "done")
+    today = desk.until(lambda: desk.link.state["lastReport"])["date"]
+    earlier = (date.fromisoformat(today) - timedelta(days=3)).isoformat()
+    with closing(sqlite3.connect(home.database, timeout=30)) as connection, connection:
+        connection.execute(
+            "INSERT INTO report (date, generated_at, unread, summary, per_task) "
+            "SELECT ?, generated_at, 0, summary, per_task FROM report",
+            [earlier],
+        )
+    desk.window.show_report()
+    page, chart = desk.page, desk.field("Saved by day")
+
+    def click(days_back):
+        place = QPoint(int(chart.width() * (13.5 - days_back) / 14), chart.height() // 2)
+        qtbot.mouseClick(chart, Qt.MouseButton.LeftButton, pos=place)
+
+    click(3)
+    desk.until(lambda: page.report["date"] == page.dates.value() == earlier)
+    click(1)
+    assert page.date == earlier, "a day with no report is not chosen"
+    click(0)
+    desk.until(lambda: page.report["date"] == today)
