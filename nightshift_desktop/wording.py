@@ -23,6 +23,8 @@ def status_name(status: str) -> str:
 
 def standing(task: Shape) -> str:
     """The status, and for finished work whether anything proved it."""
+    if task.get("rolledBack"):
+        return tr("{status}, rolled back").format(status=status_name(task["status"]))
     if task["status"] != "done":
         return status_name(task["status"])
     return tr("done, verified") if task.get("verdict") == "passed" else tr("done, nothing was verified")

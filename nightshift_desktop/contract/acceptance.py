@@ -18,7 +18,9 @@ from nightshift_desktop.text import duration
 _TEST_FILE = re.compile(
     r"(^|/)(tests?|specs?|__tests__)/|(^|/)(test_[^/]*|conftest\.py|pytest\.ini|tox\.ini)$|[._](test|spec)\.\w+$"
 )
-_SCRIPT_RUN = re.compile(r"(?:^|[;&|]|\b(?:sh|bash|python[\d.]*|node|ruby|pwsh|pytest) )\s*([\w./-]+)")
+_SCRIPT_RUN = re.compile(
+    r"(?:\b(?:sh|bash|python[\d.]*|node|ruby|pwsh|pytest) |^|[;&|]\s*+(?=\./))\s*([\w./-]+)"
+)
 _FEEDBACK_CHARACTERS = 3000
 
 

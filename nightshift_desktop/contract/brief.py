@@ -34,7 +34,7 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Json:
     snapshots = list(
         {entry.data["id"]: entry.data for entry in entries if entry.kind == Kind.SNAPSHOT}.values()
     )
-    ended = last(Kind.ENDED, since_start=True)
+    ended, rollback = last(Kind.ENDED, since_start=True), last(Kind.ROLLBACK, since_start=True)
     return {
         "id": run_id,
         "objective": terms.get("objective", ""),
@@ -60,7 +60,7 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Json:
         "findings": preflight.get("findings", []),
         "coverage": _coverage(preflight, checks),
         "snapshots": snapshots,
-        "rolledBack": last(Kind.ROLLBACK, since_start=True) or None,
+        "rolledBack": rollback if rollback.get("toStart") else None,
         "undo": f"nightshift rollback {run_id}" if snapshots and changes["total"] else None,
     }
 

@@ -99,9 +99,10 @@ class Run:
             if snapshot.id == plan.undo:
                 self.journal.add(Kind.SNAPSHOT, snapshot.to_json())
         summary = {"undo": plan.undo, "paths": len(plan.steps), "conflicts": len(plan.conflicts)}
+        remains = self.record_changes()
         if journalled:
-            self.journal.add(Kind.ROLLBACK, summary)
-        return plan, self.record_changes()
+            self.journal.add(Kind.ROLLBACK, summary | {"toStart": to is None or not remains})
+        return plan, remains
 
 
 def _described(action: Action) -> str:

@@ -69,7 +69,9 @@ class Review:
             if isinstance(subject, Task):
                 # The user has dealt with it, so it no longer holds other tasks back.
                 changes = as_brought_back(subject) if remains else as_rolled_back(subject)
-                self._core.update(subject.id, seen=True, **changes)
+                self._core.update(
+                    subject.id, **changes | {"seen": True, "rolled_back": to is None or not remains}
+                )
         return {"id": run.id, "done": True, **plan.to_json()}
 
     def _close(self, record: FolderRun) -> None:

@@ -35,7 +35,7 @@ def claim(core: Core, task_id: str) -> tuple[Task, str] | None:
         attempt = tables.Attempt(id=secrets.token_hex(8), task_id=task.id, started_at=time.time())
         session.add(attempt)
         task.status, task.outcome, task.detail, task.next_retry_at = Status.RUNNING, None, "", None
-        task.started_at = task.started_at or attempt.started_at
+        task.started_at, task.rolled_back = task.started_at or attempt.started_at, False
         if task.requests == 0:
             task.currency = core.settings.currency
     return task, attempt.id
@@ -54,7 +54,12 @@ def run_at_rest(core: Core, task: Task) -> "Run":
 def as_rolled_back(task: Task) -> Json:
     """The changes that make a retry start the work again."""
     note = ROLLED_BACK if task.session_id else ""
-    return {"keeps_folder": False, "message": note + task.prompt, "message_answered": False, "verdict": None}
+    return {
+        "keeps_folder": False,
+        "message": note + task.prompt,
+        "message_answered": False,
+        "rolled_back": True,
+    }
 
 
 def as_brought_back(task: Task) -> Json:

@@ -93,7 +93,8 @@ class Views:
             "maxCost": task.contract.get("budget", {}).get("cost"),
             "sessionId": task.session_id,
             "answer": task.answer or None,
-            "verdict": task.verdict,
+            "verdict": None if task.rolled_back else task.verdict,
+            "rolledBack": task.rolled_back,
             "keepsFolder": task.keeps_folder,
             "needsAttention": task.status == Status.BLOCKED
             or (task.status == Status.FAILED and not task.seen),

@@ -51,6 +51,7 @@ class Task(SQLModel, table=True):
     started_at: float | None = None
     ended_at: float | None = Field(default=None, index=True)
     reported: bool = Field(default=True, index=True)
+    rolled_back: bool = False
     seen: bool = False
     """Whether the user has looked at the result and chosen to keep it."""
 

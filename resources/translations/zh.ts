@@ -2992,6 +2992,10 @@
         <translation>{spent} / {limit}</translation>
     </message>
     <message>
+        <source>{status}, rolled back</source>
+        <translation>{status}，已回滚</translation>
+    </message>
+    <message>
         <source>{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output</source>
         <translation>输入 {uncachedInput}，缓存读取 {cacheRead}，缓存写入 {cacheWrite}，输出 {output}</translation>
     </message>

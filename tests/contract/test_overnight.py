@@ -62,6 +62,7 @@ def test_a_deletion_inside_is_allowed_and_undone_exactly_and_the_users_edit_is_k
     assert (folder / "src/run.sh").read_bytes() == b"one\r\ntwo\xff"
     assert (folder / "src/run.sh").stat().st_mode & 0o777 == 0o751
     assert (folder / "both").read_text() == "mine too"
+    assert "done, rolled back" in cli("list").stdout
     assert [one["kind"] for one in app.get("brief", id=task["id"])["snapshots"]][:2] == ["start", "step"]
 
 

@@ -1,6 +1,8 @@
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
 from multiprocessing import get_context
@@ -157,11 +159,20 @@ def test_threads_and_processes_take_turns(history, folder):
     assert {snapshot.id for snapshot in history.snapshots()} == ids
 
 
-@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="needs permissions that apply")
-def test_what_cannot_be_read_is_left_out(history, folder):
+@posix_only
+def test_what_cannot_be_read_is_left_out(history, folder, request):
     write(folder, {"closed/a": "", "secret": ""})
     for name in ("closed", "secret"):
         (folder / name).chmod(0)
+    if os.access(folder / "secret", os.R_OK):
+        # Root reads anything, so the test runs again in a process without that right.
+        without = [
+            "setpriv",
+            *(f"--{kind}=-dac_override,-dac_read_search" for kind in ("bounding-set", "inh-caps")),
+        ]
+        again = [sys.executable, "-m", "pytest", request.node.nodeid, f"--basetemp={folder.parent / 'again'}"]
+        assert subprocess.run([*without, *again], cwd=request.config.rootpath).returncode == 0
+        return
     assert dict(history.take("start").left_out) == dict.fromkeys(["closed", "secret"], Reason.UNREADABLE)
     folder.chmod(0o300)
     with pytest.raises(NightshiftError, match="cannot be read"):

@@ -115,6 +115,7 @@ def upgrade() -> None:
         sa.Column("started_at", sa.Float()),
         sa.Column("ended_at", sa.Float()),
         sa.Column("reported", sa.Boolean(), nullable=False),
+        sa.Column("rolled_back", sa.Boolean(), nullable=False),
         sa.Column("seen", sa.Boolean(), nullable=False),
         sa.Column("session_id", sa.String()),
         sa.Column("message", sa.String(), nullable=False),
