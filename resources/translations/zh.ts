@@ -1832,6 +1832,10 @@
         <translation>同时运行的任务数</translation>
     </message>
     <message>
+        <source>Tasks done: {done} of {total}, for {cost}.</source>
+        <translation>完成了 {total} 个任务中的 {done} 个，花费 {cost}。</translation>
+    </message>
+    <message>
         <source>Tasks for {provider} cannot run until you enter another.</source>
         <translation>在你输入新密钥之前，{provider} 的任务无法运行。</translation>
     </message>
@@ -2882,10 +2886,6 @@
     <message>
         <source>{done} of {total} done, {failed} failed, {blocked} blocked, {cancelled} cancelled, {retried} retried</source>
         <translation>共 {total} 个任务：完成 {done}，失败 {failed}，受阻 {blocked}，取消 {cancelled}，重试过 {retried}</translation>
-    </message>
-    <message>
-        <source>{done} of {total} tasks done, for {cost}.</source>
-        <translation>完成了 {total} 个任务中的 {done} 个，花费 {cost}。</translation>
     </message>
     <message>
         <source>{files} files, {size} MB.</source>

@@ -50,7 +50,7 @@ class Announcer(QObject):
 
     def _of_report(self, report: Shape) -> None:
         self._report_date, counts = report["date"], report["tasks"]
-        lines = [tr("{done} of {total} tasks done, for {cost}.").format(**counts, cost=cost_of(report))]
+        lines = [tr("Tasks done: {done} of {total}, for {cost}.").format(**counts, cost=cost_of(report))]
         if stopped := counts["failed"] + counts["blocked"]:
             lines.append(tr("{count} blocked or failed").format(count=stopped))
         self._send(_REPORT, saving_of(dict(report)), "\n".join(lines))

@@ -60,7 +60,7 @@ def test_a_report_is_announced_and_marked_until_it_is_read(tray, folder):
     assert not tray.menu()["Latest report"].isEnabled()
     tray.add("exit 0", folder)
     looks(tray, TrayState.OFF_PEAK, 0, True)
-    assert tray.until(lambda: tray.balloons)[0][1].startswith("1 of 1 tasks done")
+    assert tray.until(lambda: tray.balloons)[0][1].startswith("Tasks done: 1 of 1")
 
     tray.icon.messageClicked.emit()
     tray.choose("Latest report (new)")

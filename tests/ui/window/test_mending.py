@@ -1,4 +1,4 @@
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -42,6 +42,6 @@ def test_a_drop_is_passed_on(desk, qtbot):
     data.setText("Fix the build")
     rest = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     with qtbot.waitSignal(desk.window.dropped) as signal:
-        QApplication.sendEvent(desk.window, QDragEnterEvent(QPoint(5, 5), *rest))
+        QApplication.sendEvent(desk.window, QDragEnterEvent(QPointF(5, 5), *rest))
         QApplication.sendEvent(desk.window, QDropEvent(QPointF(5, 5), *rest))
     assert signal.args == [DroppedText("Fix the build")]
