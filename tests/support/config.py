@@ -1,6 +1,7 @@
 """Writes a config.toml that points at the scripted provider, with a tariff that a test can move."""
 
 import time
+from copy import deepcopy
 
 import tomlkit
 
@@ -33,7 +34,7 @@ class Config:
                     "tariff": "test",
                 }
             },
-            "tariffs": {"test": {"timezone": "UTC", "prices": {"deepseek-flash": FLASH}}},
+            "tariffs": {"test": {"timezone": "UTC", "prices": {"deepseek-flash": dict(FLASH)}}},
         }
         self.off_peak()
 
@@ -42,7 +43,8 @@ class Config:
         table = self.table
         for name in tables:
             table = table.setdefault(name, {})
-        table[key] = value
+        # A later set() must not reach into a table that other tests share.
+        table[key] = deepcopy(value)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         draft = self.path.with_suffix(".draft")
         draft.write_text(tomlkit.dumps(self.table), encoding="utf-8")
