@@ -1,13 +1,11 @@
 """Writes a config.toml that points at the scripted provider, with a tariff that a test can move."""
 
 import time
-from copy import deepcopy
 
 import tomlkit
 
 KEY = "sk-scripted-7f3a9c1e5b2d"
 FLASH = {"uncached_input": 1, "cache_read": 0.02, "output": 4}
-REPLY_COST = 0.0198
 
 
 def window(start_s, end_s):
@@ -34,6 +32,7 @@ class Config:
                     "tariff": "test",
                 }
             },
+            # A copy, because tests edit this table in place.
             "tariffs": {"test": {"timezone": "UTC", "prices": {"deepseek-flash": dict(FLASH)}}},
         }
         self.off_peak()
@@ -43,8 +42,7 @@ class Config:
         table = self.table
         for name in tables:
             table = table.setdefault(name, {})
-        # A later set() must not reach into a table that other tests share.
-        table[key] = deepcopy(value)
+        table[key] = value
         self.path.parent.mkdir(parents=True, exist_ok=True)
         draft = self.path.with_suffix(".draft")
         draft.write_text(tomlkit.dumps(self.table), encoding="utf-8")
