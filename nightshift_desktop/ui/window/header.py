@@ -65,7 +65,7 @@ class DayStrip(QWidget):
         return (at - self._start) / _DAY_S * self.width()
 
     def _paint_legend(self, painter: QPainter) -> None:
-        painter.drawText(QRectF(0, 0, self.width(), self._line), tr("The next 24 hours"))
+        painter.drawText(QPointF(0, painter.fontMetrics().ascent()), tr("The next 24 hours"))
         right = self.width()
         for name, fill in ((tr("Peak"), colour("peak")), (tr("Off-peak"), tint("accent", 0.4))):
             right -= painter.fontMetrics().horizontalAdvance(name)
@@ -74,7 +74,7 @@ class DayStrip(QWidget):
             right -= 24
 
     def _paint_hours(self, painter: QPainter, top: float) -> None:
-        painter.drawText(QRectF(0, top, 60, self._line), tr("now"))
+        painter.drawText(QPointF(0, top + painter.fontMetrics().ascent()), tr("now"))
         every = 3 if self.width() > 420 else 6
         clock = time.localtime(self._start)
         last_hour = int(self._start) - clock.tm_min * 60 - clock.tm_sec
