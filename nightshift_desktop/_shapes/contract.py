@@ -1,0 +1,206 @@
+"""Preflight, checks, snapshots and the brief."""
+
+from typing import NotRequired, TypedDict
+
+
+class VerdictView(TypedDict):
+    """What the guard says to one command."""
+
+    decision: str
+    level: str
+    reason: str
+    paths: list[str]
+
+
+class FindingView(TypedDict):
+    """One thing that preflight or `doctor` looked at."""
+
+    check: str
+    result: str
+    detail: str
+
+
+class CoverageView(TypedDict):
+    """How many checks could be run, and which could not."""
+
+    ran: int
+    total: int
+    missing: list[str]
+
+
+class PlannedRefusal(TypedDict):
+    """A command in the contract's plan that the guard would refuse."""
+
+    action: str
+    reason: str
+
+
+class PreflightView(TypedDict):
+    """What was found out before a run, and whether it may start."""
+
+    decision: str
+    findings: list[FindingView]
+    coverage: CoverageView
+    refused: list[PlannedRefusal]
+
+
+class CheckCause(TypedDict):
+    """Why a check has its result: a code, and the values that its sentence needs."""
+
+    code: str
+    values: dict[str, str | float]
+
+
+class CheckView(TypedDict):
+    """One run of an acceptance check. `detail` is `cause` in words; older checks have only the words."""
+
+    run: str
+    result: str
+    output: str
+    detail: str
+    cause: NotRequired[CheckCause]
+
+
+class DeliverableView(TypedDict):
+    """A file that the contract asks for. `exists` is None if it was not looked for."""
+
+    path: str
+    exists: bool | None
+
+
+class ActionView(TypedDict):
+    """Something that the guard refused, or allowed with a warning."""
+
+    action: str
+    reason: str
+    at: int
+
+
+class StepView(TypedDict):
+    """A command that `nightshift step` ran."""
+
+    action: str
+    exitCode: int
+    check: CheckView | None
+    undone: bool
+
+
+class ChangeView(TypedDict):
+    """A file that was added, modified or deleted."""
+
+    path: str
+    kind: str
+
+
+class LeftOutView(TypedDict):
+    """A path that a snapshot does not hold."""
+
+    path: str
+    reason: str
+
+
+class SnapshotView(TypedDict):
+    """A state of the folder to which it can be rolled back."""
+
+    id: str
+    kind: str
+    label: str
+    at: int
+    leftOut: list[LeftOutView]
+
+
+class RollbackSummary(TypedDict):
+    """A rollback that was carried out. Rolling back to `undo` brings the work back."""
+
+    undo: str | None
+    paths: int
+    conflicts: int
+    toStart: bool
+
+
+class Allowance(TypedDict):
+    """How much of one thing was spent, and how much may be."""
+
+    spent: float | None
+    limit: float | None
+
+
+class BudgetView(TypedDict):
+    """A run's budgets, and what it has used of each."""
+
+    cost: Allowance
+    tokens: Allowance
+    contextTokens: Allowance
+    minutes: Allowance
+    steps: Allowance
+    currency: str | None
+
+
+class BriefCounts(TypedDict):
+    """The totals of a brief, whose lists may be cut short."""
+
+    refusedAtPreflight: int
+    refusedAtBoundary: int
+    actions: int
+    changes: int
+
+
+class Brief(TypedDict):
+    """What a run did, beside what its contract asked for."""
+
+    id: str
+    objective: str
+    folder: str
+    status: str
+    reason: str
+    verdict: str
+    acceptance: list[CheckView]
+    deliverables: list[DeliverableView]
+    refused: list[ActionView]
+    warned: list[ActionView]
+    undoneSteps: list[StepView]
+    counts: BriefCounts
+    changes: list[ChangeView]
+    changedTests: list[str]
+    takesSnapshots: bool
+    budget: BudgetView
+    findings: list[FindingView]
+    coverage: CoverageView
+    snapshots: list[SnapshotView]
+    rolledBack: RollbackSummary | None
+    undo: str | None
+
+
+class DiffView(TypedDict):
+    """The files that a run changed, and the changes as a patch."""
+
+    id: str
+    changes: list[ChangeView]
+    patch: str
+
+
+class RollbackStep(TypedDict):
+    """A file that a rollback restores or deletes."""
+
+    path: str
+    action: str
+
+
+class RollbackPlan(TypedDict):
+    """What a rollback would do or, if `done`, did. It leaves `conflicts` alone."""
+
+    id: str
+    done: bool
+    to: str
+    steps: list[RollbackStep]
+    conflicts: list[str]
+    undo: str | None
+
+
+class OpenRun(TypedDict):
+    """A run that `preflight` or `step` opened in a folder."""
+
+    id: str
+    folder: str
+    openedAt: int
+    budget: BudgetView

@@ -1,0 +1,61 @@
+"""Tokens, money and tariffs."""
+
+from typing import TypedDict
+
+
+class TokensView(TypedDict):
+    """A count of each kind of token."""
+
+    uncachedInput: int
+    cacheRead: int
+    cacheWrite: int
+    output: int
+
+
+class Amounts(TypedDict):
+    """A cost and a saving in one currency. None is unknown, which is not zero."""
+
+    cost: float | None
+    savedVsPeak: float | None
+    currency: str
+
+
+class Money(Amounts):
+    """What a task cost. `cost` is None if any request is unpriced, and `knownCost` has the rest."""
+
+    knownCost: float
+    unpricedRequests: int
+
+
+class PriceView(TypedDict):
+    """A model's price for a million tokens of each kind."""
+
+    uncachedInput: float
+    cacheRead: float
+    cacheWrite: float
+    output: float
+
+
+class Phase(TypedDict):
+    """Whether it is peak or off-peak, why, and until when."""
+
+    window: str
+    reason: str
+    nextTransitionAt: int | None
+
+
+class TariffView(Phase):
+    """A provider's hours, and its prices at one moment."""
+
+    at: int
+    provider: str
+    tariff: str | None
+    matchedBy: str
+    checked: str | None
+    timezone: str
+    peak: list[str]
+    peakMultiplier: float
+    currency: str
+    prices: dict[str, PriceView]
+    nextPeaks: list[list[int]]
+    gate: dict[str, str]

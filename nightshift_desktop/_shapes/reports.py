@@ -1,0 +1,81 @@
+"""Savings reports."""
+
+from typing import TypedDict
+
+from nightshift_desktop._shapes.money import Amounts, Money, TokensView
+
+
+class Spend(Amounts):
+    """The sum of some requests. Its `cost` is the part that is known, or None if no part is."""
+
+    requests: int
+    unpricedRequests: int
+    tokens: TokensView
+
+
+class SpendInCurrencies(Spend):
+    """A sum of requests, with what was paid in other currencies beside it."""
+
+    otherCurrencies: list[Amounts]
+
+
+class TaskCounts(TypedDict):
+    """How a report's tasks ended."""
+
+    total: int
+    done: int
+    failed: int
+    blocked: int
+    cancelled: int
+    retried: int
+
+
+class PeakSpend(TypedDict):
+    """The requests that paid the peak price. `extra` is how much that was above off-peak."""
+
+    requests: int
+    cost: float
+    extra: float
+
+
+class ReportLine(Money):
+    """One task in a report."""
+
+    id: str
+    prompt: str
+    status: str
+    verdict: str | None
+    attempts: int
+    unmetered: bool
+    createdAt: int
+    requests: int
+    tokens: TokensView
+
+
+class ReportTotals(SpendInCurrencies):
+    """The sums of a day's tasks. Clients outside the queue are apart, in `outside`."""
+
+    tasks: TaskCounts
+    atPeak: PeakSpend
+    outside: SpendInCurrencies
+
+
+class ReportSummary(ReportTotals):
+    """A day's report without its tasks."""
+
+    date: str
+    generatedAt: int
+    unread: bool
+
+
+class ReportView(ReportSummary):
+    """A day's whole report."""
+
+    perTask: list[ReportLine]
+
+
+class ReportsOverview(TypedDict):
+    """Every report, oldest first, and the saving so far in each currency."""
+
+    reports: list[ReportSummary]
+    savedInTotal: dict[str, float]
