@@ -4,6 +4,7 @@ import asyncio
 import random
 import secrets
 import time
+from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol
@@ -68,14 +69,20 @@ class Ruling:
 
 
 class Keeper(Protocol):
+    """Decides whether each request may leave, and keeps the record of it."""
+
     def provider(self, name: str) -> Provider:
         """Raises NightshiftError for an unknown name."""
 
     def rule(self, call: Call) -> Ruling: ...
 
-    def sending(self, call: Call) -> None:
-        """Called just before the request leaves. Raises NightshiftError if it cannot be recorded."""
+    def sending(self, call: Call) -> Awaitable[None] | None:
+        """Records a request that is about to leave. Raises NightshiftError if it cannot.
 
-    def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> None: ...
+        It is called straight after the ruling. What it returns is awaited, and never cancelled.
+        """
+
+    def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:
+        """Called once for each `sending` that succeeded. What it returns is awaited, and never cancelled."""
 
     def holds_changed(self) -> None: ...

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import re
 import time
+from collections.abc import Awaitable
 from contextlib import suppress
 
 import msgspec
@@ -42,12 +43,38 @@ class _Refused(Exception):
         self.status, self.retry_at = status, retry_at
 
 
+class _Cutoff:
+    """A time limit that can be set at any moment. Unlike cancelling a task, it spares the bookkeeping."""
+
+    def __init__(self) -> None:
+        self._seconds: float | None = None
+        self._running: asyncio.Timeout | None = None
+
+    def after(self, seconds: float) -> None:
+        self._seconds = seconds
+        if self._running and not self._running.expired():
+            self._running.reschedule(asyncio.get_running_loop().time() + seconds)
+
+    async def run(self, work: Awaitable[None]) -> bool:
+        """Whether the work ended by itself."""
+        try:
+            async with asyncio.timeout(self._seconds) as self._running:
+                await work
+        except TimeoutError:
+            return False
+        finally:
+            self._running = None
+        return True
+
+
 class Gate:
+    """Relays each request to its provider when the keeper lets it, and holds it until then."""
+
     def __init__(self, keeper: Keeper) -> None:
         self._keeper = keeper
         self._session = new_session()
         self._tickets: dict[str, Ticket] = {}
-        self._in_flight: set[asyncio.Task[None]] = set()
+        self._in_flight: dict[asyncio.Task[None], _Cutoff] = {}
         self._closing = False
         self.held: dict[str, Call] = {}
 
@@ -73,8 +100,8 @@ class Gate:
         self.refuse_all()
         if self._in_flight:
             _, unfinished = await asyncio.wait(self._in_flight, timeout=1)
-            for exchange in unfinished:
-                exchange.cancel()
+            for running in unfinished & self._in_flight.keys():
+                self._in_flight[running].after(0)
             await asyncio.gather(*unfinished, return_exceptions=True)
         await self._session.close()
 
@@ -91,30 +118,44 @@ class Gate:
                 # The settings may have changed while it waited.
                 url = self._url(request) if call.was_held else url
             exchange = _exchange(request, url, body, ticket)
-            if call:
-                self._keeper.sending(call)
+            await self._send(exchange, reply, call)
         except _Refused as refusal:
             return await reply.error(refusal.status, f"Nightshift: {refusal}", refusal.retry_at)
         except NightshiftError as error:
             return await reply.error(error.http_status, f"Nightshift: {error}")
+        return reply.response
 
-        running = asyncio.create_task(self._carry_out(exchange, reply, call))
-        self._in_flight.add(running)
-        running.add_done_callback(self._in_flight.discard)
+    async def _send(self, exchange: Exchange, reply: Reply, call: Call | None) -> None:
+        """A client that hangs up cancels this, but not the exchange, which must still be recorded."""
+        recorded = self._keeper.sending(call) if call else None
+        cutoff = _Cutoff()
+        running = asyncio.create_task(self._carry_out(recorded, exchange, reply, call, cutoff))
+        self._in_flight[running] = cutoff
+        running.add_done_callback(self._in_flight.pop)
         try:
             await asyncio.shield(running)
         except asyncio.CancelledError:
-            asyncio.get_running_loop().call_later(ORPHAN_GRACE_S, running.cancel)
+            cutoff.after(ORPHAN_GRACE_S)
             reply.break_off()
             raise
-        return reply.response
 
-    async def _carry_out(self, exchange: Exchange, reply: Reply, call: Call | None) -> None:
+    async def _carry_out(
+        self,
+        recorded: Awaitable[None] | None,
+        exchange: Exchange,
+        reply: Reply,
+        call: Call | None,
+        cutoff: _Cutoff,
+    ) -> None:
+        if recorded is not None:
+            await recorded
         try:
-            await exchange.run(self._session, reply)
+            if not await cutoff.run(exchange.run(self._session, reply)):
+                reply.break_off()
         finally:
-            if call:
-                self._keeper.ended(call, exchange.answer, exchange.tokens)
+            closed = self._keeper.ended(call, exchange.answer, exchange.tokens) if call else None
+            if closed is not None:
+                await closed
 
     def _credentials(self, request: web.Request) -> tuple[str, Ticket | None]:
         values = [value for name in _KEY_HEADERS for value in request.headers.getall(name, ())]

@@ -1,0 +1,74 @@
+"""A gate with no engine behind it, in the test's own process."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import aiohttp
+from aiohttp import web
+
+from nightshift_desktop.gate.calls import Act, Ruling
+from nightshift_desktop.gate.relay import ROUTE, Gate
+from nightshift_desktop.settings.model import Provider
+
+
+class Notebook:
+    """A keeper that lets everything through, and writes down what it is told."""
+
+    def __init__(self, url):
+        self.url = url
+        self.sent = []
+        self.ends = []
+
+    def provider(self, name):
+        urls = {"openai": self.url, "anthropic": self.url}
+        return Provider(name, urls, "deepseek-flash", "KEY", None, "none")
+
+    def rule(self, call):
+        return Ruling(Act.SEND, "off_peak")
+
+    def sending(self, call):
+        self.sent.append(call)
+
+    def ended(self, call, answer, tokens):
+        self.ends.append((answer, tokens))
+
+    def holds_changed(self):
+        pass
+
+
+@asynccontextmanager
+async def serving(handler, route="/{path:.*}", tls=None):
+    """Gives the port of a server on loopback."""
+    app = web.Application(client_max_size=64 * 1024**2)
+    app.router.add_route("*", route, handler)
+    runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0, ssl_context=tls).start()
+    try:
+        yield runner.addresses[0][1]
+    finally:
+        await runner.cleanup()
+
+
+@asynccontextmanager
+async def bare_gate(keeper):
+    """Gives the gate, and a client whose base URL is its OpenAI side."""
+    gate = Gate(keeper)
+    async with (
+        serving(gate.handle, ROUTE) as port,
+        aiohttp.ClientSession(f"http://127.0.0.1:{port}/gate/test/openai/") as client,
+    ):
+        try:
+            yield gate, client
+        finally:
+            await gate.close()
+
+
+def chat(prompt="@say hello", **fields):
+    return {"model": "deepseek-flash", "messages": [{"role": "user", "content": prompt}], **fields}
+
+
+async def until(condition):
+    async with asyncio.timeout(20):
+        while not condition():
+            await asyncio.sleep(0.005)

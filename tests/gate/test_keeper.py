@@ -1,0 +1,70 @@
+"""A keeper may record a request off the event loop."""
+
+import asyncio
+
+from nightshift_desktop.demo.wires import USAGE
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.gate import relay
+from tests.gate.bare import Notebook, bare_gate, chat, until
+
+
+class SlowNotebook(Notebook):
+    def __init__(self, url):
+        super().__init__(url)
+        self.asked = False
+        self.may_write = asyncio.Event()
+
+    async def sending(self, call):
+        self.asked = True
+        await self.may_write.wait()
+        super().sending(call)
+
+    async def ended(self, call, answer, tokens):
+        await asyncio.sleep(0.01)
+        super().ended(call, answer, tokens)
+
+
+def test_a_request_leaves_only_once_it_is_recorded(provider):
+    async def scene():
+        keeper = SlowNotebook(provider.url)
+        async with bare_gate(keeper) as (_, client):
+            asking = asyncio.create_task(client.post("chat/completions", json=chat(), headers=key))
+            await until(lambda: keeper.asked)
+            assert provider.log == []
+            keeper.may_write.set()
+            assert (await asking).status == 200
+        assert [tokens for _, tokens in keeper.ends] == [USAGE]
+
+    key = {"x-api-key": provider.key}
+    asyncio.run(scene())
+
+
+def test_a_record_that_is_opened_is_closed_though_the_client_hangs_up_and_the_gate_closes(
+    provider, monkeypatch
+):
+    async def scene():
+        keeper = SlowNotebook(provider.url)
+        async with bare_gate(keeper) as (_, client):
+            asking = asyncio.create_task(client.post("chat/completions", json=chat()))
+            await until(lambda: keeper.asked)
+            asking.cancel()
+            asyncio.get_running_loop().call_later(0.1, keeper.may_write.set)
+        assert len(keeper.sent) == len(keeper.ends) == 1
+
+    monkeypatch.setattr(relay, "ORPHAN_GRACE_S", 0)
+    asyncio.run(scene())
+
+
+def test_a_request_that_cannot_be_recorded_is_not_sent(provider):
+    class FullNotebook(Notebook):
+        async def sending(self, call):
+            raise NightshiftError("The disk is full.", "Free some space.")
+
+    async def scene():
+        keeper = FullNotebook(provider.url)
+        async with bare_gate(keeper) as (_, client):
+            reply = await client.post("chat/completions", json=chat())
+            assert "The disk is full." in (await reply.json())["error"]["message"]
+        assert provider.log == keeper.ends == []
+
+    asyncio.run(scene())
