@@ -4,9 +4,13 @@ Mark text as `tr("Saved {amount}").format(amount=…)`. Qt's lupdate collects th
 resources/translations/, and the same file is read here, so the engine and the window agree.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 
 _language = "en"
+_english_only = ContextVar("english_only", default=False)
 
 
 def set_language(language: str) -> None:
@@ -20,7 +24,19 @@ def current_language() -> str:
 
 
 def tr(text: str) -> str:
-    return text if _language == "en" else _catalog(_language).get(text) or text
+    if _language == "en" or _english_only.get():
+        return text
+    return _catalog(_language).get(text) or text
+
+
+@contextmanager
+def in_english() -> Iterator[None]:
+    """For words that are stored, or said to an agent. Other threads and tasks keep the user's language."""
+    token = _english_only.set(True)
+    try:
+        yield
+    finally:
+        _english_only.reset(token)
 
 
 @cache

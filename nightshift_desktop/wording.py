@@ -1,8 +1,20 @@
 """The words for what the JSON shapes hold, shared by the terminal, the window and the reports."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Literal, cast
 
+from nightshift_desktop._shapes import (
+    Amounts,
+    Brief,
+    BudgetView,
+    CoverageView,
+    Money,
+    Phase,
+    ReportLine,
+    RollbackPlan,
+    TaskView,
+    TokensView,
+)
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import duration, local_time, money
 
@@ -21,7 +33,7 @@ def status_name(status: str) -> str:
     }[status]
 
 
-def standing(task: Shape) -> str:
+def standing(task: TaskView | ReportLine | Brief) -> str:
     """The status, and for finished work whether anything proved it."""
     if task.get("rolledBack"):
         return tr("{status}, rolled back").format(status=status_name(task["status"]))
@@ -50,14 +62,14 @@ def change_name(kind: str) -> str:
     return {"added": tr("added"), "modified": tr("modified"), "deleted": tr("deleted")}[kind]
 
 
-def window_name(state: Shape) -> str:
+def window_name(state: Phase) -> str:
     if state["window"] == "peak":
         return tr("Peak hours")
     names = {"weekend": tr("Off-peak: weekend"), "holiday": tr("Off-peak: holiday")}
     return names.get(state["reason"], tr("Off-peak hours"))
 
 
-def countdown(state: Shape, now: float, in_words: Callable[[float], str] = duration) -> str:
+def countdown(state: Phase, now: float, in_words: Callable[[float], str] = duration) -> str:
     peak = state["window"] == "peak"
     if state["nextTransitionAt"] is None:
         return tr("This tariff is always peak") if peak else tr("No peak ahead")
@@ -66,28 +78,30 @@ def countdown(state: Shape, now: float, in_words: Callable[[float], str] = durat
     return text.format(left=in_words(at - now), time=local_time(at))
 
 
-def cost_of(spend: Shape, currency: str | None = None) -> str:
+def cost_of(spend: Amounts, currency: str | None = None) -> str:
     """Of a task, a report or one of its lines. What is unknown is never shown as zero."""
     currency = currency or spend["currency"]
-    known = spend.get("knownCost", spend["cost"])
-    if spend["cost"] is not None and not spend.get("unpricedRequests"):
+    # Only some sums say how much of them is unknown.
+    detailed = cast(Money, spend)
+    known = detailed.get("knownCost", spend["cost"])
+    if spend["cost"] is not None and not detailed.get("unpricedRequests"):
         return money(known, currency)
     return tr("{amount} + unknown").format(amount=money(known, currency)) if known else tr("unknown")
 
 
-def tokens_in_words(tokens: Shape) -> str:
+def tokens_in_words(tokens: TokensView) -> str:
     text = tr("{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output")
     return text.format(**{kind: f"{count:,}" for kind, count in tokens.items()})
 
 
-def coverage_in_words(coverage: Shape) -> str:
+def coverage_in_words(coverage: CoverageView) -> str:
     ran = tr("{ran}/{total} ran").format(ran=coverage["ran"], total=coverage["total"])
     missing = ", ".join(coverage["missing"])
     return tr("{ran}, missing: {missing}").format(ran=ran, missing=missing) if missing else ran
 
 
-def budget_lines(budget: Shape) -> list[str]:
-    names = {
+def budget_lines(budget: BudgetView) -> list[str]:
+    names: dict[Literal["cost", "tokens", "contextTokens", "minutes", "steps"], str] = {
         "cost": tr("Cost"),
         "tokens": tr("Tokens"),
         "contextTokens": tr("Largest context"),
@@ -97,7 +111,7 @@ def budget_lines(budget: Shape) -> list[str]:
 
     def amount(kind: str, value: float | None) -> str:
         if value is None or kind == "cost":
-            return money(value, budget["currency"])
+            return money(value, budget["currency"] or "")
         return duration(value * 60) if kind == "minutes" else f"{value:,}"
 
     lines = []
@@ -111,7 +125,7 @@ def budget_lines(budget: Shape) -> list[str]:
     return lines
 
 
-def plan_in_words(plan: Shape) -> list[str]:
+def plan_in_words(plan: RollbackPlan) -> list[str]:
     actions = {"restore": tr("restore: {path}"), "delete": tr("delete: {path}")}
     steps = [actions[step["action"]].format(path=step["path"]) for step in plan["steps"]]
     return steps + [tr("conflict: {path}").format(path=path) for path in plan["conflicts"]]

@@ -11,6 +11,7 @@ from typing import Any
 
 from aiohttp import web
 
+from nightshift_desktop._error_json import error_json
 from nightshift_desktop.api import routes
 from nightshift_desktop.api.streams import Streams
 from nightshift_desktop.engine.runtime import Runtime
@@ -73,7 +74,7 @@ async def _local_only(request: web.Request, handler: _Handler) -> web.StreamResp
             raise Forbidden(tr("Only programs on this computer may call Nightshift, and no web page."))
         return await handler(request)
     except NightshiftError as error:
-        return _json({"ok": False, "error": str(error), "exitCode": error.exit_code}, error.http_status)
+        return _json(error_json(error), error.http_status)
     except web.HTTPException as error:
         return _json({"ok": False, "error": error.reason}, error.status)
     except Exception as error:

@@ -3,10 +3,26 @@
 import http.client
 import json
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 from urllib.parse import urlencode
 
-from nightshift_desktop.errors import ExitCode, NightshiftError
+from nightshift_desktop._error_json import error_from
+from nightshift_desktop._shapes import (
+    Brief,
+    Controlled,
+    Conversation,
+    Diagnosis,
+    DiffView,
+    Enqueued,
+    ReportsOverview,
+    ReportView,
+    RollbackPlan,
+    State,
+    TariffView,
+    TaskDetails,
+    VerdictView,
+)
+from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import set_language, tr
 
@@ -15,12 +31,51 @@ if TYPE_CHECKING:
 
 TIME_LIMIT_S = 180
 
+ControlRoute = Literal[
+    "task/cancel",
+    "task/run-now",
+    "task/retry",
+    "task/reply",
+    "task/pause",
+    "task/resume",
+    "task/keep",
+    "task/move",
+]
 
+
+@overload
+def get(route: Literal["state"], **given: Any) -> State: ...
+@overload
+def get(route: Literal["task"], **given: Any) -> TaskDetails: ...
+@overload
+def get(route: Literal["report"], **given: Any) -> ReportView: ...
+@overload
+def get(route: Literal["reports"], **given: Any) -> ReportsOverview: ...
+@overload
+def get(route: Literal["tariff"], **given: Any) -> TariffView: ...
+@overload
+def get(route: Literal["sessions"], **given: Any) -> list[Conversation]: ...
+@overload
+def get(route: Literal["brief"], **given: Any) -> Brief: ...
+@overload
+def get(route: Literal["diff"], **given: Any) -> DiffView: ...
+@overload
+def get(route: Literal["diag"], **given: Any) -> Diagnosis: ...
 def get(route: str, **given: Any) -> Any:
+    """Reads from a route. A new route needs an overload here, which gives its shape."""
     return _ask("GET", route, given)
 
 
+@overload
+def post(route: Literal["enqueue"], **given: Any) -> Enqueued: ...
+@overload
+def post(route: Literal["check"], **given: Any) -> VerdictView: ...
+@overload
+def post(route: Literal["rollback"], **given: Any) -> RollbackPlan: ...
+@overload
+def post(route: ControlRoute, **given: Any) -> Controlled: ...
 def post(route: str, **given: Any) -> Any:
+    """Gives an order to a route."""
     return _ask("POST", route, given)
 
 
@@ -48,9 +103,7 @@ def open_route(
         refusal = json.load(response)
     except (OSError, ValueError, http.client.HTTPException):
         raise _no_answer() from None
-    error = NightshiftError(refusal["error"])
-    error.exit_code = ExitCode(refusal.get("exitCode", ExitCode.FAILED))
-    raise error
+    raise error_from(refusal, response.status)
 
 
 @cache

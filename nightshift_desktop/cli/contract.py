@@ -9,14 +9,16 @@ from pathlib import Path
 
 import click
 
+from nightshift_desktop._shapes import RollbackPlan
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.cli.client import own_service
 from nightshift_desktop.cli.output import COLOURS, as_json, say, show_findings, show_json, warn
 from nightshift_desktop.cli.paths import here
+from nightshift_desktop.contract._causes import checked, shown
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import unwritable
-from nightshift_desktop.wording import Shape, change_name, coverage_in_words, plan_in_words
+from nightshift_desktop.wording import change_name, coverage_in_words, plan_in_words
 
 task_or_folder = click.argument("run_id", metavar="[ID]", required=False)
 
@@ -94,14 +96,11 @@ def step(verify: str | None, command: tuple[str, ...]) -> None:
     if result.verdict.decision == "warn":
         warn(result.verdict.reason)
     if result.rolled_back:
-        failure = result.check or {"run": _command_line(command), "output": ""}
-        detail = failure.get("detail") or tr("exit code {code}").format(code=result.exit_code)
+        exited = checked(_command_line(command), "failed", "", "exited", exitCode=result.exit_code)
+        failure = shown(result.check or exited)
         say(failure["output"], err=True, nl=False)
-        warn(
-            tr("`{run}` failed ({detail}), so the step was rolled back.").format(
-                run=failure["run"], detail=detail
-            )
-        )
+        message = tr("`{run}` failed ({detail}), so the step was rolled back.")
+        warn(message.format(run=failure["run"], detail=failure["detail"]))
         sys.exit(ExitCode.FAILED)
 
 
@@ -159,7 +158,7 @@ def rollback(run_id: str | None, to: str | None, yes: bool, overwrite: bool, as_
     sys.exit(ExitCode.FAILED if plan["conflicts"] else ExitCode.OK)
 
 
-def _show_plan(plan: Shape) -> None:
+def _show_plan(plan: RollbackPlan) -> None:
     say("\n".join(plan_in_words(plan)) or tr("There is nothing to undo."))
     if plan["conflicts"]:
         warn(tr("Files that you changed too are left alone. To undo them as well, add --overwrite."))

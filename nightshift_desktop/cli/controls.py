@@ -1,9 +1,10 @@
 """The queue's controls."""
 
-from typing import Any
+from typing import Any, cast
 
 import click
 
+from nightshift_desktop._shapes import QueuePause, TaskDetails
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task
 from nightshift_desktop.cli.paths import full_path
@@ -17,21 +18,22 @@ new_budget = click.option(
 )
 
 
-def _control(name: str, task_id: str | None, as_json: bool, **more: Any) -> None:
-    result = client.post(f"task/{name}", taskId=task_id, **more)["task"]
+def _control(route: client.ControlRoute, task_id: str | None, as_json: bool, **more: Any) -> None:
+    result = client.post(route, taskId=task_id, **more)["task"]
     if as_json:
         show_json(result)
     elif "status" in result:
-        show_task(result)
+        show_task(cast(TaskDetails, result))
     elif "paused" in result:
-        say(tr("The queue is paused.") if result["paused"] else tr("The queue is no longer paused."))
+        paused = cast(QueuePause, result)["paused"]
+        say(tr("The queue is paused.") if paused else tr("The queue is no longer paused."))
     else:
         outcomes = {
-            "cancel": tr("Rejected."),
-            "pause": tr("Held until you resume it."),
-            "resume": tr("Released."),
+            "task/cancel": tr("Rejected."),
+            "task/pause": tr("Held until you resume it."),
+            "task/resume": tr("Released."),
         }
-        say(f"{result['id']}  {outcomes[name]}")
+        say(f"{result['id']}  {outcomes[route]}")
 
 
 @click.command()
@@ -39,7 +41,7 @@ def _control(name: str, task_id: str | None, as_json: bool, **more: Any) -> None
 @as_json
 def cancel(task_id: str, as_json: bool) -> None:
     """Cancel a task, or reject a held request."""
-    _control("cancel", task_id, as_json)
+    _control("task/cancel", task_id, as_json)
 
 
 @click.command("run-now")
@@ -47,7 +49,7 @@ def cancel(task_id: str, as_json: bool) -> None:
 @as_json
 def run_now(task_id: str, as_json: bool) -> None:
     """Start a task now, even at peak price."""
-    _control("run-now", task_id, as_json)
+    _control("task/run-now", task_id, as_json)
 
 
 @click.command()
@@ -58,7 +60,7 @@ def run_now(task_id: str, as_json: bool) -> None:
 @as_json
 def retry(task_id: str, max_cost: float | None, contract: str | None, allow: bool, as_json: bool) -> None:
     """Queue a task again. It resumes its conversation."""
-    _control("retry", task_id, as_json, maxCost=max_cost, contract=full_path(contract), allow=allow)
+    _control("task/retry", task_id, as_json, maxCost=max_cost, contract=full_path(contract), allow=allow)
 
 
 @click.command()
@@ -68,7 +70,7 @@ def retry(task_id: str, max_cost: float | None, contract: str | None, allow: boo
 @as_json
 def reply(task_id: str, text: str, max_cost: float | None, as_json: bool) -> None:
     """Answer a task's agent, and queue it again."""
-    _control("reply", task_id, as_json, text=typed_prompt(text), maxCost=max_cost)
+    _control("task/reply", task_id, as_json, text=typed_prompt(text), maxCost=max_cost)
 
 
 @click.command()
@@ -76,7 +78,7 @@ def reply(task_id: str, text: str, max_cost: float | None, as_json: bool) -> Non
 @as_json
 def pause(task_id: str | None, as_json: bool) -> None:
     """Pause a task, a held request, or with no ID the queue. A task stops at its next step."""
-    _control("pause", task_id, as_json)
+    _control("task/pause", task_id, as_json)
 
 
 @click.command()
@@ -84,7 +86,7 @@ def pause(task_id: str | None, as_json: bool) -> None:
 @as_json
 def resume(task_id: str | None, as_json: bool) -> None:
     """Resume the queue, or one task or held request. At peak, that one pays the peak price."""
-    _control("resume", task_id, as_json)
+    _control("task/resume", task_id, as_json)
 
 
 @click.command()
@@ -92,4 +94,4 @@ def resume(task_id: str | None, as_json: bool) -> None:
 @as_json
 def keep(task_id: str, as_json: bool) -> None:
     """Keep what a failed or blocked task changed. Later tasks may then use its folder."""
-    _control("keep", task_id, as_json)
+    _control("task/keep", task_id, as_json)

@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
+from nightshift_desktop._shapes import FindingView, State, TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import headline, printable
-from nightshift_desktop.wording import Shape, cost_of, result_name, standing
+from nightshift_desktop.wording import cost_of, result_name, standing
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 
@@ -32,7 +33,7 @@ def show_json(value: Any) -> None:
     click.echo(json.dumps(value, indent=2))
 
 
-def show_task(task: Shape, as_json: bool = False) -> None:
+def show_task(task: TaskView, as_json: bool = False) -> None:
     if as_json:
         return show_json(task)
     unproven = task["status"] == "done" and task["verdict"] != "passed"
@@ -45,13 +46,13 @@ def show_task(task: Shape, as_json: bool = False) -> None:
     return None
 
 
-def show_findings(findings: Iterable[Shape]) -> None:
+def show_findings(findings: Iterable[FindingView]) -> None:
     for finding in findings:
         say(f"{result_name(finding['result']):13}", COLOURS.get(finding["result"]), nl=False)
         say(f"{headline(finding['check'], 40):18} {finding['detail']}".rstrip())
 
 
-def warn_of_problems(state: Shape) -> None:
+def warn_of_problems(state: State) -> None:
     for problem in state["problems"]:
         warn(problem)
     if not state["appRunning"]:

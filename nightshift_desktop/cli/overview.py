@@ -4,12 +4,13 @@ import time
 
 import click
 
+from nightshift_desktop._shapes import Phase
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn_of_problems
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import duration, money
-from nightshift_desktop.wording import Shape, budget_lines, countdown, window_name
+from nightshift_desktop.wording import budget_lines, countdown, window_name
 
 _QUEUED_SHOWN = 20
 
@@ -36,7 +37,8 @@ def status(as_json: bool) -> None:
         line = tr("{id}  held for {time}  {client}  {model}  {reason}")
         say(line.format(time=duration(time.time() - held["since"] / 1000), **held), "yellow")
     if state["dailyBudget"] is not None and state["spentToday"] is not None:
-        spent, limit = (money(state[key], state["currency"]) for key in ("spentToday", "dailyBudget"))
+        spent = money(state["spentToday"], state["currency"])
+        limit = money(state["dailyBudget"], state["currency"])
         say(tr("Spent today: {spent} of {limit}").format(spent=spent, limit=limit))
     if run := state["run"]:
         say("\n" + tr("Run {id} is open in {folder}").format(**run), bold=True)
@@ -90,6 +92,6 @@ def tariff(at: str | None, provider: str | None, as_json: bool) -> None:
     return None
 
 
-def _show_window(state: Shape, now: float) -> None:
+def _show_window(state: Phase, now: float) -> None:
     say(window_name(state), "yellow" if state["window"] == "peak" else "green", bold=True, nl=False)
     say(f"  {countdown(state, now)}")

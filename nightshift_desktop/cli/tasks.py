@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from nightshift_desktop._shapes import State, TaskView
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import (
     as_json,
@@ -24,7 +25,7 @@ from nightshift_desktop.cli.paths import full_path
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import MAX_PROMPT_BYTES, checked_prompt, decoded, money, read_prompt_file
-from nightshift_desktop.wording import Shape, cost_of, tokens_in_words
+from nightshift_desktop.wording import cost_of, tokens_in_words
 
 _LOOK_AGAIN_S = 0.25
 _SHOWN_BYTES = 16 * 1024
@@ -114,12 +115,12 @@ def show(task_id: str, follow: bool, as_json: bool) -> None:
         time.sleep(_LOOK_AGAIN_S)
         task = client.get("task", id=task["id"])
     if as_json:
-        return show_json(task | {"activity": "".join(_Log(task["log"], from_start=False).news())})
+        return show_json({**task, "activity": "".join(_Log(task["log"], from_start=False).news())})
     log.show_news()
     return _show_details(task)
 
 
-def _show_details(task: Shape) -> None:
+def _show_details(task: TaskView) -> None:
     show_task(task)
     for warning in task["warnings"]:
         say(warning, "yellow")
@@ -164,10 +165,11 @@ def wait(task_id: str | None, as_json: bool) -> None:
     state = client.get("state")
     warn_of_problems(state)
     if task_id:
-        watched = {(task := client.get("task", id=task_id))["id"]: task}
+        tasks: list[TaskView] = [client.get("task", id=task_id)]
     else:
         troubled = [task for task in state["history"] if task["needsAttention"]]
-        watched = {task["id"]: task for task in state["running"] + state["queue"] + troubled}
+        tasks = state["running"] + state["queue"] + troubled
+    watched = {task["id"]: task for task in tasks}
     shown: dict[str, tuple[str, str | None]] = {}
     while True:
         for task in watched.values():
@@ -187,7 +189,7 @@ def wait(task_id: str | None, as_json: bool) -> None:
     sys.exit(ExitCode.OK if all(task["status"] == "done" for task in watched.values()) else ExitCode.FAILED)
 
 
-def _will_move(task: Shape, state: Shape) -> bool:
+def _will_move(task: TaskView, state: State) -> bool:
     """A task that waits behind a blocked or failed one is as good as blocked."""
     under_way = {other["id"] for other in state["running"] + state["queue"]}
     return task["status"] in _UNDER_WAY and task["waitsFor"] in (None, *under_way)

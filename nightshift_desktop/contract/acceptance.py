@@ -8,12 +8,12 @@ from enum import StrEnum
 from glob import iglob
 from pathlib import Path
 
+from nightshift_desktop._shapes import CheckView, DeliverableView
+from nightshift_desktop.contract._causes import checked
+from nightshift_desktop.contract._entries import AcceptanceEntry
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.matching import found
 from nightshift_desktop.contract.terms import AcceptanceCheck, Contract
-from nightshift_desktop.language import tr
-from nightshift_desktop.store.tables import Json
-from nightshift_desktop.text import duration
 
 _TEST_FILE = re.compile(
     r"(^|/)(tests?|specs?|__tests__)/|(^|/)(test_[^/]*|conftest\.py|pytest\.ini|tox\.ini)$|[._](test|spec)\.\w+$"
@@ -32,8 +32,10 @@ class Result(StrEnum):
 
 @dataclass(frozen=True)
 class Acceptance:
-    checks: list[Json]
-    deliverables: list[Json]
+    """The results of a contract's checks, and whether its deliverables exist."""
+
+    checks: list[CheckView]
+    deliverables: list[DeliverableView]
 
     @property
     def failures(self) -> list[str]:
@@ -62,36 +64,36 @@ class Acceptance:
         ]
         return "\n\n".join(parts)
 
-    def to_json(self) -> Json:
+    def to_json(self) -> AcceptanceEntry:
         return {"checks": self.checks, "deliverables": self.deliverables, "result": self.result}
 
 
 async def run_acceptance(contract: Contract, runner: Runner) -> Acceptance:
     checks = [await run_check(check, runner) for check in contract.acceptance]
-    deliverables = [
+    deliverables: list[DeliverableView] = [
         {"path": path, "exists": await asyncio.to_thread(_exists, runner.folder, path)}
         for path in contract.intent.deliverables
     ]
     return Acceptance(checks, deliverables)
 
 
-async def run_check(check: AcceptanceCheck, runner: Runner) -> Json:
+async def run_check(check: AcceptanceCheck, runner: Runner) -> CheckView:
+    """Runs one check. Its `detail` is in English; a brief shows it in the user's language."""
     try:
         ran = await runner.run(check.run, check.timeout_s)
     except (OSError, ValueError) as error:
-        return {"run": check.run, "result": Result.UNVERIFIED, "output": "", "detail": str(error)}
-    result, detail = Result.FAILED, tr("exit code {code}").format(code=ran.exit_code)
+        return checked(check.run, Result.UNVERIFIED, "", "not_started", error=str(error))
     if ran.exit_code is None:
-        detail = tr("still running after {time}").format(time=duration(check.timeout_s))
-    elif ran.exit_code == check.exit:
-        matched = await asyncio.to_thread(found, check.output or "", ran.output)
-        if matched:
-            result = Result.PASSED
-        elif matched is None:
-            result, detail = Result.UNVERIFIED, tr("the output regex took too long")
-        else:
-            detail = tr("the output does not match {pattern}").format(pattern=check.output)
-    return {"run": check.run, "result": result, "output": ran.excerpt, "detail": detail}
+        return checked(check.run, Result.FAILED, ran.excerpt, "timed_out", seconds=check.timeout_s)
+    if ran.exit_code != check.exit:
+        return checked(check.run, Result.FAILED, ran.excerpt, "exited", exitCode=ran.exit_code)
+    pattern = check.output or ""
+    matched = await asyncio.to_thread(found, pattern, ran.output)
+    if matched is None:
+        return checked(check.run, Result.UNVERIFIED, ran.excerpt, "slow_regex")
+    if not matched:
+        return checked(check.run, Result.FAILED, ran.excerpt, "no_match", pattern=pattern)
+    return checked(check.run, Result.PASSED, ran.excerpt, "exited", exitCode=ran.exit_code)
 
 
 def tests_among(paths: Iterable[str], contract: Contract) -> list[str]:

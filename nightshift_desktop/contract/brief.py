@@ -1,84 +1,151 @@
 """The morning brief: the difference between the contract and what happened, from the journal alone."""
 
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from nightshift_desktop._shapes import (
+    ActionView,
+    Brief,
+    BudgetView,
+    CheckView,
+    CoverageView,
+    DeliverableView,
+    StepView,
+)
+from nightshift_desktop.contract._causes import checked, shown
+from nightshift_desktop.contract._entries import (
+    AcceptanceEntry,
+    ActionEntry,
+    BeganEntry,
+    ChangesEntry,
+    EndedEntry,
+    PreflightEntry,
+    RollbackEntry,
+    SnapshotEntry,
+    SpendEntry,
+    StepEntry,
+    TermsEntry,
+)
 from nightshift_desktop.contract.acceptance import Result
-from nightshift_desktop.contract.journal import Kind
-from nightshift_desktop.language import tr
-from nightshift_desktop.store.tables import Entry, Json
+from nightshift_desktop.contract.journal import Written, written
+from nightshift_desktop.store.tables import Entry
 
-_NO_CHANGES: Json = {"changes": [], "total": 0, "tests": []}
+_Data = TypeVar("_Data")
+
+_NO_TERMS: TermsEntry = {
+    "objective": "",
+    "folder": "",
+    "contract": {},
+    "currency": "",
+    "takesSnapshots": False,
+}
+_NO_CHANGES: ChangesEntry = {"changes": [], "total": 0, "tests": []}
+_NO_PREFLIGHT: CoverageView = {"ran": 0, "total": 1, "missing": ["preflight"]}
 
 
-def compute_brief(run_id: str, entries: list[Entry]) -> Json:
-    latest = {entry.kind: entry for entry in entries}
+def compute_brief(run_id: str, entries: list[Entry]) -> Brief:
+    """The brief of a run, in the user's language."""
+    terms = _last(entries, TermsEntry) or _NO_TERMS
+    preflight = _last(entries, PreflightEntry)
+    changes = _last(entries, ChangesEntry) or _NO_CHANGES
+    spend = _last(entries, SpendEntry) or SpendEntry()
 
-    def last(kind: Kind, since_start: bool = False) -> Json:
-        """An ending or a check says nothing of work that was done after it."""
-        entry, began = latest.get(kind), latest.get(Kind.BEGAN)
-        stale = since_start and entry and began and (entry.id or 0) < (began.id or 0)
-        return {} if entry is None or stale else entry.data
+    # An ending or a check says nothing of work that was done after it.
+    starts = written(entries, BeganEntry)
+    latest_start = starts[-1].number if starts else 0
+    accepted = _last(entries, AcceptanceEntry, since=latest_start)
+    rollback = _last(entries, RollbackEntry, since=latest_start)
+    ended = _last(entries, EndedEntry, since=latest_start) or {"status": "running" if starts else "queued"}
 
-    terms, preflight, changes = last(Kind.TERMS), last(Kind.PREFLIGHT), last(Kind.CHANGES) or _NO_CHANGES
-    contract, accepted = terms.get("contract", {}), last(Kind.ACCEPTANCE, since_start=True)
-    checks = accepted.get("checks") or [
-        {"run": check["run"], "result": Result.UNVERIFIED, "output": "", "detail": tr("it did not run")}
-        for check in contract.get("acceptance", ())
-    ]
-    deliverables = accepted.get("deliverables") or [
-        {"path": path, "exists": None} for path in contract.get("intent", {}).get("deliverables", ())
-    ]
-    actions = [entry for entry in entries if entry.kind == Kind.ACTION]
-    planned = [
-        {**action, "at": round(latest[Kind.PREFLIGHT].at * 1000)} for action in preflight.get("refused", ())
-    ]
-    refused = [_action(entry) for entry in actions if entry.data["decision"] == "refuse"]
-    snapshots = list(
-        {entry.data["id"]: entry.data for entry in entries if entry.kind == Kind.SNAPSHOT}.values()
-    )
-    ended, rollback = last(Kind.ENDED, since_start=True), last(Kind.ROLLBACK, since_start=True)
+    checks = _checks(terms, accepted)
+    actions = written(entries, ActionEntry)
+    planned = _refused_at_preflight(entries)
+    refused = _decided(actions, "refuse")
+    steps_taken = len(actions) - len(refused)
+    snapshots = {one.data["id"]: one.data for one in written(entries, SnapshotEntry)}
     return {
         "id": run_id,
-        "objective": terms.get("objective", ""),
-        "folder": terms.get("folder", ""),
-        "status": ended.get("status", "running" if Kind.BEGAN in latest else "queued"),
+        "objective": terms["objective"],
+        "folder": terms["folder"],
+        "status": ended["status"],
         "reason": ended.get("reason", ""),
-        "verdict": accepted.get("result", Result.UNVERIFIED),
+        "verdict": accepted["result"] if accepted else Result.UNVERIFIED,
         "acceptance": checks,
-        "deliverables": deliverables,
+        "deliverables": _deliverables(terms, accepted),
         "refused": planned + refused,
-        "warned": [_action(entry) for entry in actions if entry.data["decision"] == "warn"],
-        "undoneSteps": [entry.data for entry in entries if entry.kind == Kind.STEP and entry.data["undone"]],
+        "warned": _decided(actions, "warn"),
+        "undoneSteps": [_step(one.data) for one in written(entries, StepEntry) if one.data["undone"]],
         "counts": {
             "refusedAtPreflight": len(planned),
             "refusedAtBoundary": len(refused),
-            "actions": len(actions) - len(refused),
+            "actions": steps_taken,
             "changes": changes["total"],
         },
         "changes": changes["changes"],
         "changedTests": changes["tests"],
-        "takesSnapshots": terms.get("takesSnapshots", False),
-        "budget": budget_of(terms, last(Kind.SPEND) | {"steps": len(actions) - len(refused)}),
-        "findings": preflight.get("findings", []),
-        "coverage": _coverage(preflight, checks),
-        "snapshots": snapshots,
-        "rolledBack": rollback if rollback.get("toStart") else None,
+        "takesSnapshots": terms["takesSnapshots"],
+        "budget": budget_of(terms, {**spend, "steps": steps_taken}),
+        "findings": preflight["findings"] if preflight else [],
+        "coverage": _coverage(preflight["coverage"] if preflight else _NO_PREFLIGHT, checks),
+        "snapshots": list(snapshots.values()),
+        "rolledBack": rollback if rollback and rollback["toStart"] else None,
         "undo": f"nightshift rollback {run_id}" if snapshots and changes["total"] else None,
     }
 
 
-def _action(entry: Entry) -> Json:
-    return {"action": entry.data["action"], "reason": entry.data["reason"], "at": round(entry.at * 1000)}
-
-
-def budget_of(terms: Json, spent: Json) -> Json:
+def budget_of(terms: Mapping[str, Any], spent: Mapping[str, Any]) -> BudgetView:
+    """Each budget beside what was spent of it. Takes any part of a TermsEntry and of a SpendEntry."""
     limits = terms.get("contract", {}).get("budget", {})
-    names = {"contextTokens": "context_tokens"}
-    kinds = ("cost", "tokens", "contextTokens", "minutes", "steps")
-    budget = {kind: {"spent": spent.get(kind), "limit": limits.get(names.get(kind, kind))} for kind in kinds}
-    return {**budget, "currency": spent.get("currency") or terms.get("currency")}
+    return {
+        "cost": {"spent": spent.get("cost"), "limit": limits.get("cost")},
+        "tokens": {"spent": spent.get("tokens"), "limit": limits.get("tokens")},
+        "contextTokens": {"spent": spent.get("contextTokens"), "limit": limits.get("context_tokens")},
+        "minutes": {"spent": spent.get("minutes"), "limit": limits.get("minutes")},
+        "steps": {"spent": spent.get("steps"), "limit": limits.get("steps")},
+        "currency": spent.get("currency") or terms.get("currency") or None,
+    }
 
 
-def _coverage(preflight: Json, checks: list[Json]) -> Json:
-    before = preflight.get("coverage", {"total": 1, "missing": ["preflight"]})
+def _last(entries: list[Entry], shape: type[_Data], since: int = 0) -> _Data | None:
+    found = written(entries, shape)
+    return found[-1].data if found and found[-1].number >= since else None
+
+
+def _checks(terms: TermsEntry, accepted: AcceptanceEntry | None) -> list[CheckView]:
+    if accepted and accepted["checks"]:
+        return [shown(check) for check in accepted["checks"]]
+    declared = terms["contract"].get("acceptance", ())
+    return [shown(checked(check["run"], Result.UNVERIFIED, "", "not_run")) for check in declared]
+
+
+def _deliverables(terms: TermsEntry, accepted: AcceptanceEntry | None) -> list[DeliverableView]:
+    if accepted and accepted["deliverables"]:
+        return accepted["deliverables"]
+    declared = terms["contract"].get("intent", {}).get("deliverables", ())
+    return [{"path": path, "exists": None} for path in declared]
+
+
+def _refused_at_preflight(entries: list[Entry]) -> list[ActionView]:
+    preflights = written(entries, PreflightEntry)
+    if not preflights:
+        return []
+    latest = preflights[-1]
+    return [{**action, "at": round(latest.at * 1000)} for action in latest.data["refused"]]
+
+
+def _decided(actions: list[Written[ActionEntry]], decision: str) -> list[ActionView]:
+    return [
+        {"action": one.data["action"], "reason": one.data["reason"], "at": round(one.at * 1000)}
+        for one in actions
+        if one.data["decision"] == decision
+    ]
+
+
+def _step(step: StepEntry) -> StepView:
+    return {**step, "check": shown(step["check"])} if step["check"] else step
+
+
+def _coverage(before: CoverageView, checks: list[CheckView]) -> CoverageView:
     missing = before["missing"] + [check["run"] for check in checks if check["result"] == Result.UNVERIFIED]
     total = before["total"] + len(checks)
     return {"ran": total - len(missing), "total": total, "missing": missing}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from nightshift_desktop._shapes import PlannedRefusal, PreflightView
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.extensions import extension_digests, instruction_bytes
 from nightshift_desktop.contract.guard import Action, Guard
@@ -11,7 +12,6 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.history import probe
-from nightshift_desktop.store.tables import Json
 from nightshift_desktop.text import headline
 
 OUTSIDE_CHECK_LIMIT_S = 120
@@ -27,26 +27,26 @@ class Finding:
     check: str
     result: CheckResult
     detail: str = ""
-    refused_actions: tuple[Json, ...] = ()
+    refused_actions: tuple[PlannedRefusal, ...] = ()
 
 
-def conclude(findings: list[Finding], contract: Contract) -> Json:
+def conclude(findings: list[Finding], contract: Contract) -> PreflightView:
     """A refusal stands whatever the policy says, and a check that did not run is never a pass."""
     results = {finding.result for finding in findings}
     missing = [finding.check for finding in findings if finding.result in _DID_NOT_RUN]
     stances = {contract.policy.attention} if CheckResult.ATTENTION in results else set()
     decision = Decision.WARN if missing or Decision.WARN in stances else Decision.PROCEED
+    if CheckResult.REFUSED in results or Decision.REFUSE in stances:
+        decision = Decision.REFUSE
     return {
-        "decision": Decision.REFUSE
-        if CheckResult.REFUSED in results or Decision.REFUSE in stances
-        else decision,
+        "decision": decision,
         "findings": [{"check": one.check, "result": one.result, "detail": one.detail} for one in findings],
         "coverage": {"ran": len(findings) - len(missing), "total": len(findings), "missing": missing},
         "refused": [action for finding in findings for action in finding.refused_actions],
     }
 
 
-def objections(preflight: Json) -> str:
+def objections(preflight: PreflightView) -> str:
     """Why preflight refused."""
     for result in (CheckResult.REFUSED, CheckResult.ATTENTION):
         if details := [one["detail"] for one in preflight["findings"] if one["result"] == result]:
@@ -73,7 +73,7 @@ def check_snapshot(store: Path | None, folder: Path, contract: Contract) -> Find
 def check_commands(guard: Guard, folder: Path, contract: Contract) -> Finding:
     verdicts = [(command, guard.judge(Action.shell(command, folder))) for command in contract.intent.commands]
     refused = tuple(
-        {"action": command, "reason": verdict.reason}
+        PlannedRefusal(action=command, reason=verdict.reason)
         for command, verdict in verdicts
         if verdict.decision is Decision.REFUSE
     )

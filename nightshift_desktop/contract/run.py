@@ -4,6 +4,7 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
+from nightshift_desktop.contract._entries import ActionEntry, ChangesEntry, RollbackEntry
 from nightshift_desktop.contract.acceptance import tests_among
 from nightshift_desktop.contract.guard import Action, Guard, Verdict
 from nightshift_desktop.contract.journal import Journal, Kind
@@ -65,7 +66,7 @@ class Run:
 
     def record_changes(self) -> bool:
         changes = self.history.changes()
-        listed = {
+        listed: ChangesEntry = {
             "changes": [change.to_json() for change in changes[:MAX_LISTED_CHANGES]],
             "total": len(changes),
             "tests": tests_among((change.path for change in changes), self.contract)[:MAX_LISTED_CHANGES],
@@ -84,7 +85,14 @@ class Run:
                 except NightshiftError as error:
                     reason = tr("It could not be undone, because no snapshot can be taken. {error}")
                     verdict = replace(verdict, decision=Decision.REFUSE, reason=reason.format(error=error))
-            self.journal.add(Kind.ACTION, {"action": _described(action), **verdict.to_json()})
+            entry: ActionEntry = {
+                "action": _described(action),
+                "decision": verdict.decision,
+                "level": verdict.level,
+                "reason": verdict.reason,
+                "paths": list(verdict.paths),
+            }
+            self.journal.add(Kind.ACTION, entry)
         return verdict
 
     def note_refusal(self, action: Action, reason: str) -> None:
@@ -98,10 +106,15 @@ class Run:
         for snapshot in self.history.snapshots():
             if snapshot.id == plan.undo:
                 self.journal.add(Kind.SNAPSHOT, snapshot.to_json())
-        summary = {"undo": plan.undo, "paths": len(plan.steps), "conflicts": len(plan.conflicts)}
         remains = self.record_changes()
         if journalled:
-            self.journal.add(Kind.ROLLBACK, summary | {"toStart": to is None or not remains})
+            summary: RollbackEntry = {
+                "undo": plan.undo,
+                "paths": len(plan.steps),
+                "conflicts": len(plan.conflicts),
+                "toStart": to is None or not remains,
+            }
+            self.journal.add(Kind.ROLLBACK, summary)
         return plan, remains
 
 

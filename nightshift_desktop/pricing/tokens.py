@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from nightshift_desktop._shapes import PriceView, TokensView
+
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
@@ -27,7 +29,7 @@ class Tokens:
     def total(self) -> int:
         return self.context + self.output
 
-    def to_json(self) -> dict[str, int]:
+    def to_json(self) -> TokensView:
         return {
             "uncachedInput": self.uncached_input,
             "cacheRead": self.cache_read,
@@ -53,7 +55,7 @@ class Price:
             + self.output * tokens.output
         ) / 1_000_000
 
-    def to_json(self, multiplier: Decimal = Decimal(1)) -> dict[str, float]:
+    def to_json(self, multiplier: Decimal = Decimal(1)) -> PriceView:
         return {
             "uncachedInput": float(self.uncached_input * multiplier),
             "cacheRead": float(self.cache_read * multiplier),

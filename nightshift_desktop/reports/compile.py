@@ -4,12 +4,14 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import cast
 
 from sqlmodel import Session, col, func, select, text, update
 
+from nightshift_desktop._shapes import Amounts, ReportLine, ReportTotals, Spend
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.store.tables import Batch, Json, Report, Request, Task, from_pico
+from nightshift_desktop.store.tables import Batch, Report, Request, Task, from_pico
 from nightshift_desktop.tasks.states import STOPPED, Status
 from nightshift_desktop.text import headline
 
@@ -73,8 +75,9 @@ def _sum_up(database: Database, date: str, currency: str, unread: bool) -> bool:
         if session.exec(newest).one() != summed_to:
             return False
         report = session.get(Report, date) or Report(date=date, generated_at=0, summary={}, per_task=[])
-        report.per_task = _per_task(session, report.per_task, lines, currency)
-        report.summary = _summary(report.per_task, lines, currency)
+        per_task = _per_task(session, cast(list[ReportLine], report.per_task), lines, currency)
+        report.per_task = [dict(entry) for entry in per_task]
+        report.summary = dict(_summary(per_task, lines, currency))
         report.generated_at, report.unread = time.time(), report.unread or unread
         session.add(report)
         session.exec(update(Batch).where(col(Batch.date) == date).values(summed=True))
@@ -85,44 +88,63 @@ def _sums_of(values: Iterable[int | None]) -> Counter[str]:
     return Counter({name: value or 0 for name, value in zip(_COUNTS, values, strict=True)})
 
 
-def _per_task(session: Session, earlier: list[Json], lines: list[_Line], currency: str) -> list[Json]:
+def _per_task(
+    session: Session, earlier: list[ReportLine], lines: list[_Line], currency: str
+) -> list[ReportLine]:
     spent = {line.task_id: line for line in lines if line.task_id}
     entries = {entry["id"]: entry for entry in earlier}
     ended = set(session.exec(select(Task.id).where(col(Task.reported).is_(False))))
     for task_id in ended | {*spent} | {*entries}:
-        # A task that was pruned, or is under way again, keeps the line it had.
-        task = session.get(Task, task_id)
-        if task and (task_id in ended or entries.get(task_id, {}).get("status") not in STOPPED):
-            task.reported = True
-            entries[task_id] = {
-                "id": task.id,
-                "prompt": headline(task.prompt, 200),
-                "status": task.status,
-                "verdict": task.verdict,
-                "attempts": task.retries,
-                "unmetered": task.unmetered,
-                "createdAt": round(task.created_at * 1000),
-            }
-    for task_id, entry in entries.items():
         line = spent.get(task_id, _Line(currency=currency))
-        spend = _spend([line], line.currency)
-        spend["unpricedRequests"] += entry["unmetered"]
-        unknown = {"cost": None, "savedVsPeak": None} if spend["unpricedRequests"] else {}
-        entries[task_id] = entry | spend | {"knownCost": spend["cost"] or 0} | unknown
+        task = session.get(Task, task_id)
+        entry = entries.get(task_id)
+        # A task that was pruned, or is under way again, keeps the line it had.
+        if task and (task_id in ended or entry is None or entry["status"] not in STOPPED):
+            task.reported = True
+            entry = _entry_of(task)
+        if entry:
+            entries[task_id] = _with_spend(entry, _spend([line], line.currency))
     return sorted(entries.values(), key=lambda entry: entry["createdAt"])
 
 
-def _summary(per_task: list[Json], lines: list[_Line], currency: str) -> Json:
-    queued, outside = [line for line in lines if line.task_id], [line for line in lines if not line.task_id]
+def _entry_of(task: Task) -> ReportLine:
+    """With nothing spent yet."""
+    return {
+        "id": task.id,
+        "prompt": headline(task.prompt, 200),
+        "status": task.status,
+        "verdict": task.verdict,
+        "attempts": task.retries,
+        "unmetered": task.unmetered,
+        "createdAt": round(task.created_at * 1000),
+        **_spend([], task.currency),
+        "knownCost": 0,
+    }
+
+
+def _with_spend(entry: ReportLine, spend: Spend) -> ReportLine:
+    priced: ReportLine = {**entry, **spend, "knownCost": spend["cost"] or 0}
+    priced["unpricedRequests"] += entry["unmetered"]
+    if priced["unpricedRequests"]:
+        priced["cost"] = None
+        priced["savedVsPeak"] = None
+    return priced
+
+
+def _summary(per_task: list[ReportLine], lines: list[_Line], currency: str) -> ReportTotals:
+    queued = [line for line in lines if line.task_id]
+    outside = [line for line in lines if not line.task_id]
     # An agent that went around the gate made at least one request, at an unknown cost.
     queued.append(_Line(None, currency, Counter(unpriced=sum(entry["unmetered"] for entry in per_task))))
     statuses = Counter(entry["status"] for entry in per_task)
-    counted = (Status.DONE, Status.FAILED, Status.BLOCKED, Status.CANCELLED)
     at_peak = sum((line.sums for line in queued if line.currency == currency), Counter[str]())
     return {
         "tasks": {
             "total": len(per_task),
-            **{status.value: statuses[status] for status in counted},
+            "done": statuses[Status.DONE],
+            "failed": statuses[Status.FAILED],
+            "blocked": statuses[Status.BLOCKED],
+            "cancelled": statuses[Status.CANCELLED],
             "retried": sum(entry["attempts"] > 0 for entry in per_task),
         },
         **_spend(queued, currency),
@@ -132,11 +154,11 @@ def _summary(per_task: list[Json], lines: list[_Line], currency: str) -> Json:
             "cost": from_pico(at_peak["peak_cost"]),
             "extra": from_pico(at_peak["surcharge"]),
         },
-        "outside": _spend(outside, currency) | {"otherCurrencies": _other_currencies(outside, currency)},
+        "outside": {**_spend(outside, currency), "otherCurrencies": _other_currencies(outside, currency)},
     }
 
 
-def _spend(lines: list[_Line], currency: str) -> Json:
+def _spend(lines: list[_Line], currency: str) -> Spend:
     """Money is never converted, so only lines in this currency add to the amounts."""
     everything = sum((line.sums for line in lines), Counter[str]())
     own = sum((line.sums for line in lines if line.currency == currency), Counter[str]())
@@ -151,7 +173,9 @@ def _spend(lines: list[_Line], currency: str) -> Json:
     }
 
 
-def _other_currencies(lines: list[_Line], currency: str) -> list[Json]:
+def _other_currencies(lines: list[_Line], currency: str) -> list[Amounts]:
     others = sorted({line.currency for line in lines} - {currency})
     spends = (_spend(lines, other) for other in others)
-    return [{key: spend[key] for key in ("currency", "cost", "savedVsPeak")} for spend in spends]
+    return [
+        Amounts(currency=one["currency"], cost=one["cost"], savedVsPeak=one["savedVsPeak"]) for one in spends
+    ]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from nightshift_desktop._shapes import ActionView, Brief, ReportLine, TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.reports.document import Block, Tone
 from nightshift_desktop.snapshots.coverage import Reason
-from nightshift_desktop.store.tables import Json
 from nightshift_desktop.text import headline, local_time
 from nightshift_desktop.wording import budget_lines, change_name, coverage_in_words, result_name, standing
 
@@ -15,11 +15,11 @@ _TONES: dict[str, Tone] = {"passed": "good", "failed": "bad", "blocked": "bad", 
 _SIGNS = {"passed": "✓", "failed": "✗", "unverified": "?"}
 
 
-def tone_of(task: Json) -> Tone:
+def tone_of(task: TaskView | ReportLine | Brief) -> Tone:
     return _TONES.get((task["verdict"] or "unverified") if task["status"] == "done" else task["status"], "")
 
 
-def brief_blocks(brief: Json) -> list[Block]:
+def brief_blocks(brief: Brief) -> list[Block]:
     lead = standing(brief)
     opening = [
         Block("title", tr("Brief for {id}, in {folder}").format(id=brief["id"], folder=brief["folder"])),
@@ -32,7 +32,7 @@ def brief_blocks(brief: Json) -> list[Block]:
     return opening + brief_sections(brief)
 
 
-def brief_sections(brief: Json) -> list[Block]:
+def brief_sections(brief: Brief) -> list[Block]:
     sections = {
         tr("Checks"): _checks(brief),
         tr("Refused"): _actions(brief["refused"], "bad"),
@@ -51,7 +51,7 @@ def brief_sections(brief: Json) -> list[Block]:
     ]
 
 
-def _checks(brief: Json) -> Iterator[Block]:
+def _checks(brief: Brief) -> Iterator[Block]:
     if not brief["acceptance"]:
         yield Block("line", tr("No check was declared."), "warn")
     for check in brief["acceptance"]:
@@ -72,13 +72,13 @@ def _checks(brief: Json) -> Iterator[Block]:
         yield Block("line", message.format(paths=", ".join(brief["changedTests"][:MAX_LINES])), "warn")
 
 
-def _actions(actions: list[Json], tone: Tone) -> Iterator[Block]:
+def _actions(actions: list[ActionView], tone: Tone) -> Iterator[Block]:
     for action in actions:
         yield Block("line", f"{local_time(action['at'] / 1000)}  {action['reason']}", tone)
         yield Block("code", action["action"])
 
 
-def _changes(brief: Json) -> Iterator[Block]:
+def _changes(brief: Brief) -> Iterator[Block]:
     if not brief["takesSnapshots"]:
         yield Block("line", tr("Unknown: it ran without snapshots."), "warn")
     elif brief["snapshots"] and not brief["changes"]:
@@ -89,7 +89,7 @@ def _changes(brief: Json) -> Iterator[Block]:
         yield Block("line", tr("…and {count} more").format(count=more))
 
 
-def _coverage(brief: Json) -> Iterator[Block]:
+def _coverage(brief: Brief) -> Iterator[Block]:
     yield Block("line", coverage_in_words(brief["coverage"]), "warn" if brief["coverage"]["missing"] else "")
     for finding in brief["findings"]:
         if finding["result"] not in ("ok", "noop"):
@@ -103,7 +103,7 @@ def _coverage(brief: Json) -> Iterator[Block]:
         )
 
 
-def _undo(brief: Json) -> Iterator[Block]:
+def _undo(brief: Brief) -> Iterator[Block]:
     if brief["undo"]:
         yield Block("line", tr("See the changes, and the plan for undoing them:"))
         yield Block("code", f"nightshift diff {brief['id']}\n{brief['undo']}")

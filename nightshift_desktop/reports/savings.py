@@ -2,22 +2,30 @@
 
 import csv
 import io
+from typing import Final
 
+from nightshift_desktop._shapes import (
+    Amounts,
+    ReportSummary,
+    ReportView,
+    Spend,
+    SpendInCurrencies,
+    TokensView,
+)
 from nightshift_desktop.language import tr
 from nightshift_desktop.reports.document import Block, render
-from nightshift_desktop.store.tables import Json
 from nightshift_desktop.text import headline, money, printable
 from nightshift_desktop.wording import cost_of, standing, tokens_in_words
 
-_TOKEN_KINDS = ("uncachedInput", "cacheRead", "cacheWrite", "output")
+_TOKEN_KINDS: Final = ("uncachedInput", "cacheRead", "cacheWrite", "output")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
-def render_report(report: Json, form: str) -> str:
+def render_report(report: ReportView, form: str) -> str:
     return _spreadsheet(report) if form == "csv" else render([*summary_of(report), *_table(report)], form)
 
 
-def summary_of(report: Json) -> list[Block]:
+def summary_of(report: ReportSummary) -> list[Block]:
     currency, outside, at_peak = report["currency"], report["outside"], report["atPeak"]
     counts = tr(
         "{done} of {total} done, {failed} failed, {blocked} blocked, {cancelled} cancelled, {retried} retried"
@@ -34,7 +42,7 @@ def summary_of(report: Json) -> list[Block]:
         blocks.append(Block("line", message.format(count=report["unpricedRequests"]), "warn"))
     if at_peak["requests"]:
         message = tr("Requests at peak price: {count}, for {cost}, which is {extra} above off-peak")
-        amounts = {key: money(at_peak[key], currency) for key in ("cost", "extra")}
+        amounts = {"cost": money(at_peak["cost"], currency), "extra": money(at_peak["extra"], currency)}
         blocks.append(Block("line", message.format(count=at_peak["requests"], **amounts), "warn"))
     blocks += _other_currencies(report)
     if outside["requests"]:
@@ -44,31 +52,31 @@ def summary_of(report: Json) -> list[Block]:
     return blocks
 
 
-def saving_of(report: Json) -> str:
+def saving_of(report: Amounts) -> str:
     if report["savedVsPeak"] is None:
         return tr("The saving is unknown")
     return tr("Saved {amount}").format(amount=money(report["savedVsPeak"], report["currency"]))
 
 
-def task_rows(report: Json) -> list[list[str]]:
+def task_rows(report: ReportView) -> list[list[str]]:
     rows = [[tr("Task"), tr("Status"), tr("Tokens"), tr("Cost"), tr("Saved")]]
     for task in report["perTask"]:
-        tokens = f"{sum(task['tokens'].values()):,}"
+        tokens = f"{sum(_counts(task['tokens'])):,}"
         rows.append([headline(task["prompt"], 48), standing(task), tokens, *_amounts(task).values()])
     return rows
 
 
-def _table(report: Json) -> list[Block]:
+def _table(report: ReportView) -> list[Block]:
     ids = ["ID", *(task["id"] for task in report["perTask"])]
     rows = [[task_id, *row] for task_id, row in zip(ids, task_rows(report), strict=True)]
     return [Block("table", rows=rows, numeric_from=3)] if report["perTask"] else []
 
 
-def _amounts(spend: Json) -> dict[str, str]:
+def _amounts(spend: Amounts) -> dict[str, str]:
     return {"cost": cost_of(spend), "saved": money(spend["savedVsPeak"], spend["currency"])}
 
 
-def _other_currencies(spend: Json) -> list[Block]:
+def _other_currencies(spend: SpendInCurrencies) -> list[Block]:
     message = tr("Besides, in {currency}: cost {cost}, saved {saved}")
     return [
         Block("line", message.format(currency=other["currency"], **_amounts(other)))
@@ -76,7 +84,7 @@ def _other_currencies(spend: Json) -> list[Block]:
     ]
 
 
-def _spreadsheet(report: Json) -> str:
+def _spreadsheet(report: ReportView) -> str:
     # Without the byte-order mark, Excel reads the file in the local code page.
     sheet = io.StringIO()
     sheet.write("\ufeff")
@@ -85,19 +93,20 @@ def _spreadsheet(report: Json) -> str:
     writer.writerow(
         ["date", "id", "prompt", "status", *_TOKEN_KINDS, *money_columns, "currency", "unpricedRequests"]
     )
-    outside = [report["outside"] | {"id": "outside", "prompt": "", "status": ""}] * bool(
-        report["outside"]["requests"]
-    )
-    for line in (*report["perTask"], *outside):
-        prompt = printable(line["prompt"])
-        writer.writerow([
-            report["date"],
-            line["id"],
-            f"'{prompt}" if prompt.startswith(_FORMULA_STARTS) else prompt,
-            line["status"],
-            *(line["tokens"][kind] for kind in _TOKEN_KINDS),
-            *("unknown" if line[column] is None else line[column] for column in money_columns),
-            line["currency"],
-            line["unpricedRequests"],
-        ])  # fmt: skip
+    for task in report["perTask"]:
+        prompt = printable(task["prompt"])
+        if prompt.startswith(_FORMULA_STARTS):
+            prompt = f"'{prompt}"
+        writer.writerow([report["date"], task["id"], prompt, task["status"], *_figures(task)])
+    if report["outside"]["requests"]:
+        writer.writerow([report["date"], "outside", "", "", *_figures(report["outside"])])
     return sheet.getvalue()
+
+
+def _figures(spend: Spend) -> list[object]:
+    amounts = ["unknown" if amount is None else amount for amount in (spend["cost"], spend["savedVsPeak"])]
+    return [*_counts(spend["tokens"]), *amounts, spend["currency"], spend["unpricedRequests"]]
+
+
+def _counts(tokens: TokensView) -> list[int]:
+    return [tokens[kind] for kind in _TOKEN_KINDS]

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from nightshift_desktop._shapes import ChangeView, LeftOutView, RollbackStep, SnapshotView
 from nightshift_desktop.snapshots.coverage import Reason
 
 Kind = Literal["start", "step", "end", "rollback"]
@@ -21,7 +22,7 @@ class LeftOut(NamedTuple):
     path: str
     reason: Reason
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> LeftOutView:
         return {"path": shown(self.path), "reason": self.reason.value}
 
 
@@ -33,7 +34,7 @@ class Snapshot:
     at: float
     left_out: list[LeftOut]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> SnapshotView:
         return {
             "id": self.id,
             "kind": self.kind,
@@ -48,7 +49,7 @@ class Change:
     path: str
     kind: Literal["added", "modified", "deleted"]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ChangeView:
         return {"path": shown(self.path), "kind": self.kind}
 
 
@@ -57,7 +58,7 @@ class Step:
     path: str
     action: Literal["restore", "delete"]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> RollbackStep:
         return {"path": shown(self.path), "action": self.action}
 
 

@@ -5,7 +5,7 @@ The engine is imported on that thread too, so the tray icon can dock before any 
 
 import threading
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -16,6 +16,7 @@ from nightshift_desktop.language import tr
 if TYPE_CHECKING:
     import asyncio
 
+    from nightshift_desktop._shapes import State
     from nightshift_desktop.engine.events import Event
     from nightshift_desktop.engine.service import Service
     from nightshift_desktop.settings.model import Settings
@@ -40,7 +41,7 @@ class EngineLink(QObject):
     def __init__(self, home: Home) -> None:
         super().__init__()
         self.home = home
-        self.state: dict[str, Any] = {}
+        self.state = cast("State", {})
         """The State of the API. Empty until `started`."""
         self._service: Service | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -72,7 +73,7 @@ class EngineLink(QObject):
     def call(
         self,
         work: Callable[["Service"], Awaitable[Result]],
-        on_done: Callable[[Result], object] | None = None,
+        on_done: Callable[[Any], object] | None = None,
         on_error: Callable[[NightshiftError], object] | None = None,
     ) -> None:
         """Runs `work` on the engine's loop."""
@@ -146,11 +147,11 @@ class EngineLink(QObject):
         action, value = delivery
         action(value)
 
-    def _begin(self, state: dict[str, Any]) -> None:
+    def _begin(self, state: "State") -> None:
         self.state = state
         self.started.emit()
         self.state_changed.emit(state)
 
-    def _adopt(self, state: dict[str, Any]) -> None:
+    def _adopt(self, state: "State") -> None:
         self.state = state
         self.state_changed.emit(state)

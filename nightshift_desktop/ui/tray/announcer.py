@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QSystemTrayIcon
 
+from nightshift_desktop._shapes import ReportView, State, TaskView
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.language import tr
 from nightshift_desktop.reports.savings import saving_of
@@ -10,7 +11,7 @@ from nightshift_desktop.system.notifications import Notifier
 from nightshift_desktop.text import headline
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.tray.windows import Windows
-from nightshift_desktop.wording import Shape, cost_of
+from nightshift_desktop.wording import cost_of
 
 # Every report has the same key, so that a night leaves one summary. A task's key is its id.
 _REPORT, _PROBLEM = "report", "problem"
@@ -39,7 +40,7 @@ class Announcer(QObject):
         elif event.topic is Topic.ATTENTION:
             self._link.call(lambda service: service.task(subject), self._of_task, lambda _: None)
 
-    def follow(self, state: Shape) -> None:
+    def follow(self, state: State) -> None:
         """Each problem is told once, since one such as sleep that cannot be held off recurs every night."""
         if news := [problem for problem in state["problems"] if problem not in self._problems_told]:
             self._problems_told.update(news)
@@ -48,14 +49,14 @@ class Announcer(QObject):
     def close(self) -> None:
         self._notifier.close()
 
-    def _of_report(self, report: Shape) -> None:
+    def _of_report(self, report: ReportView) -> None:
         self._report_date, counts = report["date"], report["tasks"]
         lines = [tr("Tasks done: {done} of {total}, for {cost}.").format(**counts, cost=cost_of(report))]
         if stopped := counts["failed"] + counts["blocked"]:
             lines.append(tr("{count} blocked or failed").format(count=stopped))
-        self._send(_REPORT, saving_of(dict(report)), "\n".join(lines))
+        self._send(_REPORT, saving_of(report), "\n".join(lines))
 
-    def _of_task(self, task: Shape) -> None:
+    def _of_task(self, task: TaskView) -> None:
         if task["needsAttention"]:
             title = tr("A task is blocked") if task["status"] == "blocked" else tr("A task has failed")
             self._send(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLabel, QPushButton, QVBoxLayout
 
+from nightshift_desktop._shapes import TaskView
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
@@ -12,7 +13,6 @@ from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.text import headline, unwritable
 from nightshift_desktop.ui.icons import app_icon
 from nightshift_desktop.ui.tray.labels import plain_label
-from nightshift_desktop.wording import Shape
 
 Role = QDialogButtonBox.ButtonRole
 
@@ -87,9 +87,9 @@ def ask_after_failed_start(
 
 
 def ask_before_quitting(
-    running: Sequence[Shape], leave: Callable[[], None], stay: Callable[[], None]
+    running: Sequence[TaskView], leave: Callable[[], None], stay: Callable[[], None]
 ) -> Question:
-    def consequence(task: Shape) -> str:
+    def consequence(task: TaskView) -> str:
         if task["agent"] == "shell":
             text = tr("“{task}” will be stopped. A shell command does not start again until you retry it.")
         else:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
+from nightshift_desktop._shapes import State, TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.tray.labels import menu_text
@@ -16,7 +17,7 @@ from nightshift_desktop.ui.tray.status import (
     queue_in_words,
 )
 from nightshift_desktop.ui.tray.windows import Windows
-from nightshift_desktop.wording import Shape, status_name
+from nightshift_desktop.wording import status_name
 
 _TASKS_LISTED = 5
 
@@ -64,7 +65,7 @@ class TrayMenu(QMenu):
         if act := self._entries[place].act:
             act()
 
-    def _from_state(self, state: Shape) -> Iterator[_Entry]:
+    def _from_state(self, state: State) -> Iterator[_Entry]:
         window, paused, pinned = self._windows.raised, state["paused"], self._link.settings.desktop.drop_pad
         yield _Entry(countdown_in_minutes(state))
         yield _Entry(queue_in_words(state))
@@ -89,7 +90,7 @@ class TrayMenu(QMenu):
         yield _SEPARATOR
         yield _Entry(tr("Quit"), self.quit_requested.emit)
 
-    def _task(self, task: Shape) -> _Entry:
+    def _task(self, task: TaskView) -> _Entry:
         text = menu_text(f"{status_name(task['status']).capitalize()}: {task['prompt']}")
         return _Entry(text, lambda: self._windows.raised().show_task(task["id"]))
 

@@ -5,6 +5,7 @@ import sys
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QSystemTrayIcon
 
+from nightshift_desktop._shapes import State
 from nightshift_desktop.system.opener import open_demo
 from nightshift_desktop.ui.drops import TrayDrops
 from nightshift_desktop.ui.link import EngineLink
@@ -14,7 +15,6 @@ from nightshift_desktop.ui.tray.quick_add import QuickAdd
 from nightshift_desktop.ui.tray.status import StatusDisplay
 from nightshift_desktop.ui.tray.toasts import Toasts
 from nightshift_desktop.ui.tray.windows import Windows
-from nightshift_desktop.wording import Shape
 
 # On macOS every click opens the menu.
 _CLICK_TOGGLES_WINDOW = sys.platform != "darwin"
@@ -62,7 +62,7 @@ class Presence(QObject):
         for part in (self.toasts, self.status, self.drops, self._announcer):
             part.close()
 
-    def _follow(self, state: Shape) -> None:
+    def _follow(self, state: State) -> None:
         self.status.follow(state)
         self.menu.rebuild()
         self.drops.set_pad_pinned(self._link.settings.desktop.drop_pad)

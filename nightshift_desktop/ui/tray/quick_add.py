@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
 
+from nightshift_desktop._shapes import TaskView
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import headline, local_time
@@ -14,7 +15,6 @@ from nightshift_desktop.ui.drops import DroppedFolder, DroppedText, read_drop
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.tray.toasts import Toasts
 from nightshift_desktop.ui.tray.windows import Windows
-from nightshift_desktop.wording import Shape
 
 if TYPE_CHECKING:
     from nightshift_desktop.engine.service import Service
@@ -49,12 +49,13 @@ class QuickAdd(QObject):
     def refuse(self, reason: NightshiftError | str) -> None:
         self._toasts.complain(reason, tr("Nothing was queued"))
 
-    def _confirm(self, task: Shape) -> None:
+    def _confirm(self, task: TaskView) -> None:
         lines = [f"“{headline(task['prompt'], 90)}”", self._where(task), _when(task), *task["warnings"]]
         choices = {tr("Edit"): lambda: self._edit(task), tr("Undo"): lambda: self._undo(task)}
-        self._toasts.confirm(tr("Task queued"), lines, choices, task["notBefore"] / 1000 - _LAST_CLICK_S)
+        may_start_at = (task["notBefore"] or 0) / 1000
+        self._toasts.confirm(tr("Task queued"), lines, choices, may_start_at - _LAST_CLICK_S)
 
-    def _where(self, task: Shape) -> str:
+    def _where(self, task: TaskView) -> str:
         folder = Path(task["target"]["cwd"])
         if folder.parent == self._link.home.work.resolve():
             return tr("In a new, empty folder")
@@ -63,10 +64,10 @@ class QuickAdd(QObject):
             folder=name if len(name) <= _FOLDER_WIDTH else "…" + name[1 - _FOLDER_WIDTH :]
         )
 
-    def _undo(self, task: Shape) -> None:
+    def _undo(self, task: TaskView) -> None:
         self._link.call(lambda service: service.withdraw(task["id"]), on_error=self._toasts.complain)
 
-    def _edit(self, task: Shape) -> None:
+    def _edit(self, task: TaskView) -> None:
         """Postponed first, or it would start while the user is typing."""
         order = _order(task["prompt"], task["target"]["cwd"], EDITING_TAKES_S)
         self._link.call(
@@ -76,7 +77,7 @@ class QuickAdd(QObject):
         )
 
 
-async def _enqueue(service: "Service", prompt: str) -> Shape:
+async def _enqueue(service: "Service", prompt: str) -> TaskView:
     # Given no folder, the engine takes queue.folder, or else makes a new one.
     recent = [] if service.core.settings.default_folder else await service.recent_folders()
     return await service.enqueue(_order(prompt, next(iter(recent), None), SECOND_THOUGHTS_S))
@@ -86,9 +87,9 @@ def _order(prompt: str, folder: str | None, delay_s: float) -> dict[str, Any]:
     return {"prompt": prompt, "target": {"cwd": folder}, "notBefore": (time.time() + delay_s) * 1000}
 
 
-def _when(task: Shape) -> str:
+def _when(task: TaskView) -> str:
     if task["startsAt"] is None:
         return str(task["reason"])
-    if task["startsAt"] <= task["notBefore"]:
+    if task["startsAt"] <= (task["notBefore"] or 0):
         return tr("It is off-peak, so it runs as soon as its turn comes.")
     return tr("It runs at {time}, when off-peak begins.").format(time=local_time(task["startsAt"] / 1000))

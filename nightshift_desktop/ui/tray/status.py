@@ -6,13 +6,14 @@ import time
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QSystemTrayIcon
 
+from nightshift_desktop._shapes import State, TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import duration
 from nightshift_desktop.ui.icons import TrayState, tray_icon
-from nightshift_desktop.wording import Shape, countdown
+from nightshift_desktop.wording import countdown
 
 
-def state_of(state: Shape) -> TrayState:
+def state_of(state: State) -> TrayState:
     if state["running"]:
         return TrayState.RUNNING
     if state["paused"]:
@@ -20,15 +21,15 @@ def state_of(state: Shape) -> TrayState:
     return TrayState.PEAK if state["window"] == "peak" else TrayState.OFF_PEAK
 
 
-def needing_attention(state: Shape) -> list[Shape]:
+def needing_attention(state: State) -> list[TaskView]:
     return [task for task in state["history"] if task["needsAttention"]]
 
 
-def has_unread_report(state: Shape) -> bool:
+def has_unread_report(state: State) -> bool:
     return bool(state["lastReport"] and state["lastReport"]["unread"])
 
 
-def countdown_in_minutes(state: Shape) -> str:
+def countdown_in_minutes(state: State) -> str:
     """For text that stands still for a minute, where seconds would nearly always be wrong."""
 
     def left(seconds: float) -> str:
@@ -38,7 +39,7 @@ def countdown_in_minutes(state: Shape) -> str:
     return countdown(state, time.time(), left)
 
 
-def queue_in_words(state: Shape) -> str:
+def queue_in_words(state: State) -> str:
     counts = (
         (tr("{count} running"), len(state["running"])),
         (tr("{count} waiting"), len(state["queue"])),
@@ -56,12 +57,12 @@ class StatusDisplay(QObject):
     def __init__(self, icon: QSystemTrayIcon, demo: bool) -> None:
         super().__init__()
         self._icon, self._demo = icon, demo
-        self._state: Shape = {}
+        self._state: State | None = None
         self.look: tuple[TrayState, int, bool] | None = None
         self._next_minute = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._next_minute.timeout.connect(self._write_tooltip)
 
-    def follow(self, state: Shape) -> None:
+    def follow(self, state: State) -> None:
         self._state = state
         look = (state_of(state), len(needing_attention(state)), has_unread_report(state))
         if look != self.look:
@@ -74,6 +75,7 @@ class StatusDisplay(QObject):
 
     def _write_tooltip(self) -> None:
         state = self._state
+        assert state is not None
         name = tr("Nightshift demo") if self._demo else "Nightshift"
         lines = [name, countdown_in_minutes(state), queue_in_words(state)]
         if has_unread_report(state):

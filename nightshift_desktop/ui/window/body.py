@@ -4,9 +4,10 @@ from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from nightshift_desktop._shapes import State
 from nightshift_desktop.language import current_language, tr
 from nightshift_desktop.ui.window.header import Header
-from nightshift_desktop.ui.window.hub import Hub, Json, Page
+from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.panels import Notice, column, row
 from nightshift_desktop.ui.window.sidebar import Sidebar
 
@@ -43,7 +44,7 @@ class Body(QWidget):
     def turn_to(self, kind: type[Page]) -> None:
         self._stack.setCurrentWidget(self.page(kind))
 
-    def follow_state(self, state: Json) -> None:
+    def follow_state(self, state: State) -> None:
         self.sidebar.follow_state(state)
         self.header.follow_state(state)
         self._problems.say("\n".join(state["problems"]), "warn")

@@ -6,10 +6,11 @@ import time
 
 from PySide6.QtWidgets import QApplication, QFrame
 
+from nightshift_desktop._shapes import HeldRequest, State, TariffView
 from nightshift_desktop.client_setup import CLAUDE_PATIENCE
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import duration, headline, local_time
-from nightshift_desktop.ui.window.hub import Hub, Json, Page
+from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import Choice, button
 from nightshift_desktop.ui.window.parts.labels import Label, fixed_font
 from nightshift_desktop.ui.window.parts.panels import card, column, replace_widgets, row, scrolling
@@ -39,7 +40,7 @@ def paste_lines(provider: str, urls: dict[str, str]) -> list[tuple[str, str]]:
 class GatePage(Page):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self._held: list[Json] = []
+        self._held: list[HeldRequest] = []
         self._lines: list[tuple[str, str]] = []
         self.table, self.note = Table(tr("Held requests")), Label(tone="muted", wrap=True)
         self._release = button(tr("Release"), lambda: self._decide(release=True))
@@ -67,7 +68,7 @@ class GatePage(Page):
         self._read_urls()
         super().enter()
 
-    def follow_state(self, state: Json) -> None:
+    def follow_state(self, state: State) -> None:
         chosen, self._held = self._chosen(), state["held"]
         self.tick()
         for widget in (self.table, self._release, self._reject):
@@ -98,7 +99,7 @@ class GatePage(Page):
             )
         self.table.show_rows(rows)
 
-    def _chosen(self) -> Json | None:
+    def _chosen(self) -> HeldRequest | None:
         index = self.table.currentIndex()
         return self._held[index.row()] if 0 <= index.row() < len(self._held) else None
 
@@ -126,7 +127,7 @@ class GatePage(Page):
         name = self.provider.value()
         self.hub.call(self, lambda service: service.tariff(provider=name), self._show_lines)
 
-    def _show_lines(self, tariff: Json) -> None:
+    def _show_lines(self, tariff: TariffView) -> None:
         if (lines := paste_lines(tariff["provider"], tariff["gate"])) != self._lines:
             self._lines = lines
             replace_widgets(self._snippets, *(self._snippet(*line) for line in lines))

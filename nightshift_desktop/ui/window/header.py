@@ -6,11 +6,12 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from nightshift_desktop._shapes import State, TariffView
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import local_time
 from nightshift_desktop.ui.icons import TrayState, tray_icon
 from nightshift_desktop.ui.theme import colour, tint
-from nightshift_desktop.ui.window.hub import Hub, Json
+from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import Label, Line, font, tooltip
 from nightshift_desktop.ui.window.parts.panels import column, row
@@ -33,7 +34,7 @@ class DayStrip(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(420, self.height())
 
-    def show_tariff(self, tariff: Json) -> None:
+    def show_tariff(self, tariff: TariffView) -> None:
         self._start = tariff["at"] / 1000
         self.peaks = [(start / 1000, end / 1000) for start, end in tariff["nextPeaks"]]
         spans = [
@@ -90,7 +91,9 @@ class DayStrip(QWidget):
 class Header(QWidget):
     def __init__(self, hub: Hub) -> None:
         super().__init__()
-        self._hub, self._phase, self._asked_at = hub, ("", 0), 0.0
+        self._hub = hub
+        self._phase: tuple[str, int | None] | None = None
+        self._asked_at = 0.0
         self._emblem = Label()
         self.title, self.countdown, self.strip = Label(scale=1.45, bold=True), Line(tone="muted"), DayStrip()
         words = column(None, self.title, self.countdown, None, gap=2)
@@ -98,7 +101,7 @@ class Header(QWidget):
         self.setLayout(row(self._emblem, words, self.strip, grow=self.strip, gap=12))
         self.setFixedHeight(max(self.strip.height(), self.sizeHint().height()))
 
-    def follow_state(self, state: Json) -> None:
+    def follow_state(self, state: State) -> None:
         self.title.say(window_name(state))
         if (phase := (state["window"], state["nextTransitionAt"])) != self._phase:
             self._phase = phase

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from nightshift_desktop._shapes import State
 from nightshift_desktop.engine.events import Event
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
@@ -33,7 +34,7 @@ class Hub(QObject):
         self,
         owner: QObject,
         work: Callable[[Service], Awaitable[Result]],
-        on_done: Callable[[Result], object] | None = None,
+        on_done: Callable[[Any], object] | None = None,
         on_error: Callable[[NightshiftError], object] | None = None,
     ) -> None:
         """An answer is dropped if `owner` has gone meanwhile. An error is then shown by the window."""
@@ -64,7 +65,7 @@ class Page(QWidget):
         """It has come into sight, and may have missed any number of changes."""
         self.follow_state(self.hub.link.state)
 
-    def follow_state(self, state: Json) -> None:
+    def follow_state(self, state: State) -> None:
         pass
 
     def follow_event(self, event: Event) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMainWindow
 
+from nightshift_desktop._shapes import State
 from nightshift_desktop.engine import credentials
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.language import current_language, tr
@@ -17,7 +18,7 @@ from nightshift_desktop.ui.icons import app_icon
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.window.body import Body
 from nightshift_desktop.ui.window.gate import GatePage
-from nightshift_desktop.ui.window.hub import Hub, Json, Page
+from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.morning import MorningPage
 from nightshift_desktop.ui.window.parts.focus import order_as_laid_out
 from nightshift_desktop.ui.window.queue.page import QueuePage
@@ -149,7 +150,7 @@ class MainWindow(QMainWindow):
         body.header.read_tariff()
         body.current.enter()
 
-    def _follow_state(self, state: Json) -> None:
+    def _follow_state(self, state: State) -> None:
         if self._in_sight:
             self.body.follow_state(state)
             self.body.current.follow_state(state)

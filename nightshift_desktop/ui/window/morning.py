@@ -4,9 +4,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QStackedLayout
 
+from nightshift_desktop import _shapes
+from nightshift_desktop._shapes import State
 from nightshift_desktop.engine.events import Event
 from nightshift_desktop.language import tr
-from nightshift_desktop.ui.window.hub import Hub, Json, Page
+from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.labels import Label, Line
 from nightshift_desktop.ui.window.parts.panels import column, empty_state, panel, row
 from nightshift_desktop.ui.window.task.listing import TaskList
@@ -17,7 +19,7 @@ _NIGHT_MS = 20 * 3600 * 1000
 _ORDER = ("blocked", "failed", "unverified", "verified", "cancelled")
 
 
-def last_night(history: list[Json]) -> list[Json]:
+def last_night(history: list[_shapes.TaskView]) -> list[_shapes.TaskView]:
     """Counted back from the last task to end, so that Monday still shows Friday's work."""
     worked = [task for task in history if task["startedAt"] or task["needsAttention"]]
     latest = max((task["endedAt"] or 0 for task in worked), default=0)
@@ -51,7 +53,7 @@ class MorningPage(Page):
         super().enter()
         self.view.enter()
 
-    def follow_state(self, state: Json) -> None:
+    def follow_state(self, state: State) -> None:
         tasks = last_night(state["history"])
         self._faces.setCurrentIndex(bool(tasks))
         self.list.show_tasks(tasks)

@@ -4,11 +4,12 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame
 
+from nightshift_desktop._shapes import State
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import money
 from nightshift_desktop.ui.icons import app_icon
 from nightshift_desktop.ui.theme import colour, tint
-from nightshift_desktop.ui.window.hub import Hub, Json
+from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import is_enter
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph
 from nightshift_desktop.ui.window.parts.labels import Label, font
@@ -91,7 +92,7 @@ class Sidebar(QFrame):
         for name, one in self.buttons.items():
             one.setChecked(name == page)
 
-    def follow_state(self, state: Json) -> None:
+    def follow_state(self, state: State) -> None:
         attention = sum(task["needsAttention"] for task in state["history"])
         unread = state["lastReport"] and state["lastReport"]["unread"]
         self.buttons["queue"].set_badge(str(attention or ""), "bad")

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
+from nightshift_desktop._shapes import Conversation, TaskDetails
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import headline
@@ -140,7 +141,7 @@ class Composer(QFrame):
         self._send.setEnabled(not sending)
         self.prompt.setReadOnly(sending)
 
-    def _sent(self, task: Json) -> None:
+    def _sent(self, task: TaskDetails) -> None:
         self._set_sending(False)
         self._finish()
         self.refresh()
@@ -154,7 +155,7 @@ class Composer(QFrame):
         self.fill(self._origin.displaced or Draft(folder=self.folder.value()))
         self.prompt.setFocus()
 
-    def _take(self, task: Json, editing: str | None) -> None:
+    def _take(self, task: TaskDetails, editing: str | None) -> None:
         (typed, carried), folder = split_task(task), short_path(task["target"]["cwd"])
         session_id = task["target"].get("sessionId") or ""
         self._displace(Draft(task["prompt"], folder, session_id, typed, editing, carried, folder))
@@ -190,7 +191,7 @@ class Composer(QFrame):
             self.folder.choose(short_path(folder))
         self.folder.setEnabled(chosen in ("", _LIST_CONVERSATIONS))
 
-    def _listed(self, sessions: list[Json]) -> None:
+    def _listed(self, sessions: list[Conversation]) -> None:
         self._offer_conversations(sessions, complete=True)
         if sessions:
             self.conversation.showPopup()
@@ -201,7 +202,7 @@ class Composer(QFrame):
         self._offer_conversations([], complete=True)
         self.problem.complain(error)
 
-    def _offer_conversations(self, sessions: list[Json], complete: bool) -> None:
+    def _offer_conversations(self, sessions: list[Conversation], complete: bool) -> None:
         self._folders_by_session = {one["sessionId"]: one["cwd"] for one in sessions}
         known = [(headline(one["title"] or one["sessionId"]), one["sessionId"]) for one in sessions]
         asking = (tr("Continue a conversation…"), _LIST_CONVERSATIONS)

@@ -4,6 +4,7 @@ import time
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from nightshift_desktop._shapes import TaskDetails
 from nightshift_desktop.contract.terms import AcceptanceCheck, ForbiddenRule
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import Settings
@@ -87,17 +88,20 @@ class Options(QWidget):
         return given | {"maxCost": typed_amount(self.budget.text())}
 
 
-def split_task(task: Json) -> tuple[Json, Json]:
+def split_task(task: TaskDetails) -> tuple[Json, Json]:
     """What the options can show of a task, and the rest of its order, which has to be carried along."""
     contract = task["contract"]
     checks = [one for one in contract["acceptance"] if _is_plain(one, AcceptanceCheck(run="-"), "run")]
     rules = [one for one in contract["forbidden"] if _is_plain(one, ForbiddenRule(pattern="-"), "pattern")]
-    later = task["notBefore"] and task["notBefore"] / 1000 > time.time()
-    typed = {name: task[name] for name in ("agent", "provider", "model", "priority")} | {
+    not_before = (task["notBefore"] or 0) / 1000
+    later = not_before > time.time()
+    typed = {
+        "agent": task["agent"],
+        "provider": task["provider"],
+        "model": task["model"],
+        "priority": task["priority"],
         "onFailure": "rollback" if contract["policy"]["on_failure"] == "rollback" else "",
-        "notBefore": time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(task["notBefore"] / 1000))
-        if later
-        else "",
+        "notBefore": time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(not_before)) if later else "",
         "maxCost": f"{task['maxCost']:.12g}" if task["maxCost"] else "",
         "check": [one["run"] for one in checks],
         "forbid": [one["pattern"] for one in rules],

@@ -4,9 +4,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QStackedWidget
 
+from nightshift_desktop._shapes import State, TaskDetails
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import headline
-from nightshift_desktop.ui.window.hub import Hub, Json, Page
+from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line
 from nightshift_desktop.ui.window.parts.panels import Notice, column, empty_state, row
@@ -48,7 +49,7 @@ class QueuePage(Page):
         self.composer.refresh()
         super().enter()
 
-    def follow_state(self, state: Json) -> None:
+    def follow_state(self, state: State) -> None:
         stuck = [task for task in state["history"] if task["needsAttention"]]
         over = [task for task in state["history"] if not task["needsAttention"]]
         self.list.show_tasks([*stuck, *state["running"], *state["queue"], *over])
@@ -80,7 +81,7 @@ class QueuePage(Page):
         paused = self.hub.link.state["paused"]
         self.hub.call(self, lambda service: service.resume() if paused else service.pause())
 
-    def _show_receipt(self, task: Json) -> None:
+    def _show_receipt(self, task: TaskDetails) -> None:
         self._awaiting_preflight = self._receipt_for = task["id"]
         self._update_receipt(task)
 
@@ -88,7 +89,7 @@ class QueuePage(Page):
         self._awaiting_preflight = self._receipt_for = None
         self.receipt.clear()
 
-    def _update_receipt(self, task: Json) -> None:
+    def _update_receipt(self, task: TaskDetails) -> None:
         if task["id"] != self._awaiting_preflight:
             return
         lines, tone = [tr("In the queue: {prompt}").format(prompt=headline(task["prompt"]))], "accent"

@@ -6,11 +6,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from nightshift_desktop._shapes import ReportSummary
 from nightshift_desktop.language import tr
 from nightshift_desktop.reports.savings import saving_of
 from nightshift_desktop.text import money
 from nightshift_desktop.ui.theme import colour, tint
-from nightshift_desktop.ui.window.hub import Json
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import font, tooltip
 
@@ -22,13 +22,13 @@ class SavingsChart(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.days: list[tuple[str, Json | None]] = []
+        self.days: list[tuple[str, ReportSummary | None]] = []
         self._chosen, self._currency = "", ""
         self.setMinimumSize(260, 130)
         self.setMouseTracking(True)
         self.setAccessibleName(tr("Saved by day"))
 
-    def show_reports(self, reports: list[Json], chosen: Json) -> None:
+    def show_reports(self, reports: list[ReportSummary], chosen: ReportSummary) -> None:
         """Two weeks that hold the chosen day, and end with the latest report if they can."""
         by_date = {report["date"]: report for report in reports}
         self._chosen, self._currency = chosen["date"], chosen["currency"]
@@ -68,11 +68,11 @@ class SavingsChart(QWidget):
                 elif amount and amount == highest:
                     self._write(painter, middle, bar.top() - line - 2, money(amount, self._currency))
 
-    def _saved(self, report: Json | None) -> float | None:
+    def _saved(self, report: ReportSummary | None) -> float | None:
         """None where it is unknown, or in another currency: money is never converted."""
         return report["savedVsPeak"] if report and report["currency"] == self._currency else None
 
-    def _day_at(self, place: QPointF) -> tuple[str, Json | None]:
+    def _day_at(self, place: QPointF) -> tuple[str, ReportSummary | None]:
         index = int(place.x() / self.width() * _DAYS)
         return self.days[index] if 0 <= index < len(self.days) else ("", None)
 

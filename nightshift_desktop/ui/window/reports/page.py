@@ -2,17 +2,18 @@
 
 import asyncio
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QFileDialog, QStackedLayout
 
+from nightshift_desktop._shapes import ReportsOverview, ReportView
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.language import tr
 from nightshift_desktop.reports.savings import render_report, saving_of, summary_of, task_rows
 from nightshift_desktop.text import money, unwritable
-from nightshift_desktop.ui.window.hub import Hub, Json, Page
+from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import Choice, button
 from nightshift_desktop.ui.window.parts.labels import Label, short_path
 from nightshift_desktop.ui.window.parts.panels import card, column, empty_state, panel, replace_widgets, row
@@ -21,13 +22,15 @@ from nightshift_desktop.ui.window.reports.chart import SavingsChart
 from nightshift_desktop.ui.window.task.actions import Action, menu_of
 from nightshift_desktop.ui.window.task.looks import tone_of
 
+_NO_REPORT = cast(ReportView, {})
+
 
 class ReportsPage(Page):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.date: str | None = None
         """None follows the latest report."""
-        self.report: Json = {}
+        self.report = _NO_REPORT
         self.dates, self.chart, self.table = Choice(), SavingsChart(), Table(tr("Tasks"), numeric_from=2)
         self.dates.setAccessibleName(tr("Date"))
         self.dates.setMinimumContentsLength(10)
@@ -58,10 +61,10 @@ class ReportsPage(Page):
     def enter(self) -> None:
         wanted = self.date
 
-        async def read(service: Service) -> tuple[Json, Json]:
+        async def read(service: Service) -> tuple[ReportsOverview, ReportView]:
             overview = await service.reports.overview()
             known = wanted if any(one["date"] == wanted for one in overview["reports"]) else None
-            report = await service.reports.report(known) if overview["reports"] else {}
+            report = await service.reports.report(known) if overview["reports"] else _NO_REPORT
             await service.reports.mark_read()
             return overview, report
 
@@ -81,7 +84,7 @@ class ReportsPage(Page):
         self.date = None if self.dates.findData(date) == 0 else date
         self.enter()
 
-    def _show(self, overview: Json, report: Json) -> None:
+    def _show(self, overview: ReportsOverview, report: ReportView) -> None:
         self.report = report
         self._faces.setCurrentIndex(bool(report))
         if not report:
@@ -120,7 +123,7 @@ class ReportsPage(Page):
         dialog.fileSelected.connect(lambda path: self._export_to(Path(path), report, form))
         dialog.open()
 
-    def _export_to(self, path: Path, report: Json, form: str) -> None:
+    def _export_to(self, path: Path, report: ReportView, form: str) -> None:
         def write() -> None:
             try:
                 path.write_bytes(render_report(report, form).encode())
@@ -131,7 +134,7 @@ class ReportsPage(Page):
         self.hub.call(self, lambda _: asyncio.to_thread(write), lambda _: self.hub.told.emit(done, "good"))
 
 
-def _running_total(overview: Json) -> str:
+def _running_total(overview: ReportsOverview) -> str:
     known = " + ".join(
         money(total, currency) for currency, total in overview["savedInTotal"].items() if total
     )

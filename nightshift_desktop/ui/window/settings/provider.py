@@ -4,13 +4,14 @@ import time
 
 from PySide6.QtWidgets import QWidget
 
+from nightshift_desktop._shapes import TariffView
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import NO_TARIFF
 from nightshift_desktop.settings.tariffs import built_in_tariffs
 from nightshift_desktop.text import headline, money
 from nightshift_desktop.ui.window.header import DayStrip
-from nightshift_desktop.ui.window.hub import Hub, Json
+from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import column, panel, replace_widgets, row
 from nightshift_desktop.ui.window.parts.table import Table
@@ -89,7 +90,7 @@ class TariffForm(QWidget):
     def _complain(self, error: NightshiftError) -> None:
         self.preview.say(str(error), "bad")
 
-    def _show(self, tariff: Json) -> None:
+    def _show(self, tariff: TariffView) -> None:
         if tariff["tariff"] != self._tariff:
             self._tariff = tariff["tariff"]
             replace_widgets(
@@ -109,8 +110,8 @@ class TariffForm(QWidget):
         self.prices.fit_rows(at_most=8)
         self.prices.setVisible(bool(tariff["prices"]))
 
-    def _rule_lines(self, tariff: Json) -> list[QWidget]:
-        edits, table = self._edits, ("tariffs", tariff["tariff"])
+    def _rule_lines(self, tariff: TariffView) -> list[QWidget]:
+        edits, table = self._edits, ("tariffs", tariff["tariff"] or "")
         built_in = tariff["tariff"] in built_in_tariffs()
         as_is = tr("As the tariff has it")
         lines = [

@@ -7,14 +7,15 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
+from nightshift_desktop._shapes import TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.states import ALLOWED_IN, STOPPED, WAITING, Control, Status
-from nightshift_desktop.ui.window.hub import Hub, Json
+from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.task import questions
 
-_MENDED_BY = {
+_MENDED_BY: dict[str | None, str] = {
     Outcome.KEY_REFUSED: "set_key",
     Outcome.NO_KEY: "set_key",
     Outcome.BUDGET_SPENT: "raise_budget",
@@ -30,7 +31,7 @@ class Action:
     run: Callable[[], object]
 
 
-def actions_for(hub: Hub, task: Json) -> dict[str, Action]:
+def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
     task_id, status = task["id"], task["status"]
     remedy = _MENDED_BY.get(task["reasonCode"]) if status in STOPPED else None
     held = status == Status.RUNNING and task["reasonCode"] in ("held", "pausing")
@@ -39,7 +40,7 @@ def actions_for(hub: Hub, task: Json) -> dict[str, Action]:
     def allowed(control: Control) -> bool:
         return status in ALLOWED_IN[control]
 
-    def asking(text: str, ask: Callable[[Hub, Json], None]) -> Action:
+    def asking(text: str, ask: Callable[[Hub, TaskView], None]) -> Action:
         return Action(text, lambda: ask(hub, task))
 
     def calling(text: str, name: str) -> Action:
@@ -77,7 +78,7 @@ def actions_for(hub: Hub, task: Json) -> dict[str, Action]:
     return {name: action for name, action in offers.items() if action}
 
 
-def next_step(task: Json) -> str | None:
+def next_step(task: TaskView) -> str | None:
     """The name of the action that gets a stuck task going."""
     if task["needsAttention"]:
         return _MENDED_BY.get(task["reasonCode"], "retry")

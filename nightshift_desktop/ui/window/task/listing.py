@@ -12,10 +12,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QListView, QToolTip
 
+from nightshift_desktop._shapes import TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.tasks.states import WAITING
 from nightshift_desktop.ui.theme import colour
-from nightshift_desktop.ui.window.hub import Hub, Json
+from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import is_enter
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import shortened, tooltip
@@ -32,7 +33,7 @@ class TaskList(QListView):
     def __init__(self, hub: Hub, compact: bool = False) -> None:
         super().__init__()
         self._hub = hub
-        self.tasks: list[Json] = []
+        self.tasks: list[TaskView] = []
         # Qt asks its model about every row at each layout. A model written in Python would
         # wait for the engine's thread each time, so this one holds only what a screen reader says.
         self._spoken = QStringListModel(self)
@@ -50,10 +51,10 @@ class TaskList(QListView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
 
     @property
-    def chosen(self) -> Json | None:
+    def chosen(self) -> TaskView | None:
         return self.tasks[self.currentIndex().row()] if self.currentIndex().isValid() else None
 
-    def show_tasks(self, tasks: list[Json]) -> None:
+    def show_tasks(self, tasks: list[TaskView]) -> None:
         chosen, place = self.chosen, self.verticalScrollBar().value()
         names = {status: status_name(status) for status in {task["status"] for task in tasks}}
         spoken = [f"{task['prompt'][:80]}, {names[task['status']]}, {task['id']}" for task in tasks]
@@ -148,14 +149,14 @@ class TaskList(QListView):
             with QPainter(self.viewport()) as painter:
                 fill_rounded(painter, QRectF(0, top, self.viewport().width(), 3), 1.5, colour("accent"))
 
-    def _task_at(self, place: QPoint) -> Json | None:
+    def _task_at(self, place: QPoint) -> TaskView | None:
         index = self.indexAt(place)
         return self.tasks[index.row()] if index.isValid() else None
 
     def _waiting_rows(self) -> list[int]:
         return [row for row, task in enumerate(self.tasks) if task["status"] in WAITING]
 
-    def _click(self, task: Json, place: QPoint) -> None:
+    def _click(self, task: TaskView, place: QPoint) -> None:
         area = self.visualRect(self.indexAt(place))
         if (button := self.rows.button(task, area)) and button[1].contains(place):
             button[0].run()
@@ -164,7 +165,7 @@ class TaskList(QListView):
         else:
             self.opened.emit(task["id"])
 
-    def _offer_menu(self, task: Json, place: QPoint) -> None:
+    def _offer_menu(self, task: TaskView, place: QPoint) -> None:
         actions = list(actions_for(self._hub, task).values())
         row, waiting = self.row_of(task["id"]), self._waiting_rows()
         if row in waiting[1:]:
@@ -176,7 +177,7 @@ class TaskList(QListView):
             actions.insert(-1, Action(tr("Move down") + "\tAlt+↓", lambda: self._nudge(task, 1)))
         menu_of(self, actions).popup(self.viewport().mapToGlobal(place))
 
-    def _nudge(self, task: Json, step: int) -> None:
+    def _nudge(self, task: TaskView, step: int) -> None:
         row = self.row_of(task["id"])
         if {row, row + step} <= {*self._waiting_rows()}:
             self._move(task["id"], row + step + (step > 0))

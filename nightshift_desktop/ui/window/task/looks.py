@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from nightshift_desktop._shapes import ReportLine, TaskView
 from nightshift_desktop.text import headline
-from nightshift_desktop.ui.window.hub import Json
 from nightshift_desktop.wording import cost_of
 
 _TONES = {
@@ -15,20 +15,20 @@ _TONES = {
 }
 
 
-def glyph_of(task: Json) -> str:
+def glyph_of(task: TaskView | ReportLine) -> str:
     if task["status"] == "done":
         return "verified" if task["verdict"] == "passed" else "unverified"
-    return str(task["status"])
+    return task["status"]
 
 
-def tone_of(task: Json) -> str:
+def tone_of(task: TaskView | ReportLine) -> str:
     return _TONES.get(glyph_of(task), "muted")
 
 
-def folder_name(task: Json) -> str:
+def folder_name(task: TaskView) -> str:
     return headline(Path(task["target"]["cwd"]).name, 28)
 
 
-def spend_of(task: Json) -> str:
+def spend_of(task: TaskView) -> str:
     """Empty for a task that has asked for nothing yet."""
     return cost_of(task) if task["requests"] or task["cost"] is None else ""

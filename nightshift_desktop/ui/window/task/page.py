@@ -4,9 +4,10 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
+from nightshift_desktop._shapes import State
 from nightshift_desktop.engine.events import Event
 from nightshift_desktop.language import tr
-from nightshift_desktop.ui.window.hub import Hub, Json, Page
+from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.panels import column, row
 from nightshift_desktop.ui.window.task.view import TaskView
@@ -24,7 +25,7 @@ class TaskPage(Page):
     def enter(self) -> None:
         self.view.enter()
 
-    def follow_state(self, state: Json) -> None:
+    def follow_state(self, state: State) -> None:
         self.view.read()
 
     def follow_event(self, event: Event) -> None:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from nightshift_desktop._shapes import BudgetView, RollbackPlan, TariffView, TaskDetails, TaskView
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
@@ -19,8 +20,8 @@ from nightshift_desktop.wording import budget_lines, plan_in_words
 _STEPS_SHOWN = 300
 
 
-def run_now(hub: Hub, task: Json) -> None:
-    def ask(tariff: Json) -> None:
+def run_now(hub: Hub, task: TaskView) -> None:
+    def ask(tariff: TariffView) -> None:
         if tariff["window"] == "peak":
             text = tr("It costs the peak price, which is {times:g} times the off-peak price.")
         else:
@@ -36,11 +37,11 @@ def run_now(hub: Hub, task: Json) -> None:
     hub.call(hub, lambda service: service.tariff(provider=task["provider"]), ask)
 
 
-def resume(hub: Hub, task: Json) -> None:
+def resume(hub: Hub, task: TaskView) -> None:
     def go_on() -> None:
         hub.call(hub, lambda service: service.resume(task["id"]))
 
-    def ask(tariff: Json) -> None:
+    def ask(tariff: TariffView) -> None:
         if tariff["window"] == "peak":
             text = tr("It goes on at once, and costs the peak price for the rest of this peak.")
             confirm(hub.window, tr("Resume at the peak price?"), text, tr("Resume"), go_on)
@@ -50,7 +51,7 @@ def resume(hub: Hub, task: Json) -> None:
     hub.call(hub, lambda service: service.tariff(provider=task["provider"]), ask)
 
 
-def cancel(hub: Hub, task: Json) -> None:
+def cancel(hub: Hub, task: TaskView) -> None:
     def stop() -> None:
         hub.call(hub, lambda service: service.cancel(task["id"]))
 
@@ -61,10 +62,10 @@ def cancel(hub: Hub, task: Json) -> None:
         stop()
 
 
-def allow(hub: Hub, task: Json) -> None:
-    def ask(full: Json) -> None:
+def allow(hub: Hub, task: TaskView) -> None:
+    def ask(full: TaskDetails) -> None:
         asked = BlocksView()
-        asked.show_blocks([Block("code", full["askedFor"] or full["reason"])])
+        asked.show_blocks([Block("code", full["askedFor"] or full["reason"] or "")])
         text = tr("The agent may do this once outside its sandbox, where a rollback does not reach:")
         sheet = Sheet(hub.window, tr("Allow this request?"), text, card(asked, margin=2))
         sheet.accepted.connect(lambda: hub.call(hub, lambda service: service.retry(task["id"], allow=True)))
@@ -73,7 +74,7 @@ def allow(hub: Hub, task: Json) -> None:
     hub.call(hub, lambda service: service.task(task["id"]), ask)
 
 
-def set_key(hub: Hub, task: Json) -> None:
+def set_key(hub: Hub, task: TaskView) -> None:
     form = KeyForm(hub, task["provider"])
     title = tr("API key for {provider}").format(provider=task["provider"])
     sheet = Sheet(hub.window, title, tr("The task is retried as soon as the key is stored."), form)
@@ -84,14 +85,14 @@ def set_key(hub: Hub, task: Json) -> None:
     form.key.setFocus()
 
 
-def raise_budget(hub: Hub, task: Json) -> None:
-    async def look(service: Service) -> tuple[Json, Json]:
+def raise_budget(hub: Hub, task: TaskView) -> None:
+    async def look(service: Service) -> tuple[Json, BudgetView]:
         return (await service.task(task["id"]))["contract"], (await service.brief(task["id"]))["budget"]
 
     hub.call(hub, look, lambda found: _ask_budget(hub, task, *found))
 
 
-def _ask_budget(hub: Hub, task: Json, contract: Json, spent: Json) -> None:
+def _ask_budget(hub: Hub, task: TaskView, contract: Json, spent: BudgetView) -> None:
     names = {
         "cost": tr("Cost, in {currency}").format(currency=task["currency"]),
         "tokens": tr("Tokens"),
@@ -128,11 +129,11 @@ def _ask_budget(hub: Hub, task: Json, contract: Json, spent: Json) -> None:
     sheet.ask(tr("Retry"), retry)
 
 
-def roll_back(hub: Hub, task: Json) -> None:
+def roll_back(hub: Hub, task: TaskView) -> None:
     hub.call(hub, lambda service: service.rollback(task["id"]), lambda plan: _ask_rollback(hub, task, plan))
 
 
-def _ask_rollback(hub: Hub, task: Json, plan: Json) -> None:
+def _ask_rollback(hub: Hub, task: TaskView, plan: RollbackPlan) -> None:
     if not plan["steps"] and not plan["conflicts"]:
         hub.told.emit(tr("There is nothing to roll back."), "accent")
         return
@@ -145,7 +146,7 @@ def _ask_rollback(hub: Hub, task: Json, plan: Json) -> None:
     text = tr("This undoes what the task did, and keeps what you did since. A snapshot is taken first.")
     sheet = Sheet(hub.window, tr("Roll back this task?"), text, *body)
 
-    def tell(done: Json) -> None:
+    def tell(done: RollbackPlan) -> None:
         message = tr("Rolled back. Paths changed: {steps}. Conflicts left alone: {conflicts}.")
         counts = {"steps": len(done["steps"]), "conflicts": len(done["conflicts"])}
         hub.told.emit(message.format(**counts), "warn" if done["conflicts"] else "good")
@@ -158,7 +159,7 @@ def _ask_rollback(hub: Hub, task: Json, plan: Json) -> None:
     sheet.ask(tr("Roll back"), sheet.accept)
 
 
-def _plan_blocks(plan: Json) -> list[Block]:
+def _plan_blocks(plan: RollbackPlan) -> list[Block]:
     blocks = []
     for heading, lines, is_conflict in (
         (tr("You changed these too"), plan_in_words(plan | {"steps": []}), True),

@@ -6,10 +6,11 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from nightshift_desktop._shapes import TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import headline, local_time
 from nightshift_desktop.ui.theme import colour, tint
-from nightshift_desktop.ui.window.hub import Hub, Json
+from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph
 from nightshift_desktop.ui.window.parts.labels import capitalised, font
 from nightshift_desktop.ui.window.parts.table import Index
@@ -21,7 +22,7 @@ from nightshift_desktop.wording import standing
 class RowPainter(QStyledItemDelegate):
     """A compact row has no buttons and no reason: the view beside its list shows those."""
 
-    def __init__(self, view: QWidget, hub: Hub, task_at: Callable[[int], Json], compact: bool) -> None:
+    def __init__(self, view: QWidget, hub: Hub, task_at: Callable[[int], TaskView], compact: bool) -> None:
         super().__init__(view)
         self._hub, self._task_at, self._compact = hub, task_at, compact
         self._line = QFontMetrics(font()).height()
@@ -32,7 +33,7 @@ class RowPainter(QStyledItemDelegate):
     def menu_area(self, row: QRect) -> QRect:
         return QRect() if self._compact else QRect(row.right() - 38, row.center().y() - 16, 30, 28)
 
-    def button(self, task: Json, row: QRect) -> tuple[Action, QRect] | None:
+    def button(self, task: TaskView, row: QRect) -> tuple[Action, QRect] | None:
         if self._compact or (name := next_step(task)) is None:
             return None
         action = actions_for(self._hub, task)[name]
@@ -68,7 +69,7 @@ class RowPainter(QStyledItemDelegate):
             _write(painter, second.adjusted(used, 0, 0, 0), f"  ·  {detail}", font(0.95), "muted")
         painter.restore()
 
-    def _paint_card(self, painter: QPainter, area: QRectF, task: Json, state: QStyle.StateFlag) -> None:
+    def _paint_card(self, painter: QPainter, area: QRectF, task: TaskView, state: QStyle.StateFlag) -> None:
         chosen = QStyle.StateFlag.State_Selected in state
         edge = (
             colour("accent") if chosen else tint("bad", 0.45) if task["needsAttention"] else colour("border")
@@ -80,7 +81,7 @@ class RowPainter(QStyledItemDelegate):
             fill_rounded(painter, area, 9, tint("accent", 0.06))
 
 
-def _detail(task: Json) -> str:
+def _detail(task: TaskView) -> str:
     if words := " ".join(filter(None, (task["reason"], *task["warnings"]))):
         return headline(words, 300)
     if task["status"] == "running" and task["startedAt"]:

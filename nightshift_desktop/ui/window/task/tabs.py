@@ -6,10 +6,11 @@ from itertools import groupby
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from nightshift_desktop import _shapes
+from nightshift_desktop._shapes import AttemptView, PreflightView, TaskDetails
 from nightshift_desktop.language import tr
 from nightshift_desktop.reports.document import Block, Tone
 from nightshift_desktop.text import local_time, money
-from nightshift_desktop.ui.window.hub import Json
 from nightshift_desktop.ui.window.parts.controls import Choice
 from nightshift_desktop.ui.window.parts.documents import BlocksView, in_short_lines
 from nightshift_desktop.ui.window.parts.labels import fixed_font, shortened
@@ -23,7 +24,7 @@ _DIFF_LINES_SHOWN = 1000
 _LINE_TONES: dict[str, Tone] = {"+": "good", "-": "bad"}
 
 
-def summary_blocks(task: Json) -> list[Block]:
+def summary_blocks(task: TaskDetails) -> list[Block]:
     cost = tr("Cost: {cost}").format(cost=cost_of(task))
     if task["maxCost"]:
         cost += " · " + tr("Budget: {budget}").format(budget=money(task["maxCost"], task["currency"]))
@@ -44,7 +45,7 @@ def summary_blocks(task: Json) -> list[Block]:
     return [one for title, blocks in sections.items() if blocks for one in (Block("heading", title), *blocks)]
 
 
-def preflight_blocks(preflight: Json) -> list[Block]:
+def preflight_blocks(preflight: PreflightView) -> list[Block]:
     """The coverage, then each finding that is not in order."""
     findings = [
         Block(
@@ -65,7 +66,7 @@ def _long_text(text: str, task_id: str) -> Block:
     return Block("line", shown)
 
 
-def _attempt(number: int, run: Json) -> str:
+def _attempt(number: int, run: AttemptView) -> str:
     ended = local_time(run["endedAt"] / 1000) if run["endedAt"] else tr("now")
     words = run["reason"] or (tr("Completed.") if run["endedAt"] else "")
     return f"{number}.  {local_time(run['startedAt'] / 1000)} – {ended}   {shortened(words)}"
@@ -118,7 +119,7 @@ class DiffView(QWidget):
         layout.setContentsMargins(0, 8, 0, 0)
         self.setLayout(layout)
 
-    def show_diff(self, diff: Json) -> None:
+    def show_diff(self, diff: _shapes.DiffView) -> None:
         self._task_id = diff["id"]
         self._sections = [part for part in re.split(r"(?m)^diff --git ", diff["patch"]) if part]
         everything = tr("All changed files: {count}").format(count=len(diff["changes"]))

@@ -2,10 +2,12 @@
 
 import asyncio
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from nightshift_desktop import _shapes
+from nightshift_desktop._shapes import Brief, TaskDetails
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
@@ -15,7 +17,7 @@ from nightshift_desktop.reports.morning import brief_blocks
 from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.tasks.states import STOPPED
 from nightshift_desktop.text import headline, tail_of
-from nightshift_desktop.ui.window.hub import Hub, Json
+from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import TextBox, button
 from nightshift_desktop.ui.window.parts.documents import BlocksView
 from nightshift_desktop.ui.window.parts.labels import Label, Line, capitalised, short_path
@@ -25,13 +27,15 @@ from nightshift_desktop.ui.window.task.looks import spend_of, tone_of
 from nightshift_desktop.ui.window.task.tabs import LOG_BYTES_SHOWN, DiffView, LogView, summary_blocks
 from nightshift_desktop.wording import standing
 
+_NOT_READ = cast(TaskDetails, {})
+
 
 class TaskView(QWidget):
     def __init__(self, hub: Hub, buttons_shown: int, brief_first: bool = False) -> None:
         super().__init__()
         self._hub, self._buttons_shown, self._brief_first = hub, buttons_shown, brief_first
         self.task_id = ""
-        self.task: Json = {}
+        self.task = _NOT_READ
         self._offered: list[tuple[str, str]] = []
         self._replies: dict[str, str] = {}
         self._reading_log = self._log_grew = False
@@ -60,7 +64,7 @@ class TaskView(QWidget):
         if task_id == self.task_id:
             return
         self._replies[self.task_id] = self.reply.toPlainText()
-        self.task_id, self.task, self._offered = task_id, {}, []
+        self.task_id, self.task, self._offered = task_id, _NOT_READ, []
         self.reply.setPlainText(self._replies.pop(task_id, ""))
         for label in (self.title, self.standing, self._facts):
             label.say("")
@@ -91,7 +95,7 @@ class TaskView(QWidget):
         task_id, self._replies = memory
         self.choose(task_id)
 
-    def _show(self, task: Json) -> None:
+    def _show(self, task: TaskDetails) -> None:
         if not task["id"].startswith(self.task_id) or task == self.task:
             return
         earlier, self.task, self.task_id = self.task, task, task["id"]
@@ -152,12 +156,12 @@ class TaskView(QWidget):
     def _fill_tab(self) -> None:
         task_id, tab = self.task_id, self.tabs.currentWidget()
 
-        def show_brief(brief: Json) -> None:
+        def show_brief(brief: Brief) -> None:
             if task_id == self.task_id:
                 # The title and the standing are above the tabs already.
                 self.brief.show_blocks(_without_preamble(brief_blocks(brief)))
 
-        def show_diff(diff: Json) -> None:
+        def show_diff(diff: _shapes.DiffView) -> None:
             if task_id == self.task_id:
                 self.diff.show_diff(diff)
 
@@ -198,7 +202,7 @@ class TaskView(QWidget):
     def _send_reply(self) -> None:
         task_id, text = self.task_id, self.reply.toPlainText()
 
-        def sent(_: Json) -> None:
+        def sent(_: TaskDetails) -> None:
             self._replies.pop(task_id, None)
             if task_id == self.task_id:
                 self.reply.clear()
