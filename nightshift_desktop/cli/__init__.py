@@ -16,6 +16,7 @@ _COMMANDS = {
     "overview": ("status", "report", "tariff"),
     "contract": ("init", "preflight", "check", "step", "brief", "diff", "rollback", "skill"),
     "setup": ("serve", "demo", "exec", "key", "doctor"),
+    "_completion": ("completion",),
 }
 
 
@@ -29,6 +30,17 @@ class _Commands(click.Group):
                 members = vars(__import__(f"{__name__}.{module}", fromlist=["_"])).values()
                 return next(one for one in members if isinstance(one, click.Command) and one.name == cmd_name)
         return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from nightshift_desktop.cli._help import in_groups
+
+        names = self.list_commands(ctx)
+        width = max(map(len, names))
+        for heading, members in in_groups(names).items():
+            commands = {name: self.get_command(ctx, name) for name in members}
+            rows = [(name.ljust(width), one.get_short_help_str(200)) for name, one in commands.items() if one]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
 
 @click.group(

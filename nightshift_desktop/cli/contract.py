@@ -11,6 +11,8 @@ import click
 
 from nightshift_desktop._shapes import RollbackPlan
 from nightshift_desktop.bundled import resource
+from nightshift_desktop.cli._completion import task_ids
+from nightshift_desktop.cli._diff import file_stats, page, patch_lines, stat_lines
 from nightshift_desktop.cli.client import own_service
 from nightshift_desktop.cli.output import COLOURS, as_json, say, show_findings, show_json, warn
 from nightshift_desktop.cli.paths import here
@@ -18,9 +20,9 @@ from nightshift_desktop.contract._causes import checked, shown
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import unwritable
-from nightshift_desktop.wording import change_name, coverage_in_words, plan_in_words
+from nightshift_desktop.wording import coverage_in_words, plan_in_words
 
-task_or_folder = click.argument("run_id", metavar="[ID]", required=False)
+task_or_folder = click.argument("run_id", metavar="[ID]", required=False, shell_complete=task_ids)
 
 
 def _command_line(words: tuple[str, ...]) -> str:
@@ -126,18 +128,22 @@ def brief(run_id: str | None, close: bool, form: str | None, as_json: bool) -> N
 
 @click.command()
 @task_or_folder
+@click.option("--stat", is_flag=True, help="Only how many lines each file gained and lost.")
+@click.option("--color/--no-color", "colour", default=None, help="[default: in a terminal]")
+@click.option("--no-pager", is_flag=True, help="Print it all at once, however long it is.")
 @as_json
-def diff(run_id: str | None, as_json: bool) -> None:
+def diff(
+    run_id: str | None, as_json: bool, stat: bool = False, colour: bool | None = None, no_pager: bool = False
+) -> None:
     """Show what a task, or this folder's run, changed."""
     found = asyncio.run(own_service().diff(run_id, here()))
     if as_json:
-        return show_json(found)
-    for change in found["changes"]:
-        say(f"{change_name(change['kind'])}: {change['path']}", bold=True)
-    say("" if found["changes"] else tr("Nothing was changed."))
-    for line in found["patch"].splitlines():
-        say(line, {"+": "green", "-": "red", "@": "cyan"}.get(line[:1]))
-    return None
+        show_json({**found, "stat": file_stats(found)} if stat else found)
+    elif found["changes"]:
+        lines = stat_lines(file_stats(found)) if stat else patch_lines(found)
+        page(list(lines), colour, pager=not no_pager)
+    else:
+        say(tr("Nothing was changed."))
 
 
 @click.command()

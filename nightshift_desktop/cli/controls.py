@@ -6,13 +6,14 @@ import click
 
 from nightshift_desktop._shapes import QueuePause, TaskDetails
 from nightshift_desktop.cli import client
+from nightshift_desktop.cli._completion import files, task_ids
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task
 from nightshift_desktop.cli.paths import full_path
 from nightshift_desktop.cli.tasks import typed_prompt
 from nightshift_desktop.language import tr
 
-one_task = click.argument("task_id", metavar="ID")
-task_or_queue = click.argument("task_id", metavar="[ID]", required=False)
+one_task = click.argument("task_id", metavar="ID", shell_complete=task_ids)
+task_or_queue = click.argument("task_id", metavar="[ID]", required=False, shell_complete=task_ids)
 new_budget = click.option(
     "--max-cost", type=float, metavar="N", help="A new budget, for all its attempts together."
 )
@@ -55,7 +56,7 @@ def run_now(task_id: str, as_json: bool) -> None:
 @click.command()
 @one_task
 @new_budget
-@click.option("--contract", metavar="F", help="A new contract.")
+@click.option("--contract", metavar="F", shell_complete=files, help="A new contract.")
 @click.option("--allow", is_flag=True, help="Allow, once, what it asked to do outside its sandbox.")
 @as_json
 def retry(task_id: str, max_cost: float | None, contract: str | None, allow: bool, as_json: bool) -> None:

@@ -12,6 +12,8 @@ import click
 
 from nightshift_desktop._shapes import State, TaskView
 from nightshift_desktop.cli import client
+from nightshift_desktop.cli._completion import files, folders, task_ids
+from nightshift_desktop.cli._filters import TaskFilter
 from nightshift_desktop.cli.output import (
     as_json,
     not_running,
@@ -30,6 +32,7 @@ from nightshift_desktop.wording import cost_of, tokens_in_words
 _LOOK_AGAIN_S = 0.25
 _SHOWN_BYTES = 16 * 1024
 _UNDER_WAY = ("queued", "running", "paused")
+_STATUSES = (*_UNDER_WAY, "blocked", "done", "failed", "cancelled")
 
 
 def typed_prompt(text: str) -> str:
@@ -40,8 +43,10 @@ def typed_prompt(text: str) -> str:
 
 @click.command()
 @click.argument("text", required=False)
-@click.option("--file", metavar="F", help="Read the prompt from this file.")
-@click.option("--cwd", metavar="FOLDER", default=".", help="Where it works.  [default: here]")
+@click.option("--file", metavar="F", shell_complete=files, help="Read the prompt from this file.")
+@click.option(
+    "--cwd", metavar="FOLDER", shell_complete=folders, default=".", help="Where it works.  [default: here]"
+)
 @click.option("--session", metavar="ID", help="Continue this conversation, in its own folder.")
 @click.option("--agent", help="dsh, claude, opencode, shell, or one of your own.")
 @click.option("--provider")
@@ -52,7 +57,9 @@ def typed_prompt(text: str) -> str:
     "--time-limit", "timeLimit", type=float, metavar="S", help="Seconds of running, not of being held."
 )
 @click.option("--no-snapshot", "noSnapshot", is_flag=True, help="Run without a way to undo it.")
-@click.option("--contract", metavar="F", help="Instead of the folder's nightshift.toml.")
+@click.option(
+    "--contract", metavar="F", shell_complete=files, help="Instead of the folder's nightshift.toml."
+)
 @click.option("--check", multiple=True, metavar="CMD", help="A command that must pass at the end.")
 @click.option("--forbid", multiple=True, metavar="REGEX", help="Commands that are always refused.")
 @click.option("--max-cost", "maxCost", type=float, metavar="N", help="Its budget, in your currency.")
@@ -87,22 +94,45 @@ def add(
 
 
 @click.command("list")
+@click.option(
+    "--status",
+    "statuses",
+    multiple=True,
+    type=click.Choice(_STATUSES, case_sensitive=False),
+    help="Only tasks in this state. May be given several times.",
+)
+@click.option("--cwd", metavar="FOLDER", shell_complete=folders, help="Only tasks in or below it; . is here.")
+@click.option("--search", metavar="WORDS", default="", help="Only tasks with these in the prompt or answer.")
+@click.option("--attention", is_flag=True, help="Only tasks that need you.")
+@click.option("--limit", "-n", type=click.IntRange(min=1), metavar="N", help="At most so many.")
 @as_json
-def list_tasks(as_json: bool) -> None:
+def list_tasks(
+    as_json: bool,
+    statuses: tuple[str, ...] = (),
+    cwd: str | None = None,
+    search: str = "",
+    attention: bool = False,
+    limit: int | None = None,
+) -> None:
     """Show the queue and the history."""
+    folder = full_path(cwd)
+    wanted = TaskFilter(statuses, Path(folder).resolve() if folder else None, search, attention)
     state = client.get("state", all=True)
-    tasks = state["running"] + state["queue"] + state["history"]
+    everything = state["running"] + state["queue"] + state["history"]
+    tasks = [task for task in everything if wanted.admits(task)][:limit]
     if as_json:
         return show_json(tasks)
     for task in tasks:
         show_task(task)
-    if not tasks:
+    if not everything:
         say(tr('No tasks yet. Queue one with: nightshift add "what to do"'))
+    elif not tasks:
+        say(tr("No task matches. `nightshift list` alone shows them all."))
     return warn_of_problems(state)
 
 
 @click.command()
-@click.argument("task_id", metavar="ID")
+@click.argument("task_id", metavar="ID", shell_complete=task_ids)
 @click.option("--follow", "-f", is_flag=True, help="Keep printing until it ends.")
 @as_json
 def show(task_id: str, follow: bool, as_json: bool) -> None:
@@ -158,7 +188,7 @@ class _Log:
 
 
 @click.command()
-@click.argument("task_id", metavar="[ID]", required=False)
+@click.argument("task_id", metavar="[ID]", required=False, shell_complete=task_ids)
 @as_json
 def wait(task_id: str | None, as_json: bool) -> None:
     """Show progress until the task, or every task, ends or blocks. Exits with 1 unless all are done."""
