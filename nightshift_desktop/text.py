@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from datetime import date
 from pathlib import Path
 
 from nightshift_desktop.errors import BadInput, NightshiftError
@@ -10,6 +11,7 @@ from nightshift_desktop.language import tr
 
 MAX_PROMPT_BYTES = 100 * 1024
 
+_LEAST_AMOUNT = 0.0001
 _ESCAPE_SEQUENCE = r"\x1b\[[0-?]*[ -/]*[@-~]"
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
@@ -85,17 +87,32 @@ def duration(seconds: float) -> str:
 
 
 def money(amount: float | None, currency: str) -> str:
+    """To the cent. One request costs a fraction of that, so up to a tenth there are two more digits."""
     if amount is None:
         return tr("unknown")
-    # One request costs a fraction of a cent, so small amounts keep their digits.
-    digits = 2 if amount == 0 or abs(amount) >= 1 else 4
-    return {"CNY": "¥", "USD": "$"}.get(currency, f"{currency} ") + f"{amount:,.{digits}f}"
+    symbol = {"CNY": "¥", "USD": "$"}.get(currency, f"{currency} ")
+    if 0 < abs(amount) < _LEAST_AMOUNT:
+        return f"<{symbol}{_LEAST_AMOUNT}"
+    digits = 4 if 0 < abs(amount) <= 0.1 else 2
+    return f"{symbol}{amount:,.{digits}f}"
 
 
 def local_time(at: float) -> str:
-    """The user's own clock time, with the date unless it is today."""
+    """The user's own clock time, with the day unless it is today: "tomorrow 06:00", "Monday 09:00"."""
     moment = time.localtime(at)
-    return time.strftime("%H:%M" if moment[:3] == time.localtime()[:3] else "%m-%d %H:%M", moment)
+    clock = time.strftime("%H:%M", moment)
+    day = date(*moment[:3])
+    days_ahead = (day - date(*time.localtime()[:3])).days
+    if days_ahead == 0:
+        return clock
+    names = {-1: tr("yesterday"), 1: tr("tomorrow")}
+    name = _weekday_name(day) if 1 < days_ahead < 7 else names.get(days_ahead, day.isoformat())
+    return f"{name} {clock}"
+
+
+def _weekday_name(day: date) -> str:
+    workdays = (tr("Monday"), tr("Tuesday"), tr("Wednesday"), tr("Thursday"), tr("Friday"))
+    return (*workdays, tr("Saturday"), tr("Sunday"))[day.weekday()]
 
 
 def tail_of(path: Path, max_bytes: int, after: int = 0) -> str:

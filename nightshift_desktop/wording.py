@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, cast
 
+from nightshift_desktop._plain_words import spelled_duration
 from nightshift_desktop._shapes import (
     Amounts,
     Brief,
@@ -112,7 +113,7 @@ def budget_lines(budget: BudgetView) -> list[str]:
     def amount(kind: str, value: float | None) -> str:
         if value is None or kind == "cost":
             return money(value, budget["currency"] or "")
-        return duration(value * 60) if kind == "minutes" else f"{value:,}"
+        return spelled_duration(value * 60) if kind == "minutes" else f"{value:,}"
 
     lines = []
     for kind, name in names.items():

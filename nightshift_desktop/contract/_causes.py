@@ -1,8 +1,8 @@
 """Why a check has its result. It is stored as a code, and put into words when it is shown."""
 
+from nightshift_desktop._plain_words import spelled_duration
 from nightshift_desktop._shapes import CheckCause, CheckView
 from nightshift_desktop.language import in_english, tr
-from nightshift_desktop.text import duration
 
 
 def checked(run: str, result: str, output: str, code: str, **values: str | float) -> CheckView:
@@ -26,7 +26,7 @@ def _in_words(cause: CheckCause) -> str:
         case "exited":
             return tr("exit code {code}").format(code=values["exitCode"])
         case "timed_out":
-            return tr("still running after {time}").format(time=duration(float(values["seconds"])))
+            return tr("still running after {time}").format(time=spelled_duration(float(values["seconds"])))
         case "no_match":
             return tr("the output does not match {pattern}").format(pattern=values["pattern"])
         case "slow_regex":

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from nightshift_desktop._plain_words import spelled_coverage
 from nightshift_desktop._shapes import ActionView, Brief, ReportLine, TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.reports.document import Block, Tone
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.text import headline, local_time
-from nightshift_desktop.wording import budget_lines, change_name, coverage_in_words, result_name, standing
+from nightshift_desktop.wording import budget_lines, change_name, result_name, standing
 
 MAX_LINES = 40
 
@@ -42,7 +43,7 @@ def brief_sections(brief: Brief) -> list[Block]:
         ),
         tr("Changes"): _changes(brief),
         tr("Budget"): (Block("line", line) for line in budget_lines(brief["budget"])),
-        tr("Coverage"): _coverage(brief),
+        tr("What was checked"): _coverage(brief),
         tr("Undo"): _undo(brief),
     }
     filled = {heading: list(blocks) for heading, blocks in sections.items()}
@@ -90,7 +91,7 @@ def _changes(brief: Brief) -> Iterator[Block]:
 
 
 def _coverage(brief: Brief) -> Iterator[Block]:
-    yield Block("line", coverage_in_words(brief["coverage"]), "warn" if brief["coverage"]["missing"] else "")
+    yield Block("line", spelled_coverage(brief["coverage"]), "warn" if brief["coverage"]["missing"] else "")
     for finding in brief["findings"]:
         if finding["result"] not in ("ok", "noop"):
             yield Block(

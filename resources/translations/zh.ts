@@ -52,8 +52,28 @@
         <translation>“{text}”的起止时间相同。全天请写成 &quot;00:00-24:00&quot;。</translation>
     </message>
     <message>
+        <source>1 day</source>
+        <translation>1 天</translation>
+    </message>
+    <message>
+        <source>1 hour</source>
+        <translation>1 小时</translation>
+    </message>
+    <message>
+        <source>1 minute</source>
+        <translation>1 分钟</translation>
+    </message>
+    <message>
+        <source>1 second</source>
+        <translation>1 秒</translation>
+    </message>
+    <message>
         <source>22:30, or in 2h</source>
         <translation>22:30，或 +2h</translation>
+    </message>
+    <message>
+        <source>? is a file whose lines are not counted: binary, or too large.</source>
+        <translation>? 表示未统计行数的文件：二进制或过大。</translation>
     </message>
     <message>
         <source>A forbidden rule needs either &quot;pattern&quot; or &quot;path&quot;, and not both.</source>
@@ -202,10 +222,6 @@
     <message>
         <source>Any command, with the stored key</source>
         <translation>任意命令，使用已保存的密钥</translation>
-    </message>
-    <message>
-        <source>As the contract says</source>
-        <translation>按契约处理</translation>
     </message>
     <message>
         <source>As the system</source>
@@ -456,10 +472,6 @@
         <translation>节假日所属国家</translation>
     </message>
     <message>
-        <source>Coverage</source>
-        <translation>检查覆盖</translation>
-    </message>
-    <message>
         <source>Create it, or give the full path of another.</source>
         <translation>请创建它，或给出另一个文件夹的完整路径。</translation>
     </message>
@@ -486,6 +498,10 @@
     <message>
         <source>Days with a peak</source>
         <translation>有高峰的日子</translation>
+    </message>
+    <message>
+        <source>Default</source>
+        <translation>默认</translation>
     </message>
     <message>
         <source>Default ({name})</source>
@@ -592,6 +608,10 @@
         <translation>你也改过的文件保持不动。要一并撤销，请加上 --overwrite。</translation>
     </message>
     <message>
+        <source>Files: {files}, lines added: {added}, lines removed: {removed}</source>
+        <translation>文件：{files}，新增行：{added}，删除行：{removed}</translation>
+    </message>
+    <message>
         <source>Finish at the peak price</source>
         <translation>按高峰价做完</translation>
     </message>
@@ -610,6 +630,10 @@
     <message>
         <source>Free some space, or list large folders under [snapshot] exclude.</source>
         <translation>请腾出空间，或把大文件夹列在 [snapshot] exclude 下。</translation>
+    </message>
+    <message>
+        <source>Friday</source>
+        <translation>周五</translation>
     </message>
     <message>
         <source>Gate</source>
@@ -892,6 +916,10 @@
         <translation>模型</translation>
     </message>
     <message>
+        <source>Monday</source>
+        <translation>周一</translation>
+    </message>
+    <message>
         <source>More than one snapshot starts with {id}.</source>
         <translation>以 {id} 开头的快照不止一个。</translation>
     </message>
@@ -1016,6 +1044,10 @@
         <translation>没有声明任何检查。</translation>
     </message>
     <message>
+        <source>No check was skipped</source>
+        <translation>没有跳过任何检查</translation>
+    </message>
+    <message>
         <source>No holidays are known for &quot;{country}&quot;. Use a country code like &quot;CN&quot;, or &quot;&quot; for none.</source>
         <translation>没有“{country}”的节假日数据。请使用 &quot;CN&quot; 这样的国家代码，或用 &quot;&quot; 表示没有。</translation>
     </message>
@@ -1054,6 +1086,10 @@
     <message>
         <source>No peak in the next 24 hours</source>
         <translation>未来 24 小时没有高峰</translation>
+    </message>
+    <message>
+        <source>No task matches. `nightshift list` alone shows them all.</source>
+        <translation>没有符合条件的任务。不带条件的 `nightshift list` 会列出全部任务。</translation>
     </message>
     <message>
         <source>No tasks yet. Queue one with: nightshift add &quot;what to do&quot;</source>
@@ -1348,20 +1384,20 @@
         <translation>预检</translation>
     </message>
     <message>
-        <source>Preflight found nothing wrong: {coverage}.</source>
-        <translation>预检没有发现问题：{coverage}。</translation>
+        <source>Preflight found nothing wrong.</source>
+        <translation>预检未发现问题。</translation>
     </message>
     <message>
-        <source>Preflight has warnings: {coverage}.</source>
-        <translation>预检有警告：{coverage}。</translation>
+        <source>Preflight has warnings. {coverage}.</source>
+        <translation>预检有警告。{coverage}。</translation>
     </message>
     <message>
         <source>Preflight is looking at it…</source>
         <translation>正在预检…</translation>
     </message>
     <message>
-        <source>Preflight will refuse it unless you mend this: {coverage}.</source>
-        <translation>若不解决以下问题，预检将拒绝它：{coverage}。</translation>
+        <source>Preflight will refuse it unless you mend this. {coverage}.</source>
+        <translation>若不修正以下问题，预检将拒绝它。{coverage}。</translation>
     </message>
     <message>
         <source>Prices</source>
@@ -1624,6 +1660,10 @@
         <translation>运行中：{count}</translation>
     </message>
     <message>
+        <source>Saturday</source>
+        <translation>周六</translation>
+    </message>
+    <message>
         <source>Save</source>
         <translation>保存</translation>
     </message>
@@ -1782,6 +1822,10 @@
     <message>
         <source>Summary</source>
         <translation>概要</translation>
+    </message>
+    <message>
+        <source>Sunday</source>
+        <translation>周日</translation>
     </message>
     <message>
         <source>Takes effect at once.</source>
@@ -2380,6 +2424,10 @@
         <translation>这会撤销任务所做的改动，并保留你之后的改动。回滚前会先创建快照。</translation>
     </message>
     <message>
+        <source>Thursday</source>
+        <translation>周四</translation>
+    </message>
+    <message>
         <source>Time</source>
         <translation>时间</translation>
     </message>
@@ -2414,6 +2462,10 @@
     <message>
         <source>Trying again at {time}.</source>
         <translation>将于 {time} 重试。</translation>
+    </message>
+    <message>
+        <source>Tuesday</source>
+        <translation>周二</translation>
     </message>
     <message>
         <source>Undo</source>
@@ -2528,6 +2580,10 @@
         <translation>网页（HTML）</translation>
     </message>
     <message>
+        <source>Wednesday</source>
+        <translation>周三</translation>
+    </message>
+    <message>
         <source>Welcome to Nightshift</source>
         <translation>欢迎使用 Nightshift</translation>
     </message>
@@ -2538,6 +2594,10 @@
     <message>
         <source>What should the agent do tonight?</source>
         <translation>今晚要让智能体做什么？</translation>
+    </message>
+    <message>
+        <source>What was checked</source>
+        <translation>检查范围</translation>
     </message>
     <message>
         <source>When set, it wins over the keyring.</source>
@@ -2832,6 +2892,10 @@
         <translation>匹配输出的正则表达式耗时过长</translation>
     </message>
     <message>
+        <source>tomorrow</source>
+        <translation>明天</translation>
+    </message>
+    <message>
         <source>unavailable</source>
         <translation>不可用</translation>
     </message>
@@ -2852,6 +2916,10 @@
         <translation>用法有误</translation>
     </message>
     <message>
+        <source>yesterday</source>
+        <translation>昨天</translation>
+    </message>
+    <message>
         <source>you release it</source>
         <translation>你放行</translation>
     </message>
@@ -2864,6 +2932,10 @@
         <translation>{count} 个受阻或失败</translation>
     </message>
     <message>
+        <source>{count} days</source>
+        <translation>{count} 天</translation>
+    </message>
+    <message>
         <source>{count} files were dropped together.</source>
         <translation>一次拖入了 {count} 个文件。</translation>
     </message>
@@ -2872,8 +2944,20 @@
         <translation>{count} 个在网关暂缓</translation>
     </message>
     <message>
+        <source>{count} hours</source>
+        <translation>{count} 小时</translation>
+    </message>
+    <message>
+        <source>{count} minutes</source>
+        <translation>{count} 分钟</translation>
+    </message>
+    <message>
         <source>{count} running</source>
         <translation>{count} 个运行中</translation>
+    </message>
+    <message>
+        <source>{count} seconds</source>
+        <translation>{count} 秒</translation>
     </message>
     <message>
         <source>{count} waiting</source>
@@ -2962,6 +3046,10 @@
     <message>
         <source>{provider} refused this key.</source>
         <translation>{provider} 拒绝了这个密钥。</translation>
+    </message>
+    <message>
+        <source>{ran} of {total} checks could be run; missing: {missing}</source>
+        <translation>{total} 项检查中运行了 {ran} 项，缺少：{missing}</translation>
     </message>
     <message>
         <source>{ran}, missing: {missing}</source>

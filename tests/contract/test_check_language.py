@@ -26,7 +26,7 @@ def detail_shown(stored, language):
     [
         ({"run": "exit 3"}, "exit code 3"),
         ({"run": "echo no", "output": "yes"}, "the output does not match yes"),
-        ({"run": "sleep 60", "timeout_s": 0.1}, "still running after 0s"),
+        ({"run": "sleep 60", "timeout_s": 0.1}, "still running after 0 seconds"),
     ],
 )
 def test_a_check_that_fails_for_a_chinese_user(folder, check, english):

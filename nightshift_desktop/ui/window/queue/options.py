@@ -21,7 +21,7 @@ class Options(QWidget):
         self.not_before, self.budget = entry(tr("22:30, or in 2h")), entry()
         self.on_failure = Choice(
             [
-                (tr("As the contract says"), ""),
+                (tr("Default"), ""),
                 (tr("Keep the changes"), "keep"),
                 (tr("Roll back"), "rollback"),
             ]

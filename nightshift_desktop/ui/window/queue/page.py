@@ -98,9 +98,9 @@ class QueuePage(Page):
             details = [one["detail"] for one in preflight["findings"]]
             warnings = [warning for warning in task["warnings"] if warning not in details]
             verdicts = {
-                "proceed": (tr("Preflight found nothing wrong: {coverage}."), "good"),
-                "warn": (tr("Preflight has warnings: {coverage}."), "warn"),
-                "refuse": (tr("Preflight will refuse it unless you mend this: {coverage}."), "bad"),
+                "proceed": (tr("Preflight found nothing wrong."), "good"),
+                "warn": (tr("Preflight has warnings. {coverage}."), "warn"),
+                "refuse": (tr("Preflight will refuse it unless you mend this. {coverage}."), "bad"),
             }
             verdict, tone = verdicts[preflight["decision"]]
             lines += [verdict.format(coverage=coverage.text), *(one.text for one in findings), *warnings]

@@ -3,13 +3,14 @@
 import asyncio
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop._plain_words import spelled_duration
+from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.system import autostart
 from nightshift_desktop.ui.window.hub import Hub
-from nightshift_desktop.ui.window.parts.controls import Switch, button, choose_folder
+from nightshift_desktop.ui.window.parts.controls import Switch, button, choose_folder, typed_amount
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import card, panel, row
 from nightshift_desktop.ui.window.settings.edits import Edits, setting
@@ -58,8 +59,8 @@ def limits(edits: Edits) -> QWidget:
         ),
         setting(tr("Tasks at once"), edits.number(("queue", "max_parallel"))),
         setting(tr("Retries of a task"), edits.number(("queue", "max_retries"))),
-        setting(tr("Time limit of a task, in seconds"), edits.number(("queue", "task_limit_s"))),
-        setting(
+        _seconds(tr("Time limit of a task, in seconds"), edits.number(("queue", "task_limit_s"))),
+        _seconds(
             tr("Quiet time, in seconds"),
             edits.number(("queue", "quiet_s")),
             tr("A task waits while files in its folder were edited this recently."),
@@ -118,6 +119,25 @@ def _login_switch(hub: Hub) -> Switch:
     )
     look()
     return switch
+
+
+def _seconds(name: str, control: QLineEdit, hint: str = "") -> QWidget:
+    """A setting in seconds, with the same length of time in words beside the number."""
+    in_words = Label(tone="muted")
+
+    def spell(typed: str) -> None:
+        try:
+            seconds = typed_amount(typed) or 0
+        except BadInput:
+            seconds = 0
+        in_words.say(spelled_duration(min(seconds, 1e9)) if seconds >= 60 else "")
+
+    spell(control.text())
+    control.textChanged.connect(spell)
+    inside = row(None, in_words)
+    inside.setContentsMargins(0, 0, 10, 0)
+    control.setLayout(inside)
+    return setting(name, control, hint)
 
 
 def _named(names: list[str]) -> list[tuple[str, str]]:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from nightshift_desktop import _shapes
+from nightshift_desktop._plain_words import spelled_coverage
 from nightshift_desktop._shapes import AttemptView, PreflightView, TaskDetails
 from nightshift_desktop.language import tr
 from nightshift_desktop.reports.document import Block, Tone
@@ -15,7 +16,7 @@ from nightshift_desktop.ui.window.parts.controls import Choice
 from nightshift_desktop.ui.window.parts.documents import BlocksView, in_short_lines
 from nightshift_desktop.ui.window.parts.labels import fixed_font, shortened
 from nightshift_desktop.ui.window.parts.panels import column
-from nightshift_desktop.wording import cost_of, coverage_in_words, result_name, tokens_in_words
+from nightshift_desktop.wording import cost_of, result_name, tokens_in_words
 
 LOG_BYTES_SHOWN = 48 * 1024
 _LOG_LINES_SHOWN = 1000
@@ -56,7 +57,7 @@ def preflight_blocks(preflight: PreflightView) -> list[Block]:
         for one in preflight["findings"]
         if one["result"] not in ("ok", "noop")
     ]
-    return [Block("line", coverage_in_words(preflight["coverage"])), *findings]
+    return [Block("line", spelled_coverage(preflight["coverage"])), *findings]
 
 
 def _long_text(text: str, task_id: str) -> Block:
