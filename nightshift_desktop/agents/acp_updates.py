@@ -1,81 +1,124 @@
-"""Handles what an agent sends during a turn: its words, its tool calls and its requests for permission."""
+"""Handles what an agent sends during a turn: its words, its tool calls and its requests for permission.
 
-from typing import Any
+It imports the ACP library, which is slow to load: import it off the event loop, when an agent starts.
+"""
 
-from nightshift_desktop.agents.seam import Supervisor, ToolCall
+from typing import Any, cast
+
+from acp import Client
+from acp.client.router import build_client_router
+from acp.schema import (
+    AgentMessageChunk,
+    AgentPlanUpdate,
+    AllowedOutcome,
+    DeniedOutcome,
+    PermissionOption,
+    RequestPermissionResponse,
+    TextContentBlock,
+    ToolCallProgress,
+    ToolCallStart,
+    ToolCallUpdate,
+)
+from pydantic import BaseModel, ValidationError
+
+from nightshift_desktop.agents._acp_calls import CallUpdate, ReportedCall
+from nightshift_desktop.agents._tool_steps import record_call
+from nightshift_desktop.agents.seam import Supervisor
+from nightshift_desktop.store._step_log import StepLog
+from nightshift_desktop.tasks._steps import PlanItem
 
 MAX_ANSWER_CHARACTERS = 200_000
 
 
 class Updates:
-    def __init__(self, supervisor: Supervisor | None, has_plugin: bool) -> None:
-        self._supervisor, self._has_plugin = supervisor, has_plugin
-        self._calls: dict[str, dict[str, Any]] = {}
+    """Nightshift as an ACP client. It offers the agent no files and no terminal."""
+
+    def __init__(self, supervisor: Supervisor | None, has_plugin: bool, steps: StepLog | None = None) -> None:
+        self._supervisor = supervisor
+        self._has_plugin = has_plugin
+        self._steps = steps
+        self._calls: dict[str, ReportedCall] = {}
         self._in_turn = False
         self._after_tool = False
         self.answer = ""
         """What the agent said after its last tool call."""
 
     def begin_turn(self) -> None:
-        self._in_turn, self.answer = True, ""
+        self._in_turn = True
+        self.answer = ""
+
+    async def session_update(self, session_id: str, update: object, **_: Any) -> None:
+        self.hear(update)
+
+    def hear(self, update: object) -> None:
+        # Before the first turn, updates only replay the conversation so far.
+        if self._supervisor is None or not self._in_turn:
+            return
+        if isinstance(update, AgentMessageChunk) and isinstance(update.content, TextContentBlock):
+            self._hear_words(self._supervisor, update.content.text)
+        elif isinstance(update, AgentPlanUpdate) and self._steps:
+            self._steps.plan([PlanItem(text=entry.content, status=entry.status) for entry in update.entries])
+        elif isinstance(update, ToolCallStart | ToolCallProgress):
+            self._after_tool |= isinstance(update, ToolCallStart)
+            if not self._has_plugin:
+                self._hear_of_call(self._supervisor, update)
+
+    async def request_permission(
+        self, session_id: str, tool_call: ToolCallUpdate, options: list[PermissionOption], **_: Any
+    ) -> RequestPermissionResponse:
+        # "Always" would stop the agent from asking again, so it is never chosen.
+        kind = "allow_once" if await self._permits(tool_call) else "reject_once"
+        for option in options:
+            if option.kind == kind:
+                chosen = AllowedOutcome(outcome="selected", option_id=option.option_id)
+                return RequestPermissionResponse(outcome=chosen)
+        return RequestPermissionResponse(outcome=DeniedOutcome(outcome="cancelled"))
 
     async def handle(self, method: str, params: Any, is_notification: bool) -> Any:
-        from acp.exceptions import RequestError
+        """Takes a message as plain JSON, for a caller that has a JSON-RPC connection of its own."""
+        if is_notification and method != "session/update":
+            return None
+        params = {"sessionId": "", **(params or {})}
+        if "options" in params:
+            params["options"] = [{"name": "", **option} for option in params["options"]]
+        try:
+            result = await build_client_router(cast(Client, self))(method, params, is_notification)
+        except ValidationError:
+            if not is_notification:
+                raise
+            return None
+        return (
+            result.model_dump(by_alias=True, exclude_none=True) if isinstance(result, BaseModel) else result
+        )
 
-        # Before the first turn, updates only replay the conversation so far.
-        supervisor = self._supervisor if self._in_turn else None
-        if method == "session/request_permission":
-            allowed = supervisor is not None and await self._permit(supervisor, params["toolCall"])
-            return _choice(params["options"], "allow_once" if allowed else "reject_once")
-        if not is_notification:
-            raise RequestError.method_not_found(method)
-        if method == "session/update" and supervisor is not None:
-            self._note(supervisor, params["update"])
-        return None
+    def _hear_words(self, supervisor: Supervisor, text: str) -> None:
+        text = text.encode(errors="replace").decode()
+        earlier = "" if self._after_tool else self.answer
+        self.answer = (earlier + text)[-MAX_ANSWER_CHARACTERS:]
+        self._after_tool = False
+        supervisor.said(text)
+        if self._steps:
+            self._steps.say(text)
 
-    def _note(self, supervisor: Supervisor, update: dict[str, Any]) -> None:
-        kind = update.get("sessionUpdate")
-        if kind == "agent_message_chunk" and isinstance(text := update.get("content", {}).get("text"), str):
-            text = text.encode(errors="replace").decode()
-            self.answer = (("" if self._after_tool else self.answer) + text)[-MAX_ANSWER_CHARACTERS:]
-            self._after_tool = False
-            supervisor.said(text)
-        elif kind in ("tool_call", "tool_call_update") and not self._has_plugin:
-            self._merged(update)
-            if update.get("status") in ("completed", "failed"):
-                del self._calls[update["toolCallId"]]
-                supervisor.after_tool(update["toolCallId"], _failed(update))
-        self._after_tool |= kind == "tool_call"
+    def _hear_of_call(self, supervisor: Supervisor, update: CallUpdate) -> None:
+        call = self._merged(update)
+        call_id = update.tool_call_id
+        if self._steps and call.is_described and not self._steps.was_refused(call_id):
+            record_call(self._steps, call.tool_call)
+        if call.has_ended:
+            del self._calls[call_id]
+            if self._steps:
+                self._steps.end(call_id, call.failed, call.exit_code, call.output)
+            supervisor.after_tool(call_id, call.failed)
 
-    async def _permit(self, supervisor: Supervisor, asked: dict[str, Any]) -> bool:
+    async def _permits(self, asked: ToolCallUpdate) -> bool:
+        if self._supervisor is None or not self._in_turn:
+            return False
         if self._has_plugin:
-            return supervisor.may_leave_sandbox(asked["toolCallId"])
-        call = self._merged(asked)
-        name = call.get("_meta", {}).get("claudeCode", {}).get("toolName") or call.get("name") or call["tool"]
-        arguments = call["rawInput"] if isinstance(call.get("rawInput"), dict) else {}
-        if call.get("kind") in ("edit", "delete", "move") and call.get("locations"):
-            arguments = {"paths": [location["path"] for location in call["locations"]], **arguments}
-        tool_call = ToolCall(asked["toolCallId"], str(name), arguments, call.get("kind"))
-        return await supervisor.before_tool(tool_call) is None
+            return self._supervisor.may_leave_sandbox(asked.tool_call_id)
+        return await self._supervisor.before_tool(self._merged(asked).tool_call) is None
 
-    def _merged(self, update: dict[str, Any]) -> dict[str, Any]:
-        # The first title is the tool's name; later ones describe the call.
-        call = self._calls.setdefault(update["toolCallId"], {"tool": update.get("title", "")})
-        call.update((key, value) for key, value in update.items() if value and key != "rawInput")
-        if isinstance(update.get("rawInput"), dict):
-            call["rawInput"] = call.get("rawInput", {}) | update["rawInput"]
+    def _merged(self, update: CallUpdate) -> ReportedCall:
+        call = self._calls.setdefault(update.tool_call_id, ReportedCall(update))
+        call.update(update)
         return call
-
-
-def _failed(update: dict[str, Any]) -> bool:
-    output = update.get("rawOutput")
-    exit_code = (output.get("metadata") or {}).get("exit") if isinstance(output, dict) else None
-    return update["status"] == "failed" or bool(exit_code)
-
-
-def _choice(options: list[dict[str, Any]], kind: str) -> dict[str, Any]:
-    # "Always" would stop the agent from asking again, so it is never chosen.
-    for option in options:
-        if option.get("kind") == kind:
-            return {"outcome": {"outcome": "selected", "optionId": option["optionId"]}}
-    return {"outcome": {"outcome": "cancelled"}}

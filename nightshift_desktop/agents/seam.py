@@ -11,6 +11,7 @@ from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import AgentSettings, Provider
+from nightshift_desktop.store._step_log import StepLog
 from nightshift_desktop.system.environment import child_environment
 from nightshift_desktop.tasks.outcomes import Ending
 
@@ -29,6 +30,9 @@ class Launch:
     gate_urls: Mapping[str, str] = field(default_factory=dict)
     guard_url: str = ""
     token: str = field(default="", repr=False)
+    provider: Provider | None = None
+    steps: StepLog | None = None
+    """Where to record what the agent does."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class ToolCall:
 @dataclass(frozen=True)
 class TurnEnd:
     stop_reason: str | None
-    """None if the agent failed or went away."""
+    """ACP's, or "auth_required". None if the agent failed or went away."""
     answer: str = ""
     error: str = ""
     exit_code: int | None = None

@@ -5,7 +5,7 @@ import subprocess
 
 from nightshift_desktop.agents.seam import Agent, Launch, Supervisor, TurnEnd
 from nightshift_desktop.client_setup import client_variables
-from nightshift_desktop.system.processes import MARK, end_marked, start_shell, wait_for_exit
+from nightshift_desktop.system.processes import MARK, end_marked, start_off_loop, start_shell, wait_for_exit
 from nightshift_desktop.text import tail_of
 
 ANSWER_BYTES = 4000
@@ -25,19 +25,24 @@ class Shell(Agent):
 
 class ShellSession:
     def __init__(self, launch: Launch, environment: dict[str, str]) -> None:
-        self._launch, self._environment = launch, environment
+        self._launch = launch
+        self._environment = environment
+        self._output_starts_at = 0
         self._process: subprocess.Popen[bytes] | None = None
 
     async def open(self) -> None:
         return None
 
     async def turn(self, message: str) -> TurnEnd:
-        # The output goes straight to the file, so its size costs Nightshift nothing.
-        with self._launch.log.open("ab") as log:
-            start = log.tell()
-            self._process = start_shell(message, self._launch.folder, self._environment, log)
+        launch = self._launch
+        if launch.steps:
+            launch.steps.begin(launch.mark, "command", message)
+        self._process = await start_off_loop(lambda: self._start(message), launch.mark)
         exit_code = await wait_for_exit(self._process)
-        return TurnEnd("end_turn", tail_of(self._launch.log, ANSWER_BYTES, after=start), exit_code=exit_code)
+        output = await asyncio.to_thread(tail_of, launch.log, ANSWER_BYTES, self._output_starts_at)
+        if launch.steps:
+            launch.steps.end(launch.mark, exit_code != 0, exit_code, output)
+        return TurnEnd("end_turn", output, exit_code=exit_code)
 
     async def interrupt(self) -> None:
         await self.close()
@@ -45,3 +50,9 @@ class ShellSession:
     async def close(self) -> None:
         if self._process is not None:
             await asyncio.to_thread(end_marked, self._launch.mark, self._process.pid)
+
+    def _start(self, command: str) -> subprocess.Popen[bytes]:
+        # The output goes straight to the file, so its size costs Nightshift nothing.
+        with self._launch.log.open("ab") as log:
+            self._output_starts_at = log.tell()
+            return start_shell(command, self._launch.folder, self._environment, log)

@@ -1,6 +1,7 @@
 """Starts processes so that they can all be found and ended, even after Nightshift was killed.
 
 Each carries a mark in its environment, which its children inherit wherever they end up in the tree.
+On Linux it carries a second one, for daemons: see `_marks`.
 """
 
 import asyncio
@@ -9,11 +10,13 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import IO, Any
 
 import psutil
+
+from nightshift_desktop.system._marks import carries_mark, marked_command
 
 MARK = "NIGHTSHIFT_ATTEMPT"
 _GRACE_S = 2
@@ -30,6 +33,8 @@ def own_group() -> dict[str, Any]:
 def shell_line(command: str, env: Mapping[str, str]) -> dict[str, Any]:
     """Arguments for Popen that run a command line by bash, where there is one."""
     bash = None if sys.platform == "win32" else shutil.which("bash", path=env.get("PATH"))
+    if MARK in env and sys.platform == "linux":
+        return {"args": marked_command([bash or "/bin/sh", "-c", command], env[MARK]), "env": env}
     return {"args": command, "shell": True, "executable": bash, "env": env}
 
 
@@ -44,6 +49,19 @@ def start_shell(
         stderr=subprocess.STDOUT,
         **own_group(),
     )
+
+
+async def start_off_loop(start: Callable[[], subprocess.Popen[bytes]], mark: str) -> subprocess.Popen[bytes]:
+    """Starts a process in a thread, since that waits for the disk. If cancelled, it leaves none behind."""
+    starting = asyncio.ensure_future(asyncio.to_thread(start))
+    try:
+        return await asyncio.shield(starting)
+    except asyncio.CancelledError:
+        with suppress(OSError, ValueError):
+            process = await starting
+            await asyncio.to_thread(end_marked, mark, process.pid)
+            process.poll()
+        raise
 
 
 async def wait_for_exit(process: subprocess.Popen[bytes]) -> int:
@@ -76,6 +94,7 @@ def end_marked(mark: str, leader: int | None = None) -> None:
 def _marked(mark: str, leader: int | None) -> set[psutil.Process]:
     everyone = [process for process in psutil.process_iter() if process.pid != os.getpid()]
     found = {process for process in everyone if f"{_mark_of(process)}.".startswith(f"{mark}.")}
+    found.update(process for process in everyone if carries_mark(process, mark))
     sessions = {leader, *map(_session_of, found)} - {None, _session_of(psutil.Process())}
     found.update(process for process in everyone if _session_of(process) in sessions)
     for process in list(found):
@@ -85,7 +104,8 @@ def _marked(mark: str, leader: int | None) -> set[psutil.Process]:
 
 
 def _mark_of(process: psutil.Process) -> str | None:
-    with suppress(*_GONE):
+    # On macOS, psutil can raise SystemError for a process that is ending.
+    with suppress(*_GONE, SystemError):
         return process.environ().get(MARK)
     return None
 

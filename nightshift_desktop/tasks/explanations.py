@@ -62,4 +62,8 @@ def _words() -> dict[Outcome, tuple[str, str]]:
             tr("Check its output, then retry or cancel it."),
         ),
         Outcome.CANNOT_START: ("", then_retry),
+        Outcome.AGENT_NEEDS_LOGIN: (
+            tr("The agent will not work until you sign in to it."),
+            tr("Sign in by running it once in a terminal, then retry the task."),
+        ),
     }

@@ -39,6 +39,7 @@ class Outcome(StrEnum):
     CONVERSATION_LOST = "conversation_lost"
     COMMAND_INTERRUPTED = "command_interrupted"
     CANNOT_START = "cannot_start"
+    AGENT_NEEDS_LOGIN = "agent_needs_login"
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ _BY_STOP_REASON = {
     "max_tokens": Outcome.CUT_SHORT,
     "max_turn_requests": Outcome.CUT_SHORT,
     "cancelled": Outcome.ABORTED,
+    "auth_required": Outcome.AGENT_NEEDS_LOGIN,
     "refusal": Outcome.REQUEST_REJECTED,
 }
 

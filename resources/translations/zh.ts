@@ -1752,6 +1752,10 @@
         <translation>显示余额</translation>
     </message>
     <message>
+        <source>Sign in by running it once in a terminal, then retry the task.</source>
+        <translation>在终端里运行它一次并登录，然后重试任务。</translation>
+    </message>
+    <message>
         <source>Since {time}</source>
         <translation>自 {time} 起</translation>
     </message>
@@ -1942,6 +1946,10 @@
     <message>
         <source>The agent stops at once. What it has changed stays, and can be rolled back.</source>
         <translation>智能体会立即停止。它已做的改动会保留，也可以回滚。</translation>
+    </message>
+    <message>
+        <source>The agent will not work until you sign in to it.</source>
+        <translation>智能体需要你先登录才能工作。</translation>
     </message>
     <message>
         <source>The agent {agent} needs a provider with {wire}_url, and {provider} has none.</source>

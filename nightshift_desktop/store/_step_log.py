@@ -1,0 +1,142 @@
+"""Keeps a task's steps in a file beside its text log: one JSON record a line, only ever appended."""
+
+import asyncio
+import itertools
+import json
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from nightshift_desktop.tasks._steps import PlanItem, StepKind, StepView, steps_from
+from nightshift_desktop.text import headline, printable, tail_of
+
+MAX_TEXT_CHARACTERS = 2000
+MAX_OUTPUT_CHARACTERS = 2000
+MAX_PLAN_ITEMS = 100
+MAX_STEPS_READ = 2000
+_MAX_BYTES_READ = 8 * 1024**2
+
+# One thread, so that records reach the disk in order.
+_writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="steps")
+
+
+class StepLog:
+    """Records the steps of one attempt. Use it on the event loop, which it never makes wait.
+
+    A full disk loses steps, and never the task.
+    """
+
+    def __init__(self, path: Path, attempt_id: str, on_change: Callable[[], None] = lambda: None) -> None:
+        self._path = path
+        self._attempt_id = attempt_id
+        self._on_change = on_change
+        self._running: dict[str, tuple[StepKind, str]] = {}
+        self._numbers = itertools.count()
+        self._ids: dict[str, str] = {}
+        self._refused: set[str] = set()
+        self._plan: list[PlanItem] = []
+        self._words = ""
+        self._last_write: asyncio.Future[None] | None = None
+
+    @property
+    def current(self) -> str | None:
+        """What the task is doing now: its latest unfinished step, or else its place in its plan."""
+        unfinished = [text for _, text in self._running.values()]
+        text = unfinished[-1] if unfinished else _item_under_way(self._plan)
+        return headline(text, 200) or None
+
+    def begin(self, key: str, kind: StepKind, text: str) -> None:
+        """Starts a step, or corrects the one that is running under this key."""
+        self._refused.discard(key)
+        text = _start_of(text)
+        if key not in self._running:
+            self._ids[key] = self._add(kind, text)
+        elif self._running[key] != (kind, text):
+            self._append(self._ids[key], kind=kind, text=text)
+        self._running[key] = (kind, text)
+
+    def end(self, key: str, failed: bool, exit_code: int | None = None, output: str = "") -> None:
+        if self._running.pop(key, None) is not None:
+            state = "failed" if failed else "ok"
+            self._append(self._ids.pop(key), state=state, exitCode=exit_code, output=_end_of(output))
+
+    def refuse(self, key: str, text: str, reason: str) -> None:
+        """Records a refusal, in place of the step that is running under this key."""
+        self.begin(key, "refusal", text)
+        self.end(key, failed=True, output=reason)
+        self._refused.add(key)
+
+    def was_refused(self, key: str) -> bool:
+        return key in self._refused
+
+    def plan(self, items: list[PlanItem]) -> None:
+        items = [
+            PlanItem(text=headline(item["text"], 300), status=item["status"])
+            for item in items[:MAX_PLAN_ITEMS]
+        ]
+        if items != self._plan:
+            self._plan = items
+            self._add("plan", _item_under_way(items), state="ok", items=items)
+
+    def say(self, words: str) -> None:
+        """Words come in pieces. They become one step when something else happens."""
+        self._words = (self._words + words)[: MAX_TEXT_CHARACTERS + 1]
+
+    def end_message(self) -> None:
+        words = self._words.strip()
+        self._words = ""
+        if words:
+            self._add("message", _start_of(words), state="ok")
+
+    async def written(self) -> None:
+        """Waits until everything recorded so far is in the file."""
+        self.end_message()
+        if self._last_write is not None:
+            await asyncio.shield(self._last_write)
+
+    def _add(self, kind: StepKind, text: str, **more: Any) -> str:
+        self.end_message()
+        step_id = str(next(self._numbers))
+        self._append(step_id, at=time.time(), kind=kind, text=text, **more)
+        return step_id
+
+    def _append(self, step_id: str, **fields: Any) -> None:
+        record = {"attempt": self._attempt_id, "id": step_id, **fields}
+        # The line break comes first, so that a line torn by a crash spoils no other.
+        line = "\n" + json.dumps(record, ensure_ascii=False)
+        self._last_write = asyncio.get_running_loop().run_in_executor(_writer, self._write, line)
+        self._last_write.add_done_callback(lambda _: self._on_change())
+
+    def _write(self, line: str) -> None:
+        with suppress(OSError), self._path.open("ab") as file:
+            file.write(line.encode())
+
+
+def read_steps(path: Path, running_attempt: str | None = None) -> list[StepView]:
+    """A task's latest steps, oldest first. Blocks."""
+    return steps_from(_records_in(path), running_attempt)[-MAX_STEPS_READ:]
+
+
+def _records_in(path: Path) -> Iterator[dict[str, Any]]:
+    for line in tail_of(path, _MAX_BYTES_READ).split("\n"):
+        with suppress(ValueError):
+            record = json.loads(line)
+            if isinstance(record, dict) and {"attempt", "id"} <= record.keys():
+                yield record
+
+
+def _item_under_way(plan: list[PlanItem]) -> str:
+    return next((item["text"] for item in plan if item["status"] == "in_progress"), "")
+
+
+def _start_of(text: str) -> str:
+    cut = "…" if len(text) > MAX_TEXT_CHARACTERS else ""
+    return printable(text[:MAX_TEXT_CHARACTERS]) + cut
+
+
+def _end_of(output: str) -> str:
+    cut = "…" if len(output) > MAX_OUTPUT_CHARACTERS else ""
+    return cut + printable(output[-MAX_OUTPUT_CHARACTERS:]).rstrip()
