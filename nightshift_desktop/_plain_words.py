@@ -1,7 +1,13 @@
 """Lengths of time and coverage as a person would say them."""
 
-from nightshift_desktop._shapes import CoverageView
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from nightshift_desktop.language import tr
+
+if TYPE_CHECKING:
+    from nightshift_desktop._shapes import CoverageView
 
 
 def spelled_duration(seconds: float) -> str:

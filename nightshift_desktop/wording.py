@@ -1,23 +1,27 @@
 """The words for what the JSON shapes hold, shared by the terminal, the window and the reports."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from nightshift_desktop._plain_words import spelled_duration
-from nightshift_desktop._shapes import (
-    Amounts,
-    Brief,
-    BudgetView,
-    CoverageView,
-    Money,
-    Phase,
-    ReportLine,
-    RollbackPlan,
-    TaskView,
-    TokensView,
-)
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import duration, local_time, money
+
+if TYPE_CHECKING:
+    from nightshift_desktop._shapes import (
+        Amounts,
+        Brief,
+        BudgetView,
+        CoverageView,
+        Money,
+        Phase,
+        ReportLine,
+        RollbackPlan,
+        TaskView,
+        TokensView,
+    )
 
 Shape = Mapping[str, Any]
 
@@ -83,7 +87,7 @@ def cost_of(spend: Amounts, currency: str | None = None) -> str:
     """Of a task, a report or one of its lines. What is unknown is never shown as zero."""
     currency = currency or spend["currency"]
     # Only some sums say how much of them is unknown.
-    detailed = cast(Money, spend)
+    detailed = cast("Money", spend)
     known = detailed.get("knownCost", spend["cost"])
     if spend["cost"] is not None and not detailed.get("unpricedRequests"):
         return money(known, currency)

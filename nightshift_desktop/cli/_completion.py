@@ -12,6 +12,8 @@ from nightshift_desktop.wording import status_name
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
+    from nightshift_desktop._shapes import TaskView
+
 
 @click.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"], case_sensitive=False))
@@ -40,11 +42,16 @@ def task_ids(_context: click.Context, _parameter: click.Parameter, typed: str) -
     except NightshiftError:
         # An error would land in the middle of the line that is being typed.
         return []
+    tasks = state["running"] + state["queue"] + state["history"]
     return [
-        CompletionItem(task["id"], help=f"{status_name(task['status'])}: {headline(task['prompt'], 50)}")
-        for task in state["running"] + state["queue"] + state["history"]
-        if task["id"].startswith(typed.lower())
+        CompletionItem(task["id"], help=_hint(task)) for task in tasks if task["id"].startswith(typed.lower())
     ]
+
+
+def _hint(task: "TaskView") -> str:
+    # In fish, a comma would end the hint.
+    prompt = headline(task["prompt"], 50).replace(",", "")
+    return f"{status_name(task['status'])}: {prompt}"
 
 
 files = click.Path().shell_complete

@@ -1,5 +1,7 @@
 """Asks the running app over HTTP, or with none running, the same routes in this process."""
 
+from __future__ import annotations
+
 import http.client
 import json
 from functools import cache
@@ -7,26 +9,26 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from urllib.parse import urlencode
 
 from nightshift_desktop._error_json import error_from
-from nightshift_desktop._shapes import (
-    Brief,
-    Controlled,
-    Conversation,
-    Diagnosis,
-    DiffView,
-    Enqueued,
-    ReportsOverview,
-    ReportView,
-    RollbackPlan,
-    State,
-    TariffView,
-    TaskDetails,
-    VerdictView,
-)
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import set_language, tr
 
 if TYPE_CHECKING:
+    from nightshift_desktop._shapes import (
+        Brief,
+        Controlled,
+        Conversation,
+        Diagnosis,
+        DiffView,
+        Enqueued,
+        ReportsOverview,
+        ReportView,
+        RollbackPlan,
+        State,
+        TariffView,
+        TaskDetails,
+        VerdictView,
+    )
     from nightshift_desktop.engine.service import Service
 
 TIME_LIMIT_S = 180
@@ -107,7 +109,7 @@ def open_route(
 
 
 @cache
-def own_service() -> "Service":
+def own_service() -> Service:
     from nightshift_desktop.engine.service import Service
     from nightshift_desktop.engine.upkeep import recover_if_abandoned
 

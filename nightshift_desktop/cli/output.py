@@ -1,15 +1,19 @@
 """Printing. Everything passes through `printable`, so no agent's text can drive the terminal."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from nightshift_desktop._shapes import FindingView, State, TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import headline, printable
 from nightshift_desktop.wording import cost_of, result_name, standing
+
+if TYPE_CHECKING:
+    from nightshift_desktop._shapes import FindingView, State, TaskView
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 

@@ -1,19 +1,19 @@
 """Adding tasks, and watching them."""
 
+from __future__ import annotations
+
 import codecs
 import os
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from nightshift_desktop._shapes import State, TaskView
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli._completion import files, folders, task_ids
-from nightshift_desktop.cli._filters import TaskFilter
 from nightshift_desktop.cli.output import (
     as_json,
     not_running,
@@ -28,6 +28,9 @@ from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import MAX_PROMPT_BYTES, checked_prompt, decoded, money, read_prompt_file
 from nightshift_desktop.wording import cost_of, tokens_in_words
+
+if TYPE_CHECKING:
+    from nightshift_desktop._shapes import State, TaskView
 
 _LOOK_AGAIN_S = 0.25
 _SHOWN_BYTES = 16 * 1024
@@ -115,6 +118,8 @@ def list_tasks(
     limit: int | None = None,
 ) -> None:
     """Show the queue and the history."""
+    from nightshift_desktop.cli._filters import TaskFilter
+
     folder = full_path(cwd)
     wanted = TaskFilter(statuses, Path(folder).resolve() if folder else None, search, attention)
     state = client.get("state", all=True)
