@@ -86,6 +86,13 @@ def _forget(call: Call) -> Outcome:
     return either_way([scope])
 
 
+def _mapfile(call: Call) -> Outcome:
+    name = next(iter(parsed(call.words, "-d -n -O -s -u -C -c").operands), "MAPFILE")
+    is_plain = not parsed(call.words, "-d").has("-O -u -C")
+    lines = call.stdin().replace("\0", "\n").splitlines() if is_plain else [UNKNOWN]
+    return either_way([call.scope.assigning(name, *lines)])
+
+
 def _arguments(call: Call) -> Outcome:
     keeps_them = call.name == "set" and "--" not in call.words and not parsed(call.words, "-o").operands
     return either_way([call.scope if keeps_them else call.scope.assigning("@", UNKNOWN)])
@@ -103,7 +110,8 @@ BUILTINS: dict[str, Callable[[Call], Outcome]] = {
     "popd": _popd,
     "exit": lambda _: Outcome([], []),
     "shopt": lambda call: either_way([call.scope.assigning("BASHOPTS", *call.words)]),
-    **dict.fromkeys(("read", "mapfile", "readarray", "getopts", "unset"), _forget),
+    **dict.fromkeys(("read", "getopts", "unset"), _forget),
+    **dict.fromkeys(("mapfile", "readarray"), _mapfile),
     **dict.fromkeys(("set", "shift"), _arguments),
     **dict.fromkeys(("source", "."), _source),
 }

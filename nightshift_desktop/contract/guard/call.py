@@ -1,9 +1,12 @@
 """One program with its arguments, as a rule sees it."""
 
+import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+from nightshift_desktop.contract.guard._victims import OWN_PROCESS
 from nightshift_desktop.contract.guard.effects import UNKNOWN, Change, Effects, absolute
 from nightshift_desktop.contract.guard.words import Scope
 
@@ -13,6 +16,38 @@ Stream = Callable[[], str]
 
 def unknown_text() -> str:
     return UNKNOWN
+
+
+_MAX_READ_CHARACTERS = 1024**2
+_PID_FILE = re.compile(r"(?i)(?<![a-z])pid(s|file)?(\.txt)?$")
+
+
+@dataclass(frozen=True)
+class _FileText:
+    """A stream that comes from a file.
+
+    As a list of paths it is unknown, since the file may change before it is read. Process ids are
+    checked against the processes themselves, so those are read.
+    """
+
+    path: str
+    effects: Effects
+
+    def __call__(self) -> str:
+        return self.read() if _PID_FILE.search(self.path) else UNKNOWN
+
+    def read(self) -> str:
+        path = self.effects.resolved(self.path)
+        if path is None:
+            return UNKNOWN
+        is_rewritten = any(touch.path == path for touch in self.effects.touches)
+        if _PID_FILE.search(self.path) and (is_rewritten or not os.path.lexists(path)):
+            # Whatever ids it comes to hold, this command's own programs will have put them there.
+            return UNKNOWN if self.effects.searches else UNKNOWN + OWN_PROCESS
+        if is_rewritten or not os.path.isfile(path) or not os.access(path, os.R_OK):
+            return UNKNOWN
+        with path.open(encoding="utf-8", errors="replace") as file:
+            return file.read(_MAX_READ_CHARACTERS)
 
 
 class Runner(Protocol):
@@ -79,6 +114,14 @@ class Call:
 
     def path(self, word: str) -> str:
         return absolute(word, self.scope.cwd)
+
+    def text_in(self, word: str) -> str:
+        """What a file holds now, such as a diff. Unknown if an earlier part of the command writes it."""
+        return _FileText(self.path(word), self.effects).read()
+
+    def input_text(self) -> str:
+        """Standard input, read from its file if it has one."""
+        return self.stdin.read() if isinstance(self.stdin, _FileText) else self.stdin()
 
     def move_to(self, directory: str) -> None:
         if directory:

@@ -43,6 +43,24 @@ def tracked_below(directory: Path) -> list[Path] | None:
     return [file for file in files if file.is_relative_to(directory)]
 
 
+def _untracked_below(directory: Path, ignored_too: bool) -> list[Path] | None:
+    """What `git clean` may remove there, or None if git cannot say."""
+    import pygit2
+    from pygit2.enums import FileStatus, RepositoryOpenFlag
+
+    root = repository_at(directory).root
+    try:
+        repository = pygit2.Repository(str(root), RepositoryOpenFlag.NO_SEARCH)
+        statuses = repository.status(untracked_files="all", ignored=ignored_too)
+    except (pygit2.GitError, OSError, ValueError, KeyError):
+        return None
+    removable = FileStatus.WT_NEW | FileStatus.IGNORED
+    paths = [root / name for name, status in statuses.items() if status & removable]
+    if any(directory.is_relative_to(path) for path in paths):
+        return None
+    return [path for path in paths if path.is_relative_to(directory)]
+
+
 def entries_in(directory: str) -> list[os.DirEntry[str]]:
     """Nothing for a folder that a build makes again: it is huge, and none of it is at risk."""
     if os.path.basename(directory) in _ALWAYS_REBUILDABLE:

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
+from nightshift_desktop.contract.guard._victims import FOUND_MARK, Victims
 from nightshift_desktop.contract.guard.limits import MAX_PATH_LENGTH, MAX_STEPS, too_complex
+from nightshift_desktop.system._spelling import real_path
 
 # Words stay plain strings. These private-use characters stand in for the parts that are not known.
 UNKNOWN = "\ue000"
@@ -47,6 +49,12 @@ class Effects:
     # What earlier commands of the same line will have made by the time that later ones run.
     new_links: dict[Path, str] = field(default_factory=dict)
     new_folders: set[str] = field(default_factory=set)
+    # The task's folder, for the rules that treat its repository differently from others.
+    folder: Path | None = None
+    # The processes that it ends, those that it only looks for, and the programs that end them.
+    ended: list[Victims] = field(default_factory=list)
+    searches: list[Victims] = field(default_factory=list)
+    enders: set[str] = field(default_factory=set)
 
     def touch(
         self, change: Change, word: str, cwd: str, follow: bool | None = None, to: Path | None = None
@@ -67,15 +75,18 @@ class Effects:
     def resolved(self, named: str, follow: bool = True) -> Path | None:
         if UNKNOWN in named or "\0" in named or len(named) > MAX_PATH_LENGTH:
             return None
+        if sys.platform == "win32":
+            # A glob with no match stays as it is, and Windows rejects such a name where others find no file.
+            named = re.sub(r'[*?"<>|]', "_", named.removeprefix("\\\\?\\"))
         parent, name = os.path.split(named)
         # `link/` names the folder behind the link.
         follow = follow or name in ("", ".", "..")
-        path = Path(os.path.realpath(named)) if follow else Path(os.path.realpath(parent), name)
+        path = real_path(named) if follow or not os.path.islink(named) else real_path(parent) / name
         for link, target in reversed(self.new_links.items()):
             if path.is_relative_to(link) and (follow or path != link):
                 if UNKNOWN in target:
                     return None
-                path = Path(os.path.realpath(target / path.relative_to(link)))
+                path = real_path(target / path.relative_to(link))
         return path
 
 
@@ -92,4 +103,4 @@ def temporary_folder() -> str:
 
 
 def shown(word: str) -> str:
-    return word.replace(UNKNOWN, "$…").replace(ANYTHING, "*")
+    return word.replace(FOUND_MARK, "").replace(UNKNOWN, "$…").replace(ANYTHING, "*")

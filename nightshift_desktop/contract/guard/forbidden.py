@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from nightshift_desktop.contract.guard.effects import Change, Touch
 from nightshift_desktop.contract.guard.limits import Effort
 from nightshift_desktop.contract.matching import found
 from nightshift_desktop.contract.terms import ForbiddenRule
+from nightshift_desktop.system._spelling import folded, real_path
 
 
 class ForbiddenPath:
@@ -25,7 +25,7 @@ class ForbiddenPath:
         self._anywhere = None
         self._base = None
         if re.match(r"/|~|\.\./|[A-Za-z]:/", pattern):
-            full = Path(os.path.realpath(folder / os.path.expanduser(pattern)))
+            full = real_path(folder / os.path.expanduser(pattern))
             self._anywhere = _spec("/" + full.as_posix().lstrip("/"))
             self._base = Path(re.split(r"[*?\[]", str(full))[0])
 
@@ -49,15 +49,15 @@ class ForbiddenPath:
         return any(self._matches_inside(prefix + name) for name in _affected_below(path, touch.change))
 
     def _matches(self, path: Path, slash: str) -> bool:
-        if self._anywhere and self._anywhere.match_file(_folded(path.as_posix().lstrip("/") + slash)):
+        if self._anywhere and self._anywhere.match_file(folded(path.as_posix().lstrip("/") + slash)):
             return True
         is_inside = path != self._folder and path.is_relative_to(self._folder)
         return is_inside and self._matches_inside(path.relative_to(self._folder).as_posix() + slash)
 
     def _matches_inside(self, relative: str) -> bool:
-        if self._anywhere and self._anywhere.match_file(_folded(f"{self._folder.as_posix()}/{relative}")):
+        if self._anywhere and self._anywhere.match_file(folded(f"{self._folder.as_posix()}/{relative}")):
             return True
-        return self._inside.match_file(_folded(relative))
+        return self._inside.match_file(folded(relative))
 
 
 class Prohibitions:
@@ -92,12 +92,7 @@ def _affected_below(directory: Path, change: Change) -> Iterator[str]:
 
 def _spec(pattern: str) -> GitIgnoreSpec:
     try:
-        return GitIgnoreSpec.from_lines([_folded(pattern)])
+        return GitIgnoreSpec.from_lines([folded(pattern)])
     except ValueError:
         # A rule that cannot be understood must not come to forbid nothing.
         return GitIgnoreSpec.from_lines(["**"])
-
-
-def _folded(path: str) -> str:
-    """The usual file systems of macOS and Windows ignore case."""
-    return path if sys.platform == "linux" else path.lower()

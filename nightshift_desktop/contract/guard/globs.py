@@ -4,6 +4,7 @@ import fnmatch
 import os
 import re
 
+from nightshift_desktop.contract.guard import _extglob
 from nightshift_desktop.contract.guard.effects import ANYTHING, UNKNOWN, absolute
 from nightshift_desktop.contract.guard.limits import MAX_MATCHES, Effort
 from nightshift_desktop.contract.guard.places import temporary_roots
@@ -11,11 +12,12 @@ from nightshift_desktop.contract.guard.places import temporary_roots
 EMPTY = "\ue004"  # keeps `""` as a word
 _SPECIAL = "*?[]{},~ \t\n"
 _HIDDEN = {character: chr(0xE010 + index) for index, character in enumerate(_SPECIAL)}
-_HIDE_ALL = str.maketrans(_HIDDEN)
+_HIDE_ALL = str.maketrans(_HIDDEN | _extglob.PLAIN)
 _HIDE_SYNTAX = str.maketrans({character: _HIDDEN[character] for character in "{},~"})
-_REVEAL = str.maketrans({hidden: character for character, hidden in _HIDDEN.items()} | {EMPTY: ""})
+_SHOWN = {hidden: character for character, hidden in _HIDDEN.items()}
+_REVEAL = str.maketrans(_SHOWN | _extglob.PLAIN | {EMPTY: ""})
 _AS_LITERALS = _REVEAL | str.maketrans({_HIDDEN[character]: f"[{character}]" for character in "*?["})
-_WILDCARD = re.compile(r"[*?]|\[[^\[\]]+\]")
+_WILDCARD = re.compile(rf"[*?{_extglob.OPEN}]|\[[^\[\]]+\]")
 _BRACES = re.compile(r"\{(?:([^{},]*+,[^{}]*+)|(-?\d{1,9})\.\.(-?\d{1,9})|([a-zA-Z])\.\.([a-zA-Z]))\}")
 
 
@@ -75,7 +77,7 @@ def expand_glob(word: str, cwd: str, effort: Effort, hidden_too: bool) -> list[s
         return everything
     matches = [start]
     for index, part in enumerate(parts[first:], first + 1):
-        if part == "**" or "[:" in part:
+        if part == "**" or "[:" in part or part.count(_extglob.OPEN) > 2:
             return everything
         effort.spend(len(matches))
         slash = "/" if index < len(parts) else ""
@@ -85,11 +87,19 @@ def expand_glob(word: str, cwd: str, effort: Effort, hidden_too: bool) -> list[s
     return [match for match in matches if os.path.lexists(absolute(match, cwd))] or [revealed(word)]
 
 
+def _matches(name: str, pattern: str) -> bool:
+    return fnmatch.fnmatch(name, as_pattern(pattern)) if pattern else not name
+
+
 def _names(base: str, part: str, cwd: str, hidden_too: bool) -> list[str]:
     if not _WILDCARD.search(part):
         return [revealed(part)]
     try:
-        names = fnmatch.filter(os.listdir(absolute(base, cwd)), as_pattern(part))
+        names = os.listdir(absolute(base, cwd))
     except (OSError, ValueError):
         return []
+    if _extglob.OPEN in part:
+        names = [name for name in names if _extglob.matches(name, part, _matches)]
+    else:
+        names = fnmatch.filter(names, as_pattern(part))
     return sorted(name for name in names if hidden_too or part.startswith(".") or not name.startswith("."))

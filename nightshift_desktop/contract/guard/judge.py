@@ -1,9 +1,11 @@
 """The order of judgement: what is forbidden, the level, the curfew, the policy."""
 
 import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from nightshift_desktop.contract.guard._processes import objection_to
 from nightshift_desktop.contract.guard.actions import Action, Kind
 from nightshift_desktop.contract.guard.effects import Change, Effects, Touch, shown
 from nightshift_desktop.contract.guard.forbidden import Prohibitions
@@ -14,6 +16,7 @@ from nightshift_desktop.contract.guard.verdict import Level, Verdict
 from nightshift_desktop.contract.terms import Contract, Decision, ForbiddenRule
 from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.coverage import Coverage
+from nightshift_desktop.system._spelling import real_path
 from nightshift_desktop.text import headline, printable
 
 MAX_LISTED_PATHS = 50
@@ -24,18 +27,30 @@ _SUBJECT_WIDTH = 200
 
 @dataclass(frozen=True)
 class Risk:
-    """`subject` is a path if there is a touch, or else a command."""
+    """One part of an action that is not plainly safe. `subject` is a path if there is a touch."""
 
     level: Level
     subject: str
     touch: Touch | None = None
+    reason: str = ""
 
 
 class Guard:
-    """Without a coverage no snapshot is taken, so nothing is recoverable."""
+    """The judge of one folder's actions under one contract.
 
-    def __init__(self, contract: Contract, coverage: Coverage | None, folder: Path) -> None:
-        self._folder = Path(os.path.realpath(folder))
+    Without a coverage no snapshot is taken, so nothing is recoverable. `marks` gives what the
+    task's processes carry; with none, a command may end only the jobs that it starts itself.
+    """
+
+    def __init__(
+        self,
+        contract: Contract,
+        coverage: Coverage | None,
+        folder: Path,
+        marks: Callable[[], Sequence[str]] = tuple,
+    ) -> None:
+        self._folder = real_path(folder)
+        self._marks = marks
         self._has_snapshots = coverage is not None
         self._places = Places(self._folder, coverage)
         self._prohibitions = Prohibitions(contract.forbidden, self._folder)
@@ -63,6 +78,7 @@ class Guard:
         touches = list(dict.fromkeys(effects.touches))
         risks = [Risk(self._places.level(touch), self._name(touch), touch) for touch in touches]
         risks += [Risk(Level.ONE_WAY_TERMINAL, command) for command in effects.irreversible]
+        risks += self._ended_processes(effects)
         risks += [Risk(Level.UNKNOWN, program) for program in effects.opaque]
         risks = [risk for risk in risks if risk.level is not Level.TWO_WAY]
         risks.sort(key=lambda risk: _BY_SEVERITY.index(risk.level), reverse=True)
@@ -89,8 +105,20 @@ class Guard:
         )
         return Verdict(decision, level, reason, paths, needs_snapshot)
 
+    def _ended_processes(self, effects: Effects) -> list[Risk]:
+        if not effects.ended:
+            return []
+        programs = set(effects.opaque) - effects.enders
+        started = [command for command in effects.commands[1:] if command.partition(" ")[0] in programs]
+        marks = self._marks()
+        for victims in dict.fromkeys(effects.ended):
+            if objection := objection_to(victims, marks, started):
+                return [Risk(Level.ONE_WAY_TERMINAL, victims.value, reason=objection)]
+        return []
+
     def _effects(self, action: Action) -> Effects:
-        effects, cwd = Effects(), self._folder / action.cwd
+        effects = Effects(folder=self._folder)
+        cwd = self._folder / action.cwd
         if action.kind in (Kind.SHELL, Kind.POWERSHELL, Kind.OPAQUE):
             if len(action.text) > MAX_COMMAND_LENGTH:
                 raise too_complex()
@@ -107,7 +135,7 @@ class Guard:
                     effects.touch(change, os.path.expanduser(path), str(cwd))
         elif action.kind is Kind.ENTER:
             # Later calls do not say where they run, so their relative paths would be misjudged.
-            if Path(os.path.realpath(cwd)) != self._folder:
+            if real_path(cwd) != self._folder:
                 raise Unreadable(tr("Stay in the task's folder. Use cd within a command, or full paths."))
         elif action.kind is not Kind.HARMLESS:
             effects.opaque.append("PowerShell" if action.kind is Kind.POWERSHELL else action.text)
@@ -119,6 +147,8 @@ class Guard:
         return _listed(touch)
 
     def _reason(self, risk: Risk) -> str:
+        if risk.reason:
+            return risk.reason
         if risk.touch and risk.touch.path is None:
             return _unresolved_reason(risk.touch)
         if risk.level is Level.ONE_WAY_RECOVERABLE:

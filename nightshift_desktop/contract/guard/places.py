@@ -9,6 +9,7 @@ from nightshift_desktop.contract.guard.contents import tracked_below
 from nightshift_desktop.contract.guard.effects import Change, Touch, temporary_folder
 from nightshift_desktop.contract.guard.verdict import Level
 from nightshift_desktop.snapshots.coverage import Cover, Coverage
+from nightshift_desktop.system._spelling import real_path
 
 
 def temporary_roots() -> tuple[str, ...]:
@@ -18,7 +19,7 @@ def temporary_roots() -> tuple[str, ...]:
 @lru_cache(maxsize=4)
 def _temporary_roots(*chosen: str) -> tuple[str, ...]:
     usual = () if sys.platform == "win32" else ("/tmp", "/var/tmp")
-    return tuple({os.path.realpath(root) for root in (*chosen, *usual) if os.path.isabs(root)})
+    return tuple({str(real_path(root)) for root in (*chosen, *usual) if os.path.isabs(root)})
 
 
 class Places:
@@ -27,7 +28,7 @@ class Places:
         self._has_snapshots = coverage is not None
         self._coverage = coverage or Coverage(folder)
         homes = (os.path.expanduser("~"), os.environ.get("NIGHTSHIFT_HOME"))
-        self._precious = [folder, *(Path(os.path.realpath(home)) for home in homes if home)]
+        self._precious = [folder, *(real_path(home) for home in homes if home)]
         self._temporary = [Path(root) for root in temporary_roots()]
         # Right in the temporary folder, only having been there first tells a neighbour from scratch.
         self._neighbours = _folders_in(folder.parent) if folder.parent in self._temporary else set()

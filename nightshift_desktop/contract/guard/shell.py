@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from nightshift_desktop.contract.guard._victims import FOUND_MARK, OWN_PROCESS
 from nightshift_desktop.contract.guard.builtins import (
     BUILTINS,
     Outcome,
@@ -15,8 +16,8 @@ from nightshift_desktop.contract.guard.builtins import (
     distinct,
     either_way,
 )
-from nightshift_desktop.contract.guard.call import Call, Stream, parsed, unknown_text
-from nightshift_desktop.contract.guard.effects import UNKNOWN, Change, Effects
+from nightshift_desktop.contract.guard.call import Call, Stream, _FileText, parsed, unknown_text
+from nightshift_desktop.contract.guard.effects import UNKNOWN, Change, Effects, absolute
 from nightshift_desktop.contract.guard.limits import MAX_LOOP_VALUES, Effort, malformed
 from nightshift_desktop.contract.guard.rules import apply_rule, program_name
 from nightshift_desktop.contract.guard.syntax import (
@@ -36,11 +37,15 @@ _STATEMENTS = re.compile(
     r"command|list|pipeline|subshell|do_group|function_definition|variable_assignments?|case_item"
     r"|\w+_(statement|command|clause)"
 )
+_READS_LINES = re.compile(
+    r"""(?:IFS=\S* +)?read(?: +-r| +-r?d *\S+)* +(\w+)(?: *\|\| *\[\[? -n "?\$\1"? \]\]?)?"""
+)
 
 
 def effects_of(command: str, cwd: Path, effects: Effects) -> None:
     variables = {name: (os.environ[name],) for name in INHERITED if os.environ.get(name)}
-    variables |= {"HOME": (os.path.expanduser("~"),), "$": ("0",), "RANDOM": ("0",)}
+    variables |= {"HOME": (os.path.expanduser("~"),), "RANDOM": ("0",)}
+    variables |= dict.fromkeys(("$", "!", "BASHPID"), (OWN_PROCESS,))
     Shell(effects).script(command, Scope(str(cwd), variables).exporting(*variables), unknown_text)
 
 
@@ -142,7 +147,8 @@ class Shell:
         while len(words) > 1 and words[0] in ("builtin", "command", "time") and words[1] in BUILTINS:
             words = words[1:]
         if not words:
-            return either_way([environment])
+            # `$(< file)` prints the file.
+            return either_way([environment], stdin if redirects else unknown_text)
         name, *arguments = words
         if name in self._functions:
             body = self._functions[name]
@@ -178,7 +184,7 @@ class Shell:
             return lambda: printed
         targets = self._expander.arguments([source], scope)
         if operator.startswith("<"):
-            return unknown_text
+            return _FileText(absolute(targets[0], scope.cwd), self.effects) if targets else unknown_text
         for target in targets:
             if not (operator == ">&" and re.fullmatch(r"\d*-?", target)):
                 self.effects.touch(Change.ALTER if ">>" in operator else overwrite, target, scope.cwd)
@@ -191,7 +197,8 @@ class Shell:
         if value and value.type == "array":
             items = words_of([item for item in value.children[1:-1] if item.type != "comment"])
             values = self._expander.arguments(items, scope)
-            return scope.assigning(name, *(scope.values(name) if target != name else ()), *values)
+            earlier = scope.values(name) if target != name else ()
+            return scope.assigning(name, *earlier, *values)
         text = self._expander.value(source, scope)
         if "[" in target:
             return scope.assigning(name, UNKNOWN)
@@ -257,7 +264,8 @@ class Shell:
         sources = words_of(loop.children_by_field_name("value")) or ['"$@"']
         values = self._expander.arguments(sources, scope)
         body = loop.children_by_field_name("body")
-        if not 0 < len(values) <= MAX_LOOP_VALUES or any(UNKNOWN in value for value in values):
+        is_unknown = any(UNKNOWN in value and FOUND_MARK not in value for value in values)
+        if is_unknown or not 0 < len(values) <= MAX_LOOP_VALUES:
             return self._repeat(body, [scope.assigning(name, UNKNOWN)], stdin)
         scopes = [scope]
         for value in values:
@@ -271,10 +279,9 @@ class Shell:
             for counter in loop.children_by_field_name("initializer"):
                 scope = scope.assigning(_name_in(counter), "0")
         condition = loop.children_by_field_name("condition")
-        reading = re.fullmatch(
-            r"(?:IFS=\S* +)?read(?: +-r| +-d +\S+)* +(\w+)", text_of(next(iter(condition), None))
-        )
-        if reading and len(condition) <= 2 and len(lines := stdin().splitlines()) <= MAX_LOOP_VALUES:
+        reading = _READS_LINES.fullmatch(text_of(next(iter(condition), None)))
+        lines = stdin().replace("\0", "\n").splitlines() if reading else []
+        if reading and len(condition) <= 2 and len(lines) <= MAX_LOOP_VALUES:
             starts = [scope.assigning(reading[1], line) for line in lines or [UNKNOWN]]
             ends = [end for start in starts for end in self._repeat(body, [start], unknown_text)]
             return [common_to([scope, *ends])]

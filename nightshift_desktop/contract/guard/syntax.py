@@ -10,6 +10,7 @@ from itertools import pairwise
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from nightshift_desktop.contract.guard._extglob import disguised
 from nightshift_desktop.contract.guard.limits import MAX_COMMAND_LENGTH, MAX_PARSE_S, malformed, too_complex
 
 # The grammar fails on much that may follow a heredoc, so each becomes a `<` from one of these marks.
@@ -57,6 +58,12 @@ class Syntax:
         """None if it is not valid bash."""
         if len(script) > MAX_COMMAND_LENGTH:
             raise too_complex()
+        root = self._mended(script)
+        if root is None and (plainer := disguised(script)) != script:
+            root = self._mended(plainer)
+        return root
+
+    def _mended(self, script: str) -> Node | None:
         # The grammar joins a line that starts with a backslash to the line before.
         source = re.sub(rb"\n(?=\\\w)", b"\n''", script.encode(errors="replace"))
         # It also takes `time { a; }` for a program with arguments.

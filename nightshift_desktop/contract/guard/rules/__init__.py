@@ -5,6 +5,10 @@ import re
 
 from nightshift_desktop.contract.guard.call import Call, Rule
 from nightshift_desktop.contract.guard.rules import (
+    _editors,
+    _feeders,
+    _machine,
+    _processes,
     archives,
     databases,
     files,
@@ -23,6 +27,10 @@ RULES: dict[str, Rule] = {
     **git.RULES,
     **databases.RULES,
     **wrappers.RULES,
+    **_editors.RULES,
+    **_feeders.RULES,
+    **_machine.RULES,
+    **_processes.RULES,
 }
 
 
@@ -32,7 +40,7 @@ def program_name(word: str) -> str:
 
 
 def apply_rule(call: Call, invoked_as: str) -> None:
-    if services.is_irreversible(call.name, call.words):
+    if services.is_irreversible(call.name, call.words) or _machine.changes_the_machine(call.name, call.words):
         call.irreversible()
     elif not services.only_reads(call.name, call.words):
         RULES.get(call.name, Call.opaque)(call)

@@ -3,7 +3,8 @@
 from nightshift_desktop.contract.guard.call import Call, Rule, each, parsed
 from nightshift_desktop.contract.guard.effects import Change
 
-_CURL_OPTIONS = "-o --output -X --request -H --header -d --data -F -T -u -A -w -m -b -c -D -e -x"
+_CURL_OPTIONS = "-o --output -X --request -H --header -d --data -F -T -u -A -w -m -b -c -D -e -x --output-dir"
+_WGET_OPTIONS = "-O --output-document -o -P --directory-prefix --method"
 
 
 def _unpack_into(call: Call, directory: str) -> None:
@@ -46,10 +47,13 @@ def _compress(call: Call) -> None:
 
 def _download(call: Call) -> None:
     is_curl = call.name == "curl"
-    arguments = parsed(call.words, _CURL_OPTIONS if is_curl else "-O --output-document -o -P --method")
+    arguments = parsed(call.words, _CURL_OPTIONS if is_curl else _WGET_OPTIONS)
     call.touch(
         Change.SAVE, *(name for name in arguments.values("-o --output -O --output-document") if name != "-")
     )
+    if arguments.has("-O --remote-name") if is_curl else not arguments.has("-O --output-document --spider"):
+        directory = arguments.value("--output-dir -P --directory-prefix", ".")
+        call.touch(Change.SAVE, f"{directory}/(downloaded)")
     if arguments.value("-X --request --method").upper() == "DELETE" and not _is_local(arguments.operands):
         call.irreversible()
     else:

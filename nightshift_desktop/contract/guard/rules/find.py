@@ -19,6 +19,7 @@ _ACTS = ("-delete", "-print", "-print0", *_RUNS)
 _WITHOUT_VALUE = ("-empty", "-depth", "-xdev", "-follow", "-ls", "-readable", "-writable", "-executable")
 _OPERATORS = ("-o", "-or", "-a", "-and", "-not", "-prune")
 _FD_RUNS = ("-x", "-X", "--exec", "--exec-batch")
+_FD_OPTIONS = "-e -t -E -d --extension --type --exclude --search-path --base-directory"
 
 # True, False, or None where only the real find could tell.
 Maybe = bool | None
@@ -153,8 +154,19 @@ def _find(call: Call) -> None:
         elif action in ("-fprint", "-fprint0", "-fprintf", "-fls"):
             call.touch(Change.SAVE, *rest)
     printing = [index for index, term in enumerate(terms) if term[0] in ("-print", "-print0")]
-    prints_more = any(term[0] in (*_RUNS, "-printf", "-ls") for term in terms)
+    # `-exec grep -l` prints some of the files that it is given.
+    listing = [index for index, term in enumerate(terms) if _lists_matches(term)]
+    printing += listing
+    others = [term for index, term in enumerate(terms) if index not in listing]
+    prints_more = any(term[0] in (*_RUNS, "-printf", "-ls") for term in others)
     call.output = lambda: UNKNOWN if prints_more else "\n".join(p for i in printing for p in matches(i))
+
+
+def _lists_matches(term: list[str]) -> bool:
+    if term[:2] != ["-exec", "grep"]:
+        return False
+    arguments = parsed(term[2:])
+    return arguments.has("-l -L") and not arguments.has("-r -R") and arguments.operands[1:] == ["{}"]
 
 
 def _run_for_each(call: Call, command: list[str], paths: list[str], in_its_folder: bool) -> None:
@@ -166,7 +178,9 @@ def _run_for_each(call: Call, command: list[str], paths: list[str], in_its_folde
 
 def _fd(call: Call) -> None:
     runs_at = next((i for i, word in enumerate(call.words) if word in _FD_RUNS), len(call.words))
-    roots = parsed(call.words[:runs_at], "-e -t -E -d --extension --type --exclude").operands[1:]
+    arguments = parsed(call.words[:runs_at], _FD_OPTIONS)
+    call.move_to(arguments.value("--base-directory"))
+    roots = arguments.operands[1:] + arguments.values("--search-path")
     paths = [f"{root}/{ANYTHING}" for root in roots or ["."]]
     if command := call.words[runs_at + 1 :]:
         _run_for_each(call, command if "{}" in command else [*command, "{}"], paths, False)

@@ -3,10 +3,14 @@
 import os
 import re
 import time
-from pathlib import PurePosixPath
+from fnmatch import fnmatch
+from itertools import islice
+from pathlib import PurePath
 
-from nightshift_desktop.contract.guard.call import Call, Rule, each, parsed
+from nightshift_desktop.contract.guard.call import Call, Rule, _FileText, each, parsed
+from nightshift_desktop.contract.guard.contents import names_below
 from nightshift_desktop.contract.guard.effects import ANYTHING, UNKNOWN, Change, temporary_folder
+from nightshift_desktop.contract.guard.limits import MAX_LOOP_VALUES
 from nightshift_desktop.contract.guard.words import unescaped
 
 HARMLESS = """: true false test [ sleep wait break continue return let umask ulimit hash jobs type which
@@ -16,6 +20,9 @@ HARMLESS = """: true false test [ sleep wait break continue return let umask uli
     clear tput tty getconf ldd nm objdump readelf cloc tokei sync deactivate"""
 # Harmless whatever paths they are given, so `find` and `xargs` need not work those out.
 READERS = {*HARMLESS.split(), "grep", "cat", "ls", "head", "tail"}
+_GREP_OPTIONS = """-e -f -m -A -B -C -d -g -t -j --regexp --file --glob --type --include --exclude
+    --exclude-dir --max-count --max-depth"""
+_MAX_LISTED = 20_000
 
 
 def _echo(call: Call) -> None:
@@ -40,19 +47,54 @@ def _filter(call: Call) -> None:
         call.touch(Change.SAVE, *arguments.values("-o --output"))
     if call.name == "uniq":
         call.touch(Change.SAVE, *parsed(call.words, "-f -s -w").operands[1:2])
-    if not arguments.operands and not arguments.has("-c"):
+    if not arguments.operands and not arguments.has("-c -n -b" if call.name == "cat" else "-c"):
         call.output = call.stdin
+    elif call.name == "cat" and len(call.words) == 1:
+        call.output = _FileText(call.path(call.words[0]), call.effects)
+
+
+def _translate(call: Call) -> None:
+    """Changing what separates the names leaves the names."""
+    if len(call.words) == 2 and set(call.words) <= {r"\n", r"\0", r"\000"}:
+        call.output = call.stdin
+    elif call.words == [r"\n", " "]:
+        call.output = lambda: call.stdin().replace("\n", " ")
 
 
 def _grep(call: Call) -> None:
-    arguments = parsed(call.words, "-e -f -m -A -B -C -g -t --glob --type --include --exclude --exclude-dir")
-    places = arguments.operands if arguments.has("-e -f --files") else arguments.operands[1:]
+    arguments = parsed(call.words, _GREP_OPTIONS)
+    has_no_pattern = arguments.has("-e -f --regexp --file --files")
+    places = arguments.operands if has_no_pattern else arguments.operands[1:]
     if arguments.has("--pre"):
         call.opaque()
-    if arguments.has("-l --files-with-matches --files"):
-        call.prints(*(_or_below(call, place) for place in places or ["."]))
+    lists_files = arguments.has("-l --files-with-matches --files-without-match --files")
+    if lists_files or (arguments.has("-L") and call.name != "rg"):
+        names = [name for name in arguments.values("--include -g --glob") if not name.startswith("!")]
+        follows = arguments.has("-L --follow" if call.name == "rg" else "-R --dereference-recursive")
+        call.output = lambda: "\n".join(
+            file for place in places or ["."] for file in _searched(call, place, names, follows)
+        )
     elif not places and call.name != "rg" and not arguments.has("-o -r -R -c -n"):
         call.output = call.stdin
+
+
+def _searched(call: Call, place: str, names: list[str], follows_links: bool) -> list[str]:
+    """The files that a search of one place may list. `names` are the globs that limit it."""
+    directory = call.path(place)
+    if not os.path.isdir(directory):
+        return [place]
+    everything = [f"{place}/{ANYTHING}"]
+    is_limited = names and not any(re.search(r"[/{]", name) for name in names)
+    if not is_limited and not follows_links:
+        return everything
+    below = list(islice(names_below(directory), _MAX_LISTED))
+    if follows_links:
+        links = [f"{place}/{name}" for name in below if os.path.islink(f"{directory}/{name}")]
+        return everything + [_or_below(call, link) for link in links]
+    files = [name for name in below if any(fnmatch(os.path.basename(name), glob) for glob in names)]
+    if len(below) == _MAX_LISTED or len(files) > MAX_LOOP_VALUES:
+        return everything
+    return [f"{place}/{name}" for name in files or names]
 
 
 def _ls(call: Call) -> None:
@@ -69,10 +111,13 @@ def _or_below(call: Call, word: str) -> str:
 
 def _path_part(call: Call) -> None:
     word, *rest = parsed(call.words).operands or [UNKNOWN]
-    if call.name == "basename" and UNKNOWN not in word:
+    if call.name in ("realpath", "dirname") and rest:
+        outputs = [call.runner.program([call.name, one], call.scope, call.stdin) for one in (word, *rest)]
+        call.output = lambda: "\n".join(output() for output in outputs)
+    elif call.name == "basename" and UNKNOWN not in word:
         call.prints(os.path.basename(word.rstrip("/")).removesuffix("".join(rest)))
-    elif call.name == "dirname" and UNKNOWN not in word and not rest:
-        call.prints(word if ANYTHING in word else str(PurePosixPath(word).parent))
+    elif call.name == "dirname" and UNKNOWN not in word:
+        call.prints(word if ANYTHING in word else PurePath(word).parent.as_posix())
     elif call.name in ("realpath", "readlink") and not rest:
         call.prints(str(call.effects.resolved(call.path(word)) or UNKNOWN))
 
@@ -90,10 +135,10 @@ def _mktemp(call: Call) -> None:
 
 
 def _date(call: Call) -> None:
-    if parsed(call.words).has("-s --set"):
-        call.opaque()
-    elif call.words and re.fullmatch(r"\+(%[YmdHMSFs]|[\w.:-])+", call.words[-1], re.ASCII):
-        call.prints(time.strftime(call.words[-1][1:].replace("%s", "0")))
+    if parsed(call.words, "-d -r -f -I").has("-s --set"):
+        call.irreversible()
+    elif call.words and re.fullmatch(r"\+(%[YymdHMSFsN]|[\w.:-])+", call.words[-1], re.ASCII):
+        call.prints(time.strftime(call.words[-1][1:].replace("%s", "0").replace("%N", "0")))
 
 
 def _seq(call: Call) -> None:
@@ -113,10 +158,11 @@ def _awk(call: Call) -> None:
 
 RULES: dict[str, Rule] = {
     **each(HARMLESS, lambda _: None),
-    **each("cat head tail sort uniq", _filter),
+    **each("cat head tail sort uniq tac", _filter),
     **each("grep egrep fgrep rg", _grep),
     **each("basename dirname realpath readlink", _path_part),
     **each("awk gawk", _awk),
+    "tr": _translate,
     "echo": _echo,
     "printf": _printf,
     "ls": _ls,

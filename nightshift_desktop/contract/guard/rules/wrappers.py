@@ -4,11 +4,11 @@ import os
 import re
 import shlex
 from collections.abc import Callable
-from itertools import takewhile
 
 from nightshift_desktop.contract.guard.call import Call, Rule, each, parsed, unknown_text
 from nightshift_desktop.contract.guard.effects import UNKNOWN, Change
-from nightshift_desktop.contract.guard.rules.readers import READERS
+from nightshift_desktop.contract.guard.rules._editors import REWRITES
+from nightshift_desktop.contract.guard.rules._machine import changes_the_machine
 from nightshift_desktop.contract.guard.rules.services import is_irreversible
 from nightshift_desktop.contract.guard.words import Scope
 
@@ -84,7 +84,13 @@ def _runner(call: Call) -> None:
         after = parsed(rest, valued, stop_at_operand=True)
         call.move_to(after.value(_CHANGES_FOLDER) or before.value(_CHANGES_FOLDER))
         call.run(after.operands)
-    elif call.name in ("yarn", "pnpm") and subcommand in ("rimraf", "prisma"):
+    elif call.name in ("yarn", "pnpm") and subcommand in (
+        "rimraf",
+        "prisma",
+        "prettier",
+        "eslint",
+        "kill-port",
+    ):
         call.run(before.operands)
 
 
@@ -107,38 +113,13 @@ def _shell(call: Call) -> None:
 def _interpreter(call: Call) -> None:
     """`python -m twine upload` and `python manage.py flush` are those tools."""
     words = call.words[1:] if call.words[:1] == ["-m"] else call.words
-    if words and is_irreversible(os.path.basename(words[0]), words[1:]):
+    tool = os.path.basename("".join(words[:1]))
+    if is_irreversible(tool, words[1:]) or changes_the_machine(tool, words[1:]):
         call.irreversible()
-    else:
-        call.opaque()
-
-
-def _xargs(call: Call) -> None:
-    words = ["-I{}" if word in ("-i", "--replace") else word for word in call.words]
-    valued = "-I -J -n -P -L -d -a -s -E --max-args --max-procs --delimiter --arg-file"
-    arguments = parsed(words, valued, stop_at_operand=True)
-    command = arguments.operands or ["echo"]
-    if command[0] in READERS:
-        call.run([*command, UNKNOWN])
         return
-    splits_plainly = arguments.value("-d --delimiter") in ("", "\n", r"\n") and not arguments.has(
-        "-a --arg-file"
-    )
-    text = call.stdin() if splits_plainly else UNKNOWN
-    by_line = arguments.has("-0 --null -I -J -d --delimiter --replace")
-    items = text.splitlines() if by_line else re.sub(r"""['"\\]""", UNKNOWN, text).split()
-    if placeholder := arguments.value("-I -J --replace"):
-        for item in items:
-            call.run([word.replace(placeholder, item) for word in command])
-    else:
-        call.run(command + items)
-    call.output = unknown_text
-
-
-def _parallel(call: Call) -> None:
-    words = parsed(call.words, "-j --jobs -n", stop_at_operand=True).operands
-    command = " ".join(takewhile(lambda word: not word.startswith(":::"), words))
-    call.run_script(re.sub(r"\{[^{} ]*\}", UNKNOWN, command) + f" {UNKNOWN}")
+    call.opaque()
+    if call.words[:1] == ["-m"] and any(tool in names.split() for names in REWRITES):
+        call.run(words)
 
 
 def _watch(call: Call) -> None:
@@ -185,8 +166,6 @@ RULES: dict[str, Rule] = {
     **each("sh bash zsh dash ksh ash", _shell),
     **each("python php", _interpreter),
     **each("docker podman docker-compose kubectl", _container),
-    "xargs": _xargs,
-    "parallel": _parallel,
     "watch": _watch,
     "su": _su,
     "ssh": _ssh,
