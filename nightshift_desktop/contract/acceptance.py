@@ -1,7 +1,6 @@
 """Whether the work is done, by the contract's own checks and not by the agent's word."""
 
 import asyncio
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,16 +10,11 @@ from pathlib import Path
 from nightshift_desktop._shapes import CheckView, DeliverableView
 from nightshift_desktop.contract._causes import checked
 from nightshift_desktop.contract._entries import AcceptanceEntry
+from nightshift_desktop.contract._test_files import JudgingFiles
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.matching import found
 from nightshift_desktop.contract.terms import AcceptanceCheck, Contract
 
-_TEST_FILE = re.compile(
-    r"(^|/)(tests?|specs?|__tests__)/|(^|/)(test_[^/]*|conftest\.py|pytest\.ini|tox\.ini)$|[._](test|spec)\.\w+$"
-)
-_SCRIPT_RUN = re.compile(
-    r"(?:\b(?:sh|bash|python[\d.]*|node|ruby|pwsh|pytest) |^|[;&|]\s*+(?=\./))\s*([\w./-]+)"
-)
 _FEEDBACK_CHARACTERS = 3000
 
 
@@ -100,9 +94,8 @@ def tests_among(paths: Iterable[str], contract: Contract) -> list[str]:
     """The changed files that take part in judging the work."""
     if not contract.acceptance:
         return []
-    runs = (check.run for check in contract.acceptance)
-    scripts = {script.removeprefix("./") for run in runs for script in _SCRIPT_RUN.findall(run)}
-    return [path for path in paths if path in scripts or _TEST_FILE.search(path)]
+    judging = JudgingFiles(check.run for check in contract.acceptance)
+    return [path for path in paths if judging.include(path)]
 
 
 def _exists(folder: Path, pattern: str) -> bool:

@@ -4,6 +4,8 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
+from sqlmodel import select
+
 from nightshift_desktop.contract._entries import ActionEntry, ChangesEntry, RollbackEntry
 from nightshift_desktop.contract.acceptance import tests_among
 from nightshift_desktop.contract.guard import Action, Guard, Verdict
@@ -14,6 +16,7 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.history import History, Plan, Snapshot
 from nightshift_desktop.snapshots.history import Kind as SnapshotKind
 from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.tables import Attempt
 
 MAX_LISTED_CHANGES = 2000
 MAX_ACTION_CHARACTERS = 4000
@@ -27,7 +30,8 @@ class Run:
         self.id, self.folder, self.contract = run_id, folder, contract
         self.journal = Journal(database, run_id)
         self._history = History(store, folder, run_id, contract.snapshot.exclude) if store else None
-        self.guard = Guard(contract, self._history.coverage if self._history else None, folder)
+        self._database = database
+        self.guard = Guard(contract, self._history.coverage if self._history else None, folder, self._marks)
         # Subagents ask at the same time.
         self._judging = threading.Lock()
 
@@ -36,6 +40,11 @@ class Run:
         if self._history is None:
             raise WrongState(tr("This task runs without snapshots, so there is nothing to compare or undo."))
         return self._history
+
+    def _marks(self) -> list[str]:
+        """What the run's processes carry: its own id, or that of one of its attempts."""
+        with self._database.reading() as session:
+            return [self.id, *session.exec(select(Attempt.id).where(Attempt.task_id == self.id))]
 
     def begin(self, label: str = "") -> Snapshot | None:
         snapshot = self.snapshot("start", label)

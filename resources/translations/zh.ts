@@ -588,6 +588,10 @@
         <translation>正在编辑任务 {id}</translation>
     </message>
     <message>
+        <source>End only what this task started, by its process id or with `kill $!`.</source>
+        <translation>只能结束本任务启动的进程：请用进程号或 `kill $!`。</translation>
+    </message>
+    <message>
         <source>Enter it in Settings, run `nightshift key set {provider}`, or set {variable}.</source>
         <translation>请在设置中输入，或运行 `nightshift key set {provider}`，或设置 {variable}。</translation>
     </message>
@@ -780,6 +784,10 @@
         <translation>它没有按时完成。</translation>
     </message>
     <message>
+        <source>It ends {name} (process {pid}), which this task did not start.</source>
+        <translation>它会结束 {name}（进程 {pid}），而该进程不是本任务启动的。</translation>
+    </message>
+    <message>
         <source>It goes on at once, and costs the peak price for the rest of this peak.</source>
         <translation>它会立即继续，并在本次高峰的剩余时间内按高峰价计费。</translation>
     </message>
@@ -806,6 +814,10 @@
     <message>
         <source>It is off-peak.</source>
         <translation>现在是低谷时段。</translation>
+    </message>
+    <message>
+        <source>It may end processes that are not this task&apos;s.</source>
+        <translation>它可能会结束不属于本任务的进程。</translation>
     </message>
     <message>
         <source>It only reads, saves work or clears scratch files.</source>
@@ -1086,6 +1098,10 @@
     <message>
         <source>No peak in the next 24 hours</source>
         <translation>未来 24 小时没有高峰</translation>
+    </message>
+    <message>
+        <source>No process of this task has that name, so it could only end others.</source>
+        <translation>本任务没有叫这个名字的进程，所以它只可能结束别人的进程。</translation>
     </message>
     <message>
         <source>No task matches. `nightshift list` alone shows them all.</source>

@@ -10,7 +10,10 @@ import psutil
 import pytest
 
 from nightshift_desktop.contract.guard import Action, Guard
+from nightshift_desktop.contract.run import Run
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.tables import Attempt
 from nightshift_desktop.system.processes import MARK
 
 SERVER = """
@@ -136,3 +139,13 @@ def test_the_command_s_own_jobs_may_be_ended(misjudged):
         "unknown",
         "two_way",
     )
+
+
+def test_a_run_knows_the_processes_of_its_task_s_attempts(serve, folder, tmp_path):
+    database = Database(tmp_path / "nightshift.db")
+    with database.writing() as session:
+        session.add(Attempt(id="first", task_id="mine", started_at=0))
+    action = Action.shell(f"kill {serve('first').pid}", folder)
+    runs = [Run(database, None, task, folder, Contract()) for task in ("mine", "other")]
+    assert [run.guard.judge(action).decision for run in runs] == ["proceed", "refuse"]
+    database.close()

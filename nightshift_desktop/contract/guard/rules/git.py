@@ -151,7 +151,7 @@ def _destroy_history(call: Call, repository: Repository) -> None:
 def _rewrite_history(call: Call, repository: Repository, words: list[str]) -> None:
     folder = call.effects.folder
     is_beyond_snapshot = folder is not None and not repository.shared_dir.resolve().is_relative_to(folder)
-    if is_beyond_snapshot and _MOVES_A_BRANCH.match(words) and (repository.git_dir / "logs/HEAD").is_file():
+    if is_beyond_snapshot and _MOVES_A_BRANCH.match(words) and (repository.shared_dir / "logs").is_dir():
         call.opaque()
     else:
         _destroy_history(call, repository)
