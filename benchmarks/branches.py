@@ -1,0 +1,63 @@
+"""A private copy beside `git worktree add` and `cp -a`, and accepting beside the same by hand."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from benchmarks.scratch import milliseconds
+from benchmarks.snapshots import USUAL_FILES, _source_tree
+from benchmarks.table import Row, show
+from nightshift_desktop._branches.private_copy import CopyState, PrivateCopy
+from nightshift_desktop._branches.repository import Repository
+from tests.support.repositories import git, new_repository
+
+DEPENDENCY_FILES = 30_000
+ROUNDS = 3
+
+
+def rows() -> Iterator[Row]:
+    with TemporaryDirectory() as name:
+        scratch = Path(name).resolve()
+        folder = new_repository(
+            _source_tree(scratch / "project", USUAL_FILES), {".gitignore": "node_modules\n"}
+        )
+        git(folder, "add", "--all")
+        git(folder, "-c", "gc.auto=0", "commit", "--quiet", "--message=Sources")
+        git(folder, "gc", "--quiet")
+        yield _copy_row("A private copy of 10,000 files, beside `git worktree add`", folder, 1.5)
+        _source_tree(folder / "node_modules", DEPENDENCY_FILES)
+        yield _copy_row("The same with 30,000 files of dependencies, beside that and `cp -a`", folder, 1.2)
+
+
+def _copy_row(what: str, folder: Path, target: float) -> Row:
+    place = folder.parent / "copy"
+    times: list[list[float]] = [[], []]
+    for _ in range(ROUNDS):
+        for column, make in zip(times, (_private_copy, _worktree), strict=True):
+            os.sync()
+            column.append(milliseconds(partial(make, folder, place)) / 1000)
+            shutil.rmtree(place)
+        git(folder, "worktree", "prune")
+    return Row(what, median(times[0]), median(times[1]), target=target)
+
+
+def _private_copy(folder: Path, place: Path) -> None:
+    repository = Repository.find(folder, os.environ)
+    copy = PrivateCopy(repository, place)
+    copy.make(CopyState(repository.base_tip("main"), "nightshift/task"), "main")
+    copy.mark_ready()
+
+
+def _worktree(folder: Path, place: Path) -> None:
+    git(folder, "worktree", "add", "--quiet", "--detach", place)
+    if (folder / "node_modules").exists():
+        subprocess.run(["cp", "-a", folder / "node_modules", place], check=True)
+
+
+if __name__ == "__main__":
+    raise SystemExit(not show(rows()))
