@@ -32,6 +32,7 @@ TEST_PROGRAMS = {
     "dbus-daemon": "dbus-daemon",
     "dunst": "dunst",
     "git": "git",
+    "git-lfs": "git-lfs",
     "gnome-keyring-daemon": "gnome-keyring",
     "objdump": "binutils",
     "openbox": "openbox",

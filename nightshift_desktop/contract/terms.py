@@ -5,9 +5,10 @@ from enum import StrEnum
 from typing import Annotated, Literal, Self
 
 import regex
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from nightshift_desktop.language import tr
+from nightshift_desktop.settings.model import _DeliveryMode
 from nightshift_desktop.settings.toml_file import Choice, OneOrMany, Section
 
 MAX_PATTERN_LENGTH = 1000
@@ -119,6 +120,17 @@ class OutsideCheck(Section):
     exit_codes: dict[int, Annotated[CheckResult, Choice]] = {0: CheckResult.OK}
 
 
+class _DeliveryTerms(Section):
+    """Where a task works, and what its private copy needs."""
+
+    # A model has a method called copy.
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    mode: _DeliveryMode | None = None
+    setup: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
+    brought: Annotated[tuple[PathPattern, ...], OneOrMany] = Field(default=(), alias="copy")
+
+
 class Contract(Section):
     intent: Intent = Intent()
     acceptance: Annotated[tuple[AcceptanceCheck, ...], OneOrMany] = ()
@@ -128,3 +140,4 @@ class Contract(Section):
     curfew: Curfew = Curfew()
     policy: Policy = Policy()
     checks: Annotated[tuple[OutsideCheck, ...], OneOrMany] = ()
+    delivery: _DeliveryTerms = _DeliveryTerms()

@@ -65,12 +65,17 @@ def _full_path(text: str) -> str:
     return os.path.expanduser(text)
 
 
+def _hyphenated(words: Any) -> Any:
+    return "-".join(words.replace("_", " ").split()) if isinstance(words, str) else words
+
+
 Trimmed = Annotated[str, StringConstraints(strip_whitespace=True)]
 Name = Annotated[str, Choice, StringConstraints(pattern=r"^[\w.-]+$")]
 Url = Annotated[Trimmed, AfterValidator(_base_url)]
 Folder = Annotated[Trimmed, AfterValidator(_full_path)]
 Seconds = Annotated[float, Field(ge=0, le=10**8)]
 Count = Annotated[int, Field(ge=0)]
+_DeliveryMode = Annotated[Literal["branch", "in-place"], BeforeValidator(_hyphenated), Choice]
 
 
 class QueueSettings(Section):
@@ -92,6 +97,7 @@ class QueueSettings(Section):
     allow_run_now: bool = True
     history_days: Annotated[float, Field(ge=0)] = 30
     daily_budget: Annotated[float, Field(ge=0)] | None = None
+    delivery: _DeliveryMode = "in-place"
 
 
 class GateSettings(Section):

@@ -4,6 +4,10 @@
 <context>
     <name></name>
     <message>
+        <source>&quot;{branch}&quot; moved at that very moment, so nothing was changed.</source>
+        <translation>“{branch}”恰在此时发生了变动，因此没有做任何更改。</translation>
+    </message>
+    <message>
         <source>&quot;{id}&quot; names {count} conversations, and must name one.</source>
         <translation>“{id}”对应 {count} 个对话，必须恰好对应一个。</translation>
     </message>
@@ -52,6 +56,10 @@
         <translation>“{text}”的起止时间相同。全天请写成 &quot;00:00-24:00&quot;。</translation>
     </message>
     <message>
+        <source>&quot;{title}&quot; conflicts in {files}.</source>
+        <translation>“{title}”在 {files} 中有冲突。</translation>
+    </message>
+    <message>
         <source>1 day</source>
         <translation>1 天</translation>
     </message>
@@ -76,6 +84,14 @@
         <translation>? 表示未统计行数的文件：二进制或过大。</translation>
     </message>
     <message>
+        <source>A branch needs git, which is not installed.</source>
+        <translation>使用分支需要 git，但它尚未安装。</translation>
+    </message>
+    <message>
+        <source>A copy of {folder} needs {needed} MB, and the disk has {free} MB free.</source>
+        <translation>{folder} 的副本需要 {needed} MB，而磁盘只剩 {free} MB。</translation>
+    </message>
+    <message>
         <source>A forbidden rule needs either &quot;pattern&quot; or &quot;path&quot;, and not both.</source>
         <translation>一条禁止规则需要“pattern”或“path”，且只能有其中一个。</translation>
     </message>
@@ -90,6 +106,10 @@
     <message>
         <source>A new, empty one for each task</source>
         <translation>为每个任务新建一个空文件夹</translation>
+    </message>
+    <message>
+        <source>A pattern of files to copy is not valid: {error}.</source>
+        <translation>要复制的文件的匹配模式无效：{error}。</translation>
     </message>
     <message>
         <source>A pattern under exclude is not valid: {error}.</source>
@@ -122,6 +142,10 @@
     <message>
         <source>A task waits while files in its folder were edited this recently.</source>
         <translation>如果文件夹中的文件在这段时间内被编辑过，任务会等待。</translation>
+    </message>
+    <message>
+        <source>A {operation} is under way in {folder}.</source>
+        <translation>{folder} 中正在进行 {operation}。</translation>
     </message>
     <message>
         <source>API key</source>
@@ -158,6 +182,10 @@
     <message>
         <source>Add it to the request.</source>
         <translation>请把它加到请求中。</translation>
+    </message>
+    <message>
+        <source>Add one with `git remote add origin ADDRESS`.</source>
+        <translation>请用 `git remote add origin 地址` 添加一个。</translation>
     </message>
     <message>
         <source>Add to queue</source>
@@ -400,6 +428,18 @@
         <translation>请关闭那个程序后重试。</translation>
     </message>
     <message>
+        <source>Commit or stash them, and accept again.</source>
+        <translation>请提交或贮藏它们，然后再次接受。</translation>
+    </message>
+    <message>
+        <source>Commit the folder, or run the task in place.</source>
+        <translation>请提交该文件夹，或让任务就地运行。</translation>
+    </message>
+    <message>
+        <source>Commit them, or add the task without --with-changes.</source>
+        <translation>请提交它们，或在添加任务时不用 --with-changes。</translation>
+    </message>
+    <message>
         <source>Completed.</source>
         <translation>已完成。</translation>
     </message>
@@ -620,6 +660,10 @@
         <translation>按高峰价做完</translation>
     </message>
     <message>
+        <source>Finish it with `git {operation} --continue`, or drop it with `git {operation} --abort`.</source>
+        <translation>请用 `git {operation} --continue` 完成它，或用 `git {operation} --abort` 放弃它。</translation>
+    </message>
+    <message>
         <source>Folder</source>
         <translation>文件夹</translation>
     </message>
@@ -630,6 +674,10 @@
     <message>
         <source>Forbidden commands</source>
         <translation>禁止的命令</translation>
+    </message>
+    <message>
+        <source>Free some space and try again.</source>
+        <translation>请腾出一些空间后重试。</translation>
     </message>
     <message>
         <source>Free some space, or list large folders under [snapshot] exclude.</source>
@@ -646,6 +694,10 @@
     <message>
         <source>General</source>
         <translation>常规</translation>
+    </message>
+    <message>
+        <source>Give --base a name that `git branch` lists.</source>
+        <translation>请给 --base 一个 `git branch` 列出的名称。</translation>
     </message>
     <message>
         <source>Give a task&apos;s id, or open a run with `nightshift preflight`.</source>
@@ -746,6 +798,10 @@
     <message>
         <source>Install Nightshift again.</source>
         <translation>请重新安装 Nightshift。</translation>
+    </message>
+    <message>
+        <source>Install git {version} or newer, or run the task in place.</source>
+        <translation>请安装 git {version} 或更新的版本，或让任务就地运行。</translation>
     </message>
     <message>
         <source>Install it, or correct its command under [agents.{name}] in config.toml.</source>
@@ -920,6 +976,14 @@
         <translation>任务入队后，MCP 设置或技能有改动：{paths}。</translation>
     </message>
     <message>
+        <source>Make a first commit, or run the task in place.</source>
+        <translation>请先提交一次，或让任务就地运行。</translation>
+    </message>
+    <message>
+        <source>Make it again with `git branch`, or add the task with another --base.</source>
+        <translation>请用 `git branch` 重新创建它，或用另一个 --base 添加任务。</translation>
+    </message>
+    <message>
         <source>Minutes</source>
         <translation>分钟</translation>
     </message>
@@ -950,6 +1014,10 @@
     <message>
         <source>Move down</source>
         <translation>下移</translation>
+    </message>
+    <message>
+        <source>Move it back, or add the task again where it is now.</source>
+        <translation>请把它移回原处，或在它现在的位置重新添加任务。</translation>
     </message>
     <message>
         <source>Move to the front</source>
@@ -1162,6 +1230,10 @@
     <message>
         <source>Nothing was changed. To carry this out, add --yes.</source>
         <translation>尚未做任何改动。要执行，请加上 --yes。</translation>
+    </message>
+    <message>
+        <source>Nothing was changed. `nightshift update {id}` has its agent bring it up to date.</source>
+        <translation>没有做任何更改。`nightshift update {id}` 会让它的智能体把它更新到最新。</translation>
     </message>
     <message>
         <source>Nothing was queued</source>
@@ -1432,6 +1504,10 @@
         <translation>服务商</translation>
     </message>
     <message>
+        <source>Pull them into the branch, and try again.</source>
+        <translation>请把它们拉取到该分支后重试。</translation>
+    </message>
+    <message>
         <source>Put a Windows path or a regex in single quotes, where a backslash is only a backslash.</source>
         <translation>请把 Windows 路径或正则表达式放在单引号中，那里的反斜杠没有特殊含义。</translation>
     </message>
@@ -1636,6 +1712,10 @@
         <translation>已回滚。要撤销这次回滚：nightshift rollback {id} --to {undo} --yes</translation>
     </message>
     <message>
+        <source>Run `git init` and commit there, or run the task in place.</source>
+        <translation>请在那里运行 `git init` 并提交，或让任务就地运行。</translation>
+    </message>
+    <message>
         <source>Run `nightshift demo` in a terminal to see why.</source>
         <translation>请在终端中运行 `nightshift demo` 查看原因。</translation>
     </message>
@@ -1646,6 +1726,10 @@
     <message>
         <source>Run again</source>
         <translation>再次运行</translation>
+    </message>
+    <message>
+        <source>Run it in a terminal to see what it waits for.</source>
+        <translation>请在终端中运行它，看看它在等什么。</translation>
     </message>
     <message>
         <source>Run it now?</source>
@@ -1848,6 +1932,10 @@
         <translation>周日</translation>
     </message>
     <message>
+        <source>Switch to a branch, or name one with --base.</source>
+        <translation>请切换到一个分支，或用 --base 指定。</translation>
+    </message>
+    <message>
         <source>Takes effect at once.</source>
         <translation>立即生效。</translation>
     </message>
@@ -1928,6 +2016,14 @@
         <translation>这不是文本。</translation>
     </message>
     <message>
+        <source>That would touch your uncommitted edits in {files}, so nothing was changed.</source>
+        <translation>这会影响你在 {files} 中未提交的修改，因此没有做任何更改。</translation>
+    </message>
+    <message>
+        <source>The Python environment {folder} is outside the repository, so the copy shares it with you. A .venv inside the repository would be copied.</source>
+        <translation>Python 环境 {folder} 在仓库之外，因此副本会与你共用它。仓库内的 .venv 则会被复制。</translation>
+    </message>
+    <message>
         <source>The account has no balance left.</source>
         <translation>账户余额已用完。</translation>
     </message>
@@ -1984,6 +2080,14 @@
         <translation>余额 {balance} 不足以支付预算 {budget}。</translation>
     </message>
     <message>
+        <source>The branch &quot;{branch}&quot; has no file in {folder}.</source>
+        <translation>分支“{branch}”在 {folder} 中没有任何文件。</translation>
+    </message>
+    <message>
+        <source>The branch &quot;{branch}&quot; is no longer in {folder}.</source>
+        <translation>分支“{branch}”已不在 {folder} 中。</translation>
+    </message>
+    <message>
         <source>The brief has their output.</source>
         <translation>简报中有检查的输出。</translation>
     </message>
@@ -2016,12 +2120,20 @@
         <translation>命令被中断了，再次运行会重复它的效果。</translation>
     </message>
     <message>
+        <source>The commits could not be signed, so nothing was changed. {error}</source>
+        <translation>无法为提交签名，因此没有做任何更改。{error}</translation>
+    </message>
+    <message>
         <source>The contract does not allow that; find another way.</source>
         <translation>契约不允许这样做，请另想办法。</translation>
     </message>
     <message>
         <source>The contract forbids &quot;{rule}&quot;.</source>
         <translation>契约禁止“{rule}”。</translation>
+    </message>
+    <message>
+        <source>The copy has no .env. If it needs one, put `copy = [&quot;.env&quot;]` under [delivery].</source>
+        <translation>副本中没有 .env。如果需要，请在 [delivery] 下写上 `copy = [&quot;.env&quot;]`。</translation>
     </message>
     <message>
         <source>The curfew has passed: only reading and saving files go on. Finish up now.</source>
@@ -2054,6 +2166,10 @@
     <message>
         <source>The desktop has no program that opens {path}.</source>
         <translation>桌面上没有能打开 {path} 的程序。</translation>
+    </message>
+    <message>
+        <source>The disk is full.</source>
+        <translation>磁盘已满。</translation>
     </message>
     <message>
         <source>The disk that holds {path} has no room for a snapshot.</source>
@@ -2240,6 +2356,10 @@
         <translation>回复中没有用量，因此它的预算无法生效。</translation>
     </message>
     <message>
+        <source>The repository is no longer at {folder}.</source>
+        <translation>仓库已不在 {folder}。</translation>
+    </message>
+    <message>
         <source>The repository&apos;s own data changed: commits, branches, the index or settings.</source>
         <translation>仓库自身的数据有变化：提交、分支、索引或设置。</translation>
     </message>
@@ -2388,6 +2508,14 @@
         <translation>没有可撤销的内容。</translation>
     </message>
     <message>
+        <source>These links lead out of the copy, so what is behind them is not private: {files}.</source>
+        <translation>这些链接指向副本之外，它们指向的内容不是副本独有的：{files}。</translation>
+    </message>
+    <message>
+        <source>These submodules will be empty: {files}. Run `git submodule update --init` first.</source>
+        <translation>这些子模块将是空的：{files}。请先运行 `git submodule update --init`。</translation>
+    </message>
+    <message>
         <source>This agent has no conversation to continue yet.</source>
         <translation>这个智能体还没有可继续的对话。</translation>
     </message>
@@ -2484,6 +2612,10 @@
         <translation>再试一次</translation>
     </message>
     <message>
+        <source>Try again.</source>
+        <translation>请重试。</translation>
+    </message>
+    <message>
         <source>Trying again at {time}.</source>
         <translation>将于 {time} 重试。</translation>
     </message>
@@ -2510,6 +2642,10 @@
     <message>
         <source>Unlock it.</source>
         <translation>请解锁。</translation>
+    </message>
+    <message>
+        <source>Unlock your signing key, and accept again.</source>
+        <translation>请解锁签名密钥，然后再次接受。</translation>
     </message>
     <message>
         <source>Unpin the drop pad</source>
@@ -2700,6 +2836,14 @@
         <translation>你暂停了它。</translation>
     </message>
     <message>
+        <source>Your uncommitted edits are left out: {files}. Commit them, or use --with-changes.</source>
+        <translation>你未提交的修改不会带上：{files}。请提交它们，或使用 --with-changes。</translation>
+    </message>
+    <message>
+        <source>Your uncommitted edits conflict with the task&apos;s base in {files}.</source>
+        <translation>你未提交的修改与任务的基础分支在 {files} 中有冲突。</translation>
+    </message>
+    <message>
         <source>`nightshift list` shows the ids.</source>
         <translation>可用 `nightshift list` 查看 ID。</translation>
     </message>
@@ -2720,8 +2864,24 @@
         <translation>可用 `nightshift status` 列出它们。</translation>
     </message>
     <message>
+        <source>`{command}` could not be started in {folder}: {error}.</source>
+        <translation>无法在 {folder} 中启动 `{command}`：{error}。</translation>
+    </message>
+    <message>
+        <source>`{command}` did not finish in {time}.</source>
+        <translation>`{command}` 未在 {time} 内完成。</translation>
+    </message>
+    <message>
         <source>`{command}` ended with exit code {code}.</source>
         <translation>`{command}` 的退出码为 {code}。</translation>
+    </message>
+    <message>
+        <source>`{command}` failed: {error}</source>
+        <translation>`{command}` 失败：{error}</translation>
+    </message>
+    <message>
+        <source>`{command}` names your checkout, so it would not use the copy. Use a relative path.</source>
+        <translation>`{command}` 写的是你的工作区路径，因此不会使用副本。请改用相对路径。</translation>
     </message>
     <message>
         <source>`{run}` failed ({detail}), so the step was rolled back.</source>
@@ -2802,6 +2962,10 @@
     <message>
         <source>failed</source>
         <translation>失败</translation>
+    </message>
+    <message>
+        <source>git {version} is too old for a branch.</source>
+        <translation>git {version} 太旧，无法使用分支。</translation>
     </message>
     <message>
         <source>it did not answer</source>
@@ -3000,6 +3164,26 @@
         <translation>{files} 个文件，{size} MB。</translation>
     </message>
     <message>
+        <source>{folder} has no commit yet.</source>
+        <translation>{folder} 还没有任何提交。</translation>
+    </message>
+    <message>
+        <source>{folder} has no local branch &quot;{branch}&quot;.</source>
+        <translation>{folder} 没有名为“{branch}”的本地分支。</translation>
+    </message>
+    <message>
+        <source>{folder} has no remote to push to.</source>
+        <translation>{folder} 没有可推送的远程仓库。</translation>
+    </message>
+    <message>
+        <source>{folder} is not in a git repository&apos;s working tree.</source>
+        <translation>{folder} 不在 git 仓库的工作区中。</translation>
+    </message>
+    <message>
+        <source>{folder} is on no branch: its HEAD is detached.</source>
+        <translation>{folder} 不在任何分支上：HEAD 处于分离状态。</translation>
+    </message>
+    <message>
         <source>{hours}h {minutes}m</source>
         <translation>{hours}小时{minutes}分</translation>
     </message>
@@ -3082,6 +3266,10 @@
     <message>
         <source>{ran}/{total} ran</source>
         <translation>已运行 {ran}/{total}</translation>
+    </message>
+    <message>
+        <source>{remote} has other commits on &quot;{branch}&quot;, and Nightshift never pushes by force.</source>
+        <translation>{remote} 的“{branch}”上有其他提交，而 Nightshift 从不强制推送。</translation>
     </message>
     <message>
         <source>{seconds}s</source>

@@ -6,6 +6,7 @@ import pytest
 from nightshift_desktop._branches import survey
 from nightshift_desktop._branches.git import GitError, failure
 from nightshift_desktop._branches.repository import Repository
+from nightshift_desktop.contract.file import find_contract, with_flags
 from nightshift_desktop.errors import BadInput, NightshiftError
 from tests.support.repositories import commit, git, new_repository, write
 
@@ -119,3 +120,10 @@ def test_the_user_is_told_what_a_copy_lacks_or_shares(project, tmp_path):
     )
     expected = ["left out: other.txt.", "no .env", "node_modules/linked", "shares it", "names your checkout"]
     assert [words in line for words, line in zip(expected, said, strict=True)] == [True] * 5
+
+
+@pytest.mark.parametrize("mode", ["in-place", "In place", "in_place"])
+def test_the_contracts_delivery_table(folder, mode):
+    write(folder, {"nightshift.toml": f'[delivery]\nmode = "{mode}"\nsetup = "npm ci"\ncopy = ".env"\n'})
+    terms = with_flags(find_contract(folder)).delivery
+    assert (terms.mode, terms.setup, terms.brought) == ("in-place", "npm ci", (".env",))
