@@ -12,7 +12,7 @@ from nightshift_desktop.language import tr
 class AcpAgent(Agent):
     def command(self) -> list[str]:
         remedy = tr("Install it, or correct its command under [agents.{name}] in config.toml.")
-        return locate(self.settings.command, remedy.format(name=self.name))
+        return locate(self.settings.command, remedy.format(name=self.name), self.task_path)
 
     def session(self, launch: Launch, supervisor: Supervisor) -> AcpSession:
         return AcpSession(lambda: self.program(launch), launch, supervisor, self.has_plugin)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from nightshift_desktop.agents._acp_errors import AgentError, AgentGone, LoginNeeded
+from nightshift_desktop.agents._interpreter import with_own_node
 from nightshift_desktop.agents.seam import Launch, Stopped, Supervisor, TurnEnd
 from nightshift_desktop.language import tr
 from nightshift_desktop.system._pipes import PipedProcess
@@ -95,7 +96,8 @@ class AcpSession:
         launch = self._launch
         environment = {**program.environment, MARK: launch.mark, "PWD": str(launch.folder)}
         errors = launch.scratch / "stderr.log"
-        self._process = await PipedProcess.start(program.command, launch.folder, environment, errors)
+        command = await asyncio.to_thread(with_own_node, program.command)
+        self._process = await PipedProcess.start(command, launch.folder, environment, errors)
         # The library loads while the agent does.
         client_class = await asyncio.to_thread(_load_client)
         self._client = client_class(self._process, launch, self._supervisor, self._has_plugin)

@@ -12,6 +12,8 @@ from nightshift_desktop.settings.model import Settings
 _BUILT_IN: dict[str, type[Agent]] = {"dsh": Dsh, "claude": Claude, "opencode": Opencode, "shell": Shell}
 
 
-def agent_named(name: str | None, settings: Settings, home: Home) -> Agent:
+def agent_named(name: str | None, settings: Settings, home: Home, task_path: str = "") -> Agent:
     name = (name or settings.queue.agent).strip().lower()
-    return _BUILT_IN.get(name, AcpAgent)(name, settings.agent(name), home)
+    agent = _BUILT_IN.get(name, AcpAgent)(name, settings.agent(name), home)
+    agent.task_path = task_path
+    return agent

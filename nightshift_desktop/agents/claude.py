@@ -1,19 +1,13 @@
 """Claude Code, through its ACP adapter."""
 
+from nightshift_desktop.agents._clients import CLAUDE_MODEL_VARIABLES, CLAUDE_OTHER_ROUTES
+from nightshift_desktop.agents._models import context_window
 from nightshift_desktop.agents.acp_agent import AcpAgent
 from nightshift_desktop.agents.acp_session import Program
 from nightshift_desktop.agents.seam import Launch, locate
 from nightshift_desktop.client_setup import CLAUDE_PATIENCE
 from nightshift_desktop.language import tr
 
-_MODEL_VARIABLES = (
-    "ANTHROPIC_MODEL",
-    "ANTHROPIC_DEFAULT_OPUS_MODEL",
-    "ANTHROPIC_DEFAULT_SONNET_MODEL",
-    "ANTHROPIC_DEFAULT_HAIKU_MODEL",
-    "CLAUDE_CODE_SUBAGENT_MODEL",
-)
-_OTHER_ROUTES = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
 _GUARDED_TOOLS = ("Bash", "PowerShell", "Edit", "Write", "NotebookEdit", "Read", "mcp__*")
 
 
@@ -22,7 +16,7 @@ class Claude(AcpAgent):
 
     def command(self) -> list[str]:
         remedy = tr("With Node 22 or later, run `npm install -g @agentclientprotocol/claude-agent-acp`.")
-        return locate(self.settings.command or ("claude-agent-acp",), remedy)
+        return locate(self.settings.command or ("claude-agent-acp",), remedy, self.task_path)
 
     def program(self, launch: Launch) -> Program:
         own = {
@@ -33,10 +27,12 @@ class Claude(AcpAgent):
             "CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION": "false",
             # Otherwise a `cd` outlasts its command, and the guard would misread later paths.
             "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR": "1",
-            **dict.fromkeys(_MODEL_VARIABLES, launch.model),
-            **dict.fromkeys(_OTHER_ROUTES, ""),
+            **dict.fromkeys(CLAUDE_MODEL_VARIABLES, launch.model),
+            **dict.fromkeys(CLAUDE_OTHER_ROUTES, ""),
             **CLAUDE_PATIENCE,
         }
+        if tokens := context_window(launch.provider, launch.model):
+            own["CLAUDE_CODE_MAX_CONTEXT_TOKENS"] = str(tokens)
         environment = self.environment(launch, own)
         # With this inherited, it takes itself for a nested session and will not start.
         environment.pop("CLAUDECODE", None)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from nightshift_desktop.agents import dsh_sandbox
+from nightshift_desktop.agents._models import MAX_OUTPUT_TOKENS, context_window, is_deepseek
 from nightshift_desktop.agents.acp_agent import AcpAgent
 from nightshift_desktop.agents.acp_session import Program
 from nightshift_desktop.agents.seam import Launch
@@ -21,6 +22,7 @@ LONGEST_COMMAND_S = 4 * 3600
 _TOKEN_VARIABLE = "NIGHTSHIFT_TOKEN"
 _PATIENCE = {"streamIdleTimeoutMs": 86_400_000}
 _KNOWN_MODELS = ("deepseek-flash", "deepseek-v4-pro")
+_APIS = {"anthropic": "anthropic-messages", "openai": "openai-completions"}
 _SWITCHED_OFF = (
     # These would send more than the model requests.
     "session-log-deepseek",
@@ -56,6 +58,9 @@ class Dsh(AcpAgent):
         overlay += [{"id": plugin, "disabled": True} for plugin in _SWITCHED_OFF]
         if launch.guard_url:
             own["NIGHTSHIFT_GUARD_URL"] = launch.guard_url
+            # Without its keys, git would reject the count that goes with them.
+            git_keys = [name for name in launch.environment if name.startswith("GIT_CONFIG_KEY_")]
+            own["NIGHTSHIFT_SHOWN"] = json.dumps([*launch.given, *git_keys])
             overlay += [{"insert": [{"id": "nightshift", "name": str(resource("dsh", "guard.mjs"))}]}]
             limits = {"timeoutMs": COMMAND_LIMIT_S * 1000, "maxTimeoutMs": LONGEST_COMMAND_S * 1000}
             overlay += [
@@ -81,15 +86,22 @@ def _routed(launch: Launch) -> tuple[str, list[dict[str, Any]]]:
     """Points every plugin that can reach a provider at the gate, whatever the user's own settings say."""
     base = next(iter(launch.gate_urls.values())).rpartition("/")[0]
     through_gate = {"apiKeyEnv": _TOKEN_VARIABLE, "baseURL": f"{base}/anthropic"}
-    models = {"models": [{"id": launch.model}]}
-    route, others = "deepseek-official", {}
-    if "anthropic" not in launch.gate_urls:
+    model: dict[str, Any] = {"id": launch.model}
+    if tokens := context_window(launch.provider, launch.model):
+        model["contextWindow"] = tokens
+    own_models = {} if launch.model in _KNOWN_MODELS else {"models": [model]}
+    route = "deepseek-official"
+    others = {}
+    # Its own route asks for more output than others allow, and for thinking in a form that they reject.
+    if "anthropic" not in launch.gate_urls or not is_deepseek(launch.provider, launch.model):
         route = "nightshift"
-        openai = {"api": "openai-completions", "baseURL": f"{base}/openai"}
-        others = {route: through_gate | openai | models | _PATIENCE}
+        wire = "anthropic" if "anthropic" in launch.gate_urls else "openai"
+        output = min(MAX_OUTPUT_TOKENS, tokens // 4) if tokens else MAX_OUTPUT_TOKENS
+        api = {"api": _APIS[wire], "baseURL": f"{base}/{wire}", "models": [model | {"maxTokens": output}]}
+        others = {route: through_gate | api | _PATIENCE}
     chosen = {"provider": route, "model": launch.model}
     configs: dict[str, dict[str, Any]] = {
-        "llm-deepseek": through_gate | _PATIENCE | ({} if launch.model in _KNOWN_MODELS else models),
+        "llm-deepseek": through_gate | _PATIENCE | own_models,
         "llm-pi-ai": {"providers": others},
         "web-search-deepseek": through_gate | {"baseURL": f"{base}/anthropic/v1"},
         "web-deepseek-api": through_gate | {"baseURL": f"{base}/openai/v1/tools"},

@@ -2,6 +2,7 @@
 
 import json
 
+from nightshift_desktop.agents._models import MAX_OUTPUT_TOKENS, context_window
 from nightshift_desktop.agents.acp_agent import AcpAgent
 from nightshift_desktop.agents.acp_session import Program
 from nightshift_desktop.agents.seam import Launch, locate
@@ -13,7 +14,8 @@ _PERMISSIONS = dict.fromkeys(("bash", "edit", "read"), "ask") | {"external_direc
 
 class Opencode(AcpAgent):
     def command(self) -> list[str]:
-        return locate(self.settings.command or ("opencode", "acp"), tr("Run `npm install -g opencode-ai`."))
+        remedy = tr("Run `npm install -g opencode-ai`.")
+        return locate(self.settings.command or ("opencode", "acp"), remedy, self.task_path)
 
     def program(self, launch: Launch) -> Program:
         if "openai" in launch.gate_urls:
@@ -23,8 +25,15 @@ class Opencode(AcpAgent):
         patience = dict.fromkeys(("timeout", "headerTimeout", "chunkTimeout"), False)
         options = {"baseURL": url, "apiKey": launch.token, "includeUsage": True, **patience}
         model = f"nightshift/{launch.model}"
+        # With no limit it never compacts.
+        tokens = context_window(launch.provider, launch.model)
+        limits = (
+            {"limit": {"context": tokens, "output": min(MAX_OUTPUT_TOKENS, tokens // 4)}} if tokens else {}
+        )
         config = {
-            "provider": {"nightshift": {"npm": library, "options": options, "models": {launch.model: {}}}},
+            "provider": {
+                "nightshift": {"npm": library, "options": options, "models": {launch.model: limits}}
+            },
             "enabled_providers": ["nightshift"],
             "model": model,
             "small_model": model,

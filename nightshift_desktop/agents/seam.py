@@ -1,5 +1,6 @@
 """What the engine gives an agent, and what it gets back."""
 
+import os
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -33,6 +34,8 @@ class Launch:
     provider: Provider | None = None
     steps: StepLog | None = None
     """Where to record what the agent does."""
+    given: tuple[str, ...] = ()
+    """The names of the variables that the task was given, which its commands must see."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,11 @@ class Agent(ABC):
     """Whether it asks the guard over HTTP, and so must say hello before its first prompt."""
 
     def __init__(self, name: str, settings: AgentSettings, home: Home) -> None:
-        self.name, self.settings, self.home = name, settings, home
+        self.name = name
+        self.settings = settings
+        self.home = home
+        self.task_path = ""
+        """The PATH of the terminal that added the task: one more place to look for the program."""
 
     @abstractmethod
     def session(self, launch: Launch, supervisor: Supervisor) -> Session: ...
@@ -114,8 +121,10 @@ class Agent(ABC):
             )
 
 
-def locate(command: tuple[str, ...], remedy: str) -> list[str]:
-    program = shutil.which(str(Path(command[0]).expanduser()), path=child_environment()["PATH"])
+def locate(command: tuple[str, ...], remedy: str, task_path: str = "") -> list[str]:
+    """The command with its program's full path. Raises NightshiftError with the remedy. Blocks."""
+    folders = [child_environment()["PATH"], *filter(os.path.isabs, task_path.split(os.pathsep))]
+    program = shutil.which(str(Path(command[0]).expanduser()), path=os.pathsep.join(folders))
     if program is None:
         raise NightshiftError(tr("The program {program} was not found.").format(program=command[0]), remedy)
     return [program, *command[1:]]

@@ -3,8 +3,8 @@
 import asyncio
 import subprocess
 
+from nightshift_desktop.agents._clients import through_gate
 from nightshift_desktop.agents.seam import Agent, Launch, Supervisor, TurnEnd
-from nightshift_desktop.client_setup import client_variables
 from nightshift_desktop.system.processes import MARK, end_marked, start_off_loop, start_shell, wait_for_exit
 from nightshift_desktop.text import tail_of
 
@@ -15,12 +15,10 @@ class Shell(Agent):
     converses = False
 
     def session(self, launch: Launch, supervisor: Supervisor) -> "ShellSession":
-        own = client_variables(launch.gate_urls, launch.token)
-        own |= {"NIGHTSHIFT_MODEL": launch.model, MARK: launch.mark}
         # Python holds back its output when that is not a terminal, which would leave nothing to follow.
-        return ShellSession(
-            launch, {"PYTHONUNBUFFERED": "1", **launch.environment, **self.settings.env, **own}
-        )
+        environment = {"PYTHONUNBUFFERED": "1", **launch.environment, **self.settings.env, MARK: launch.mark}
+        routed = through_gate(environment, launch.gate_urls, launch.token, launch.provider, launch.model)
+        return ShellSession(launch, routed)
 
 
 class ShellSession:

@@ -120,6 +120,7 @@ class ProviderSettings(Section):
     model: Trimmed = ""
     key_env: Annotated[Trimmed, AfterValidator(_variable_name)] = ""
     tariff: Name | None = None
+    context_window: Annotated[int, Field(ge=1000)] | None = None
 
 
 class AgentSettings(Section):
@@ -138,6 +139,8 @@ class Provider:
     key_env: str
     tariff: Tariff
     matched_by: Literal["explicit", "endpoint", "none"]
+    context_window: int | None = None
+    """How many tokens its models can hold, if the user said so."""
 
 
 class Settings(Section):
@@ -212,7 +215,7 @@ class Settings(Section):
         chosen = table.tariff or by_host or NO_TARIFF
         tariff = build_tariff(chosen, self.tariffs.get(chosen), self.currency)
         matched_by: Any = "explicit" if table.tariff else "endpoint" if by_host else "none"
-        return Provider(name, urls, table.model, table.key_env, tariff, matched_by)
+        return Provider(name, urls, table.model, table.key_env, tariff, matched_by, table.context_window)
 
 
 def _host(url: str) -> str:

@@ -13,7 +13,7 @@ SHELL_TIME_LIMIT_S = 5.0
 
 _LIBRARY_PATHS = ("LD_LIBRARY_PATH", "LIBPATH")
 _SEARCH_PATHS = ("PATH", "DYLD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH", *_LIBRARY_PATHS)
-_MARK = "nightshift-path-follows"
+_MARK = "nightshift-variables-follow"
 
 
 def own_command() -> list[str]:
@@ -25,8 +25,7 @@ def child_environment() -> dict[str, str]:
     """The first call waits for the user's shell, so make it off the Qt thread and the event loop."""
     environment = _without_bundle()
     folders = environment.get("PATH", os.defpath).split(os.pathsep)
-    if shell := _login_shell():
-        folders += _path_of(shell)
+    folders += filter(os.path.isabs, _login_variables().get("PATH", "").split(os.pathsep))
     environment["PATH"] = os.pathsep.join(dict.fromkeys(filter(None, folders)))
     return environment
 
@@ -56,6 +55,12 @@ def _without_bundle() -> dict[str, str]:
     return environment
 
 
+def _login_variables() -> dict[str, str]:
+    """The variables of a new terminal. Empty if the shell fails or hangs."""
+    shell = _login_shell()
+    return _variables_of(shell) if shell else {}
+
+
 def _login_shell() -> str | None:
     if sys.platform == "win32":
         return None  # Explorer hands every program the user's whole PATH.
@@ -68,9 +73,9 @@ def _login_shell() -> str | None:
 
 
 @cache
-def _path_of(shell: str) -> list[str]:
+def _variables_of(shell: str) -> dict[str, str]:
     # Interactive as well as login, because nvm, pyenv and their like install themselves in the rc file.
-    command = [shell, "-i", "-l", "-c", f"echo {_MARK}; printenv PATH"]
+    command = [shell, "-i", "-l", "-c", f"echo {_MARK}; printenv"]
     # A file and not a pipe: a daemon started by the profile would hold a pipe open for ever.
     with tempfile.TemporaryFile() as output:
         try:
@@ -83,7 +88,7 @@ def _path_of(shell: str) -> list[str]:
                 start_new_session=True,
             )
         except OSError:
-            return []
+            return {}
         try:
             process.wait(SHELL_TIME_LIMIT_S)
         except subprocess.TimeoutExpired:
@@ -91,5 +96,5 @@ def _path_of(shell: str) -> list[str]:
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
         output.seek(0)
-        answer = re.search(f"{_MARK}\n(.*)", os.fsdecode(output.read()))
-    return [folder for folder in answer[1].split(os.pathsep) if os.path.isabs(folder)] if answer else []
+        _, _, listing = os.fsdecode(output.read()).partition(f"{_MARK}\n")
+    return dict(re.findall(r"^(\w+)=(.*)", listing, re.MULTILINE))

@@ -87,7 +87,12 @@ def key_digest(key: str | None) -> str:
 
 def keyless_environment(settings: Settings, keys: Iterable[str | None] = ()) -> dict[str, str]:
     """The user's environment without any provider's key, under whatever name it is there."""
-    environment = child_environment()
+    return _without_keys(child_environment(), settings, keys)
+
+
+def _without_keys(
+    environment: dict[str, str], settings: Settings, keys: Iterable[str | None]
+) -> dict[str, str]:
     named = [environment.pop(provider.key_env, "") for provider in settings.all_providers.values()]
     secrets = [key.strip() for key in (*named, *keys) if key and len(key) >= _SHORTEST_REAL_KEY]
     return {name: value for name, value in environment.items() if not any(key in value for key in secrets)}

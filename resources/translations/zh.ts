@@ -60,6 +60,10 @@
         <translation>“{title}”在 {files} 中有冲突。</translation>
     </message>
     <message>
+        <source>--env takes the name of a variable, not its value.</source>
+        <translation>--env 需要的是变量名，不是它的值。</translation>
+    </message>
+    <message>
         <source>1 day</source>
         <translation>1 天</translation>
     </message>
@@ -338,6 +342,10 @@
     <message>
         <source>Changes</source>
         <translation>改动</translation>
+    </message>
+    <message>
+        <source>Check its name and its value.</source>
+        <translation>请检查它的名字和值。</translation>
     </message>
     <message>
         <source>Check its name and your PATH.</source>
@@ -634,6 +642,10 @@
     <message>
         <source>Enter it in Settings, run `nightshift key set {provider}`, or set {variable}.</source>
         <translation>请在设置中输入，或运行 `nightshift key set {provider}`，或设置 {variable}。</translation>
+    </message>
+    <message>
+        <source>Export it, and give --env its name without a $.</source>
+        <translation>先导出它，再把不带 $ 的名字交给 --env。</translation>
     </message>
     <message>
         <source>Export the report</source>
@@ -958,6 +970,10 @@
     <message>
         <source>Latest report (new)</source>
         <translation>最新报告（未读）</translation>
+    </message>
+    <message>
+        <source>Leave it out: the task reaches its model through the gate.</source>
+        <translation>去掉它即可：任务会通过网关访问模型。</translation>
     </message>
     <message>
         <source>Let them pass</source>
@@ -1510,6 +1526,10 @@
     <message>
         <source>Put a Windows path or a regex in single quotes, where a backslash is only a backslash.</source>
         <translation>请把 Windows 路径或正则表达式放在单引号中，那里的反斜杠没有特殊含义。</translation>
+    </message>
+    <message>
+        <source>Put long values in a file.</source>
+        <translation>请把很长的值放进文件。</translation>
     </message>
     <message>
         <source>Put that right, then roll back again to finish.</source>
@@ -2432,6 +2452,10 @@
         <translation>任务选项</translation>
     </message>
     <message>
+        <source>The task&apos;s variables are larger than 256 KB.</source>
+        <translation>任务的变量超过了 256 KB。</translation>
+    </message>
+    <message>
         <source>The token is missing or wrong.</source>
         <translation>令牌缺失或有误。</translation>
     </message>
@@ -2442,6 +2466,10 @@
     <message>
         <source>The tray app needs system libraries that are missing: {libraries}.</source>
         <translation>托盘应用缺少所需的系统库：{libraries}。</translation>
+    </message>
+    <message>
+        <source>The variable {name} is not set in this terminal.</source>
+        <translation>这个终端里没有设置变量 {name}。</translation>
     </message>
     <message>
         <source>The work changed tests that judge it: {paths}</source>
@@ -3198,6 +3226,14 @@
     <message>
         <source>{minutes}m {seconds}s</source>
         <translation>{minutes}分{seconds}秒</translation>
+    </message>
+    <message>
+        <source>{name} cannot be an environment variable.</source>
+        <translation>{name} 不能用作环境变量。</translation>
+    </message>
+    <message>
+        <source>{name} holds a provider&apos;s key, which is never stored with a task.</source>
+        <translation>{name} 里是服务商的密钥，密钥绝不会随任务保存。</translation>
     </message>
     <message>
         <source>{path} already exists.</source>

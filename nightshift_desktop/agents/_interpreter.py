@@ -1,0 +1,20 @@
+"""Keeps an agent that npm installed on its own Node, whichever one the task's PATH puts first."""
+
+import os
+import shutil
+from contextlib import suppress
+
+from nightshift_desktop.system.environment import child_environment
+
+_NODE_SCRIPT = b"#!/usr/bin/env node\n"
+
+
+def with_own_node(command: list[str]) -> list[str]:
+    """A project may pin a Node that is too old for the agent. Blocks."""
+    with suppress(OSError), open(command[0], "rb") as program:
+        if program.read(len(_NODE_SCRIPT)) == _NODE_SCRIPT:
+            # nvm and its like install a package's commands beside the Node that they are for.
+            places = os.pathsep.join([os.path.dirname(command[0]), child_environment()["PATH"]])
+            if node := shutil.which("node", path=places):
+                return [node, *command]
+    return command
