@@ -40,7 +40,10 @@ def status_name(status: str) -> str:
 
 def standing(task: TaskView | ReportLine | Brief) -> str:
     """The status, and for finished work whether anything proved it."""
-    if task.get("rolledBack"):
+    rollback = task.get("rolledBack")
+    if task.get("partlyRolledBack") or (isinstance(rollback, dict) and rollback.get("partial")):
+        return tr("{status}, partly rolled back").format(status=status_name(task["status"]))
+    if rollback:
         return tr("{status}, rolled back").format(status=status_name(task["status"]))
     if task["status"] != "done":
         return status_name(task["status"])
@@ -132,5 +135,9 @@ def budget_lines(budget: BudgetView) -> list[str]:
 
 def plan_in_words(plan: RollbackPlan) -> list[str]:
     actions = {"restore": tr("restore: {path}"), "delete": tr("delete: {path}")}
-    steps = [actions[step["action"]].format(path=step["path"]) for step in plan["steps"]]
+    merged = tr("undo only its lines: {path}")
+    steps = [
+        (merged if step.get("merged") else actions[step["action"]]).format(path=step["path"])
+        for step in plan["steps"]
+    ]
     return steps + [tr("conflict: {path}").format(path=path) for path in plan["conflicts"]]

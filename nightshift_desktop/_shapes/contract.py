@@ -109,6 +109,17 @@ class SnapshotView(TypedDict):
     leftOut: list[LeftOutView]
 
 
+class CaveatsView(TypedDict, total=False):
+    """What a list of changes does not tell, and a rollback does not undo."""
+
+    # Changed while the task may have been at work, but perhaps by someone else.
+    uncertain: list[str]
+    # Left out of the snapshots, and gone.
+    vanished: list[str]
+    # Added by the task, and too much for a snapshot.
+    uncaptured: list[LeftOutView]
+
+
 class RollbackSummary(TypedDict):
     """A rollback that was carried out. Rolling back to `undo` brings the work back."""
 
@@ -116,6 +127,7 @@ class RollbackSummary(TypedDict):
     paths: int
     conflicts: int
     toStart: bool
+    partial: NotRequired[bool]
 
 
 class Allowance(TypedDict):
@@ -145,7 +157,7 @@ class BriefCounts(TypedDict):
     changes: int
 
 
-class Brief(TypedDict):
+class Brief(CaveatsView):
     """What a run did, beside what its contract asked for."""
 
     id: str
@@ -171,12 +183,14 @@ class Brief(TypedDict):
     undo: str | None
 
 
-class DiffView(TypedDict):
+class DiffView(CaveatsView):
     """The files that a run changed, and the changes as a patch."""
 
     id: str
     changes: list[ChangeView]
     patch: str
+    # If it was rolled back. The changes are then the work as it was before that.
+    rolledBack: NotRequired[RollbackSummary | None]
 
 
 class RollbackStep(TypedDict):
@@ -184,9 +198,11 @@ class RollbackStep(TypedDict):
 
     path: str
     action: str
+    # Only the task's lines are taken out.
+    merged: NotRequired[bool]
 
 
-class RollbackPlan(TypedDict):
+class RollbackPlan(CaveatsView):
     """What a rollback would do or, if `done`, did. It leaves `conflicts` alone."""
 
     id: str
@@ -195,6 +211,15 @@ class RollbackPlan(TypedDict):
     steps: list[RollbackStep]
     conflicts: list[str]
     undo: str | None
+    # Something that the task did, or may have overwritten, stays.
+    partial: NotRequired[bool]
+    # Overwriting would undo more.
+    overwritable: NotRequired[bool]
+    # The conflicts that may hold something that vanished.
+    holders: NotRequired[list[str]]
+    # For a conflict, the ids of the other tasks that changed it, and for each id a title.
+    changedBy: NotRequired[dict[str, list[str]]]
+    titles: NotRequired[dict[str, str]]
 
 
 class OpenRun(TypedDict):

@@ -19,7 +19,7 @@ from nightshift_desktop.cli.paths import here
 from nightshift_desktop.contract._causes import checked, shown
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.language import tr
-from nightshift_desktop.text import unwritable
+from nightshift_desktop.text import printable, unwritable
 from nightshift_desktop.wording import coverage_in_words, plan_in_words
 
 task_or_folder = click.argument("run_id", metavar="[ID]", required=False, shell_complete=task_ids)
@@ -136,12 +136,18 @@ def diff(
     run_id: str | None, as_json: bool, stat: bool = False, colour: bool | None = None, no_pager: bool = False
 ) -> None:
     """Show what a task, or this folder's run, changed."""
+    from nightshift_desktop.reports._undo import diff_notes
+
     found = asyncio.run(own_service().diff(run_id, here()))
+    lines = [click.style(printable(note.text), "yellow") for note in diff_notes(found)]
+    if lines and found["changes"]:
+        lines.append("")
+    if found["changes"]:
+        lines += stat_lines(file_stats(found)) if stat else patch_lines(found)
     if as_json:
         show_json({**found, "stat": file_stats(found)} if stat else found)
-    elif found["changes"]:
-        lines = stat_lines(file_stats(found)) if stat else patch_lines(found)
-        page(list(lines), colour, pager=not no_pager)
+    elif lines:
+        page(lines, colour, pager=not no_pager)
     else:
         say(tr("Nothing was changed."))
 
@@ -161,18 +167,26 @@ def rollback(run_id: str | None, to: str | None, yes: bool, overwrite: bool, as_
         _show_plan(plan)
     if not yes and (plan["steps"] or plan["conflicts"]):
         sys.exit(ExitCode.NEEDS_YES)
-    sys.exit(ExitCode.FAILED if plan["conflicts"] else ExitCode.OK)
+    sys.exit(ExitCode.FAILED if plan["conflicts"] or plan.get("partial") else ExitCode.OK)
 
 
 def _show_plan(plan: RollbackPlan) -> None:
-    say("\n".join(plan_in_words(plan)) or tr("There is nothing to undo."))
-    if plan["conflicts"]:
-        warn(tr("Files that you changed too are left alone. To undo them as well, add --overwrite."))
-    if plan["steps"] and plan["done"]:
-        say(
-            tr("Rolled back. To undo that: nightshift rollback {id} --to {undo} --yes").format(**plan),
-            "green",
-        )
+    from nightshift_desktop.reports._undo import kept_blocks
+
+    if plan["steps"]:
+        say("\n".join(plan_in_words(plan | {"conflicts": []})))
+    else:
+        say(tr("Nothing can be undone.") if plan.get("partial") else tr("There is nothing to undo."))
+    for block in kept_blocks(plan):
+        say(block.text, "yellow")
+    if plan.get("overwritable"):
+        warn(tr("What someone else may have changed is left alone. To undo that as well, add --overwrite."))
+    if plan["steps"] and plan["done"] and plan.get("partial"):
+        message = tr("Partly rolled back. To undo that: nightshift rollback {id} --to {undo} --yes")
+        say(message.format(**plan), "yellow")
+    elif plan["steps"] and plan["done"]:
+        message = tr("Rolled back. To undo that: nightshift rollback {id} --to {undo} --yes")
+        say(message.format(**plan), "green")
     elif plan["steps"]:
         say(tr("Nothing was changed. To carry this out, add --yes."), "yellow")
 

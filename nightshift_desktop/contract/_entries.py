@@ -3,6 +3,7 @@
 from typing import Any, NotRequired, TypedDict
 
 from nightshift_desktop._shapes import (
+    CaveatsView,
     ChangeView,
     CheckView,
     DeliverableView,
@@ -51,7 +52,7 @@ class AcceptanceEntry(TypedDict):
     result: str
 
 
-class ChangesEntry(TypedDict):
+class ChangesEntry(CaveatsView):
     """The files changed so far. `total` counts those too for which the list has no room."""
 
     changes: list[ChangeView]

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from sqlmodel import select
 
-from nightshift_desktop.contract._entries import ActionEntry, ChangesEntry, RollbackEntry
+from nightshift_desktop._shapes import DiffView
+from nightshift_desktop.contract._entries import ActionEntry, BeganEntry, ChangesEntry, RollbackEntry
 from nightshift_desktop.contract.acceptance import tests_among
 from nightshift_desktop.contract.guard import Action, Guard, Verdict
-from nightshift_desktop.contract.journal import Journal, Kind
+from nightshift_desktop.contract.journal import Journal, Kind, written
 from nightshift_desktop.contract.terms import Contract, Decision
 from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.language import tr
@@ -20,9 +21,13 @@ from nightshift_desktop.store.tables import Attempt
 
 MAX_LISTED_CHANGES = 2000
 MAX_ACTION_CHARACTERS = 4000
+# The label of the snapshots on either side of a hold.
+HELD = "held"
 
 
 class Run:
+    """The work of one task, or of one script, in a folder."""
+
     def __init__(
         self, database: Database, store: Path | None, run_id: str, folder: Path, contract: Contract
     ) -> None:
@@ -58,6 +63,16 @@ class Run:
         self.snapshot("end", last_alive=last_alive)
         return self.record_changes()
 
+    def step_aside(self) -> None:
+        """While the task is held, what changes in the folder is someone else's."""
+        with self._judging:
+            self.snapshot("end", HELD)
+
+    def step_back_in(self) -> None:
+        """After `step_aside`, and before the task goes on."""
+        with self._judging:
+            self.snapshot("start", HELD)
+
     def end_if_left_open(self, ended_at: float) -> None:
         """The last snapshot can fail, on a full disk say. Later changes are still the user's."""
         taken = self._history.snapshots() if self._history else []
@@ -74,14 +89,35 @@ class Run:
         return snapshot
 
     def record_changes(self) -> bool:
-        changes = self.history.changes()
+        work = self.history.work()
+        changes = work.changes
         listed: ChangesEntry = {
+            **work.caveats.to_json(),
             "changes": [change.to_json() for change in changes[:MAX_LISTED_CHANGES]],
             "total": len(changes),
             "tests": tests_among((change.path for change in changes), self.contract)[:MAX_LISTED_CHANGES],
         }
         self.journal.add(Kind.CHANGES, listed)
         return bool(changes)
+
+    def diff(self) -> DiffView:
+        """What the run changed. After a rollback it is still the work, with the way to bring it back."""
+        rollback = self._last_rollback()
+        if rollback and not rollback.get("partial") and self.history.changes():
+            # A run that is still open has gone on since.
+            rollback = None
+        work = self.history.work(with_patch=True, before_rollback=rollback is not None)
+        return {
+            "id": self.id,
+            "changes": [change.to_json() for change in work.changes],
+            "patch": work.patch,
+            **work.caveats.to_json(),
+            "rolledBack": {**rollback, "undo": work.undo} if rollback and work.undo else None,
+        }
+
+    def is_in_doubt(self) -> bool:
+        """Whether files changed of which nobody knows the author. Then only a person may roll back."""
+        return self.history.work().caveats.in_doubt
 
     def judge(self, action: Action, minutes: float, snapshot_follows: bool = False) -> Verdict:
         """An action that is called recoverable has its snapshot by the time this returns."""
@@ -112,19 +148,31 @@ class Run:
     ) -> tuple[Plan, bool]:
         """The plan that was carried out, and whether changes of the run remain."""
         plan = self.history.rollback(to, overwrite_conflicts)
-        for snapshot in self.history.snapshots():
+        snapshots = self.history.snapshots()
+        for snapshot in snapshots:
             if snapshot.id == plan.undo:
                 self.journal.add(Kind.SNAPSHOT, snapshot.to_json())
         remains = self.record_changes()
         if journalled:
+            to_start = to is None or plan.to == snapshots[0].id or not remains
+            # After a second go at it, the work is still in the snapshot before the first.
+            earlier = self._last_rollback() if to_start else None
             summary: RollbackEntry = {
-                "undo": plan.undo,
+                "undo": earlier["undo"] if earlier else plan.undo,
                 "paths": len(plan.steps),
                 "conflicts": len(plan.conflicts),
-                "toStart": to is None or not remains,
+                "toStart": to_start,
+                "partial": plan.partial or (to_start and remains),
             }
             self.journal.add(Kind.ROLLBACK, summary)
         return plan, remains
+
+    def _last_rollback(self) -> RollbackEntry | None:
+        """The rollback to the start, if that is the last thing that happened to the work."""
+        entries = self.journal.entries()
+        began = max((one.number for one in written(entries, BeganEntry)), default=0)
+        rollbacks = [one.data for one in written(entries, RollbackEntry) if one.number > began]
+        return rollbacks[-1] if rollbacks and rollbacks[-1]["toStart"] else None
 
 
 def _described(action: Action) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from nightshift_desktop._plain_words import spelled_coverage
 from nightshift_desktop._shapes import ActionView, Brief, ReportLine, TaskView
 from nightshift_desktop.language import tr
+from nightshift_desktop.reports._undo import caveat_blocks
 from nightshift_desktop.reports.document import Block, Tone
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.text import headline, local_time
@@ -80,10 +81,12 @@ def _actions(actions: list[ActionView], tone: Tone) -> Iterator[Block]:
 
 
 def _changes(brief: Brief) -> Iterator[Block]:
+    caveats = list(caveat_blocks(brief))
     if not brief["takesSnapshots"]:
         yield Block("line", tr("Unknown: it ran without snapshots."), "warn")
-    elif brief["snapshots"] and not brief["changes"]:
-        yield Block("line", tr("None."))
+    elif brief["snapshots"] and not brief["changes"] and not caveats:
+        yield Block("line", tr("None is left: it was rolled back.") if brief["rolledBack"] else tr("None."))
+    yield from caveats
     for change in brief["changes"][:MAX_LINES]:
         yield Block("line", f"{change_name(change['kind'])}: {change['path']}")
     if (more := brief["counts"]["changes"] - MAX_LINES) > 0:
@@ -109,7 +112,9 @@ def _undo(brief: Brief) -> Iterator[Block]:
         yield Block("line", tr("See the changes, and the plan for undoing them:"))
         yield Block("code", f"nightshift diff {brief['id']}\n{brief['undo']}")
     if brief["rolledBack"] and brief["rolledBack"]["undo"]:
-        yield Block("line", tr("It was rolled back. To bring the work back:"))
+        whole = tr("It was rolled back. To bring the work back:")
+        partly = tr("It was partly rolled back. To bring all the work back:")
+        yield Block("line", partly if brief["rolledBack"].get("partial") else whole)
         yield Block("code", f"nightshift rollback {brief['id']} --to {brief['rolledBack']['undo']}")
     if brief["undo"] or brief["rolledBack"]:
         yield Block("line", tr("Snapshots, for --to:"))

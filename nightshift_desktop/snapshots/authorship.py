@@ -4,12 +4,18 @@ Only the run's own edits are followed. Wherever one does not start from the stat
 left, or the folder no longer has that state, the user has been there.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import stat
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from nightshift_desktop.snapshots.entries import UNSEEN, Edit, Entry, is_directory, is_left_out
+from nightshift_desktop.snapshots._git.directory import GitDirectory
+from nightshift_desktop.snapshots._git.layout import is_left_alone
+from nightshift_desktop.snapshots._merge import without_edits
+from nightshift_desktop.snapshots.coverage import GIT, _folders_above, join
+from nightshift_desktop.snapshots.entries import UNSEEN, Edit, Entry, content, is_directory, is_left_out
 from nightshift_desktop.snapshots.git_index import is_index
 from nightshift_desktop.snapshots.records import Record
+from nightshift_desktop.snapshots.store import Store
 from nightshift_desktop.snapshots.trees import Trees, is_repository
 
 # File times can be this much coarser than the clock.
@@ -22,16 +28,38 @@ class Trail:
     def __init__(self, before: Entry | None) -> None:
         self.before = self.after = before
         self.by_task = False
+        # Whether an edit of it is of unknown author.
+        self.in_doubt = False
+        # The edits since it was last as it began.
+        self.edits: list[Edit] = []
         self._has_users_work = {before: False}
+        self._is_tangled = False
 
     def follow(self, edit: Edit) -> None:
+        is_mixed = edit.by in ("task and user", "unknown")
         inherited = self._has_users_work.setdefault(edit.before, True)
-        self._has_users_work.setdefault(edit.after, inherited or edit.by == "task and user")
+        has_users_work = self._has_users_work.setdefault(edit.after, inherited or is_mixed)
         self.after = edit.after
-        self.by_task |= edit.by != "rollback"
+        self.by_task |= edit.by in ("task", "task and user")
+        self.in_doubt |= is_mixed
+        self.edits.append(edit)
+        # Undoing such an edit would take someone else's lines with it.
+        self._is_tangled |= is_mixed or (has_users_work and not inherited)
+        if self.after == self.before:
+            self.edits = []
+            self._is_tangled = False
 
     def holds_users_work(self, state: Entry | None) -> bool:
         return state != self.after or self._has_users_work[state]
+
+    def undone(self, store: Store, state: Entry | None) -> Entry | None:
+        """A text file in this state, without the run's lines. None if they cannot be told apart."""
+        return None if self._is_tangled else without_edits(store, self.edits, state)
+
+    @property
+    def is_unknown_addition(self) -> bool:
+        """Something new that may not be the task's. It replaced nothing, and is never deleted."""
+        return self.in_doubt and not self.by_task and self.before is None
 
     @property
     def concerns_left_out(self) -> bool:
@@ -46,22 +74,41 @@ def trails(trees: Trees, records: Sequence[Record], now: Callable[[], str]) -> d
     found: dict[str, Trail] = {}
     for edit in _edits_of_run(trees, records, now):
         trail = found.get(edit.path)
-        # Once the run has put a path back, the user's next version is the one to return to.
-        if trail is None or trail.before == trail.after != edit.before:
-            trail = found[edit.path] = Trail(edit.before)
-        trail.follow(edit)
+        if trail and _is_merged_undo(trees.store, trail, edit):
+            # From here on, the file with the others' lines is the one to return to.
+            found[edit.path] = Trail(edit.after)
+            found[edit.path].by_task = trail.by_task
+        else:
+            _follow(found, edit)
     return {path: found[path] for path in sorted(found) if found[path].before != found[path].after}
+
+
+def _follow(found: dict[str, Trail], edit: Edit) -> None:
+    old = found.get(edit.path)
+    # Once the run has put a path back, the user's next version is the one to return to.
+    is_put_back = old is not None and old.before == old.after != edit.before
+    if old is None or is_put_back or (old.is_unknown_addition and edit.by == "task"):
+        found[edit.path] = Trail(edit.before)
+        # A rollback that touches it again is bringing the task's work back.
+        found[edit.path].by_task = old is not None and old.by_task and edit.by == "rollback"
+    found[edit.path].follow(edit)
+
+
+def _is_merged_undo(store: Store, trail: Trail, edit: Edit) -> bool:
+    if edit.by != "rollback" or not trail.edits or edit.after in (None, trail.before):
+        return False
+    return trail.holds_users_work(edit.before) and trail.undone(store, edit.before) == edit.after
 
 
 def _edits_of_run(trees: Trees, records: Sequence[Record], now: Callable[[], str]) -> Iterator[Edit]:
     since: str | None = None
     for index, record in enumerate(records):
         if since and record.after_crash:
-            yield from trees.edits(since, records[index - 1].tree)
-            yield from _comparable(trees, record)
+            yield from _while_working(trees, since, records[index - 1].tree)
+            yield from _across_crash(trees, records[index - 1].tree, record)
             since = None
         elif since and record.kind in ("end", "rollback"):
-            yield from trees.edits(since, record.tree)
+            yield from _while_working(trees, since, record.tree)
             since = None
 
         if record.attempt_open:
@@ -74,7 +121,37 @@ def _edits_of_run(trees: Trees, records: Sequence[Record], now: Callable[[], str
         elif record.rollback_to:
             yield from _comparable(trees, record)
     if since:
-        yield from trees.edits(since, now())
+        yield from _while_working(trees, since, now())
+
+
+def _while_working(trees: Trees, old_tree: str, new_tree: str) -> list[Edit]:
+    return _doubting_other_checkouts(trees, trees.edits(old_tree, new_tree), old_tree, new_tree)
+
+
+def _across_crash(trees: Trees, old_tree: str, record: Record) -> list[Edit]:
+    """The task's command may have outlived Nightshift, so what came later is of unknown author."""
+    in_time = {edit.path: edit for edit in _comparable(trees, record)}
+    edits = [in_time.get(one.path, one._replace(by="unknown")) for one in trees.edits(old_tree, record.tree)]
+    return _doubting_other_checkouts(trees, edits, old_tree, record.tree)
+
+
+def _doubting_other_checkouts(trees: Trees, edits: Iterable[Edit], *both_trees: str) -> list[Edit]:
+    """A linked worktree or a bare repository inside the folder is a place where others work."""
+    edits = list(edits)
+    shared = tuple(
+        folder + "/"
+        for folder in sorted(_folders_above(edit.path for edit in edits))
+        if all(_is_shared(trees, tree, folder) for tree in both_trees)
+    )
+    return [edit._replace(by="unknown") if edit.path.startswith(shared) else edit for edit in edits]
+
+
+def _is_shared(trees: Trees, tree: str, folder: str) -> bool:
+    link = trees.entry_at(tree, join(folder, GIT))
+    if link and stat.S_ISREG(link.mode) and trees.entry_at(tree, GIT):
+        return content(trees.store, link).split(b"/")[-2:-1] == [b"worktrees"]
+    entry = trees.entry_at(tree, folder)
+    return "refs" in trees.children(entry) and GitDirectory(trees, entry).is_real
 
 
 def progress(trees: Trees, interrupted: Record, tree: str) -> Iterator[Edit]:
@@ -118,7 +195,9 @@ def edits_until(trees: Trees, folder: Path, old_tree: str, new_tree: str, last_a
         if is_repository(edit.path, edit.after):
             inside = trees.file_edits(edit.path, edit.before, edit.after)
             written = [one.path for one in inside if one.after and not is_directory(one.after)]
-            paths = [path for path in written if not is_index(path)] or written or paths
+            # An editor's fetch or `git status` says nothing about who moved a branch.
+            telling = [path for path in written if not is_left_alone(path.removeprefix(edit.path + "/"))]
+            paths = [path for path in telling if not is_index(path)] or telling or written or paths
         late = [is_late(path) for path in paths]
         if not all(late):
             edits.append(edit._replace(by="task and user") if any(late) else edit)

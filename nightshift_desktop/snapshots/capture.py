@@ -3,12 +3,14 @@
 import os
 import time
 
+from nightshift_desktop.snapshots._crowding import crowds
+from nightshift_desktop.snapshots._long_paths import reachable
 from nightshift_desktop.snapshots.coverage import Coverage, Reason, join
 from nightshift_desktop.snapshots.entries import Entry, read_entry
 from nightshift_desktop.snapshots.results import LeftOut
 from nightshift_desktop.snapshots.store import Store
-from nightshift_desktop.snapshots.survey import Listing, pack, survey, unpack
-from nightshift_desktop.snapshots.trees import read_tree, write_tree
+from nightshift_desktop.snapshots.survey import Listing, _TooManyFiles, pack, survey, unpack
+from nightshift_desktop.snapshots.trees import Trees, read_tree, write_tree
 
 # A file can change again within one tick of the file system's clock (two seconds on FAT) and keep
 # its stamp. So the stamp of a file that changed this recently is not remembered.
@@ -18,11 +20,17 @@ RACY_NS = 2_100_000_000
 class Capture:
     """`tree` is the digest of the whole folder as it is now."""
 
-    def __init__(self, store: Store, coverage: Coverage) -> None:
+    def __init__(self, store: Store, coverage: Coverage, earlier_tree: str | None = None) -> None:
+        """With `earlier_tree`, too many files are no error: some that it did not hold are left out."""
         self._store = store
         self._folder = coverage.folder
         self._trusted_until = time.time_ns() - RACY_NS
-        found = survey(coverage)
+        try:
+            found = survey(coverage)
+        except _TooManyFiles:
+            if earlier_tree is None:
+                raise
+            found = survey(coverage, crowds(coverage, Trees(store), earlier_tree))
         self.left_out = found.left_out
         self._cache: dict[bytes, tuple[str, bytes, bytes | None]] = {
             row[0]: row[1:] for row in store.sql("SELECT directory, tree, files, others FROM stat_cache")
@@ -62,7 +70,8 @@ class Capture:
 
     def _read(self, path: str, mode: int) -> Entry | None:
         try:
-            return read_entry(f"{self._folder}/{path}", mode, self._store.put)
+            with reachable(f"{self._folder}/{path}") as name:
+                return read_entry(name, mode, self._store.put)
         except FileNotFoundError:
             return None
         except OSError:

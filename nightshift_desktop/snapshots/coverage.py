@@ -3,12 +3,13 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, StrEnum
 from pathlib import Path
 
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
+from nightshift_desktop.snapshots._long_paths import reachable
 
 MAX_FILE_BYTES = 100 * 1024**2
 GIT = ".git"
@@ -55,6 +56,7 @@ class Reason(StrEnum):
     UNREADABLE = "unreadable"
     SPECIAL = "special"
     NIGHTSHIFT = "nightshift"
+    TOO_MANY = "too_many"
 
     def describe(self) -> str:
         return {
@@ -64,6 +66,7 @@ class Reason(StrEnum):
             Reason.UNREADABLE: tr("cannot be read"),
             Reason.SPECIAL: tr("not a file, folder or symbolic link"),
             Reason.NIGHTSHIFT: tr("Nightshift's own data"),
+            Reason.TOO_MANY: tr("too many files for a snapshot"),
         }[self]
 
 
@@ -112,7 +115,8 @@ class Coverage:
         # With a handle, the system does not look up the whole path again for each entry.
         handle: int | None = None
         if sys.platform != "win32":
-            handle = os.open(location, os.O_RDONLY | os.O_DIRECTORY)
+            with reachable(location) as name:
+                handle = os.open(name, os.O_RDONLY | os.O_DIRECTORY)
         try:
             with os.scandir(location if handle is None else handle) as entries:
                 for entry in entries:
@@ -160,7 +164,7 @@ class Coverage:
             return None if stat.S_ISLNK(mode) else Reason.SPECIAL
         if status.st_size > MAX_FILE_BYTES and not in_git:
             return Reason.TOO_LARGE
-        if mode & 0o444 != 0o444 and not os.access(f"{self.folder}/{path}", os.R_OK):
+        if mode & 0o444 != 0o444 and not _is_readable(f"{self.folder}/{path}"):
             return Reason.UNREADABLE
         return None
 
@@ -183,5 +187,18 @@ def parent_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+def _folders_above(paths: Iterable[str]) -> set[str]:
+    folders: set[str] = set()
+    for path in paths:
+        while (path := parent_of(path)) and path not in folders:
+            folders.add(path)
+    return folders
+
+
 def _in_git(directory: str) -> bool:
-    return GIT in directory.split("/")
+    return f"/{GIT}/" in f"/{directory}/"
+
+
+def _is_readable(path: str) -> bool:
+    with reachable(path) as name:
+        return os.access(name, os.R_OK)

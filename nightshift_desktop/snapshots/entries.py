@@ -34,7 +34,7 @@ class Edit(NamedTuple):
     path: str
     before: Entry | None
     after: Entry | None
-    by: Literal["task", "rollback", "task and user"] = "task"
+    by: Literal["task", "rollback", "task and user", "unknown"] = "task"
 
 
 def is_directory(entry: Entry | None) -> bool:
@@ -66,3 +66,13 @@ def chunk_digests(store: Store, entry: Entry) -> list[str]:
 
 def chunks(store: Store, entry: Entry) -> Iterator[bytes]:
     return map(store.get, chunk_digests(store, entry))
+
+
+def content(store: Store, entry: Entry) -> bytes:
+    return b"".join(chunks(store, entry))
+
+
+def stored(store: Store, mode: int, data: bytes) -> Entry:
+    """The entry that `read_entry` would give for a file with this content."""
+    digests = [store.put(data[start : start + CHUNK_BYTES]) for start in range(0, len(data), CHUNK_BYTES)]
+    return Entry(mode, len(data), digests[0] if len(digests) == 1 else store.put(" ".join(digests).encode()))

@@ -5,21 +5,22 @@ import os
 import secrets
 import time
 from collections.abc import Iterable, Sequence
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
 
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
 from nightshift_desktop.language import tr
-from nightshift_desktop.snapshots import records
+from nightshift_desktop.snapshots import _surroundings, records
+from nightshift_desktop.snapshots._account import Account
+from nightshift_desktop.snapshots._beyond import Beyond
+from nightshift_desktop.snapshots._other_runs import changed_by
 from nightshift_desktop.snapshots.authorship import edits_until, progress, trails
 from nightshift_desktop.snapshots.capture import Capture
 from nightshift_desktop.snapshots.coverage import Coverage
-from nightshift_desktop.snapshots.entries import Edit, is_directory
-from nightshift_desktop.snapshots.patch import render
-from nightshift_desktop.snapshots.planning import Rollback, folders_above
+from nightshift_desktop.snapshots.planning import Rollback
 from nightshift_desktop.snapshots.records import Record
 from nightshift_desktop.snapshots.restore import Restorer
-from nightshift_desktop.snapshots.results import Change, Kind, LeftOut, Plan, Probe, Snapshot, Step
+from nightshift_desktop.snapshots.results import Change, Kind, LeftOut, Plan, Probe, Snapshot, Step, Work
 from nightshift_desktop.snapshots.store import SUFFIX, Store, opened, require_space, store_path
 from nightshift_desktop.snapshots.survey import survey
 from nightshift_desktop.snapshots.trees import Trees, write_tree
@@ -40,7 +41,7 @@ class History:
         self._path = store_path(root, self.coverage.folder)
 
     def take(self, kind: Kind, label: str = "", last_alive: float | None = None) -> Snapshot:
-        """`last_alive` goes with an "end" after a crash: files changed after that time are the user's."""
+        """`last_alive` goes with an "end" after a crash: who changed a file after that time is unknown."""
         with opened(self._path) as store:
             earlier = records.load(store, self._run_id)
             record = self._capture(store, earlier, kind, label)
@@ -56,15 +57,21 @@ class History:
             return [record.snapshot(store) for record in records.load(store, self._run_id)]
 
     def changes(self) -> list[Change]:
+        """What the task has changed and no rollback has undone."""
         with opened(self._path) as store:
-            return [
-                Change(path, "modified" if before and after else "added" if after else "deleted")
-                for path, before, after, _ in self._task_edits(store)
-            ]
+            return self._account(store, records.load(store, self._run_id)).changes()
 
     def patch(self) -> str:
         with opened(self._path) as store:
-            return render(store, self._task_edits(store))
+            return self._account(store, records.load(store, self._run_id)).patch()
+
+    def work(self, with_patch: bool = False, before_rollback: bool = False) -> Work:
+        """The changes with their caveats. `before_rollback` looks past the latest rollbacks."""
+        with opened(self._path) as store:
+            run = records.load(store, self._run_id)
+            run, undo = _before_rollbacks(run) if before_rollback else (run, None)
+            account = self._account(store, run)
+            return Work(account.changes(), account.caveats(), account.patch() if with_patch else "", undo)
 
     def interrupted_rollback(self) -> bool:
         with opened(self._path) as store:
@@ -74,7 +81,8 @@ class History:
         with opened(self._path) as store:
             earlier = records.load(store, self._run_id)
             record, rollback = self._prepare(Trees(store), earlier, to, overwrite_conflicts)
-            return rollback.plan(record.rollback_to or "")
+            plan = rollback.plan(record.rollback_to or "")
+        return self._with_other_runs(plan, earlier)
 
     def rollback(self, to: str | None = None, overwrite_conflicts: bool = False) -> Plan:
         """`to` is a snapshot's id or a prefix of it. None is the start, or an interrupted rollback's goal."""
@@ -90,7 +98,12 @@ class History:
                 rollback.give_up(path)
             record.edits, record.unfinished = [*rollback.edits.values(), *rollback.written_off], False
             records.replace(store, position, record)
-            return rollback.plan(record.rollback_to or "", record.undo)
+            plan = rollback.plan(record.rollback_to or "", record.undo)
+        return self._with_other_runs(plan, earlier)
+
+    def _with_other_runs(self, plan: Plan, run: list[Record]) -> Plan:
+        names = changed_by(self._path.parent, self.coverage.folder, self._run_id, run[0].at, plan.conflicts)
+        return replace(plan, changed_by=names)
 
     def _prepare(
         self, trees: Trees, earlier: list[Record], to: str | None, overwrite: bool
@@ -104,8 +117,17 @@ class History:
         if interrupted and interrupted.rollback_to == record.rollback_to:
             record.undo = interrupted.undo
             agreed = {edit.path for edit in progress(trees, interrupted, record.tree)}
-        goal = earlier[first].tree
-        return record, Rollback(trees, changed, goal, record.tree, lambda path: overwrite or path in agreed)
+        rollback = Rollback(
+            trees,
+            changed,
+            goal=earlier[first].tree,
+            now=record.tree,
+            may_overwrite=lambda path: overwrite or path in agreed,
+            folder=self.coverage.folder,
+            beyond=Beyond(trees, [*earlier[first:], record]),
+            overwrite_in_repositories=overwrite,
+        )
+        return record, rollback
 
     def _capture(self, store: Store, earlier: list[Record], kind: Kind, label: str) -> Record:
         at = time.time()
@@ -114,24 +136,20 @@ class History:
             # Deleting the folder itself can be undone too.
             tree = write_tree(store, {})
         else:
-            capture = Capture(store, self.coverage)
+            capture = Capture(store, self.coverage, _last_settled_tree(earlier))
             tree, left_out = capture.tree, capture.left_out
         was_open = bool(earlier) and earlier[-1].attempt_open
         is_open = was_open if kind == "rollback" else kind != "end"
         left_out_digest = records.put_left_out(store, left_out)
-        return Record(secrets.token_hex(4), kind, label, at, tree, left_out_digest, is_open)
+        record = Record(secrets.token_hex(4), kind, label, at, tree, left_out_digest, is_open)
+        _surroundings.note(store, record.id, self.coverage, left_out)
+        return record
 
-    def _task_edits(self, store: Store) -> list[Edit]:
-        earlier = records.load(store, self._run_id)
-        # Never committed, so that watching a running task does not grow the store.
-        now = cache(lambda: self._capture(store, earlier, "end", "").tree)
-        edits = [
-            Edit(path, trail.before, trail.after)
-            for path, trail in trails(Trees(store), earlier, now).items()
-            if trail.by_task and not trail.concerns_left_out
-        ]
-        implied = folders_above(edit.path for edit in edits)
-        return [edit for edit in edits if not (edit.path in implied and _adds_or_deletes_folder(edit))]
+    def _account(self, store: Store, run: list[Record]) -> Account:
+        if run and (run[-1].attempt_open or run[-1].unfinished):
+            # Never committed, so that watching a running task does not grow the store.
+            run = [*run, self._capture(store, run, "end", "")]
+        return Account(Trees(store), self.coverage.folder, run)
 
 
 def probe(root: Path, folder: Path, exclude: Sequence[str] = ()) -> Probe:
@@ -157,8 +175,22 @@ def forget(root: Path, run_ids: Iterable[str]) -> None:
             logging.getLogger(__name__).warning("%s", error)
 
 
-def _adds_or_deletes_folder(edit: Edit) -> bool:
-    return not (edit.before and edit.after) and is_directory(edit.before or edit.after)
+def _last_settled_tree(run: list[Record]) -> str | None:
+    """The folder when the task was last not in mid-work, and so not halfway through filling it."""
+    settled = [record for record in run if record.kind != "step"] or run[:1]
+    return settled[-1].tree if settled else None
+
+
+def _before_rollbacks(run: list[Record]) -> tuple[list[Record], str | None]:
+    """The run up to the rollbacks that it ends with, and the snapshot that undoes them all."""
+    count = len(run)
+    while count and run[count - 1].rollback_to:
+        count -= 1
+    if count == len(run):
+        return run, None
+    first = run[count]
+    as_ending = Record(first.id, "end", "", first.at, first.tree, first.left_out, attempt_open=False)
+    return [*run[:count], as_ending], first.id
 
 
 def _interrupted(run: list[Record]) -> Record | None:

@@ -1,7 +1,7 @@
 """A unified diff for a person to read. It is bounded, so it is not always one that `patch` can apply."""
 
 import stat
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.coverage import Reason
@@ -14,12 +14,15 @@ from nightshift_desktop.text import printable
 MAX_COMPARED_BYTES = 1024**2
 MAX_FILE_CHARACTERS = 100_000
 MAX_PATCH_CHARACTERS = 1_000_000
+MAX_DETAILS = 100
 
 
-def render(store: Store, edits: Sequence[Edit]) -> str:
+def render(store: Store, edits: Sequence[Edit], details: Mapping[str, list[str]] | None = None) -> str:
+    """`details` has lines to add for some paths, such as the branches that moved in a repository."""
     sections, length = [], 0
     for index, edit in enumerate(edits):
-        section = "\n".join(_section(store, edit)) + "\n"
+        extra = (details or {}).get(edit.path, [])[:MAX_DETAILS]
+        section = "\n".join(_section(store, edit) + [f"  {shown(line)}" for line in extra]) + "\n"
         length += len(section)
         if length > MAX_PATCH_CHARACTERS:
             sections.append(tr("… changes not shown: {count}").format(count=len(edits) - index) + "\n")

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from nightshift_desktop.snapshots import _surroundings
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.entries import Edit, Entry, chunk_digests, is_directory, is_left_out
 from nightshift_desktop.snapshots.results import Kind, LeftOut, Snapshot
@@ -75,10 +76,19 @@ def drop(store: Store, run_ids: set[str]) -> None:
 def _needed(store: Store) -> set[str]:
     needed: set[str] = set()
     pending: list[str] = []
+    snapshot_ids = set()
     for (text,) in store.sql("SELECT record FROM snapshots"):
         record = _parsed(text)
         needed.add(record.left_out)
         pending.append(record.tree)
+        snapshot_ids.add(record.id)
+        # What a rollback merged or rebuilt may be in no snapshot.
+        for entry in (state for edit in record.edits for state in (edit.before, edit.after)):
+            if entry and entry.digest and is_directory(entry):
+                pending.append(entry.digest)
+            elif entry and entry.digest and not is_left_out(entry):
+                needed.update([entry.digest], chunk_digests(store, entry))
+    needed |= _surroundings.keep_only(store, snapshot_ids)
     # Apart from `needed`, because a file can have the same bytes as a tree.
     trees: set[str] = set()
     while pending:

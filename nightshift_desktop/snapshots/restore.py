@@ -10,6 +10,7 @@ from pathlib import Path
 
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
+from nightshift_desktop.snapshots._long_paths import reachable
 from nightshift_desktop.snapshots.coverage import join, parent_of
 from nightshift_desktop.snapshots.entries import Edit, Entry, chunks, is_directory, is_left_out, read_entry
 from nightshift_desktop.snapshots.results import shown
@@ -22,6 +23,8 @@ class Restorer:
     def __init__(self, trees: Trees, folder: Path) -> None:
         self._trees = trees
         self._folder = folder
+        # The device and inode of each folder that was reached through no link.
+        self._real_folders: dict[str, tuple[int, int]] = {}
 
     def apply(self, edits: Iterable[Edit], now: str) -> set[str]:
         """Returns the paths that were left alone because they changed after the snapshot `now`."""
@@ -48,10 +51,11 @@ class Restorer:
             if is_repository(path, after):
                 folders.update(parent_of(one.path) for one in self._trees.file_edits(path, before, after))
         for folder in folders:
-            scratch = self._folder / join(folder, SCRATCH_NAME)
-            if os.path.lexists(scratch) and _is_real_folder(scratch.parent):
-                with _explained(folder), _writable(scratch.parent):
-                    _remove(scratch)
+            if self._is_real_folder(folder):
+                with _explained(folder), self._reach(join(folder, SCRATCH_NAME)) as scratch:
+                    if os.path.lexists(scratch):
+                        with _writable(scratch.parent):
+                            _remove(scratch)
 
     def _file_edits(self, edit: Edit, now: str) -> list[Edit]:
         if not is_repository(edit.path, edit.before) and not is_repository(edit.path, edit.after):
@@ -60,10 +64,12 @@ class Restorer:
         return [one for one in inside if not is_left_out(one.before) and not is_left_out(one.after)]
 
     def _change(self, relative: str, expected: Entry | None, wanted: Entry | None) -> bool:
-        path = self._folder / relative
-        with _explained(relative):
-            if not _is_real_folder(path.parent) or _state_on_disk(path) != expected:
+        if not self._is_real_folder(parent_of(relative)):
+            return False
+        with _explained(relative), self._reach(relative) as path:
+            if _state_on_disk(path) != expected:
                 return False
+            self._real_folders.pop(relative, None)
             with _writable(path.parent):
                 if wanted is None:
                     return _remove(path)
@@ -72,6 +78,34 @@ class Restorer:
                 else:
                     self._replace(path, wanted)
         return True
+
+    @contextmanager
+    def _reach(self, relative: str) -> Iterator[Path]:
+        with reachable(f"{self._folder}/{relative}") as name:
+            yield Path(name)
+
+    def _is_real_folder(self, relative: str) -> bool:
+        """No link or junction anywhere on the way to it. Each folder on the way is checked only once."""
+        if not self._real_folders and Path(os.path.realpath(self._folder)) != self._folder:
+            return False
+        way = [relative]
+        while way[-1] and way[-1] not in self._real_folders:
+            way.append(parent_of(way[-1]))
+        for folder in reversed(way):
+            identity = self._identity(folder)
+            if identity is None or self._real_folders.setdefault(folder, identity) != identity:
+                return False
+        return True
+
+    def _identity(self, folder: str) -> tuple[int, int] | None:
+        try:
+            with reachable(f"{self._folder}/{folder}" if folder else str(self._folder)) as name:
+                status = os.lstat(name)
+        except OSError:
+            return None
+        if sys.platform == "win32" and status.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+            return None
+        return (status.st_dev, status.st_ino) if stat.S_ISDIR(status.st_mode) else None
 
     def _replace(self, path: Path, wanted: Entry) -> None:
         scratch = path.with_name(SCRATCH_NAME)
@@ -104,16 +138,14 @@ def _needs_removal(edit: Edit) -> bool:
     return edit.after is None or is_directory(edit.before) != is_directory(edit.after)
 
 
-def _is_real_folder(path: Path) -> bool:
-    """No link or junction anywhere on the way to it."""
-    return Path(os.path.realpath(path)) == path and path.is_dir()
-
-
 def _state_on_disk(path: Path) -> Entry | None:
     try:
         mode = path.lstat().st_mode
     except FileNotFoundError:
         return None
+    if sys.platform == "win32" and stat.S_ISREG(mode):
+        # There lstat makes up execute bits for .bat, .cmd, .com and .exe, and a folder's listing does not.
+        mode &= ~0o111
     if stat.S_ISREG(mode) or stat.S_ISLNK(mode):
         return read_entry(str(path), mode, digest_of)
     return Entry(mode, 0, "")

@@ -1,13 +1,14 @@
 """What callers get back. Paths are relative to the folder, with forward slashes."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from nightshift_desktop._shapes import ChangeView, LeftOutView, RollbackStep, SnapshotView
+from nightshift_desktop._shapes import CaveatsView, ChangeView, LeftOutView, RollbackStep, SnapshotView
 from nightshift_desktop.snapshots.coverage import Reason
 
 Kind = Literal["start", "step", "end", "rollback"]
+MAX_LISTED_CAVEATS = 2000
 
 
 def shown(path: str) -> str:
@@ -55,29 +56,84 @@ class Change:
 
 @dataclass(frozen=True)
 class Step:
+    """What a rollback does to one path. `merged` means that it takes out only the task's lines."""
+
     path: str
     action: Literal["restore", "delete"]
+    merged: bool = False
 
     def to_json(self) -> RollbackStep:
-        return {"path": shown(self.path), "action": self.action}
+        step: RollbackStep = {"path": shown(self.path), "action": self.action}
+        if self.merged:
+            step["merged"] = True
+        return step
+
+
+@dataclass(frozen=True)
+class Caveats:
+    """What a list of the task's changes does not tell, and a rollback does not undo."""
+
+    # Changed while the task may have been at work, but perhaps by someone else.
+    uncertain: list[str] = field(default_factory=list)
+    # Left out of the snapshots, and gone.
+    vanished: list[str] = field(default_factory=list)
+    # Added by the task, and too much for a snapshot.
+    uncaptured: list[LeftOut] = field(default_factory=list)
+    # Whether the doubt reaches the folder's files, so that only a person should decide to roll back.
+    in_doubt: bool = False
+
+    def to_json(self) -> CaveatsView:
+        return {
+            "uncertain": [shown(path) for path in self.uncertain[:MAX_LISTED_CAVEATS]],
+            "vanished": [shown(path) for path in self.vanished[:MAX_LISTED_CAVEATS]],
+            "uncaptured": [one.to_json() for one in self.uncaptured[:MAX_LISTED_CAVEATS]],
+        }
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a task did. If it was rolled back since, rolling back to the snapshot `undo` brings it back."""
+
+    changes: list[Change]
+    caveats: Caveats
+    patch: str = ""
+    undo: str | None = None
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`conflicts` are the paths left alone. Rolling back to the snapshot `undo` undoes the rollback."""
+    """What a rollback will do, or did. Rolling back to the snapshot `undo` undoes it."""
 
     to: str
     steps: list[Step]
+    # The task's changes that are left alone.
     conflicts: list[str]
     undo: str | None = None
+    caveats: Caveats = field(default_factory=Caveats)
+    # The conflicts that may hold something that vanished.
+    holders: list[str] = field(default_factory=list)
+    # For a conflict, the other runs that changed it.
+    changed_by: dict[str, list[str]] = field(default_factory=dict)
+    # Whether anything that the task did, or may have overwritten, is not undone.
+    partial: bool = False
+    # Whether overwriting conflicts would undo more.
+    overwritable: bool = False
 
     def to_json(self) -> dict[str, Any]:
+        """The fields after `undo` appear only when there is something to tell."""
+        further = {
+            **self.caveats.to_json(),
+            "holders": [shown(path) for path in self.holders],
+            "changedBy": {shown(path): runs for path, runs in self.changed_by.items()},
+            "partial": self.partial,
+            "overwritable": self.overwritable,
+        }
         return {
             "to": self.to,
             "steps": [step.to_json() for step in self.steps],
             "conflicts": [shown(path) for path in self.conflicts],
             "undo": self.undo,
-        }
+        } | {name: value for name, value in further.items() if value}
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from nightshift_desktop.snapshots.coverage import GIT, join
+from nightshift_desktop.snapshots.coverage import GIT, join, parent_of
 from nightshift_desktop.snapshots.entries import UNSEEN, Edit, Entry, chunks, is_directory, is_left_out
 from nightshift_desktop.snapshots.git_index import is_index, stages_the_same
 from nightshift_desktop.snapshots.store import Store
@@ -34,17 +34,26 @@ class Trees:
         self.store = store
         self._read = lru_cache(maxsize=256)(partial(read_tree, store))
         self._repositories: dict[str, list[Entry]] = {}
+        # By tree and path, so that a deep path is not looked up from the top each time.
+        self._folders: dict[str, dict[str, Entry | None]] = {}
 
     def children(self, entry: Entry | None) -> dict[str, Entry]:
         return self._read(entry.digest) if entry and is_directory(entry) else {}
 
     def entry_at(self, tree: str, path: str) -> Entry | None:
-        entry: Entry | None = _root(tree)
-        for name in path.split("/"):
-            if is_left_out(entry):
-                return UNSEEN
-            entry = self.children(entry).get(name)
-        return entry
+        folders = self._folders.setdefault(tree, {"": _root(tree)})
+        unknown = []
+        folder = parent_of(path)
+        while folder not in folders:
+            unknown.append(folder)
+            folder = parent_of(folder)
+        entry = folders[folder]
+        for folder in reversed(unknown):
+            entry = folders[folder] = self._child(entry, folder)
+        return self._child(entry, path)
+
+    def _child(self, folder: Entry | None, path: str) -> Entry | None:
+        return UNSEEN if is_left_out(folder) else self.children(folder).get(path.rpartition("/")[2])
 
     def state_at(self, tree: str, path: str) -> Entry | None:
         return self.state(path, self.entry_at(tree, path))

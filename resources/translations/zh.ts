@@ -200,6 +200,10 @@
         <translation>添加第一个任务</translation>
     </message>
     <message>
+        <source>Added, but in no snapshot: {path} ({reason})</source>
+        <translation>已新增，但不在任何快照中：{path}（{reason}）</translation>
+    </message>
+    <message>
         <source>Agent</source>
         <translation>智能体</translation>
     </message>
@@ -338,6 +342,10 @@
     <message>
         <source>Changed files</source>
         <translation>改动的文件</translation>
+    </message>
+    <message>
+        <source>Changed, but it is uncertain by whom: {path}</source>
+        <translation>有改动，但不确定是谁改的：{path}</translation>
     </message>
     <message>
         <source>Changes</source>
@@ -660,10 +668,6 @@
         <translation>文件夹中的文件刚被编辑过。等到 {time} 无人改动再开始。</translation>
     </message>
     <message>
-        <source>Files that you changed too are left alone. To undo them as well, add --overwrite.</source>
-        <translation>你也改过的文件保持不动。要一并撤销，请加上 --overwrite。</translation>
-    </message>
-    <message>
         <source>Files: {files}, lines added: {added}, lines removed: {removed}</source>
         <translation>文件：{files}，新增行：{added}，删除行：{removed}</translation>
     </message>
@@ -738,6 +742,10 @@
     <message>
         <source>Go on</source>
         <translation>继续</translation>
+    </message>
+    <message>
+        <source>Gone, and in no snapshot: {path}</source>
+        <translation>已消失，且不在任何快照中：{path}</translation>
     </message>
     <message>
         <source>Have the client ask for usage, or add the task again without a budget.</source>
@@ -902,6 +910,10 @@
     <message>
         <source>It was left as it is. Restore it from a backup, or move it aside to start a new one.</source>
         <translation>它保持原样未动。请从备份恢复，或把它移走以新建一个。</translation>
+    </message>
+    <message>
+        <source>It was partly rolled back. To bring all the work back:</source>
+        <translation>已部分回滚。要找回全部工作：</translation>
     </message>
     <message>
         <source>It was rolled back. To bring the work back:</source>
@@ -1200,6 +1212,10 @@
         <translation>无</translation>
     </message>
     <message>
+        <source>None is left: it was rolled back.</source>
+        <translation>已回滚，没有留下改动。</translation>
+    </message>
+    <message>
         <source>None.</source>
         <translation>无。</translation>
     </message>
@@ -1226,6 +1242,10 @@
     <message>
         <source>Not now</source>
         <translation>暂不</translation>
+    </message>
+    <message>
+        <source>Nothing can be undone.</source>
+        <translation>没有能撤销的内容。</translation>
     </message>
     <message>
         <source>Nothing has run in this folder.</source>
@@ -1382,6 +1402,10 @@
     <message>
         <source>Overwrite my changes to the files in conflict</source>
         <translation>覆盖我对冲突文件的改动</translation>
+    </message>
+    <message>
+        <source>Partly rolled back. To undo that: nightshift rollback {id} --to {undo} --yes</source>
+        <translation>已部分回滚。要撤销这次回滚：nightshift rollback {id} --to {undo} --yes</translation>
     </message>
     <message>
         <source>Paste the key here</source>
@@ -2784,6 +2808,10 @@
         <translation>今晚要让智能体做什么？</translation>
     </message>
     <message>
+        <source>What someone else may have changed is left alone. To undo that as well, add --overwrite.</source>
+        <translation>可能被别人改过的内容保持不动。要一并撤销，请加上 --overwrite。</translation>
+    </message>
+    <message>
         <source>What was checked</source>
         <translation>检查范围</translation>
     </message>
@@ -2952,6 +2980,10 @@
         <translation>冲突：{path}</translation>
     </message>
     <message>
+        <source>conflict: {path}, also changed by task {tasks}</source>
+        <translation>冲突：{path}，任务 {tasks} 也改过它</translation>
+    </message>
+    <message>
         <source>delete: {path}</source>
         <translation>删除：{path}</translation>
     </message>
@@ -3012,6 +3044,10 @@
         <translation>它的进程已结束</translation>
     </message>
     <message>
+        <source>kept, since it may hold what is gone: {path}</source>
+        <translation>保留，因为消失的内容可能就在其中：{path}</translation>
+    </message>
+    <message>
         <source>larger than {limit} MB</source>
         <translation>大于 {limit} MB</translation>
     </message>
@@ -3030,6 +3066,10 @@
     <message>
         <source>no answer</source>
         <translation>没有响应</translation>
+    </message>
+    <message>
+        <source>none</source>
+        <translation>无</translation>
     </message>
     <message>
         <source>not a file, folder or symbolic link</source>
@@ -3112,8 +3152,16 @@
         <translation>明天</translation>
     </message>
     <message>
+        <source>too many files for a snapshot</source>
+        <translation>文件太多，快照放不下</translation>
+    </message>
+    <message>
         <source>unavailable</source>
         <translation>不可用</translation>
+    </message>
+    <message>
+        <source>undo only its lines: {path}</source>
+        <translation>只撤销它改的行：{path}</translation>
     </message>
     <message>
         <source>unknown</source>
@@ -3268,6 +3316,10 @@
         <translation>{path} 是更新版本的 Nightshift 写入的。</translation>
     </message>
     <message>
+        <source>{path}: entries were removed</source>
+        <translation>{path}：有条目被删除</translation>
+    </message>
+    <message>
         <source>{program} cannot be started: {error}.</source>
         <translation>无法启动 {program}：{error}。</translation>
     </message>
@@ -3326,6 +3378,10 @@
     <message>
         <source>{spent} of {limit}</source>
         <translation>{spent} / {limit}</translation>
+    </message>
+    <message>
+        <source>{status}, partly rolled back</source>
+        <translation>{status}，已部分回滚</translation>
     </message>
     <message>
         <source>{status}, rolled back</source>

@@ -37,24 +37,21 @@ def test_a_refreshed_index_is_no_change_but_a_staged_file_is(history, folder):
 @pytest.mark.parametrize("place", ["", "nested/"])
 def test_commits_are_undone_though_the_user_ran_git_status(history, folder, place):
     commit(folder / place, {"a": "old"})
-    before = contents(folder)
+    before = git(folder / place, "log", "--all")
     with attempt(history):
         commit(folder / place, {"a": "task"})
         git(folder / place, "gc")
     refresh_index(folder / place)
     assert changed(history) == {f"{place}.git": "modified", f"{place}a": "modified"}
     assert history.rollback().conflicts == []
-    assert (contents(folder), changed(history)) == (before, {})
+    assert (git(folder / place, "log", "--all"), changed(history)) == (before, {})
+    assert git(folder / place, "status", "--short") == ""
 
 
-def test_a_repository_that_both_changed_is_one_conflict(history, folder):
+def test_a_branch_that_the_user_made_since_is_no_conflict(history, folder):
     commit(folder, {"a": "old"})
-    before = contents(folder)
     with attempt(history):
         commit(folder, {"a": "task"})
     git(folder, "branch", "mine")
-    repository = contents(folder / ".git")
-    assert history.rollback().conflicts == [".git"]
-    assert contents(folder / ".git") == repository
-    history.rollback(overwrite_conflicts=True)
-    assert contents(folder) == before
+    assert history.rollback().conflicts == []
+    assert (git(folder, "show", "HEAD:a"), git(folder, "show", "mine:a")) == ("old", "task")
