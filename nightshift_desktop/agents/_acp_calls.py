@@ -5,6 +5,7 @@ from typing import Any
 
 from acp.schema import (
     ContentToolCallContent,
+    FileEditToolCallContent,
     TextContentBlock,
     ToolCallProgress,
     ToolCallStart,
@@ -15,6 +16,7 @@ from nightshift_desktop.agents.seam import ToolCall
 
 CallUpdate = ToolCallStart | ToolCallProgress | ToolCallUpdate
 
+_KEPT_CHARACTERS = 4000
 # ACP has no field for it. Claude Code begins a failed command's output with it.
 _EXIT_CODE_IN_WORDS = re.compile(r"Exit code (\d{1,10})\n?")
 
@@ -30,6 +32,8 @@ class ReportedCall:
         self._arguments: dict[str, Any] = {}
         self._paths: list[str] = []
         self._content = ""
+        self._printed = ""
+        self._exit: Any = None
         self._raw_output: Any = None
         self._status: str | None = None
 
@@ -40,6 +44,12 @@ class ReportedCall:
         self._raw_output = news.raw_output or self._raw_output
         if isinstance(news.raw_input, dict):
             self._arguments |= news.raw_input
+        # Codex's own way to tell of a command.
+        printed = _dig(news.field_meta, "terminal_output_delta", "data") or ""
+        self._printed = (self._printed + str(printed))[-_KEPT_CHARACTERS:]
+        self._exit = _dig(news.field_meta, "terminal_exit") or self._exit
+        diffs = [one.path for one in news.content or () if isinstance(one, FileEditToolCallContent)]
+        self._paths = self._paths or diffs
         if news.locations:
             self._paths = [location.path for location in news.locations]
         # Before it runs, the content only describes the call.
@@ -69,8 +79,9 @@ class ReportedCall:
 
     @property
     def exit_code(self) -> int | None:
-        for place in (("metadata", "exit"), ("exit_code",), ("exitCode",)):
-            if isinstance(code := _dig(self._raw_output, *place), int):
+        told = (self._exit, self._raw_output, _dig(self._raw_output, "metadata"))
+        for code in (_dig(one, key) for one in told for key in ("exit_code", "exitCode", "exit")):
+            if isinstance(code, int):
                 return code
         if self._kind != "execute":
             return None
@@ -84,7 +95,7 @@ class ReportedCall:
         if isinstance(self._raw_output, str):
             in_words = self._status == "failed" and _EXIT_CODE_IN_WORDS.match(self._raw_output)
             return self._raw_output[in_words.end() :] if in_words else self._raw_output
-        return str(_dig(self._raw_output, "formatted_output") or self._content)
+        return self._printed or self._content
 
 
 def _dig(value: Any, *keys: str) -> Any:

@@ -14,9 +14,12 @@ from acp import PROTOCOL_VERSION, Client, RequestError, connect_to_agent
 from acp.connection import StreamEvent
 from acp.schema import (
     AgentCapabilities,
+    ClientCapabilities,
+    ClientSessionCapabilities,
     Implementation,
     LoadSessionResponse,
     NewSessionResponse,
+    NoticeCapabilities,
     ResumeSessionResponse,
     SessionCapabilities,
     SessionNotification,
@@ -61,10 +64,14 @@ class AcpClient:
         self._can = AgentCapabilities()
         self._can_with_sessions = SessionCapabilities()
         self.session_id: str | None = None
+        self.agent_version = ""
 
     async def greet(self) -> None:
         client = Implementation(name="nightshift", version=__version__)
-        hello = await self._answer(self._agent.initialize(PROTOCOL_VERSION, client_info=client))
+        # Otherwise an agent's warnings come as part of its answer.
+        offered = ClientCapabilities(session=ClientSessionCapabilities(notices=NoticeCapabilities()))
+        hello = await self._answer(self._agent.initialize(PROTOCOL_VERSION, offered, client))
+        self.agent_version = headline(hello.agent_info.version) if hello.agent_info else ""
         self._can = hello.agent_capabilities or self._can
         self._can_with_sessions = self._can.session_capabilities or self._can_with_sessions
 
@@ -88,6 +95,10 @@ class AcpClient:
         opened = opened or await self._answer(self._agent.load_session(**where))
         self.session_id = session_id
         return opened
+
+    async def give_title(self, title: str) -> None:
+        if title and self._can_with_sessions.title is not None:
+            await self._answer(self._agent.set_session_title(str(self.session_id), title))
 
     async def insist_on(self, wanted: Mapping[str, str], opened: _Opened) -> None:
         for option in opened.config_options or ():
@@ -113,6 +124,15 @@ class AcpClient:
             if not cursor:
                 break
         return found
+
+    async def extension(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
+        """Asks for something that only this agent offers. Empty if it does not."""
+        try:
+            return await self._answer(self._agent.ext_method(method, params)) or {}
+        except AgentError as error:
+            if error.code != _METHOD_NOT_FOUND.code:
+                raise
+            return {}
 
     async def cancel(self) -> None:
         if self.session_id is not None:

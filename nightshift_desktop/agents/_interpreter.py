@@ -13,8 +13,12 @@ def with_own_node(command: list[str]) -> list[str]:
     """A project may pin a Node that is too old for the agent. Blocks."""
     with suppress(OSError), open(command[0], "rb") as program:
         if program.read(len(_NODE_SCRIPT)) == _NODE_SCRIPT:
-            # nvm and its like install a package's commands beside the Node that they are for.
-            places = os.pathsep.join([os.path.dirname(command[0]), child_environment()["PATH"]])
-            if node := shutil.which("node", path=places):
-                return [node, *command]
+            node = node_for(command[0])
+            return [node, *command] if node else command
     return command
+
+
+def node_for(program: str) -> str | None:
+    """nvm and its like install a package's commands beside the Node that they are for. Blocks."""
+    places = os.pathsep.join([os.path.dirname(program), child_environment()["PATH"]])
+    return shutil.which("node", path=places)

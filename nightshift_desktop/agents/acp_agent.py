@@ -1,7 +1,7 @@
 """Any program that speaks the Agent Client Protocol. The built-in agents refine this."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from nightshift_desktop.agents.acp_session import AcpSession, Program
 from nightshift_desktop.agents.seam import Agent, Launch, Supervisor, locate
@@ -10,9 +10,16 @@ from nightshift_desktop.language import tr
 
 
 class AcpAgent(Agent):
+    """An agent that is started as a program, and driven over its standard input and output."""
+
+    tested_version: ClassVar[str] = ""
+
     def command(self) -> list[str]:
+        return locate(self.settings.command, self.how_to_install(), self.task_path)
+
+    def how_to_install(self) -> str:
         remedy = tr("Install it, or correct its command under [agents.{name}] in config.toml.")
-        return locate(self.settings.command, remedy.format(name=self.name), self.task_path)
+        return remedy.format(name=self.name)
 
     def session(self, launch: Launch, supervisor: Supervisor) -> AcpSession:
         return AcpSession(lambda: self.program(launch), launch, supervisor, self.has_plugin)
@@ -21,6 +28,14 @@ class AcpAgent(Agent):
         session = AcpSession(lambda: self.program(launch), launch, None, self.has_plugin)
         try:
             return await session.conversations()
+        finally:
+            await session.close()
+
+    async def version(self, launch: Launch) -> str:
+        """Empty if it does not say. Raises Stopped."""
+        session = AcpSession(lambda: self.program(launch), launch, None, self.has_plugin)
+        try:
+            return await session.version()
         finally:
             await session.close()
 

@@ -1,7 +1,7 @@
 """One conversation with an agent's process, over the Agent Client Protocol."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -31,6 +31,10 @@ class Program:
     """The agent's own options for a conversation."""
     options: Mapping[str, str] = field(default_factory=dict)
     """What to insist on: a conversation remembers its model and mode, which may evade gate and guard."""
+    prepare: "Callable[[AcpClient], Awaitable[None]] | None" = None
+    """What must be arranged with the agent before a conversation opens."""
+    title: str = ""
+    """For a new conversation, if the agent must not choose one."""
 
 
 class AcpSession:
@@ -59,6 +63,11 @@ class AcpSession:
             async with asyncio.timeout(START_LIMIT_S):
                 client = await self._start(await asyncio.to_thread(self._program))
                 return await client.conversations()
+
+    async def version(self) -> str:
+        with _failure_as_ending():
+            client = await self._start(await asyncio.to_thread(self._program))
+        return client.agent_version
 
     async def turn(self, message: str) -> TurnEnd:
         client = self._client
@@ -106,8 +115,11 @@ class AcpSession:
 
     async def _open_conversation(self, client: "AcpClient", program: Program) -> None:
         launch = self._launch
+        if program.prepare is not None:
+            await program.prepare(client)
         if launch.session_id is None:
             opened = await client.begin(launch.folder, program.meta)
+            await client.give_title(program.title)
         else:
             with _refusal_as_lost_conversation():
                 opened = await client.reopen(launch.session_id, launch.folder, program.meta)

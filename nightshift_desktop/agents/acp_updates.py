@@ -14,6 +14,7 @@ from acp.schema import (
     DeniedOutcome,
     PermissionOption,
     RequestPermissionResponse,
+    SessionUpdateNotice,
     TextContentBlock,
     ToolCallProgress,
     ToolCallStart,
@@ -26,6 +27,7 @@ from nightshift_desktop.agents._tool_steps import record_call
 from nightshift_desktop.agents.seam import Supervisor
 from nightshift_desktop.store._step_log import StepLog
 from nightshift_desktop.tasks._steps import PlanItem
+from nightshift_desktop.text import headline
 
 MAX_ANSWER_CHARACTERS = 200_000
 
@@ -56,6 +58,9 @@ class Updates:
             return
         if isinstance(update, AgentMessageChunk) and isinstance(update.content, TextContentBlock):
             self._hear_words(self._supervisor, update.content.text)
+        elif isinstance(update, SessionUpdateNotice):
+            notice = ": ".join(filter(None, [update.title, update.description]))
+            self._supervisor.said(f"{headline(notice, 500)}\n")
         elif isinstance(update, AgentPlanUpdate) and self._steps:
             self._steps.plan([PlanItem(text=entry.content, status=entry.status) for entry in update.entries])
         elif isinstance(update, ToolCallStart | ToolCallProgress):
@@ -103,7 +108,8 @@ class Updates:
     def _hear_of_call(self, supervisor: Supervisor, update: CallUpdate) -> None:
         call = self._merged(update)
         call_id = update.tool_call_id
-        if self._steps and call.is_described and not self._steps.was_refused(call_id):
+        # What the guard was told of a call is at least as exact.
+        if self._steps and call.is_described and not self._steps.was_judged(call_id):
             record_call(self._steps, call.tool_call)
         if call.has_ended:
             del self._calls[call_id]

@@ -1,5 +1,6 @@
 """The agents by name."""
 
+from nightshift_desktop.agents._codex import Codex
 from nightshift_desktop.agents.acp_agent import AcpAgent
 from nightshift_desktop.agents.claude import Claude
 from nightshift_desktop.agents.dsh import Dsh
@@ -9,7 +10,13 @@ from nightshift_desktop.agents.shell import Shell
 from nightshift_desktop.home import Home
 from nightshift_desktop.settings.model import Settings
 
-_BUILT_IN: dict[str, type[Agent]] = {"dsh": Dsh, "claude": Claude, "opencode": Opencode, "shell": Shell}
+_BUILT_IN: dict[str, type[Agent]] = {
+    "dsh": Dsh,
+    "claude": Claude,
+    "opencode": Opencode,
+    "codex": Codex,
+    "shell": Shell,
+}
 
 
 def agent_named(name: str | None, settings: Settings, home: Home, task_path: str = "") -> Agent:

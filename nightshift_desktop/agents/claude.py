@@ -13,10 +13,13 @@ _GUARDED_TOOLS = ("Bash", "PowerShell", "Edit", "Write", "NotebookEdit", "Read",
 
 class Claude(AcpAgent):
     wires = ("anthropic",)
+    tested_version = "0.101"
 
     def command(self) -> list[str]:
-        remedy = tr("With Node 22 or later, run `npm install -g @agentclientprotocol/claude-agent-acp`.")
-        return locate(self.settings.command or ("claude-agent-acp",), remedy, self.task_path)
+        return locate(self.settings.command or ("claude-agent-acp",), self.how_to_install(), self.task_path)
+
+    def how_to_install(self) -> str:
+        return tr("With Node 22 or later, run `npm install -g @agentclientprotocol/claude-agent-acp`.")
 
     def program(self, launch: Launch) -> Program:
         own = {

@@ -1,5 +1,6 @@
 """DeepSeek Harness, the agent that ships with Nightshift."""
 
+import asyncio
 import json
 import sys
 from pathlib import Path
@@ -47,6 +48,14 @@ class Dsh(AcpAgent):
             cause = tr("The bundled agent cannot be found: {error}.").format(error=error)
             raise NightshiftError(cause, tr("Install Nightshift again.")) from None
 
+    def how_to_install(self) -> str:
+        return super().how_to_install() if self.settings.command else tr("Install Nightshift again.")
+
+    async def version(self, launch: Launch) -> str:
+        # Over ACP it gives the version of one plugin, which never changes.
+        await super().version(launch)
+        return "" if self.settings.command else await asyncio.to_thread(_bundled_version)
+
     def sandbox(self) -> str | None:
         return dsh_sandbox.find() if self.settings.sandbox else None
 
@@ -80,6 +89,15 @@ class Dsh(AcpAgent):
             self.environment(launch, own),
             options={"model": json.dumps([route, launch.model], separators=(",", ":"), ensure_ascii=False)},
         )
+
+
+def _bundled_version() -> str:
+    from importlib import metadata
+
+    try:
+        return metadata.version("deepseek-harness-runtime-bin")
+    except metadata.PackageNotFoundError:
+        return ""
 
 
 def _routed(launch: Launch) -> tuple[str, list[dict[str, Any]]]:

@@ -13,9 +13,13 @@ _PERMISSIONS = dict.fromkeys(("bash", "edit", "read"), "ask") | {"external_direc
 
 
 class Opencode(AcpAgent):
+    tested_version = "1.19"
+
     def command(self) -> list[str]:
-        remedy = tr("Run `npm install -g opencode-ai`.")
-        return locate(self.settings.command or ("opencode", "acp"), remedy, self.task_path)
+        return locate(self.settings.command or ("opencode", "acp"), self.how_to_install(), self.task_path)
+
+    def how_to_install(self) -> str:
+        return tr("Run `npm install -g opencode-ai`.")
 
     def program(self, launch: Launch) -> Program:
         if "openai" in launch.gate_urls:

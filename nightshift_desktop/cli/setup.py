@@ -68,17 +68,19 @@ def demo(no_window: bool) -> None:
 @click.argument("command", nargs=-1, required=True)
 def run_through_gate(provider: str | None, command: tuple[str, ...]) -> None:
     """Run a client through the gate, with the stored key. Any OpenAI- or Anthropic-style one will do."""
-    from nightshift_desktop.client_setup import client_variables, without_proxy_for_gate
+    from nightshift_desktop.agents._clients import through_gate
+    from nightshift_desktop.client_setup import without_proxy_for_gate
     from nightshift_desktop.system.keys import keyless_environment
 
     settings = _settings()
-    query = {"provider": settings.provider(provider).name, "label": " ".join(command)[:200]}
+    chosen = settings.provider(provider)
+    query = {"provider": chosen.name, "label": " ".join(command)[:200]}
     response = client.open_route("POST", "exec", query)
     if response is None:
         raise NightshiftError(not_running())
     lease = json.loads(response.readline())
     environment = without_proxy_for_gate(keyless_environment(settings))
-    environment |= client_variables(lease["urls"], lease["token"]) | {"NIGHTSHIFT_MODEL": lease["model"]}
+    environment = through_gate(environment, lease["urls"], lease["token"], chosen, lease["model"])
     try:
         process = subprocess.Popen(command, env=environment)
     except OSError as error:

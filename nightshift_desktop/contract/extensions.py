@@ -8,6 +8,7 @@ _INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md
 _EXTENSIONS = (
     ".mcp.json", "mcp.json", ".*/mcp.json", "opencode.json*", ".claude/settings*.json", ".dsh/*.y*ml",
     ".claude/skills/**/*", ".agents/skills/**/*", ".dsh/skills/**/*", ".opencode/skill*/**/*",
+    ".codex/config.toml", ".codex/hooks.json", ".codex/rules/*", ".codex/skills/**/*",
 )  # fmt: skip
 
 

@@ -10,6 +10,7 @@ from typing import Self
 
 from aiohttp import web
 
+from nightshift_desktop.demo._responses import as_messages
 from nightshift_desktop.demo.script import Step, step_due
 from nightshift_desktop.demo.wires import BY_PATH_END, USAGE, Said
 from nightshift_desktop.pricing.tokens import Tokens
@@ -94,9 +95,7 @@ class ScriptedProvider:
             return _refusal(404)
         asked = await request.json()
         tools = asked.get("tools") or []
-        step = step_due(
-            asked.get("messages") or [{"role": "user", "content": asked["input"]}], self._stand_ins
-        )
+        step = step_due(asked.get("messages") or as_messages(asked["input"]), self._stand_ins)
         seen = Seen(time.time(), request.path, asked["model"], f"{step.verb} {step.text}", bool(tools))
         self.log.append(seen)
         hindrance = await self._hindrance(step, bool(tools)) if self._takes_key(request) else ("fail", "401")

@@ -40,7 +40,10 @@ class Step:
             return name, arguments
         if self.verb != "bash":
             return None
-        offered = (tool.get("function", tool).get("name", "") for tool in tools)
+        offered = [tool.get("function", tool).get("name", "") for tool in tools]
+        if "exec_command" in offered:
+            # Codex's tool. It moves a command to the background after this long, which is its limit.
+            return "exec_command", json.dumps({"cmd": self.text, "yield_time_ms": 30_000})
         shell = next((name for name in offered if name.lower() in ("bash", "pwsh")), "bash")
         return shell, json.dumps({"command": self.text, "description": "Scripted step"})
 

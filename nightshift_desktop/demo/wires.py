@@ -5,6 +5,7 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
+from nightshift_desktop.demo._responses import output_item
 from nightshift_desktop.pricing.tokens import Tokens
 
 USAGE = Tokens(uncached_input=10_000, cache_read=90_000, output=2_000)
@@ -98,8 +99,7 @@ def responses(said: Said) -> _Formats:
         "output_tokens": USAGE.output,
         "total_tokens": USAGE.total,
     }
-    part = {"type": "output_text", "text": said.text, "annotations": []}
-    item = {"id": "item", "type": "message", "role": "assistant", "status": "completed", "content": [part]}
+    item = output_item(said.text, said.tool_call)
     status = "incomplete" if said.cut else "completed"
     begun = {
         "id": "resp_scripted",
@@ -116,9 +116,16 @@ def responses(said: Said) -> _Formats:
         "output": [item],
         "usage": usage,
     }
+    empty: dict[str, Any] = {"content": []}
+    growth = {"type": "response.output_text.delta", "content_index": 0, "delta": said.text}
+    if said.tool_call:
+        empty = {"arguments": ""}
+        growth = {"type": "response.function_call_arguments.delta", "delta": said.tool_call[1]}
     events: list[dict[str, Any]] = [
         {"type": "response.created", "response": begun},
-        {"type": "response.output_text.delta", "item_id": "item", "delta": said.text},
+        {"type": "response.output_item.added", "output_index": 0, "item": item | empty},
+        growth | {"output_index": 0, "item_id": item["id"]},
+        {"type": "response.output_item.done", "output_index": 0, "item": item},
         {"type": f"response.{status}", "response": whole},
     ]
     return whole, _named(events)

@@ -17,7 +17,7 @@ from nightshift_desktop.pricing.tariff import Tariff
 from nightshift_desktop.settings.tariffs import OwnTariff, build_tariff, built_in_tariffs, check_complete
 from nightshift_desktop.settings.toml_file import Choice, Section
 
-BUILT_IN_AGENTS = ("dsh", "claude", "opencode", "shell")
+BUILT_IN_AGENTS = ("dsh", "claude", "opencode", "codex", "shell")
 NO_TARIFF = "none"
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _DEEPSEEK_URLS = {

@@ -36,7 +36,7 @@ class StepLog:
         self._running: dict[str, tuple[StepKind, str]] = {}
         self._numbers = itertools.count()
         self._ids: dict[str, str] = {}
-        self._refused: set[str] = set()
+        self._judged: set[str] = set()
         self._plan: list[PlanItem] = []
         self._words = ""
         self._last_write: asyncio.Future[None] | None = None
@@ -50,7 +50,6 @@ class StepLog:
 
     def begin(self, key: str, kind: StepKind, text: str) -> None:
         """Starts a step, or corrects the one that is running under this key."""
-        self._refused.discard(key)
         text = _start_of(text)
         if key not in self._running:
             self._ids[key] = self._add(kind, text)
@@ -67,10 +66,14 @@ class StepLog:
         """Records a refusal, in place of the step that is running under this key."""
         self.begin(key, "refusal", text)
         self.end(key, failed=True, output=reason)
-        self._refused.add(key)
+        self.note_judged(key)
 
-    def was_refused(self, key: str) -> bool:
-        return key in self._refused
+    def note_judged(self, key: str) -> None:
+        self._judged.add(key)
+
+    def was_judged(self, key: str) -> bool:
+        """Whether the guard has seen the call, and so has recorded it."""
+        return key in self._judged
 
     def plan(self, items: list[PlanItem]) -> None:
         items = [

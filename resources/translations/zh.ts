@@ -860,6 +860,10 @@
         <translation>它没有按时完成。</translation>
     </message>
     <message>
+        <source>It does not start: {error}.</source>
+        <translation>它无法启动：{error}。</translation>
+    </message>
+    <message>
         <source>It ends {name} (process {pid}), which this task did not start.</source>
         <translation>它会结束 {name}（进程 {pid}），而该进程不是本任务启动的。</translation>
     </message>
@@ -1762,6 +1766,10 @@
     <message>
         <source>Run `nightshift demo` in a terminal to see why.</source>
         <translation>请在终端中运行 `nightshift demo` 查看原因。</translation>
+    </message>
+    <message>
+        <source>Run `npm install -g @agentclientprotocol/codex-acp`.</source>
+        <translation>运行 `npm install -g @agentclientprotocol/codex-acp`。</translation>
     </message>
     <message>
         <source>Run `npm install -g opencode-ai`.</source>
@@ -2742,6 +2750,14 @@
     <message>
         <source>Verified: {count}</source>
         <translation>已验证：{count}</translation>
+    </message>
+    <message>
+        <source>Version {found} is much newer than {tested}, the one that Nightshift was tested with.</source>
+        <translation>版本 {found} 比 Nightshift 测试过的 {tested} 新很多。</translation>
+    </message>
+    <message>
+        <source>Version {found} is older than {tested}, the one that Nightshift was tested with.</source>
+        <translation>版本 {found} 低于 Nightshift 测试过的 {tested}。</translation>
     </message>
     <message>
         <source>Wait for it to end, or pause it.</source>

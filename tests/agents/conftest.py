@@ -6,7 +6,7 @@ import pytest
 
 TOOLS = Path(__file__).parents[2] / ".tools"
 PATH = os.pathsep.join(map(str, (TOOLS / "node/bin", TOOLS / "agents/node_modules/.bin", os.environ["PATH"])))
-PROGRAMS = {"claude": "claude-agent-acp", "opencode": "opencode"}
+PROGRAMS = {"claude": "claude-agent-acp", "opencode": "opencode", "codex": "codex-acp"}
 
 
 def needing(name):
@@ -15,7 +15,7 @@ def needing(name):
     return pytest.param(name, marks=pytest.mark.skipif(missing, reason=reason))
 
 
-@pytest.fixture(params=["dsh", needing("claude"), needing("opencode")])
+@pytest.fixture(params=["dsh", needing("claude"), needing("opencode"), needing("codex")])
 def agent(request, config, monkeypatch):
     """Makes it the queue's agent. Ask for it before `app`."""
     monkeypatch.setenv("PATH", PATH)

@@ -10,7 +10,11 @@ from nightshift_desktop.agents._interpreter import with_own_node
 from nightshift_desktop.agents._models import context_window
 from nightshift_desktop.agents.catalog import agent_named
 from nightshift_desktop.agents.seam import Launch
+from nightshift_desktop.demo.provider import ScriptedProvider
 from nightshift_desktop.settings.model import Settings
+from tests.agents.conftest import TOOLS, needing
+from tests.support.app import cli
+from tests.support.checks import assert_ledger_equals_log
 
 URLS = {"anthropic": "http://127.0.0.1:1/gate/own/anthropic"}
 OTHER = {"anthropic_url": "https://other.invalid"}
@@ -67,3 +71,21 @@ def test_an_agent_from_npm_runs_on_the_node_beside_it(tmp_path):
     node, *rest = with_own_node([str(tmp_path / "agent"), "--acp"])
     assert Path(node).parent == tmp_path
     assert rest == [str(tmp_path / "agent"), "--acp"]
+
+
+@pytest.mark.parametrize("agent", [needing("claude")], indirect=True)
+def test_exec_sends_claude_code_through_the_gate_whatever_its_settings_say(
+    agent, app, provider, folder, private_home, monkeypatch
+):
+    monkeypatch.setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
+    claude = next(TOOLS.glob("agents/node_modules/@anthropic-ai/claude-agent-sdk-*/claude*"))
+    with ScriptedProvider() as elsewhere:
+        own = {"ANTHROPIC_BASE_URL": elsewhere.url, "ANTHROPIC_AUTH_TOKEN": "x", "ANTHROPIC_MODEL": "opus"}
+        (private_home / ".claude").mkdir()
+        (private_home / ".claude/settings.json").write_text(json.dumps({"env": own, "model": "opus"}))
+        printed = cli("exec", "--", claude, "-p", "@say hello", cwd=folder).stdout
+
+    assert printed.strip() == "hello"
+    assert elsewhere.log == []
+    assert {seen.model for seen in provider.log} == {"deepseek-flash"}
+    assert_ledger_equals_log(app, provider)
