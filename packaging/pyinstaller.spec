@@ -19,6 +19,7 @@ LATE_IMPORTS = [
     "_cffi_backend",  # by pygit2
     "alembic.context",  # by resources/migrations
     "alembic.op",
+    "tree_sitter_powershell",  # by the guard, at its first PowerShell command
 ]
 # Libraries import these if they happen to be installed, as they are beside the tests.
 UNUSED = ["hypothesis", "mypy", "pytest", "_pytest", "rich", "pygments", "setuptools", "tkinter"]
