@@ -5,12 +5,12 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
-from nightshift_desktop.snapshots._long_paths import reachable
+from nightshift_desktop.snapshots._long_paths import Shortcuts
 from nightshift_desktop.snapshots.coverage import join, parent_of
 from nightshift_desktop.snapshots.entries import Edit, Entry, chunks, is_directory, is_left_out, read_entry
 from nightshift_desktop.snapshots.results import shown
@@ -23,6 +23,7 @@ class Restorer:
     def __init__(self, trees: Trees, folder: Path) -> None:
         self._trees = trees
         self._folder = folder
+        self._shortcuts = Shortcuts()
         # The device and inode of each folder that was reached through no link.
         self._real_folders: dict[str, tuple[int, int]] = {}
 
@@ -33,14 +34,15 @@ class Restorer:
         skipped = set()
         with _explained(str(self._folder)):
             self._folder.mkdir(exist_ok=True)
-        # Removals come first, because on some file systems "Readme" is in the way of "README".
-        for edit, planned_path in reversed(work):
-            if _needs_removal(edit) and not self._change(edit.path, edit.before, None):
-                skipped.add(planned_path)
-        for edit, planned_path in work:
-            expected = None if _needs_removal(edit) else edit.before
-            if edit.after and not self._change(edit.path, expected, edit.after):
-                skipped.add(planned_path)
+        with closing(self._shortcuts):
+            # Removals come first, because on some file systems "Readme" is in the way of "README".
+            for edit, planned_path in reversed(work):
+                if _needs_removal(edit) and not self._change(edit.path, edit.before, None):
+                    skipped.add(planned_path)
+            for edit, planned_path in work:
+                expected = None if _needs_removal(edit) else edit.before
+                if edit.after and not self._change(edit.path, expected, edit.after):
+                    skipped.add(planned_path)
         return skipped
 
     def clear_scratch(self, interrupted: Iterable[Edit]) -> None:
@@ -50,12 +52,12 @@ class Restorer:
             folders.add(parent_of(path))
             if is_repository(path, after):
                 folders.update(parent_of(one.path) for one in self._trees.file_edits(path, before, after))
-        for folder in folders:
-            if self._is_real_folder(folder):
-                with _explained(folder), self._reach(join(folder, SCRATCH_NAME)) as scratch:
-                    if os.path.lexists(scratch):
-                        with _writable(scratch.parent):
-                            _remove(scratch)
+        with closing(self._shortcuts):
+            for folder in filter(self._is_real_folder, sorted(folders)):
+                scratch = Path(self._reach(join(folder, SCRATCH_NAME)))
+                if os.path.lexists(scratch):
+                    with _explained(folder), _writable(scratch.parent):
+                        _remove(scratch)
 
     def _file_edits(self, edit: Edit, now: str) -> list[Edit]:
         if not is_repository(edit.path, edit.before) and not is_repository(edit.path, edit.after):
@@ -66,7 +68,8 @@ class Restorer:
     def _change(self, relative: str, expected: Entry | None, wanted: Entry | None) -> bool:
         if not self._is_real_folder(parent_of(relative)):
             return False
-        with _explained(relative), self._reach(relative) as path:
+        with _explained(relative):
+            path = Path(self._reach(relative))
             if _state_on_disk(path) != expected:
                 return False
             self._real_folders.pop(relative, None)
@@ -79,10 +82,8 @@ class Restorer:
                     self._replace(path, wanted)
         return True
 
-    @contextmanager
-    def _reach(self, relative: str) -> Iterator[Path]:
-        with reachable(f"{self._folder}/{relative}") as name:
-            yield Path(name)
+    def _reach(self, relative: str) -> str:
+        return self._shortcuts.to(f"{self._folder}/{relative}" if relative else str(self._folder))
 
     def _is_real_folder(self, relative: str) -> bool:
         """No link or junction anywhere on the way to it. Each folder on the way is checked only once."""
@@ -99,8 +100,7 @@ class Restorer:
 
     def _identity(self, folder: str) -> tuple[int, int] | None:
         try:
-            with reachable(f"{self._folder}/{folder}" if folder else str(self._folder)) as name:
-                status = os.lstat(name)
+            status = os.lstat(self._reach(folder))
         except OSError:
             return None
         if sys.platform == "win32" and status.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
