@@ -15,6 +15,7 @@ LATE_IMPORTS = [
     *collect_submodules("nightshift_desktop"),
     *collect_submodules("holidays"),
     *collect_submodules("keyring.backends"),
+    *collect_submodules("pygments.lexers"),
     "acp.connection",
     "_cffi_backend",  # by pygit2
     "alembic.context",  # by resources/migrations
@@ -22,7 +23,7 @@ LATE_IMPORTS = [
     "tree_sitter_powershell",  # by the guard, at its first PowerShell command
 ]
 # Libraries import these if they happen to be installed, as they are beside the tests.
-UNUSED = ["hypothesis", "mypy", "pytest", "_pytest", "rich", "pygments", "setuptools", "tkinter"]
+UNUSED = ["hypothesis", "mypy", "pytest", "_pytest", "rich", "setuptools", "tkinter"]
 # Nightshift draws only widgets, and its only images are PNG.
 UNUSED_QT_PLUGINS = {"egldeviceintegrations", "generic", "imageformats", "networkinformation", "tls"}
 

@@ -23,6 +23,11 @@ class Colours:
     warn: str
     bad: str
     peak: str
+    # The colours of code.
+    keyword: str = "#a3308f"
+    string: str = "#0a5c8a"
+    number: str = "#9a4a00"
+    definition: str = "#4a43c9"
 
 
 LIGHT = Colours(
@@ -34,6 +39,7 @@ DARK = Colours(
     window="#191a23", sidebar="#13141b", card="#22232f", field="#1b1c26", border="#383a4c",
     text="#e9eaf3", muted="#9a9eb5", accent="#a5a2ff", button="#625de8",
     good="#52cf92", warn="#eab25c", bad="#ff8589", peak="#e09a38",
+    keyword="#f19ae0", string="#8fd0f5", number="#f3b67c", definition="#b9b6ff",
 )  # fmt: skip
 
 _TONES = ("accent", "good", "warn", "bad")
@@ -42,6 +48,8 @@ QToolTip { color: $text; background: $card; border: 1px solid $border; padding: 
 #sidebar { background: $sidebar; }
 #card { background: $card; border: 1px solid $border; border-radius: 10px; }
 #notice { border-radius: 8px; }
+#said, #output { background: $window; border: none; border-radius: 8px; }
+#output { padding: 0; }
 QLabel[tone="muted"] { color: $muted; }
 QScrollArea { border: none; }
 QLineEdit, QPlainTextEdit, QComboBox {
@@ -66,6 +74,10 @@ QPushButton[kind="primary"]:focus { border-color: $text; }
 QPushButton[kind="quiet"] { background: transparent; border-color: transparent; color: $accent; }
 QPushButton[kind="quiet"]:hover, QPushButton[kind="quiet"]:checked { background: $accent_tint; }
 QPushButton[kind="quiet"]:focus { border-color: $accent; }
+QPushButton[kind="link"] {
+    background: transparent; border-color: transparent; color: $accent; padding: 1px 0;
+}
+QPushButton[kind="link"]:focus { border-color: $accent; }
 QPushButton:disabled, QPushButton[kind="primary"]:disabled {
     color: $muted; background: $window; border-color: $border;
 }

@@ -68,6 +68,10 @@
         <translation>1 天</translation>
     </message>
     <message>
+        <source>1 file</source>
+        <translation>1 个文件</translation>
+    </message>
+    <message>
         <source>1 hour</source>
         <translation>1 小时</translation>
     </message>
@@ -86,6 +90,10 @@
     <message>
         <source>? is a file whose lines are not counted: binary, or too large.</source>
         <translation>? 表示未统计行数的文件：二进制或过大。</translation>
+    </message>
+    <message>
+        <source>A binary file.</source>
+        <translation>二进制文件。</translation>
     </message>
     <message>
         <source>A branch needs git, which is not installed.</source>
@@ -208,10 +216,6 @@
         <translation>智能体</translation>
     </message>
     <message>
-        <source>All changed files: {count}</source>
-        <translation>全部改动的文件：{count}</translation>
-    </message>
-    <message>
         <source>Allow it (`retry --allow`), or reply with another way.</source>
         <translation>请允许它（`retry --allow`），或回复它另一种做法。</translation>
     </message>
@@ -280,8 +284,8 @@
         <translation>运行记录</translation>
     </message>
     <message>
-        <source>Back to the queue</source>
-        <translation>返回队列</translation>
+        <source>Back</source>
+        <translation>返回</translation>
     </message>
     <message>
         <source>Balance: {balance}</source>
@@ -294,10 +298,6 @@
     <message>
         <source>Binary file: {old} → {new} bytes.</source>
         <translation>二进制文件：{old} → {new} 字节。</translation>
-    </message>
-    <message>
-        <source>Brief</source>
-        <translation>简报</translation>
     </message>
     <message>
         <source>Brief for {id}, in {folder}</source>
@@ -314,6 +314,10 @@
     <message>
         <source>Budget: {budget}</source>
         <translation>预算：{budget}</translation>
+    </message>
+    <message>
+        <source>By day</source>
+        <translation>按日</translation>
     </message>
     <message>
         <source>By the provider&apos;s URL</source>
@@ -336,12 +340,12 @@
         <translation>取消正在运行的任务吗？</translation>
     </message>
     <message>
-        <source>Change to another.</source>
-        <translation>请切换到其他文件夹。</translation>
+        <source>Cancel {count}</source>
+        <translation>取消 {count} 个</translation>
     </message>
     <message>
-        <source>Changed files</source>
-        <translation>改动的文件</translation>
+        <source>Change to another.</source>
+        <translation>请切换到其他文件夹。</translation>
     </message>
     <message>
         <source>Changed, but it is uncertain by whom: {path}</source>
@@ -444,6 +448,14 @@
         <translation>请关闭那个程序后重试。</translation>
     </message>
     <message>
+        <source>Comment on this line</source>
+        <translation>评论这一行</translation>
+    </message>
+    <message>
+        <source>Comment on this line. It is sent with your reply.</source>
+        <translation>评论这一行。评论会随回复一起发送。</translation>
+    </message>
+    <message>
         <source>Commit or stash them, and accept again.</source>
         <translation>请提交或贮藏它们，然后再次接受。</translation>
     </message>
@@ -472,6 +484,10 @@
         <translation>对话</translation>
     </message>
     <message>
+        <source>Copied</source>
+        <translation>已复制</translation>
+    </message>
+    <message>
         <source>Copied: {client}</source>
         <translation>已复制：{client}</translation>
     </message>
@@ -486,6 +502,10 @@
     <message>
         <source>Copy it again, without the text around it.</source>
         <translation>请重新复制，不要带上前后的文字。</translation>
+    </message>
+    <message>
+        <source>Copy the address into your browser.</source>
+        <translation>请把地址复制到浏览器中。</translation>
     </message>
     <message>
         <source>Copy the lines for {client}</source>
@@ -596,6 +616,10 @@
         <translation>桌面</translation>
     </message>
     <message>
+        <source>Details</source>
+        <translation>详情</translation>
+    </message>
+    <message>
         <source>Discard</source>
         <translation>放弃</translation>
     </message>
@@ -630,6 +654,10 @@
     <message>
         <source>Each finished task appears here with its checks and changes, to keep or roll back.</source>
         <translation>每个结束的任务都会连同检查和改动显示在这里，供你保留或回滚。</translation>
+    </message>
+    <message>
+        <source>Earlier messages: {count}</source>
+        <translation>更早的消息：{count} 条</translation>
     </message>
     <message>
         <source>Edit</source>
@@ -678,6 +706,10 @@
     <message>
         <source>Finish it with `git {operation} --continue`, or drop it with `git {operation} --abort`.</source>
         <translation>请用 `git {operation} --continue` 完成它，或用 `git {operation} --abort` 放弃它。</translation>
+    </message>
+    <message>
+        <source>Finished</source>
+        <translation>已结束</translation>
     </message>
     <message>
         <source>Folder</source>
@@ -796,10 +828,6 @@
         <translation>在新建的空文件夹中</translation>
     </message>
     <message>
-        <source>In all: {amount}</source>
-        <translation>累计：{amount}</translation>
-    </message>
-    <message>
         <source>In double quotes a backslash and b is a backspace. Put the regex in single quotes.</source>
         <translation>在双引号中，反斜杠加 b 表示退格。请把正则表达式放在单引号中。</translation>
     </message>
@@ -876,10 +904,6 @@
         <translation>它已花费 {cost}。</translation>
     </message>
     <message>
-        <source>It has not begun, so it has changed nothing.</source>
-        <translation>它还没有开始，因此没有任何改动。</translation>
-    </message>
-    <message>
         <source>It has not started, ran without snapshots, or is older than the history that is kept.</source>
         <translation>它尚未开始、没有使用快照，或已超出保留的历史。</translation>
     </message>
@@ -944,6 +968,10 @@
         <translation>它的对话正在另一个程序中打开。</translation>
     </message>
     <message>
+        <source>Its permissions are now {mode}.</source>
+        <translation>它的权限现在是 {mode}。</translation>
+    </message>
+    <message>
         <source>Its tariff has no off-peak hours. Run it now, or change the tariff.</source>
         <translation>它的资费没有低谷时段。请立即运行，或修改资费。</translation>
     </message>
@@ -990,6 +1018,10 @@
     <message>
         <source>Leave it out: the task reaches its model through the gate.</source>
         <translation>去掉它即可：任务会通过网关访问模型。</translation>
+    </message>
+    <message>
+        <source>Leave out</source>
+        <translation>不采纳</translation>
     </message>
     <message>
         <source>Let them pass</source>
@@ -1064,8 +1096,16 @@
         <translation>名称</translation>
     </message>
     <message>
+        <source>Name your editor under Settings, Desktop.</source>
+        <translation>请在“设置 › 桌面”中指定你的编辑器。</translation>
+    </message>
+    <message>
         <source>Needing you: {count}</source>
         <translation>待你处理：{count}</translation>
+    </message>
+    <message>
+        <source>Needs you</source>
+        <translation>需要你处理</translation>
     </message>
     <message>
         <source>Never</source>
@@ -1184,6 +1224,10 @@
         <translation>不限，单位 {currency}</translation>
     </message>
     <message>
+        <source>No line break at the end of the file</source>
+        <translation>文件末尾没有换行</translation>
+    </message>
+    <message>
         <source>No longer captured: {reason}.</source>
         <translation>不再纳入快照：{reason}。</translation>
     </message>
@@ -1202,6 +1246,10 @@
     <message>
         <source>No process of this task has that name, so it could only end others.</source>
         <translation>本任务没有叫这个名字的进程，所以它只可能结束别人的进程。</translation>
+    </message>
+    <message>
+        <source>No task matches</source>
+        <translation>没有匹配的任务</translation>
     </message>
     <message>
         <source>No task matches. `nightshift list` alone shows them all.</source>
@@ -1348,6 +1396,10 @@
         <translation>每行一个正则表达式，例如：git push</translation>
     </message>
     <message>
+        <source>Only http and https addresses are opened.</source>
+        <translation>只会打开 http 和 https 地址。</translation>
+    </message>
+    <message>
         <source>Only programs on this computer may call Nightshift, and no web page.</source>
         <translation>只有本机程序可以调用 Nightshift，网页不可以。</translation>
     </message>
@@ -1430,6 +1482,10 @@
     <message>
         <source>Pause until off-peak</source>
         <translation>暂停到低谷</translation>
+    </message>
+    <message>
+        <source>Pause {count}</source>
+        <translation>暂停 {count} 个</translation>
     </message>
     <message>
         <source>Paused for the peak, until you resume it.</source>
@@ -1652,12 +1708,20 @@
         <translation>回复</translation>
     </message>
     <message>
-        <source>Reply to the agent. It goes on in the same conversation, off-peak.</source>
-        <translation>回复智能体。它会在低谷时接着同一个对话继续。</translation>
+        <source>Reply to the agent</source>
+        <translation>回复智能体</translation>
+    </message>
+    <message>
+        <source>Reply with 1 comment</source>
+        <translation>回复（含 1 条评论）</translation>
     </message>
     <message>
         <source>Reply with another way.</source>
         <translation>请回复它另一种做法。</translation>
+    </message>
+    <message>
+        <source>Reply with {count} comments</source>
+        <translation>回复（含 {count} 条评论）</translation>
     </message>
     <message>
         <source>Report</source>
@@ -1700,6 +1764,10 @@
         <translation>恢复队列</translation>
     </message>
     <message>
+        <source>Resume {count}</source>
+        <translation>恢复 {count} 个</translation>
+    </message>
+    <message>
         <source>Retries of a task</source>
         <translation>任务的重试次数</translation>
     </message>
@@ -1730,6 +1798,10 @@
     <message>
         <source>Retry with a larger budget</source>
         <translation>提高预算后重试</translation>
+    </message>
+    <message>
+        <source>Retry {count}</source>
+        <translation>重试 {count} 个</translation>
     </message>
     <message>
         <source>Revert</source>
@@ -1796,6 +1868,14 @@
         <translation>立即运行…</translation>
     </message>
     <message>
+        <source>Run them now?</source>
+        <translation>立即运行这些任务？</translation>
+    </message>
+    <message>
+        <source>Run {count} now…</source>
+        <translation>立即运行 {count} 个…</translation>
+    </message>
+    <message>
         <source>Run {id} is open in {folder}</source>
         <translation>作业 {id} 正在 {folder} 中进行</translation>
     </message>
@@ -1808,8 +1888,8 @@
         <translation>“立即运行”已关闭。</translation>
     </message>
     <message>
-        <source>Running: {count}</source>
-        <translation>运行中：{count}</translation>
+        <source>Running</source>
+        <translation>运行中</translation>
     </message>
     <message>
         <source>Saturday</source>
@@ -1836,6 +1916,10 @@
         <translation>每日节省</translation>
     </message>
     <message>
+        <source>Saved in all: {amount}</source>
+        <translation>累计节省：{amount}</translation>
+    </message>
+    <message>
         <source>Saved {amount}</source>
         <translation>节省了 {amount}</translation>
     </message>
@@ -1846,6 +1930,10 @@
     <message>
         <source>Say what the agent should do.</source>
         <translation>请说明智能体要做什么。</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>搜索</translation>
     </message>
     <message>
         <source>See that task</source>
@@ -1898,6 +1986,10 @@
     <message>
         <source>Shorten them, or raise context_tokens from {limit}.</source>
         <translation>请缩短它们，或调高 context_tokens（现为 {limit}）。</translation>
+    </message>
+    <message>
+        <source>Show all</source>
+        <translation>显示全部</translation>
     </message>
     <message>
         <source>Show balance</source>
@@ -1974,10 +2066,6 @@
     <message>
         <source>Such as 09:00-12:00, 22:00-06:00</source>
         <translation>例如 09:00-12:00, 22:00-06:00</translation>
-    </message>
-    <message>
-        <source>Summary</source>
-        <translation>概要</translation>
     </message>
     <message>
         <source>Sunday</source>
@@ -2228,6 +2316,10 @@
         <translation>{path} 所在的磁盘放不下快照。</translation>
     </message>
     <message>
+        <source>The editor {editor} did not start.</source>
+        <translation>编辑器 {editor} 未能启动。</translation>
+    </message>
+    <message>
         <source>The file has a no-break or full-width space. Type an ordinary space there.</source>
         <translation>文件中有不换行空格或全角空格。请在那里改用普通空格。</translation>
     </message>
@@ -2456,6 +2548,10 @@
         <translation>节省金额未知</translation>
     </message>
     <message>
+        <source>The search looks at prompts, answers, folders and states.</source>
+        <translation>搜索范围是提示词、回答、文件夹和状态。</translation>
+    </message>
+    <message>
         <source>The settings let it through at peak.</source>
         <translation>设置允许在高峰时放行。</translation>
     </message>
@@ -2470,6 +2566,10 @@
     <message>
         <source>The snapshots in {path} were written by a newer Nightshift.</source>
         <translation>{path} 中的快照是更新版本的 Nightshift 写入的。</translation>
+    </message>
+    <message>
+        <source>The task</source>
+        <translation>任务内容</translation>
     </message>
     <message>
         <source>The task is retried as soon as the key is stored.</source>
@@ -2518,10 +2618,6 @@
     <message>
         <source>There are unsaved changes.</source>
         <translation>有未保存的更改。</translation>
-    </message>
-    <message>
-        <source>There is more. Choose one file above, or run `nightshift diff {id}`.</source>
-        <translation>还有更多内容。请在上方选择一个文件，或运行 `nightshift diff {id}`。</translation>
     </message>
     <message>
         <source>There is no API key for {provider}.</source>
@@ -2574,6 +2670,14 @@
     <message>
         <source>These submodules will be empty: {files}. Run `git submodule update --init` first.</source>
         <translation>这些子模块将是空的：{files}。请先运行 `git submodule update --init`。</translation>
+    </message>
+    <message>
+        <source>They do not wait for off-peak hours. Whatever runs in a peak costs the peak price.</source>
+        <translation>它们不会等到低谷时段。在高峰时段运行的部分按高峰价计费。</translation>
+    </message>
+    <message>
+        <source>They go on at once, and cost the peak price for the rest of this peak.</source>
+        <translation>它们会立即继续，在本次高峰剩余的时间里按高峰价计费。</translation>
     </message>
     <message>
         <source>This agent has no conversation to continue yet.</source>
@@ -2662,6 +2766,14 @@
     <message>
         <source>Tokens: {tokens}</source>
         <translation>Token：{tokens}</translation>
+    </message>
+    <message>
+        <source>Too long to show in full. Copy it all</source>
+        <translation>太长，未能完整显示。复制全文</translation>
+    </message>
+    <message>
+        <source>Too much to show. Fold the files above it.</source>
+        <translation>内容太多，显示不下。请先折叠上面的文件。</translation>
     </message>
     <message>
         <source>Top it up, then retry the task.</source>
@@ -2776,6 +2888,10 @@
         <translation>请等待或暂停正在运行的任务，或调高 max_parallel。</translation>
     </message>
     <message>
+        <source>Waiting</source>
+        <translation>等待中</translation>
+    </message>
+    <message>
         <source>Waiting for Nightshift to be started.</source>
         <translation>等待 Nightshift 启动。</translation>
     </message>
@@ -2794,10 +2910,6 @@
     <message>
         <source>Waiting for the tasks ahead of it.</source>
         <translation>等待排在前面的任务。</translation>
-    </message>
-    <message>
-        <source>Waiting: {count}</source>
-        <translation>等待中：{count}</translation>
     </message>
     <message>
         <source>Watch the demo</source>
@@ -2884,6 +2996,10 @@
         <translation>已写入 {path}。填好后请运行 `nightshift preflight`。</translation>
     </message>
     <message>
+        <source>You asked</source>
+        <translation>你的要求</translation>
+    </message>
+    <message>
         <source>You can name an environment variable as the provider&apos;s key_env in config.toml.</source>
         <translation>可以在 config.toml 中用服务商的 key_env 指定一个环境变量。</translation>
     </message>
@@ -2906,6 +3022,10 @@
     <message>
         <source>You paused it.</source>
         <translation>你暂停了它。</translation>
+    </message>
+    <message>
+        <source>You replied</source>
+        <translation>你的回复</translation>
     </message>
     <message>
         <source>Your uncommitted edits are left out: {files}. Commit them, or use --with-changes.</source>
@@ -3040,6 +3160,10 @@
         <translation>失败</translation>
     </message>
     <message>
+        <source>generated</source>
+        <translation>自动生成</translation>
+    </message>
+    <message>
         <source>git {version} is too old for a branch.</source>
         <translation>git {version} 太旧，无法使用分支。</translation>
     </message>
@@ -3066,6 +3190,10 @@
     <message>
         <source>larger than {limit} MB</source>
         <translation>大于 {limit} MB</translation>
+    </message>
+    <message>
+        <source>left out</source>
+        <translation>不采纳</translation>
     </message>
     <message>
         <source>missing: {path}</source>
@@ -3130,6 +3258,10 @@
     <message>
         <source>refused</source>
         <translation>已拒绝</translation>
+    </message>
+    <message>
+        <source>renamed</source>
+        <translation>重命名</translation>
     </message>
     <message>
         <source>restore: {path}</source>
@@ -3204,6 +3336,10 @@
         <translation>你放行</translation>
     </message>
     <message>
+        <source>{address} is not a web page.</source>
+        <translation>{address} 不是网页。</translation>
+    </message>
+    <message>
         <source>{amount} + unknown</source>
         <translation>{amount} + 未知</translation>
     </message>
@@ -3214,6 +3350,10 @@
     <message>
         <source>{count} days</source>
         <translation>{count} 天</translation>
+    </message>
+    <message>
+        <source>{count} files</source>
+        <translation>{count} 个文件</translation>
     </message>
     <message>
         <source>{count} files were dropped together.</source>
@@ -3238,6 +3378,10 @@
     <message>
         <source>{count} seconds</source>
         <translation>{count} 秒</translation>
+    </message>
+    <message>
+        <source>{count} selected</source>
+        <translation>已选 {count} 个</translation>
     </message>
     <message>
         <source>{count} waiting</source>
@@ -3418,6 +3562,10 @@
     <message>
         <source>“{task}” will stop now, and resume the next time Nightshift starts.</source>
         <translation>“{task}”将立即停止，并在下次启动 Nightshift 时继续。</translation>
+    </message>
+    <message>
+        <source>… and {count} more characters</source>
+        <translation>……还有 {count} 个字符</translation>
     </message>
     <message>
         <source>… changes not shown: {count}</source>

@@ -2,29 +2,40 @@
 
 from typing import Any, TypeVar
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nightshift_desktop._shapes import State
 from nightshift_desktop.language import current_language, tr
 from nightshift_desktop.ui.window.header import Header
 from nightshift_desktop.ui.window.hub import Hub, Page
-from nightshift_desktop.ui.window.parts.panels import Notice, column, row
+from nightshift_desktop.ui.window.parts.controls import button
+from nightshift_desktop.ui.window.parts.panels import Notice, column, panel, row
 from nightshift_desktop.ui.window.sidebar import Sidebar
 
 SomePage = TypeVar("SomePage", bound=Page)
 
+_WIDE_FROM = 1000
+
 
 class Body(QWidget):
+    """The sidebar, the header, the messages and the pages."""
+
     def __init__(self, hub: Hub, demo: bool) -> None:
         super().__init__()
-        self._hub, self.language = hub, current_language()
+        self._hub = hub
+        self.language = current_language()
         self._pages: dict[type[Page], Any] = {}
         self._stack = QStackedWidget()
-        self.sidebar, self.header = Sidebar(hub), Header(hub)
-        self.message, self._problems, banner = Notice(closable=True), Notice(), Notice()
+        self.sidebar = Sidebar(hub)
+        self.header = Header(hub)
+        self.message = Notice(closable=True)
+        self._problems = Notice(button(tr("Dismiss"), self._dismiss_problems, "quiet"))
+        banner = Notice()
         notices = (banner, self._problems, self.message)
-        content = column(self.header, *notices, self._stack, grow=self._stack, gap=12, margin=18)
-        self.setLayout(row(self.sidebar, content, grow=content, gap=0))
+        self._content = panel(column(self.header, *notices, self._stack, grow=self._stack, gap=12, margin=16))
+        room = column(self._content)
+        self.setLayout(row(self.sidebar, room, grow=room, gap=0))
         if demo:
             banner.say(tr("This is a demo. The model is scripted: no key, no network, no cost."), "accent")
 
@@ -43,13 +54,31 @@ class Body(QWidget):
 
     def turn_to(self, kind: type[Page]) -> None:
         self._stack.setCurrentWidget(self.page(kind))
+        self.header.setVisible(kind.shows_tariff)
+        self.show_pages(True)
+
+    def show_pages(self, shown: bool) -> None:
+        """They are held back while it is not known which comes first."""
+        was_hidden = self._content.isHidden()
+        self._content.setVisible(shown)
+        self.sidebar.setVisible(shown)
+        if shown and was_hidden:
+            self.current.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.sidebar.set_narrow(self.width() < _WIDE_FROM)
 
     def follow_state(self, state: State) -> None:
         self.sidebar.follow_state(state)
         self.header.follow_state(state)
-        self._problems.say("\n".join(state["problems"]), "warn")
+        problems = [one for one in state["problems"] if one not in self._hub.dismissed_problems]
+        self._problems.say("\n".join(problems), "warn")
 
     def take_over_from(self, earlier: "Body") -> None:
         for kind, page in earlier._pages.items():
             self.page(kind).recall(page.remember())
         self.turn_to(type(earlier.current))
+
+    def _dismiss_problems(self) -> None:
+        self._hub.dismissed_problems.update(self._hub.link.state["problems"])
+        self._problems.clear()

@@ -97,7 +97,7 @@ class Header(QWidget):
         self._emblem = Label()
         self.title, self.countdown, self.strip = Label(scale=1.45, bold=True), Line(tone="muted"), DayStrip()
         words = column(None, self.title, self.countdown, None, gap=2)
-        self.countdown.setMinimumWidth(self.fontMetrics().horizontalAdvance("x") * 44)
+        self.countdown.setMinimumWidth(self.fontMetrics().horizontalAdvance("x") * 40)
         self.setLayout(row(self._emblem, words, self.strip, grow=self.strip, gap=12))
         self.setFixedHeight(max(self.strip.height(), self.sizeHint().height()))
 

@@ -21,6 +21,7 @@ class Hub(QObject):
     told = Signal(str, str)  # A message and its tone
     page_wanted = Signal(str)
     task_wanted = Signal(str)
+    back_wanted = Signal()
     composer_wanted = Signal()
     edit_wanted = Signal(str)
     copy_wanted = Signal(str)
@@ -28,7 +29,9 @@ class Hub(QObject):
 
     def __init__(self, link: EngineLink, window: QWidget) -> None:
         super().__init__(window)
-        self.link, self.window = link, window
+        self.link = link
+        self.window = window
+        self.dismissed_problems: set[str] = set()
 
     def call(
         self,
@@ -56,6 +59,9 @@ class Hub(QObject):
 
 class Page(QWidget):
     """Only the page in sight is told anything."""
+
+    shows_tariff = True
+    """False for a page that needs the header's room."""
 
     def __init__(self, hub: Hub) -> None:
         super().__init__()

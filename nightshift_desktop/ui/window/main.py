@@ -29,6 +29,8 @@ from nightshift_desktop.ui.window.welcome import WelcomePage
 
 SomePage = TypeVar("SomePage", bound=Page)
 
+# A locked keyring may take any time to say whether this is the first run.
+_KEYRING_PATIENCE_MS = 1500
 _PAGES: dict[str, type[Page]] = {
     "queue": QueuePage,
     "morning": MorningPage,
@@ -59,13 +61,16 @@ class MainWindow(QMainWindow):
         self._clock = QTimer(self, interval=1000, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
         self.setWindowIcon(app_icon())
-        self.resize(self.screen().availableSize().boundedTo(QSize(1100, 740)))
+        self.resize(self.screen().availableSize().boundedTo(QSize(1240, 800)))
+        self.setMinimumSize(680, 480)
+        self._came_from: type[Page] = QueuePage
         self._install(Body(hub, demo))
         self._turn_to(QueuePage)
 
         hub.told.connect(self._tell)
         hub.page_wanted.connect(lambda name: self._turn_to(_PAGES[name]))
         hub.task_wanted.connect(self.show_task)
+        hub.back_wanted.connect(lambda: self._turn_to(self._came_from))
         hub.composer_wanted.connect(self.compose)
         hub.edit_wanted.connect(self.edit_task)
         hub.copy_wanted.connect(lambda task_id: self._turn_to(QueuePage).composer.duplicate(task_id))
@@ -78,7 +83,9 @@ class MainWindow(QMainWindow):
         QShortcut(QKeySequence("Ctrl+N"), self, self.compose)
         QShortcut(QKeySequence("Ctrl+W"), self, self.close)
         if not demo:
+            self.body.show_pages(False)
             hub.call(self, credentials.is_first_run, self._welcome)
+            QTimer.singleShot(_KEYRING_PATIENCE_MS, self, lambda: self.body.show_pages(True))
 
     def show_queue(self) -> None:
         self._present(QueuePage)
@@ -92,6 +99,9 @@ class MainWindow(QMainWindow):
     def show_task(self, task_id: str) -> None:
         self.body.page(TaskPage).view.choose(task_id)
         self._present(TaskPage)
+
+    def show_morning(self) -> None:
+        self._present(MorningPage)
 
     def show_report(self, date: str | None = None) -> None:
         self.body.page(ReportsPage).date = date
@@ -128,6 +138,8 @@ class MainWindow(QMainWindow):
 
     def _turn_to(self, kind: type[SomePage]) -> SomePage:
         self.body.message.clear()
+        if kind is not TaskPage:
+            self._came_from = kind
         self.body.turn_to(kind)
         self.body.current.setFocus()
         if self._in_sight:
@@ -144,8 +156,9 @@ class MainWindow(QMainWindow):
             body = Body(self._hub, self._demo)
             body.take_over_from(self.body)
             self._install(body)
-        body, names = self.body, {kind: name for name, kind in _PAGES.items()} | {TaskPage: "queue"}
-        body.sidebar.mark(names.get(type(body.current), ""))
+        body = self.body
+        names = {kind: name for name, kind in _PAGES.items()}
+        body.sidebar.mark(names.get(self._came_from, ""))
         body.follow_state(self._link.state)
         body.header.read_tariff()
         body.current.enter()
@@ -172,3 +185,4 @@ class MainWindow(QMainWindow):
         page = self.body.current
         if is_first_run and isinstance(page, QueuePage) and not page.composer.prompt.toPlainText():
             self._turn_to(WelcomePage)
+        self.body.show_pages(True)

@@ -15,16 +15,19 @@ from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph
 from nightshift_desktop.ui.window.parts.labels import Label, font
 from nightshift_desktop.ui.window.parts.panels import column, row
 
+_NARROW_WIDTH = 60
+
 
 class PageButton(QAbstractButton):
     def __init__(self, name: str, title: str, number: int, hub: Hub) -> None:
         super().__init__()
         self._name, self._tone = name, "accent"
         self.badge = ""
+        self.is_narrow = False
         self.setText(title)
         self.setCheckable(True)
         self.setShortcut(QKeySequence(f"Ctrl+{number}"))
-        self.setToolTip(self.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
+        self.setToolTip(f"{title}  {self.shortcut().toString(QKeySequence.SequenceFormat.NativeText)}")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.clicked.connect(lambda: hub.page_wanted.emit(name))
@@ -53,6 +56,9 @@ class PageButton(QAbstractButton):
             paint_glyph(painter, self._name, QPointF(20, middle), 16, colour("accent" if chosen else "muted"))
             painter.setFont(font(bold=chosen))
             painter.setPen(colour("accent" if chosen else "text"))
+            if self.is_narrow:
+                self._paint_small_badge(painter, area)
+                return
             painter.drawText(area.adjusted(38, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.text())
             if self.badge:
                 painter.setFont(font(0.85, bold=True))
@@ -63,8 +69,22 @@ class PageButton(QAbstractButton):
                 painter.setPen(QColor(colour("card")))
                 painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, self.badge)
 
+    def _paint_small_badge(self, painter: QPainter, area: QRectF) -> None:
+        """A count over the icon's corner, or a dot where the badge is a word."""
+        if self.badge.isdigit():
+            painter.setFont(font(0.7, bold=True))
+            width = max(15, painter.fontMetrics().horizontalAdvance(self.badge) + 6)
+            pill = QRectF(area.right() - width - 1, 1, width, 15)
+            fill_rounded(painter, pill, 7.5, colour(self._tone))
+            painter.setPen(colour("card"))
+            painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, self.badge)
+        elif self.badge:
+            fill_rounded(painter, QRectF(area.right() - 12, 5, 7, 7), 3.5, colour(self._tone))
+
 
 class Sidebar(QFrame):
+    """The pages by name, or in a narrow window by their icons alone."""
+
     def __init__(self, hub: Hub) -> None:
         super().__init__()
         self.setObjectName("sidebar")
@@ -81,12 +101,22 @@ class Sidebar(QFrame):
         }
         logo, self._budget = Label(), Label(tone="muted", scale=0.92, wrap=True)
         logo.setPixmap(app_icon().pixmap(QSize(28, 28), self.devicePixelRatioF()))
-        brand = row(logo, Label("Nightshift", scale=1.2, bold=True), None)
+        self._name = Label("Nightshift", scale=1.2, bold=True)
+        brand = row(logo, self._name, None)
         brand.setContentsMargins(6, 14, 0, 18)
         self.setLayout(
             column(brand, *self.buttons.values(), None, row(self._budget, margin=8), gap=2, margin=10)
         )
-        self.setFixedWidth(self.sizeHint().width())
+        self._full_width = self.sizeHint().width()
+        self.setFixedWidth(self._full_width)
+
+    def set_narrow(self, is_narrow: bool) -> None:
+        self.setFixedWidth(_NARROW_WIDTH if is_narrow else self._full_width)
+        self._name.setVisible(not is_narrow)
+        self._budget.setVisible(not is_narrow)
+        for one in self.buttons.values():
+            one.is_narrow = is_narrow
+            one.update()
 
     def mark(self, page: str) -> None:
         for name, one in self.buttons.items():

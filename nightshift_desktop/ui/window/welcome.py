@@ -36,8 +36,10 @@ class WelcomePage(Page):
             gap=16,
             margin=28,
         )
-        box.setFixedWidth(self.fontMetrics().horizontalAdvance("x") * 90)
-        self.setLayout(column(None, row(None, box, None), None))
+        box.setMaximumWidth(self.fontMetrics().horizontalAdvance("x") * 90)
+        centred = row(None, box, None)
+        centred.setStretchFactor(box, 100)
+        self.setLayout(column(None, centred, None))
         self.setFocusProxy(self.key.key)
         self._start.hide()
         for step in (no_key.hide, self._skip.hide, self._start.show, self._start.setFocus):

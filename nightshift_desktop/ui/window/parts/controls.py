@@ -39,7 +39,7 @@ class Button(QPushButton):
 
 
 def button(text: str, action: Callable[[], object] | None = None, kind: str = "") -> QPushButton:
-    """`kind` is "primary", "quiet" or nothing."""
+    """`kind` is "primary", "quiet", "link" or nothing."""
     made = Button(text.replace("&", "&&"))
     made.setProperty("kind", kind)
     made.setAutoDefault(False)

@@ -75,7 +75,7 @@ def _formats(block: Block) -> tuple[QTextBlockFormat, QTextCharFormat]:
         shape.setTopMargin(2)
         shape.setBottomMargin(2)
     else:
-        letters.setFont(font(1 if block.kind == "heading" else 1.2, bold=True))
+        letters.setFont(font(1.05 if block.kind == "heading" else 1.2, bold=True))
         shape.setTopMargin(14)
         shape.setBottomMargin(4)
     return shape, letters

@@ -24,6 +24,8 @@ def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
         yield part.tabBar()
         yield from _stops(part.currentWidget())
     elif isinstance(part, QScrollArea):
+        if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield part
         yield from _stops(part.widget())
     elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield part

@@ -7,24 +7,38 @@ from PySide6.QtWidgets import QStackedWidget
 from nightshift_desktop._shapes import State, TaskDetails
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import headline
+from nightshift_desktop.ui.window._review.action_bar import ActionBar
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import button
-from nightshift_desktop.ui.window.parts.labels import Label, Line
+from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import Notice, column, empty_state, row
+from nightshift_desktop.ui.window.queue._search import SearchBox
 from nightshift_desktop.ui.window.queue.composer import Composer
+from nightshift_desktop.ui.window.task._groups import Group
+from nightshift_desktop.ui.window.task._several import actions_for_several
 from nightshift_desktop.ui.window.task.listing import TaskList
 from nightshift_desktop.ui.window.task.tabs import preflight_blocks
 
+# With fewer tasks than this, all are in sight.
+_SEARCHED_FROM = 5
+
 
 class QueuePage(Page):
+    """Where tasks are written, found, and put in order."""
+
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._awaiting_preflight: str | None = None
         self._receipt_for: str | None = None
-        self.composer, self.receipt, self.list = Composer(hub), Notice(closable=True), TaskList(hub)
-        self.counts, self._pause = Line(tone="muted"), button("", self._toggle_pause, "quiet")
+        self.composer = Composer(hub)
+        self.receipt = Notice(closable=True)
+        self.list = TaskList(hub)
+        self.counts = Label(tone="muted")
+        self.search = SearchBox(self, self.list)
+        self._selection = ActionBar(at_most=5)
+        self._selection.hide()
+        self._pause = button(tr("Pause the queue"), self._toggle_pause, "quiet")
         self._paused = Notice(button(tr("Resume the queue"), self._toggle_pause))
-        self._pause.setText(tr("Pause the queue"))
         self._faces = QStackedWidget()
         self._faces.addWidget(
             empty_state(
@@ -36,34 +50,33 @@ class QueuePage(Page):
             )
         )
         self._faces.addWidget(self.list)
+        nothing_found = tr("The search looks at prompts, answers, folders and states.")
+        self._faces.addWidget(
+            empty_state("queue", tr("No task matches"), nothing_found, tr("Show all"), self.search.clear)
+        )
         title = Label(tr("Tasks"), scale=1.1, bold=True)
-        heading = row(title, self.counts, self._pause, grow=self.counts, gap=12)
+        heading = row(title, self.counts, self._selection, self.search, self._pause, grow=self.counts, gap=12)
+        heading.setStretchFactor(self._selection, 100)
         self.setLayout(
             column(self.composer, self.receipt, heading, self._paused, self._faces, grow=self._faces)
         )
         self.setFocusProxy(self.composer.prompt)
         self.composer.queued.connect(self._show_receipt)
         self.list.opened.connect(hub.task_wanted)
+        self.list.selection_changed.connect(self._offer_for_selection)
+        self._selection.focus_lost.connect(self.list.setFocus)
+        self.search.textChanged.connect(lambda: self._list_tasks(hub.link.state))
 
     def enter(self) -> None:
         self.composer.refresh()
         super().enter()
 
     def follow_state(self, state: State) -> None:
-        stuck = [task for task in state["history"] if task["needsAttention"]]
-        over = [task for task in state["history"] if not task["needsAttention"]]
-        self.list.show_tasks([*stuck, *state["running"], *state["queue"], *over])
-        self._faces.setCurrentIndex(bool(self.list.tasks))
-        counts = {
-            tr("Needing you: {count}"): len(stuck),
-            tr("Running: {count}"): len(state["running"]),
-            tr("Waiting: {count}"): len(state["queue"]),
-        }
-        self.counts.say("  ·  ".join(text.format(count=count) for text, count in counts.items() if count))
-        self._pause.setVisible(not state["paused"])
+        self._list_tasks(state)
         self._paused.say(
             tr("The queue is paused. No task starts until you resume it.") * state["paused"], "warn"
         )
+        over = (task for task in state["history"] if not task["needsAttention"])
         if any(task["id"] == self._receipt_for for task in over):
             self._drop_receipt(None)
         if task_id := self._awaiting_preflight:
@@ -76,6 +89,30 @@ class QueuePage(Page):
 
     def recall(self, memory: Any) -> None:
         self.composer.fill(memory)
+
+    def _list_tasks(self, state: State) -> None:
+        parts = {
+            tr("Needs you"): [task for task in state["history"] if task["needsAttention"]],
+            tr("Running"): state["running"],
+            tr("Waiting"): state["queue"],
+            tr("Finished"): [task for task in state["history"] if not task["needsAttention"]],
+        }
+        total = sum(map(len, parts.values()))
+        has_sections = sum(map(bool, parts.values())) > 1
+        self.list.show_groups(
+            [Group(title if has_sections else "", self.search.among(tasks)) for title, tasks in parts.items()]
+        )
+        self._faces.setCurrentIndex(1 if self.list.tasks else 2 if total else 0)
+        self.search.setVisible(total >= _SEARCHED_FROM or self.search.is_in_use())
+        self._offer_for_selection()
+
+    def _offer_for_selection(self) -> None:
+        selected = self.list.selected
+        is_several = len(selected) > 1
+        self._selection.offer(actions_for_several(self.hub, selected) if is_several else {})
+        self._selection.setVisible(is_several)
+        self._pause.setVisible(not is_several and not self.hub.link.state["paused"])
+        self.counts.say(tr("{count} selected").format(count=len(selected)) if is_several else "")
 
     def _toggle_pause(self) -> None:
         paused = self.hub.link.state["paused"]

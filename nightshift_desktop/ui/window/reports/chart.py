@@ -1,4 +1,4 @@
-"""Bars of what each day saved."""
+"""Bars of what each day cost, and on top of that what it saved."""
 
 from datetime import date, timedelta
 
@@ -13,35 +13,42 @@ from nightshift_desktop.text import money
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import font, tooltip
+from nightshift_desktop.wording import cost_of
 
 _DAYS = 14
 
 
 class SavingsChart(QWidget):
+    """Two weeks of reports. A whole bar is what its day would have cost at the peak price."""
+
     day_chosen = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
         self.days: list[tuple[str, ReportSummary | None]] = []
-        self._chosen, self._currency = "", ""
-        self.setMinimumSize(260, 130)
+        self._chosen = ""
+        self._currency = ""
+        self.setMinimumSize(240, 140)
         self.setMouseTracking(True)
         self.setAccessibleName(tr("Saved by day"))
 
     def show_reports(self, reports: list[ReportSummary], chosen: ReportSummary) -> None:
         """Two weeks that hold the chosen day, and end with the latest report if they can."""
         by_date = {report["date"]: report for report in reports}
-        self._chosen, self._currency = chosen["date"], chosen["currency"]
-        day, last = date.fromisoformat(self._chosen), date.fromisoformat(max([self._chosen, *by_date]))
-        last -= timedelta(days=(last - day).days // _DAYS * _DAYS)
+        self._chosen = chosen["date"]
+        self._currency = chosen["currency"]
+        last = date.fromisoformat(max([self._chosen, *by_date]))
+        last -= timedelta(days=(last - date.fromisoformat(self._chosen)).days // _DAYS * _DAYS)
         dates = [(last - timedelta(days=back)).isoformat() for back in reversed(range(_DAYS))]
         self.days = [(one, by_date.get(one)) for one in dates]
+        self.setAccessibleDescription("\n".join(_in_words(report) for _, report in self.days if report))
         self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        day, report = self._day_at(event.position())
-        words = f"{day}: {saving_of(report)}" if report else ""
-        QToolTip.showText(event.globalPosition().toPoint(), tooltip(words), self)
+        _, report = self._day_at(event.position())
+        QToolTip.showText(
+            event.globalPosition().toPoint(), tooltip(_in_words(report) if report else ""), self
+        )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         day, report = self._day_at(event.position())
@@ -49,28 +56,53 @@ class SavingsChart(QWidget):
             self.day_chosen.emit(day)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        amounts = [self._saved(report) for _, report in self.days]
-        highest = max((amount for amount in amounts if amount), default=1)
+        highest = max((sum(self._amounts(report)) for _, report in self.days), default=0) or 1
         with QPainter(self) as painter:
             painter.setFont(font(0.85))
-            line, slot = painter.fontMetrics().height(), self.width() / _DAYS
+            line = painter.fontMetrics().height()
             floor = self.height() - line - 4
+            slot = self.width() / _DAYS
             painter.fillRect(QRectF(0, floor, self.width(), 1), colour("border"))
-            for index, ((day, report), amount) in enumerate(zip(self.days, amounts, strict=True)):
-                chosen, middle = day == self._chosen, slot * (index + 0.5)
-                height = max(2, amount / highest * (floor - line - 4)) if report and amount is not None else 0
-                bar = QRectF(middle - slot * 0.32, floor - height, slot * 0.64, height)
-                fill_rounded(painter, bar, 3, colour("good") if chosen else tint("good", 0.4))
-                painter.setPen(colour("text" if chosen else "muted"))
-                self._write(painter, middle, floor + 4, day[8:].lstrip("0"))
-                if report and amount is None:
-                    self._write(painter, middle, floor - line - 2, "?")
-                elif amount and amount == highest:
-                    self._write(painter, middle, bar.top() - line - 2, money(amount, self._currency))
+            self._paint_legend(painter)
+            for index, (day, report) in enumerate(self.days):
+                foot = QRectF(slot * (index + 0.18), floor, slot * 0.64, 0)
+                painter.setPen(colour("text" if day == self._chosen else "muted"))
+                self._write(painter, foot.center().x(), floor + 4, day[8:].lstrip("0"))
+                if report:
+                    self._paint_bar(painter, foot, report, (floor - 2 * line - 8) / highest)
 
-    def _saved(self, report: ReportSummary | None) -> float | None:
-        """None where it is unknown, or in another currency: money is never converted."""
-        return report["savedVsPeak"] if report and report["currency"] == self._currency else None
+    def _paint_bar(self, painter: QPainter, foot: QRectF, report: ReportSummary, scale: float) -> None:
+        is_chosen = report["date"] == self._chosen
+        cost, saved = self._amounts(report)
+        top = foot.top()
+        for amount, tone in ((cost, "button"), (saved, "good")):
+            if amount:
+                height = max(2, amount * scale)
+                top -= height
+                part = QRectF(foot.left(), top, foot.width(), height - (tone == "good"))
+                fill_rounded(painter, part, 2, tint(tone, 1 if is_chosen else 0.45))
+        above = top - painter.fontMetrics().height() - 2
+        if report["unpricedRequests"] or report["currency"] != self._currency:
+            self._write(painter, foot.center().x(), above, "?")
+        elif is_chosen:
+            self._write(painter, foot.center().x(), above, money(cost, self._currency))
+
+    def _paint_legend(self, painter: QPainter) -> None:
+        keys = [(tr("Cost"), "button")]
+        if any(self._amounts(report)[1] for _, report in self.days):
+            keys.append((tr("Saved"), "good"))
+        left = 0
+        painter.setPen(colour("muted"))
+        for name, tone in keys:
+            fill_rounded(painter, QRectF(left, painter.fontMetrics().height() / 2 - 4, 8, 8), 2, colour(tone))
+            painter.drawText(QPointF(left + 12, painter.fontMetrics().ascent()), name)
+            left += painter.fontMetrics().horizontalAdvance(name) + 26
+
+    def _amounts(self, report: ReportSummary | None) -> tuple[float, float]:
+        """What is known of the cost and the saving. Money in another currency is never converted."""
+        if report is None or report["currency"] != self._currency:
+            return 0, 0
+        return report["cost"] or 0, report["savedVsPeak"] or 0
 
     def _day_at(self, place: QPointF) -> tuple[str, ReportSummary | None]:
         index = int(place.x() / self.width() * _DAYS)
@@ -82,3 +114,8 @@ class SavingsChart(QWidget):
         painter.drawText(
             QRectF(left, top, size.width() + 2, size.height()), Qt.AlignmentFlag.AlignCenter, text
         )
+
+
+def _in_words(report: ReportSummary) -> str:
+    cost = tr("Cost: {cost}").format(cost=cost_of(report))
+    return f"{report['date']}\n{cost}\n{saving_of(report)}"

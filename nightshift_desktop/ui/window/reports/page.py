@@ -21,6 +21,7 @@ from nightshift_desktop.ui.window.parts.table import Table
 from nightshift_desktop.ui.window.reports.chart import SavingsChart
 from nightshift_desktop.ui.window.task.actions import Action, menu_of
 from nightshift_desktop.ui.window.task.looks import tone_of
+from nightshift_desktop.wording import cost_of
 
 _NO_REPORT = cast(ReportView, {})
 
@@ -34,11 +35,16 @@ class ReportsPage(Page):
         self.dates, self.chart, self.table = Choice(), SavingsChart(), Table(tr("Tasks"), numeric_from=2)
         self.dates.setAccessibleName(tr("Date"))
         self.dates.setMinimumContentsLength(10)
-        self.saving, self.total, self._lines = Label(scale=2.3, bold=True), Label(bold=True), column(gap=4)
+        self.saving, self.total, self._lines = (
+            Label(scale=2.1, bold=True, wrap=True),
+            Label(bold=True),
+            column(gap=4),
+        )
         self._export = button(tr("Export…"), self._offer_formats)
         heading = row(Label(tr("Report"), scale=1.1, bold=True), self.dates, None, self._export, gap=12)
-        lead = column(self.saving, Label(tr("against the peak price"), "muted"), gap=0)
-        by_day = card(row(Label(tr("Saved by day"), "muted"), None, self.total), self.chart, grow=self.chart)
+        self._measure = Label(tone="muted", wrap=True)
+        lead = column(self.saving, self._measure, gap=0)
+        by_day = card(row(Label(tr("By day"), "muted"), None, self.total), self.chart, grow=self.chart)
         cards, table = row(card(lead, self._lines, None), by_day, gap=12), card(self.table, margin=6)
         cards.setStretch(0, 1)
         cards.setStretch(1, 1)
@@ -91,12 +97,22 @@ class ReportsPage(Page):
             return
         self.dates.offer((one["date"], one["date"]) for one in reversed(overview["reports"]))
         self.dates.choose(report["date"])
-        self.saving.say(saving_of(report), "good" if report["savedVsPeak"] else "")
+        self._lead_with(report)
         lines = [block for block in summary_of(report) if block.kind == "line"]
         replace_widgets(self._lines, *(Label(line.text, line.tone, wrap=True) for line in lines))
-        self.total.say(tr("In all: {amount}").format(amount=_running_total(overview)))
+        has_saved = any(overview["savedInTotal"].values())
+        self.total.say(tr("Saved in all: {amount}").format(amount=_running_total(overview)) * has_saved)
         self.chart.show_reports(overview["reports"], report)
         self.table.show_rows(task_rows(report), [tone_of(task) for task in report["perTask"]])
+
+    def _lead_with(self, report: ReportView) -> None:
+        """The saving, unless there is no peak to save against."""
+        if report["savedVsPeak"] == 0 and not report["atPeak"]["requests"]:
+            self.saving.say(tr("Cost: {cost}").format(cost=cost_of(report)), "")
+            self._measure.say("")
+        else:
+            self.saving.say(saving_of(report), "good" if report["savedVsPeak"] else "")
+            self._measure.say(tr("against the peak price"))
 
     def _open_task(self, index: QModelIndex) -> None:
         self.hub.task_wanted.emit(self.report["perTask"][index.row()]["id"])

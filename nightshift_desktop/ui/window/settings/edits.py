@@ -95,6 +95,6 @@ def setting(name: str, control: QWidget, hint: str = "") -> QWidget:
     """One line of the page."""
     control.setAccessibleName(name)
     if not isinstance(control, Switch):
-        control.setFixedWidth(control.fontMetrics().horizontalAdvance("x") * 48)
+        control.setFixedWidth(control.fontMetrics().horizontalAdvance("x") * 40)
     words = column(Label(name, wrap=True), *([Label(hint, "muted", 0.92, wrap=True)] if hint else []), gap=1)
     return panel(row(words, control, grow=words, gap=16))

@@ -3,8 +3,11 @@
 from pathlib import Path
 
 from nightshift_desktop._shapes import ReportLine, TaskView
-from nightshift_desktop.text import headline
-from nightshift_desktop.wording import cost_of
+from nightshift_desktop.language import tr
+from nightshift_desktop.tasks.states import STOPPED
+from nightshift_desktop.text import headline, local_time
+from nightshift_desktop.ui.window.parts.labels import capitalised
+from nightshift_desktop.wording import cost_of, standing
 
 _TONES = {
     "running": "accent",
@@ -32,3 +35,38 @@ def folder_name(task: TaskView) -> str:
 def spend_of(task: TaskView) -> str:
     """Empty for a task that has asked for nothing yet."""
     return cost_of(task) if task["requests"] or task["cost"] is None else ""
+
+
+def title_of(task: TaskView) -> str:
+    """What the task is called in every list."""
+    return headline(task["prompt"].split("\n", 1)[0], 120)
+
+
+def label_of(task: TaskView) -> str:
+    """How the task stands, in the same words everywhere."""
+    return capitalised(standing(task))
+
+
+def can_reply(task: TaskView) -> bool:
+    """Whether the task has stopped, and has an agent to talk to."""
+    return task["status"] in STOPPED and task["agent"] != "shell"
+
+
+def changes_in_words(files: int, added: int, removed: int) -> str:
+    """Such as "3 files +12 −4"."""
+    counted = tr("1 file") if files == 1 else tr("{count} files").format(count=f"{files:,}")
+    return f"{counted}  +{added:,} −{removed:,}"
+
+
+def detail_of(task: TaskView) -> str:
+    """What a row of the queue says after the label."""
+    if words := " ".join(filter(None, (task["reason"], *task["warnings"]))):
+        return headline(words, 300)
+    if task["status"] == "running" and task["startedAt"]:
+        return tr("Since {time}").format(time=local_time(task["startedAt"] / 1000))
+    return headline(task["answer"] or "", 200)
+
+
+def facts_of(task: TaskView) -> str:
+    """What a row of the inbox says under the label."""
+    return spend_of(task)

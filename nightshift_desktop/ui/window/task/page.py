@@ -2,25 +2,30 @@
 
 from typing import Any
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 
 from nightshift_desktop._shapes import State
 from nightshift_desktop.engine.events import Event
 from nightshift_desktop.language import tr
 from nightshift_desktop.ui.window.hub import Hub, Page
-from nightshift_desktop.ui.window.parts.controls import button
-from nightshift_desktop.ui.window.parts.panels import column, row
+from nightshift_desktop.ui.window.parts.panels import column
 from nightshift_desktop.ui.window.task.view import TaskView
 
 
 class TaskPage(Page):
+    """One task, opened from the queue, a report or a notification."""
+
+    shows_tariff = False
+
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.view = TaskView(hub, buttons_shown=5)
-        back = button("‹ " + tr("Back to the queue"), lambda: hub.page_wanted.emit("queue"), "quiet")
-        back.setShortcut(QKeySequence("Esc"))
-        self.setLayout(column(row(back, None), self.view, grow=self.view, gap=4))
-        self.setFocusProxy(self.view.tabs)
+        self.view.offer_way_back(tr("Back"))
+        self.view.add_keys(self)
+        self.view.back_wanted.connect(hub.back_wanted)
+        QShortcut(QKeySequence("Esc"), self, hub.back_wanted.emit)
+        self.setLayout(column(self.view))
+        self.setFocusProxy(self.view)
 
     def enter(self) -> None:
         self.view.enter()

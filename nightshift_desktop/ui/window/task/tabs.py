@@ -1,7 +1,6 @@
-"""What each tab of a task shows."""
+"""A task's summary, its log and its diff."""
 
-import re
-from itertools import groupby
+from collections.abc import Sequence
 
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
@@ -10,19 +9,18 @@ from nightshift_desktop import _shapes
 from nightshift_desktop._plain_words import spelled_coverage
 from nightshift_desktop._shapes import AttemptView, PreflightView, TaskDetails
 from nightshift_desktop.language import tr
-from nightshift_desktop.reports.document import Block, Tone
+from nightshift_desktop.reports.document import Block
 from nightshift_desktop.text import local_time, money
-from nightshift_desktop.ui.window.parts.controls import Choice
-from nightshift_desktop.ui.window.parts.documents import BlocksView, in_short_lines
-from nightshift_desktop.ui.window.parts.labels import fixed_font, shortened
+from nightshift_desktop.ui.window._diff.patch import FileDiff, parse_patch
+from nightshift_desktop.ui.window._diff.view import DiffLines
+from nightshift_desktop.ui.window.parts.documents import in_short_lines
+from nightshift_desktop.ui.window.parts.labels import Label, fixed_font, shortened
 from nightshift_desktop.ui.window.parts.panels import column
 from nightshift_desktop.wording import cost_of, result_name, tokens_in_words
 
 LOG_BYTES_SHOWN = 48 * 1024
 _LOG_LINES_SHOWN = 1000
 _TEXT_SHOWN = 50_000
-_DIFF_LINES_SHOWN = 1000
-_LINE_TONES: dict[str, Tone] = {"+": "good", "-": "bad"}
 
 
 def summary_blocks(task: TaskDetails) -> list[Block]:
@@ -109,60 +107,27 @@ class LogView(QPlainTextEdit):
 
 
 class DiffView(QWidget):
+    """A diff at its full height, for a page that scrolls, or a line that says why there is none."""
+
     def __init__(self) -> None:
         super().__init__()
-        self._sections: list[str] = []
-        self._task_id = ""
-        self.files, self.text = Choice(), BlocksView()
-        self.files.setAccessibleName(tr("Changed files"))
-        self.files.currentIndexChanged.connect(self._show_chosen)
-        layout = column(self.files, self.text, gap=0)
-        layout.setContentsMargins(0, 8, 0, 0)
-        self.setLayout(layout)
+        self.text = DiffLines()
+        self._remark = Label(tone="muted", wrap=True)
+        self.setLayout(column(self._remark, self.text, gap=0))
 
     def show_diff(self, diff: _shapes.DiffView) -> None:
-        self._task_id = diff["id"]
-        self._sections = [part for part in re.split(r"(?m)^diff --git ", diff["patch"]) if part]
-        everything = tr("All changed files: {count}").format(count=len(diff["changes"]))
-        names = [
-            (_path_of(section), index) for index, section in enumerate(self._sections[:_DIFF_LINES_SHOWN])
-        ]
-        self.files.offer([(everything, -1), *names])
-        self.files.show()
-        self._show_chosen()
-        if not self._sections:
+        self.show_files(parse_patch(diff["patch"]))
+
+    def show_files(self, files: Sequence[FileDiff]) -> None:
+        if not files:
             self.say(tr("It changed no file."))
+            return
+        self._remark.hide()
+        self.text.show_files(files)
+        self.text.show()
 
     def say(self, text: str) -> None:
-        self.files.hide()
-        self.text.show_blocks([Block("line", text)])
-
-    def _show_chosen(self) -> None:
-        chosen, blocks, room = self.files.value(), [], _DIFF_LINES_SHOWN
-        for section in self._sections if chosen == -1 else self._sections[chosen : chosen + 1]:
-            lines = _lines_of(section)
-            blocks += [Block("heading", _path_of(section)), *_runs(lines[:room])]
-            if (room := room - len(lines) - 2) < 0:
-                rest = tr("There is more. Choose one file above, or run `nightshift diff {id}`.")
-                blocks.append(Block("line", rest.format(id=self._task_id), "warn"))
-                break
-        self.text.show_blocks(blocks)
-
-
-def _path_of(section: str) -> str:
-    # The first line is "a/PATH b/PATH", and a path may itself hold " b/".
-    both = section.partition("\n")[0]
-    return both[2 : len(both) // 2]
-
-
-def _lines_of(section: str) -> list[str]:
-    preamble, mark, hunks = section.rstrip("\n").partition("\n@@")
-    return (mark + hunks if mark else preamble).split("\n")[1:]
-
-
-def _runs(lines: list[str]) -> list[Block]:
-    def tone_of(line: str) -> Tone:
-        return _LINE_TONES.get(line[:1], "")
-
-    runs = groupby(lines, key=tone_of)
-    return [Block("code", "\n".join(shortened(line, 400) for line in run), tone) for tone, run in runs]
+        self.text.show_files(())
+        self.text.hide()
+        self._remark.say(text)
+        self._remark.show()

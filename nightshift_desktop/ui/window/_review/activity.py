@@ -1,0 +1,70 @@
+"""What the agent did, as it happens."""
+
+import asyncio
+from pathlib import Path
+
+from nightshift_desktop._shapes import TaskDetails
+from nightshift_desktop.engine.events import Event, Topic
+from nightshift_desktop.engine.service import Service
+from nightshift_desktop.language import tr
+from nightshift_desktop.text import tail_of
+from nightshift_desktop.ui.window._review.section import FoldedSection
+from nightshift_desktop.ui.window.hub import Hub
+from nightshift_desktop.ui.window.task.tabs import LOG_BYTES_SHOWN, LogView
+
+_LOG_LINES_HIGH = 16
+
+
+class Activity(FoldedSection):
+    """Open from the start for a running task, and for a shell task, whose output is its answer."""
+
+    def __init__(self, hub: Hub) -> None:
+        self.log = LogView()
+        super().__init__(hub, tr("Activity"), self.log)
+        self._is_reading = False
+        self._has_grown = False
+        self.log.setObjectName("output")
+        self.log.textChanged.connect(self._fit_log)
+        self.heading.toggled.connect(self._read)
+
+    def forget(self) -> None:
+        super().forget()
+        self.log.forget()
+
+    def show_task(self, task: TaskDetails) -> None:
+        is_new = self.task is None or not self.task["startedAt"]
+        super().show_task(task)
+        self.setVisible(bool(task["startedAt"]))
+        if is_new and task["startedAt"]:
+            self.heading.setChecked(task["status"] == "running" or task["agent"] == "shell")
+
+    def load(self, task: TaskDetails) -> None:
+        self._read()
+
+    def follow_event(self, event: Event) -> None:
+        if event.topic is Topic.ACTIVITY:
+            self._read()
+
+    def _read(self) -> None:
+        """One read at a time, however fast the log grows."""
+        task = self.task
+        self._has_grown = self._is_reading
+        if task is None or self._is_reading or not self.is_open:
+            return
+
+        async def read(_: Service) -> str:
+            return await asyncio.to_thread(tail_of, Path(task["log"]), LOG_BYTES_SHOWN)
+
+        def show(tail: object) -> None:
+            self._is_reading = False
+            if self.task and self.task["id"] == task["id"]:
+                self.log.show_tail(str(tail))
+            if self._has_grown:
+                self._read()
+
+        self._is_reading = True
+        self.hub.call(self, read, show, show)
+
+    def _fit_log(self) -> None:
+        lines = min(_LOG_LINES_HIGH, self.log.blockCount() + 1)
+        self.log.setFixedHeight(lines * self.log.fontMetrics().lineSpacing() + 24)

@@ -1,0 +1,72 @@
+"""The section that holds the diff."""
+
+import asyncio
+
+from nightshift_desktop._shapes import Brief, TaskDetails
+from nightshift_desktop.engine.events import Event, Topic
+from nightshift_desktop.engine.service import Service
+from nightshift_desktop.language import tr
+from nightshift_desktop.ui.window._diff.patch import FileDiff, parse_patch
+from nightshift_desktop.ui.window._review.findings import by_heading, fitted_blocks
+from nightshift_desktop.ui.window._review.section import Section
+from nightshift_desktop.ui.window.hub import Hub
+from nightshift_desktop.ui.window.parts.labels import Label, Line
+from nightshift_desktop.ui.window.parts.panels import column, row
+from nightshift_desktop.ui.window.task.looks import can_reply, changes_in_words
+from nightshift_desktop.ui.window.task.tabs import DiffView
+
+
+class Changes(Section):
+    """What the task changed, with whatever the brief doubts about it."""
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._patch: str | None = None
+        self.diff = DiffView()
+        self._counts = Line(tone="muted", scale=0.92)
+        self._doubts = fitted_blocks()
+        title = Label(tr("Changes"), scale=1.05, bold=True)
+        heading = row(title, self._counts, grow=self._counts, gap=12)
+        self.setLayout(column(heading, self._doubts, self.diff, gap=6))
+
+    def forget(self) -> None:
+        super().forget()
+        self._say("")
+        self._doubts.hide()
+
+    def load(self, task: TaskDetails) -> None:
+        self.diff.text.can_comment = can_reply(task)
+        if not task["startedAt"]:
+            return
+        shown = self._patch
+
+        async def read(service: Service) -> tuple[str, list[FileDiff]] | None:
+            patch = (await service.diff(task["id"]))["patch"]
+            return None if patch == shown else (patch, await asyncio.to_thread(parse_patch, patch))
+
+        self.ask(read, self._show_files, lambda error: self._say(str(error)))
+
+    def show_brief(self, brief: Brief) -> None:
+        doubts = [block for block in by_heading(brief).get(tr("Changes"), ()) if block.tone]
+        self._doubts.show_blocks(doubts)
+        self._doubts.setVisible(bool(doubts))
+
+    def follow_event(self, event: Event) -> None:
+        if event.topic is Topic.TASK and self.task and self.task["status"] == "running":
+            self.load(self.task)
+
+    def _show_files(self, found: tuple[str, list[FileDiff]] | None) -> None:
+        if found is None:
+            return
+        self._patch, files = found
+        self.diff.show_files(files)
+        added = sum(file.added for file in files)
+        removed = sum(file.removed for file in files)
+        self._counts.say(changes_in_words(len(files), added, removed) if files else "")
+        self.show()
+
+    def _say(self, text: str) -> None:
+        self._patch = None
+        self._counts.say("")
+        self.diff.say(text)
+        self.setVisible(bool(text))
