@@ -15,6 +15,7 @@ class Home:
         self.logs = root / "logs"
         self.snapshots = root / "snapshots"
         self.agents = root / "agents"
+        self.attempts = self.agents / "attempts"
         self.cache = root / "cache"
         self.work = root / "work"
 

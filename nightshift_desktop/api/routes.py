@@ -5,8 +5,7 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from nightshift_desktop.engine.events import Topic
-from nightshift_desktop.engine.intake import Body, Word
+from nightshift_desktop.engine._queue.order import Body, Word
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
@@ -47,19 +46,8 @@ def _required(value: str | None, name: str) -> str:
     return value
 
 
-async def _diagnosis(service: Service, _: Arguments) -> Json:
-    state, settings = await service.state(), service.core.settings
-    return {
-        **{key: state[key] for key in ("now", "paused", "problems", "held")},
-        "gate": settings.gate.model_dump(),
-        "providers": [await service.tariff(provider=name) for name in settings.all_providers],
-        "decisions": service.runtime.admission.decisions() if service.runtime else [],
-    }
-
-
 async def _show_window(service: Service, _: Arguments) -> Json:
-    service.core.events.emit(Topic.SHOW)
-    return {"hasWindow": service.has_window}
+    return {"hasWindow": service.show_window()}
 
 
 Handler = Callable[[Service, Arguments], Awaitable[Any]]
@@ -73,7 +61,7 @@ READS: dict[str, Handler] = {
     "sessions": lambda service, given: service.sessions(given.agent),
     "brief": lambda service, given: service.brief(*given.run),
     "diff": lambda service, given: service.diff(*given.run),
-    "diag": _diagnosis,
+    "diag": lambda service, given: service.diagnosis(),
 }
 _CONTROLS: dict[str, Handler] = {
     "task/cancel": lambda service, given: service.cancel(given.task),
@@ -100,10 +88,10 @@ WRITES = ("enqueue", *_CONTROLS, *_ACTIONS)
 
 
 async def answer(service: Service, route: str, given: Mapping[str, Any]) -> Any:
-    service.core.follow_config()
+    await service.follow_settings()
     if route == "enqueue":
         task = await service.enqueue(given)
-        app = {"appRunning": service.runtime is not None, "problems": service.core.problems}
+        app = {"appRunning": service.runtime is not None, "problems": service.problems}
         return {"ok": True, "taskId": task["id"], "task": task, **app}
     arguments = validated(given, Arguments, source=tr("The request"))
     if route in _CONTROLS:

@@ -5,7 +5,7 @@ import json
 import logging
 import os
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from logging.handlers import RotatingFileHandler
 
@@ -13,10 +13,9 @@ from aiohttp import web
 
 from nightshift_desktop.api.streams import Streams
 from nightshift_desktop.api.web import application
-from nightshift_desktop.engine.events import Topic
-from nightshift_desktop.engine.runtime import Runtime
+from nightshift_desktop.engine._maintenance.instance import claim_home
+from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.service import Service
-from nightshift_desktop.engine.upkeep import claim_home, recover
 from nightshift_desktop.errors import AlreadyRunning, NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import current_language, tr
@@ -29,7 +28,7 @@ async def running(home: Home, has_window: bool = False) -> AsyncIterator[Service
     async with AsyncExitStack() as stack:
         service = Service(home)
         service.has_window = has_window
-        stack.callback(service.core.database.close)
+        stack.callback(service.close)
         if (lock := claim_home(home)) is None:
             cause = tr("Nightshift is already running for {path}.").format(path=home.root)
             raise AlreadyRunning(cause, tr("Use that one, or quit it first."))
@@ -37,8 +36,9 @@ async def running(home: Home, has_window: bool = False) -> AsyncIterator[Service
         home.server_file.unlink(missing_ok=True)
         _keep_log(home, stack)
 
-        service.runtime = runtime = Runtime(service.core, service.reports)
-        streams, token = Streams(service, runtime.gate), secrets.token_urlsafe(32)
+        runtime = service.become_the_app()
+        streams = Streams(service, runtime.gate)
+        token = secrets.token_urlsafe(32)
         # With cancellation, a held request whose client hangs up is dropped at once.
         runner = web.AppRunner(
             application(service, runtime, streams, token),
@@ -51,10 +51,10 @@ async def running(home: Home, has_window: bool = False) -> AsyncIterator[Service
         stack.push_async_callback(runner.cleanup)
         stack.callback(streams.close)
         stack.push_async_callback(runtime.stop)
-        await asyncio.to_thread(recover, service.core)
-        url = await _listen(runner, service.core.settings.port)
+        await runtime.recover()
+        url = await _listen(runner, service.settings.port)
         _announce(home, url, token)
-        service.core.events.subscribe(lambda event: _follow_language(event.topic, home, url, token))
+        service.subscribe(_language_follower(home, url, token))
         runtime.start(url)
         yield service
 
@@ -83,11 +83,20 @@ def _announce(home: Home, url: str, token: str) -> None:
         raise unwritable(home.server_file, error) from None
 
 
-def _follow_language(topic: Topic, home: Home, url: str, token: str) -> None:
-    if topic is Topic.SETTINGS:
-        with suppress(NightshiftError, OSError, ValueError):
-            if json.loads(home.server_file.read_bytes())["language"] != current_language():
-                _announce(home, url, token)
+def _language_follower(home: Home, url: str, token: str) -> Callable[[Event], None]:
+    announced = current_language()
+
+    def announce_again() -> None:
+        with suppress(NightshiftError):
+            _announce(home, url, token)
+
+    def follow(event: Event) -> None:
+        nonlocal announced
+        if event.topic is Topic.SETTINGS and current_language() != announced:
+            announced = current_language()
+            asyncio.get_running_loop().run_in_executor(None, announce_again)
+
+    return follow
 
 
 def _keep_log(home: Home, stack: AsyncExitStack) -> None:

@@ -20,7 +20,8 @@ _KEEP_ALIVE_S = 15
 
 class Streams:
     def __init__(self, service: Service, gate: Gate) -> None:
-        self._core, self._gate = service.core, gate
+        self._service = service
+        self._gate = gate
         self._open: set[asyncio.Event] = set()
         self._closing = False
 
@@ -40,7 +41,7 @@ class Streams:
             unsent[event] = None
             news.set()
 
-        unsubscribe = self._core.events.subscribe(note)
+        unsubscribe = self._service.subscribe(note)
         try:
             with self._kept_open() as news:
                 await response.prepare(request)
@@ -59,14 +60,13 @@ class Streams:
 
     async def ticket(self, request: web.Request) -> web.StreamResponse:
         """The token lives as long as this connection, so it dies with `exec` however that ends."""
-        self._core.follow_config()
-        settings = self._core.settings
-        provider = settings.provider(request.query.get("provider"))
+        await self._service.follow_settings()
+        provider = self._service.settings.provider(request.query.get("provider"))
         key = await asyncio.to_thread(read_key, provider)
         ticket = Ticket(provider.name, key, headline(request.query.get("label", "exec")))
         lease = {
             "token": ticket.token,
-            "urls": gate_urls(str(self._core.live.url), provider.name, provider.urls),
+            "urls": gate_urls(str(self._service.url), provider.name, provider.urls),
             "model": provider.model,
         }
         response = web.StreamResponse(headers={"Content-Type": "application/json"})

@@ -14,7 +14,7 @@ from aiohttp import web
 from nightshift_desktop._error_json import error_json
 from nightshift_desktop.api import routes
 from nightshift_desktop.api.streams import Streams
-from nightshift_desktop.engine.runtime import Runtime
+from nightshift_desktop.engine._running import RunningEngine
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput, Forbidden, NightshiftError, TooLarge
 from nightshift_desktop.gate import relay
@@ -31,7 +31,7 @@ class Unauthorized(NightshiftError):
     http_status = 401
 
 
-def application(service: Service, runtime: Runtime, streams: Streams, token: str) -> web.Application:
+def application(service: Service, runtime: RunningEngine, streams: Streams, token: str) -> web.Application:
     def with_token(handler: _Handler) -> _Handler:
         async def checked(request: web.Request) -> web.StreamResponse:
             if not secrets.compare_digest(_bearer(request).encode(errors="replace"), token.encode()):
@@ -42,19 +42,25 @@ def application(service: Service, runtime: Runtime, streams: Streams, token: str
 
     async def call(route: str, request: web.Request) -> web.Response:
         given = dict(request.query) if request.method == "GET" else await _body(request, MAX_BODY_BYTES)
-        return _json(await routes.answer(service, route, given))
+        # Shielded, so that an order whose client hangs up is still carried out whole.
+        return _json(await asyncio.shield(routes.answer(service, route, given)))
+
+    async def gate(request: web.Request) -> web.StreamResponse:
+        # If the day's spending cannot be read, the ledger cannot be written either, and the gate says so.
+        with suppress(NightshiftError):
+            await runtime.catch_up()
+        return await runtime.gate.handle(request)
 
     async def guard(request: web.Request) -> web.Response:
-        ticket = runtime.gate.ticket_for(_bearer(request))
-        attempt = service.core.live.attempts.get(ticket.task_id or "") if ticket else None
-        if attempt is None or attempt.supervision is None:
+        supervisor = runtime.supervisor_for(_bearer(request))
+        if supervisor is None:
             raise Unauthorized(tr("The token is missing or wrong."))
         told = await _body(request, relay.MAX_BODY_BYTES)
         # Shielded, so that an agent that dies in mid-question leaves the journal whole.
-        return _json(await asyncio.shield(attempt.supervision.hear(request.match_info["step"], told)))
+        return _json(await asyncio.shield(supervisor.hear(request.match_info["step"], told)))
 
     app = web.Application(middlewares=[_local_only], client_max_size=relay.MAX_BODY_BYTES)
-    app.router.add_route("*", relay.ROUTE, runtime.gate.handle)
+    app.router.add_route("*", relay.ROUTE, gate)
     app.router.add_post("/guard/{step:hello|before|after}", guard)
     for method, names in (("GET", routes.READS), ("POST", routes.WRITES)):
         for name in names:

@@ -88,17 +88,20 @@ class Run:
         self.journal.add(Kind.SNAPSHOT, snapshot.to_json())
         return snapshot
 
-    def record_changes(self) -> bool:
+    def list_changes(self) -> ChangesEntry:
         work = self.history.work()
         changes = work.changes
-        listed: ChangesEntry = {
+        return {
             **work.caveats.to_json(),
             "changes": [change.to_json() for change in changes[:MAX_LISTED_CHANGES]],
             "total": len(changes),
             "tests": tests_among((change.path for change in changes), self.contract)[:MAX_LISTED_CHANGES],
         }
+
+    def record_changes(self) -> bool:
+        listed = self.list_changes()
         self.journal.add(Kind.CHANGES, listed)
-        return bool(changes)
+        return listed["total"] > 0
 
     def diff(self) -> DiffView:
         """What the run changed. After a rollback it is still the work, with the way to bring it back."""

@@ -1,5 +1,6 @@
 """Tells whoever listens that something changed. Listeners are called on the engine's loop."""
 
+import contextvars
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ class Event:
 
 
 class Events:
+    """The subscribers. Emit on the engine's loop only."""
+
     def __init__(self) -> None:
         self._listeners: list[Callable[[Event], None]] = []
 
@@ -41,7 +44,8 @@ class Events:
     def emit(self, topic: Topic, subject: str | None = None) -> None:
         for listener in list(self._listeners):
             try:
-                listener(Event(topic, subject))
+                # An attempt works in English, which is not the language of those who listen to it.
+                contextvars.Context().run(listener, Event(topic, subject))
             except Exception:
                 # The change has happened, and whoever made it must be able to finish.
                 logging.getLogger("nightshift").exception("A listener failed")

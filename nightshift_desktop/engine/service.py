@@ -1,113 +1,186 @@
-"""The one facade that the window, the API and the command line all call, on the engine's loop.
-
-Parts that need the guard's parser or the snapshot store are imported when first used, to keep an
-idle Nightshift small.
-"""
+"""The one facade that the window, the API and the commands all call, on the engine's loop."""
 
 import asyncio
-import importlib
+import pkgutil
 import time
-from collections.abc import Mapping
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from sqlmodel import col, select
-
-from nightshift_desktop.engine.controls import Controls
-from nightshift_desktop.engine.core import Core
-from nightshift_desktop.engine.events import Topic
-from nightshift_desktop.engine.folder_runs import open_run_at
-from nightshift_desktop.engine.folders import existing_folder
-from nightshift_desktop.engine.intake import LAST_FOLDER, Order, draft_task, given_contract, store_task
-from nightshift_desktop.engine.reporting import Reporting
-from nightshift_desktop.engine.views import HISTORY_SHOWN, Views, held_json, open_run_json, tariff_json
-from nightshift_desktop.errors import NightshiftError, NotFound
+from nightshift_desktop._shapes import (
+    Brief,
+    Conversation,
+    Diagnosis,
+    DiffView,
+    FindingView,
+    HeldRequest,
+    QueuePause,
+    RollbackPlan,
+    State,
+    TariffView,
+    TaskDetails,
+    VerdictView,
+)
+from nightshift_desktop.engine._base import threads
+from nightshift_desktop.engine._parts import Parts
+from nightshift_desktop.engine._queue.order import Order, given_contract
+from nightshift_desktop.engine._views.others import held_json, tariff_view
+from nightshift_desktop.engine._views.overview import HISTORY_SHOWN
+from nightshift_desktop.engine._workspaces.paths import existing_folder
+from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.gate.calls import Act, Call
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
+from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.settings.toml_file import validated
-from nightshift_desktop.store.queries import find_task
-from nightshift_desktop.store.tables import Json, Task
-from nightshift_desktop.tasks.states import Status
+from nightshift_desktop.store.tables import FolderRun, Json, Task
 from nightshift_desktop.tasks.typed_time import parse_moment
 
 if TYPE_CHECKING:
-    from nightshift_desktop.engine.review import Review
-    from nightshift_desktop.engine.runtime import Runtime
+    from nightshift_desktop.engine._review.runs import Runs
+    from nightshift_desktop.engine._running import RunningEngine
 
 _STOPPING_TAKES_S = 15
-_LOOK_AHEAD_AFTER_S = 0.2
-_RECENT_FOLDERS = 10
 
 
 class Service:
+    """Everything that Nightshift can do for one home. A task's id may be shortened to any unique start."""
+
     def __init__(self, home: Home) -> None:
-        self.core = Core(home)
-        self.reports = Reporting(self.core)
-        self.runtime: Runtime | None = None
+        """Opens the home, and so blocks."""
+        self._parts = Parts(home)
+        self._running_now = asyncio.Lock()
+        self.reports = self._parts.reports
+        self.keys = self._parts.keys
+        self.runtime: RunningEngine | None = None
+        """None unless this process is the running app."""
         self.has_window = False
-        self._controls = Controls(self.core)
-        self._looking_ahead = asyncio.Lock()
 
-    async def state(self, everything: bool = False, cwd: str | None = None) -> Json:
-        def look() -> Json:
-            with self.core.database.reading() as session:
-                state = Views(self.core, session).state(None if everything else HISTORY_SHOWN)
-            run = open_run_at(self.core, Path(cwd)) if cwd else None
-            return state | {"run": open_run_json(self.core, run) if run else None}
+    @cached_property
+    def core(self) -> Any:
+        """For programs written against 0.1.0. Nightshift itself never asks for it, and so never loads it."""
+        return pkgutil.resolve_name("nightshift_desktop._compat.core:core_over")(self._parts)
 
-        return await asyncio.to_thread(look)
+    @property
+    def runs(self) -> "Runs":
+        """The contract outside the queue: `preflight` and `step`."""
+        return self._parts.runs
 
-    async def task(self, task_id: str) -> Json:
-        with self.core.database.reading() as session:
-            return Views(self.core, session).task_in_full(find_task(session, task_id))
+    @property
+    def settings(self) -> Settings:
+        return self._parts.config.settings
 
-    async def tariff(self, at: str | None = None, provider: str | None = None) -> Json:
+    @property
+    def problems(self) -> list[str]:
+        return self._parts.problems.messages()
+
+    @property
+    def url(self) -> str | None:
+        """Where the app listens, if this process is the running app."""
+        return self._parts.address.url
+
+    def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
+        """The listener is called on the loop. Returns the function that ends the subscription."""
+        return self._parts.events.subscribe(listener)
+
+    def recover_if_abandoned(self) -> None:
+        """Puts right what a crash left, if no app is running to do so. Blocks."""
+        self._parts.recovery.recover_if_abandoned()
+
+    def become_the_app(self) -> "RunningEngine":
+        """For the server, once it has claimed the home."""
+        from nightshift_desktop.engine._running import RunningEngine
+
+        self.runtime = RunningEngine(self._parts)
+        return self.runtime
+
+    def close(self) -> None:
+        self._parts.database.close()
+
+    def show_window(self) -> bool:
+        """Whether there is a window to show."""
+        self._parts.events.emit(Topic.SHOW)
+        return self.has_window
+
+    async def follow_settings(self) -> None:
+        """Takes up an edit of config.toml now. The running app does so every second."""
+        await self._parts.follow_settings()
+
+    async def save_settings(self, changes: Mapping[tuple[str, ...], Any]) -> None:
+        await threads.writing.run(self._parts.config.save, changes)
+        self._parts.events.emit(Topic.SETTINGS)
+
+    async def state(self, everything: bool = False, cwd: str | None = None) -> State:
+        history = None if everything else HISTORY_SHOWN
+        return await threads.reading.run(self._parts.overview.state, history, cwd)
+
+    async def task(self, task_id: str) -> TaskDetails:
+        return await threads.reading.run(self._parts.overview.task, task_id)
+
+    async def tariff(self, at: str | None = None, provider: str | None = None) -> TariffView:
         moment = parse_moment(at, time.time()) if at else None
-        return tariff_json(self.core, self.core.settings.provider(provider), moment)
+        chosen = self.settings.provider(provider)
+        return await threads.reading.run(tariff_view, chosen, self.settings.currency, self.url, moment)
 
-    async def preview_tariff(self, changes: Mapping[tuple[str, ...], Any], provider: str) -> Json:
+    async def preview_tariff(self, changes: Mapping[tuple[str, ...], Any], provider: str) -> TariffView:
         """As it would be after `save_settings(changes)`. Nothing is written."""
-        _, settings = self.core.config.edited(changes)
-        return tariff_json(self.core, settings.provider(provider), currency=settings.currency)
+        _, settings = await threads.reading.run(self._parts.config.edited, changes)
+        return await threads.reading.run(
+            tariff_view, settings.provider(provider), settings.currency, self.url
+        )
+
+    async def diagnosis(self) -> Diagnosis:
+        state = await self.state()
+        return {
+            "now": state["now"],
+            "paused": state["paused"],
+            "problems": state["problems"],
+            "held": state["held"],
+            "gate": self.settings.gate.model_dump(),
+            "providers": [await self.tariff(provider=name) for name in self.settings.all_providers],
+            "decisions": self.runtime.admission.decisions() if self.runtime else [],
+        }
+
+    async def doctor(self) -> list[FindingView]:
+        from nightshift_desktop.engine._checks.doctor import doctor
+
+        return await doctor(self._parts.home, self.settings, self._parts.database)
 
     async def recent_folders(self) -> list[str]:
         """The one last used comes first."""
-        with self.core.database.reading() as session:
-            used = session.exec(select(Task.folder).order_by(col(Task.position).desc()).limit(200)).all()
-        folders = dict.fromkeys([self.core.database.mark(LAST_FOLDER), *used])
-        own = self.core.home.work.resolve()
-        chosen = [one for one in folders if one and Path(one).parent != own and Path(one).is_dir()]
-        return chosen[:_RECENT_FOLDERS]
+        return await threads.folders.run(self._parts.intake.recent_folders)
 
-    async def sessions(self, agent: str | None = None) -> list[Json]:
-        from nightshift_desktop.engine.conversations import conversations
+    async def sessions(self, agent: str | None = None) -> list[Conversation]:
+        return await self._parts.conversations.of_agent(agent)
 
-        return await conversations(self.core, agent)
-
-    async def enqueue(self, order: Mapping[str, Any]) -> Json:
+    async def enqueue(self, order: Mapping[str, Any]) -> TaskDetails:
+        """`order` is the body of the API's `/enqueue`."""
         task = await self._drafted(order)
-        store_task(self.core, task)
-        self.core.events.emit(Topic.TASK, task.id)
-        return await self._looked_ahead(task)
+        await threads.writing.run(self._parts.intake.add, task)
+        self._look_ahead(task)
+        return await self._changed(task)
 
-    async def edit(self, task_id: str, order: Mapping[str, Any]) -> Json:
+    async def edit(self, task_id: str, order: Mapping[str, Any]) -> TaskDetails:
         draft = await self._drafted(order)
-        Path(draft.folder).mkdir(parents=True, exist_ok=True)
-        return await self._looked_ahead(self._controls.edit(task_id, draft))
+        task = await threads.writing.run(self._parts.intake.edit, task_id, draft)
+        self._look_ahead(task)
+        return await self._changed(task)
 
     async def withdraw(self, task_id: str) -> None:
-        self._controls.withdraw(task_id)
+        """Undoes adding a task that has not begun."""
+        task = await threads.writing.run(self._parts.intake.withdraw, task_id)
+        await self._parts.task_changed(task.id)
 
-    async def move(self, task_id: str, before_id: str | None = None) -> Json:
-        return await self.task(self._controls.move(task_id, before_id).id)
+    async def move(self, task_id: str, before_id: str | None = None) -> TaskDetails:
+        return await self._changed(await threads.writing.run(self._parts.store.move, task_id, before_id))
 
-    async def run_now(self, task_id: str) -> Json:
-        task = self._controls.run_now(task_id)
-        if self.runtime:
-            self.runtime.drain()
-        return await self.task(task.id)
+    async def run_now(self, task_id: str) -> TaskDetails:
+        # One at a time, so that the next finds the slot taken.
+        async with self._running_now:
+            task = await threads.writing.run(self._parts.controls.run_now, task_id)
+            if self.runtime:
+                await self.runtime.pass_over_queue()
+        return await self._changed(task)
 
     async def retry(
         self,
@@ -115,53 +188,73 @@ class Service:
         max_cost: float | None = None,
         contract: str | Json | None = None,
         allow: bool = False,
-    ) -> Json:
-        terms = None if contract is None else given_contract(contract)
-        return await self.task(self._controls.retry(task_id, max_cost, terms, allow).id)
+    ) -> TaskDetails:
+        terms = None if contract is None else await threads.folders.run(given_contract, contract)
+        task = await threads.writing.run(self._parts.controls.retry, task_id, max_cost, terms, allow)
+        return await self._changed(task)
 
-    async def reply(self, task_id: str, text: str, max_cost: float | None = None) -> Json:
-        return await self.task(self._controls.reply(task_id, text, max_cost).id)
+    async def reply(self, task_id: str, text: str, max_cost: float | None = None) -> TaskDetails:
+        task = await threads.writing.run(self._parts.controls.reply, task_id, text, max_cost)
+        return await self._changed(task)
 
-    async def keep(self, task_id: str) -> Json:
-        return await self.task(self._controls.keep(task_id).id)
+    async def keep(self, task_id: str) -> TaskDetails:
+        return await self._changed(await threads.writing.run(self._parts.controls.keep, task_id))
 
-    async def cancel(self, task_id: str) -> Json:
+    async def cancel(self, task_id: str) -> TaskDetails | HeldRequest:
         """Also rejects a held request. Returns once the task's processes are gone."""
-        if call := self._held(task_id):
+        if call := self._parts.holds.find(task_id):
             return self._decide(call, Act.REFUSE)
-        task = self._controls.cancel(task_id)
-        if attempt := self.core.live.attempts.get(task.id):
-            await asyncio.wait([attempt.finished], timeout=_STOPPING_TAKES_S)
+        task = await threads.writing.run(self._parts.controls.cancel, task_id)
+        await self._parts.task_changed(task.id)
+        await self._parts.roster.wait_for(task.id, _STOPPING_TAKES_S)
         return await self.task(task.id)
 
-    async def pause(self, task_id: str | None = None) -> Json:
+    async def pause(self, task_id: str | None = None) -> TaskDetails | HeldRequest | QueuePause:
+        """A task, a held request, or with no id the whole queue."""
+        parts = self._parts
         if task_id is None:
-            self._controls.pause_queue()
-            return {"paused": True}
-        call = self._held(task_id)
-        if call and not call.task_id:
-            return self._decide(call, Act.HOLD)
-        return await self.task(self._controls.pause((call and call.task_id) or task_id).id)
+            await threads.writing.run(parts.controls.pause_queue)
+            parts.events.emit(Topic.QUEUE)
+            return QueuePause(paused=True)
+        if call := parts.holds.find(task_id):
+            if call.task_id is None:
+                return self._decide(call, Act.HOLD)
+            task_id = call.task_id
+        return await self._changed(await threads.writing.run(parts.controls.pause, task_id))
 
-    async def resume(self, task_id: str | None = None) -> Json:
+    async def resume(self, task_id: str | None = None) -> TaskDetails | HeldRequest | QueuePause:
+        """A task, a held request, or with no id the whole queue."""
+        parts = self._parts
         if task_id is None:
-            self._controls.resume_queue()
-            return {"paused": False}
-        call = self._held(task_id)
-        if call and not call.task_id:
-            return self._decide(call, Act.SEND)
-        return await self.task(self._controls.resume((call and call.task_id) or task_id).id)
+            await threads.writing.run(parts.controls.resume_queue)
+            parts.holds.release_off_peak()
+            parts.events.emit(Topic.QUEUE)
+            return QueuePause(paused=False)
+        if call := parts.holds.find(task_id):
+            if call.task_id is None:
+                return self._decide(call, Act.SEND)
+            task_id = call.task_id
+        held_tasks = {call.task_id for call in parts.holds.all()}
+        task = await threads.writing.run(parts.controls.resume, task_id, held_tasks)
+        await parts.task_changed(task.id)
+        parts.holds.release_task(task.id)
+        return await self.task(task.id)
 
-    async def check(self, command: str, cwd: str) -> Json:
-        from nightshift_desktop.engine.review import verdict_on
+    async def check(self, command: str, cwd: str) -> VerdictView:
+        """What the guard would say to a command. Nothing is run."""
+        return await threads.folders.run(lambda: self.runs.verdict_on(command, existing_folder(cwd)))
 
-        return await asyncio.to_thread(verdict_on, self.core, command, existing_folder(cwd))
+    async def brief(self, run_id: str | None, cwd: str | None = None, close: bool = False) -> Brief:
+        """Of a task, or of a folder's run. `close` ends that run first."""
+        review = self._parts.review
+        subject = await threads.folders.run(review.subject, run_id, cwd)
+        if close and isinstance(subject, FolderRun) and subject.closed_at is None:
+            await threads.folders.run(self.runs.close, subject)
+        return await threads.folders.run(review.brief, subject)
 
-    async def brief(self, run_id: str | None, cwd: str | None = None, close: bool = False) -> Json:
-        return await asyncio.to_thread(lambda: self._review(run_id, cwd).brief(close))
-
-    async def diff(self, run_id: str | None, cwd: str | None = None) -> Json:
-        return await asyncio.to_thread(lambda: self._review(run_id, cwd).diff())
+    async def diff(self, run_id: str | None, cwd: str | None = None) -> DiffView:
+        review = self._parts.review
+        return await threads.folders.run(lambda: review.diff(review.subject(run_id, cwd)))
 
     async def rollback(
         self,
@@ -170,51 +263,27 @@ class Service:
         to: str | None = None,
         yes: bool = False,
         overwrite: bool = False,
-    ) -> Json:
-        plan = await asyncio.to_thread(lambda: self._review(run_id, cwd).rollback(to, yes, overwrite))
+    ) -> RollbackPlan:
+        """Without `yes`, this only gives the plan."""
+        review = self._parts.review
+        subject = await threads.folders.run(review.subject, run_id, cwd)
+        plan = await threads.folders.run(review.rollback, subject, to, yes, overwrite)
         if yes:
-            self.core.events.emit(Topic.TASK, plan["id"])
+            await self._parts.task_changed(subject.id)
         return plan
 
-    async def save_settings(self, changes: Mapping[tuple[str, ...], Any]) -> None:
-        self.core.config.save(changes)
-        self.core.events.emit(Topic.SETTINGS)
-
-    def _review(self, run_id: str | None, cwd: str | None) -> "Review":
-        from nightshift_desktop.engine.review import Review
-
-        return Review(self.core, run_id, existing_folder(cwd) if cwd and not run_id else None)
-
     async def _drafted(self, order: Mapping[str, Any]) -> Task:
-        return await draft_task(self.core, validated(order, Order, source=tr("The task's options")))
+        return await self._parts.intake.draft(validated(order, Order, source=tr("The task's options")))
 
-    async def _looked_ahead(self, task: Task) -> Json:
+    def _look_ahead(self, task: Task) -> None:
         if self.runtime:
-            self.core.spawn(self._look_ahead(task.id))
+            self._parts.chores.start("look ahead", self._parts.look_ahead.at(task.id))
+
+    async def _changed(self, task: Task) -> TaskDetails:
+        await self._parts.task_changed(task.id)
         return await self.task(task.id)
 
-    async def _look_ahead(self, task_id: str) -> None:
-        """Slow findings follow on the task. One that starts at once has its preflight anyway."""
-        await asyncio.sleep(_LOOK_AHEAD_AFTER_S)
-        async with self._looking_ahead:
-            readiness = await asyncio.to_thread(
-                importlib.import_module, "nightshift_desktop.engine.readiness"
-            )
-            with suppress(NightshiftError, OSError):
-                if (task := self.core.task(task_id)).status == Status.QUEUED:
-                    await readiness.preflight_task(self.core, task)
-
-    def _held(self, prefix: str) -> Call | None:
-        if not prefix.startswith("r"):
-            return None
-        found = [call for call in self.core.live.held.values() if call.id.startswith(prefix)]
-        if len(found) != 1:
-            cause = tr('"{id}" names {count} held requests, and must name one.')
-            raise NotFound(
-                cause.format(id=prefix[:40], count=len(found)), tr("`nightshift status` lists them.")
-            )
-        return found[0]
-
-    def _decide(self, call: Call, act: Act) -> Json:
-        self._controls.decide(call, act)
+    def _decide(self, call: Call, act: Act) -> HeldRequest:
+        self._parts.holds.decide(call, act)
+        self._parts.events.emit(Topic.QUEUE)
         return held_json(call)

@@ -1,6 +1,7 @@
 """Follows config.toml as it is edited, and writes to it without losing the user's comments."""
 
 import os
+import threading
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,22 +22,31 @@ class ConfigFile:
         set_language(system_language())
         self.path = path
         self.problem: NightshiftError | None = None
+        self._changing = threading.Lock()
         self._seen = self._version()
         self._adopt(read_model(path, Settings) if os.path.lexists(path) else Settings())
 
+    def is_stale(self) -> bool:
+        """Whether the file is other than it was when last read. This looks only at its size and date."""
+        return self._version() != self._seen
+
     def refresh(self) -> bool:
         """Whether anything changed. A broken or missing file leaves the last good settings in force."""
+        with self._changing:
+            return self._read_if_changed()
+
+    def _read_if_changed(self) -> bool:
         version = self._version()
         if version == self._seen:
             return False
         # An editor empties the file before it writes it, and an empty file means the defaults.
         if version and version[0] == 0 and 0 <= time.time() - version[1] / 1e9 < _SAVE_TAKES_S:
             return False
-        self._seen = version
         try:
             self._adopt(read_model(self.path, Settings))
         except BadInput as error:
             self.problem = BadInput(str(error), tr("The last good settings are still in use."))
+        self._seen = version
         return True
 
     def edited(self, changes: Mapping[tuple[str, ...], Any]) -> tuple[str, Settings]:
@@ -65,6 +75,10 @@ class ConfigFile:
 
     def save(self, changes: Mapping[tuple[str, ...], Any]) -> None:
         """Nothing is written unless the result is valid."""
+        with self._changing:
+            self._write(changes)
+
+    def _write(self, changes: Mapping[tuple[str, ...], Any]) -> None:
         text, settings = self.edited(changes)
         target = self.path.resolve()
         draft = target.with_suffix(".saving")

@@ -39,9 +39,13 @@ class Task(SQLModel, table=True):
     contract: Json = Field(default_factory=dict, sa_type=JSON)
     instructions: Json = Field(default_factory=dict, sa_type=JSON)
     """Digests of the folder's MCP settings and skills when the task was queued."""
+    environment: Json = Field(default_factory=dict, sa_type=JSON)
+    """The variables that were taken from the terminal that added it."""
     preflight: Json | None = Field(default=None, sa_type=JSON)
 
     status: str = Field(index=True)
+    attempt_id: str | None = None
+    """The attempt that holds it while it runs. No other attempt may change it."""
     outcome: str | None = None
     detail: str = ""
     last_error: str | None = None
@@ -58,8 +62,14 @@ class Task(SQLModel, table=True):
     session_id: str | None = None
     message: str
     """What the agent is to act on: the prompt, a reply, or a failed check."""
+    message_kind: str = "prompt"
+    message_sent: bool = False
+    """Whether a request with the message has left for the provider."""
     message_answered: bool = False
     """Once the model has answered the message, sending it again would repeat its steps."""
+    rollback_untold: bool = False
+    terms_untold: bool = False
+    """Whether the agent has yet to hear that its work was undone, or that its terms have changed."""
     retries: int = 0
     continuations: int = 0
     repairs: int = 0
@@ -71,6 +81,8 @@ class Task(SQLModel, table=True):
     through_until: float | None = None
     pause_wanted: bool = False
     keeps_folder: bool = Field(default=False, index=True)
+    left_open_at: float | None = Field(default=None, index=True)
+    """When an attempt ended whose last snapshot is still to be taken."""
     refused_key: str | None = None
     """A digest of the key that the provider refused; its other tasks wait while that is the key."""
     asked_for: str | None = None

@@ -53,7 +53,7 @@ class EngineLink(QObject):
     @property
     def settings(self) -> "Settings":
         assert self._service is not None
-        return self._service.core.settings
+        return self._service.settings
 
     def start(self) -> None:
         self._stopping = False

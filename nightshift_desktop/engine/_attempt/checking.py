@@ -1,0 +1,25 @@
+"""Runs the contract's checks on an attempt's work."""
+
+from functools import partial
+
+from nightshift_desktop.contract.acceptance import Acceptance, Result, run_acceptance
+from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.contract.journal import Kind
+from nightshift_desktop.contract.run import Run
+from nightshift_desktop.engine._attempt.record import Record
+from nightshift_desktop.engine._attempt.task_log import TaskLog
+from nightshift_desktop.engine._base import threads
+from nightshift_desktop.tasks._lifecycle import progress
+from nightshift_desktop.wording import result_name
+
+
+async def check_work(run: Run, runner: Runner, record: Record, log: TaskLog) -> Acceptance:
+    """Notes the results in the log, the journal and the task's verdict."""
+    acceptance = await run_acceptance(run.contract, runner)
+    for check in acceptance.checks:
+        sign = "✓" if check["result"] == Result.PASSED else "✗"
+        log.note(sign, f"{result_name(check['result'])}: {check['run']}")
+    if acceptance.checks or acceptance.deliverables:
+        await threads.writing.run(lambda: run.journal.add(Kind.ACCEPTANCE, acceptance.to_json()))
+    record.note(partial(progress.judged, verdict=acceptance.result))
+    return acceptance

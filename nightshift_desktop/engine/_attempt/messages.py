@@ -1,0 +1,25 @@
+"""The words that an agent hears next. They are English, whatever the user's language."""
+
+from nightshift_desktop.contract.instructions import with_terms
+from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks._messages import ROLLED_BACK, STATES_THE_TASK
+
+_RESUMED = "You were interrupted, and so was any subagent or background job. Do not repeat finished steps."
+_NEW_TERMS = "The user has changed the terms of this task. The earlier terms no longer apply."
+
+
+def next_message(task: Task, contract: Contract, continuation: str, is_first_turn: bool) -> str:
+    """The pending message, or else a word to go on, with the notes that the agent is owed."""
+    if not task.message_answered:
+        text = task.message
+    elif is_first_turn:
+        text = f"{_RESUMED} {continuation}"
+    else:
+        text = continuation
+    states_task = not task.message_answered and task.message_kind in STATES_THE_TASK
+    if task.terms_untold and task.session_id and not states_task:
+        text = f"{text}\n\n{_NEW_TERMS}"
+    if states_task or task.terms_untold:
+        text = with_terms(text, contract)
+    return ROLLED_BACK + text if task.rollback_untold else text

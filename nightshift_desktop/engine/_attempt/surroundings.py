@@ -1,0 +1,35 @@
+"""What an attempt is given."""
+
+from dataclasses import dataclass
+
+from nightshift_desktop.engine._base.agents import Agents
+from nightshift_desktop.engine._base.problems import Problems
+from nightshift_desktop.engine._providers.billing import Billing
+from nightshift_desktop.engine._providers.holds import Holds
+from nightshift_desktop.engine._providers.keys import Keys
+from nightshift_desktop.engine._workspaces.catalog import Workspaces
+from nightshift_desktop.engine.events import Events
+from nightshift_desktop.gate.relay import Gate
+from nightshift_desktop.home import Home
+from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.store._tasks import TaskStore
+from nightshift_desktop.store.database import Database
+
+
+@dataclass(frozen=True, kw_only=True)
+class Surroundings:
+    """The owners that the runner hands on to an attempt's parts. No part is given the whole."""
+
+    home: Home
+    config: ConfigFile
+    database: Database
+    store: TaskStore
+    events: Events
+    problems: Problems
+    agents: Agents
+    keys: Keys
+    holds: Holds
+    billing: Billing
+    workspaces: Workspaces
+    gate: Gate
+    url: str

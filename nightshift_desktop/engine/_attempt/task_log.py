@@ -1,0 +1,31 @@
+"""Writes a task's log without making the loop wait for the disk."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+
+from nightshift_desktop.engine._base import threads
+from nightshift_desktop.engine.activity import Activity
+
+
+class TaskLog:
+    """An `Activity` on the logs' thread. `on_growth` is called on the loop."""
+
+    def __init__(self, path: Path, on_growth: Callable[[], None]) -> None:
+        loop = asyncio.get_running_loop()
+
+        def grown() -> None:
+            loop.call_soon_threadsafe(on_growth)
+
+        self.path = path
+        self.file = Activity(path, grown)
+
+    def note(self, sign: str, text: str) -> None:
+        threads.logs.run(self.file.note, sign, text)
+
+    def write(self, text: str) -> None:
+        threads.logs.run(self.file.write, text)
+
+    def pulse(self) -> "asyncio.Future[None]":
+        """Done once all that came before it is in the file."""
+        return threads.logs.run(self.file.pulse)

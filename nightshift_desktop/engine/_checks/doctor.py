@@ -1,0 +1,64 @@
+"""`doctor`: what is wrong, and how to mend it."""
+
+import asyncio
+import time
+
+from nightshift_desktop._shapes import FindingView
+from nightshift_desktop.agents.catalog import agent_named
+from nightshift_desktop.contract.preflight import Finding
+from nightshift_desktop.contract.terms import CheckResult
+from nightshift_desktop.engine._checks.findings import check_agent, check_key
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.gate.account import look_up_account
+from nightshift_desktop.home import Home
+from nightshift_desktop.language import tr
+from nightshift_desktop.settings.model import Provider, Settings
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.text import money
+
+
+async def doctor(home: Home, settings: Settings, database: Database) -> list[FindingView]:
+    """Checks the installation. Only what the default agent and provider need is an error."""
+    findings = [Finding("settings", CheckResult.OK, str(home.config)), await _database(database)]
+    for name in settings.agent_names:
+        severity = CheckResult.ERROR if name == settings.queue.agent else CheckResult.UNAVAILABLE
+        found, sandbox = await asyncio.to_thread(check_agent, agent_named(name, settings, home), severity)
+        findings.append(Finding(f"agent {name}", found.result, found.detail))
+        if sandbox.result is not CheckResult.NOOP:
+            findings.append(sandbox)
+    for provider in settings.all_providers.values():
+        severity = CheckResult.ERROR if provider.name == settings.queue.provider else CheckResult.UNAVAILABLE
+        findings.append(await _key(provider, severity))
+        findings.append(_price(provider, settings.currency))
+    return [{"check": one.check, "result": one.result, "detail": one.detail} for one in findings]
+
+
+async def _database(database: Database) -> Finding:
+    try:
+        await asyncio.to_thread(database.verify)
+    except NightshiftError as error:
+        return Finding("database", CheckResult.ERROR, str(error))
+    return Finding("database", CheckResult.OK, str(database.path))
+
+
+async def _key(provider: Provider, severity: CheckResult) -> Finding:
+    name = f"key {provider.name}"
+    key, finding = await asyncio.to_thread(check_key, provider, severity)
+    if finding.result is severity:
+        return Finding(name, severity, finding.detail)
+    try:
+        account = await look_up_account(provider, key)
+    except NightshiftError as error:
+        return Finding(name, severity, str(error))
+    if not account.key_tested:
+        return Finding(name, CheckResult.UNVERIFIABLE, tr("The provider has no free way to test a key."))
+    balances = ", ".join(money(amount, currency) for currency, amount in account.balances.items())
+    return Finding(name, CheckResult.OK, balances and tr("Balance: {balance}").format(balance=balances))
+
+
+def _price(provider: Provider, currency: str) -> Finding:
+    name = f"tariff {provider.name}"
+    if provider.tariff.price(provider.model, currency, time.time()):
+        return Finding(name, CheckResult.OK, provider.tariff.name)
+    detail = tr("The model {model} has no price, so its cost shows as unknown. Add one under [tariffs].")
+    return Finding(name, CheckResult.ATTENTION, detail.format(model=provider.model or "–"))

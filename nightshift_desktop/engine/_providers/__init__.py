@@ -1,0 +1,1 @@
+"""What is sent to providers and what it costs: admission, held requests, billing and keys."""

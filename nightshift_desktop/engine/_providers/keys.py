@@ -1,0 +1,87 @@
+"""Providers' API keys. The keyring may wait for the user, so it is always asked off the loop."""
+
+import asyncio
+from dataclasses import dataclass
+
+from nightshift_desktop.engine._base import threads
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.gate.account import Account, look_up_account
+from nightshift_desktop.home import Home
+from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.settings.model import Provider
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.system import keys
+
+_FIRST_RUN_OVER = "first_run_over"
+
+
+@dataclass(frozen=True)
+class KeyStatus:
+    """Whether a provider has a key, without the key."""
+
+    present: bool
+    needed: bool = True
+    variable_note: str | None = None
+    """Says so if an environment variable wins over the keyring."""
+    trouble: str = ""
+    """Why no key can be read or kept, with the remedy."""
+
+
+class Keys:
+    """Reads, tests and stores keys. A provider of None is the default one."""
+
+    def __init__(self, config: ConfigFile, database: Database, home: Home) -> None:
+        self._config = config
+        self._database = database
+        self._home = home
+        self.digests: dict[str, str] = {}
+        """Of the key last read for each provider. One that differs from a refused key is a new key."""
+
+    async def read(self, provider: Provider) -> str | None:
+        """Raises NoKey. Finding no key is no news of a new one, so it leaves the digest as it was."""
+        key = await asyncio.to_thread(keys.read_key, provider)
+        self.digests[provider.name] = keys.key_digest(key)
+        return key
+
+    def note_missing(self, provider: Provider) -> None:
+        """A task is about to be blocked for want of a key, so whichever is read next is new."""
+        self.digests.pop(provider.name, None)
+
+    async def status(self, provider_name: str | None = None) -> KeyStatus:
+        provider = self._config.settings.provider(provider_name)
+        try:
+            key = await asyncio.to_thread(keys.read_key, provider)
+        except (keys.NoKeyring, keys.KeyringLocked, BadInput) as error:
+            return KeyStatus(present=False, trouble=str(error))
+        except keys.NoKey:
+            return KeyStatus(present=False)
+        return KeyStatus(key is not None, bool(provider.key_env), keys.overriding_variable(provider))
+
+    async def account(self, provider_name: str | None = None) -> Account:
+        """Tests the key that is in use."""
+        provider = self._config.settings.provider(provider_name)
+        key = await asyncio.to_thread(keys.read_key, provider)
+        return await look_up_account(provider, key)
+
+    async def set(self, provider_name: str | None, typed: str) -> Account:
+        """A key that the provider refuses is not stored."""
+        provider = self._config.settings.provider(provider_name)
+        key = keys.cleaned_key(typed)
+        account = await look_up_account(provider, key)
+        await asyncio.to_thread(keys.store_key, provider, key)
+        await threads.writing.run(self._home.nudge_file.touch)
+        return account
+
+    async def delete(self, provider_name: str | None = None) -> None:
+        await asyncio.to_thread(keys.delete_key, self._config.settings.provider(provider_name))
+        await threads.writing.run(self._home.nudge_file.touch)
+
+    async def is_first_run(self) -> bool:
+        """Whether the user has yet to give a key, or to say that they will not."""
+        if await threads.reading.run(self._database.mark, _FIRST_RUN_OVER):
+            return False
+        status = await self.status()
+        return status.needed and not status.present
+
+    async def end_first_run(self) -> None:
+        await threads.writing.run(self._database.set_mark, _FIRST_RUN_OVER, True)

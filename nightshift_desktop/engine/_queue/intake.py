@@ -1,0 +1,145 @@
+"""Checks what a user asks for, and puts it in the queue."""
+
+import secrets
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from sqlmodel import col, select
+
+from nightshift_desktop.contract.extensions import extension_digests
+from nightshift_desktop.contract.file import find_contract, with_flags
+from nightshift_desktop.engine._base import threads
+from nightshift_desktop.engine._base.agents import Agents
+from nightshift_desktop.engine._queue.conversations import Conversations
+from nightshift_desktop.engine._queue.order import Order, Target, given_contract
+from nightshift_desktop.engine._workspaces.paths import existing_folder
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.home import Home
+from nightshift_desktop.language import tr
+from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.store._tasks import TaskStore
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.tables import Mark, Task
+from nightshift_desktop.tasks.states import Status
+from nightshift_desktop.tasks.typed_time import parse_moment
+from nightshift_desktop.text import checked_prompt
+
+LAST_FOLDER = "last_folder"
+_RECENT_FOLDERS = 10
+
+
+class Intake:
+    """Turns orders into tasks. All but `draft` block."""
+
+    def __init__(
+        self,
+        home: Home,
+        config: ConfigFile,
+        database: Database,
+        store: TaskStore,
+        agents: Agents,
+        conversations: Conversations,
+    ) -> None:
+        self._home = home
+        self._config = config
+        self._database = database
+        self._store = store
+        self._agents = agents
+        self._conversations = conversations
+
+    async def draft(self, order: Order) -> Task:
+        """Raises BadInput. Nothing is stored, and no folder is made."""
+        prompt = checked_prompt(order.prompt)
+        if order.target.mode == "continue" or order.target.session_id:
+            order = await self._in_its_conversation(order)
+        return await threads.folders.run(self._draft, order, prompt)
+
+    def add(self, task: Task) -> None:
+        """Once this returns, the task survives a kill or a power cut."""
+        folder = Path(task.folder)
+        remembered = [Mark(name=LAST_FOLDER, value=task.folder)] if folder.exists() else []
+        folder.mkdir(parents=True, exist_ok=True)
+        self._store.add(task, remembered)
+
+    def edit(self, task_id: str, draft: Task) -> Task:
+        Path(draft.folder).mkdir(parents=True, exist_ok=True)
+        return self._store.edit(task_id, draft)
+
+    def withdraw(self, task_id: str) -> Task:
+        """Also removes the folder that was made for it, if that is still empty."""
+        task = self._store.withdraw(task_id)
+        folder = Path(task.folder)
+        if folder.parent == self._home.work.resolve() and folder.name.endswith(task.id):
+            with suppress(OSError):
+                folder.rmdir()
+        return task
+
+    def recent_folders(self) -> list[str]:
+        """The one last used comes first."""
+        with self._database.reading() as session:
+            used = session.exec(select(Task.folder).order_by(col(Task.position).desc()).limit(200)).all()
+        folders = dict.fromkeys([self._database.mark(LAST_FOLDER), *used])
+        own = self._home.work.resolve()
+        chosen = [one for one in folders if one and Path(one).parent != own and Path(one).is_dir()]
+        return chosen[:_RECENT_FOLDERS]
+
+    async def _in_its_conversation(self, order: Order) -> Order:
+        """The order with the agent and the folder of the conversation that it continues."""
+        found = await self._conversations.find(order.target.session_id or "", order.agent)
+        order = order.model_copy()
+        order.agent = found["agent"]
+        order.target = Target(mode="continue", cwd=found["cwd"])
+        order.target.session_id = found["sessionId"]
+        # Its whole history is sent again, so it stays with its provider unless another is named.
+        if order.provider in (None, found.get("provider")):
+            order.provider = found.get("provider")
+            order.model = order.model or found.get("model")
+        return order
+
+    def _draft(self, order: Order, prompt: str) -> Task:
+        settings = self._config.settings
+        now = time.time()
+        agent = self._agents.named(order.agent)
+        provider = settings.provider(order.provider)
+        agent.check_wire(provider)
+        model = order.model or provider.model
+        if agent.converses and not model:
+            cause = tr("The provider {provider} has no default model.").format(provider=provider.name)
+            raise BadInput(cause, tr("Choose one for the task, or set its model in config.toml."))
+        task_id = new_task_id()
+        folder = self._folder_for(order, task_id)
+        contract = find_contract(folder) if order.contract is None else given_contract(order.contract)
+        contract = with_flags(contract, order.check, order.forbid, order.max_cost, order.on_failure)
+        session_id = order.target.session_id or None
+        return Task(
+            id=task_id,
+            created_at=now,
+            prompt=prompt,
+            message=prompt,
+            folder=str(folder),
+            continues=session_id is not None,
+            session_id=session_id,
+            agent=agent.name,
+            provider=provider.name,
+            model=model,
+            priority=order.priority,
+            position=0,
+            not_before=None if order.not_before in (None, "") else parse_moment(order.not_before or 0, now),
+            time_limit_s=order.time_limit,
+            takes_snapshots=not order.no_snapshot,
+            contract=contract.model_dump(mode="json"),
+            instructions=extension_digests(folder),
+            status=Status.QUEUED,
+            currency=settings.currency,
+        )
+
+    def _folder_for(self, order: Order, task_id: str) -> Path:
+        if named := order.target.cwd or self._config.settings.default_folder:
+            return existing_folder(named)
+        return self._home.work.resolve() / f"{time.strftime('%Y-%m-%d')}-{task_id}"
+
+
+def new_task_id() -> str:
+    # A letter first, so that no spreadsheet takes it for a number, and never the f of a folder's run.
+    return secrets.choice("abcd") + secrets.token_hex(4)[1:]

@@ -1,0 +1,56 @@
+"""The options of a new task, as the window, the commands and the API give them."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from nightshift_desktop.contract.file import read_contract
+from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.settings.toml_file import validated
+
+# The constraint also turns away half of a surrogate pair, which JSON allows and SQLite does not.
+Word = Annotated[str, Field(max_length=4096, pattern=r"^[^\x00]*$"), AfterValidator(str.strip)]
+
+
+class Body(BaseModel):
+    """The body of a request: camelCase, with no unknown field."""
+
+    model_config = ConfigDict(alias_generator=to_camel, extra="forbid", allow_inf_nan=False)
+
+
+class Target(Body):
+    """A folder to start afresh in, or a conversation to continue."""
+
+    mode: Literal["fresh", "continue"] = "fresh"
+    cwd: str | None = None
+    session_id: Word | None = None
+
+
+class Order(Body):
+    """What a user asks for when adding a task."""
+
+    prompt: str
+    target: Target = Target()
+    agent: Word | None = None
+    provider: Word | None = None
+    model: Word | None = None
+    priority: Annotated[int, Field(ge=-(10**9), le=10**9)] = 0
+    not_before: float | str | None = None
+    time_limit: Annotated[float, Field(gt=0)] | None = None
+    no_snapshot: bool = False
+    contract: Word | dict[str, Any] | None = None
+    """A file's full path, or the contract itself."""
+    check: list[Word] = []
+    forbid: list[str] = []
+    max_cost: float | None = None
+    on_failure: str | None = None
+
+
+def given_contract(given: str | dict[str, Any]) -> Contract:
+    """Blocks, if it is a path."""
+    if isinstance(given, str):
+        return read_contract(Path(os.path.expanduser(given)))
+    return validated(given, Contract, source="contract")

@@ -1,0 +1,1 @@
+"""Looking at work and undoing it, the savings reports, and the contract outside the queue."""

@@ -1,0 +1,81 @@
+"""The morning's questions about a task or a folder's run: its brief, its diff, and undoing it."""
+
+import time
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from nightshift_desktop._shapes import Brief, DiffView, RollbackPlan
+from nightshift_desktop.contract.brief import compute_brief
+from nightshift_desktop.contract.journal import Journal, Kind
+from nightshift_desktop.engine._review.subjects import Subject, by_folder, by_id
+from nightshift_desktop.engine._views.reasons import outcome_in_words
+from nightshift_desktop.engine._workspaces.catalog import Workspaces
+from nightshift_desktop.engine._workspaces.folder_runs import minutes_open
+from nightshift_desktop.engine._workspaces.paths import existing_folder
+from nightshift_desktop.errors import WrongState
+from nightshift_desktop.language import tr
+from nightshift_desktop.store._tasks import TaskStore
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.tables import Entry, FolderRun, Task
+from nightshift_desktop.tasks._lifecycle import undoing
+from nightshift_desktop.tasks.states import Status
+
+
+class Review:
+    """Every call blocks. Only a confirmed rollback writes anything."""
+
+    def __init__(self, database: Database, store: TaskStore, workspaces: Workspaces) -> None:
+        self._database = database
+        self._store = store
+        self._workspaces = workspaces
+
+    def subject(self, run_id: str | None, cwd: str | None = None) -> Subject:
+        """With no id: the folder's open run, or else whatever last worked there."""
+        if run_id or not cwd:
+            return by_id(self._database, run_id or "")
+        return by_folder(self._database, self._workspaces.folder_runs, existing_folder(cwd))
+
+    def brief(self, subject: Subject) -> Brief:
+        entries = Journal(self._database, subject.id).entries()
+        if isinstance(subject, FolderRun) and subject.closed_at is None:
+            entries += self._entries_so_far(subject)
+        brief = compute_brief(subject.id, entries)
+        if isinstance(subject, Task):
+            # A task has one status, which is the one in its row.
+            brief["status"] = subject.status
+            brief["reason"] = outcome_in_words(subject.outcome, subject.detail)
+        return brief
+
+    def diff(self, subject: Subject) -> DiffView:
+        return self._workspaces.of(subject).diff()
+
+    def rollback(self, subject: Subject, to: str | None, confirmed: bool, overwrite: bool) -> RollbackPlan:
+        """Unless it is confirmed, this only gives the plan."""
+        _refuse_if_running(subject)
+        workspace = self._workspaces.of(subject)
+        if not confirmed:
+            return workspace.plan_rollback(to, overwrite)
+        with workspace.alone():
+            plan, remains = workspace.roll_back(to, overwrite)
+            if isinstance(subject, Task):
+                event = partial(undoing.rolled_back_by_user, to_start=to is None, remains=remains)
+                self._store.change(subject.id, event)
+        return plan
+
+    def _entries_so_far(self, record: FolderRun) -> list[Entry]:
+        """What closing an open run would write of its changes and its time. These are never stored."""
+        unstored: dict[Kind, Mapping[str, Any]] = {
+            Kind.CHANGES: self._workspaces.of(record).run.list_changes(),
+            Kind.SPEND: {"minutes": minutes_open(record)},
+        }
+        return [
+            Entry(run_id=record.id, at=time.time(), kind=kind, data=dict(data))
+            for kind, data in unstored.items()
+        ]
+
+
+def _refuse_if_running(subject: Subject) -> None:
+    if isinstance(subject, Task) and subject.status == Status.RUNNING:
+        cause = tr("Task {id} is running.").format(id=subject.id)
+        raise WrongState(cause, tr("Pause or cancel it first."))

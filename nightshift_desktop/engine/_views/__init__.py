@@ -1,0 +1,1 @@
+"""Turns what is stored into the service's results. Nothing here writes."""

@@ -1,0 +1,126 @@
+"""A task as the API, the commands and the window all show it."""
+
+from typing import cast
+
+from sqlmodel import Session
+
+from nightshift_desktop._shapes import AttemptView, PreflightView, TargetView, TaskDetails, TaskView
+from nightshift_desktop.engine._views.reasons import outcome_in_words, reason_of
+from nightshift_desktop.engine._views.values import money_of, ms
+from nightshift_desktop.gate.calls import Call
+from nightshift_desktop.home import Home
+from nightshift_desktop.language import tr
+from nightshift_desktop.settings.model import Settings
+from nightshift_desktop.store.queries import attempts_of
+from nightshift_desktop.store.tables import Attempt, Task
+from nightshift_desktop.tasks._eligibility import Picture
+from nightshift_desktop.tasks.states import Status
+
+
+class TaskViews:
+    """Shows tasks against one picture of now, inside one reading of the database. Blocks."""
+
+    def __init__(
+        self, home: Home, settings: Settings, session: Session, picture: Picture, held: list[Call]
+    ) -> None:
+        self.session = session
+        self.picture = picture
+        self.held = held
+        self._home = home
+        self._settings = settings
+
+    def task(self, task: Task) -> TaskView:
+        reason = reason_of(task, self.picture, self._settings, self.held)
+        return {
+            "id": task.id,
+            "prompt": task.prompt,
+            "target": _target(task),
+            "status": task.status,
+            "reason": reason.words or None,
+            "reasonCode": reason.code,
+            "startsAt": ms(reason.starts_at),
+            "waitsFor": reason.waits_for,
+            "warnings": self._warnings(task),
+            "agent": task.agent,
+            "provider": task.provider,
+            "model": task.model,
+            "priority": task.priority,
+            "notBefore": ms(task.not_before),
+            "maxCost": _max_cost(task),
+            "sessionId": task.session_id,
+            "answer": task.answer or None,
+            "verdict": None if task.rolled_back else task.verdict,
+            "rolledBack": task.rolled_back,
+            "keepsFolder": task.keeps_folder,
+            "needsAttention": _needs_attention(task),
+            "createdAt": ms(task.created_at),
+            "startedAt": ms(task.started_at),
+            "endedAt": ms(task.ended_at),
+            "attempts": task.retries,
+            "continuations": task.continuations,
+            "nextRetryAt": ms(task.next_retry_at),
+            "lastError": task.last_error,
+            "requests": task.requests,
+            "tokens": task.tokens.to_json(),
+            **money_of(task),
+        }
+
+    def task_in_full(self, task: Task) -> TaskDetails:
+        return {
+            **self.task(task),
+            "runs": [_attempt(attempt) for attempt in attempts_of(self.session, task.id)],
+            "preflight": _preflight(task),
+            "contract": task.contract,
+            "timeLimit": task.time_limit_s,
+            "noSnapshot": not task.takes_snapshots,
+            "askedFor": task.asked_for,
+            "log": str(self._home.activity(task.id)),
+        }
+
+    def _warnings(self, task: Task) -> list[str]:
+        warnings = self._budget_warnings(task)
+        if task.unmetered:
+            warnings.insert(0, tr("The agent answered, but the gate saw no request, so the cost is unknown."))
+        if task.ended_at is None and (preflight := _preflight(task)):
+            findings = preflight["findings"]
+            warnings += [one["detail"] for one in findings if one["result"] in ("attention", "refused")]
+        return warnings
+
+    def _budget_warnings(self, task: Task) -> list[str]:
+        if not _max_cost(task) and self._settings.queue.daily_budget is None:
+            return []
+        provider = self._settings.all_providers.get(task.provider)
+        if not (provider and provider.tariff.price(task.model, task.currency, self.picture.now)):
+            message = tr("The budget cannot be enforced, because the model {model} has no price.")
+            return [message.format(model=task.model)]
+        if task.unknown_requests:
+            message = tr("Requests of unknown cost, which no budget counts: {count}.")
+            return [message.format(count=task.unknown_requests)]
+        return []
+
+
+def _target(task: Task) -> TargetView:
+    if task.continues:
+        return {"mode": "continue", "sessionId": task.session_id, "cwd": task.folder}
+    return {"mode": "fresh", "cwd": task.folder}
+
+
+def _max_cost(task: Task) -> float | None:
+    return cast(float | None, task.contract.get("budget", {}).get("cost"))
+
+
+def _preflight(task: Task) -> PreflightView | None:
+    return cast(PreflightView | None, task.preflight)
+
+
+def _needs_attention(task: Task) -> bool:
+    return task.status == Status.BLOCKED or (task.status == Status.FAILED and not task.seen)
+
+
+def _attempt(attempt: Attempt) -> AttemptView:
+    return {
+        "startedAt": ms(attempt.started_at),
+        "endedAt": ms(attempt.ended_at),
+        "outcome": attempt.outcome,
+        "reason": outcome_in_words(attempt.outcome, attempt.detail),
+    }

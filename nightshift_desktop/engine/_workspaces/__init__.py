@@ -1,0 +1,1 @@
+"""Where work is done. A workspace owns its folder's lock, and every snapshot write."""

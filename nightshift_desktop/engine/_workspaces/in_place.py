@@ -1,0 +1,108 @@
+"""Work in the user's own folder, undone through snapshots."""
+
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from nightshift_desktop._shapes import DiffView, RollbackPlan
+from nightshift_desktop.engine._workspaces.folder_runs import FolderRuns, end_killed_step
+from nightshift_desktop.engine._workspaces.locks import FolderLock, alone_in
+from nightshift_desktop.engine._workspaces.paths import existing_folder
+from nightshift_desktop.engine._workspaces.runs import run_of
+from nightshift_desktop.engine._workspaces.workspace import Workspace
+from nightshift_desktop.home import Home
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.queries import attempts_of
+from nightshift_desktop.store.tables import FolderRun, Task
+from nightshift_desktop.tasks._lifecycle.attempts import Leftover
+
+if TYPE_CHECKING:
+    from nightshift_desktop.contract.run import Run
+    from nightshift_desktop.snapshots.results import Plan, Snapshot
+
+
+class InPlace(Workspace):
+    """The folder that the user named, for a task or for a run outside the queue."""
+
+    def __init__(self, home: Home, database: Database, runs: FolderRuns, work: Task | FolderRun) -> None:
+        self.folder = Path(work.folder)
+        self._home = home
+        self._database = database
+        self._runs = runs
+        self._work = work
+
+    @cached_property
+    def run(self) -> "Run":
+        return run_of(self._home, self._database, self._work)
+
+    @cached_property
+    def _lock(self) -> FolderLock:
+        return FolderLock(self._home, self.folder)
+
+    def try_lock(self) -> bool:
+        return self._lock.take()
+
+    def unlock(self) -> None:
+        self._lock.release()
+
+    def alone(self) -> AbstractContextManager[None]:
+        return alone_in(self._home, self._database, self.folder)
+
+    def prepare(self) -> None:
+        existing_folder(self.folder)
+
+    def begin(self) -> None:
+        self._runs.close_around(self.folder)
+        self.finish_if_left_open()
+        self.run.begin()
+
+    def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
+        if not task.takes_snapshots:
+            return Leftover(has_changes=task.message_answered or task.keeps_folder)
+        has_changes = self.run.history.interrupted_rollback() or self.run.end(last_alive)
+        if has_failed and self.run.contract.policy.on_failure == "rollback":
+            _, remains = self.run.roll_back()
+            return Leftover(has_changes=remains, rolled_back=True)
+        return Leftover(has_changes)
+
+    def finish_if_left_open(self) -> None:
+        if isinstance(self._work, FolderRun):
+            end_killed_step(self.run, self._work)
+            return
+        with self._database.reading() as session:
+            ends = [attempt.ended_at for attempt in attempts_of(session, self._work.id) if attempt.ended_at]
+        if ends:
+            self.run.end_if_left_open(ends[-1])
+
+    def diff(self) -> DiffView:
+        return self.run.diff()
+
+    def plan_rollback(self, to: str | None, overwrite: bool) -> RollbackPlan:
+        return self._shown(self.run.history.plan_rollback(to, overwrite), done=False)
+
+    def roll_back(self, to: str | None, overwrite: bool) -> tuple[RollbackPlan, bool]:
+        self.finish_if_left_open()
+        plan, remains = self.run.roll_back(to, overwrite)
+        return self._shown(plan, done=True), remains
+
+    def begin_step(self, command: str) -> "Snapshot | None":
+        """For `nightshift step`. Gives the snapshot that undoes the step."""
+        self.finish_if_left_open()
+        return self.run.snapshot("step", command) if self._owns_folder else self.run.begin(command)
+
+    def end_step(self) -> None:
+        if self._owns_folder:
+            self.run.record_changes()
+        else:
+            self.run.end()
+
+    def undo_step(self, before: "Snapshot") -> None:
+        self.run.roll_back(before.id, journalled=False)
+
+    @property
+    def _owns_folder(self) -> bool:
+        return isinstance(self._work, FolderRun) and self._work.owns_folder
+
+    def _shown(self, plan: "Plan", done: bool) -> RollbackPlan:
+        return cast(RollbackPlan, {"id": self.run.id, "done": done, **plan.to_json()})

@@ -1,0 +1,71 @@
+"""What the engine asks of the place where a task works."""
+
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nightshift_desktop._shapes import DiffView, RollbackPlan
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks._lifecycle.attempts import Leftover
+
+if TYPE_CHECKING:
+    from nightshift_desktop.contract.guard import Action, Verdict
+    from nightshift_desktop.contract.run import Run
+
+
+class Workspace(ABC):
+    """The place of one task, or of one run outside the queue. Every call blocks.
+
+    An attempt calls `try_lock`, `prepare`, `begin`, `judge` for each action, `finish` and `unlock`, in that
+    order. `diff` and `plan_rollback` write nothing, and may be called at any time.
+    """
+
+    folder: Path
+    """Where the agent and the checks run."""
+
+    @property
+    @abstractmethod
+    def run(self) -> "Run":
+        """The contract, the guard and the journal. Its snapshots are for the workspace alone to write."""
+
+    @abstractmethod
+    def try_lock(self) -> bool:
+        """Whether the folder was free, and is now this workspace's."""
+
+    @abstractmethod
+    def unlock(self) -> None: ...
+
+    @abstractmethod
+    def alone(self) -> AbstractContextManager[None]:
+        """Holds the lock outside an attempt. Raises WrongState if the folder is in use."""
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Raises NightshiftError if no work can be done there."""
+
+    @abstractmethod
+    def begin(self) -> None:
+        """Whatever changes from now on is the task's."""
+
+    def judge(self, action: "Action", minutes: float) -> "Verdict":
+        """Asks the guard, and takes the snapshot that the action needs."""
+        return self.run.judge(action, minutes)
+
+    @abstractmethod
+    def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
+        """Closes an attempt's work. After a crash, `last_alive` is its last sign of life."""
+
+    @abstractmethod
+    def finish_if_left_open(self) -> None:
+        """Takes a last snapshot that is owed, as after a full disk. Call it with the lock held."""
+
+    @abstractmethod
+    def diff(self) -> DiffView: ...
+
+    @abstractmethod
+    def plan_rollback(self, to: str | None, overwrite: bool) -> RollbackPlan: ...
+
+    @abstractmethod
+    def roll_back(self, to: str | None, overwrite: bool) -> tuple[RollbackPlan, bool]:
+        """The plan that was carried out, and whether changes remain. Call it with the lock held."""

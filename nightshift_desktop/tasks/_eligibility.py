@@ -1,0 +1,188 @@
+"""May a task start? May it spend? If not, why, and until when?
+
+The answers are pure, over a frozen picture of now. The dispatcher, the gate and the views all ask here.
+A new reason to wait is a rule in one of the two lists at the end.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Protocol, Self
+
+from nightshift_desktop.tasks._days import midnight
+from nightshift_desktop.tasks._folders import FolderIndex
+from nightshift_desktop.tasks._waits import Wait, WaitsFor
+from nightshift_desktop.tasks.outcomes import Outcome
+
+
+class Candidate(Protocol):
+    """What the rules read of a task. The dispatcher loads only these columns."""
+
+    id: str
+    status: str
+    outcome: str | None
+    folder: str
+    provider: str
+    not_before: float | None
+    next_retry_at: float | None
+    run_now_at: float | None
+    through_until: float | None
+    pause_wanted: bool
+    keeps_folder: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conditions:
+    """What decides whether money may be spent now. All of it is in memory, since every request asks."""
+
+    now: float
+    queue_paused_at: float | None = None
+    daily_budget_spent: bool = False
+    openings: Mapping[str, float | None]
+    """When each provider is next off-peak: `now` if it is, and None if it never is."""
+    resumes_by_itself: bool = True
+
+    def opening(self, provider: str) -> float | None:
+        # A task whose provider has gone starts, and is then blocked with the reason.
+        return self.openings.get(provider, self.now)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Picture(Conditions):
+    """The conditions, and all else that decides whether a task may start."""
+
+    app_running: bool
+    slots: int
+    busy: FolderIndex
+    """The tasks that have an attempt under way."""
+    kept: FolderIndex
+    """The tasks that left unfinished work in their folders."""
+    refused_keys: Mapping[str, str]
+    """By provider, the task that was blocked with the key that is still in use."""
+    gap_ends_at: float
+    quiet_at: Mapping[str, float]
+    """By task, when its folder will have been left alone for long enough."""
+
+    def with_started(self, task: Candidate) -> Self:
+        return replace(self, busy=FolderIndex({**self.busy.folders, task.id: task.folder}))
+
+
+def why_not_start(task: Candidate, picture: Picture) -> Wait | None:
+    """The first reason why a queued task may not start now."""
+    return next(filter(None, (rule(task, picture) for rule in _TO_START)), None)
+
+
+def why_not_spend(task: Candidate, conditions: Conditions) -> Wait | None:
+    """The first reason why a running task's next request may not leave now."""
+    return next(filter(None, (rule(task, conditions) for rule in _TO_SPEND)), None)
+
+
+def why_still_paused(task: Candidate, conditions: Conditions) -> Wait | None:
+    """None once whatever paused the task is over."""
+    if task.outcome == Outcome.PAUSED_FOR_PEAK and conditions.resumes_by_itself:
+        return _peak(task, conditions)
+    if task.outcome == Outcome.PAUSED_FOR_DAILY_BUDGET:
+        return _daily_budget(task, conditions)
+    if task.outcome == Outcome.PAUSED_WITH_QUEUE:
+        return _queue_paused(task, conditions)
+    return Wait(WaitsFor.USER)
+
+
+def why_no_room(task: Candidate, picture: Picture) -> Wait | None:
+    """What even run-now cannot override."""
+    if other := picture.busy.in_the_way(task.folder, task.id):
+        return Wait(WaitsFor.FOLDER_BUSY, other=other)
+    if task.id in picture.busy.folders or len(picture.busy.folders) >= picture.slots:
+        return Wait(WaitsFor.SLOT)
+    return None
+
+
+def may_pay_peak(task: Candidate, now: float) -> bool:
+    """Whether the user has let this task through, by run-now or by resuming it at peak."""
+    return task.run_now_at is not None or (task.through_until or 0) > now
+
+
+def _paused_by_hand(task: Candidate, _: Conditions) -> Wait | None:
+    return Wait(WaitsFor.USER) if task.pause_wanted else None
+
+
+def _queue_paused(task: Candidate, conditions: Conditions) -> Wait | None:
+    """The queue's pause applies to a task unless a later run-now overrides it."""
+    if conditions.queue_paused_at is None or (task.run_now_at or 0) >= conditions.queue_paused_at:
+        return None
+    return Wait(WaitsFor.RESUME)
+
+
+def _daily_budget(_: Candidate, conditions: Conditions) -> Wait | None:
+    if conditions.daily_budget_spent:
+        return Wait(WaitsFor.DAILY_BUDGET, midnight(conditions.now, 1))
+    return None
+
+
+def _peak(task: Candidate, conditions: Conditions) -> Wait | None:
+    opening = conditions.opening(task.provider)
+    if opening == conditions.now or may_pay_peak(task, conditions.now):
+        return None
+    return Wait(WaitsFor.OFF_PEAK, opening)
+
+
+def _not_before(task: Candidate, picture: Picture) -> Wait | None:
+    return _until(WaitsFor.NOT_BEFORE, task.not_before, picture)
+
+
+def _backoff(task: Candidate, picture: Picture) -> Wait | None:
+    return _until(WaitsFor.RETRY, task.next_retry_at, picture)
+
+
+def _refused_key(task: Candidate, picture: Picture) -> Wait | None:
+    if task.provider in picture.refused_keys and task.run_now_at is None:
+        return Wait(WaitsFor.PROVIDER, other=picture.refused_keys[task.provider])
+    return None
+
+
+def _folder_kept(task: Candidate, picture: Picture) -> Wait | None:
+    # A task with work of its own in the folder goes on, or two such would wait for each other.
+    if task.run_now_at is not None or task.keeps_folder:
+        return None
+    keeper = picture.kept.in_the_way(task.folder, task.id)
+    return Wait(WaitsFor.FOLDER_KEPT, other=keeper) if keeper else None
+
+
+def _app_running(_: Candidate, picture: Picture) -> Wait | None:
+    return None if picture.app_running else Wait(WaitsFor.APP)
+
+
+def _gap(task: Candidate, picture: Picture) -> Wait | None:
+    if task.run_now_at is not None:
+        return None
+    return _until(WaitsFor.GAP, picture.gap_ends_at, picture)
+
+
+def _quiet(task: Candidate, picture: Picture) -> Wait | None:
+    if task.run_now_at is not None:
+        return None
+    return _until(WaitsFor.QUIET, picture.quiet_at.get(task.id), picture)
+
+
+def _until(cause: WaitsFor, moment: float | None, picture: Picture) -> Wait | None:
+    return Wait(cause, moment) if moment is not None and moment > picture.now else None
+
+
+_TO_SPEND: tuple[Callable[[Candidate, Conditions], Wait | None], ...] = (
+    _paused_by_hand,
+    _queue_paused,
+    _daily_budget,
+    _peak,
+)
+_TO_START: tuple[Callable[[Candidate, Picture], Wait | None], ...] = (
+    _queue_paused,
+    _not_before,
+    _backoff,
+    _refused_key,
+    _daily_budget,
+    _peak,
+    _folder_kept,
+    why_no_room,
+    _app_running,
+    _gap,
+    _quiet,
+)

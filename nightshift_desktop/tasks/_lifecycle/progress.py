@@ -1,0 +1,54 @@
+"""What an attempt finds out while it holds a task. None of it changes the task's status."""
+
+from dataclasses import replace
+from typing import Any
+
+from nightshift_desktop.tasks._lifecycle.steps import with_message
+from nightshift_desktop.tasks._messages import MessageKind
+from nightshift_desktop.tasks._state import TaskState
+
+
+def preflight_done(task: TaskState, result: dict[str, Any]) -> TaskState:
+    return replace(task, preflight=result)
+
+
+def work_began(task: TaskState) -> TaskState:
+    """An earlier verdict says nothing of the work that follows."""
+    return replace(task, verdict=None, left_open_at=None)
+
+
+def conversation_opened(task: TaskState, session_id: str | None) -> TaskState:
+    return replace(task, session_id=session_id)
+
+
+def message_sent(task: TaskState) -> TaskState:
+    return replace(task, message_sent=True)
+
+
+def heard(task: TaskState) -> TaskState:
+    """The model has answered the message, and so has heard the notes that came with it."""
+    return replace(task, message_answered=True, rollback_untold=False, terms_untold=False)
+
+
+def answered(task: TaskState, answer: str, seen_by_gate: bool = True) -> TaskState:
+    return replace(heard(task), answer=answer, unmetered=task.unmetered or not seen_by_gate)
+
+
+def continued(task: TaskState) -> TaskState:
+    return replace(task, continuations=task.continuations + 1)
+
+
+def judged(task: TaskState, verdict: str) -> TaskState:
+    return replace(task, verdict=verdict)
+
+
+def repair_asked(task: TaskState, feedback: str) -> TaskState:
+    return replace(with_message(task, MessageKind.FAILED_CHECK, feedback), repairs=task.repairs + 1)
+
+
+def permission_asked(task: TaskState, action: str) -> TaskState:
+    return replace(task, asked_for=action)
+
+
+def permission_used(task: TaskState) -> TaskState:
+    return replace(task, allowed=None)

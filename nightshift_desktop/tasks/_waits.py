@@ -1,0 +1,67 @@
+"""The reasons for which a task waits, and their words."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from nightshift_desktop.language import tr
+from nightshift_desktop.text import local_time
+
+
+class WaitsFor(StrEnum):
+    """What a task is waiting for. Each value is a `reasonCode` of the API."""
+
+    USER = "paused_by_hand"
+    RESUME = "queue_paused"
+    NOT_BEFORE = "not_before"
+    RETRY = "retry"
+    PROVIDER = "provider_blocked"
+    DAILY_BUDGET = "daily_budget"
+    OFF_PEAK = "peak"
+    FOLDER_KEPT = "folder_kept"
+    FOLDER_BUSY = "folder_busy"
+    SLOT = "slot"
+    GAP = "gap"
+    QUIET = "folder_edited"
+    APP = "app_not_running"
+
+
+ENDS_SOON = frozenset({WaitsFor.GAP, WaitsFor.SLOT, WaitsFor.RETRY, WaitsFor.QUIET})
+"""While a task waits for one of these, the night is not over, and no report is made."""
+ENDS_BY_ITSELF = ENDS_SOON | {WaitsFor.OFF_PEAK, WaitsFor.NOT_BEFORE, WaitsFor.DAILY_BUDGET}
+"""These need no person, so they are worth keeping the computer awake for."""
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Why a task may not go on, and until when if that is known."""
+
+    cause: WaitsFor
+    until: float | None = None
+    other: str = ""
+    """The task that is in the way."""
+
+    def in_words(self) -> str:
+        if self.cause is WaitsFor.OFF_PEAK and self.until is None:
+            return tr("Its tariff has no off-peak hours. Run it now, or change the tariff.")
+        time = local_time(self.until) if self.until else ""
+        return _words()[self.cause].format(time=time, other=self.other)
+
+
+def _words() -> dict[WaitsFor, str]:
+    return {
+        WaitsFor.USER: tr("Held until you resume it."),
+        WaitsFor.RESUME: tr("The queue is paused."),
+        WaitsFor.NOT_BEFORE: tr("Not before {time}."),
+        WaitsFor.RETRY: tr("Trying again at {time}."),
+        WaitsFor.PROVIDER: tr("Waiting for a new key, or a retry of the blocked task {other}."),
+        WaitsFor.DAILY_BUDGET: tr("The daily budget is spent. Waiting for tomorrow."),
+        WaitsFor.OFF_PEAK: tr("Waiting for off-peak at {time}."),
+        WaitsFor.FOLDER_KEPT: tr(
+            "Task {other} left unfinished work in its folder. Finish, keep or undo that."
+        ),
+        WaitsFor.FOLDER_BUSY: tr("Waiting for task {other}, which is working in its folder."),
+        WaitsFor.SLOT: tr("Waiting for the tasks ahead of it."),
+        WaitsFor.GAP: tr("Starting in a moment."),
+        WaitsFor.QUIET: tr("Files in its folder were just edited. Waiting until {time} for quiet."),
+        WaitsFor.APP: tr("Waiting for Nightshift to be started."),
+    }
