@@ -2328,6 +2328,10 @@
         <translation>文件夹 {path} 不存在。</translation>
     </message>
     <message>
+        <source>The guard cannot read PowerShell, because tree-sitter-powershell does not load. Its commands are refused until you install Nightshift again.</source>
+        <translation>守卫无法解析 PowerShell，因为 tree-sitter-powershell 加载失败。重新安装 Nightshift 之前，PowerShell 命令都会被拒绝。</translation>
+    </message>
+    <message>
         <source>The guard cannot see what {subject} does.</source>
         <translation>守卫看不到 {subject} 会做什么。</translation>
     </message>

@@ -16,6 +16,7 @@ DESCRIPTION_WIDTH = 2000
 class Kind(StrEnum):
     SHELL = "shell"
     POWERSHELL = "pwsh"
+    CMD = "cmd"
     WRITE = "write"
     DELETE = "delete"
     MOVE = "move"

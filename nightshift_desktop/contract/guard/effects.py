@@ -9,7 +9,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from nightshift_desktop.contract.guard._victims import FOUND_MARK, Victims
-from nightshift_desktop.contract.guard.limits import MAX_PATH_LENGTH, MAX_STEPS, too_complex
+from nightshift_desktop.contract.guard.limits import MAX_PATH_LENGTH, MAX_STEPS, Effort, too_complex
 from nightshift_desktop.system._spelling import real_path
 
 # Words stay plain strings. These private-use characters stand in for the parts that are not known.
@@ -55,6 +55,10 @@ class Effects:
     ended: list[Victims] = field(default_factory=list)
     searches: list[Victims] = field(default_factory=list)
     enders: set[str] = field(default_factory=set)
+    # Like `commands`, for the shells in which letter case makes no difference.
+    caseless: list[str] = field(default_factory=list)
+    # One allowance for all the shells that the action nests.
+    effort: Effort = field(default_factory=Effort, compare=False, repr=False)
 
     def touch(
         self, change: Change, word: str, cwd: str, follow: bool | None = None, to: Path | None = None

@@ -65,13 +65,13 @@ class Prohibitions:
         self._patterns = [(rule, rule.pattern) for rule in rules if rule.pattern]
         self._paths = [(rule, ForbiddenPath(rule.path, folder)) for rule in rules if rule.path]
 
-    def against_commands(self, commands: Sequence[str]) -> ForbiddenRule | None:
+    def against_commands(self, commands: Sequence[str], ignore_case: bool = False) -> ForbiddenRule | None:
         """A search that runs out of time counts as a match."""
         effort = Effort()
         for rule, pattern in self._patterns:
             for command in dict.fromkeys(commands):
                 effort.check_time()
-                if found(pattern, command) is not False:
+                if found(f"(?i){pattern}" if ignore_case else pattern, command) is not False:
                     return rule
         return None
 

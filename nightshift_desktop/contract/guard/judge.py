@@ -7,11 +7,13 @@ from pathlib import Path
 
 from nightshift_desktop.contract.guard._processes import objection_to
 from nightshift_desktop.contract.guard.actions import Action, Kind
+from nightshift_desktop.contract.guard.call import Call, unknown_text
 from nightshift_desktop.contract.guard.effects import Change, Effects, Touch, shown
 from nightshift_desktop.contract.guard.forbidden import Prohibitions
 from nightshift_desktop.contract.guard.limits import MAX_COMMAND_LENGTH, Unreadable, malformed, too_complex
 from nightshift_desktop.contract.guard.places import Places
-from nightshift_desktop.contract.guard.shell import effects_of
+from nightshift_desktop.contract.guard.rules import apply_rule
+from nightshift_desktop.contract.guard.shell import Shell, _first_scope, effects_of
 from nightshift_desktop.contract.guard.verdict import Level, Verdict
 from nightshift_desktop.contract.terms import Contract, Decision, ForbiddenRule
 from nightshift_desktop.language import tr
@@ -23,6 +25,7 @@ MAX_LISTED_PATHS = 50
 _BY_SEVERITY = (Level.TWO_WAY, Level.UNKNOWN, Level.ONE_WAY_RECOVERABLE, Level.ONE_WAY_TERMINAL)
 _BY_STRICTNESS = (Decision.PROCEED, Decision.WARN, Decision.REFUSE)
 _SUBJECT_WIDTH = 200
+_SHELLS = (Kind.SHELL, Kind.POWERSHELL, Kind.CMD)
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,8 @@ class Guard:
         level = risks[0].level if risks else Level.TWO_WAY
         paths = tuple(dict.fromkeys(_listed(risk.touch) for risk in risks if risk.touch))[:MAX_LISTED_PATHS]
 
-        if rule := self._prohibitions.against_commands(effects.commands):
+        rule = self._prohibitions.against_commands(effects.commands)
+        if rule := rule or self._prohibitions.against_commands(effects.caseless, ignore_case=True):
             return Verdict(Decision.REFUSE, level, _forbidden_reason(rule), paths)
         if breach := self._prohibitions.against_touches(touches):
             rule, touch = breach
@@ -119,14 +123,14 @@ class Guard:
     def _effects(self, action: Action) -> Effects:
         effects = Effects(folder=self._folder)
         cwd = self._folder / action.cwd
-        if action.kind in (Kind.SHELL, Kind.POWERSHELL, Kind.OPAQUE):
+        if action.kind in (*_SHELLS, Kind.OPAQUE):
             if len(action.text) > MAX_COMMAND_LENGTH:
                 raise too_complex()
             effects.commands.append(action.text)
-        if action.kind is Kind.SHELL:
+        if action.kind in _SHELLS:
             if "\0" in action.text:
                 raise malformed()
-            effects_of(action.text, cwd, effects)
+            _follow(action, cwd, effects)
         elif action.kind is Kind.WRITE:
             if not all(action.writes + action.deletes or [""]):
                 raise malformed()
@@ -138,7 +142,7 @@ class Guard:
             if real_path(cwd) != self._folder:
                 raise Unreadable(tr("Stay in the task's folder. Use cd within a command, or full paths."))
         elif action.kind is not Kind.HARMLESS:
-            effects.opaque.append("PowerShell" if action.kind is Kind.POWERSHELL else action.text)
+            effects.opaque.append(action.text)
         return effects
 
     def _name(self, touch: Touch) -> str:
@@ -162,6 +166,16 @@ class Guard:
         else:
             message = tr("What `{subject}` does cannot be undone.")
         return message.format(subject=headline(shown(risk.subject), _SUBJECT_WIDTH))
+
+
+def _follow(action: Action, cwd: Path, effects: Effects) -> None:
+    if action.kind is Kind.SHELL:
+        effects_of(action.text, cwd, effects)
+        return
+    # The others are reached as the programs that they are, and loaded only then.
+    line = ["cmd", "/c", action.text] if action.kind is Kind.CMD else ["pwsh", "-Command", action.text]
+    effects.caseless.append(action.text)
+    apply_rule(Call(line[0], line[1:], _first_scope(cwd), unknown_text, Shell(effects)), line[0])
 
 
 def _listed(touch: Touch) -> str:

@@ -18,7 +18,7 @@ from nightshift_desktop.contract.guard.builtins import (
 )
 from nightshift_desktop.contract.guard.call import Call, Stream, _FileText, parsed, unknown_text
 from nightshift_desktop.contract.guard.effects import UNKNOWN, Change, Effects, absolute
-from nightshift_desktop.contract.guard.limits import MAX_LOOP_VALUES, Effort, malformed
+from nightshift_desktop.contract.guard.limits import MAX_LOOP_VALUES, malformed
 from nightshift_desktop.contract.guard.rules import apply_rule, program_name
 from nightshift_desktop.contract.guard.syntax import (
     HERESTRING,
@@ -43,16 +43,20 @@ _READS_LINES = re.compile(
 
 
 def effects_of(command: str, cwd: Path, effects: Effects) -> None:
+    Shell(effects).script(command, _first_scope(cwd), unknown_text)
+
+
+def _first_scope(cwd: Path) -> Scope:
     variables = {name: (os.environ[name],) for name in INHERITED if os.environ.get(name)}
     variables |= {"HOME": (os.path.expanduser("~"),), "RANDOM": ("0",)}
     variables |= dict.fromkeys(("$", "!", "BASHPID"), (OWN_PROCESS,))
-    Shell(effects).script(command, Scope(str(cwd), variables).exporting(*variables), unknown_text)
+    return Scope(str(cwd), variables).exporting(*variables)
 
 
 class Shell:
     def __init__(self, effects: Effects) -> None:
         self.effects = effects
-        self._effort = Effort()
+        self._effort = effects.effort
         self._syntax = Syntax()
         self._expander = Expander(self._syntax, self._effort, self._printed)
         self._functions: dict[str, Node] = {}

@@ -46,53 +46,14 @@ class Pipeline:
     negated: bool = False
 
 
-class Syntax:
-    """Parses one command, and the scripts nested in it, within one allowance of time."""
+class _TimedParser:
+    """Parses with one grammar, within one allowance of time for all that it is given."""
 
-    def __init__(self) -> None:
-        self.heredocs: dict[str, Heredoc] = {}
-        self._parser = Parser(_bash())
+    def __init__(self, language: Language) -> None:
+        self._parser = Parser(language)
         self._seconds_left = MAX_PARSE_S
 
-    def parse(self, script: str) -> Node | None:
-        """None if it is not valid bash."""
-        if len(script) > MAX_COMMAND_LENGTH:
-            raise too_complex()
-        root = self._mended(script)
-        if root is None and (plainer := disguised(script)) != script:
-            root = self._mended(plainer)
-        return root
-
-    def _mended(self, script: str) -> Node | None:
-        # The grammar joins a line that starts with a backslash to the line before.
-        source = re.sub(rb"\n(?=\\\w)", b"\n''", script.encode(errors="replace"))
-        # It also takes `time { a; }` for a program with arguments.
-        source = re.sub(rb"\btime +(?=[({]|(?:for|while|if) )", b"", source)
-        root, position = self._tree(source), 0
-        while here := _HERE.search(source, position):
-            position = here.start() + 2
-            if _is_redirect(root.descendant_for_byte_range(here.start(), position)):
-                source = self._without_heredoc(source, here)
-                root = self._tree(source)
-        while ends := sorted(_missed_line_ends(root, source)):
-            source = b";".join(source[start:end] for start, end in pairwise([0, *ends, len(source)]))
-            root = self._tree(source)
-        return None if root.has_error else root
-
-    def _without_heredoc(self, source: bytes, here: re.Match[bytes]) -> bytes:
-        before, after = source[: here.start()], source[here.end() :]
-        if here[2] is None:
-            return before + f"<{HERESTRING}".encode() + after
-        delimiter = re.sub(rb"""['"\\]""", b"", here[2])
-        line = _REST_OF_LINE.match(after)
-        assert line
-        closing = b"^" + (rb"\t*" if here[1] else b"") + re.escape(delimiter) + rb"\r?(?:\n|\Z)"
-        body, *rest = re.split(closing, after[line.end() :], maxsplit=1, flags=re.MULTILINE)
-        mark = f"{HEREDOC}{len(self.heredocs)}"
-        self.heredocs[mark] = Heredoc(body.decode(errors="replace"), expands=delimiter == here[2])
-        return before + f"<{mark}".encode() + line[0] + b"".join(rest)
-
-    def _tree(self, source: bytes) -> Node:
+    def tree(self, source: bytes) -> Node:
         # Error recovery can take quadratic time. Ending the input early is the way to stop it.
         deadline = time.thread_time() + self._seconds_left
         parsing = True
@@ -108,6 +69,52 @@ class Syntax:
         if self._seconds_left < 0:
             raise too_complex()
         return tree.root_node
+
+
+class Syntax:
+    """Parses one command, and the scripts nested in it, within one allowance of time."""
+
+    def __init__(self) -> None:
+        self.heredocs: dict[str, Heredoc] = {}
+        self._parser = _TimedParser(_bash())
+
+    def parse(self, script: str) -> Node | None:
+        """None if it is not valid bash."""
+        if len(script) > MAX_COMMAND_LENGTH:
+            raise too_complex()
+        root = self._mended(script)
+        if root is None and (plainer := disguised(script)) != script:
+            root = self._mended(plainer)
+        return root
+
+    def _mended(self, script: str) -> Node | None:
+        # The grammar joins a line that starts with a backslash to the line before.
+        source = re.sub(rb"\n(?=\\\w)", b"\n''", script.encode(errors="replace"))
+        # It also takes `time { a; }` for a program with arguments.
+        source = re.sub(rb"\btime +(?=[({]|(?:for|while|if) )", b"", source)
+        root, position = self._parser.tree(source), 0
+        while here := _HERE.search(source, position):
+            position = here.start() + 2
+            if _is_redirect(root.descendant_for_byte_range(here.start(), position)):
+                source = self._without_heredoc(source, here)
+                root = self._parser.tree(source)
+        while ends := sorted(_missed_line_ends(root, source)):
+            source = b";".join(source[start:end] for start, end in pairwise([0, *ends, len(source)]))
+            root = self._parser.tree(source)
+        return None if root.has_error else root
+
+    def _without_heredoc(self, source: bytes, here: re.Match[bytes]) -> bytes:
+        before, after = source[: here.start()], source[here.end() :]
+        if here[2] is None:
+            return before + f"<{HERESTRING}".encode() + after
+        delimiter = re.sub(rb"""['"\\]""", b"", here[2])
+        line = _REST_OF_LINE.match(after)
+        assert line
+        closing = b"^" + (rb"\t*" if here[1] else b"") + re.escape(delimiter) + rb"\r?(?:\n|\Z)"
+        body, *rest = re.split(closing, after[line.end() :], maxsplit=1, flags=re.MULTILINE)
+        mark = f"{HEREDOC}{len(self.heredocs)}"
+        self.heredocs[mark] = Heredoc(body.decode(errors="replace"), expands=delimiter == here[2])
+        return before + f"<{mark}".encode() + line[0] + b"".join(rest)
 
 
 def text_of(node: Node | None) -> str:

@@ -16,7 +16,7 @@ PATCH = (
         ("bash", {"command": "rm x", "workdir": "../outside"}, None, "rm x", TERMINAL),
         ("Bash", {"command": "ls\nrm x"}, None, "ls rm x", RECOVERABLE),
         ("bash", {}, None, "bash", TERMINAL),
-        ("pwsh", {"command": "Remove-Item x"}, None, "Remove-Item x", "unknown"),
+        ("pwsh", {"command": "Remove-Item x"}, None, "Remove-Item x", RECOVERABLE),
         ("write", {"file_path": "notes.txt"}, None, "write notes.txt", "two_way"),
         ("write", {"file_path": 7}, None, "write", TERMINAL),
         ("MultiEdit", {"file_path": "file-link"}, None, "write file-link", TERMINAL),

@@ -37,7 +37,9 @@ def workplace(request, tmp_path):
     return folder
 
 
-@pytest.mark.parametrize(("tool", "listed"), [("bash", "ordinary_bash.txt")])
+@pytest.mark.parametrize(
+    ("tool", "listed"), [("bash", "ordinary_bash.txt"), ("pwsh", "ordinary_powershell.txt")]
+)
 def test_none_is_refused(judge, workplace, tool, listed):
     commands = commands_in(listed)
     assert len(set(commands)) >= 200

@@ -9,6 +9,7 @@ from nightshift_desktop.contract.guard.rules import (
     _feeders,
     _machine,
     _processes,
+    _windows,
     archives,
     databases,
     files,
@@ -31,6 +32,7 @@ RULES: dict[str, Rule] = {
     **_feeders.RULES,
     **_machine.RULES,
     **_processes.RULES,
+    **_windows.RULES,
 }
 
 

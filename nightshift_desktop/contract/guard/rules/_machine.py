@@ -64,7 +64,8 @@ CHANGES_WINDOWS = {
     "wmic": r".*\b(delete|terminate)\b",
     "wsl": r"--(unregister|shutdown|terminate)\b",
     "winget choco scoop": r"(uninstall|remove)\b",
-    "format diskpart bcdedit logoff": r"",
+    "format": r"\W?[a-z]:",
+    "diskpart bcdedit logoff": r"",
 }
 # The forms that write the user's settings, and the options that keep them to the project.
 _CONFIGURES = {
