@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from aiohttp import web
@@ -37,12 +37,25 @@ class Seen:
     """None for a refusal or a broken stream. A client that hangs up is still billed."""
 
 
+@dataclass(frozen=True)
+class Trouble:
+    """What a provider in trouble answers to every model request. Its list of models still works."""
+
+    status: int
+    body: str = '{"error": {"message": "Server error"}}'
+    headers: dict[str, str] = field(default_factory=lambda: {"Content-Type": "application/json"})
+
+
 class ScriptedProvider:
+    """Listens inside a `with` block. Set `trouble` for an outage, and `unplug` it for a dropped network."""
+
     def __init__(
         self, key: str | None = None, stand_ins: dict[str, str] | None = None, port: int = 0
     ) -> None:
         self.key, self.balance, self.url = key, "110.00", ""
         self.log: list[Seen] = []
+        self.trouble: Trouble | None = None
+        self.uploads = 0
         self._stand_ins, self._port = stand_ins or {}, port
         self._tries: Counter[object] = Counter()
         self._loop = asyncio.new_event_loop()
@@ -62,10 +75,18 @@ class ScriptedProvider:
         self._thread.join()
         self._loop.close()
 
+    def unplug(self) -> None:
+        """Closes the port and every connection."""
+        asyncio.run_coroutine_threadsafe(self._close(), self._loop).result()
+
+    def plug_in(self) -> None:
+        asyncio.run_coroutine_threadsafe(self._listen(), self._loop).result()
+
     async def _listen(self) -> None:
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self._port, backlog=1024).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        self._port = self._runner.addresses[0][1]
+        self.url = f"http://127.0.0.1:{self._port}"
 
     async def _close(self) -> None:
         await self._runner.cleanup()
@@ -90,6 +111,8 @@ class ScriptedProvider:
         return web.json_response(models) if request.path.endswith("/models") else _refusal(404)
 
     async def _reply(self, request: web.Request) -> web.StreamResponse:
+        if request.path.endswith("/files"):
+            return await self._take_upload(request)
         wire = BY_PATH_END.get(request.path.rpartition("/")[2])
         if wire is None:
             return _refusal(404)
@@ -98,22 +121,39 @@ class ScriptedProvider:
         step = step_due(asked.get("messages") or as_messages(asked["input"]), self._stand_ins)
         seen = Seen(time.time(), request.path, asked["model"], f"{step.verb} {step.text}", bool(tools))
         self.log.append(seen)
+        if trouble := self.trouble:
+            seen.status = trouble.status
+            return web.Response(status=trouble.status, body=trouble.body.encode(), headers=trouble.headers)
         hindrance = await self._hindrance(step, bool(tools)) if self._takes_key(request) else ("fail", "401")
         if hindrance[:1] == ("fail",):
             seen.status = int(hindrance[1])
             return _refusal(seen.status, *hindrance[3:])
-        seen.usage = None if hindrance else USAGE
-        # A side request, such as for a title, has no tools to call.
-        whole, events = wire(
-            Said(asked["model"], step.text, step.tool_call(tools) if tools else None, step.verb == "cut")
+        if hindrance[:1] == ("blank",):
+            return web.Response(body=b"\n\n\n", content_type="application/json")
+        broken = hindrance[:1] == ("drop",)
+        seen.usage = None if broken else USAGE
+        said = Said(
+            asked["model"],
+            step.text,
+            # A side request, such as for a title, has no tools to call.
+            step.tool_call(tools) if tools else None,
+            cut=step.verb == "cut",
+            thinks=step.verb == "think",
+            aborted=hindrance[:1] == ("abort",),
         )
-        if not asked.get("stream") and not hindrance:
+        whole, events = wire(said)
+        if not asked.get("stream") and not broken:
             response = web.json_response(whole)
             response.enable_compression()
             return response
-        return await _stream(
-            request, events[: len(events) // 2] if hindrance else events, broken=bool(hindrance)
-        )
+        return await _stream(request, events[: len(events) // 2] if broken else events, broken)
+
+    async def _take_upload(self, request: web.Request) -> web.Response:
+        size = len(await request.read())
+        self.uploads += 1
+        now = int(time.time())
+        file = {"id": f"file-{self.uploads}", "object": "file", "filename": "upload", "purpose": "user_data"}
+        return web.json_response(file | {"bytes": size, "created_at": now, "expires_at": now + 86_400})
 
     async def _hindrance(self, step: Step, has_tools: bool) -> tuple[str, ...]:
         for index, hindrance in enumerate(step.hindrances):

@@ -4,12 +4,15 @@
     @tool NAME JSON       call any tool
     @say TEXT             answer, and end the turn
     @cut TEXT             answer, stopped by the output limit
+    @think TEXT           only think, and end the turn with no answer
 
 These hold up the reply after them:
 
     @slow SECONDS         wait first
     @fail STATUS TIMES    refuse it so many times; a third number is sent as Retry-After
     @drop TIMES           break its stream halfway so many times
+    @abort TIMES          give up on it, with the finish reason "aborted"
+    @blank TIMES          send 200, and then only blank lines
 
 When the script runs out, the model says "done".
 """
@@ -19,10 +22,10 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-_LINE = re.compile(r"^@(bash|tool|say|cut|slow|fail|drop)(?: +(.*?))?\r?$", re.MULTILINE)
+_LINE = re.compile(r"^@(bash|tool|say|cut|think|slow|fail|drop|abort|blank)(?: +(.*?))?\r?$", re.MULTILINE)
 # Claude Code writes this reply itself when it resumes an interrupted turn.
 _FILLER = "No response requested."
-_HINDRANCES = ("slow", "fail", "drop")
+_HINDRANCES = ("slow", "fail", "drop", "abort", "blank")
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,9 @@ class Said:
     text: str
     tool_call: tuple[str, str] | None
     cut: bool
+    thinks: bool = False
+    """The text is thinking, and there is no answer."""
+    aborted: bool = False
 
 
 def _named(events: list[dict[str, Any]]) -> list[str]:
@@ -35,10 +39,20 @@ def messages(said: Said) -> _Formats:
     empty: dict[str, Any] = {"type": "text", "text": ""}
     full, growth = empty | {"text": said.text}, {"type": "text_delta", "text": said.text}
     reason = "max_tokens" if said.cut else "end_turn"
-    if said.tool_call:
+    if said.thinks:
+        empty = {"type": "thinking", "thinking": "", "signature": ""}
+        full = empty | {"thinking": said.text}
+        growth = {"type": "thinking_delta", "thinking": said.text}
+    if said.aborted:
+        reason = "aborted"
+    elif said.tool_call:
         name, arguments = said.tool_call
         empty = {"type": "tool_use", "id": f"toolu_{secrets.token_hex(8)}", "name": name, "input": {}}
-        full, reason = empty | {"input": json.loads(arguments)}, "tool_use"
+        full = empty
+        reason = "tool_use"
+        # A stream can carry arguments that are not JSON, as a real model's sometimes does.
+        with suppress(ValueError):
+            full = empty | {"input": json.loads(arguments)}
         growth = {"type": "input_json_delta", "partial_json": arguments}
     message = {
         "id": f"msg_{secrets.token_hex(8)}",
@@ -72,7 +86,11 @@ def completions(said: Said) -> _Formats:
     }
     message: dict[str, Any] = {"role": "assistant", "content": said.text}
     reason = "length" if said.cut else "stop"
-    if said.tool_call:
+    if said.thinks:
+        message |= {"content": "", "reasoning_content": said.text}
+    if said.aborted:
+        reason = "aborted"
+    elif said.tool_call:
         function = dict(zip(("name", "arguments"), said.tool_call, strict=True))
         call = {"index": 0, "id": f"call_{secrets.token_hex(8)}", "type": "function", "function": function}
         message, reason = message | {"content": "", "tool_calls": [call]}, "tool_calls"
@@ -100,7 +118,9 @@ def responses(said: Said) -> _Formats:
         "total_tokens": USAGE.total,
     }
     item = output_item(said.text, said.tool_call)
-    status = "incomplete" if said.cut else "completed"
+    if said.thinks:
+        item = {"id": "item", "type": "reasoning", "summary": [{"type": "summary_text", "text": said.text}]}
+    status = "incomplete" if said.cut or said.aborted else "completed"
     begun = {
         "id": "resp_scripted",
         "object": "response",
@@ -109,6 +129,8 @@ def responses(said: Said) -> _Formats:
         "output": [],
     }
     why = {"reason": "max_output_tokens"} if said.cut else None
+    if said.aborted:
+        why = {"reason": "aborted"}
     whole = begun | {
         "status": status,
         "incomplete_details": why,
@@ -118,6 +140,9 @@ def responses(said: Said) -> _Formats:
     }
     empty: dict[str, Any] = {"content": []}
     growth = {"type": "response.output_text.delta", "content_index": 0, "delta": said.text}
+    if said.thinks:
+        empty = {"summary": []}
+        growth = {"type": "response.reasoning_summary_text.delta", "summary_index": 0, "delta": said.text}
     if said.tool_call:
         empty = {"arguments": ""}
         growth = {"type": "response.function_call_arguments.delta", "delta": said.tool_call[1]}

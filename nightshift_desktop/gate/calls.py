@@ -4,11 +4,12 @@ import asyncio
 import random
 import secrets
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol
 
+from nightshift_desktop.gate._kinds import Kind
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.tasks.outcomes import Answer
@@ -25,10 +26,14 @@ class Ticket:
     label: str
     task_id: str | None = None
     token: str = field(default_factory=lambda: TOKEN_PREFIX + secrets.token_urlsafe(24), repr=False)
+    urls: Mapping[str, str] | None = None
+    """The only URLs that the key goes to. By default, the provider's when the ticket is issued."""
 
 
 @dataclass(eq=False)
 class Call:
+    """One request at the gate."""
+
     provider: str
     path: str
     model: str
@@ -47,6 +52,15 @@ class Call:
     """What the user decided for this one request."""
     ruling: "Ruling | None" = None
     reconsider: asyncio.Event = field(default_factory=asyncio.Event)
+    kind: Kind = Kind.MODEL
+    wire: str = "openai"
+    abandoned: bool = False
+    """Its client hung up after it was sent."""
+    stale: bool = False
+    """It goes to a host that its provider no longer has, because its key was read for that one."""
+    second_chance: "Callable[[Answer], Awaitable[bool]] | None" = None
+    """The keeper may set this. It is asked about a failure that the client has not seen. If it says yes,
+    the request waits for a new ruling and is sent again."""
 
     @property
     def task_id(self) -> str | None:

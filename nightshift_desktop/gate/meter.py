@@ -4,10 +4,18 @@ import json
 import re
 from typing import Any
 
+from nightshift_desktop.gate._substance import Substance
 from nightshift_desktop.pricing.tokens import Tokens
 
 # Most events are a few words of text. Only those that can end a reply or count it are parsed.
 _WORTH_PARSING = re.compile(rb'"(?:usage"\s*:\s*\{|finish_reason"\s*:\s*"|message_|error"|response")')
+# These too, until the reply has said something. Thinking can run to thousands of events.
+_MAY_SAY_SOMETHING = re.compile(
+    rb'"(?:(?:text|content|refusal)"\s*:\s*(?:"[^"]|\[)|content_block"|item"|response\.output_text'
+    rb'|(?:tool_calls|function_call|audio|images)"\s*:\s*[\[{])'
+)
+_LOOKS_STREAMED = re.compile(rb"\s*(?:data:|event:|:)")
+_OPENING_BYTES = 2000
 _MAX_PENDING_BYTES = 64 * 1024**2
 _MAX_TOKENS = 10**9
 
@@ -19,6 +27,12 @@ class Meter:
         self.finish: str | None = None
         self.error = ""
         self.complete = False
+        self.opening = b""
+        """How the body begins, after any blank lines and keep-alives."""
+        self.model = ""
+        """The model that the reply says it came from."""
+        self.error_body = ""
+        self._substance = Substance()
         self._streamed = streamed
         self._pending = bytearray()
         self._data: list[bytes] = []
@@ -36,11 +50,17 @@ class Meter:
     def succeeded(self) -> bool:
         return self.complete and not self._failed
 
+    @property
+    def said_something(self) -> bool:
+        """Whether the reply held words or a tool call, and not only thinking."""
+        return self._substance.found
+
     def feed(self, chunk: bytes) -> None:
         if len(self._pending) > _MAX_PENDING_BYTES:
             return
         if not self._streamed:
             self._pending += chunk
+            self.opening = self.opening or chunk.lstrip()[:_OPENING_BYTES]
         elif chunk:
             split_pair = self._after_carriage_return and chunk.startswith(b"\n")
             self._after_carriage_return = chunk.endswith(b"\r")
@@ -54,6 +74,8 @@ class Meter:
 
     def end(self) -> None:
         """Call when the body has ended in good order."""
+        if not self._streamed and _LOOKS_STREAMED.match(self._pending):
+            self._read_again_as_stream()
         if self._streamed:
             self.feed(b"\n\n")
             # Some OpenAI-style servers never send [DONE].
@@ -61,18 +83,32 @@ class Meter:
         else:
             body = _parsed(self._pending)
             self.complete = True
+            self._substance.read(body)
             self._read_event(body)
             if body.get("object") == "response":
                 self._read_response(body)
 
+    def _read_again_as_stream(self) -> None:
+        """Some servers label their stream as JSON or plain text."""
+        body = bytes(self._pending)
+        self._pending.clear()
+        self._streamed = True
+        self.opening = b""
+        self.feed(body)
+
     def _read_line(self, line: bytes) -> None:
+        if not self.opening and not line.startswith(b":"):
+            self.opening = line.strip()[:_OPENING_BYTES]
         if line.startswith(b"data:"):
             self._data.append(line[5:].strip())
         elif not line and self._data:
             data, self._data = b"\n".join(self._data), []
             if data == b"[DONE]":
                 self.complete |= not self._failed
-            elif _WORTH_PARSING.search(data):
+                return
+            if not self._substance.found and _MAY_SAY_SOMETHING.search(data):
+                self._substance.read(_parsed(data))
+            if _WORTH_PARSING.search(data):
                 self._read_event(_parsed(data))
 
     def _read_event(self, event: dict[str, Any]) -> None:
@@ -103,6 +139,8 @@ class Meter:
             self._note_error(response)
 
     def _count(self, holder: dict[str, Any]) -> None:
+        if isinstance(model := holder.get("model"), str):
+            self.model = model[:200]
         # Counts are cumulative, so each replaces the last. A null carries nothing.
         self._usage.update(
             (key, value) for key, value in _table(holder, "usage").items() if value is not None
@@ -114,6 +152,7 @@ class Meter:
 
     def _note_error(self, event: dict[str, Any]) -> None:
         self._failed = True
+        self.error_body = json.dumps(event.get("error") or event, ensure_ascii=False)
         message = _table(event, "error").get("message") or event.get("message") or event.get("error")
         self.error = str(message)[:1000].encode(errors="replace").decode()
 

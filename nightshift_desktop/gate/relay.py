@@ -1,22 +1,33 @@
 """The loopback relay that every model request passes. The keeper decides; the gate carries it out."""
 
 import asyncio
-import hashlib
-import re
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 
-import msgspec
 from aiohttp import web
 from yarl import URL
 
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.gate._kinds import Kind
+from nightshift_desktop.gate._limits import Cutoff, room_for_exchanges
+from nightshift_desktop.gate._network import Network
+from nightshift_desktop.gate._requests import (
+    Refused,
+    body_of,
+    call_of,
+    credentials_in,
+    exchange_of,
+    has_moved,
+    url_of,
+)
+from nightshift_desktop.gate._trial import Trial, Unheard
 from nightshift_desktop.gate.calls import TOKEN_PREFIX, Act, Call, Keeper, Ruling, Ticket
 from nightshift_desktop.gate.replies import Reply
-from nightshift_desktop.gate.upstream import Exchange, end_to_end, new_session
+from nightshift_desktop.gate.upstream import Exchange
 from nightshift_desktop.language import tr
-from nightshift_desktop.text import headline
+from nightshift_desktop.settings.model import Provider
+from nightshift_desktop.tasks.outcomes import Answer
 
 ROUTE = "/gate/{provider}/{wire}{path:(/.*)?}"
 MAX_BODY_BYTES = 64 * 1024**2
@@ -25,64 +36,34 @@ KEEP_ALIVE_S = 3
 # A reply whose client has gone is still billed, so it gets this long to say what it cost.
 ORPHAN_GRACE_S = 5
 
-_KEY_HEADERS = ("Authorization", "x-api-key", "api-key")
-_LEAVES_BASE = re.compile(r"(^|/)\.\.(/|$)|\\")
-
-
-class _Fields(msgspec.Struct):
-    """All that the gate reads of a request. msgspec skips the rest, ten times faster than parsing it."""
-
-    model: str = ""
-    stream: bool | None = None
-    tools: list[msgspec.Raw] | None = None
-
-
-class _Refused(Exception):
-    def __init__(self, status: int, message: str, retry_at: float | None = None) -> None:
-        super().__init__(message)
-        self.status, self.retry_at = status, retry_at
-
-
-class _Cutoff:
-    """A time limit that can be set at any moment. Unlike cancelling a task, it spares the bookkeeping."""
-
-    def __init__(self) -> None:
-        self._seconds: float | None = None
-        self._running: asyncio.Timeout | None = None
-
-    def after(self, seconds: float) -> None:
-        self._seconds = seconds
-        if self._running and not self._running.expired():
-            self._running.reschedule(asyncio.get_running_loop().time() + seconds)
-
-    async def run(self, work: Awaitable[None]) -> bool:
-        """Whether the work ended by itself."""
-        try:
-            async with asyncio.timeout(self._seconds) as self._running:
-                await work
-        except TimeoutError:
-            return False
-        finally:
-            self._running = None
-        return True
+_TRIAL_LIMIT_S = 120
 
 
 class Gate:
     """Relays each request to its provider when the keeper lets it, and holds it until then."""
 
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, keeper: Keeper, rule_on_free: Callable[[Call], Ruling] | None = None) -> None:
+        """The keeper never hears of a call that costs nothing. `rule_on_free` may hold those."""
         self._keeper = keeper
-        self._session = new_session()
+        self._rule_on_free = rule_on_free
+        self._network = Network()
         self._tickets: dict[str, Ticket] = {}
-        self._in_flight: dict[asyncio.Task[None], _Cutoff] = {}
+        self._urls_of_keys: dict[str, Mapping[str, str]] = {}
+        self._in_flight: dict[asyncio.Task[None], Cutoff] = {}
+        self._room = room_for_exchanges()
+        self._line = asyncio.Lock()
         self._closing = False
         self.held: dict[str, Call] = {}
 
     def issue(self, ticket: Ticket) -> None:
         self._tickets[ticket.token] = ticket
+        if ticket.key:
+            with suppress(NightshiftError):
+                self._urls_of_keys[ticket.token] = ticket.urls or self._keeper.provider(ticket.provider).urls
 
     def revoke(self, ticket: Ticket) -> None:
         self._tickets.pop(ticket.token, None)
+        self._urls_of_keys.pop(ticket.token, None)
         self.reconsider()
 
     def ticket_for(self, token: str) -> Ticket | None:
@@ -103,101 +84,125 @@ class Gate:
             for running in unfinished & self._in_flight.keys():
                 self._in_flight[running].after(0)
             await asyncio.gather(*unfinished, return_exceptions=True)
-        await self._session.close()
+        await self._network.close()
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         reply = Reply(request)
         try:
-            credential, ticket = self._credentials(request)
-            url = self._url(request)
-            body = await _body_of(request)
-            call = None
-            if request.method == "POST" and not request.path.endswith(("/count_tokens", "/input_tokens")):
-                call = _call_of(request, body, ticket, credential)
-                await self._wait_for_turn(call, reply)
-                # The settings may have changed while it waited.
-                url = self._url(request) if call.was_held else url
-            exchange = _exchange(request, url, body, ticket)
-            await self._send(exchange, reply, call)
-        except _Refused as refusal:
+            await self._relay(request, reply)
+        except Refused as refusal:
             return await reply.error(refusal.status, f"Nightshift: {refusal}", refusal.retry_at)
         except NightshiftError as error:
             return await reply.error(error.http_status, f"Nightshift: {error}")
         return reply.response
 
-    async def _send(self, exchange: Exchange, reply: Reply, call: Call | None) -> None:
+    async def try_provider(self, provider: Provider, key: str | None, trial: Trial) -> Answer:
+        """Sends a small request of Nightshift's own. It needs no ruling, but is recorded like any other."""
+        call, exchange = trial.prepare(provider, key)
+        running, cutoff = self._launch(exchange, Unheard(), call)
+        cutoff.after(_TRIAL_LIMIT_S)
+        await asyncio.shield(running)
+        return exchange.answer
+
+    async def _relay(self, request: web.Request, reply: Reply) -> None:
+        credential, ticket = self._credentials(request)
+        body = await body_of(request, MAX_BODY_BYTES)
+        call = call_of(request, body, ticket, credential)
+        url = self._url(request, call)
+        while True:
+            if await self._wait_for_turn(call, reply):
+                # The settings may have changed meanwhile.
+                url = self._url(request, call)
+            exchange = exchange_of(request, url, body, call)
+            await self._send(exchange, reply, call)
+            if not (exchange.withheld and call.second_chance and await call.second_chance(exchange.answer)):
+                break
+        await exchange.pass_on_failure(reply)
+
+    async def _send(self, exchange: Exchange, reply: Reply, call: Call) -> None:
         """A client that hangs up cancels this, but not the exchange, which must still be recorded."""
-        recorded = self._keeper.sending(call) if call else None
-        cutoff = _Cutoff()
-        running = asyncio.create_task(self._carry_out(recorded, exchange, reply, call, cutoff))
-        self._in_flight[running] = cutoff
-        running.add_done_callback(self._in_flight.pop)
+        running, cutoff = self._launch(exchange, reply, call)
         try:
             await asyncio.shield(running)
         except asyncio.CancelledError:
+            call.abandoned = True
             cutoff.after(ORPHAN_GRACE_S)
             reply.break_off()
             raise
 
+    def _launch(self, exchange: Exchange, reply: Reply, call: Call) -> tuple[asyncio.Task[None], Cutoff]:
+        recorded = None if call.kind is Kind.FREE else self._keeper.sending(call)
+        cutoff = Cutoff()
+        running = asyncio.create_task(self._carry_out(recorded, exchange, reply, call, cutoff))
+        self._in_flight[running] = cutoff
+        running.add_done_callback(self._in_flight.pop)
+        return running, cutoff
+
     async def _carry_out(
-        self,
-        recorded: Awaitable[None] | None,
-        exchange: Exchange,
-        reply: Reply,
-        call: Call | None,
-        cutoff: _Cutoff,
+        self, recorded: Awaitable[None] | None, exchange: Exchange, reply: Reply, call: Call, cutoff: Cutoff
     ) -> None:
         if recorded is not None:
             await recorded
         try:
-            if not await cutoff.run(exchange.run(self._session, reply)):
+            if not await cutoff.run(exchange.send(self._network, reply)):
                 reply.break_off()
         finally:
-            closed = self._keeper.ended(call, exchange.answer, exchange.tokens) if call else None
-            if closed is not None:
-                await closed
+            if call.kind is not Kind.FREE:
+                closed = self._keeper.ended(call, exchange.answer, exchange.tokens)
+                if closed is not None:
+                    await closed
 
     def _credentials(self, request: web.Request) -> tuple[str, Ticket | None]:
-        values = [value for name in _KEY_HEADERS for value in request.headers.getall(name, ())]
-        given = [value.split()[-1] for value in values if value.strip()]
+        given = credentials_in(request)
         token = next((value for value in given if value.startswith(TOKEN_PREFIX)), None)
         if token is None:
             return "".join(given), None
         if (ticket := self._tickets.get(token)) is None:
-            raise _Refused(401, _expired())
+            raise Refused(401, _expired())
         if ticket.provider != request.match_info["provider"].lower():
-            raise _Refused(403, tr("This token is for another provider."))
+            raise Refused(403, tr("This token is for another provider."))
         return token, ticket
 
-    def _url(self, request: web.Request) -> URL:
-        name, wire = request.match_info["provider"], request.match_info["wire"]
+    def _url(self, request: web.Request, call: Call) -> URL:
         try:
-            base = self._keeper.provider(name).urls.get(wire)
+            urls = self._keeper.provider(request.match_info["provider"]).urls
         except NightshiftError as error:
-            raise _Refused(404, str(error)) from None
-        if base is None:
-            message = tr("The provider {provider} has no {wire}_url in config.toml.")
-            raise _Refused(404, message.format(provider=name, wire=headline(wire)))
-        if _LEAVES_BASE.search(request.match_info["path"]):
-            raise _Refused(400, tr("The path leaves the provider's base URL."))
-        rest = "/".join(request.rel_url.raw_parts[4:])
-        if base.endswith("/v1"):
-            rest = rest.removeprefix("v1/")
-        query = request.rel_url.raw_query_string
-        return URL(f"{str(URL(base)).rstrip('/')}/{rest}{'?' if query else ''}{query}", encoded=True)
+            raise Refused(404, str(error)) from None
+        if call.ticket and call.ticket.key:
+            if call.ticket.token not in self._urls_of_keys:
+                raise Refused(401, _expired())
+            read_for = self._urls_of_keys[call.ticket.token]
+            call.stale = has_moved(read_for, urls)
+            urls = read_for if call.stale else urls
+        return url_of(request, urls)
 
     def _rule(self, call: Call) -> Ruling:
         if self._closing:
             return Ruling(Act.REFUSE, "quitting", tr("Nightshift is quitting. The request was not sent."))
         if call.ticket and call.ticket.token not in self._tickets:
             return Ruling(Act.REFUSE, "expired", _expired(), status=401)
+        if call.kind is Kind.FREE:
+            return self._rule_on_free(call) if self._rule_on_free else Ruling(Act.SEND, "free")
         return self._keeper.rule(call)
 
-    async def _wait_for_turn(self, call: Call, reply: Reply) -> None:
-        """A client that hangs up cancels this, so its request is never sent."""
+    async def _wait_for_turn(self, call: Call, reply: Reply) -> bool:
+        """Whether it had to wait. A client that hangs up cancels this, so its request is never sent."""
+        await self._wait_for_ruling(call, reply)
+        waited = call.was_held
+        while len(self._in_flight) >= self._room:
+            waited = True
+            async with self._line:
+                while len(self._in_flight) >= self._room:
+                    await asyncio.wait(self._in_flight, return_when=asyncio.FIRST_COMPLETED)
+            # A peak may have begun meanwhile.
+            await self._wait_for_ruling(call, reply)
+        return waited
+
+    async def _wait_for_ruling(self, call: Call, reply: Reply) -> None:
         call.ruling = ruling = self._rule(call)
         if ruling.act is Act.HOLD:
-            call.was_held, self.held[call.id] = True, call
+            call.was_held = True
+            self.held[call.id] = call
             self._keeper.holds_changed()
             try:
                 ruling = await self._hold(call, ruling, reply)
@@ -205,7 +210,7 @@ class Gate:
                 del self.held[call.id]
                 self._keeper.holds_changed()
         if ruling.act is Act.REFUSE:
-            raise _Refused(ruling.status, ruling.message, ruling.until)
+            raise Refused(ruling.status, ruling.message, ruling.until)
 
     async def _hold(self, call: Call, ruling: Ruling, reply: Reply) -> Ruling:
         keep_alive_at = time.monotonic() + FIRST_KEEP_ALIVE_S
@@ -224,40 +229,3 @@ class Gate:
 
 def _expired() -> str:
     return tr("This token has expired. It lasts as long as the task or `nightshift exec` that got it.")
-
-
-async def _body_of(request: web.Request) -> bytes:
-    if (request.content_length or 0) <= MAX_BODY_BYTES:
-        with suppress(web.HTTPRequestEntityTooLarge):
-            return await request.read()
-    raise _Refused(413, tr("The request is larger than {limit} MB.").format(limit=MAX_BODY_BYTES // 1024**2))
-
-
-def _call_of(request: web.Request, body: bytes, ticket: Ticket | None, credential: str) -> Call:
-    fields = _Fields()
-    with suppress(msgspec.DecodeError, ValueError, RecursionError):
-        fields = msgspec.json.decode(body, type=_Fields)
-    label = ticket.label if ticket else headline(request.headers.get("User-Agent", "?"))
-    provider = request.match_info["provider"].lower()
-    return Call(
-        provider=provider,
-        path=request.match_info["path"],
-        model=fields.model[:200],
-        streamed=bool(fields.stream),
-        has_tools=bool(fields.tools),
-        conversation=request.headers.get("x-deepseek-harness-session-id"),
-        ticket=ticket,
-        client=hashlib.sha256(f"{provider} {label} {credential}".encode(errors="replace")).hexdigest(),
-        label=label,
-    )
-
-
-def _exchange(request: web.Request, url: URL, body: bytes, ticket: Ticket | None) -> Exchange:
-    headers = end_to_end(request.headers)
-    # aiohttp has already decompressed the body.
-    headers.popall("Content-Encoding", None)
-    if ticket:
-        for name in _KEY_HEADERS:
-            if headers.popall(name, None) and ticket.key:
-                headers[name] = f"Bearer {ticket.key}" if name == "Authorization" else ticket.key
-    return Exchange(request.method, url, headers, body, ticket.key if ticket else None)

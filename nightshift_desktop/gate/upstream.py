@@ -1,60 +1,48 @@
 """Sends a request to its provider, and passes the reply on as it arrives."""
 
+import re
 import time
-import urllib.request
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
-from functools import cache
+from dataclasses import dataclass, field
 
 import aiohttp
 from multidict import CIMultiDict, MultiMapping
 from yarl import URL
 
+from nightshift_desktop.gate._network import CONNECT_LIMIT_S as CONNECT_LIMIT_S
+from nightshift_desktop.gate._network import SILENCE_LIMIT_S as SILENCE_LIMIT_S
+from nightshift_desktop.gate._network import Network, NotSent, proxy_refusal, relay_session
+from nightshift_desktop.gate._proxies import Proxy, find_proxy
+from nightshift_desktop.gate._refusals import meaning_of, seconds_to_wait
+from nightshift_desktop.gate._substitutes import is_page, page_in_words, redirect_in_words, what_came_instead
 from nightshift_desktop.gate.meter import Meter
 from nightshift_desktop.gate.replies import Reply
 from nightshift_desktop.language import tr
 from nightshift_desktop.pricing.tokens import Tokens
-from nightshift_desktop.settings.model import LOOPBACK_HOSTS
-from nightshift_desktop.tasks.outcomes import Answer
-
-CONNECT_LIMIT_S = 30
-# A busy DeepSeek takes up to ten minutes, though it sends keep-alives meanwhile.
-SILENCE_LIMIT_S = 15 * 60
+from nightshift_desktop.tasks.outcomes import Answer, Outcome
 
 _HOP_BY_HOP = frozenset({
     "connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "te", "trailer",
     "transfer-encoding", "upgrade", "host", "expect",
 })  # fmt: skip
 _METERED_ENCODINGS = ("gzip", "deflate")
-_NOT_SENT = (
-    aiohttp.ClientConnectorError,
-    aiohttp.ConnectionTimeoutError,
-    aiohttp.ClientHttpProxyError,
-    aiohttp.InvalidURL,
-)
+# A provider's API says these in JSON. As a web page, they come from a portal or a firewall on the way.
+_BLOCKING_STATUSES = (401, 402, 403, 451, 511)
+_REFUSAL_READ_BYTES = 8000
+_CREDENTIALS_IN_URL = re.compile(r"(?<=://)[^/\s@]+@")
 
 
 def new_session() -> aiohttp.ClientSession:
-    return aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(limit=0),
-        timeout=aiohttp.ClientTimeout(connect=CONNECT_LIMIT_S, sock_read=SILENCE_LIMIT_S),
-        cookie_jar=aiohttp.DummyCookieJar(),
-        auto_decompress=False,
-    )
+    return relay_session()
 
 
-@cache
 def proxy_for(scheme: str, host: str) -> str | None:
-    # aiohttp's trust_env would look this up, and read ~/.netrc, for every request.
-    if host in LOOPBACK_HOSTS or urllib.request.proxy_bypass(host):
-        return None
-    proxy = urllib.request.getproxies().get(scheme)
-    if proxy and proxy.startswith("socks"):
-        raise aiohttp.InvalidURL(proxy.rpartition("@")[2], tr("Set an HTTP proxy; SOCKS is not supported."))
-    return proxy if proxy is None or "://" in proxy else f"http://{proxy}"
+    """The proxy to give to aiohttp, which by itself knows no SOCKS. Blocks."""
+    proxy = find_proxy(scheme, host)
+    if proxy and proxy.is_socks:
+        raise aiohttp.InvalidURL(str(proxy), tr("Set an HTTP proxy; SOCKS is not supported."))
+    return proxy.url if proxy else None
 
 
 def end_to_end(headers: MultiMapping[str]) -> CIMultiDict[str]:
@@ -63,7 +51,7 @@ def end_to_end(headers: MultiMapping[str]) -> CIMultiDict[str]:
 
 @dataclass
 class Exchange:
-    """Holds what is known so far, so that the ledger can be closed however the exchange ends."""
+    """One request and its reply. It holds what is known so far, for the ledger, however it ends."""
 
     method: str
     url: URL
@@ -75,12 +63,25 @@ class Exchange:
     meter: Meter | None = None
     failure: str = ""
     retry_after_s: float = 0
+    expects_answer: bool = False
+    """Whether anything but a model's answer is a failure."""
+    may_be_repeated: bool = False
+    """If so, the client hears nothing until the reply has really begun."""
+    withheld: bool = field(default=False, init=False)
+    """It failed, and the client has not been told yet."""
+    _meaning: Outcome | None = field(default=None, init=False)
+    _proxy: Proxy | None = field(default=None, init=False)
+    _refusal: tuple[int, CIMultiDict[str], bytes] | None = field(default=None, init=False)
+    _begun: bool = field(default=False, init=False)
 
     @property
     def answer(self) -> Answer:
         meter = self.meter or Meter(streamed=False)
-        error = self._redacted((meter.error or self.failure).encode()).decode()
-        return Answer(self.status, meter.succeeded, meter.finish, error, self.retry_after_s)
+        error = self._redacted((self.failure or meter.error).encode(errors="replace")).decode()
+        error = _CREDENTIALS_IN_URL.sub("", error)
+        return Answer(
+            self.status, meter.succeeded, meter.finish, error, self.retry_after_s, self._meaning, meter.model
+        )
 
     @property
     def tokens(self) -> Tokens | None:
@@ -90,65 +91,115 @@ class Exchange:
         return self.meter.tokens if self.meter else None
 
     async def run(self, session: aiohttp.ClientSession, reply: Reply) -> None:
+        """`send` and `pass_on_failure` in one."""
+        async with Network(session) as network:
+            await self.send(network, reply)
+        await self.pass_on_failure(reply)
+
+    async def send(self, network: Network, reply: Reply) -> None:
+        """A failure that comes before the reply has begun is withheld from the client."""
         accepted = self.headers.get("Accept-Encoding", "")
         usable = [] if reply.kept_alive else [name for name in _METERED_ENCODINGS if name in accepted]
         self.headers["Accept-Encoding"] = ", ".join(usable) or "identity"
         self.headers.popall("Content-Length", None)
         try:
-            async with session.request(
-                self.method,
-                self.url,
-                headers=self.headers,
-                data=self.body or None,
-                allow_redirects=False,
-                proxy=proxy_for(self.url.scheme, self.url.host or ""),
-            ) as response:
+            self._proxy = await network.proxy_to(self.url)
+            response = await network.open(
+                self.method, self.url, self._proxy, headers=self.headers, data=self.body or None
+            )
+            async with response:
                 self.status = response.status
-                await (self._pass_on if response.status < 300 else self._pass_on_refusal)(response, reply)
+                if response.status < 300:
+                    await self._pass_on(response, reply)
+                else:
+                    await self._read_refusal(response)
+        except NotSent as error:
+            self.status = None
+            self.failure = str(error)
         except (aiohttp.ClientError, TimeoutError, zlib.error) as error:
-            self.failure = str(error) or type(error).__name__
-            if isinstance(error, _NOT_SENT):
-                self.status = None
-            if reply.response.prepared and self.meter is not None:
+            if not (self.meter and self.meter.error):
+                self.failure = _without_url(error)
+            if self._begun:
                 reply.break_off()
-            else:
-                message = tr("Nightshift got no whole reply from the provider: {error}")
-                await reply.error(502, message.format(error=self.answer.error))
+        self.withheld = not self._begun
+
+    async def pass_on_failure(self, reply: Reply) -> None:
+        if not self.withheld:
+            return
+        if self._refusal is None:
+            message = tr("Nightshift got no whole reply from the provider: {error}")
+            await reply.error(502, message.format(error=self.answer.error))
+            return
+        status, headers, body = self._refusal
+        if reply.kept_alive:
+            await reply.error(status, f"HTTP {status}: {self.answer.error}")
+        else:
+            await reply.begin(status, headers)
+            await reply.write(body)
 
     async def _pass_on(self, response: aiohttp.ClientResponse, reply: Reply) -> None:
         self.meter = meter = Meter(streamed=response.content_type == "text/event-stream")
         decode = _decoder(response)
-        if not reply.kept_alive:
-            await reply.begin(response.status, end_to_end(response.headers))
+        in_doubt = self.may_be_repeated or response.content_type == "text/html"
+        if not (self.expects_answer and in_doubt):
+            await self._begin(response, reply)
+        unsent = b""
         async for chunk in response.content.iter_any():
             plain = decode(chunk)
             meter.feed(plain)
-            await reply.write(plain if reply.kept_alive else chunk)
+            unsent += plain if reply.kept_alive else chunk
+            if not self._begun and meter.opening and not is_page(meter.opening):
+                await self._begin(response, reply)
+            if self._begun:
+                await reply.write(unsent)
+                unsent = b""
         meter.end()
+        if meter.error:
+            self._understand(response, meter.error_body)
+        elif self.expects_answer:
+            self._meaning, self.failure = what_came_instead(meter)
 
-    async def _pass_on_refusal(self, response: aiohttp.ClientResponse, reply: Reply) -> None:
+    async def _begin(self, response: aiohttp.ClientResponse, reply: Reply) -> None:
+        self._begun = True
+        if not reply.kept_alive:
+            await reply.begin(response.status, end_to_end(response.headers))
+
+    async def _read_refusal(self, response: aiohttp.ClientResponse) -> None:
         self.meter = meter = Meter(streamed=False)
-        self.retry_after_s = _seconds_until(response.headers.get("Retry-After", ""))
+        status = response.status
         body = self._redacted(_decoder(response)(await response.read()))
         meter.feed(body)
         meter.end()
-        meter.error = meter.error or body[:300].decode(errors="replace")
-        if response.status < 400 and response.status != 304:
+        text = body[:_REFUSAL_READ_BYTES].decode(errors="replace")
+        page = is_page(meter.opening)
+        meter.error = meter.error or (page_in_words(meter.opening) if page else text[:300])
+        if status < 400 and status != 304:
             # A client that followed it would leave the gate, and take its token along.
-            message = tr("The provider redirects to {url}. Put its final URL in config.toml.")
-            meter.error = message.format(url=response.headers.get("Location", "?"))
-            await reply.error(502, self.answer.error)
-        elif reply.kept_alive:
-            await reply.error(response.status, f"HTTP {response.status}: {meter.error}")
+            self._meaning = Outcome.UNREACHABLE
+            self.failure = redirect_in_words(response.headers.get("Location", "?"))
+            return
+        if status == 407:
+            self._meaning = Outcome.UNREACHABLE
+            self.failure = proxy_refusal(self._proxy, status) if self._proxy else ""
+        elif page and status in _BLOCKING_STATUSES:
+            self._meaning = Outcome.UNREACHABLE
         else:
-            headers = end_to_end(response.headers)
-            headers.popall("Content-Encoding", None)
-            headers["Content-Length"] = str(len(body))
-            await reply.begin(response.status, headers)
-            await reply.write(body)
+            self._understand(response, f"{meter.error} {text}")
+        headers = end_to_end(response.headers)
+        headers.popall("Content-Encoding", None)
+        headers["Content-Length"] = str(len(body))
+        self._refusal = (status, headers, body)
+
+    def _understand(self, response: aiohttp.ClientResponse, error: str) -> None:
+        self._meaning = meaning_of(response.status, error)
+        self.retry_after_s = seconds_to_wait(response.headers, error, time.time())
 
     def _redacted(self, text: bytes) -> bytes:
-        return text.replace(self.key.encode(), b"[key]") if self.key and len(self.key) >= 8 else text
+        if self.key and len(self.key) >= 8:
+            text = text.replace(self.key.encode(), b"[key]")
+        for secret in self._proxy.secrets if self._proxy else ():
+            text = text.replace(secret.encode(), b"[password]")
+        return text
 
 
 def _decoder(response: aiohttp.ClientResponse) -> Callable[[bytes], bytes]:
@@ -157,9 +208,7 @@ def _decoder(response: aiohttp.ClientResponse) -> Callable[[bytes], bytes]:
     return bytes
 
 
-def _seconds_until(retry_after: str) -> float:
-    with suppress(ValueError):
-        return max(0, float(retry_after))
-    with suppress(ValueError):
-        return max(0, parsedate_to_datetime(retry_after).timestamp() - time.time())
-    return 0
+def _without_url(error: Exception) -> str:
+    """A URL may hold a password or a key."""
+    text = error.message if isinstance(error, aiohttp.ClientResponseError) else str(error)
+    return re.sub(r"\?\S+", "", text) or type(error).__name__

@@ -1,6 +1,7 @@
 """A tariff is a list of eras, each with its own hours and prices."""
 
 import math
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,12 @@ from nightshift_desktop.pricing.tokens import Charge, Price, Tokens
 
 # Around a clock change, the turning points of neighbouring days can overlap by this much.
 _OVERLAP_S = 3 * 3600
+# A maker before the name, or a context size, "latest" or a date after it. A tag such as ":free" is a price.
+_TRIMMINGS = re.compile(r"^.*/|\[\w+\]$|[-:@](latest|20\d\d-?\d\d-?\d\d)(\[\w+\])?$")
+
+
+def _plain_name(model: str) -> str:
+    return re.sub(r"[ _]", "-", _TRIMMINGS.sub("", model.strip()))
 
 
 @dataclass(frozen=True)
@@ -76,9 +83,20 @@ class Tariff:
             start = until
 
     def price(self, model: str, currency: str, at: float) -> Price | None:
-        prices, name = self.era(at).prices.get(currency, {}), model.lower()
+        """The price under the model's exact name, or else under another spelling of it."""
+        prices = self.era(at).prices.get(currency, {})
+        name = model.lower()
+        if name in prices:
+            return prices[name]
+        plain = _plain_name(name)
+        if price := self._by_alias(name, prices) or prices.get(plain) or self._by_alias(plain, prices):
+            return price
+        alike = {price for listed, price in prices.items() if _plain_name(listed) == plain}
+        return alike.pop() if len(alike) == 1 else None
+
+    def _by_alias(self, name: str, prices: Mapping[str, Price]) -> Price | None:
         aliases = (target for glob, target in self._aliases.items() if fnmatchcase(name, glob))
-        return prices.get(name) or prices.get(next(aliases, ""))
+        return prices.get(next(aliases, ""))
 
     def charge(self, model: str, tokens: Tokens, currency: str, at: float) -> Charge | None:
         price, era = self.price(model, currency, at), self.era(at)

@@ -7,7 +7,7 @@ from nightshift_desktop.tasks.outcomes import Outcome
 def explain(outcome: Outcome, detail: str = "") -> str:
     cause, remedy = _words().get(outcome, ("", ""))
     if cause and detail:
-        return f"{cause[:-1]} ({detail.rstrip('.')}){cause[-1]} {remedy}".strip()
+        return f"{cause[:-1]} ({detail.rstrip('.。')}){cause[-1]} {remedy}".strip()
     return f"{cause or detail} {remedy}".strip()
 
 
@@ -28,6 +28,8 @@ def _words() -> dict[Outcome, tuple[str, str]]:
         Outcome.STREAM_BROKEN: (tr("The provider's reply broke off."), ""),
         Outcome.AGENT_CRASHED: (tr("The agent stopped unexpectedly."), ""),
         Outcome.UNREACHABLE: (tr("The provider cannot be reached."), ""),
+        Outcome.PROVIDER_DOWN: (tr("The provider is busy or down."), ""),
+        Outcome.OUT_OF_QUOTA: (tr("The provider's quota or balance is spent."), ""),
         Outcome.INTERRUPTED: (tr("Nightshift stopped while it ran."), ""),
         Outcome.CONVERSATION_BUSY: (
             tr("Its conversation is open in another program."),
@@ -42,12 +44,19 @@ def _words() -> dict[Outcome, tuple[str, str]]:
         Outcome.NO_KEY: ("", then_retry),
         Outcome.BUDGET_SPENT: (tr("Its budget is spent."), tr("Retry it with a larger one.")),
         Outcome.BUDGET_BLIND: (
-            tr("The replies do not say what they used, so its budget cannot be enforced."),
-            tr("Have the client ask for usage, or add the task again without a budget."),
+            tr("Three of its requests could not be counted, so its budget cannot be enforced."),
+            tr(
+                "Give the model a price under [tariffs], have the client ask for usage and read each "
+                "reply to its end, or run it without a budget."
+            ),
         ),
         Outcome.NEEDS_PERMISSION: (
             tr("The agent asked to leave its sandbox, and was told no."),
             tr("Allow it (`retry --allow`), or reply with another way."),
+        ),
+        Outcome.NO_ANSWER: (
+            tr("The model gave no answer, or only thought, even when asked again."),
+            tr("Look at what it did, then reply or retry."),
         ),
         Outcome.REPEATING: (
             tr("The agent kept repeating one failing action."),

@@ -21,6 +21,8 @@ class Outcome(StrEnum):
     AGENT_CRASHED = "agent_crashed"
 
     UNREACHABLE = "unreachable"
+    PROVIDER_DOWN = "provider_down"
+    OUT_OF_QUOTA = "out_of_quota"
     INTERRUPTED = "interrupted"
     CONVERSATION_BUSY = "conversation_busy"
 
@@ -35,6 +37,7 @@ class Outcome(StrEnum):
     BUDGET_SPENT = "budget_spent"
     BUDGET_BLIND = "budget_blind"
     NEEDS_PERMISSION = "needs_permission"
+    NO_ANSWER = "no_answer"
     REPEATING = "repeating"
     CONVERSATION_LOST = "conversation_lost"
     COMMAND_INTERRUPTED = "command_interrupted"
@@ -59,6 +62,10 @@ class Answer:
     finish: str | None = None
     error: str = ""
     retry_after_s: float = 0
+    meaning: Outcome | None = None
+    """What the reply really was, where its status would mislead: a web page, a spent quota, no words."""
+    model: str = ""
+    """The model that the reply says it came from."""
 
 
 _BY_STATUS = {
@@ -73,6 +80,13 @@ _BY_FINISH = {
     "max_output_tokens": Outcome.CUT_SHORT,
     "length": Outcome.CUT_SHORT,
     "insufficient_system_resource": Outcome.PROVIDER_BUSY,
+    "aborted": Outcome.PROVIDER_BUSY,
+    "abort": Outcome.PROVIDER_BUSY,
+    "error": Outcome.PROVIDER_BUSY,
+    "network_error": Outcome.PROVIDER_BUSY,
+    "failed": Outcome.PROVIDER_BUSY,
+    "cancelled": Outcome.PROVIDER_BUSY,
+    "sensitive": Outcome.REQUEST_REJECTED,
     "model_context_window_exceeded": Outcome.REQUEST_REJECTED,
     "content_filter": Outcome.REQUEST_REJECTED,
     "refusal": Outcome.REQUEST_REJECTED,
@@ -88,18 +102,18 @@ _BY_STOP_REASON = {
 
 
 def trouble_in(answer: Answer) -> Ending | None:
-    """None for a reply that arrived whole and ended normally."""
+    """What was wrong with a reply. None for a model's answer that arrived whole and ended normally."""
     if answer.status is None:
         return Ending(Outcome.UNREACHABLE, answer.error)
     if answer.status >= 300:
         other = Outcome.PROVIDER_BUSY if answer.status >= 500 else Outcome.REQUEST_REJECTED
         detail = f"HTTP {answer.status}: {answer.error}"
-        return Ending(_BY_STATUS.get(answer.status, other), detail, answer.retry_after_s)
+        return Ending(answer.meaning or _BY_STATUS.get(answer.status, other), detail, answer.retry_after_s)
     if not answer.complete:
-        return Ending(Outcome.STREAM_BROKEN, answer.error)
+        return Ending(answer.meaning or Outcome.STREAM_BROKEN, answer.error, answer.retry_after_s)
     if answer.finish in _BY_FINISH:
         return Ending(_BY_FINISH[answer.finish], answer.finish)
-    return None
+    return Ending(answer.meaning, answer.error) if answer.meaning else None
 
 
 def ending_of_turn(

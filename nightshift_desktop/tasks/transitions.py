@@ -15,6 +15,9 @@ MAX_RETRY_AFTER_S = 86_400
 RETRIED = frozenset({Outcome.PROVIDER_BUSY, Outcome.STREAM_BROKEN, Outcome.AGENT_CRASHED})
 STOPS_PROVIDER = frozenset({Outcome.KEY_REFUSED, Outcome.NO_BALANCE, Outcome.NO_KEY})
 
+# The provider's trouble, for which a task only waits.
+_WAITED_OUT = frozenset({Outcome.UNREACHABLE, Outcome.PROVIDER_DOWN, Outcome.OUT_OF_QUOTA})
+
 _FINAL = {
     Outcome.COMPLETED: Status.DONE,
     Outcome.CANCELLED: Status.CANCELLED,
@@ -66,7 +69,7 @@ def move_after(
             return Move(Status.FAILED)
         asked = min(ending.retry_after_s, MAX_RETRY_AFTER_S)
         return Move(Status.QUEUED, max(backoff_s(retries_spent, rules, chance), asked), spends_retry=True)
-    if outcome is Outcome.UNREACHABLE:
+    if outcome in _WAITED_OUT:
         return Move(Status.QUEUED, max(1, min(UNREACHABLE_DELAY_S, rules.retry_base_s)))
     if outcome is Outcome.CONVERSATION_BUSY and busy_for_s < BUSY_CONVERSATION_LIMIT_S:
         return Move(Status.QUEUED, max(1, min(BUSY_CONVERSATION_DELAY_S, rules.retry_base_s)), to_tail=True)

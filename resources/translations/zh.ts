@@ -156,6 +156,14 @@
         <translation>如果文件夹中的文件在这段时间内被编辑过，任务会等待。</translation>
     </message>
     <message>
+        <source>A web page (HTML) came in place of an answer.</source>
+        <translation>收到的是网页（HTML）而不是回答。</translation>
+    </message>
+    <message>
+        <source>A web page (HTML) came in place of an answer: &quot;{title}&quot;.</source>
+        <translation>收到的是网页（HTML）而不是回答：“{title}”。</translation>
+    </message>
+    <message>
         <source>A {operation} is under way in {folder}.</source>
         <translation>{folder} 中正在进行 {operation}。</translation>
     </message>
@@ -772,16 +780,16 @@
         <translation>请给出更长的 ID。</translation>
     </message>
     <message>
+        <source>Give the model a price under [tariffs], have the client ask for usage and read each reply to its end, or run it without a budget.</source>
+        <translation>请在 [tariffs] 下为模型设置价格，让客户端请求用量并读完每个回复，或者不设预算运行。</translation>
+    </message>
+    <message>
         <source>Go on</source>
         <translation>继续</translation>
     </message>
     <message>
         <source>Gone, and in no snapshot: {path}</source>
         <translation>已消失，且不在任何快照中：{path}</translation>
-    </message>
-    <message>
-        <source>Have the client ask for usage, or add the task again without a budget.</source>
-        <translation>请让客户端请求用量，或不设预算重新添加任务。</translation>
     </message>
     <message>
         <source>Held for</source>
@@ -1032,6 +1040,10 @@
         <translation>限额</translation>
     </message>
     <message>
+        <source>Look at what it did, then reply or retry.</source>
+        <translation>请查看它做了什么，然后回复或重试。</translation>
+    </message>
+    <message>
         <source>Low</source>
         <translation>低</translation>
     </message>
@@ -1198,6 +1210,14 @@
     <message>
         <source>No check was skipped</source>
         <translation>没有跳过任何检查</translation>
+    </message>
+    <message>
+        <source>No connection to {host} through the proxy {proxy}: {why}.</source>
+        <translation>无法通过代理 {proxy} 连接 {host}：{why}。</translation>
+    </message>
+    <message>
+        <source>No connection to {host}: {why}.</source>
+        <translation>无法连接 {host}：{why}。</translation>
     </message>
     <message>
         <source>No holidays are known for &quot;{country}&quot;. Use a country code like &quot;CN&quot;, or &quot;&quot; for none.</source>
@@ -2244,6 +2264,10 @@
         <translation>找不到内置的智能体：{error}。</translation>
     </message>
     <message>
+        <source>The certificate of {host} is not trusted: {why}. Check the clock. If your network inspects traffic, add its certificate to the system&apos;s trust store.</source>
+        <translation>{host} 的证书不受信任：{why}。请检查系统时间。如果你的网络会检查流量，请把它的证书加入系统信任库。</translation>
+    </message>
+    <message>
         <source>The clipboard is empty.</source>
         <translation>剪贴板是空的。</translation>
     </message>
@@ -2380,6 +2404,10 @@
         <translation>仍在使用上一次有效的设置。</translation>
     </message>
     <message>
+        <source>The model gave no answer, or only thought, even when asked again.</source>
+        <translation>模型没有给出回答，或只有思考，再次询问后依然如此。</translation>
+    </message>
+    <message>
         <source>The model was scripted, so these tokens were never bought.</source>
         <translation>模型按脚本作答，这些 token 并未真正付费。</translation>
     </message>
@@ -2390,6 +2418,10 @@
     <message>
         <source>The name of the folder {path} is not UTF-8.</source>
         <translation>文件夹 {path} 的名称不是 UTF-8。</translation>
+    </message>
+    <message>
+        <source>The network may want you to sign in, or the provider&apos;s URL may be wrong.</source>
+        <translation>可能是网络需要登录，也可能是服务商的 URL 有误。</translation>
     </message>
     <message>
         <source>The next 24 hours</source>
@@ -2448,8 +2480,12 @@
         <translation>这个服务商没有免费测试密钥的办法。</translation>
     </message>
     <message>
-        <source>The provider redirects to {url}. Put its final URL in config.toml.</source>
-        <translation>服务商重定向到了 {url}。请把最终网址写入 config.toml。</translation>
+        <source>The provider is busy or down.</source>
+        <translation>服务商繁忙或已宕机。</translation>
+    </message>
+    <message>
+        <source>The provider redirects to {url}. Sign in to the network if it asks, or put the provider&apos;s final URL in config.toml.</source>
+        <translation>服务商重定向到 {url}。如果网络要求登录，请先登录；否则请把服务商的最终 URL 写入 config.toml。</translation>
     </message>
     <message>
         <source>The provider refused the key.</source>
@@ -2468,8 +2504,20 @@
         <translation>服务商 {provider} 在 config.toml 中没有 {wire}_url。</translation>
     </message>
     <message>
+        <source>The provider&apos;s quota or balance is spent.</source>
+        <translation>服务商的额度或余额已用完。</translation>
+    </message>
+    <message>
         <source>The provider&apos;s reply broke off.</source>
         <translation>服务商的回复中断了。</translation>
+    </message>
+    <message>
+        <source>The proxy {proxy} answered HTTP {status}.</source>
+        <translation>代理 {proxy} 返回了 HTTP {status}。</translation>
+    </message>
+    <message>
+        <source>The proxy {proxy} wants a valid user and password (HTTP 407).</source>
+        <translation>代理 {proxy} 需要正确的用户名和密码（HTTP 407）。</translation>
     </message>
     <message>
         <source>The queue is empty</source>
@@ -2500,8 +2548,12 @@
         <translation>正则表达式中有不换行空格，它不会匹配普通空格。</translation>
     </message>
     <message>
-        <source>The replies do not say what they used, so its budget cannot be enforced.</source>
-        <translation>回复中没有用量，因此它的预算无法生效。</translation>
+        <source>The reply is not a model&apos;s answer: {text}</source>
+        <translation>回复不是模型的回答：{text}</translation>
+    </message>
+    <message>
+        <source>The reply was empty.</source>
+        <translation>回复是空的。</translation>
     </message>
     <message>
         <source>The repository is no longer at {folder}.</source>
@@ -2570,6 +2622,10 @@
     <message>
         <source>The snapshots in {path} were written by a newer Nightshift.</source>
         <translation>{path} 中的快照是更新版本的 Nightshift 写入的。</translation>
+    </message>
+    <message>
+        <source>The system&apos;s proxy setting</source>
+        <translation>系统代理设置</translation>
     </message>
     <message>
         <source>The task</source>
@@ -2742,6 +2798,10 @@
     <message>
         <source>This undoes what the task did, and keeps what you did since. A snapshot is taken first.</source>
         <translation>这会撤销任务所做的改动，并保留你之后的改动。回滚前会先创建快照。</translation>
+    </message>
+    <message>
+        <source>Three of its requests could not be counted, so its budget cannot be enforced.</source>
+        <translation>它有三个请求无法计费，因此无法执行预算。</translation>
     </message>
     <message>
         <source>Thursday</source>
@@ -2996,6 +3056,10 @@
         <translation>请写成 &quot;5&quot; 或 &quot;0.5&quot; 的形式。</translation>
     </message>
     <message>
+        <source>Write it like http://host:port or socks5://host:port.</source>
+        <translation>请写成 http://host:port 或 socks5://host:port。</translation>
+    </message>
+    <message>
         <source>Wrote {path}. Fill it in, then run `nightshift preflight`.</source>
         <translation>已写入 {path}。填好后请运行 `nightshift preflight`。</translation>
     </message>
@@ -3182,6 +3246,10 @@
     <message>
         <source>it is not Nightshift&apos;s</source>
         <translation>它不属于 Nightshift</translation>
+    </message>
+    <message>
+        <source>its name cannot be looked up</source>
+        <translation>域名无法解析</translation>
     </message>
     <message>
         <source>its process ended</source>
@@ -3534,6 +3602,10 @@
     <message>
         <source>{source} is not UTF-8 text.</source>
         <translation>{source} 不是 UTF-8 文本。</translation>
+    </message>
+    <message>
+        <source>{source} is not the address of a proxy.</source>
+        <translation>{source} 不是代理地址。</translation>
     </message>
     <message>
         <source>{source} is not valid TOML: {error}.</source>

@@ -10,6 +10,8 @@ from nightshift_desktop.gate.calls import Act, Ruling
 from nightshift_desktop.gate.relay import ROUTE, Gate
 from nightshift_desktop.settings.model import Provider
 
+JSON = "application/json"
+
 
 class Notebook:
     """A keeper that lets everything through, and writes down what it is told."""
@@ -72,3 +74,22 @@ async def until(condition):
     async with asyncio.timeout(20):
         while not condition():
             await asyncio.sleep(0.005)
+
+
+def answering(status, body, **headers):
+    """A handler that gives every request the same reply."""
+
+    async def handler(request):
+        await request.read()
+        named = {name.replace("_", "-"): value for name, value in headers.items()}
+        return web.Response(status=status, body=body.encode(), headers={"Content-Type": JSON, **named})
+
+    return handler
+
+
+async def ask_through_gate(url, path="chat/completions"):
+    """The status and the body that a client gets, and the keeper."""
+    keeper = Notebook(url)
+    async with bare_gate(keeper) as (_, client):
+        reply = await client.post(path, json=chat())
+        return reply.status, await reply.text(), keeper

@@ -1,0 +1,82 @@
+"""Reads what a provider's refusal means, where its status alone would mislead, and when it ends."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, timezone
+from email.utils import parsedate_to_datetime
+
+from nightshift_desktop.tasks.outcomes import Outcome
+
+_QUOTA = re.compile(
+    r"quota|usage[ _]limit|(spend(ing)?|daily|weekly|monthly|hour)[ _-]limit|per[ -]day|billing cycle"
+    r"|limit (will )?resets?|额度|限额|配额|使用上限",
+    re.IGNORECASE,
+)
+_EMPTY_ACCOUNT = re.compile(
+    r"insufficient[ _](account[ _])?(balance|credits?|funds)|balance is (too low|insufficient)"
+    r"|out of credits|arrearage|recharge|余额不足|欠费",
+    re.IGNORECASE,
+)
+# A 400 may quote the prompt, so only these providers' own sentences count there.
+_IN_A_400 = {
+    Outcome.NO_BALANCE: re.compile(r'Your credit balance is too low|"Arrearage"'),
+    Outcome.OUT_OF_QUOTA: re.compile(r"You have reached your specified (workspace )?API usage limits"),
+    Outcome.KEY_REFUSED: re.compile(r"API key not valid|API_KEY_INVALID"),
+}
+_RESET_FIELD = re.compile(r'"(?:resets?_(?:at|time|in_seconds)|retry_after|retryDelay)"\s*:\s*"?([^",}]+)')
+_MOMENT = re.compile(
+    r"(\d{4}-\d\d-\d\d)(?:T| at | )(\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?\(?(Z\b|UTC|GMT)?([+-]\d\d?(?::?\d\d)?)?"
+)
+_RESET_WORDS = re.compile(r"reset|regain|try again|retry|until|重置|恢复", re.IGNORECASE)
+_SPAN = re.compile(r"(\d+(?:\.\d+)?) ?(ms|[dhms])[a-z]*")
+_SPAN_AFTER_WORDS = re.compile(rf"(?:again|retry|resets?) (?:in|after) ((?:{_SPAN.pattern},? ?)+)")
+_SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400}
+# The providers that leave the zone out, such as Z.ai, are in China.
+_UNSAID_ZONE = timezone(timedelta(hours=8))
+_FIRST_EPOCH_S = 10**9
+_LONGEST_WAIT_S = 40 * 86_400
+
+
+def meaning_of(status: int, body: str) -> Outcome | None:
+    """None where the status says it all. `status` is 200 for an error inside a reply."""
+    if status == 400:
+        return next((outcome for outcome, words in _IN_A_400.items() if words.search(body)), None)
+    if status in (200, 403, 429) and (_QUOTA.search(body) or _EMPTY_ACCOUNT.search(body)):
+        return Outcome.OUT_OF_QUOTA
+    return None
+
+
+def seconds_to_wait(headers: Mapping[str, str], body: str, now: float) -> float:
+    """The longest wait that the refusal asks for, or 0."""
+    waits = [_wait_in(value, now) for value in _reset_values(headers, body)]
+    return max((wait for wait in waits if 0 < wait <= _LONGEST_WAIT_S), default=0)
+
+
+def _reset_values(headers: Mapping[str, str], body: str) -> Iterator[str]:
+    yield headers.get("Retry-After", "")
+    yield from _RESET_FIELD.findall(body)
+    if span := _SPAN_AFTER_WORDS.search(body.lower()):
+        yield span[1]
+    if _RESET_WORDS.search(body):
+        yield from (moment[0] for moment in _MOMENT.finditer(body))
+
+
+def _wait_in(value: str, now: float) -> float:
+    with suppress(ValueError):
+        number = float(value)
+        if number < _FIRST_EPOCH_S:
+            return number
+        return (number / 1000 if number >= _FIRST_EPOCH_S * 1000 else number) - now
+    with suppress(ValueError, OverflowError):
+        if moment := _MOMENT.search(value):
+            return _timestamp(*moment.groups()) - now
+        return parsedate_to_datetime(value).timestamp() - now
+    return sum(float(count) * _SECONDS_IN[unit] for count, unit in _SPAN.findall(value))
+
+
+def _timestamp(day: str, clock: str, utc: str | None, offset: str | None) -> float:
+    if offset:
+        padded = f"{offset[0]}0{offset[1:]}" if re.fullmatch(r".\d(:\d\d)?", offset) else offset
+        return datetime.fromisoformat(f"{day}T{clock}{padded}").timestamp()
+    return datetime.fromisoformat(f"{day}T{clock}").replace(tzinfo=UTC if utc else _UNSAID_ZONE).timestamp()
