@@ -6,7 +6,8 @@ from pathlib import Path
 from nightshift_desktop._shapes import PlannedRefusal, PreflightView
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.extensions import extension_digests, instruction_bytes
-from nightshift_desktop.contract.guard import Action, Guard
+from nightshift_desktop.contract.guard import Guard
+from nightshift_desktop.contract.guard._languages import command_in, system_shell, why_unreadable
 from nightshift_desktop.contract.terms import CheckResult, Contract, Decision, OutsideCheck
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
@@ -70,8 +71,13 @@ def check_snapshot(store: Path | None, folder: Path, contract: Contract) -> Find
     return Finding("snapshot", CheckResult.OK, detail)
 
 
-def check_commands(guard: Guard, folder: Path, contract: Contract) -> Finding:
-    verdicts = [(command, guard.judge(Action.shell(command, folder))) for command in contract.intent.commands]
+def check_commands(guard: Guard, folder: Path, contract: Contract, shell: str | None = None) -> Finding:
+    """`shell` is the one that will run the planned commands: by default, that of a step."""
+    shell = shell or system_shell()
+    if problem := why_unreadable(shell):
+        return Finding("commands", CheckResult.ATTENTION, problem)
+    actions = [command_in(shell, command, folder) for command in contract.intent.commands]
+    verdicts = [(action.text, guard.judge(action)) for action in actions]
     refused = tuple(
         PlannedRefusal(action=command, reason=verdict.reason)
         for command, verdict in verdicts

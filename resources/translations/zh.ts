@@ -940,6 +940,10 @@
         <translation>它已达到时间上限。</translation>
     </message>
     <message>
+        <source>It reads bash, powershell and cmd. On Windows, COMSPEC names a step&apos;s shell.</source>
+        <translation>它能解析 bash、powershell 和 cmd。在 Windows 上，step 使用 COMSPEC 指定的 shell。</translation>
+    </message>
+    <message>
         <source>It runs at {time}, when off-peak begins.</source>
         <translation>它将在 {time} 低谷开始时运行。</translation>
     </message>
@@ -2354,6 +2358,10 @@
     <message>
         <source>The guard cannot read PowerShell, because tree-sitter-powershell does not load. Its commands are refused until you install Nightshift again.</source>
         <translation>守卫无法解析 PowerShell，因为 tree-sitter-powershell 加载失败。重新安装 Nightshift 之前，PowerShell 命令都会被拒绝。</translation>
+    </message>
+    <message>
+        <source>The guard cannot read commands for {shell}.</source>
+        <translation>守卫无法解析 {shell} 的命令。</translation>
     </message>
     <message>
         <source>The guard cannot see what {subject} does.</source>

@@ -32,7 +32,9 @@ def command_in(shell: str, command: str, cwd: Path) -> Action:
     """Raises BadInput for a shell whose language the guard does not know."""
     if shell not in _LANGUAGES:
         cause = tr("The guard cannot read commands for {shell}.").format(shell=shell)
-        raise BadInput(cause, tr("It reads bash, powershell and cmd. On Windows, COMSPEC names a step's shell."))
+        raise BadInput(
+            cause, tr("It reads bash, powershell and cmd. On Windows, COMSPEC names a step's shell.")
+        )
     return Action(_LANGUAGES[shell], command, cwd)
 
 

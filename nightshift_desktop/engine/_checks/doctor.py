@@ -5,6 +5,7 @@ import time
 
 from nightshift_desktop._shapes import FindingView
 from nightshift_desktop.agents.catalog import agent_named
+from nightshift_desktop.contract.guard._languages import shell_of, system_shell, why_unreadable
 from nightshift_desktop.contract.preflight import Finding
 from nightshift_desktop.contract.terms import CheckResult
 from nightshift_desktop.engine._checks.findings import check_agent, check_key
@@ -26,11 +27,22 @@ async def doctor(home: Home, settings: Settings, database: Database) -> list[Fin
         findings.append(Finding(f"agent {name}", found.result, found.detail))
         if sandbox.result is not CheckResult.NOOP:
             findings.append(sandbox)
+    findings += await asyncio.to_thread(_guard, settings.queue.agent)
     for provider in settings.all_providers.values():
         severity = CheckResult.ERROR if provider.name == settings.queue.provider else CheckResult.UNAVAILABLE
         findings.append(await _key(provider, severity))
         findings.append(_price(provider, settings.currency))
     return [{"check": one.check, "result": one.result, "detail": one.detail} for one in findings]
+
+
+def _guard(agent: str) -> list[Finding]:
+    """One finding for each shell in use whose commands the guard cannot read."""
+    severities = {system_shell(): CheckResult.ATTENTION, shell_of(agent): CheckResult.ERROR}
+    return [
+        Finding(f"guard {shell}", severity, problem)
+        for shell, severity in severities.items()
+        if (problem := why_unreadable(shell))
+    ]
 
 
 async def _database(database: Database) -> Finding:

@@ -8,6 +8,7 @@ from nightshift_desktop._shapes import PreflightView
 from nightshift_desktop.agents.catalog import agent_named
 from nightshift_desktop.contract import preflight
 from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.contract.guard._languages import shell_of
 from nightshift_desktop.contract.preflight import Finding
 from nightshift_desktop.contract.run import Run
 from nightshift_desktop.contract.terms import CheckResult
@@ -36,7 +37,9 @@ class Preflight:
         contract = run.contract
         agent = agent_named(task.agent if task else None, settings, self._home)
         provider = settings.provider(task.provider if task else None)
-        findings = await threads.folders.run(self._of_folder, run, task)
+        findings = await threads.folders.run(
+            self._of_folder, run, task, shell_of(agent.name if task else None)
+        )
 
         # A run outside the queue brings its own agent, and a script may need no key.
         severity = CheckResult.REFUSED if task else CheckResult.ATTENTION
@@ -53,13 +56,13 @@ class Preflight:
             findings += [await preflight.check_outside(check, runner) for check in contract.checks]
         return preflight.conclude(findings, contract)
 
-    def _of_folder(self, run: Run, task: Task | None) -> list[Finding]:
+    def _of_folder(self, run: Run, task: Task | None, shell: str) -> list[Finding]:
         store = self._home.snapshots if task is None or task.takes_snapshots else None
         findings = [
             # Only a valid contract gets this far.
             Finding("contract", CheckResult.OK),
             preflight.check_snapshot(store, run.folder, run.contract),
-            preflight.check_commands(run.guard, run.folder, run.contract),
+            preflight.check_commands(run.guard, run.folder, run.contract, shell),
             preflight.check_context(task.prompt if task else "", run.folder, run.contract),
         ]
         if task is not None:

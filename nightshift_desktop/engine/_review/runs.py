@@ -12,6 +12,7 @@ from nightshift_desktop.contract.acceptance import Result, run_acceptance, run_c
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.file import find_contract
 from nightshift_desktop.contract.guard import Action, Verdict
+from nightshift_desktop.contract.guard._languages import command_in, system_shell
 from nightshift_desktop.contract.journal import Kind, terms_of
 from nightshift_desktop.contract.preflight import objections
 from nightshift_desktop.contract.run import Run
@@ -69,22 +70,27 @@ class Runs:
         await threads.folders.run(self._open, record, result)
         return result, record
 
-    def verdict_on(self, command: str, folder: Path) -> VerdictView:
-        """Under the open run's contract if there is one, else under the folder's. Blocks."""
+    def verdict_on(self, command: str, folder: Path, shell: str | None = None) -> VerdictView:
+        """Under the open run's contract if there is one, else under the folder's. Blocks.
+
+        The command is for the shell that would run it as a step, unless another is named.
+        """
+        action = command_in(shell or system_shell(), command, folder)
         record = self._records.open_at(folder) or new_run(folder, find_contract(folder), False)
-        verdict = self._workspaces.of(record).run.guard.judge(Action.shell(command, folder))
+        verdict = self._workspaces.of(record).run.guard.judge(action)
         return cast(VerdictView, verdict.to_json())
 
     def step(self, here: Path, command: str, verify: str | None) -> StepResult:
         """Blocks, and Ctrl-C ends it. Raises Forbidden, having run nothing, if the contract refuses."""
         proof = None if verify is None else validated({"run": verify}, AcceptanceCheck, source="--verify")
+        action = command_in(system_shell(), command, here)
         record = self._records.open_at(here) or self._open_for_steps(here)
         workspace = self._workspaces.in_place(record)
         with workspace.alone():
-            verdict = _judged(workspace.run, Action.shell(command, here), minutes_open(record))
+            verdict = _judged(workspace.run, action, minutes_open(record))
             before = workspace.begin_step(command)
             try:
-                exit_code, check = _carry_out(command, proof, self._runner_in(here))
+                exit_code, check = _carry_out(command, proof, self._runner_in(here, record))
             finally:
                 workspace.end_step()
             failed = exit_code != 0 or (check is not None and check["result"] != Result.PASSED)
@@ -101,7 +107,7 @@ class Runs:
         run = workspace.run
         with workspace.alone():
             workspace.finish_if_left_open()
-            acceptance = asyncio.run(run_acceptance(run.contract, self._runner_in(run.folder)))
+            acceptance = asyncio.run(run_acceptance(run.contract, self._runner_in(run.folder, record)))
             run.journal.add(Kind.ACCEPTANCE, acceptance.to_json())
             self._records.close(record, Status.FAILED if acceptance.failures else Status.DONE)
             if acceptance.failures and run.contract.policy.on_failure == "rollback" and run.history.changes():
@@ -124,8 +130,10 @@ class Runs:
             raise Forbidden(objections(result))
         return record
 
-    def _runner_in(self, folder: Path) -> Runner:
-        return Runner(folder, keyless_environment(self._config.settings), secrets.token_hex(8))
+    def _runner_in(self, folder: Path, record: FolderRun) -> Runner:
+        # The run's id in the mark lets a later step end what an earlier one started.
+        mark = f"{record.id}.{secrets.token_hex(8)}"
+        return Runner(folder, keyless_environment(self._config.settings), mark)
 
 
 def _judged(run: Run, action: Action, minutes: float) -> Verdict:
