@@ -1,16 +1,19 @@
-"""The longest stall of the Qt thread, with a long queue and with a large output."""
+"""The longest stall of the Qt thread, with a long queue, a large output, a large diff and a large answer."""
 
+import asyncio
 import os
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.table import Row, show
 
 _LIMIT_MS = 200
+_REVIEW_MS = 100
 _CONFIG = """port = 0
 queue = { agent = "shell", provider = "local", quiet_s = 0, gap_s = 0 }
 desktop.keep_awake = "never"
@@ -21,6 +24,15 @@ for _ in range({megabytes}):
     print(("x" * 99 + "\\n") * 10_000, end="", flush=True)
     time.sleep(2 / {megabytes})
 """
+
+
+def _patch(files: int, lines: int) -> str:
+    """Python, in which every second line replaces the one before it."""
+    pairs = (
+        f'-    total = price({at}, "old")\n+    total = price({at}, "new")\n' for at in range(lines // 2)
+    )
+    hunk = f"@@ -1,{lines // 2} +1,{lines // 2} @@\n" + "".join(pairs)
+    return "".join(f"diff --git a/m{number}.py b/m{number}.py\n{hunk}" for number in range(files))
 
 
 class _Bench:
@@ -66,10 +78,57 @@ class _Bench:
         self.window.show_task(self.add(f'"{sys.executable}" "{script}"'))
         view = self.window.body.current.view
         self.until(lambda: view.task.get("status") == "running")
-        view.tabs.setCurrentWidget(view.log)
+        view.sections.setCurrentWidget(view.log)
         self.longest_s = 0
         self.until(lambda: view.task["status"] == "done")
         return self._row(f"following {megabytes} MB of output")
+
+    def review(self, what: str, patch: str = "", answer: str = "") -> tuple[float, Row]:
+        """Opens them on the task's page, and scrolls through. Also gives the time to the first paint."""
+        from nightshift_desktop.ui.window._diff.patch import parse_patch
+        from nightshift_desktop.ui.window._review.markdown import first_part, rendered
+        from nightshift_desktop.ui.window._review.thread import Turn
+
+        view = self.window.body.current.view
+        self.longest_s = 0
+        began = time.monotonic()
+        # As the page does it: parsed on another thread, and then shown.
+        files = self.call(lambda _: asyncio.to_thread(parse_patch, patch))
+        self.call(lambda _: asyncio.to_thread(rendered, first_part(answer)))
+        self.timed(lambda: view.thread_view.show_turns([Turn("answer", answer, None)]))
+        self.timed(lambda: view.diff.show_files(files))
+        self.timed(lambda: view.sections.setCurrentWidget(view.diff if patch else view.thread_view))
+        self.timed(self.window.repaint)
+        painted_s = time.monotonic() - began
+        bar = view.sections.verticalScrollBar()
+        for step in range(20):
+            self.timed(partial(bar.setValue, bar.maximum() * step // 20))
+            self.rest(0.05)
+        row = Row(f"Longest stall of the window, {what}", self.longest_s * 1000, unit="ms", limit=_REVIEW_MS)
+        return painted_s, row
+
+    def timed(self, action: Callable[[], object]) -> None:
+        began = time.monotonic()
+        action()
+        self.app.processEvents()
+        self.longest_s = max(self.longest_s, time.monotonic() - began)
+
+    def rest(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        self.until(lambda: time.monotonic() > end)
+
+    def reviews(self) -> Iterator[Row]:
+        self.rest(1)
+        painted_s, row = self.review("reading a diff of 5,000 lines", _patch(50, 100))
+        yield Row("A diff of 5,000 lines, until it is painted", painted_s * 1000, unit="ms", limit=_LIMIT_MS)
+        yield row
+        yield self.review("reading a diff of 20,000 lines", _patch(1, 20_000))[1]
+        endless = "diff --git a/a.js b/a.js\n@@ -0,0 +1 @@\n+" + "var a=1;" * 131_072
+        yield self.review("reading a line of 1 MB", endless)[1]
+        markup = '<div><img src="a.png"><table><tr><td>a</td></tr></table></div>\n' * 16_000
+        yield self.review("reading 1 MB of HTML as an answer", answer=markup)[1]
+        table = "| a | b | c |\n|---|---|---|\n" + "| one | `two` | **three** |\n" * 5000
+        yield self.review("reading a table of 5,000 rows as an answer", answer=table)[1]
 
     def queue(self, length: int) -> Row:
         from nightshift_desktop.engine.intake import Order, draft_task, store_task
@@ -102,6 +161,7 @@ def rows() -> Iterator[Row]:
         bench = _Bench(Path(scratch))
         try:
             yield from (bench.output(megabytes, Path(scratch, "printer.py")) for megabytes in (10, 100))
+            yield from bench.reviews()
             yield from (bench.queue(length) for length in (100, 1000))
         finally:
             bench.window.close()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from nightshift_desktop._shapes import State
 from nightshift_desktop.language import current_language, tr
 from nightshift_desktop.ui.window.header import Header
-from nightshift_desktop.ui.window.hub import Hub, Page
+from nightshift_desktop.ui.window.hub import Hub, Offer, Page
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.panels import Notice, column, panel, row
 from nightshift_desktop.ui.window.sidebar import Sidebar
@@ -29,11 +29,14 @@ class Body(QWidget):
         self._stack = QStackedWidget()
         self.sidebar = Sidebar(hub)
         self.header = Header(hub)
-        self.message = Notice(closable=True)
+        self._offer = Offer("", "")
+        self._offer_button = button("", self._take_offer)
+        self.message = Notice(self._offer_button, closable=True)
         self._problems = Notice(button(tr("Dismiss"), self._dismiss_problems, "quiet"))
         banner = Notice()
-        notices = (banner, self._problems, self.message)
-        self._content = panel(column(self.header, *notices, self._stack, grow=self._stack, gap=12, margin=16))
+        # A message comes last, or it would move the buttons from under the pointer.
+        parts = (self.header, banner, self._problems, self._stack, self.message)
+        self._content = panel(column(*parts, grow=self._stack, gap=12, margin=16))
         room = column(self._content)
         self.setLayout(row(self.sidebar, room, grow=room, gap=0))
         if demo:
@@ -65,6 +68,12 @@ class Body(QWidget):
         if shown and was_hidden:
             self.current.setFocus()
 
+    def tell(self, offer: Offer) -> None:
+        self._offer = offer
+        self._offer_button.setText(offer.button)
+        self._offer_button.setVisible(offer.act is not None)
+        self.message.say(offer.message, offer.tone)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.sidebar.set_narrow(self.width() < _WIDE_FROM)
 
@@ -82,3 +91,8 @@ class Body(QWidget):
     def _dismiss_problems(self) -> None:
         self._hub.dismissed_problems.update(self._hub.link.state["problems"])
         self._problems.clear()
+
+    def _take_offer(self) -> None:
+        self.message.clear()
+        if self._offer.act:
+            self._offer.act()

@@ -1,7 +1,7 @@
 """What the pages share: the way to the engine, and the ways to each other."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -17,8 +17,18 @@ Result = TypeVar("Result")
 Json = dict[str, Any]
 
 
+class Offer(NamedTuple):
+    """A message, with a button if something can be done about it."""
+
+    message: str
+    tone: str
+    button: str = ""
+    act: Callable[[], object] | None = None
+
+
 class Hub(QObject):
     told = Signal(str, str)  # A message and its tone
+    offered = Signal(object)  # An Offer
     page_wanted = Signal(str)
     task_wanted = Signal(str)
     back_wanted = Signal()

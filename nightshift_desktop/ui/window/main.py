@@ -18,7 +18,7 @@ from nightshift_desktop.ui.icons import app_icon
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.window.body import Body
 from nightshift_desktop.ui.window.gate import GatePage
-from nightshift_desktop.ui.window.hub import Hub, Page
+from nightshift_desktop.ui.window.hub import Hub, Offer, Page
 from nightshift_desktop.ui.window.morning import MorningPage
 from nightshift_desktop.ui.window.parts.focus import order_as_laid_out
 from nightshift_desktop.ui.window.queue.page import QueuePage
@@ -68,6 +68,7 @@ class MainWindow(QMainWindow):
         self._turn_to(QueuePage)
 
         hub.told.connect(self._tell)
+        hub.offered.connect(lambda offer: self.body.tell(offer))
         hub.page_wanted.connect(lambda name: self._turn_to(_PAGES[name]))
         hub.task_wanted.connect(self.show_task)
         hub.back_wanted.connect(lambda: self._turn_to(self._came_from))
@@ -179,7 +180,7 @@ class MainWindow(QMainWindow):
         self.body.current.tick()
 
     def _tell(self, message: str, tone: str = "bad") -> None:
-        self.body.message.say(message, tone)
+        self.body.tell(Offer(message, tone))
 
     def _welcome(self, is_first_run: bool) -> None:
         page = self.body.current

@@ -69,6 +69,8 @@ class Measures:
 def line_starts(text: str, columns: int) -> Sequence[int]:
     """Where each piece of a wrapped line begins: after a space, if one is near the end of the room."""
     starts = [0]
+    if len(text) <= columns and text.isascii():
+        return starts
     while (end := _end_of_room(text, starts[-1], columns)) < len(text):
         space = text.rfind(" ", end - (end - starts[-1]) // 3, end)
         starts.append(end if space < 0 else space + 1)

@@ -7,7 +7,8 @@ from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.language import tr
 from nightshift_desktop.ui.window._diff.patch import FileDiff, parse_patch
-from nightshift_desktop.ui.window._review.findings import by_heading, fitted_blocks
+from nightshift_desktop.ui.window._review.findings import by_heading
+from nightshift_desktop.ui.window._review.prose import fitted_blocks
 from nightshift_desktop.ui.window._review.section import Section
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.labels import Label, Line

@@ -6,10 +6,9 @@ from nightshift_desktop._shapes import Brief, TaskDetails
 from nightshift_desktop.language import tr
 from nightshift_desktop.reports.document import Block
 from nightshift_desktop.reports.morning import brief_sections
-from nightshift_desktop.ui.window._review.prose import fit_to_text
+from nightshift_desktop.ui.window._review.prose import fitted_blocks
 from nightshift_desktop.ui.window._review.section import FoldedSection, Section
 from nightshift_desktop.ui.window.hub import Hub
-from nightshift_desktop.ui.window.parts.documents import BlocksView
 from nightshift_desktop.ui.window.parts.panels import column
 from nightshift_desktop.ui.window.task.tabs import summary_blocks
 
@@ -23,12 +22,6 @@ def by_heading(brief: Brief) -> dict[str, list[Block]]:
             part = parts.setdefault(block.text, [])
         part.append(block)
     return parts
-
-
-def fitted_blocks() -> BlocksView:
-    view = BlocksView()
-    fit_to_text(view)
-    return view
 
 
 def _headings_in_sight() -> Sequence[str]:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # Qt lays out a whole document at once, and a table most slowly.
 _CHARACTERS_SHOWN = 12_000
-_LINES_SHOWN = 300
+_LINES_SHOWN = 200
 _DEEPEST_NESTING = 12
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from nightshift_desktop.ui.theme import colour
 from nightshift_desktop.ui.window._review.markdown import is_web_address
+from nightshift_desktop.ui.window.parts.documents import BlocksView
 from nightshift_desktop.ui.window.parts.labels import fixed_font
 
 _SHEET = Template("""
@@ -30,7 +31,7 @@ th { background-color: $wash; font-weight: 600; text-align: left; }
 _SMALLER_HEADINGS = {"h1>": "h3>", "h2>": "h4>", "h3>": "h4>", "h5>": "h4>", "h6>": "h4>"}
 
 
-def fit_to_text(view: QTextEdit) -> None:
+def _fit_to_text(view: QTextEdit) -> None:
     """Makes a read-only view as tall as its text. The page's keys and the wheel then pass through it."""
     view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -40,6 +41,13 @@ def fit_to_text(view: QTextEdit) -> None:
     view.setFixedHeight(0)
     layout = view.document().documentLayout()
     layout.documentSizeChanged.connect(lambda size: view.setFixedHeight(math.ceil(size.height()) + 2))
+
+
+def fitted_blocks() -> BlocksView:
+    """A view of blocks that is as tall as they are."""
+    view = BlocksView()
+    _fit_to_text(view)
+    return view
 
 
 class Prose(QTextBrowser):
@@ -56,7 +64,7 @@ class Prose(QTextBrowser):
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.document().setIndentWidth(22)
         self.anchorClicked.connect(self._follow)
-        fit_to_text(self)
+        _fit_to_text(self)
 
     def show_markup(self, markup: str) -> None:
         if markup == self._markup:

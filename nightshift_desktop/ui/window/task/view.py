@@ -81,7 +81,9 @@ class TaskView(QWidget):
         self._reply_bar = ReplyBar()
         self.reply = self._reply_bar.box
         words = column(self.title, row(self.standing, self._facts, grow=self._facts), gap=3)
-        parts = (row(words, self.back, grow=words), self.actions_bar, self.sections, self._reply_bar)
+        # The buttons come first, so that Accept stays under the pointer whatever the next title's length.
+        buttons = row(self.back, self.actions_bar, grow=self.actions_bar, gap=6)
+        parts = (buttons, words, self.sections, self._reply_bar)
         self.setLayout(column(card(*parts, grow=self.sections)))
         self.setFocusProxy(self.sections)
         self.back.hide()
