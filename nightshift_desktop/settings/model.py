@@ -112,6 +112,7 @@ class DesktopSettings(Section):
     notifications: bool = True
     keep_awake: Annotated[Literal["mains", "always", "running", "never"], Choice] = "mains"
     drop_pad: bool = False
+    editor: Trimmed = ""
 
 
 class ProviderSettings(Section):

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from threading import Thread
 
@@ -33,23 +33,22 @@ def open_address(address: str, on_failure: Callable[[NightshiftError], None]) ->
         on_failure(BadInput(cause, tr("Only http and https addresses are opened.")))
 
 
-def open_in_editor(
-    folder: Path, editor: Sequence[str], on_failure: Callable[[NightshiftError], None]
-) -> None:
+def open_in_editor(folder: Path, editor: str, on_failure: Callable[[NightshiftError], None]) -> None:
     """With no `editor`, the first well-known one that is installed, or else the file manager."""
 
     def attempt() -> None:
         path = child_environment().get("PATH")
-        installed = (shutil.which(name, path=path) for name in editor[:1] or _EDITORS)
-        program = next(filter(None, installed), None)
-        if not os.path.isdir(folder) or not (program or editor):
+        names = [os.path.expanduser(editor)] if editor else _EDITORS
+        installed = (shutil.which(name, path=path) for name in names)
+        program = next(filter(None, installed), editor)
+        if not os.path.isdir(folder) or not program:
             open_path(folder, on_failure)
             return
         try:
-            _run_apart([program or editor[0], *editor[1:], str(folder.absolute())])
+            _run_apart([program, str(folder.absolute())])
         except (OSError, subprocess.CalledProcessError):
-            cause = tr("The editor {editor} did not start.").format(editor=program or editor[0])
-            on_failure(NightshiftError(cause, tr("Name your editor under Settings, Desktop.")))
+            cause = tr("The editor {editor} did not start.").format(editor=program)
+            on_failure(NightshiftError(cause, tr("Name your editor under Settings, General.")))
 
     Thread(target=attempt, name="editor", daemon=True).start()
 

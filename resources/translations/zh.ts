@@ -680,6 +680,10 @@
         <translation>正在编辑任务 {id}</translation>
     </message>
     <message>
+        <source>Editor</source>
+        <translation>编辑器</translation>
+    </message>
+    <message>
         <source>End only what this task started, by its process id or with `kill $!`.</source>
         <translation>只能结束本任务启动的进程：请用进程号或 `kill $!`。</translation>
     </message>
@@ -1112,8 +1116,8 @@
         <translation>名称</translation>
     </message>
     <message>
-        <source>Name your editor under Settings, Desktop.</source>
-        <translation>请在“设置 › 桌面”中指定你的编辑器。</translation>
+        <source>Name your editor under Settings, General.</source>
+        <translation>请在“设置 › 常规”中指定你的编辑器。</translation>
     </message>
     <message>
         <source>Needing you: {count}</source>
@@ -1446,6 +1450,10 @@
     <message>
         <source>Open folder</source>
         <translation>打开文件夹</translation>
+    </message>
+    <message>
+        <source>Open in the editor</source>
+        <translation>在编辑器中打开</translation>
     </message>
     <message>
         <source>Open it from your file manager.</source>
@@ -2284,6 +2292,10 @@
         <translation>命令过大，无法判断：上限为 {length} 个字符、{nesting} 层嵌套、{steps} 个命令和词。请拆开。</translation>
     </message>
     <message>
+        <source>The command that opens a folder, such as code or zed.</source>
+        <translation>用来打开文件夹的命令，例如 code 或 zed。</translation>
+    </message>
+    <message>
         <source>The command was interrupted, and running it again would repeat its effects.</source>
         <translation>命令被中断了，再次运行会重复它的效果。</translation>
     </message>
@@ -2350,6 +2362,10 @@
     <message>
         <source>The file has a no-break or full-width space. Type an ordinary space there.</source>
         <translation>文件中有不换行空格或全角空格。请在那里改用普通空格。</translation>
+    </message>
+    <message>
+        <source>The first one that is found</source>
+        <translation>自动选择</translation>
     </message>
     <message>
         <source>The folder {path} does not exist.</source>

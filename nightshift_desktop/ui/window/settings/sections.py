@@ -90,6 +90,11 @@ def desktop(edits: Edits, hub: Hub) -> QWidget:
         setting(tr("Notifications"), edits.switch(("desktop", "notifications"))),
         setting(tr("Keep the computer awake"), edits.choice(("desktop", "keep_awake"), awake)),
         setting(
+            tr("Editor"),
+            edits.text(("desktop", "editor"), tr("The first one that is found")),
+            tr("The command that opens a folder, such as code or zed."),
+        ),
+        setting(
             tr("Drop pad"),
             edits.switch(("desktop", "drop_pad")),
             tr("A small target for dragged text, for desktops whose tray takes no drops."),

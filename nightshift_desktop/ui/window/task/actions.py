@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from nightshift_desktop._shapes import TaskView
 from nightshift_desktop.language import tr
+from nightshift_desktop.system._programs import open_in_editor
 from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.states import ALLOWED_IN, STOPPED, WAITING, Control, Status
@@ -46,6 +47,9 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
     def calling(text: str, name: str) -> Action:
         return Action(text, lambda: hub.call(hub, lambda service: getattr(service, name)(task_id)))
 
+    def open_editor() -> None:
+        open_in_editor(Path(task["target"]["cwd"]), hub.link.settings.desktop.editor, hub.complain)
+
     offers = {
         "open": Action(tr("Review"), lambda: hub.task_wanted.emit(task_id)),
         "open_other": task["waitsFor"]
@@ -71,6 +75,7 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
         "pause": status in (Status.QUEUED, Status.RUNNING)
         and task["reasonCode"] != "pausing"
         and calling(tr("Pause"), "pause"),
+        "editor": task["startedAt"] and Action(tr("Open in the editor"), open_editor),
         "duplicate": Action(tr("Duplicate"), lambda: hub.copy_wanted.emit(task_id)),
         "folder": Action(tr("Open folder"), lambda: open_path(Path(task["target"]["cwd"]), hub.complain)),
         "cancel": allowed(Control.CANCEL) and asking(tr("Cancel task"), questions.cancel),
