@@ -111,11 +111,10 @@ def open_route(
 @cache
 def own_service() -> Service:
     from nightshift_desktop.engine.service import Service
-    from nightshift_desktop.engine.upkeep import recover_if_abandoned
 
     service = Service(Home.find())
-    recover_if_abandoned(service.core)
-    service.core.events.subscribe(lambda _: nudge())
+    service.recover_if_abandoned()
+    service.subscribe(lambda _: nudge())
     return service
 
 

@@ -44,9 +44,8 @@ def init(as_json: bool) -> None:
     except OSError as error:
         raise unwritable(path, error) from None
     if as_json:
-        from nightshift_desktop.engine.steps import preflight_folder
-
-        show_json(asyncio.run(preflight_folder(own_service().core, path.parent))[0] | {"path": str(path)})
+        result, _ = asyncio.run(own_service().runs.preflight(path.parent))
+        show_json({**result, "path": str(path)})
     else:
         say(tr("Wrote {path}. Fill it in, then run `nightshift preflight`.").format(path=path))
 
@@ -55,11 +54,9 @@ def init(as_json: bool) -> None:
 @as_json
 def preflight(as_json: bool) -> None:
     """Check the contract and this folder, and open a run under it."""
-    from nightshift_desktop.engine.steps import open_run
-
-    result, record = asyncio.run(open_run(own_service().core, Path(here())))
+    result, record = asyncio.run(own_service().runs.open(Path(here())))
     if as_json:
-        show_json(result | {"runId": record and record.id})
+        show_json({**result, "runId": record and record.id})
     else:
         show_findings(result["findings"])
         say(f"\n{result['decision']}: {coverage_in_words(result['coverage'])}", COLOURS[result["decision"]])
@@ -89,12 +86,10 @@ def check(command: tuple[str, ...], as_json: bool) -> None:
 @click.argument("command", nargs=-1, required=True)
 def step(verify: str | None, command: tuple[str, ...]) -> None:
     """Run a command under the contract. Guard, snapshot, run, verify, and roll back on failure."""
-    from nightshift_desktop.engine.steps import take_step
-
     # A caller's time limit ends a step as Ctrl-C does: in good order.
     for name in ("SIGTERM", "SIGHUP"):
         signal.signal(getattr(signal, name, signal.SIGTERM), signal.default_int_handler)
-    result = take_step(own_service().core, Path(here()), _command_line(command), verify)
+    result = own_service().runs.step(Path(here()), _command_line(command), verify)
     if result.verdict.decision == "warn":
         warn(result.verdict.reason)
     if result.rolled_back:

@@ -43,14 +43,14 @@ async def _serve() -> None:
         told: set[str] = set()
 
         def tell_problems(_: object) -> None:
-            for problem in service.core.problems:
+            for problem in service.problems:
                 if problem not in told:
                     with suppress(OSError):
                         warn(problem)
-            told.update(service.core.problems)
+            told.update(service.problems)
 
-        service.core.events.subscribe(tell_problems)
-        say(tr("Nightshift is running at {url}").format(url=service.core.live.url))
+        service.subscribe(tell_problems)
+        say(tr("Nightshift is running at {url}").format(url=service.url))
         await stop.wait()
 
 
@@ -120,10 +120,8 @@ def key(action: str, name: str | None) -> None:
 @as_json
 def doctor(as_json: bool) -> None:
     """Say what is wrong, and how to mend it."""
-    from nightshift_desktop.engine.checkup import checkup
-
     try:
-        findings = asyncio.run(checkup(client.own_service().core))
+        findings = asyncio.run(client.own_service().doctor())
         state = client.get("state")
         problems = state["problems"] if state["appRunning"] else [not_running()]
         findings += [{"check": "app", "result": "attention", "detail": problem} for problem in problems]

@@ -23,6 +23,7 @@ from nightshift_desktop._shapes import (
 )
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._parts import Parts
+from nightshift_desktop.engine._providers.keys import KeyStatus as KeyStatus
 from nightshift_desktop.engine._queue.order import Order, given_contract
 from nightshift_desktop.engine._views.others import held_json, tariff_view
 from nightshift_desktop.engine._views.overview import HISTORY_SHOWN

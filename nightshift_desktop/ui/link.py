@@ -73,7 +73,7 @@ class EngineLink(QObject):
     def call(
         self,
         work: Callable[["Service"], Awaitable[Result]],
-        on_done: Callable[[Any], object] | None = None,
+        on_done: Callable[[Result], object] | None = None,
         on_error: Callable[[NightshiftError], object] | None = None,
     ) -> None:
         """Runs `work` on the engine's loop."""
@@ -127,7 +127,7 @@ class EngineLink(QObject):
         async with running(self.home, has_window=True) as service:
             self._service, self._loop = service, asyncio.get_running_loop()
             try:
-                service.core.events.subscribe(relay)
+                service.subscribe(relay)
                 self._on_qt_thread(self._begin, await service.state())
                 while not self._stopping:
                     await news.wait()

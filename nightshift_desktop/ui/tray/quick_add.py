@@ -79,7 +79,7 @@ class QuickAdd(QObject):
 
 async def _enqueue(service: "Service", prompt: str) -> TaskView:
     # Given no folder, the engine takes queue.folder, or else makes a new one.
-    recent = [] if service.core.settings.default_folder else await service.recent_folders()
+    recent = [] if service.settings.default_folder else await service.recent_folders()
     return await service.enqueue(_order(prompt, next(iter(recent), None), SECOND_THOUGHTS_S))
 
 

@@ -47,7 +47,7 @@ class Hub(QObject):
         self,
         owner: QObject,
         work: Callable[[Service], Awaitable[Result]],
-        on_done: Callable[[Any], object] | None = None,
+        on_done: Callable[[Result], object] | None = None,
         on_error: Callable[[NightshiftError], object] | None = None,
     ) -> None:
         """An answer is dropped if `owner` has gone meanwhile. An error is then shown by the window."""

@@ -10,7 +10,6 @@ from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QSho
 from PySide6.QtWidgets import QMainWindow
 
 from nightshift_desktop._shapes import State
-from nightshift_desktop.engine import credentials
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.language import current_language, tr
 from nightshift_desktop.ui.drops import DropReceiver
@@ -85,7 +84,7 @@ class MainWindow(QMainWindow):
         QShortcut(QKeySequence("Ctrl+W"), self, self.close)
         if not demo:
             self.body.show_pages(False)
-            hub.call(self, credentials.is_first_run, self._welcome)
+            hub.call(self, lambda service: service.keys.is_first_run(), self._welcome)
             QTimer.singleShot(_KEYRING_PATIENCE_MS, self, lambda: self.body.show_pages(True))
 
     def show_queue(self) -> None:

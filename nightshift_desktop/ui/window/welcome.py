@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QSize
 
-from nightshift_desktop.engine import credentials
 from nightshift_desktop.language import tr
 from nightshift_desktop.ui.icons import app_icon
 from nightshift_desktop.ui.window.hub import Hub, Page
@@ -49,5 +48,5 @@ class WelcomePage(Page):
         self.key.look()
 
     def _finish(self) -> None:
-        self.hub.call(self, credentials.end_first_run)
+        self.hub.call(self, lambda service: service.keys.end_first_run())
         self.hub.composer_wanted.emit()

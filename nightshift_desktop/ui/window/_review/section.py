@@ -11,7 +11,7 @@ from nightshift_desktop.engine.events import Event
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.ui.window._review.folds import FoldButton
-from nightshift_desktop.ui.window.hub import Hub
+from nightshift_desktop.ui.window.hub import Hub, Result
 from nightshift_desktop.ui.window.parts.panels import column, panel
 
 
@@ -47,8 +47,8 @@ class Section(QWidget):
 
     def ask(
         self,
-        work: Callable[[Service], Awaitable[object]],
-        on_done: Callable[[Any], object],
+        work: Callable[[Service], Awaitable[Result]],
+        on_done: Callable[[Result], object],
         on_error: Callable[[NightshiftError], object] | None = None,
     ) -> None:
         """Calls the engine. The answer is dropped if another task has been chosen meanwhile."""

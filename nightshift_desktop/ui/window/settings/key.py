@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from nightshift_desktop.engine import credentials
+from nightshift_desktop.engine.service import KeyStatus
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.gate.account import Account
 from nightshift_desktop.language import tr
@@ -40,7 +40,7 @@ class KeyForm(QWidget):
 
     def look(self) -> None:
         name = self.provider
-        self._hub.call(self, lambda service: credentials.key_status(service, name), self._show, self._refused)
+        self._hub.call(self, lambda service: service.keys.status(name), self._show, self._refused)
 
     def turn_to(self, provider: str) -> None:
         if provider != self.provider:
@@ -50,7 +50,7 @@ class KeyForm(QWidget):
             self.verdict.clear()
         self.look()
 
-    def _show(self, status: credentials.KeyStatus) -> None:
+    def _show(self, status: KeyStatus) -> None:
         if status.present:
             words = status.variable_note or tr("A key is stored in the system's keyring.")
         elif status.needed:
@@ -65,14 +65,12 @@ class KeyForm(QWidget):
         name, typed = self.provider, self.key.text()
         if self._save.isEnabled():
             self._wait()
-            self._hub.call(
-                self, lambda service: credentials.set_key(service, name, typed), self._kept, self._refused
-            )
+            self._hub.call(self, lambda service: service.keys.set(name, typed), self._kept, self._refused)
 
     def _test(self) -> None:
         name = self.provider
         self._wait()
-        self._hub.call(self, lambda service: credentials.account(service, name), self._tested, self._refused)
+        self._hub.call(self, lambda service: service.keys.account(name), self._tested, self._refused)
 
     def _wait(self) -> None:
         self._save.setEnabled(False)
@@ -107,7 +105,7 @@ class KeyForm(QWidget):
             self.verdict.clear()
             self._hub.call(
                 self,
-                lambda service: credentials.delete_key(service, name),
+                lambda service: service.keys.delete(name),
                 lambda _: self.look(),
                 self._refused,
             )
