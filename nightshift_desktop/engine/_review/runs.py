@@ -70,12 +70,9 @@ class Runs:
         await threads.folders.run(self._open, record, result)
         return result, record
 
-    def verdict_on(self, command: str, folder: Path, shell: str | None = None) -> VerdictView:
-        """Under the open run's contract if there is one, else under the folder's. Blocks.
-
-        The command is for the shell that would run it as a step, unless another is named.
-        """
-        action = command_in(shell or system_shell(), command, folder)
+    def verdict_on(self, command: str, folder: Path) -> VerdictView:
+        """Under the open run's contract if there is one, else under the folder's. Blocks."""
+        action = command_in(system_shell(), command, folder)
         record = self._records.open_at(folder) or new_run(folder, find_contract(folder), False)
         verdict = self._workspaces.of(record).run.guard.judge(action)
         return cast(VerdictView, verdict.to_json())

@@ -35,7 +35,7 @@ def commands_finding(runs, folder):
 
 def test_on_windows_a_step_is_judged_as_cmd(on_windows, runs, folder):
     assert runs.verdict_on(OVERWRITES, folder)["decision"] == "refuse"
-    assert runs.verdict_on(OVERWRITES, folder, "bash")["decision"] == "proceed"
+    assert runs.verdict_on('pwsh -c "ls migrations | ri"', folder)["decision"] == "refuse"
     assert commands_finding(runs, folder)["result"] == "refused"
     (folder / "nightshift.toml").write_text("[[forbidden]]\npath = 'migrations/**'\n")
     with pytest.raises(Forbidden, match="migrations"):
