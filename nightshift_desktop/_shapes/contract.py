@@ -180,6 +180,8 @@ class Brief(CaveatsView):
     coverage: CoverageView
     snapshots: list[SnapshotView]
     rolledBack: RollbackSummary | None
+    # The contract asked for a rollback, which was not made because a change is of uncertain author.
+    rollbackWithheld: NotRequired[bool]
     undo: str | None
 
 
@@ -213,6 +215,7 @@ class RollbackPlan(CaveatsView):
     undo: str | None
     # Something that the task did, or may have overwritten, stays.
     partial: NotRequired[bool]
+    toStart: NotRequired[bool]
     # Overwriting would undo more.
     overwritable: NotRequired[bool]
     # The conflicts that may hold something that vanished.

@@ -37,6 +37,7 @@ class TaskView(Money):
     answer: str | None
     verdict: str | None
     rolledBack: bool
+    partlyRolledBack: bool
     keepsFolder: bool
     needsAttention: bool
     createdAt: int

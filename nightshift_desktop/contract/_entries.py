@@ -58,6 +58,7 @@ class ChangesEntry(CaveatsView):
     changes: list[ChangeView]
     total: int
     tests: list[str]
+    rollbackWithheld: NotRequired[bool]
 
 
 class SpendEntry(TypedDict, total=False):

@@ -63,6 +63,7 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Brief:
     refused = _decided(actions, "refuse")
     steps_taken = len(actions) - len(refused)
     snapshots = {one.data["id"]: one.data for one in written(entries, SnapshotEntry)}
+    may_be_undone = changes["total"] or changes.get("rollbackWithheld")
     return {
         "id": run_id,
         "objective": terms["objective"],
@@ -92,7 +93,8 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Brief:
         "coverage": _coverage(preflight["coverage"] if preflight else _NO_PREFLIGHT, checks),
         "snapshots": list(snapshots.values()),
         "rolledBack": rollback if rollback and rollback["toStart"] else None,
-        "undo": f"nightshift rollback {run_id}" if snapshots and changes["total"] else None,
+        "rollbackWithheld": changes.get("rollbackWithheld", False),
+        "undo": f"nightshift rollback {run_id}" if snapshots and may_be_undone else None,
     }
 
 

@@ -37,3 +37,33 @@ def with_flags(
     if on_failure is not None:
         table["policy"]["on_failure"] = on_failure
     return validated(table, Contract, source=tr("The task's options"))
+
+
+def _folder_warnings(folder: Path, has_own_contract: bool) -> list[str]:
+    """Signs that a task was added in the wrong place. `has_own_contract` means that one was named for it."""
+    warnings = []
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    if home.is_relative_to(folder):
+        message = tr(
+            "{folder} holds all your files. The task may change any of them, and a rollback would undo what "
+            "other programs write there meanwhile. Add it in the project's folder, or name that with --cwd."
+        )
+        warnings.append(message.format(folder=folder))
+    if not has_own_contract and (unused := _contract_above(folder)):
+        message = tr(
+            "{contract} is not used, because the task works in {folder}. "
+            'To use it, add the task with --cwd "{top}" or with --contract "{contract}".'
+        )
+        warnings.append(message.format(contract=unused, folder=folder, top=unused.parent))
+    return warnings
+
+
+def _contract_above(folder: Path) -> Path | None:
+    """The nearest contract higher up in the same repository, for a folder that has none."""
+    nearest = None
+    for place in (folder, *folder.parents):
+        if nearest is None and os.path.lexists(place / FILE_NAME):
+            nearest = place / FILE_NAME
+        if os.path.lexists(place / ".git"):
+            return nearest if nearest and nearest.parent != folder else None
+    return None

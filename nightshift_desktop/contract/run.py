@@ -16,13 +16,12 @@ from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.history import History, Plan, Snapshot
 from nightshift_desktop.snapshots.history import Kind as SnapshotKind
+from nightshift_desktop.snapshots.results import HELD
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Attempt
 
 MAX_LISTED_CHANGES = 2000
 MAX_ACTION_CHARACTERS = 4000
-# The label of the snapshots on either side of a hold.
-HELD = "held"
 
 
 class Run:
@@ -38,7 +37,8 @@ class Run:
         self._database = database
         self.guard = Guard(contract, self._history.coverage if self._history else None, folder, self._marks)
         # Subagents ask at the same time.
-        self._judging = threading.Lock()
+        self._judging = threading.RLock()
+        self._is_aside = False
 
     @property
     def history(self) -> History:
@@ -66,12 +66,16 @@ class Run:
     def step_aside(self) -> None:
         """While the task is held, what changes in the folder is someone else's."""
         with self._judging:
-            self.snapshot("end", HELD)
+            if not self._is_aside:
+                self._is_aside = True
+                self.snapshot("end", HELD)
 
     def step_back_in(self) -> None:
         """After `step_aside`, and before the task goes on."""
         with self._judging:
-            self.snapshot("start", HELD)
+            if self._is_aside:
+                self.snapshot("start", HELD)
+                self._is_aside = False
 
     def end_if_left_open(self, ended_at: float) -> None:
         """The last snapshot can fail, on a full disk say. Later changes are still the user's."""
@@ -91,8 +95,11 @@ class Run:
     def list_changes(self) -> ChangesEntry:
         work = self.history.work()
         changes = work.changes
+        caveats = work.caveats.to_json()
         return {
-            **work.caveats.to_json(),
+            "uncertain": caveats["uncertain"],
+            "vanished": caveats["vanished"],
+            "uncaptured": caveats["uncaptured"],
             "changes": [change.to_json() for change in changes[:MAX_LISTED_CHANGES]],
             "total": len(changes),
             "tests": tests_among((change.path for change in changes), self.contract)[:MAX_LISTED_CHANGES],
@@ -118,14 +125,19 @@ class Run:
             "rolledBack": {**rollback, "undo": work.undo} if rollback and work.undo else None,
         }
 
-    def is_in_doubt(self) -> bool:
-        """Whether files changed of which nobody knows the author. Then only a person may roll back."""
-        return self.history.work().caveats.in_doubt
+    def withholds_rollback(self) -> bool:
+        """Whether to refuse a rollback that no person asked for: it is unknown who changed some files."""
+        if not self.history.work().caveats.in_doubt:
+            return False
+        self.journal.add(Kind.CHANGES, {**self.list_changes(), "rollbackWithheld": True})
+        return True
 
     def judge(self, action: Action, minutes: float, snapshot_follows: bool = False) -> Verdict:
         """An action that is called recoverable has its snapshot by the time this returns."""
         curfew = self.contract.curfew.after_minutes
         with self._judging:
+            # A subagent may act while another's request is held.
+            self.step_back_in()
             verdict = self.guard.judge(action, past_curfew=curfew is not None and minutes >= curfew)
             if verdict.decision is not Decision.REFUSE and verdict.needs_snapshot and not snapshot_follows:
                 try:
@@ -151,13 +163,12 @@ class Run:
     ) -> tuple[Plan, bool]:
         """The plan that was carried out, and whether changes of the run remain."""
         plan = self.history.rollback(to, overwrite_conflicts)
-        snapshots = self.history.snapshots()
-        for snapshot in snapshots:
+        for snapshot in self.history.snapshots():
             if snapshot.id == plan.undo:
                 self.journal.add(Kind.SNAPSHOT, snapshot.to_json())
         remains = self.record_changes()
         if journalled:
-            to_start = to is None or plan.to == snapshots[0].id or not remains
+            to_start = to is None or plan.to_start or not remains
             # After a second go at it, the work is still in the snapshot before the first.
             earlier = self._last_rollback() if to_start else None
             summary: RollbackEntry = {

@@ -108,6 +108,10 @@ def _coverage(brief: Brief) -> Iterator[Block]:
 
 
 def _undo(brief: Brief) -> Iterator[Block]:
+    if brief.get("rollbackWithheld"):
+        yield Block(
+            "line", tr("It was not rolled back, since someone else may have changed files too."), "warn"
+        )
     if brief["undo"]:
         yield Block("line", tr("See the changes, and the plan for undoing them:"))
         yield Block("code", f"nightshift diff {brief['id']}\n{brief['undo']}")

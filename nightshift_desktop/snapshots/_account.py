@@ -82,7 +82,7 @@ class Account:
 def caveats_of(
     changed: dict[str, Trail], uncertain: Iterable[str], beyond: Beyond, in_doubt: bool
 ) -> Caveats:
-    paths = set(uncertain)
+    paths = {*uncertain, *beyond.while_held}
     paths -= _folders_above(paths)
     if beyond.repository:
         paths.add(beyond.repository)

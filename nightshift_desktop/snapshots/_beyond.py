@@ -3,11 +3,13 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from nightshift_desktop.snapshots import _surroundings
 from nightshift_desktop.snapshots.coverage import Reason, _folders_above
 from nightshift_desktop.snapshots.entries import Edit, Entry, chunks, is_directory, is_left_out
 from nightshift_desktop.snapshots.records import Record
+from nightshift_desktop.snapshots.results import HELD
 from nightshift_desktop.snapshots.trees import Trees, is_repository
 
 # This much new text may be the pieces of anything, however large that was.
@@ -23,6 +25,14 @@ class Beyond:
         self.vanished: dict[str, dict[str, int] | None] = {}
         # A repository outside the folder, in which changes to the folder were committed meanwhile.
         self.repository: str | None = None
+        # What changed during a hold is not the task's, but its processes were alive, so it is told.
+        self.while_held = {
+            edit.path
+            for held, following in pairwise(records)
+            if (held.kind, held.label) == ("end", HELD)
+            for edit in trees.edits(held.tree, following.tree)
+            if not is_left_out(edit.after) and not is_left_out(edit.before)
+        }
         for first, last in _attempts(records):
             self._compare(first, last)
         if self.vanished or self.repository:

@@ -103,7 +103,7 @@ class History:
 
     def _with_other_runs(self, plan: Plan, run: list[Record]) -> Plan:
         names = changed_by(self._path.parent, self.coverage.folder, self._run_id, run[0].at, plan.conflicts)
-        return replace(plan, changed_by=names)
+        return replace(plan, changed_by=names, to_start=plan.to == run[0].id)
 
     def _prepare(
         self, trees: Trees, earlier: list[Record], to: str | None, overwrite: bool

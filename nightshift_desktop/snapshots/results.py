@@ -9,6 +9,8 @@ from nightshift_desktop.snapshots.coverage import Reason
 
 Kind = Literal["start", "step", "end", "rollback"]
 MAX_LISTED_CAVEATS = 2000
+# The label of the "end" and the "start" on either side of a hold.
+HELD = "held"
 
 
 def shown(path: str) -> str:
@@ -118,6 +120,8 @@ class Plan:
     partial: bool = False
     # Whether overwriting conflicts would undo more.
     overwritable: bool = False
+    # Whether `to` is the run's first snapshot.
+    to_start: bool = False
 
     def to_json(self) -> dict[str, Any]:
         """The fields after `undo` appear only when there is something to tell."""

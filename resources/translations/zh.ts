@@ -804,6 +804,10 @@
         <translation>暂缓的请求</translation>
     </message>
     <message>
+        <source>Held until a snapshot is taken.</source>
+        <translation>正在等待快照完成。</translation>
+    </message>
+    <message>
         <source>Held until off-peak at {time}.</source>
         <translation>暂缓到 {time} 低谷开始。</translation>
     </message>
@@ -954,6 +958,10 @@
     <message>
         <source>It was left as it is. Restore it from a backup, or move it aside to start a new one.</source>
         <translation>它保持原样未动。请从备份恢复，或把它移走以新建一个。</translation>
+    </message>
+    <message>
+        <source>It was not rolled back, since someone else may have changed files too.</source>
+        <translation>没有回滚，因为可能还有别人改过文件。</translation>
     </message>
     <message>
         <source>It was partly rolled back. To bring all the work back:</source>
@@ -3440,6 +3448,10 @@
         <translation>{amount} + 未知</translation>
     </message>
     <message>
+        <source>{contract} is not used, because the task works in {folder}. To use it, add the task with --cwd &quot;{top}&quot; or with --contract &quot;{contract}&quot;.</source>
+        <translation>任务在 {folder} 中工作，因此不会使用 {contract}。要使用它，请在添加任务时加上 --cwd &quot;{top}&quot; 或 --contract &quot;{contract}&quot;。</translation>
+    </message>
+    <message>
         <source>{count} blocked or failed</source>
         <translation>{count} 个受阻或失败</translation>
     </message>
@@ -3506,6 +3518,10 @@
     <message>
         <source>{folder} has no remote to push to.</source>
         <translation>{folder} 没有可推送的远程仓库。</translation>
+    </message>
+    <message>
+        <source>{folder} holds all your files. The task may change any of them, and a rollback would undo what other programs write there meanwhile. Add it in the project&apos;s folder, or name that with --cwd.</source>
+        <translation>{folder} 里是你的全部文件。任务可能改动其中任何一个，回滚还会撤销其他程序在此期间写入的内容。请在项目文件夹中添加任务，或用 --cwd 指定它。</translation>
     </message>
     <message>
         <source>{folder} is not in a git repository&apos;s working tree.</source>

@@ -13,6 +13,7 @@ from nightshift_desktop.engine._attempt.agent_process import AgentProcess
 from nightshift_desktop.engine._attempt.checking import check_work
 from nightshift_desktop.engine._attempt.clock import Clock
 from nightshift_desktop.engine._attempt.conversation import Conversation
+from nightshift_desktop.engine._attempt.presence import Presence
 from nightshift_desktop.engine._attempt.record import Record
 from nightshift_desktop.engine._attempt.requests import RequestMonitor
 from nightshift_desktop.engine._attempt.settlement import Settlement
@@ -187,11 +188,26 @@ class AttemptRunner:
             steps_taken,
         )
         self.clock.monitors.append(self.tools)
+        self._mark_holds()
         return self.tools
+
+    def _mark_holds(self) -> None:
+        holds = self._around.holds
+        task_id = self.record.task.id
+        holds.pacers[task_id] = Presence(
+            self._workspace,
+            self._thread,
+            self.stop,
+            self.converses,
+            self.clock.monitors,
+            held_calls=partial(holds.of_task, task_id),
+            changed=partial(self._around.events.emit, Topic.HELD),
+        )
 
     async def _settle(self, ending: Ending) -> None:
         around = self._around
         task_id = self.record.task.id
+        around.holds.pacers.pop(task_id, None)
         settlement = Settlement(around.store, around.config, task_id, self.id, ending)
         await self.record.try_to_save()
         await self._leave_workspace(settlement)

@@ -66,6 +66,7 @@ class Admission:
         if ruling.act is Act.HOLD and call.by_hand is Act.SEND:
             # A release is for now. It must not carry the request through some later peak.
             call.by_hand = None
+        ruling = self._holds.paced(call, ruling)
         if call.ruling is None or call.ruling.code != ruling.code:
             self._decisions.append((conditions.now, call, ruling))
         return ruling

@@ -1,9 +1,10 @@
 """The requests that wait at the gate, and what the user has said of them."""
 
 import time
+from typing import Protocol
 
 from nightshift_desktop.errors import NotFound
-from nightshift_desktop.gate.calls import Act, Call
+from nightshift_desktop.gate.calls import Act, Call, Ruling
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.settings.model import Settings
@@ -20,8 +21,16 @@ def end_of_peak(settings: Settings, provider_name: str, now: float) -> float | N
     return opening or now + _FOR_EVER_S
 
 
+class Pacer(Protocol):
+    """An attempt's part in a hold: it takes a snapshot when one begins, and another before it ends."""
+
+    @property
+    def is_leaving(self) -> bool: ...
+    def paced(self, call: Call, ruling: Ruling) -> Ruling: ...
+
+
 class Holds:
-    """Only the loop changes it. `all` is safe from any thread."""
+    """Only the loop changes it. `all` and `shown` are safe from any thread."""
 
     def __init__(self, config: ConfigFile) -> None:
         self._config = config
@@ -29,9 +38,20 @@ class Holds:
         """The gate's own table, once there is a gate."""
         self.clients_let_through: dict[str, float] = {}
         """Until when each outside client may pay the peak price."""
+        self.pacers: dict[str | None, Pacer] = {}
+        """By task."""
 
     def all(self) -> list[Call]:
         return list(self.calls.values())
+
+    def shown(self) -> list[Call]:
+        """A task is not called held until the user may safely work in its folder."""
+        leaving = {task_id for task_id, pacer in list(self.pacers.items()) if pacer.is_leaving}
+        return [call for call in self.all() if call.task_id not in leaving]
+
+    def paced(self, call: Call, ruling: Ruling) -> Ruling:
+        pacer = self.pacers.get(call.task_id)
+        return pacer.paced(call, ruling) if pacer else ruling
 
     def of_task(self, task_id: str) -> list[Call]:
         return [call for call in self.all() if call.task_id == task_id]

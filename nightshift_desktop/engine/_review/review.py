@@ -59,7 +59,8 @@ class Review:
         with workspace.alone():
             plan, remains = workspace.roll_back(to, overwrite)
             if isinstance(subject, Task):
-                event = partial(undoing.rolled_back_by_user, to_start=to is None, remains=remains)
+                to_start = to is None or plan.get("toStart", False)
+                event = partial(undoing.rolled_back_by_user, to_start=to_start, remains=remains)
                 self._store.change(subject.id, event)
         return plan
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from nightshift_desktop._shapes import CheckView, PreflightView, VerdictView
+from nightshift_desktop._shapes import CheckView, PreflightView, RollbackPlan, VerdictView
 from nightshift_desktop.contract.acceptance import Result, run_acceptance, run_check
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.file import find_contract
@@ -44,6 +44,7 @@ class StepResult:
     exit_code: int
     check: CheckView | None
     rolled_back: bool
+    rollback: RollbackPlan | None = None
 
 
 class Runs:
@@ -94,9 +95,8 @@ class Runs:
             workspace.run.journal.add(
                 Kind.STEP, {"action": command, "exitCode": exit_code, "check": check, "undone": failed}
             )
-            if failed and before:
-                workspace.undo_step(before)
-        return StepResult(verdict, exit_code, check, failed)
+            rollback = workspace.undo_step(before) if failed and before else None
+        return StepResult(verdict, exit_code, check, failed, rollback)
 
     def close(self, record: FolderRun) -> None:
         """Runs the contract's checks, and undoes failed work if it says so. Blocks."""
@@ -107,7 +107,8 @@ class Runs:
             acceptance = asyncio.run(run_acceptance(run.contract, self._runner_in(run.folder, record)))
             run.journal.add(Kind.ACCEPTANCE, acceptance.to_json())
             self._records.close(record, Status.FAILED if acceptance.failures else Status.DONE)
-            if acceptance.failures and run.contract.policy.on_failure == "rollback" and run.history.changes():
+            wants_rollback = acceptance.failures and run.contract.policy.on_failure == "rollback"
+            if wants_rollback and run.history.changes() and not run.withholds_rollback():
                 workspace.roll_back(None, overwrite=False)
 
     def _open(self, record: FolderRun, preflight: PreflightView) -> None:

@@ -50,7 +50,7 @@ class Overview:
 
     def views_in(self, session: Session) -> TaskViews:
         picture = self._lookout.picture(session)
-        return TaskViews(self._home, self._config.settings, session, picture, self._holds.all())
+        return TaskViews(self._home, self._config.settings, session, picture, self._holds.shown())
 
     @contextmanager
     def look(self) -> Iterator[TaskViews]:

@@ -6,6 +6,7 @@ from sqlmodel import Session
 
 from nightshift_desktop._shapes import AttemptView, PreflightView, TargetView, TaskDetails, TaskView
 from nightshift_desktop.engine._views.reasons import outcome_in_words, reason_of
+from nightshift_desktop.engine._views.undoing import was_partial
 from nightshift_desktop.engine._views.values import money_of, ms
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.home import Home
@@ -51,6 +52,7 @@ class TaskViews:
             "answer": task.answer or None,
             "verdict": None if task.rolled_back else task.verdict,
             "rolledBack": task.rolled_back,
+            "partlyRolledBack": task.rolled_back and was_partial(self.session, task.id),
             "keepsFolder": task.keeps_folder,
             "needsAttention": _needs_attention(task),
             "createdAt": ms(task.created_at),

@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from sqlmodel import col, select
+
 from nightshift_desktop._shapes import DiffView, RollbackPlan
 from nightshift_desktop.engine._workspaces.folder_runs import FolderRuns, end_killed_step
 from nightshift_desktop.engine._workspaces.locks import FolderLock, alone_in
@@ -16,10 +18,13 @@ from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.queries import attempts_of
 from nightshift_desktop.store.tables import FolderRun, Task
 from nightshift_desktop.tasks._lifecycle.attempts import Leftover
+from nightshift_desktop.text import headline
 
 if TYPE_CHECKING:
     from nightshift_desktop.contract.run import Run
     from nightshift_desktop.snapshots.results import Plan, Snapshot
+
+_TITLE_CHARACTERS = 50
 
 
 class InPlace(Workspace):
@@ -57,11 +62,19 @@ class InPlace(Workspace):
         self.finish_if_left_open()
         self.run.begin()
 
+    def step_aside(self) -> None:
+        self.run.step_aside()
+
+    def step_back_in(self) -> None:
+        self.run.step_back_in()
+
     def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
         if not task.takes_snapshots:
             return Leftover(has_changes=task.message_answered or task.keeps_folder)
         has_changes = self.run.history.interrupted_rollback() or self.run.end(last_alive)
         if has_failed and self.run.contract.policy.on_failure == "rollback":
+            if self.run.withholds_rollback():
+                return Leftover(has_changes=True)
             _, remains = self.run.roll_back()
             return Leftover(has_changes=remains, rolled_back=True)
         return Leftover(has_changes)
@@ -97,12 +110,20 @@ class InPlace(Workspace):
         else:
             self.run.end()
 
-    def undo_step(self, before: "Snapshot") -> None:
-        self.run.roll_back(before.id, journalled=False)
+    def undo_step(self, before: "Snapshot") -> RollbackPlan:
+        plan, _ = self.run.roll_back(before.id, journalled=False)
+        return self._shown(plan, done=True)
 
     @property
     def _owns_folder(self) -> bool:
         return isinstance(self._work, FolderRun) and self._work.owns_folder
 
     def _shown(self, plan: "Plan", done: bool) -> RollbackPlan:
-        return cast(RollbackPlan, {"id": self.run.id, "done": done, **plan.to_json()})
+        shown = cast(RollbackPlan, {"id": self.run.id, "done": done, **plan.to_json()})
+        shown["partial"] = plan.partial
+        shown["toStart"] = plan.to_start
+        if others := {other for runs in plan.changed_by.values() for other in runs}:
+            with self._database.reading() as session:
+                tasks = session.exec(select(Task).where(col(Task.id).in_(others))).all()
+            shown["titles"] = {task.id: headline(task.prompt, _TITLE_CHARACTERS) for task in tasks}
+        return shown

@@ -52,6 +52,12 @@ class Workspace(ABC):
         """Asks the guard, and takes the snapshot that the action needs."""
         return self.run.judge(action, minutes)
 
+    def step_aside(self) -> None:  # noqa: B027
+        """The task is held. This matters only where someone else can work meanwhile."""
+
+    def step_back_in(self) -> None:  # noqa: B027
+        """The hold is over."""
+
     @abstractmethod
     def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
         """Closes an attempt's work. After a crash, `last_alive` is its last sign of life."""
