@@ -3,6 +3,7 @@
 Each is a plain dict at run time. Times are epoch milliseconds.
 """
 
+from nightshift_desktop._shapes.activity import ActivityStep, PlanItem
 from nightshift_desktop._shapes.contract import (
     ActionView,
     Allowance,
@@ -57,6 +58,7 @@ from nightshift_desktop._shapes.reports import (
 
 __all__ = [
     "ActionView",
+    "ActivityStep",
     "Allowance",
     "Amounts",
     "AttemptView",
@@ -82,6 +84,7 @@ __all__ = [
     "OpenRun",
     "PeakSpend",
     "Phase",
+    "PlanItem",
     "PlannedRefusal",
     "PreflightView",
     "PriceView",

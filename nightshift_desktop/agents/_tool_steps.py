@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
+from nightshift_desktop._shapes.activity import PlanItem, StepKind
 from nightshift_desktop.agents.seam import ToolCall
 from nightshift_desktop.store._step_log import StepLog
-from nightshift_desktop.tasks._steps import PlanItem, StepKind
 
 # By ACP's kind, or by the tool's name in lower case and without underscores.
 _KINDS: dict[str, StepKind] = {
@@ -22,6 +22,19 @@ _PLAN_TOOL = "todowrite"
 _PATH_KEYS = ("file_path", "filePath", "filepath", "notebook_path", "path", "paths")
 _SUBJECT_KEYS = ("pattern", "url", "query", "description")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: *(.*\S)", re.MULTILINE)
+
+
+def record_allowed(steps: StepLog, call: ToolCall) -> None:
+    """Records a call that the guard has let through."""
+    record_call(steps, call)
+    steps.note_judged(call.id)
+
+
+def record_plugin_end(steps: StepLog, told: Mapping[str, Any]) -> None:
+    """Records the end of a call, as dsh's plugin or Codex's hook tells it."""
+    code = told.get("exitCode")
+    exit_code = code if isinstance(code, int) else None
+    steps.end(str(told.get("id")), bool(told.get("failed")), exit_code, str(told.get("output") or ""))
 
 
 def record_call(steps: StepLog, call: ToolCall) -> None:

@@ -22,11 +22,11 @@ from acp.schema import (
 )
 from pydantic import BaseModel, ValidationError
 
+from nightshift_desktop._shapes.activity import PlanItem
 from nightshift_desktop.agents._acp_calls import CallUpdate, ReportedCall
 from nightshift_desktop.agents._tool_steps import record_call
 from nightshift_desktop.agents.seam import Supervisor
 from nightshift_desktop.store._step_log import StepLog
-from nightshift_desktop.tasks._steps import PlanItem
 from nightshift_desktop.text import headline
 
 MAX_ANSWER_CHARACTERS = 200_000

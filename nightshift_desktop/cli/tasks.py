@@ -14,6 +14,7 @@ import click
 
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli._completion import files, folders, task_ids
+from nightshift_desktop.cli._terminal import env_option, from_terminal
 from nightshift_desktop.cli.output import (
     as_json,
     not_running,
@@ -51,7 +52,7 @@ def typed_prompt(text: str) -> str:
     "--cwd", metavar="FOLDER", shell_complete=folders, default=".", help="Where it works.  [default: here]"
 )
 @click.option("--session", metavar="ID", help="Continue this conversation, in its own folder.")
-@click.option("--agent", help="dsh, claude, opencode, shell, or one of your own.")
+@click.option("--agent", help="dsh, claude, codex, opencode, shell, or one of your own.")
 @click.option("--provider")
 @click.option("--model")
 @click.option("--priority", type=int, default=0, help="Higher goes first.")
@@ -67,6 +68,7 @@ def typed_prompt(text: str) -> str:
 @click.option("--forbid", multiple=True, metavar="REGEX", help="Commands that are always refused.")
 @click.option("--max-cost", "maxCost", type=float, metavar="N", help="Its budget, in your currency.")
 @click.option("--on-failure", "onFailure", metavar="keep|rollback", help="What becomes of failed work.")
+@env_option
 @as_json
 def add(
     text: str | None,
@@ -88,6 +90,7 @@ def add(
         if session is None
         else {"mode": "continue", "sessionId": session}
     )
+    rest |= from_terminal(rest.get("env", ()))
     added = client.post("enqueue", prompt=prompt, target=target, contract=full_path(contract), **rest)
     show_task(added["task"], as_json)
     for warning in added["task"]["warnings"] + added["problems"]:

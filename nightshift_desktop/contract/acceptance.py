@@ -1,7 +1,7 @@
 """Whether the work is done, by the contract's own checks and not by the agent's word."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from glob import iglob
@@ -62,8 +62,13 @@ class Acceptance:
         return {"checks": self.checks, "deliverables": self.deliverables, "result": self.result}
 
 
-async def run_acceptance(contract: Contract, runner: Runner) -> Acceptance:
-    checks = [await run_check(check, runner) for check in contract.acceptance]
+async def run_acceptance(
+    contract: Contract,
+    runner: Runner,
+    run_one: Callable[[AcceptanceCheck, Runner], Awaitable[CheckView]] | None = None,
+) -> Acceptance:
+    """`run_one` stands in for `run_check`, for a caller that follows each check as it runs."""
+    checks = [await (run_one or run_check)(check, runner) for check in contract.acceptance]
     deliverables: list[DeliverableView] = [
         {"path": path, "exists": await asyncio.to_thread(_exists, runner.folder, path)}
         for path in contract.intent.deliverables

@@ -1,6 +1,7 @@
 """The running engine: wires the dispatcher, the gate and the timers to the events that concern them."""
 
 import asyncio
+import os
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -10,12 +11,14 @@ from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._maintenance.wakefulness import Wakefulness
 from nightshift_desktop.engine._parts import Parts
 from nightshift_desktop.engine._providers.admission import Admission
+from nightshift_desktop.engine._queue.currency import choose_currency
 from nightshift_desktop.engine._queue.dispatcher import Dispatcher, Outlook
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.scheduler import Scheduler
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.gate.relay import Gate
 from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system._terminal import locale_of
 from nightshift_desktop.tasks._days import midnight
 from nightshift_desktop.tasks._waits import ENDS_BY_ITSELF, ENDS_SOON
 
@@ -80,6 +83,10 @@ class RunningEngine:
         self._scheduler.follow(parts.config.settings)
         parts.events.subscribe(self._on_event)
         parts.chores.start("damage", asyncio.to_thread(parts.database.verify))
+        if locale := locale_of(os.environ):
+            parts.chores.start(
+                "currency", asyncio.to_thread(choose_currency, parts.config, parts.database, locale)
+            )
         self._tick()
         self.drain()
 

@@ -37,7 +37,11 @@ def system_language() -> Literal["en", "zh"]:
 
 
 def _local_currency() -> Literal["CNY", "USD"]:
-    region = system_locale().partition(".")[0].partition("_")[2]
+    return _currency_in(system_locale())
+
+
+def _currency_in(locale_name: str) -> Literal["CNY", "USD"]:
+    region = locale_name.partition(".")[0].partition("_")[2]
     return "CNY" if region in ("", "cn", "china") else "USD"
 
 

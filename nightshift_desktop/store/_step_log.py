@@ -1,16 +1,16 @@
 """Keeps a task's steps in a file beside its text log: one JSON record a line, only ever appended."""
 
-import asyncio
 import itertools
 import json
+import secrets
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from nightshift_desktop.tasks._steps import PlanItem, StepKind, StepView, steps_from
+from nightshift_desktop._shapes.activity import ActivityStep, PlanItem, StepKind
 from nightshift_desktop.text import headline, printable, tail_of
 
 MAX_TEXT_CHARACTERS = 2000
@@ -19,43 +19,35 @@ MAX_PLAN_ITEMS = 100
 MAX_STEPS_READ = 2000
 _MAX_BYTES_READ = 8 * 1024**2
 
-# One thread, so that records reach the disk in order.
-_writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="steps")
-
 
 class StepLog:
-    """Records the steps of one attempt. Use it on the event loop, which it never makes wait.
+    """Records the steps of one attempt. `in_order` runs each write, off the event loop.
 
     A full disk loses steps, and never the task.
     """
 
-    def __init__(self, path: Path, attempt_id: str, on_change: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, path: Path, in_order: Callable[[Callable[[], None]], object]) -> None:
+        self.attempt = secrets.token_hex(4)
+        self.current: str | None = None
+        """What the task is doing: its latest unfinished step, or its place in its plan. For any thread."""
         self._path = path
-        self._attempt_id = attempt_id
-        self._on_change = on_change
+        self._in_order = in_order
         self._running: dict[str, tuple[StepKind, str]] = {}
         self._numbers = itertools.count()
         self._ids: dict[str, str] = {}
         self._judged: set[str] = set()
         self._plan: list[PlanItem] = []
         self._words = ""
-        self._last_write: asyncio.Future[None] | None = None
-
-    @property
-    def current(self) -> str | None:
-        """What the task is doing now: its latest unfinished step, or else its place in its plan."""
-        unfinished = [text for _, text in self._running.values()]
-        text = unfinished[-1] if unfinished else _item_under_way(self._plan)
-        return headline(text, 200) or None
 
     def begin(self, key: str, kind: StepKind, text: str) -> None:
         """Starts a step, or corrects the one that is running under this key."""
         text = _start_of(text)
-        if key not in self._running:
-            self._ids[key] = self._add(kind, text)
-        elif self._running[key] != (kind, text):
-            self._append(self._ids[key], kind=kind, text=text)
+        before = self._running.get(key)
         self._running[key] = (kind, text)
+        if before is None:
+            self._ids[key] = self._add(kind, text)
+        elif before != (kind, text):
+            self._append(self._ids[key], kind=kind, text=text)
 
     def end(self, key: str, failed: bool, exit_code: int | None = None, output: str = "") -> None:
         if self._running.pop(key, None) is not None:
@@ -94,33 +86,50 @@ class StepLog:
         if words:
             self._add("message", _start_of(words), state="ok")
 
-    async def written(self) -> None:
-        """Waits until everything recorded so far is in the file."""
-        self.end_message()
-        if self._last_write is not None:
-            await asyncio.shield(self._last_write)
-
     def _add(self, kind: StepKind, text: str, **more: Any) -> str:
         self.end_message()
         step_id = str(next(self._numbers))
-        self._append(step_id, at=time.time(), kind=kind, text=text, **more)
+        self._append(step_id, at=round(time.time() * 1000), kind=kind, text=text, **more)
         return step_id
 
     def _append(self, step_id: str, **fields: Any) -> None:
-        record = {"attempt": self._attempt_id, "id": step_id, **fields}
+        record = {"attempt": self.attempt, "id": step_id, **fields}
         # The line break comes first, so that a line torn by a crash spoils no other.
         line = "\n" + json.dumps(record, ensure_ascii=False)
-        self._last_write = asyncio.get_running_loop().run_in_executor(_writer, self._write, line)
-        self._last_write.add_done_callback(lambda _: self._on_change())
+        unfinished = [text for _, text in self._running.values()]
+        self.current = headline(unfinished[-1] if unfinished else _item_under_way(self._plan), 200) or None
+        self._in_order(partial(self._write, line))
 
     def _write(self, line: str) -> None:
         with suppress(OSError), self._path.open("ab") as file:
             file.write(line.encode())
 
 
-def read_steps(path: Path, running_attempt: str | None = None) -> list[StepView]:
+def steps_file(text_log: Path) -> Path:
+    return text_log.with_suffix(".steps")
+
+
+def read_steps(path: Path, running_attempt: str | None = None) -> list[ActivityStep]:
     """A task's latest steps, oldest first. Blocks."""
-    return steps_from(_records_in(path), running_attempt)[-MAX_STEPS_READ:]
+    return _steps_from(_records_in(path), running_attempt)[-MAX_STEPS_READ:]
+
+
+def _steps_from(records: Iterable[Mapping[str, Any]], running_attempt: str | None) -> list[ActivityStep]:
+    """Folds a log's records into steps. A step's first record has its time; later ones amend it.
+
+    A step that an earlier attempt left unfinished has failed.
+    """
+    steps: dict[tuple[str, str], dict[str, Any]] = {}
+    for record in records:
+        key = (record["attempt"], record["id"])
+        if "at" in record:
+            steps[key] = {"state": "running", "exitCode": None, "output": "", "items": []}
+        if key in steps:
+            steps[key].update((name, record[name]) for name in ActivityStep.__annotations__ if name in record)
+    for (attempt, _), step in steps.items():
+        if step["state"] == "running" and attempt != running_attempt:
+            step["state"] = "failed"
+    return cast(list[ActivityStep], list(steps.values()))
 
 
 def _records_in(path: Path) -> Iterator[dict[str, Any]]:

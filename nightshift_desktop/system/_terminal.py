@@ -78,6 +78,12 @@ def named_variables(terminal: Mapping[str, str], names: Iterable[str]) -> dict[s
     return named
 
 
+def locale_of(terminal: Mapping[str, str]) -> str:
+    """Such as zh_CN.UTF-8. Empty if it names no country, as C does not."""
+    name = terminal.get("LC_ALL") or terminal.get("LC_MESSAGES") or terminal.get("LANG") or ""
+    return name if "_" in name else ""
+
+
 def _names_in(given: str) -> list[str]:
     # It may be a value, typed with a $ or after an =, so the error does not repeat it.
     if not re.fullmatch(r"\s*[A-Za-z_]\w*(\s*,\s*[A-Za-z_]\w*)*\s*", given):

@@ -14,6 +14,8 @@ from nightshift_desktop.agents.acp_library import load_connection
 from nightshift_desktop.agents.acp_session import AcpSession, Program
 from nightshift_desktop.agents.acp_updates import Updates
 from nightshift_desktop.agents.seam import Launch, Stopped
+from nightshift_desktop.engine._checks.agents import check_installed
+from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store._step_log import StepLog, read_steps
 from nightshift_desktop.tasks.outcomes import Outcome, ending_of_turn
 
@@ -39,7 +41,7 @@ def converse(folder, answers, session_id=None):
     """How the attempt ends, and the methods that were asked for."""
 
     async def one_turn():
-        steps = StepLog(folder / "steps", "attempt")
+        steps = StepLog(folder / "steps", lambda write: write())
         launch = Launch(folder, folder, folder / "log", secrets.token_hex(4), {}, "", session_id, steps=steps)
         program = Program([*AGENT, json.dumps(answers)], dict(os.environ))
         session = AcpSession(lambda: program, launch, Permissive(), has_plugin=False)
@@ -51,7 +53,6 @@ def converse(folder, answers, session_id=None):
             return stopped.ending
         finally:
             await session.close()
-            await steps.written()
 
     return asyncio.run(one_turn()).outcome, (folder / "asked").read_text().split()
 
@@ -128,3 +129,23 @@ def test_a_caller_with_its_own_connection_is_served_plain_json():
 def test_the_library_is_not_loaded_until_an_agent_starts():
     check = "import sys, nightshift_desktop.agents.catalog; sys.exit('acp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("version", "result", "detail"),
+    [("1.19.5", "ok", "1.19.5"), ("1.2.0", "attention", "npm install"), ("2.0", "attention", "much newer")],
+)
+def test_doctor_compares_an_agents_version_with_the_tested_one(home, version, result, detail):
+    hello = {"initialize": {"result": {"protocolVersion": 1, "agentInfo": {"name": "x", "version": version}}}}
+    settings = Settings(agents={"opencode": {"command": [*AGENT, json.dumps(hello)]}})
+    [finding] = asyncio.run(check_installed("opencode", settings, home))
+    assert finding.result == result
+    assert detail in finding.detail
+
+
+def test_doctor_says_why_an_agent_does_not_start(home):
+    broken = {"command": [sys.executable, "-c", "exit('needs Node 22')"]}
+    settings = Settings(queue={"agent": "claude"}, agents={"claude": broken})
+    [finding] = asyncio.run(check_installed("claude", settings, home))
+    assert finding.result == "error"
+    assert "needs Node 22" in finding.detail

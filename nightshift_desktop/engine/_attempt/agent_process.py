@@ -65,6 +65,9 @@ class AgentProcess:
             gate_urls=gate_urls(self._url, provider.name, provider.urls),
             guard_url=f"{self._url}/guard",
             token=self._ticket.token,
+            provider=provider,
+            steps=tools.step_log,
+            given=tuple(task.environment),
         )
         session = await self._open(agent, launch, tools)
         if agent.has_plugin:

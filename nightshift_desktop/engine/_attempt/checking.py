@@ -2,10 +2,12 @@
 
 from functools import partial
 
-from nightshift_desktop.contract.acceptance import Acceptance, Result, run_acceptance
+from nightshift_desktop._shapes import CheckView
+from nightshift_desktop.contract.acceptance import Acceptance, Result, run_acceptance, run_check
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.contract.run import Run
+from nightshift_desktop.contract.terms import AcceptanceCheck
 from nightshift_desktop.engine._attempt.record import Record
 from nightshift_desktop.engine._attempt.task_log import TaskLog
 from nightshift_desktop.engine._base import threads
@@ -15,7 +17,7 @@ from nightshift_desktop.wording import result_name
 
 async def check_work(run: Run, runner: Runner, record: Record, log: TaskLog) -> Acceptance:
     """Notes the results in the log, the journal and the task's verdict."""
-    acceptance = await run_acceptance(run.contract, runner)
+    acceptance = await run_acceptance(run.contract, runner, partial(_check_as_step, log))
     for check in acceptance.checks:
         sign = "✓" if check["result"] == Result.PASSED else "✗"
         log.note(sign, f"{result_name(check['result'])}: {check['run']}")
@@ -23,3 +25,15 @@ async def check_work(run: Run, runner: Runner, record: Record, log: TaskLog) -> 
         await threads.writing.run(lambda: run.journal.add(Kind.ACCEPTANCE, acceptance.to_json()))
     record.note(partial(progress.judged, verdict=acceptance.result))
     return acceptance
+
+
+async def _check_as_step(log: TaskLog, check: AcceptanceCheck, runner: Runner) -> CheckView:
+    log.steps.begin("check", "check", check.run)
+    result = await run_check(check, runner)
+    exit_code = result["cause"]["values"].get("exitCode")
+    failed = result["result"] != Result.PASSED
+    if isinstance(exit_code, int):
+        log.steps.end("check", failed, exit_code, result["output"])
+    else:
+        log.steps.end("check", failed, None, f"{result['output']}\n{result['detail']}".strip())
+    return result

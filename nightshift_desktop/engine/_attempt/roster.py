@@ -12,6 +12,7 @@ from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.problems import log
 from nightshift_desktop.engine.events import Topic
 from nightshift_desktop.language import in_english
+from nightshift_desktop.store._step_log import StepLog
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 
@@ -55,6 +56,11 @@ class Roster:
     def tools_of(self, task_id: str | None) -> "ToolMonitor | None":
         runner = self._runner_of(task_id)
         return runner.tools if runner else None
+
+    def step_logs(self) -> dict[str, StepLog]:
+        """By task. For any thread."""
+        slots = list(self.slots.items())
+        return {task_id: slot.runner.log.steps for task_id, slot in slots if slot.runner}
 
     async def follow(self, task_id: str) -> None:
         """Has the task's attempt take up an order that was just stored."""

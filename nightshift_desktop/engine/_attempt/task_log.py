@@ -6,10 +6,11 @@ from pathlib import Path
 
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine.activity import Activity
+from nightshift_desktop.store._step_log import StepLog, steps_file
 
 
 class TaskLog:
-    """An `Activity` on the logs' thread. `on_growth` is called on the loop."""
+    """An `Activity` and the task's steps, on the logs' thread. `on_growth` is called on the loop."""
 
     def __init__(self, path: Path, on_growth: Callable[[], None]) -> None:
         loop = asyncio.get_running_loop()
@@ -17,7 +18,11 @@ class TaskLog:
         def grown() -> None:
             loop.call_soon_threadsafe(on_growth)
 
+        def in_order(write: Callable[[], None]) -> None:
+            threads.logs.run(write).add_done_callback(lambda _: on_growth())
+
         self.path = path
+        self.steps = StepLog(steps_file(path), in_order)
         self.file = Activity(path, grown)
 
     def note(self, sign: str, text: str) -> None:

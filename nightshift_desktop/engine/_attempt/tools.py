@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from nightshift_desktop.agents import dsh_sandbox
+from nightshift_desktop.agents._tool_steps import record_allowed, record_plugin_end
 from nightshift_desktop.agents.seam import ToolCall
 from nightshift_desktop.contract.guard import Action, action_of
 from nightshift_desktop.contract.terms import Decision
@@ -43,6 +44,7 @@ class ToolMonitor:
         self._record = record
         self._stop = stop
         self._log = log
+        self.step_log = log.steps
         self._workspace = workspace
         self._thread = thread
         self._minutes = minutes
@@ -64,7 +66,7 @@ class ToolMonitor:
         self._log.write(text)
 
     async def hear(self, step: str, told: Json) -> Json:
-        """What dsh's plugin says: hello, or that a call is about to run, or has."""
+        """What dsh's plugin or Codex's hook says: hello, or that a call is about to run, or has."""
         with in_english():
             if step == "before":
                 return {"refusal": await self.before_tool(_call_in(told))}
@@ -73,11 +75,15 @@ class ToolMonitor:
             elif told.get("noSandbox"):
                 self._stop.set(Ending(Outcome.CANNOT_START, dsh_sandbox.unavailable()))
             else:
+                record_plugin_end(self.step_log, told)
                 self.after_tool(str(told.get("id")), bool(told.get("failed")))
             return {}
 
     async def before_tool(self, call: ToolCall) -> str | None:
         action = action_of(call.name, call.arguments, Path(call.cwd or self._workspace.folder), call.kind)
+        # Codex asks a second time about a call that must leave its sandbox.
+        if call.id in self._under_way and self._under_way[call.id][0] == action and not self._stop.is_set:
+            return None
         self._judging += 1
         try:
             refusal = await self._refusal_of(action)
@@ -88,9 +94,11 @@ class ToolMonitor:
             self.changed_at = time.monotonic()
         if refusal is not None:
             self._log.note("✗", f"{headline(action.describe(), 200)}: {refusal}")
+            self.step_log.refuse(call.id, action.text, refusal)
             self._count_failure(action, call)
             return tr("Nightshift refused this, and nothing was run. {reason}").format(reason=refusal)
         self._log.note("▸", action.describe())
+        record_allowed(self.step_log, call)
         self._under_way[call.id] = (action, call)
         if call.arguments.get("run_in_background"):
             self.started_background_job = True
@@ -114,6 +122,7 @@ class ToolMonitor:
         self._record.note(partial(progress.permission_asked, action=action.describe()))
         reason = tr("It asked to leave the sandbox.")
         self._log.note("✗", reason)
+        self.step_log.refuse(call_id, action.text, reason)
         self._thread.run(self._workspace.run.note_refusal, action, reason)
         return False
 

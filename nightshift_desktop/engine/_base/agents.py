@@ -14,9 +14,9 @@ class Agents:
         self._config = config
         self._home = home
 
-    def named(self, name: str | None) -> Agent:
+    def named(self, name: str | None, task_path: str = "") -> Agent:
         """None is the default agent. Raises BadInput."""
-        return agent_named(name, self._config.settings, self._home)
+        return agent_named(name, self._config.settings, self._home, task_path)
 
     def converses(self, name: str) -> bool:
         """Whether it holds a conversation. One that has gone from the settings spoke ACP, and so did."""

@@ -4,11 +4,11 @@ import asyncio
 import time
 
 from nightshift_desktop._shapes import FindingView
-from nightshift_desktop.agents.catalog import agent_named
 from nightshift_desktop.contract.guard._languages import shell_of, system_shell, why_unreadable
 from nightshift_desktop.contract.preflight import Finding
 from nightshift_desktop.contract.terms import CheckResult
-from nightshift_desktop.engine._checks.findings import check_agent, check_key
+from nightshift_desktop.engine._checks.agents import check_installed
+from nightshift_desktop.engine._checks.findings import check_key
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.gate.account import look_up_account
 from nightshift_desktop.home import Home
@@ -21,12 +21,9 @@ from nightshift_desktop.text import money
 async def doctor(home: Home, settings: Settings, database: Database) -> list[FindingView]:
     """Checks the installation. Only what the default agent and provider need is an error."""
     findings = [Finding("settings", CheckResult.OK, str(home.config)), await _database(database)]
-    for name in settings.agent_names:
-        severity = CheckResult.ERROR if name == settings.queue.agent else CheckResult.UNAVAILABLE
-        found, sandbox = await asyncio.to_thread(check_agent, agent_named(name, settings, home), severity)
-        findings.append(Finding(f"agent {name}", found.result, found.detail))
-        if sandbox.result is not CheckResult.NOOP:
-            findings.append(sandbox)
+    agent_checks = [check_installed(name, settings, home) for name in settings.agent_names]
+    for of_agent in await asyncio.gather(*agent_checks):
+        findings += of_agent
     findings += await asyncio.to_thread(_guard, settings.queue.agent)
     for provider in settings.all_providers.values():
         severity = CheckResult.ERROR if provider.name == settings.queue.provider else CheckResult.UNAVAILABLE

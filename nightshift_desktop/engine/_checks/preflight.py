@@ -19,6 +19,7 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Task, from_pico
+from nightshift_desktop.system._task_environment import task_environment
 from nightshift_desktop.system.keys import keyless_environment
 from nightshift_desktop.tasks.states import Status
 
@@ -35,7 +36,8 @@ class Preflight:
         """`task` is None for a run outside the queue."""
         settings = self._config.settings
         contract = run.contract
-        agent = agent_named(task.agent if task else None, settings, self._home)
+        stored = task.environment if task else {}
+        agent = agent_named(task.agent if task else None, settings, self._home, stored.get("PATH", ""))
         provider = settings.provider(task.provider if task else None)
         findings = await threads.folders.run(
             self._of_folder, run, task, shell_of(agent.name if task else None)
@@ -52,9 +54,14 @@ class Preflight:
         findings.append(await check_balance(provider, key, budget_left, settings.currency))
         if contract.checks:
             if runner is None:
-                runner = Runner(run.folder, await asyncio.to_thread(keyless_environment, settings, [key]))
+                runner = Runner(run.folder, await asyncio.to_thread(self._environment, task, key))
             findings += [await preflight.check_outside(check, runner) for check in contract.checks]
         return preflight.conclude(findings, contract)
+
+    def _environment(self, task: Task | None, key: str | None) -> dict[str, str]:
+        if task is None:
+            return keyless_environment(self._config.settings, [key])
+        return task_environment(self._config.settings, task.environment, [key])
 
     def _of_folder(self, run: Run, task: Task | None, shell: str) -> list[Finding]:
         store = self._home.snapshots if task is None or task.takes_snapshots else None

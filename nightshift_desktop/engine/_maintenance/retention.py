@@ -7,6 +7,7 @@ from sqlmodel import Session, col, delete, func, select
 from nightshift_desktop.engine._workspaces.catalog import Workspaces
 from nightshift_desktop.home import Home
 from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.store._step_log import steps_file
 from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Mark, Task
@@ -40,6 +41,7 @@ class Retention:
         self._workspaces.forget(to_forget)
         for run_id in to_forget:
             self._home.activity(run_id).unlink(missing_ok=True)
+            steps_file(self._home.activity(run_id)).unlink(missing_ok=True)
         self._database.set_mark(_TO_FORGET, [])
         return True
 

@@ -12,6 +12,7 @@ from nightshift_desktop.contract.file import find_contract, with_flags
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.agents import Agents
 from nightshift_desktop.engine._queue.conversations import Conversations
+from nightshift_desktop.engine._queue.currency import choose_currency, is_chosen
 from nightshift_desktop.engine._queue.order import Order, Target, given_contract
 from nightshift_desktop.engine._workspaces.paths import existing_folder
 from nightshift_desktop.errors import BadInput
@@ -21,6 +22,7 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Mark, Task
+from nightshift_desktop.system._task_environment import variables_to_store
 from nightshift_desktop.tasks.states import Status
 from nightshift_desktop.tasks.typed_time import parse_moment
 from nightshift_desktop.text import checked_prompt
@@ -49,8 +51,10 @@ class Intake:
         self._conversations = conversations
 
     async def draft(self, order: Order) -> Task:
-        """Raises BadInput. Nothing is stored, and no folder is made."""
+        """Raises BadInput. No task is stored, and no folder is made."""
         prompt = checked_prompt(order.prompt)
+        if not is_chosen(self._config):
+            await threads.writing.run(choose_currency, self._config, self._database, order.locale)
         if order.target.mode == "continue" or order.target.session_id:
             order = await self._in_its_conversation(order)
         return await threads.folders.run(self._draft, order, prompt)
@@ -130,6 +134,7 @@ class Intake:
             takes_snapshots=not order.no_snapshot,
             contract=contract.model_dump(mode="json"),
             instructions=extension_digests(folder),
+            environment=variables_to_store(settings, order.terminal, order.env),
             status=Status.QUEUED,
             currency=settings.currency,
         )

@@ -47,6 +47,12 @@ class Order(Body):
     forbid: list[str] = []
     max_cost: float | None = None
     on_failure: str | None = None
+    terminal: dict[str, str] = {}
+    """The variables of the terminal that adds it. Only PATH and those of toolchains are stored."""
+    env: dict[str, str] = {}
+    """Variables to store whatever they look like."""
+    locale: Word = ""
+    """The terminal's, such as zh_CN.UTF-8. It chooses the currency, if nothing has yet."""
 
 
 def given_contract(given: str | dict[str, Any]) -> Contract:
