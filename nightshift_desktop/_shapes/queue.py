@@ -49,6 +49,7 @@ class TaskView(Money):
     lastError: str | None
     requests: int
     tokens: TokensView
+    currentStep: str | None
 
 
 class AttemptView(TypedDict):
@@ -70,6 +71,8 @@ class TaskDetails(TaskView):
     noSnapshot: bool
     askedFor: str | None
     log: str
+    environment: list[str]
+    """The names of the variables that it took from its terminal."""
 
 
 class HeldRequest(TypedDict):

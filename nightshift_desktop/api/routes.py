@@ -55,6 +55,7 @@ Handler = Callable[[Service, Arguments], Awaitable[Any]]
 READS: dict[str, Handler] = {
     "state": lambda service, given: service.state(given.all, given.cwd),
     "task": lambda service, given: service.task(given.task),
+    "steps": lambda service, given: service.steps(given.task),
     "report": lambda service, given: service.reports.report(given.date),
     "reports": lambda service, given: service.reports.overview(),
     "tariff": lambda service, given: service.tariff(given.at, given.provider),

@@ -79,6 +79,7 @@ class Parts:
             self.billing,
             self.problems,
             self.workspaces.folder_runs,
+            step_logs=self.roster.step_logs,
         )
         self.review = Review(database, store, self.workspaces)
         self.reports = Reports(config, database, store, events)

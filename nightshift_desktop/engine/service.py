@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from nightshift_desktop._shapes import (
+    ActivityStep,
     Brief,
     Conversation,
     Diagnosis,
@@ -117,6 +118,10 @@ class Service:
 
     async def task(self, task_id: str) -> TaskDetails:
         return await threads.reading.run(self._parts.overview.task, task_id)
+
+    async def steps(self, task_id: str) -> list[ActivityStep]:
+        """What a task has done so far, oldest first."""
+        return await threads.reading.run(self._parts.overview.steps, task_id)
 
     async def tariff(self, at: str | None = None, provider: str | None = None) -> TariffView:
         moment = parse_moment(at, time.time()) if at else None

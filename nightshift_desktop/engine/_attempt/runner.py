@@ -29,7 +29,8 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.store.database import StoreError
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.system.keys import NoKey, key_digest, keyless_environment
+from nightshift_desktop.system._task_environment import task_environment
+from nightshift_desktop.system.keys import NoKey, key_digest
 from nightshift_desktop.tasks._lifecycle import progress
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
@@ -125,14 +126,16 @@ class AttemptRunner:
         around = self._around
         task = self.record.task
         workspace = self._workspace
-        agent = around.agents.named(task.agent)
+        agent = around.agents.named(task.agent, task.environment.get("PATH", ""))
         provider = around.config.settings.provider(task.provider)
         agent.check_wire(provider)
         while not await self._thread.run(workspace.try_lock):
             await asyncio.sleep(random.uniform(0.05, 0.5))
         await self._thread.run(workspace.prepare)
         await self._read_key(provider)
-        environment = await asyncio.to_thread(keyless_environment, around.config.settings, [self._key])
+        environment = await asyncio.to_thread(
+            task_environment, around.config.settings, task.environment, [self._key]
+        )
         runner = Runner(workspace.folder, environment, self.id)
         await self._pass_preflight(runner)
         tools = await self._begin()

@@ -1,12 +1,12 @@
 """The queue at one moment."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from sqlmodel import Session, col, select
 
-from nightshift_desktop._shapes import OpenRun, ReportSummary, State, TaskDetails
+from nightshift_desktop._shapes import ActivityStep, OpenRun, ReportSummary, State, TaskDetails
 from nightshift_desktop.engine._base.problems import Problems
 from nightshift_desktop.engine._providers.billing import Billing
 from nightshift_desktop.engine._providers.holds import Holds
@@ -17,6 +17,7 @@ from nightshift_desktop.engine._views.values import ms
 from nightshift_desktop.engine._workspaces.folder_runs import FolderRuns
 from nightshift_desktop.home import Home
 from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.store._step_log import StepLog, read_steps, steps_file
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.queries import find_task, latest_finished, tasks_in
 from nightshift_desktop.store.tables import Report, from_pico
@@ -38,7 +39,9 @@ class Overview:
         billing: Billing,
         problems: Problems,
         folder_runs: FolderRuns,
+        step_logs: Callable[[], dict[str, StepLog]] = dict,
     ) -> None:
+        self._step_logs = step_logs
         self._home = home
         self._config = config
         self._database = database
@@ -50,7 +53,9 @@ class Overview:
 
     def views_in(self, session: Session) -> TaskViews:
         picture = self._lookout.picture(session)
-        return TaskViews(self._home, self._config.settings, session, picture, self._holds.shown())
+        views = TaskViews(self._home, self._config.settings, session, picture, self._holds.shown())
+        views.current_steps = {task_id: log.current for task_id, log in self._step_logs().items()}
+        return views
 
     @contextmanager
     def look(self) -> Iterator[TaskViews]:
@@ -60,6 +65,12 @@ class Overview:
     def task(self, task_id: str) -> TaskDetails:
         with self.look() as views:
             return views.task_in_full(find_task(views.session, task_id))
+
+    def steps(self, task_id: str) -> list[ActivityStep]:
+        with self._database.reading() as session:
+            task_id = find_task(session, task_id).id
+        live = self._step_logs().get(task_id)
+        return read_steps(steps_file(self._home.activity(task_id)), live.attempt if live else None)
 
     def state(self, history: int | None = HISTORY_SHOWN, cwd: str | None = None) -> State:
         """`history` limits the finished tasks, and `cwd` adds that folder's open run."""

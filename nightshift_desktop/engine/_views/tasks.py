@@ -29,6 +29,8 @@ class TaskViews:
         self.held = held
         self._home = home
         self._settings = settings
+        self.current_steps: dict[str, str | None] = {}
+        """What each running task is doing."""
 
     def task(self, task: Task) -> TaskView:
         reason = reason_of(task, self.picture, self._settings, self.held)
@@ -64,6 +66,7 @@ class TaskViews:
             "lastError": task.last_error,
             "requests": task.requests,
             "tokens": task.tokens.to_json(),
+            "currentStep": self.current_steps.get(task.id) if task.status == Status.RUNNING else None,
             **money_of(task),
         }
 
@@ -77,6 +80,7 @@ class TaskViews:
             "noSnapshot": not task.takes_snapshots,
             "askedFor": task.asked_for,
             "log": str(self._home.activity(task.id)),
+            "environment": sorted(task.environment),
         }
 
     def _warnings(self, task: Task) -> list[str]:
