@@ -97,6 +97,12 @@ def step(verify: str | None, command: tuple[str, ...]) -> None:
         failure = shown(result.check or exited)
         say(failure["output"], err=True, nl=False)
         message = tr("`{run}` failed ({detail}), so the step was rolled back.")
+        if result.rollback and result.rollback.get("partial"):
+            from nightshift_desktop.reports._undo import kept_blocks
+
+            for block in kept_blocks(result.rollback):
+                warn(block.text)
+            message = tr("`{run}` failed ({detail}), and the step could only partly be rolled back.")
         warn(message.format(run=failure["run"], detail=failure["detail"]))
         sys.exit(ExitCode.FAILED)
 

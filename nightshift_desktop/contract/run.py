@@ -173,7 +173,7 @@ class Run:
             earlier = self._last_rollback() if to_start else None
             summary: RollbackEntry = {
                 "undo": earlier["undo"] if earlier else plan.undo,
-                "paths": len(plan.steps),
+                "paths": len(plan.steps) + (earlier["paths"] if earlier else 0),
                 "conflicts": len(plan.conflicts),
                 "toStart": to_start,
                 "partial": plan.partial or (to_start and remains),

@@ -312,6 +312,10 @@
         <translation>{id} 的简报，位于 {folder}</translation>
     </message>
     <message>
+        <source>Bring the work back</source>
+        <translation>找回这些工作</translation>
+    </message>
+    <message>
         <source>Browse…</source>
         <translation>浏览…</translation>
     </message>
@@ -964,8 +968,16 @@
         <translation>没有回滚，因为可能还有别人改过文件。</translation>
     </message>
     <message>
+        <source>It was partly rolled back. This is all the work that it had done.</source>
+        <translation>已部分回滚。以下是它做过的全部工作。</translation>
+    </message>
+    <message>
         <source>It was partly rolled back. To bring all the work back:</source>
         <translation>已部分回滚。要找回全部工作：</translation>
+    </message>
+    <message>
+        <source>It was rolled back. This is the work that it had done.</source>
+        <translation>已回滚。以下是它做过的工作。</translation>
     </message>
     <message>
         <source>It was rolled back. To bring the work back:</source>
@@ -1046,6 +1058,10 @@
     <message>
         <source>Leave out</source>
         <translation>不采纳</translation>
+    </message>
+    <message>
+        <source>Left alone</source>
+        <translation>保持不动</translation>
     </message>
     <message>
         <source>Let them pass</source>
@@ -1498,6 +1514,10 @@
     <message>
         <source>Overwrite my changes to the files in conflict</source>
         <translation>覆盖我对冲突文件的改动</translation>
+    </message>
+    <message>
+        <source>Partly rolled back. Paths changed: {steps}. Conflicts left alone: {conflicts}.</source>
+        <translation>已部分回滚。改动的路径：{steps} 个。保持不动的冲突：{conflicts} 个。</translation>
     </message>
     <message>
         <source>Partly rolled back. To undo that: nightshift rollback {id} --to {undo} --yes</source>
@@ -2054,6 +2074,10 @@
     <message>
         <source>Snapshots, for --to:</source>
         <translation>可用于 --to 的快照：</translation>
+    </message>
+    <message>
+        <source>Some of the work is back. Conflicts left alone: {conflicts}.</source>
+        <translation>已找回部分工作。保持不动的冲突：{conflicts} 个。</translation>
     </message>
     <message>
         <source>Spent today: {spent} of {limit}</source>
@@ -2700,6 +2724,10 @@
         <translation>这次工作改动了用来评判它的测试：{paths}</translation>
     </message>
     <message>
+        <source>The work is back.</source>
+        <translation>工作已找回。</translation>
+    </message>
+    <message>
         <source>Then retry the task.</source>
         <translation>然后重试任务。</translation>
     </message>
@@ -3112,10 +3140,6 @@
         <translation>你取消了它。</translation>
     </message>
     <message>
-        <source>You changed these too</source>
-        <translation>你也改过这些文件</translation>
-    </message>
-    <message>
         <source>You let it through.</source>
         <translation>你已放行。</translation>
     </message>
@@ -3174,6 +3198,10 @@
     <message>
         <source>`{command}` names your checkout, so it would not use the copy. Use a relative path.</source>
         <translation>`{command}` 写的是你的工作区路径，因此不会使用副本。请改用相对路径。</translation>
+    </message>
+    <message>
+        <source>`{run}` failed ({detail}), and the step could only partly be rolled back.</source>
+        <translation>`{run}` 失败（{detail}），这一步只能部分回滚。</translation>
     </message>
     <message>
         <source>`{run}` failed ({detail}), so the step was rolled back.</source>

@@ -6,14 +6,17 @@ from nightshift_desktop._shapes import Brief, TaskDetails
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.language import tr
+from nightshift_desktop.reports.document import Block
 from nightshift_desktop.ui.window._diff.patch import FileDiff, parse_patch
 from nightshift_desktop.ui.window._review.findings import by_heading
 from nightshift_desktop.ui.window._review.prose import fitted_blocks
 from nightshift_desktop.ui.window._review.section import Section
 from nightshift_desktop.ui.window.hub import Hub
+from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line
 from nightshift_desktop.ui.window.parts.panels import column, row
 from nightshift_desktop.ui.window.task.looks import can_reply, changes_in_words
+from nightshift_desktop.ui.window.task.questions import bring_back
 from nightshift_desktop.ui.window.task.tabs import DiffView
 
 
@@ -26,14 +29,18 @@ class Changes(Section):
         self.diff = DiffView()
         self._counts = Line(tone="muted", scale=0.92)
         self._doubts = fitted_blocks()
+        self._undo: str | None = None
+        self._bring_back = button(tr("Bring the work back"), self._undo_rollback, "link")
+        self._bring_back.hide()
         title = Label(tr("Changes"), scale=1.05, bold=True)
-        heading = row(title, self._counts, grow=self._counts, gap=12)
+        heading = row(title, self._counts, self._bring_back, grow=self._counts, gap=12)
         self.setLayout(column(heading, self._doubts, self.diff, gap=6))
 
     def forget(self) -> None:
         super().forget()
         self._say("")
         self._doubts.hide()
+        self._bring_back.hide()
 
     def load(self, task: TaskDetails) -> None:
         self.diff.text.can_comment = can_reply(task)
@@ -49,12 +56,23 @@ class Changes(Section):
 
     def show_brief(self, brief: Brief) -> None:
         doubts = [block for block in by_heading(brief).get(tr("Changes"), ()) if block.tone]
+        rollback = brief["rolledBack"]
+        self._undo = rollback["undo"] if rollback and rollback["paths"] else None
+        if rollback and self._undo:
+            whole = tr("It was rolled back. This is the work that it had done.")
+            partly = tr("It was partly rolled back. This is all the work that it had done.")
+            doubts.insert(0, Block("line", partly if rollback.get("partial") else whole, "warn"))
+        self._bring_back.setVisible(self._undo is not None)
         self._doubts.show_blocks(doubts)
         self._doubts.setVisible(bool(doubts))
 
     def follow_event(self, event: Event) -> None:
         if event.topic is Topic.TASK and self.task and self.task["status"] == "running":
             self.load(self.task)
+
+    def _undo_rollback(self) -> None:
+        if self.task and self._undo:
+            bring_back(self.hub, self.task["id"], self._undo)
 
     def _show_files(self, found: tuple[str, list[FileDiff]] | None) -> None:
         if found is None:

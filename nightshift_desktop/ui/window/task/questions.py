@@ -6,6 +6,7 @@ from nightshift_desktop._shapes import BudgetView, RollbackPlan, TariffView, Tas
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
+from nightshift_desktop.reports._undo import kept_blocks
 from nightshift_desktop.reports.document import Block
 from nightshift_desktop.text import headline, money
 from nightshift_desktop.ui.window.hub import Hub, Json
@@ -133,14 +134,27 @@ def roll_back(hub: Hub, task: TaskView) -> None:
     hub.call(hub, lambda service: service.rollback(task["id"]), lambda plan: _ask_rollback(hub, task, plan))
 
 
+def bring_back(hub: Hub, task_id: str, snapshot: str) -> None:
+    """Undoes a rollback. It overwrites nothing, so it does not ask."""
+
+    def tell(done: RollbackPlan) -> None:
+        if done["conflicts"]:
+            message = tr("Some of the work is back. Conflicts left alone: {conflicts}.")
+            hub.told.emit(message.format(conflicts=len(done["conflicts"])), "warn")
+        else:
+            hub.told.emit(tr("The work is back."), "good")
+
+    hub.call(hub, lambda service: service.rollback(task_id, to=snapshot, yes=True), tell)
+
+
 def _ask_rollback(hub: Hub, task: TaskView, plan: RollbackPlan) -> None:
-    if not plan["steps"] and not plan["conflicts"]:
+    if not plan["steps"] and not plan["conflicts"] and not plan.get("partial"):
         hub.told.emit(tr("There is nothing to roll back."), "accent")
         return
     steps, overwrite = BlocksView(), Switch()
     steps.show_blocks(_plan_blocks(plan))
     body = [card(steps, margin=2)]
-    if plan["conflicts"]:
+    if plan.get("overwritable"):
         overwrite.setAccessibleName(tr("Overwrite my changes to the files in conflict"))
         body.append(panel(row(overwrite, Label(overwrite.accessibleName()), None)))
     text = tr("This undoes what the task did, and keeps what you did since. A snapshot is taken first.")
@@ -148,8 +162,10 @@ def _ask_rollback(hub: Hub, task: TaskView, plan: RollbackPlan) -> None:
 
     def tell(done: RollbackPlan) -> None:
         message = tr("Rolled back. Paths changed: {steps}. Conflicts left alone: {conflicts}.")
+        if done.get("partial"):
+            message = tr("Partly rolled back. Paths changed: {steps}. Conflicts left alone: {conflicts}.")
         counts = {"steps": len(done["steps"]), "conflicts": len(done["conflicts"])}
-        hub.told.emit(message.format(**counts), "warn" if done["conflicts"] else "good")
+        hub.told.emit(message.format(**counts), "warn" if done.get("partial") else "good")
 
     def carry_out() -> None:
         forced = overwrite.isChecked()
@@ -162,7 +178,7 @@ def _ask_rollback(hub: Hub, task: TaskView, plan: RollbackPlan) -> None:
 def _plan_blocks(plan: RollbackPlan) -> list[Block]:
     blocks = []
     for heading, lines, is_conflict in (
-        (tr("You changed these too"), plan_in_words(plan | {"steps": []}), True),
+        (tr("Left alone"), [block.text for block in kept_blocks(plan)], True),
         (tr("The plan"), plan_in_words(plan | {"conflicts": []}), False),
     ):
         if lines:
