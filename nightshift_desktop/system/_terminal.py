@@ -29,14 +29,14 @@ _NOT_TOOLCHAINS = """
     PYTHONINSPECT PYTHONBREAKPOINT PYTHONSTARTUP NODE_CHANNEL_* *EDITOR *PAGER *BROWSER
 """
 _SECRET_NAME = re.compile(
-    r"KEY|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|AUTH|COOKIE|(^|_)(PASS|PWD|PAT|DSN)($|_)|^BUNDLE_.*__",
+    r"KEY|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|AUTH(?!OR)|COOKIE|(^|_)(PASS|PWD|PAT|DSN)($|_)|^BUNDLE_.*__",
     re.I,
 )
 _SECRET_VALUE = re.compile(
     r"""://[^/\s]*@                                  # a URL with a user or a password
     | (key|token|secret|passw\w*|pwd|auth\w*|sig\w*)["']?\s*[=:]
     | --?[\w.-]*(key|token|secret|password)\s
-    | \b(sk|pk|gh[pousr]|github_pat|glpat|xox[a-z]|npm|pypi|hf)[-_][A-Za-z0-9_-]*[A-Za-z0-9]{12}
+    | (?<![\w/\\-])(sk|pk|gh[pousr]|github_pat|glpat|xox[a-z]|npm|pypi|hf)[-_][A-Za-z0-9_-]*[A-Za-z0-9]{12}
     | \b(AKIA[A-Z0-9]{16}|eyJ[\w-]{16}|Bearer\s) | -----BEGIN
     | https?://\S*[A-Za-z0-9_]{24}                   # a URL with a token for its path
     """,
@@ -61,8 +61,7 @@ def toolchain_variables(terminal: Mapping[str, str]) -> dict[str, str]:
         if not _TOOLCHAIN.match(name) or _NOT_TOOLCHAIN.match(name) or _SECRET_NAME.search(name):
             continue
         # A folder may well be called "api-key:", and without PATH nothing would be found.
-        looks_secret = name != _SEARCH_PATH and _SECRET_VALUE.search(value)
-        if not looks_secret and not any(secret in value for secret in secrets):
+        if name == _SEARCH_PATH or not _holds_a_secret(value, secrets):
             chosen[name] = value
     return chosen
 
@@ -92,6 +91,10 @@ def _names_in(given: str) -> list[str]:
             tr("Export it, and give --env its name without a $."),
         )
     return given.split(",")
+
+
+def _holds_a_secret(value: str, secrets: list[str]) -> bool:
+    return bool(_SECRET_VALUE.search(value)) or any(secret in value for secret in secrets)
 
 
 def _is_a_secret(name: str, value: str) -> bool:

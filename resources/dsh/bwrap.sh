@@ -13,6 +13,13 @@ for argument do
         set -- "$@" --bind "$temporary" /tmp
         # A home under /tmp must stay readable, for its git settings if nothing else.
         case $HOME in /tmp/?*) set -- "$@" --ro-bind-try "$HOME" "$HOME" ;; esac
+        # So must a toolchain there, such as a venv, with what lies beside its bin.
+        set -f
+        IFS=:
+        for folder in $PATH $PYTHONPATH; do
+            case $folder in /tmp/?*/bin) folder=${folder%/bin} ;; esac
+            case $folder in /tmp/?*) set -- "$@" --ro-bind-try "$folder" "$folder" ;; esac
+        done
         skip=yes
     elif [ -n "$options" ] && [ "$argument" = -- ]; then
         set -- "$@" --bind "$cache" "$cache"

@@ -1,6 +1,7 @@
 """What agents and clients are told about the model."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -89,3 +90,11 @@ def test_exec_sends_claude_code_through_the_gate_whatever_its_settings_say(
     assert elsewhere.log == []
     assert {seen.model for seen in provider.log} == {"deepseek-flash"}
     assert_ledger_equals_log(app, provider)
+
+
+def test_exec_warns_of_a_client_that_never_came_to_the_gate(app):
+    asking = """import os, urllib.request as web
+key = {"Authorization": "Bearer " + os.environ["OPENAI_API_KEY"]}
+web.urlopen(web.Request(os.environ["OPENAI_BASE_URL"] + "/models", headers=key))"""
+    assert "around the gate" in cli("exec", "--", sys.executable, "-c", "pass").stderr
+    assert cli("exec", "--", sys.executable, "-c", asking).stderr == ""

@@ -45,7 +45,7 @@ def test_a_task_from_a_terminal_has_that_terminals_tools_first(profile):
 def test_toolchains_are_stored_and_nothing_else():
     toolchains = {
         "PATH": "/home/me/api-key:/usr/bin",
-        "VIRTUAL_ENV": "/home/me/token-service/.venv",
+        "VIRTUAL_ENV": "/home/me/token-service/hf-transformers2/jo.lastname/.venv",
         "CONDA_PREFIX": "/opt/conda",
         "JAVA_HOME": "/opt/jdk",
         "GOFLAGS": "-mod=vendor",
@@ -56,6 +56,7 @@ def test_toolchains_are_stored_and_nothing_else():
     others = {
         "PWD": "/home/me/token-service",
         "DATABASE_URL": "postgres://localhost/app",
+        "GIT_AUTHOR_NAME": "jo.lastname",
         "DISPLAY": ":0",
         "NIGHTSHIFT_HOME": "/elsewhere",
         "PYTHONINSPECT": "1",
