@@ -23,10 +23,14 @@ def current_language() -> str:
     return _language
 
 
+def language_to_show() -> str:
+    """The current language, or English inside `in_english`."""
+    return "en" if _english_only.get() else _language
+
+
 def tr(text: str) -> str:
-    if _language == "en" or _english_only.get():
-        return text
-    return _catalog(_language).get(text) or text
+    language = language_to_show()
+    return text if language == "en" else _catalog(language).get(text) or text
 
 
 @contextmanager
@@ -47,3 +51,7 @@ def _catalog(language: str) -> dict[str | None, str | None]:
 
     messages = ElementTree.parse(resource("translations", f"{language}.ts")).iter("message")
     return {message.findtext("source"): message.findtext("translation") for message in messages}
+
+
+catalog_of = _catalog
+"""Gives each English text with its translation."""

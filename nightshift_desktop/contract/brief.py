@@ -12,6 +12,7 @@ from nightshift_desktop._shapes import (
     DeliverableView,
     StepView,
 )
+from nightshift_desktop._stored_words import translated, translated_findings
 from nightshift_desktop.contract._causes import checked, shown
 from nightshift_desktop.contract._entries import (
     AcceptanceEntry,
@@ -69,7 +70,7 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Brief:
         "objective": terms["objective"],
         "folder": terms["folder"],
         "status": ended["status"],
-        "reason": ended.get("reason", ""),
+        "reason": translated(ended.get("reason", "")),
         "verdict": accepted["result"] if accepted else Result.UNVERIFIED,
         "acceptance": checks,
         "deliverables": _deliverables(terms, accepted),
@@ -89,7 +90,7 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Brief:
         "uncaptured": changes.get("uncaptured", []),
         "takesSnapshots": terms["takesSnapshots"],
         "budget": budget_of(terms, {**spend, "steps": steps_taken}),
-        "findings": preflight["findings"] if preflight else [],
+        "findings": translated_findings(preflight["findings"]) if preflight else [],
         "coverage": _coverage(preflight["coverage"] if preflight else _NO_PREFLIGHT, checks),
         "snapshots": list(snapshots.values()),
         "rolledBack": rollback if rollback and rollback["toStart"] else None,
@@ -135,12 +136,15 @@ def _refused_at_preflight(entries: list[Entry]) -> list[ActionView]:
     if not preflights:
         return []
     latest = preflights[-1]
-    return [{**action, "at": round(latest.at * 1000)} for action in latest.data["refused"]]
+    return [
+        {**action, "reason": translated(action["reason"]), "at": round(latest.at * 1000)}
+        for action in latest.data["refused"]
+    ]
 
 
 def _decided(actions: list[Written[ActionEntry]], decision: str) -> list[ActionView]:
     return [
-        {"action": one.data["action"], "reason": one.data["reason"], "at": round(one.at * 1000)}
+        {"action": one.data["action"], "reason": translated(one.data["reason"]), "at": round(one.at * 1000)}
         for one in actions
         if one.data["decision"] == decision
     ]

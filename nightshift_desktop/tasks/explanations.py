@@ -1,10 +1,12 @@
 """Each outcome in words, with what mends it."""
 
+from nightshift_desktop._stored_words import translated
 from nightshift_desktop.language import tr
 from nightshift_desktop.tasks.outcomes import Outcome
 
 
 def explain(outcome: Outcome, detail: str = "") -> str:
+    detail = translated(detail)
     cause, remedy = _words().get(outcome, ("", ""))
     if cause and detail:
         return f"{cause[:-1]} ({detail.rstrip('.。')}){cause[-1]} {remedy}".strip()

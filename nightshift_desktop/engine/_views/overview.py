@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlmodel import Session, col, select
 
 from nightshift_desktop._shapes import ActivityStep, OpenRun, ReportSummary, State, TaskDetails
+from nightshift_desktop._stored_words import translated
 from nightshift_desktop.engine._base.problems import Problems
 from nightshift_desktop.engine._providers.billing import Billing
 from nightshift_desktop.engine._providers.holds import Holds
@@ -70,7 +71,11 @@ class Overview:
         with self._database.reading() as session:
             task_id = find_task(session, task_id).id
         live = self._step_logs().get(task_id)
-        return read_steps(steps_file(self._home.activity(task_id)), live.attempt if live else None)
+        steps = read_steps(steps_file(self._home.activity(task_id)), live.attempt if live else None)
+        return [
+            {**step, "output": translated(step["output"])} if step["kind"] == "refusal" else step
+            for step in steps
+        ]
 
     def state(self, history: int | None = HISTORY_SHOWN, cwd: str | None = None) -> State:
         """`history` limits the finished tasks, and `cwd` adds that folder's open run."""

@@ -5,6 +5,7 @@ from typing import cast
 from sqlmodel import Session
 
 from nightshift_desktop._shapes import AttemptView, PreflightView, TargetView, TaskDetails, TaskView
+from nightshift_desktop._stored_words import translated, translated_findings
 from nightshift_desktop.engine._views.reasons import outcome_in_words, reason_of
 from nightshift_desktop.engine._views.undoing import was_partial
 from nightshift_desktop.engine._views.values import money_of, ms
@@ -63,7 +64,7 @@ class TaskViews:
             "attempts": task.retries,
             "continuations": task.continuations,
             "nextRetryAt": ms(task.next_retry_at),
-            "lastError": task.last_error,
+            "lastError": task.last_error and translated(task.last_error),
             "requests": task.requests,
             "tokens": task.tokens.to_json(),
             "currentStep": self.current_steps.get(task.id) if task.status == Status.RUNNING else None,
@@ -116,7 +117,10 @@ def _max_cost(task: Task) -> float | None:
 
 
 def _preflight(task: Task) -> PreflightView | None:
-    return cast(PreflightView | None, task.preflight)
+    if task.preflight is None:
+        return None
+    stored = cast(PreflightView, task.preflight)
+    return {**stored, "findings": translated_findings(stored["findings"])}
 
 
 def _needs_attention(task: Task) -> bool:
