@@ -59,7 +59,10 @@ class Streams:
         return response
 
     async def ticket(self, request: web.Request) -> web.StreamResponse:
-        """The token lives as long as this connection, so it dies with `exec` however that ends."""
+        """The token lives as long as this connection, so it dies with `exec` however that ends.
+
+        A blank line follows the lease once the token has been used.
+        """
         await self._service.follow_settings()
         provider = self._service.settings.provider(request.query.get("provider"))
         key = await asyncio.to_thread(read_key, provider)
@@ -75,7 +78,11 @@ class Streams:
             with self._kept_open() as closing:
                 await response.prepare(request)
                 await response.write(json.dumps(lease).encode() + b"\n")
-                await closing.wait()
+                telling = asyncio.create_task(_tell_of_use(ticket, response))
+                try:
+                    await closing.wait()
+                finally:
+                    telling.cancel()
         finally:
             self._gate.revoke(ticket)
         return response
@@ -89,3 +96,9 @@ class Streams:
                 yield signal
         finally:
             self._open.discard(signal)
+
+
+async def _tell_of_use(ticket: Ticket, response: web.StreamResponse) -> None:
+    await ticket.used.wait()
+    with suppress(ConnectionError):
+        await response.write(b"\n")

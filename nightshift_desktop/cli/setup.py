@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import select
 import signal
 import subprocess
 import sys
@@ -18,6 +19,8 @@ from nightshift_desktop.language import tr
 
 if TYPE_CHECKING:
     from nightshift_desktop.settings.model import Settings
+
+_NEWS_TAKES_S = 0.2
 
 
 def _settings() -> "Settings":
@@ -91,6 +94,14 @@ def run_through_gate(provider: str | None, command: tuple[str, ...]) -> None:
     signal.signal(signal.SIGTERM, lambda *_: process.terminate())
     with response:
         exit_code = process.wait()
+        # The app writes one more line once the token has been used.
+        used, _, _ = select.select([response], [], [], _NEWS_TAKES_S)
+    if not used:
+        around = tr(
+            "The gate saw no request from {program}. If it used a model, its own settings sent it "
+            "around the gate."
+        )
+        warn(around.format(program=command[0]))
     sys.exit(exit_code if exit_code >= 0 else 128 - exit_code)
 
 

@@ -28,6 +28,8 @@ class Ticket:
     token: str = field(default_factory=lambda: TOKEN_PREFIX + secrets.token_urlsafe(24), repr=False)
     urls: Mapping[str, str] | None = None
     """The only URLs that the key goes to. By default, the provider's when the ticket is issued."""
+    used: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
+    """Set by the first request that shows it."""
 
 
 @dataclass(eq=False)

@@ -161,6 +161,7 @@ class Gate:
             raise Refused(401, _expired())
         if ticket.provider != request.match_info["provider"].lower():
             raise Refused(403, tr("This token is for another provider."))
+        ticket.used.set()
         return token, ticket
 
     def _url(self, request: web.Request, call: Call) -> URL:

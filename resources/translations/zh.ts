@@ -2404,6 +2404,10 @@
         <translation>文件夹 {path} 不存在。</translation>
     </message>
     <message>
+        <source>The gate saw no request from {program}. If it used a model, its own settings sent it around the gate.</source>
+        <translation>网关没有收到 {program} 的请求。如果它用了模型，那是它自己的设置绕过了网关。</translation>
+    </message>
+    <message>
         <source>The guard cannot read PowerShell, because tree-sitter-powershell does not load. Its commands are refused until you install Nightshift again.</source>
         <translation>守卫无法解析 PowerShell，因为 tree-sitter-powershell 加载失败。重新安装 Nightshift 之前，PowerShell 命令都会被拒绝。</translation>
     </message>
