@@ -1,8 +1,12 @@
 """`Core` and `Live`: 0.1.0's one shared object, as a view of the owners that hold its state now."""
 
+import time
 from collections.abc import Coroutine
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, cast
+
+from sqlmodel import func, select
 
 from nightshift_desktop.engine._base.problems import log
 from nightshift_desktop.engine._parts import Parts
@@ -12,6 +16,7 @@ from nightshift_desktop.engine.events import Topic
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.home import Home
 from nightshift_desktop.settings.model import Settings
+from nightshift_desktop.store import tables
 from nightshift_desktop.store.queries import find_task
 from nightshift_desktop.store.tables import FolderRun, Task
 
@@ -34,32 +39,49 @@ class Live:
     problems: dict[str, str] = field(default_factory=dict)
 
 
-def _kept_by(owner: str, name: str) -> Any:
-    """An attribute that is really the attribute `name` of one of the parts."""
+def kept_by(owner: str, name: str) -> Any:
+    """An attribute that is really the attribute `name` of another object, at the dotted path `owner`."""
+    owner_of = attrgetter(owner)
     return property(
-        lambda self: getattr(getattr(self.parts, owner), name),
-        lambda self, value: setattr(getattr(self.parts, owner), name, value),
+        lambda self: getattr(owner_of(self), name),
+        lambda self, value: setattr(owner_of(self), name, value),
     )
 
 
 class _LiveView(Live):
-    url = _kept_by("address", "url")
-    attempts = _kept_by("roster", "slots")
-    held = _kept_by("holds", "calls")
-    clients_let_through = _kept_by("holds", "clients_let_through")
-    key_digests = _kept_by("keys", "digests")
-    quiet = _kept_by("quiet", "by_task")
-    spent_today = _kept_by("billing", "spent_today")
-    problems = _kept_by("problems", "by_source")
+    url = kept_by("parts.address", "url")
+    held = kept_by("parts.holds", "calls")
+    clients_let_through = kept_by("parts.holds", "clients_let_through")
+    key_digests = kept_by("parts.keys", "digests")
+    quiet = kept_by("parts.quiet", "by_task")
+    spent_today = kept_by("parts.billing", "spent_today")
+    problems = kept_by("parts.problems", "by_source")
 
-    def __init__(self, parts: Parts) -> None:
-        self.parts = parts
+    attempts = property(lambda self: _attempts(self.core))
+    last_attempt_ended = property(lambda self: _last_attempt_ended(self.core))
+
+    def __init__(self, core: "Core") -> None:
+        self.core = core
+        self.parts = core.parts
+
+
+def _attempts(core: "Core") -> dict[str, Any]:
+    from nightshift_desktop._compat.attempt import Attempt
+
+    return {task_id: Attempt.over(core, slot) for task_id, slot in core.parts.roster.slots.items()}
+
+
+def _last_attempt_ended(core: "Core") -> float | None:
+    """On the monotonic clock."""
+    with core.database.reading() as session:
+        ended_at = session.exec(select(func.max(tables.Attempt.ended_at))).one()
+    return None if ended_at is None else time.monotonic() - (time.time() - ended_at)
 
 
 class Core:
     """The engine's parts, under the names that 0.1.0 gave them."""
 
-    queue_paused_at = _kept_by("pause", "since")
+    queue_paused_at = kept_by("parts.pause", "since")
 
     def __init__(self, home: Home) -> None:
         self._adopt(Parts(home))
@@ -108,7 +130,7 @@ class Core:
         self.config = parts.config
         self.database = parts.database
         self.events = parts.events
-        self.live = cast(Live, _LiveView(parts))
+        self.live = cast(Live, _LiveView(self))
 
 
 def core_over(parts: Parts) -> Core:

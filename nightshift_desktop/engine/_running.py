@@ -3,6 +3,7 @@
 import asyncio
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -36,26 +37,10 @@ class RunningEngine:
 
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
-        self.admission = Admission(
-            parts.config,
-            parts.events,
-            parts.billing,
-            parts.holds,
-            parts.lookout.conditions,
-            parts.roster.requests_of,
-        )
+        self.admission = admission_of(parts)
         self.gate = Gate(self.admission)
         parts.holds.calls = self.gate.held
-        self._dispatcher = Dispatcher(
-            parts.config,
-            parts.database,
-            parts.store,
-            parts.events,
-            parts.lookout,
-            parts.quiet,
-            self._start_attempt,
-            self.wake,
-        )
+        self._dispatcher = dispatcher_of(parts, self._start_attempt, self.wake)
         self._wakefulness = Wakefulness(parts.config)
         self._scheduler: Scheduler | None = None
         self._pending: asyncio.TimerHandle | None = None
@@ -219,6 +204,30 @@ class RunningEngine:
             with suppress(NightshiftError):
                 await parts.keys.read(parts.config.settings.provider(name))
                 self.wake()
+
+
+def admission_of(parts: Parts) -> Admission:
+    return Admission(
+        parts.config,
+        parts.events,
+        parts.billing,
+        parts.holds,
+        parts.lookout.conditions,
+        parts.roster.requests_of,
+    )
+
+
+def dispatcher_of(parts: Parts, start: Callable[[Task, str], object], wake: Callable[[], None]) -> Dispatcher:
+    return Dispatcher(
+        parts.config,
+        parts.database,
+        parts.store,
+        parts.events,
+        parts.lookout,
+        parts.quiet,
+        start,
+        wake,
+    )
 
 
 def surroundings(parts: Parts, gate: Gate) -> Surroundings:

@@ -3397,7 +3397,7 @@
     </message>
     <message>
         <source>renamed</source>
-        <translation>重命名</translation>
+        <translation>已重命名</translation>
     </message>
     <message>
         <source>restore: {path}</source>
