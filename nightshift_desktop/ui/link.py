@@ -63,6 +63,10 @@ class EngineLink(QObject):
     def stop(self) -> None:
         """Returns at once; `stopped` follows when every task has been put away."""
         self._stopping = True
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Asks for the state again. Only a task's activity does not do that by itself."""
         if self._loop and self._news:
             self._loop.call_soon_threadsafe(self._news.set)
 

@@ -672,6 +672,10 @@
         <translation>更早的消息：{count} 条</translation>
     </message>
     <message>
+        <source>Earlier steps: {count}</source>
+        <translation>更早的步骤：{count} 个</translation>
+    </message>
+    <message>
         <source>Edit</source>
         <translation>编辑</translation>
     </message>
@@ -3530,6 +3534,10 @@
     <message>
         <source>{days}d {hours}h</source>
         <translation>{days}天{hours}小时</translation>
+    </message>
+    <message>
+        <source>{done} of {total} done</source>
+        <translation>已完成 {done}/{total}</translation>
     </message>
     <message>
         <source>{done} of {total} done, {failed} failed, {blocked} blocked, {cancelled} cancelled, {retried} retried</source>

@@ -10,6 +10,7 @@ from nightshift_desktop.language import current_language, tr
 from nightshift_desktop.ui.window.header import Header
 from nightshift_desktop.ui.window.hub import Hub, Offer, Page
 from nightshift_desktop.ui.window.parts.controls import button
+from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import Notice, column, panel, row
 from nightshift_desktop.ui.window.sidebar import Sidebar
 
@@ -33,9 +34,10 @@ class Body(QWidget):
         self._offer_button = button("", self._take_offer)
         self.message = Notice(self._offer_button, closable=True)
         self._problems = Notice(button(tr("Dismiss"), self._dismiss_problems, "quiet"))
+        self._budget = Label(tone="muted", scale=0.92)
         banner = Notice()
         # A message comes last, or it would move the buttons from under the pointer.
-        parts = (self.header, banner, self._problems, self._stack, self.message)
+        parts = (self.header, self._budget, banner, self._problems, self._stack, self.message)
         self._content = panel(column(*parts, grow=self._stack, gap=12, margin=16))
         room = column(self._content)
         self.setLayout(row(self.sidebar, room, grow=room, gap=0))
@@ -58,6 +60,7 @@ class Body(QWidget):
     def turn_to(self, kind: type[Page]) -> None:
         self._stack.setCurrentWidget(self.page(kind))
         self.header.setVisible(kind.shows_tariff)
+        self._place_budget()
         self.show_pages(True)
 
     def show_pages(self, shown: bool) -> None:
@@ -76,10 +79,12 @@ class Body(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.sidebar.set_narrow(self.width() < _WIDE_FROM)
+        self._place_budget()
 
     def follow_state(self, state: State) -> None:
         self.sidebar.follow_state(state)
         self.header.follow_state(state)
+        self._place_budget()
         problems = [one for one in state["problems"] if one not in self._hub.dismissed_problems]
         self._problems.say("\n".join(problems), "warn")
 
@@ -87,6 +92,12 @@ class Body(QWidget):
         for kind, page in earlier._pages.items():
             self.page(kind).recall(page.remember())
         self.turn_to(type(earlier.current))
+
+    def _place_budget(self) -> None:
+        """Under the header, where the sidebar is too narrow for it."""
+        words = self.sidebar.budget.text()
+        self._budget.say(words)
+        self._budget.setVisible(bool(words) and self.sidebar.budget.isHidden() and not self.header.isHidden())
 
     def _dismiss_problems(self) -> None:
         self._hub.dismissed_problems.update(self._hub.link.state["problems"])

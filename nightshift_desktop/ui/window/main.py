@@ -59,6 +59,9 @@ class MainWindow(QMainWindow):
         self._hub = hub = Hub(link, self)
         self._clock = QTimer(self, interval=1000, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
+        # A running row shows its current step, which only someone who is looking needs to know.
+        self._next_step = QTimer(self, interval=500, singleShot=True)
+        self._next_step.timeout.connect(link.refresh)
         self.setWindowIcon(app_icon())
         self.resize(self.screen().availableSize().boundedTo(QSize(1240, 800)))
         self.setMinimumSize(680, 480)
@@ -113,12 +116,15 @@ class MainWindow(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         self._in_sight = True
         self._clock.start()
+        if self._link.state["running"]:
+            self._link.refresh()
         self._catch_up()
 
     def hideEvent(self, event: QHideEvent) -> None:
         # A minimised window gets this too, though Qt still calls it visible.
         self._in_sight = False
         self._clock.stop()
+        self._next_step.stop()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)
@@ -173,6 +179,8 @@ class MainWindow(QMainWindow):
             self._catch_up()
         elif self._in_sight:
             self.body.current.follow_event(event)
+            if event.topic is Topic.ACTIVITY and not self._next_step.isActive():
+                self._next_step.start()
 
     def _tick(self) -> None:
         self.body.header.tick()

@@ -99,13 +99,14 @@ class Sidebar(QFrame):
             name: PageButton(name, title, number, hub)
             for number, (name, title) in enumerate(titles.items(), 1)
         }
-        logo, self._budget = Label(), Label(tone="muted", scale=0.92, wrap=True)
+        logo = Label()
+        self.budget = Label(tone="muted", scale=0.92, wrap=True)
         logo.setPixmap(app_icon().pixmap(QSize(28, 28), self.devicePixelRatioF()))
         self._name = Label("Nightshift", scale=1.2, bold=True)
         brand = row(logo, self._name, None)
         brand.setContentsMargins(6, 14, 0, 18)
         self.setLayout(
-            column(brand, *self.buttons.values(), None, row(self._budget, margin=8), gap=2, margin=10)
+            column(brand, *self.buttons.values(), None, row(self.budget, margin=8), gap=2, margin=10)
         )
         self._full_width = self.sizeHint().width()
         self.setFixedWidth(self._full_width)
@@ -113,7 +114,7 @@ class Sidebar(QFrame):
     def set_narrow(self, is_narrow: bool) -> None:
         self.setFixedWidth(_NARROW_WIDTH if is_narrow else self._full_width)
         self._name.setVisible(not is_narrow)
-        self._budget.setVisible(not is_narrow)
+        self.budget.setVisible(not is_narrow)
         for one in self.buttons.values():
             one.is_narrow = is_narrow
             one.update()
@@ -128,6 +129,13 @@ class Sidebar(QFrame):
         self.buttons["queue"].set_badge(str(attention or ""), "bad")
         self.buttons["reports"].set_badge(tr("new") if unread else "", "accent")
         self.buttons["gate"].set_badge(str(len(state["held"]) or ""), "warn")
-        spent, limit = (money(state[key], state["currency"]) for key in ("spentToday", "dailyBudget"))
-        budget = tr("Daily budget: {spent} of {limit} used").format(spent=spent, limit=limit)
-        self._budget.say("" if state["dailyBudget"] is None else budget)
+        self.budget.say(_budget_in_words(state))
+
+
+def _budget_in_words(state: State) -> str:
+    """How much of the daily budget is used. Empty if there is none."""
+    if state["dailyBudget"] is None:
+        return ""
+    spent = money(state["spentToday"], state["currency"])
+    limit = money(state["dailyBudget"], state["currency"])
+    return tr("Daily budget: {spent} of {limit} used").format(spent=spent, limit=limit)

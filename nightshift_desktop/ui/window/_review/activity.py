@@ -3,12 +3,14 @@
 import asyncio
 from pathlib import Path
 
-from nightshift_desktop._shapes import TaskDetails
+from nightshift_desktop._shapes import ActivityStep, TaskDetails
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.service import Service
+from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
-from nightshift_desktop.text import tail_of
+from nightshift_desktop.text import headline, tail_of
 from nightshift_desktop.ui.window._review.section import FoldedSection
+from nightshift_desktop.ui.window._review.steps import StepList
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.task.tabs import LOG_BYTES_SHOWN, LogView
 
@@ -16,11 +18,15 @@ _LOG_LINES_HIGH = 16
 
 
 class Activity(FoldedSection):
-    """Open from the start for a running task, and for a shell task, whose output is its answer."""
+    """An agent's steps, or the log where there are none.
+
+    It is open from the start for a running task, and for a shell task, whose output is its answer.
+    """
 
     def __init__(self, hub: Hub) -> None:
         self.log = LogView()
-        super().__init__(hub, tr("Activity"), self.log)
+        self.steps = StepList()
+        super().__init__(hub, tr("Activity"), self.steps, self.log)
         self._is_reading = False
         self._has_grown = False
         self.log.setObjectName("output")
@@ -29,12 +35,15 @@ class Activity(FoldedSection):
 
     def forget(self) -> None:
         super().forget()
+        self.steps.forget()
         self.log.forget()
+        self.log.hide()
 
     def show_task(self, task: TaskDetails) -> None:
         is_new = self.task is None or not self.task["startedAt"]
         super().show_task(task)
         self.setVisible(bool(task["startedAt"]))
+        self.heading.say(tr("Activity"), headline(task["currentStep"] or "", 200))
         if is_new and task["startedAt"]:
             self.heading.setChecked(task["status"] == "running" or task["agent"] == "shell")
 
@@ -52,13 +61,16 @@ class Activity(FoldedSection):
         if task is None or self._is_reading or not self.is_open:
             return
 
-        async def read(_: Service) -> str:
-            return await asyncio.to_thread(tail_of, Path(task["log"]), LOG_BYTES_SHOWN)
+        async def read(service: Service) -> list[ActivityStep] | str:
+            steps = [] if task["agent"] == "shell" else await service.steps(task["id"])
+            return steps or await asyncio.to_thread(tail_of, Path(task["log"]), LOG_BYTES_SHOWN)
 
-        def show(tail: object) -> None:
+        def show(found: list[ActivityStep] | str | NightshiftError) -> None:
             self._is_reading = False
             if self.task and self.task["id"] == task["id"]:
-                self.log.show_tail(str(tail))
+                self.steps.show_steps(found if isinstance(found, list) else ())
+                self.log.show_tail("" if isinstance(found, list) else str(found))
+                self.log.setVisible(not isinstance(found, list))
             if self._has_grown:
                 self._read()
 

@@ -62,6 +62,8 @@ def detail_of(task: TaskView) -> str:
     """What a row of the queue says after the label."""
     if words := " ".join(filter(None, (task["reason"], *task["warnings"]))):
         return headline(words, 300)
+    if task["currentStep"]:
+        return headline(task["currentStep"], 200)
     if task["status"] == "running" and task["startedAt"]:
         return tr("Since {time}").format(time=local_time(task["startedAt"] / 1000))
     return headline(task["answer"] or "", 200)
