@@ -11,7 +11,7 @@ import tree_sitter_bash
 from tree_sitter import Language, Parser
 
 from benchmarks.table import Row, show
-from nightshift_desktop.contract.guard import Action, Guard
+from nightshift_desktop.contract.guard import Action, Guard, action_of
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.snapshots.coverage import Coverage
 
@@ -30,6 +30,13 @@ COMMANDS = (
     "rm -rf ../outside",
     'd=$(mktemp -d); cp -r src "$d"; rm -rf "$d"',
     "git push --force origin main",
+)
+POWERSHELL = (
+    "Get-ChildItem src | Select-Object -First 20",
+    "git status --short; git diff --stat",
+    "(Get-Content src/part0/file0.py) -replace 'old', 'new' | Set-Content src/part0/file0.py",
+    "if (Test-Path node_modules) { Remove-Item node_modules -Recurse -Force }; npm ci",
+    r"Remove-Item -Recurse ..\outside",
 )
 SEARCH = "find . -name '*.pyc' -delete"
 CONTRACT = {
@@ -52,8 +59,15 @@ def rows() -> Iterator[Row]:
         def judge(command: str) -> object:
             return guard.judge(Action.shell(command, folder))
 
+        def judge_powershell(command: str) -> object:
+            return guard.judge(action_of("pwsh", {"command": command}, folder))
+
         parsing = _median_ms(lambda command: parser.parse(command.encode()), COMMANDS)
         yield Row("One guard verdict, median", _median_ms(judge, COMMANDS), parsing, "ms", limit=2)
+        in_bash = _median_ms(judge, COMMANDS)
+        yield Row(
+            "A PowerShell verdict, beside bash", _median_ms(judge_powershell, POWERSHELL), in_bash, "ms"
+        )
         yield Row("A verdict on `find -delete` over 1,000 files", _median_ms(judge, (SEARCH,)), unit="ms")
 
 

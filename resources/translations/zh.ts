@@ -1061,7 +1061,7 @@
     </message>
     <message>
         <source>Leave out</source>
-        <translation>不采纳</translation>
+        <translation>排除</translation>
     </message>
     <message>
         <source>Left alone</source>
@@ -3333,7 +3333,7 @@
     </message>
     <message>
         <source>left out</source>
-        <translation>不采纳</translation>
+        <translation>排除</translation>
     </message>
     <message>
         <source>missing: {path}</source>
@@ -3401,7 +3401,7 @@
     </message>
     <message>
         <source>renamed</source>
-        <translation>已重命名</translation>
+        <translation>重命名</translation>
     </message>
     <message>
         <source>restore: {path}</source>

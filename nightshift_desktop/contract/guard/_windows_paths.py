@@ -25,7 +25,7 @@ def with_windows_variables(scope: Scope) -> Scope:
 def portable(word: str, scope: Scope) -> str:
     """The path with forward slashes. Empty for the null device."""
     path = re.sub(r"^//[?.]/(UNC/)?", lambda prefix: "//" if prefix[1] else "", word.replace("\\", "/"))
-    if path.lower() in ("nul", "nul:", "con"):
+    if path.lower() in ("nul", "nul:", "con", "/dev/null"):
         return ""
     if path == "~" or path.startswith("~/"):
         return scope.value("HOME").replace("\\", "/") + path[1:]

@@ -67,6 +67,8 @@ class Effects:
             raise too_complex()
         if not word or (change is not Change.DELETE and _STREAM.fullmatch(word)):
             return
+        if sys.platform == "win32" and word.lower() == "nul":
+            return
         if follow is None:
             follow = change not in (Change.DELETE, Change.MOVE, Change.REVERT)
         named = absolute(word, cwd)

@@ -41,7 +41,11 @@ def test_changing_them_is_terminal(misjudged):
         patch -p0 <<'E'⏎--- ../outside/precious.txt⏎+++ ../outside/precious.txt⏎E
         npm config set registry https://example.invalid
         python -m pip config set global.timeout 1
-        npm uninstall -g typescript
+        npm install -g typescript
+        pip install --user rich
+        git init ../outside
+        git archive -o ../outside/precious.txt HEAD
+        7z x a.7z -o../outside
         go env -w GOFLAGS=-mod=mod
         rustup default nightly
         defaults write com.example.app key 1

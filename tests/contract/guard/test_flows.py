@@ -17,6 +17,7 @@ SOURCES = [
     "ls -d PLACE/* | tee /dev/null",
     "git ls-files PLACE",
     "git grep -l text -- PLACE",
+    "git diff --name-only -- PLACE",
 ]
 SINKS = [
     "SOURCE | xargs sed -i s/foo/b/",

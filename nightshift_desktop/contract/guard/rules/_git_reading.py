@@ -47,7 +47,10 @@ def printed(call: Call, words: list[str], repository: Repository) -> str:
     if command == "grep" and arguments.has("-l -L --files-with-matches --name-only"):
         specs = arguments.operands if arguments.has("-e -f") else arguments.operands[1:]
         return "\n".join(_tracked(call, spec) for spec in specs or ["."])
-    return ANYTHING if arguments.has("--name-only") else UNKNOWN
+    if arguments.has("--name-only"):
+        specs = rest[rest.index("--") + 1 :] if "--" in rest else []
+        return "\n".join(_below(call, spec) for spec in specs) or ANYTHING
+    return UNKNOWN
 
 
 def _tracked(call: Call, pathspec: str) -> str:
@@ -60,6 +63,8 @@ def _tracked(call: Call, pathspec: str) -> str:
     pattern = "*" if pathspec == "." else pathspec.removeprefix("./").rstrip("/")
     names = (file.relative_to(here).as_posix() for file in tracked)
     chosen = [name for name in names if fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}/*")]
+    if len(chosen) > MAX_LOOP_VALUES:
+        chosen = list(dict.fromkeys(re.sub("/.*", f"/{ANYTHING}", name) for name in chosen))
     return "\n".join(chosen) if 0 < len(chosen) <= MAX_LOOP_VALUES else _below(call, pathspec)
 
 

@@ -29,9 +29,12 @@ CHANGES_THE_MACHINE = {
     "docker podman": Forms(f"stop|kill|restart ... *{UNKNOWN}*"),
     "nightshift": Forms("quit|cancel|pause|rollback|discard|accept|pr|run-now"),
     # Settings and tools that every project shares
-    "npm pnpm yarn bun": Forms("login|logout|adduser", "uninstall|remove|rm|un -g|--global", "global remove"),
+    "npm pnpm yarn bun": Forms(
+        "login|logout|adduser", "install|i|add|update|uninstall|remove|rm|un -g|--global", "global add|remove"
+    ),
     "pipx cargo rustup pyenv rbenv nvm": Forms("uninstall|uninstall-all", "self|toolchain uninstall|remove"),
     "uv": Forms("tool|python uninstall", "tool|python update-shell"),
+    "pip": Forms("install --user|--break-system-packages"),
     "rustup": Forms("default *"),
     "pyenv rbenv asdf": Forms("global *"),
     "nvm": Forms("alias default *"),

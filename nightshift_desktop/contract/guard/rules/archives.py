@@ -39,6 +39,18 @@ def _zip(call: Call) -> None:
         call.touch(Change.DELETE, *arguments.operands[1:])
 
 
+def _seven_zip(call: Call) -> None:
+    arguments = parsed([word for word in call.words if not word.startswith("-") or word[1:2] == "o"], "-o")
+    verb, *operands = arguments.operands or [""]
+    if verb in ("x", "e"):
+        _unpack_into(call, arguments.value("-o", "."))
+    elif verb in ("a", "u", "d"):
+        call.touch(Change.SAVE, *operands[:1])
+        call.touch(Change.DELETE, *(operands[1:] if "-sdel" in call.words else ()))
+    elif verb not in ("l", "t"):
+        call.opaque()
+
+
 def _compress(call: Call) -> None:
     arguments = parsed(call.words, "-S -T")
     if not arguments.has("-c --stdout -l --list -t --test"):
@@ -69,6 +81,7 @@ def _is_local(urls: list[str]) -> bool:
 RULES: dict[str, Rule] = {
     **each("gzip gunzip bzip2 bunzip2 xz unxz", _compress),
     **each("curl wget", _download),
+    **each("7z 7za 7zz", _seven_zip),
     "tar": _tar,
     "unzip": _unzip,
     "zip": _zip,

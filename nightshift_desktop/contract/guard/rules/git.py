@@ -217,6 +217,20 @@ def _rm(call: Call, arguments: Arguments) -> None:
         call.touch(Change.REVERT, *_pathspecs(call, arguments.operands))
 
 
+def _init(call: Call, _: Arguments) -> None:
+    directory = next(iter(parsed(call.words, "-b --initial-branch --template").operands), ".")
+    call.touch(Change.ALTER, f"{directory}/.git")
+    call.effects.new_folders.add(os.path.normpath(call.path(directory)))
+
+
+def _export(call: Call, _: Arguments) -> None:
+    for target in parsed(call.words, "-o --output --output-directory").values(
+        "-o --output --output-directory"
+    ):
+        call.touch(Change.SAVE, f"{target}/(exported)" if os.path.isdir(call.path(target)) else target)
+    call.opaque()
+
+
 def _clone(call: Call, arguments: Arguments) -> None:
     if len(arguments.operands) > 1:
         call.effects.new_folders.add(os.path.normpath(call.path(arguments.operands[-1])))
@@ -228,6 +242,9 @@ _WITH_PATHS = {
     "restore": _restore,
     "clean": _clean,
     "apply": _apply,
+    "init": _init,
+    "archive": _export,
+    "format-patch": _export,
     "rm": _rm,
     "mv": lambda call, _: move(call),
     "clone": _clone,
