@@ -18,6 +18,7 @@ class Home:
         self.attempts = self.agents / "attempts"
         self.cache = root / "cache"
         self.work = root / "work"
+        self.copies = root / "copies"
 
     @classmethod
     def find(cls) -> "Home":

@@ -67,7 +67,8 @@ def result_name(result: str) -> str:
 
 
 def change_name(kind: str) -> str:
-    return {"added": tr("added"), "modified": tr("modified"), "deleted": tr("deleted")}[kind]
+    names = {"added": tr("added"), "modified": tr("modified"), "deleted": tr("deleted")}
+    return {**names, "renamed": tr("renamed")}[kind]
 
 
 def window_name(state: Phase) -> str:

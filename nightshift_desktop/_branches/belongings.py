@@ -53,14 +53,21 @@ def find_belongings(repository: Repository, patterns: Sequence[str], subfolder: 
     return [_measured(path, (root / path).resolve()) for path in paths if (root / path).exists()]
 
 
-def bring(belongings: Sequence[Belonging], repository: Repository, root: Path) -> list[str]:
-    """Copies them so that none leads back to the user's checkout. Gives the paths that were brought."""
+def pack(belongings: Sequence[Belonging], repository: Repository, crate: Path) -> None:
+    """Copies them to a folder beside the copy, which can be done while it is being checked out."""
+    for one in belongings:
+        (crate / one.path).parent.mkdir(parents=True, exist_ok=True)
+        _duplicate(one, crate / one.path, repository)
+
+
+def unpack(belongings: Sequence[Belonging], repository: Repository, crate: Path, root: Path) -> list[str]:
+    """Moves them into the copy, so that none leads back to the user's checkout. Gives their paths."""
     fresh = [one for one in belongings if _has_room(root, one.path)]
     relocation = _relocation(fresh, repository, root)
     for one in fresh:
         place = root / one.path
         place.parent.mkdir(parents=True, exist_ok=True)
-        _duplicate(one, place, repository)
+        (crate / one.path).rename(place)
         for link in one.links:
             _relink(link, place / link.relative_to(one.source), relocation)
         for folder in one.launcher_folders:

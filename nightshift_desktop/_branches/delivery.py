@@ -105,6 +105,10 @@ def still_marked(root: Path, files: list[str]) -> list[str]:
     return [path for path in files if (root / path).is_file() and _MARKER.search((root / path).read_bytes())]
 
 
+def has_markers(git: Git, commit: str, path: str) -> bool:
+    return bool(_MARKER.search(git.run("cat-file", "blob", f"{commit}:{path}", allow=[128]).stdout))
+
+
 def tree_now(copy: PrivateCopy) -> str:
     """The files as they are, while the agent may be at work. Its index and refs are not touched."""
     with scratch_index(copy.git, like_own=True) as scratch:

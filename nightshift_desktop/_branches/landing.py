@@ -131,7 +131,7 @@ def _continues(git: Git, work: Work, onto: str) -> bool:
 
 
 def _require_no_edits(checkout: Repository, old: str, new: str) -> None:
-    edited = set(checkout.uncommitted(untracked=False))
+    edited = set(checkout.uncommitted(untracked="no"))
     entries = _entries(checkout.git, old, new)
     # Where case is ignored, a file that is renamed only in case seems to be there already.
     deleted = {path.casefold() for path, _, new_mode in entries if new_mode == _ABSENT_MODE}
@@ -143,8 +143,12 @@ def _require_no_edits(checkout: Repository, old: str, new: str) -> None:
         if path in edited or is_untracked:
             in_the_way.append(path)
     if in_the_way:
-        cause = tr("That would touch your uncommitted edits in {files}, so nothing was changed.")
-        raise WrongState(cause.format(files=named(in_the_way)), tr("Commit or stash them, and accept again."))
+        raise edits_in_the_way(in_the_way)
+
+
+def edits_in_the_way(paths: Sequence[str]) -> WrongState:
+    cause = tr("That would touch your uncommitted edits in {files}, so nothing was changed.")
+    return WrongState(cause.format(files=named(paths)), tr("Commit or stash them, and accept again."))
 
 
 def _has_landed(repository: Repository, landing: Landing) -> bool:

@@ -5,13 +5,14 @@ import os
 import shutil
 import stat
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from nightshift_desktop._branches import clone
-from nightshift_desktop._branches.belongings import BLOCK_BYTES, bring, find_belongings
+from nightshift_desktop._branches.belongings import BLOCK_BYTES, find_belongings, pack, unpack
 from nightshift_desktop._branches.commits import merge, named, new_commit, scratch_index
 from nightshift_desktop._branches.git import LONG_TIME_LIMIT_S, Git, without_git_locations
 from nightshift_desktop._branches.relocation import (
@@ -32,6 +33,7 @@ CARRIED_MESSAGE = (
     "These are not the task's work. They were taken along with --with-changes, and the work builds on them."
 )
 _STATE_FILE = ".nightshift-copy.json"
+_CRATE = ".nightshift-crate"
 
 
 @dataclass
@@ -45,6 +47,8 @@ class CopyState:
     """The temporary commit, on the floor, that holds the user's uncommitted edits."""
     brought: list[str] = field(default_factory=list)
     """Never committed."""
+    new_start: str | None = None
+    """The commit that is being merged in to bring the work up to date."""
 
 
 class PrivateCopy:
@@ -53,11 +57,12 @@ class PrivateCopy:
     Until `mark_ready` it holds nobody's work, and may be thrown away.
     """
 
-    def __init__(self, repository: Repository, holder: Path) -> None:
+    def __init__(self, repository: Repository, holder: Path, owner: str | None = None) -> None:
+        """`owner` names the refs that keep the copy's commits in the user's repository."""
         self.repository = repository
         self.holder = holder
-        self.owner = holder.name
-        self.root = root_in(holder, repository.root)
+        self.owner = owner or holder.name
+        self.root = root_in(holder, repository.main_root)
 
     @cached_property
     def git(self) -> Git:
@@ -83,8 +88,13 @@ class PrivateCopy:
             self._require_space(commit, sum(one.size for one in belongings))
             self.repository.pin(self.owner, "copy", commit)
             clone.create(self.repository, self.root, commit, state.branch, base)
-            clone.check_out(self.repository, self.root, commit, state.branch, self.owner)
-            state.brought = bring(belongings, self.repository, self.root)
+            crate = self.holder / _CRATE
+            with ThreadPoolExecutor(1) as meanwhile:
+                packing = meanwhile.submit(pack, belongings, self.repository, crate)
+                clone.check_out(self.repository, self.root, commit, state.branch, self.owner)
+            packing.result()
+            state.brought = unpack(belongings, self.repository, crate, self.root)
+            _remove_tree(crate)
             clone.exclude(self.root, state.brought)
             (self.root / subfolder).mkdir(parents=True, exist_ok=True)
         self.state = state
@@ -141,7 +151,7 @@ class PrivateCopy:
         relocation = Relocation({self.repository.root: self.root})
         variables = relocation.variables(without_git_locations(environment))
         active = active_environment(variables)
-        own = self._python_environment(subfolder)
+        own = own_python_environment(self.root, subfolder)
         if own and "VIRTUAL_ENV" not in variables:
             variables["VIRTUAL_ENV"] = str(own)
             _put_first(variables, "PATH", [own / SCRIPTS])
@@ -149,11 +159,6 @@ class PrivateCopy:
             folders = map(relocation.moved, editable_folders(active))
             _put_first(variables, "PYTHONPATH", [one for one in folders if one.is_relative_to(self.root)])
         return variables
-
-    def _python_environment(self, subfolder: str) -> Path | None:
-        folders = (self.root / folder for folder in (Path(subfolder), *Path(subfolder).parents))
-        places = (folder / name for folder in folders for name in (".venv", "venv", "env"))
-        return next(filter(is_python_environment, places), None)
 
     def _untracked(self, *options: str) -> list[str]:
         return self.git.fields("ls-files", "--others", "--exclude-standard", "-z", *options)
@@ -181,6 +186,13 @@ class PrivateCopy:
 def root_in(holder: Path, checkout: Path) -> Path:
     """The copy has the checkout's name, since some tools name a project after its folder."""
     return holder / (checkout.name or "repository")
+
+
+def own_python_environment(root: Path, subfolder: str) -> Path | None:
+    """The nearest one at or above the subfolder."""
+    folders = (root / folder for folder in (Path(subfolder), *Path(subfolder).parents))
+    places = (folder / name for folder in folders for name in (".venv", "venv", "env"))
+    return next(filter(is_python_environment, places), None)
 
 
 def is_ready(holder: Path) -> bool:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 import psutil
 
@@ -137,9 +138,9 @@ class Repository:
         remedy = tr("Finish it with `git {operation} --continue`, or drop it with `git {operation} --abort`.")
         return cause, remedy.format(operation=operation)
 
-    def uncommitted(self, *, untracked: bool = True) -> list[str]:
-        """The paths that differ from the last commit. A folder that is new is one path."""
-        listed = "--untracked-files=normal" if untracked else "--untracked-files=no"
+    def uncommitted(self, untracked: Literal["no", "normal", "all"] = "normal") -> list[str]:
+        """The paths that differ from the last commit. With "normal", a folder that is new is one path."""
+        listed = f"--untracked-files={untracked}"
         options = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty", listed)
         return [entry[3:] for entry in self.git.fields("status", *options)]
 

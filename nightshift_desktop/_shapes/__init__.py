@@ -4,6 +4,14 @@ Each is a plain dict at run time. Times are epoch milliseconds.
 """
 
 from nightshift_desktop._shapes.activity import ActivityStep, PlanItem
+from nightshift_desktop._shapes.branches import (
+    BreakageView,
+    ConflictView,
+    DecisionView,
+    DeliveryView,
+    PullRequestView,
+    TogetherView,
+)
 from nightshift_desktop._shapes.contract import (
     ActionView,
     Allowance,
@@ -62,6 +70,7 @@ __all__ = [
     "Allowance",
     "Amounts",
     "AttemptView",
+    "BreakageView",
     "Brief",
     "BriefCounts",
     "BudgetView",
@@ -69,10 +78,13 @@ __all__ = [
     "ChangeView",
     "CheckCause",
     "CheckView",
+    "ConflictView",
     "Controlled",
     "Conversation",
     "CoverageView",
+    "DecisionView",
     "DeliverableView",
+    "DeliveryView",
     "Diagnosis",
     "DiffView",
     "Enqueued",
@@ -88,6 +100,7 @@ __all__ = [
     "PlannedRefusal",
     "PreflightView",
     "PriceView",
+    "PullRequestView",
     "QueuePause",
     "ReportLine",
     "ReportSummary",
@@ -107,6 +120,7 @@ __all__ = [
     "TaskCounts",
     "TaskDetails",
     "TaskView",
+    "TogetherView",
     "TokensView",
     "VerdictView",
 ]

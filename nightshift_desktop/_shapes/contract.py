@@ -59,6 +59,8 @@ class CheckView(TypedDict):
     output: str
     detail: str
     cause: NotRequired[CheckCause]
+    # On a branch: its result before the agent began.
+    before: NotRequired[str | None]
 
 
 class DeliverableView(TypedDict):
@@ -86,10 +88,14 @@ class StepView(TypedDict):
 
 
 class ChangeView(TypedDict):
-    """A file that was added, modified or deleted."""
+    """A file that was added, modified or deleted, or on a branch, renamed."""
 
     path: str
     kind: str
+    # On a branch. The counts of lines are None for a binary or very large file.
+    oldPath: NotRequired[str | None]
+    added: NotRequired[int | None]
+    removed: NotRequired[int | None]
 
 
 class LeftOutView(TypedDict):

@@ -2,6 +2,7 @@
 
 from typing import Any, NotRequired, TypedDict
 
+from nightshift_desktop._shapes.branches import DeliveryView
 from nightshift_desktop._shapes.contract import OpenRun, PreflightView
 from nightshift_desktop._shapes.money import Money, Phase, TariffView, TokensView
 from nightshift_desktop._shapes.reports import ReportSummary
@@ -19,7 +20,10 @@ class TaskView(Money):
     """A task, as the queue and the history list it."""
 
     id: str
+    title: str
     prompt: str
+    delivery: DeliveryView
+    review: str
     target: TargetView
     status: str
     reason: str | None

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
+from nightshift_desktop._shapes import DecisionView
 from nightshift_desktop.engine._queue.order import Body, Word
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
@@ -30,6 +31,15 @@ class Arguments(Body):
     allow: bool = False
     yes: bool = False
     overwrite: bool = False
+    task_ids: list[Word] = []
+    paths: list[str] = []
+    since: Word | None = None
+    squash: bool = False
+    again: bool = False
+
+    @property
+    def tasks(self) -> list[str]:
+        return self.task_ids or [self.task]
 
     @property
     def task(self) -> str:
@@ -50,6 +60,12 @@ async def _show_window(service: Service, _: Arguments) -> Json:
     return {"hasWindow": service.show_window()}
 
 
+async def _accept(service: Service, given: Arguments) -> list[DecisionView]:
+    if given.all:
+        return await service.branches.accept_all(_required(given.cwd, "cwd"), given.squash)
+    return await service.branches.accept_each(given.tasks, given.squash)
+
+
 Handler = Callable[[Service, Arguments], Awaitable[Any]]
 
 READS: dict[str, Handler] = {
@@ -61,7 +77,7 @@ READS: dict[str, Handler] = {
     "tariff": lambda service, given: service.tariff(given.at, given.provider),
     "sessions": lambda service, given: service.sessions(given.agent),
     "brief": lambda service, given: service.brief(*given.run),
-    "diff": lambda service, given: service.diff(*given.run),
+    "diff": lambda service, given: service.diff(*given.run, given.since),
     "diag": lambda service, given: service.diagnosis(),
 }
 _CONTROLS: dict[str, Handler] = {
@@ -84,6 +100,13 @@ _ACTIONS: dict[str, Handler] = {
     ),
     "rollback": lambda service, given: service.rollback(*given.run, given.to, given.yes, given.overwrite),
     "show": _show_window,
+    "accept": _accept,
+    "discard": lambda service, given: service.branches.discard_each(given.tasks),
+    "restore": lambda service, given: service.branches.restore(given.task),
+    "together": lambda service, given: service.branches.together(given.cwd, given.again, wait=True),
+    "update": lambda service, given: service.branches.update(given.task),
+    "leave-out": lambda service, given: service.branches.leave_out(given.task, given.paths),
+    "pr": lambda service, given: service.branches.pr(given.task, given.yes),
 }
 WRITES = ("enqueue", *_CONTROLS, *_ACTIONS)
 
@@ -95,6 +118,7 @@ async def answer(service: Service, route: str, given: Mapping[str, Any]) -> Any:
         app = {"appRunning": service.runtime is not None, "problems": service.problems}
         return {"ok": True, "taskId": task["id"], "task": task, **app}
     arguments = validated(given, Arguments, source=tr("The request"))
+    await service.branches.notice()
     if route in _CONTROLS:
         return {"ok": True, "task": await _CONTROLS[route](service, arguments)}
     return await (READS | _ACTIONS)[route](service, arguments)

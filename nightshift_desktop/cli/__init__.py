@@ -13,6 +13,7 @@ from nightshift_desktop.text import printable
 _COMMANDS = {
     "tasks": ("add", "list", "show", "wait", "sessions"),
     "controls": ("cancel", "run-now", "retry", "reply", "pause", "resume", "keep"),
+    "_branches": ("together", "accept", "discard", "restore", "update", "leave-out", "pr"),
     "overview": ("status", "report", "tariff"),
     "contract": ("init", "preflight", "check", "step", "brief", "diff", "rollback", "skill"),
     "setup": ("serve", "demo", "exec", "key", "doctor"),

@@ -18,15 +18,18 @@ if TYPE_CHECKING:
         Brief,
         Controlled,
         Conversation,
+        DecisionView,
         Diagnosis,
         DiffView,
         Enqueued,
+        PullRequestView,
         ReportsOverview,
         ReportView,
         RollbackPlan,
         State,
         TariffView,
         TaskDetails,
+        TogetherView,
         VerdictView,
     )
     from nightshift_desktop.engine.service import Service
@@ -74,6 +77,16 @@ def post(route: Literal["enqueue"], **given: Any) -> Enqueued: ...
 def post(route: Literal["check"], **given: Any) -> VerdictView: ...
 @overload
 def post(route: Literal["rollback"], **given: Any) -> RollbackPlan: ...
+@overload
+def post(route: Literal["accept", "discard"], **given: Any) -> list[DecisionView]: ...
+@overload
+def post(route: Literal["restore"], **given: Any) -> DecisionView: ...
+@overload
+def post(route: Literal["together"], **given: Any) -> list[TogetherView]: ...
+@overload
+def post(route: Literal["update", "leave-out"], **given: Any) -> TaskDetails: ...
+@overload
+def post(route: Literal["pr"], **given: Any) -> PullRequestView: ...
 @overload
 def post(route: ControlRoute, **given: Any) -> Controlled: ...
 def post(route: str, **given: Any) -> Any:

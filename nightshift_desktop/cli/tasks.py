@@ -68,6 +68,11 @@ def typed_prompt(text: str) -> str:
 @click.option("--forbid", multiple=True, metavar="REGEX", help="Commands that are always refused.")
 @click.option("--max-cost", "maxCost", type=float, metavar="N", help="Its budget, in your currency.")
 @click.option("--on-failure", "onFailure", metavar="keep|rollback", help="What becomes of failed work.")
+@click.option("--branch", "delivery", flag_value="branch", help="Work in a private copy, and leave a branch.")
+@click.option("--in-place", "delivery", flag_value="in-place", help="Work in the folder itself.")
+@click.option("--base", metavar="REF", help="The branch to start from and land on.  [default: this one]")
+@click.option("--with-changes", "withChanges", is_flag=True, help="Start from your uncommitted edits too.")
+@click.option("--setup", metavar="CMD", help="Prepares the private copy, before the agent.")
 @env_option
 @as_json
 def add(

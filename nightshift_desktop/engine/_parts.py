@@ -9,6 +9,7 @@ from nightshift_desktop.engine._base.address import Address
 from nightshift_desktop.engine._base.agents import Agents
 from nightshift_desktop.engine._base.chores import Chores
 from nightshift_desktop.engine._base.problems import Problems, log
+from nightshift_desktop.engine._branching.facade import Branches
 from nightshift_desktop.engine._maintenance.recovery import Recovery
 from nightshift_desktop.engine._maintenance.retention import Retention
 from nightshift_desktop.engine._providers.billing import Billing
@@ -59,7 +60,7 @@ class Parts:
         self.billing = Billing(database, config, self.problems)
         self.holds = Holds(config)
         self.keys = Keys(config, database, home)
-        self.workspaces = Workspaces(home, database)
+        self.workspaces = Workspaces(home, database, config, store)
         self.roster = Roster()
 
         self.pause = QueuePause(database)
@@ -82,6 +83,9 @@ class Parts:
             step_logs=self.roster.step_logs,
         )
         self.review = Review(database, store, self.workspaces)
+        self.branches = Branches(
+            self.workspaces, self.review, self.overview, self.agents, events, self.chores, self.address
+        )
         self.reports = Reports(config, database, store, events)
         self.recovery = Recovery(home, config, database, store, self.agents, self.workspaces)
         self.retention = Retention(home, config, database, self.workspaces)

@@ -143,11 +143,13 @@ class RunningEngine:
         running = bool(parts.roster.slots)
         if peak_began or not (running or outlook.has(*ENDS_SOON)):
             parts.chores.start("report", parts.reports.publish(only_for_tasks=not peak_began))
+            parts.chores.start("branches", parts.branches.after_the_queue())
         if outlook != self._outlook or at_peak != self._at_peak:
             self._outlook = outlook
             self._at_peak = at_peak
             parts.events.emit(Topic.STATUS)
-        parts.chores.start("awake", self._wakefulness.follow(running, outlook.has(*ENDS_BY_ITSELF)))
+        is_at_work = running or parts.branches.is_checking
+        parts.chores.start("awake", self._wakefulness.follow(is_at_work, outlook.has(*ENDS_BY_ITSELF)))
 
     def _on_event(self, event: Event) -> None:
         parts = self._parts
@@ -175,6 +177,7 @@ class RunningEngine:
         """An editor changes the settings, and a command may change the database or a key by itself."""
         parts = self._parts
         await parts.follow_settings()
+        await parts.branches.notice()
         nudged_at = await threads.reading.run(self._nudge_time)
         if nudged_at == self._nudged_at:
             return
@@ -196,6 +199,7 @@ class RunningEngine:
             if await threads.folders.run(parts.retention.prune):
                 parts.events.emit(Topic.STATUS)
             await threads.folders.run(parts.recovery.finish_what_was_left_open)
+            await parts.branches.tidy()
 
     async def _look_for_new_keys(self) -> None:
         """Only for providers that are waiting for one: reading a key may make the keyring ask."""

@@ -54,6 +54,7 @@ class Service:
         self._running_now = asyncio.Lock()
         self.reports = self._parts.reports
         self.keys = self._parts.keys
+        self.branches = self._parts.branches
         self.runtime: RunningEngine | None = None
         """None unless this process is the running app."""
         self.has_window = False
@@ -258,9 +259,10 @@ class Service:
             await threads.folders.run(self.runs.close, subject)
         return await threads.folders.run(review.brief, subject)
 
-    async def diff(self, run_id: str | None, cwd: str | None = None) -> DiffView:
+    async def diff(self, run_id: str | None, cwd: str | None = None, since: str | None = None) -> DiffView:
+        """`since` is a commit on the task's branch, after which to begin."""
         review = self._parts.review
-        return await threads.folders.run(lambda: review.diff(review.subject(run_id, cwd)))
+        return await threads.folders.run(lambda: review.diff(review.subject(run_id, cwd), since))
 
     async def rollback(
         self,

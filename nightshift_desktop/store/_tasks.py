@@ -39,6 +39,9 @@ _EDITABLE = (
     "contract",
     "instructions",
     "environment",
+    "notes",
+    "workdir",
+    "branch",
 )
 
 

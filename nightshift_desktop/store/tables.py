@@ -42,6 +42,13 @@ class Task(SQLModel, table=True):
     environment: Json = Field(default_factory=dict, sa_type=JSON)
     """The variables that were taken from the terminal that added it."""
     preflight: Json | None = Field(default=None, sa_type=JSON)
+    notes: list[str] = Field(default_factory=list, sa_type=JSON)
+    """The warnings that were given when it was added."""
+    workdir: str | None = Field(default=None, index=True)
+    """Where it works, if that is a private copy and not `folder`."""
+    branch: Json | None = Field(default=None, sa_type=JSON)
+    """A `tasks._branch.Branch`, or None if it works in place."""
+    review: str = Field(default="pending", index=True)
 
     status: str = Field(index=True)
     attempt_id: str | None = None
@@ -176,6 +183,14 @@ class FolderRun(SQLModel, table=True):
     owns_folder: bool
     opened_at: float
     closed_at: float | None = None
+
+
+class CheckRun(SQLModel, table=True):
+    """What a check said of a commit's files. `key` is a digest of the files and the check."""
+
+    key: str = Field(primary_key=True)
+    at: float
+    result: Json = Field(sa_type=JSON)
 
 
 class Mark(SQLModel, table=True):

@@ -21,6 +21,7 @@ class Candidate(Protocol):
     status: str
     outcome: str | None
     folder: str
+    workdir: str | None
     provider: str
     not_before: float | None
     next_retry_at: float | None
@@ -63,7 +64,7 @@ class Picture(Conditions):
     """By task, when its folder will have been left alone for long enough."""
 
     def with_started(self, task: Candidate) -> Self:
-        return replace(self, busy=FolderIndex({**self.busy.folders, task.id: task.folder}))
+        return replace(self, busy=FolderIndex({**self.busy.folders, task.id: _place(task)}))
 
 
 def why_not_start(task: Candidate, picture: Picture) -> Wait | None:
@@ -89,7 +90,7 @@ def why_still_paused(task: Candidate, conditions: Conditions) -> Wait | None:
 
 def why_no_room(task: Candidate, picture: Picture) -> Wait | None:
     """What even run-now cannot override."""
-    if other := picture.busy.in_the_way(task.folder, task.id):
+    if other := picture.busy.in_the_way(_place(task), task.id):
         return Wait(WaitsFor.FOLDER_BUSY, other=other)
     if task.id in picture.busy.folders or len(picture.busy.folders) >= picture.slots:
         return Wait(WaitsFor.SLOT)
@@ -99,6 +100,11 @@ def why_no_room(task: Candidate, picture: Picture) -> Wait | None:
 def may_pay_peak(task: Candidate, now: float) -> bool:
     """Whether the user has let this task through, by run-now or by resuming it at peak."""
     return task.run_now_at is not None or (task.through_until or 0) > now
+
+
+def _place(task: Candidate) -> str:
+    """A task on a branch works in a copy of its own, and so is in nobody's way."""
+    return task.workdir or task.folder
 
 
 def _paused_by_hand(task: Candidate, _: Conditions) -> Wait | None:
@@ -141,7 +147,7 @@ def _refused_key(task: Candidate, picture: Picture) -> Wait | None:
 
 def _folder_kept(task: Candidate, picture: Picture) -> Wait | None:
     # A task with work of its own in the folder goes on, or two such would wait for each other.
-    if task.run_now_at is not None or task.keeps_folder:
+    if task.run_now_at is not None or task.keeps_folder or task.workdir:
         return None
     keeper = picture.kept.in_the_way(task.folder, task.id)
     return Wait(WaitsFor.FOLDER_KEPT, other=keeper) if keeper else None

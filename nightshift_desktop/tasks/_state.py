@@ -30,6 +30,8 @@ class TaskState:
     reported: bool
     rolled_back: bool
     seen: bool
+    review: str
+    branch: dict[str, Any] | None
 
     continues: bool
     session_id: str | None

@@ -60,6 +60,22 @@
         <translation>“{title}”在 {files} 中有冲突。</translation>
     </message>
     <message>
+        <source>&quot;{title}&quot; conflicts with {others} in {files}.</source>
+        <translation>“{title}”与 {others} 在 {files} 中有冲突。</translation>
+    </message>
+    <message>
+        <source>&quot;{title}&quot; merges, but then `{check}` fails.</source>
+        <translation>“{title}”可以合并，但合并后 `{check}` 失败。</translation>
+    </message>
+    <message>
+        <source>&quot;{title}&quot; still has conflict markers in {files}.</source>
+        <translation>“{title}”在 {files} 中仍有冲突标记。</translation>
+    </message>
+    <message>
+        <source>--base, --with-changes and --setup are for a task on a branch.</source>
+        <translation>--base、--with-changes 和 --setup 只适用于在分支上运行的任务。</translation>
+    </message>
+    <message>
         <source>--env takes the name of a variable, not its value.</source>
         <translation>--env 需要的是变量名，不是它的值。</translation>
     </message>
@@ -98,6 +114,14 @@
     <message>
         <source>A branch needs git, which is not installed.</source>
         <translation>使用分支需要 git，但它尚未安装。</translation>
+    </message>
+    <message>
+        <source>A check needs {program}, which is not installed. Install it, or correct the check.</source>
+        <translation>某项检查需要 {program}，但它尚未安装。请安装它，或更正该检查。</translation>
+    </message>
+    <message>
+        <source>A conversation stays in the folder where it began, so it cannot move to a branch.</source>
+        <translation>对话只能留在它开始时的文件夹中，因此不能移到分支上。</translation>
     </message>
     <message>
         <source>A copy of {folder} needs {needed} MB, and the disk has {free} MB free.</source>
@@ -152,6 +176,10 @@
         <translation>一个任务需要且只需要一段提示词。</translation>
     </message>
     <message>
+        <source>A task on a branch has commits in place of snapshots.</source>
+        <translation>分支上的任务用提交代替快照。</translation>
+    </message>
+    <message>
         <source>A task waits while files in its folder were edited this recently.</source>
         <translation>如果文件夹中的文件在这段时间内被编辑过，任务会等待。</translation>
     </message>
@@ -174,6 +202,10 @@
     <message>
         <source>API key for {provider}</source>
         <translation>{provider} 的 API 密钥</translation>
+    </message>
+    <message>
+        <source>Accepted</source>
+        <translation>已接受</translation>
     </message>
     <message>
         <source>Activity</source>
@@ -310,6 +342,10 @@
     <message>
         <source>Brief for {id}, in {folder}</source>
         <translation>{id} 的简报，位于 {folder}</translation>
+    </message>
+    <message>
+        <source>Bring it back with `nightshift restore {id}`.</source>
+        <translation>可用 `nightshift restore {id}` 恢复。</translation>
     </message>
     <message>
         <source>Bring the work back</source>
@@ -480,6 +516,10 @@
         <translation>请提交它们，或在添加任务时不用 --with-changes。</translation>
     </message>
     <message>
+        <source>Commits</source>
+        <translation>提交</translation>
+    </message>
+    <message>
         <source>Completed.</source>
         <translation>已完成。</translation>
     </message>
@@ -490,6 +530,10 @@
     <message>
         <source>Continue a conversation…</source>
         <translation>继续一个对话…</translation>
+    </message>
+    <message>
+        <source>Continue it in place, or start a new task.</source>
+        <translation>请就地继续它，或新建一个任务。</translation>
     </message>
     <message>
         <source>Conversation</source>
@@ -636,6 +680,10 @@
         <translation>放弃</translation>
     </message>
     <message>
+        <source>Discarded</source>
+        <translation>已丢弃</translation>
+    </message>
+    <message>
         <source>Dismiss</source>
         <translation>关闭</translation>
     </message>
@@ -710,6 +758,14 @@
     <message>
         <source>Export…</source>
         <translation>导出…</translation>
+    </message>
+    <message>
+        <source>Fails before the work begins: {check}</source>
+        <translation>开工前就已失败：{check}</translation>
+    </message>
+    <message>
+        <source>Files</source>
+        <translation>文件</translation>
     </message>
     <message>
         <source>Files in its folder were just edited. Waiting until {time} for quiet.</source>
@@ -792,8 +848,16 @@
         <translation>请给出更长的 ID。</translation>
     </message>
     <message>
+        <source>Give one that `git log` shows for the task&apos;s branch.</source>
+        <translation>请给出 `git log` 在该任务分支上显示的提交。</translation>
+    </message>
+    <message>
         <source>Give the model a price under [tariffs], have the client ask for usage and read each reply to its end, or run it without a budget.</source>
         <translation>请在 [tariffs] 下为模型设置价格，让客户端请求用量并读完每个回复，或者不设预算运行。</translation>
+    </message>
+    <message>
+        <source>Give their ids, or --all.</source>
+        <translation>请给出它们的 ID，或使用 --all。</translation>
     </message>
     <message>
         <source>Go on</source>
@@ -884,6 +948,10 @@
         <translation>它请求离开沙箱。</translation>
     </message>
     <message>
+        <source>It builds on &quot;{title}&quot;, which was discarded.</source>
+        <translation>它建立在“{title}”之上，而后者已被丢弃。</translation>
+    </message>
+    <message>
         <source>It changed no file.</source>
         <translation>它没有改动任何文件。</translation>
     </message>
@@ -964,6 +1032,10 @@
         <translation>它将在 {time} 低谷开始时运行。</translation>
     </message>
     <message>
+        <source>It was accepted already.</source>
+        <translation>它已经被接受。</translation>
+    </message>
+    <message>
         <source>It was left as it is. Restore it from a backup, or move it aside to start a new one.</source>
         <translation>它保持原样未动。请从备份恢复，或把它移走以新建一个。</translation>
     </message>
@@ -988,6 +1060,10 @@
         <translation>已回滚。要找回这些工作：</translation>
     </message>
     <message>
+        <source>It worked in place, changed nothing, or is accepted or discarded.</source>
+        <translation>它是就地运行的、没有任何更改，或已被接受或丢弃。</translation>
+    </message>
+    <message>
         <source>Its brief lists the snapshots.</source>
         <translation>它的简报中列有快照。</translation>
     </message>
@@ -1006,6 +1082,10 @@
     <message>
         <source>Its conversation is open in another program.</source>
         <translation>它的对话正在另一个程序中打开。</translation>
+    </message>
+    <message>
+        <source>Its copy stays in {folder}, because a branch cannot hold: {names}.</source>
+        <translation>它的副本保留在 {folder}，因为分支无法容纳：{names}。</translation>
     </message>
     <message>
         <source>Its permissions are now {mode}.</source>
@@ -1030,6 +1110,10 @@
     <message>
         <source>Keep the computer awake</source>
         <translation>保持电脑唤醒</translation>
+    </message>
+    <message>
+        <source>Landed on {base}</source>
+        <translation>已合入 {base}</translation>
     </message>
     <message>
         <source>Language</source>
@@ -1064,6 +1148,10 @@
         <translation>排除</translation>
     </message>
     <message>
+        <source>Leave them out, or use --branch.</source>
+        <translation>请去掉它们，或使用 --branch。</translation>
+    </message>
+    <message>
         <source>Left alone</source>
         <translation>保持不动</translation>
     </message>
@@ -1094,6 +1182,18 @@
     <message>
         <source>Make it again with `git branch`, or add the task with another --base.</source>
         <translation>请用 `git branch` 重新创建它，或用另一个 --base 添加任务。</translation>
+    </message>
+    <message>
+        <source>Mend it, then retry the task.</source>
+        <translation>请修复它，然后重试任务。</translation>
+    </message>
+    <message>
+        <source>Merge cleanly and pass together: {count}</source>
+        <translation>可以干净合并并一起通过检查：{count} 个</translation>
+    </message>
+    <message>
+        <source>Merge cleanly, but have no checks: {count}</source>
+        <translation>可以干净合并，但没有检查：{count} 个</translation>
     </message>
     <message>
         <source>Minutes</source>
@@ -1142,6 +1242,10 @@
     <message>
         <source>Name</source>
         <translation>名称</translation>
+    </message>
+    <message>
+        <source>Name the files as `nightshift diff` does.</source>
+        <translation>请按 `nightshift diff` 的写法给出文件名。</translation>
     </message>
     <message>
         <source>Name your editor under Settings, General.</source>
@@ -1238,6 +1342,10 @@
     <message>
         <source>Nightshift&apos;s own data</source>
         <translation>Nightshift 自己的数据</translation>
+    </message>
+    <message>
+        <source>No branch here is ready to accept.</source>
+        <translation>这里没有可以接受的分支。</translation>
     </message>
     <message>
         <source>No check was declared.</source>
@@ -1344,6 +1452,10 @@
         <translation>未纳入快照：{paths}。</translation>
     </message>
     <message>
+        <source>Not done</source>
+        <translation>未执行</translation>
+    </message>
+    <message>
         <source>Not in the snapshots: {path} ({reason})</source>
         <translation>不在快照中：{path}（{reason}）</translation>
     </message>
@@ -1378,6 +1490,10 @@
     <message>
         <source>Nothing was changed. `nightshift update {id}` has its agent bring it up to date.</source>
         <translation>没有做任何更改。`nightshift update {id}` 会让它的智能体把它更新到最新。</translation>
+    </message>
+    <message>
+        <source>Nothing was published. To publish it, add --yes.</source>
+        <translation>没有发布任何内容。要发布，请加上 --yes。</translation>
     </message>
     <message>
         <source>Nothing was queued</source>
@@ -1450,6 +1566,10 @@
     <message>
         <source>One regex a line, such as: git push</source>
         <translation>每行一个正则表达式，例如：git push</translation>
+    </message>
+    <message>
+        <source>Only a task on a branch has commits to compare with.</source>
+        <translation>只有分支上的任务才有可供比较的提交。</translation>
     </message>
     <message>
         <source>Only http and https addresses are opened.</source>
@@ -1668,8 +1788,20 @@
         <translation>服务商</translation>
     </message>
     <message>
+        <source>Publish this?</source>
+        <translation>要发布吗？</translation>
+    </message>
+    <message>
         <source>Pull them into the branch, and try again.</source>
         <translation>请把它们拉取到该分支后重试。</translation>
+    </message>
+    <message>
+        <source>Pushed.</source>
+        <translation>已推送。</translation>
+    </message>
+    <message>
+        <source>Pushed. Open the pull request at {url}</source>
+        <translation>已推送。请在 {url} 创建拉取请求</translation>
     </message>
     <message>
         <source>Put a Windows path or a regex in single quotes, where a backslash is only a backslash.</source>
@@ -1772,6 +1904,10 @@
         <translation>回复</translation>
     </message>
     <message>
+        <source>Reply to it, or resolve them on its branch.</source>
+        <translation>请回复它，或在它的分支上解决这些冲突。</translation>
+    </message>
+    <message>
         <source>Reply to the agent</source>
         <translation>回复智能体</translation>
     </message>
@@ -1810,6 +1946,10 @@
     <message>
         <source>Restore it from a backup, or move it away to start a new one.</source>
         <translation>请从备份恢复，或把它移走以新建一个。</translation>
+    </message>
+    <message>
+        <source>Restored</source>
+        <translation>已恢复</translation>
     </message>
     <message>
         <source>Resume</source>
@@ -1956,6 +2096,10 @@
         <translation>运行中</translation>
     </message>
     <message>
+        <source>Running the checks on the merged branches…</source>
+        <translation>正在对合并后的分支运行检查…</translation>
+    </message>
+    <message>
         <source>Saturday</source>
         <translation>周六</translation>
     </message>
@@ -1994,6 +2138,10 @@
     <message>
         <source>Say what the agent should do.</source>
         <translation>请说明智能体要做什么。</translation>
+    </message>
+    <message>
+        <source>Say which tasks to accept.</source>
+        <translation>请说明要接受哪些任务。</translation>
     </message>
     <message>
         <source>Search</source>
@@ -2144,6 +2292,10 @@
         <translation>请切换到一个分支，或用 --base 指定。</translation>
     </message>
     <message>
+        <source>Switch to another branch there first.</source>
+        <translation>请先在那里切换到其他分支。</translation>
+    </message>
+    <message>
         <source>Takes effect at once.</source>
         <translation>立即生效。</translation>
     </message>
@@ -2164,12 +2316,36 @@
         <translation>任务 {id}</translation>
     </message>
     <message>
+        <source>Task {id} did not change {files}.</source>
+        <translation>任务 {id} 没有更改 {files}。</translation>
+    </message>
+    <message>
         <source>Task {id} has already begun.</source>
         <translation>任务 {id} 已经开始。</translation>
     </message>
     <message>
+        <source>Task {id} has landed on its base.</source>
+        <translation>任务 {id} 已合入它的基础分支。</translation>
+    </message>
+    <message>
+        <source>Task {id} has left no branch.</source>
+        <translation>任务 {id} 没有留下分支。</translation>
+    </message>
+    <message>
+        <source>Task {id} has no branch.</source>
+        <translation>任务 {id} 没有分支。</translation>
+    </message>
+    <message>
+        <source>Task {id} has not ended.</source>
+        <translation>任务 {id} 尚未结束。</translation>
+    </message>
+    <message>
         <source>Task {id} is running.</source>
         <translation>任务 {id} 正在运行。</translation>
+    </message>
+    <message>
+        <source>Task {id} is still at work in its copy.</source>
+        <translation>任务 {id} 仍在它的副本中工作。</translation>
     </message>
     <message>
         <source>Task {id} is working in this folder.</source>
@@ -2178,6 +2354,10 @@
     <message>
         <source>Task {id} is {status}, so `{control}` does not apply to it.</source>
         <translation>任务 {id} 的状态是“{status}”，不能执行 `{control}`。</translation>
+    </message>
+    <message>
+        <source>Task {id} was discarded.</source>
+        <translation>任务 {id} 已被丢弃。</translation>
     </message>
     <message>
         <source>Task {other} left unfinished work in its folder. Finish, keep or undo that.</source>
@@ -2288,8 +2468,16 @@
         <translation>余额 {balance} 不足以支付预算 {budget}。</translation>
     </message>
     <message>
+        <source>The base kept moving while the checks ran.</source>
+        <translation>检查运行期间，基础分支一直在变动。</translation>
+    </message>
+    <message>
         <source>The branch &quot;{branch}&quot; has no file in {folder}.</source>
         <translation>分支“{branch}”在 {folder} 中没有任何文件。</translation>
+    </message>
+    <message>
+        <source>The branch &quot;{branch}&quot; is checked out in {folder}.</source>
+        <translation>分支“{branch}”正在 {folder} 中检出。</translation>
     </message>
     <message>
         <source>The branch &quot;{branch}&quot; is no longer in {folder}.</source>
@@ -2584,6 +2772,10 @@
         <translation>代理 {proxy} 需要正确的用户名和密码（HTTP 407）。</translation>
     </message>
     <message>
+        <source>The pull request is at {url}</source>
+        <translation>拉取请求位于 {url}</translation>
+    </message>
+    <message>
         <source>The queue is empty</source>
         <translation>队列是空的</translation>
     </message>
@@ -2618,6 +2810,10 @@
     <message>
         <source>The reply was empty.</source>
         <translation>回复是空的。</translation>
+    </message>
+    <message>
+        <source>The repository has no commit &quot;{commit}&quot;.</source>
+        <translation>仓库中没有提交“{commit}”。</translation>
     </message>
     <message>
         <source>The repository is no longer at {folder}.</source>
@@ -2670,6 +2866,10 @@
     <message>
         <source>The search looks at prompts, answers, folders and states.</source>
         <translation>搜索范围是提示词、回答、文件夹和状态。</translation>
+    </message>
+    <message>
+        <source>The set-up `{command}` failed ({detail}): {output}</source>
+        <translation>准备命令 `{command}` 失败（{detail}）：{output}</translation>
     </message>
     <message>
         <source>The settings let it through at peak.</source>
@@ -2736,6 +2936,10 @@
         <translation>工作已找回。</translation>
     </message>
     <message>
+        <source>The work needs your uncommitted edits, so they are on its branch as a WIP commit.</source>
+        <translation>这项工作依赖你未提交的修改，因此它们以一个 WIP 提交留在分支上。</translation>
+    </message>
+    <message>
         <source>Then retry the task.</source>
         <translation>然后重试任务。</translation>
     </message>
@@ -2782,6 +2986,10 @@
     <message>
         <source>There is no task &quot;{id}&quot;.</source>
         <translation>没有任务“{id}”。</translation>
+    </message>
+    <message>
+        <source>There is nothing to restore.</source>
+        <translation>没有可恢复的内容。</translation>
     </message>
     <message>
         <source>There is nothing to roll back.</source>
@@ -2888,6 +3096,10 @@
         <translation>时区</translation>
     </message>
     <message>
+        <source>To undo: {command}</source>
+        <translation>撤销方法：{command}</translation>
+    </message>
+    <message>
         <source>Tokens</source>
         <translation>Token</translation>
     </message>
@@ -2916,6 +3128,10 @@
         <translation>再试一次</translation>
     </message>
     <message>
+        <source>Try again in a moment.</source>
+        <translation>请稍后重试。</translation>
+    </message>
+    <message>
         <source>Try again.</source>
         <translation>请重试。</translation>
     </message>
@@ -2930,6 +3146,10 @@
     <message>
         <source>Undo</source>
         <translation>撤销</translation>
+    </message>
+    <message>
+        <source>Undo that with `git revert`.</source>
+        <translation>请用 `git revert` 撤销。</translation>
     </message>
     <message>
         <source>Unknown key &quot;{key}&quot;. Did you mean &quot;{close}&quot;?</source>
@@ -2968,6 +3188,10 @@
         <translation>请升级 Nightshift 后再使用。</translation>
     </message>
     <message>
+        <source>Use `nightshift discard` and `nightshift restore`.</source>
+        <translation>请使用 `nightshift discard` 和 `nightshift restore`。</translation>
+    </message>
+    <message>
         <source>Use one of {known}, or add it under [agents] in config.toml.</source>
         <translation>请使用 {known} 之一，或在 config.toml 的 [agents] 下添加。</translation>
     </message>
@@ -3002,6 +3226,10 @@
     <message>
         <source>Version {found} is older than {tested}, the one that Nightshift was tested with.</source>
         <translation>版本 {found} 低于 Nightshift 测试过的 {tested}。</translation>
+    </message>
+    <message>
+        <source>Wait for it to end, or cancel it.</source>
+        <translation>请等它结束，或取消它。</translation>
     </message>
     <message>
         <source>Wait for it to end, or pause it.</source>
@@ -3172,6 +3400,10 @@
         <translation>可用 `nightshift list` 查看 ID。</translation>
     </message>
     <message>
+        <source>`nightshift rollback {id}` shows what can be undone.</source>
+        <translation>`nightshift rollback {id}` 会显示可以撤销的内容。</translation>
+    </message>
+    <message>
         <source>`nightshift serve` is running for this home.</source>
         <translation>`nightshift serve` 正在使用这个数据目录。</translation>
     </message>
@@ -3186,6 +3418,10 @@
     <message>
         <source>`nightshift status` lists them.</source>
         <translation>可用 `nightshift status` 列出它们。</translation>
+    </message>
+    <message>
+        <source>`{check}` fails on {base} itself now, so nothing can pass on it. Mend that first.</source>
+        <translation>`{check}` 现在在 {base} 本身就会失败，因此任何分支都无法通过。请先修复它。</translation>
     </message>
     <message>
         <source>`{command}` could not be started in {folder}: {error}.</source>
@@ -3484,6 +3720,10 @@
         <translation>{amount} + 未知</translation>
     </message>
     <message>
+        <source>{branch} goes to {address}, for a draft pull request into {base}.</source>
+        <translation>{branch} 将推送到 {address}，用于向 {base} 发起草稿拉取请求。</translation>
+    </message>
+    <message>
         <source>{contract} is not used, because the task works in {folder}. To use it, add the task with --cwd &quot;{top}&quot; or with --contract &quot;{contract}&quot;.</source>
         <translation>任务在 {folder} 中工作，因此不会使用 {contract}。要使用它，请在添加任务时加上 --cwd &quot;{top}&quot; 或 --contract &quot;{contract}&quot;。</translation>
     </message>
@@ -3544,6 +3784,10 @@
         <translation>共 {total} 个任务：完成 {done}，失败 {failed}，受阻 {blocked}，取消 {cancelled}，重试过 {retried}</translation>
     </message>
     <message>
+        <source>{files} changed again after the task, so nothing was undone.</source>
+        <translation>{files} 在任务之后又被更改过，因此没有撤销任何内容。</translation>
+    </message>
+    <message>
         <source>{files} files, {size} MB.</source>
         <translation>{files} 个文件，{size} MB。</translation>
     </message>
@@ -3570,6 +3814,10 @@
     <message>
         <source>{folder} is on no branch: its HEAD is detached.</source>
         <translation>{folder} 不在任何分支上：HEAD 处于分离状态。</translation>
+    </message>
+    <message>
+        <source>{folder}, on {base}</source>
+        <translation>{folder}，基于 {base}</translation>
     </message>
     <message>
         <source>{hours}h {minutes}m</source>

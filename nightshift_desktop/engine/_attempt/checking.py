@@ -1,5 +1,6 @@
 """Runs the contract's checks on an attempt's work."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from nightshift_desktop._shapes import CheckView
@@ -14,10 +15,16 @@ from nightshift_desktop.engine._base import threads
 from nightshift_desktop.tasks._lifecycle import progress
 from nightshift_desktop.wording import result_name
 
+Within = Callable[[Callable[[], Awaitable[Acceptance]]], Awaitable[Acceptance]]
+"""Has the checks run, with whatever the workspace does around them."""
 
-async def check_work(run: Run, runner: Runner, record: Record, log: TaskLog) -> Acceptance:
+
+async def check_work(
+    run: Run, runner: Runner, record: Record, log: TaskLog, within: Within = lambda run_checks: run_checks()
+) -> Acceptance:
     """Notes the results in the log, the journal and the task's verdict."""
-    acceptance = await run_acceptance(run.contract, runner, partial(_check_as_step, log))
+    run_checks = partial(run_acceptance, run.contract, runner, partial(_check_as_step, log))
+    acceptance = await within(run_checks)
     for check in acceptance.checks:
         sign = "✓" if check["result"] == Result.PASSED else "✗"
         log.note(sign, f"{result_name(check['result'])}: {check['run']}")

@@ -136,10 +136,13 @@ class AttemptRunner:
         environment = await asyncio.to_thread(
             task_environment, around.config.settings, task.environment, [self._key]
         )
-        runner = Runner(workspace.folder, environment, self.id)
+        runner = Runner(workspace.folder, await self._thread.run(workspace.variables, environment), self.id)
+        runner = await workspace.set_up(runner, self._thread, self.log.note)
+        environment = dict(runner.environment)
         await self._pass_preflight(runner)
         tools = await self._begin()
         session = await self._process.start(agent, provider, self._key, workspace.folder, environment, tools)
+        within = partial(workspace.check, thread=self._thread)
         self.conversation = Conversation(
             session,
             self.record,
@@ -148,7 +151,7 @@ class AttemptRunner:
             self.requests,
             around.config,
             workspace.run.contract,
-            partial(check_work, workspace.run, runner, self.record, self.log),
+            partial(check_work, workspace.run, runner, self.record, self.log, within),
         )
         if self.converses:
             return await self.conversation.converse()

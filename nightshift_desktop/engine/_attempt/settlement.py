@@ -12,7 +12,7 @@ from nightshift_desktop.store.tables import Entry, Task, from_pico
 from nightshift_desktop.tasks._lifecycle.attempts import Closing, Leftover, next_move
 from nightshift_desktop.tasks._state import TaskState
 from nightshift_desktop.tasks.outcomes import Ending
-from nightshift_desktop.tasks.states import Status
+from nightshift_desktop.tasks.states import STOPPED, Status
 from nightshift_desktop.tasks.transitions import Move
 
 
@@ -35,8 +35,10 @@ class Settlement:
         self._store.foresee_ending(self._attempt_id, self._ending)
         task = self._store.get(self._task_id)
         holds_task = task.attempt_id == self._attempt_id
-        has_failed = holds_task and self._move(TaskState.of(task)).status is Status.FAILED
-        self._leftover = workspace.finish(task, has_failed, last_alive)
+        status = self._move(TaskState.of(task)).status if holds_task else task.status
+        has_failed = holds_task and status == Status.FAILED
+        leftover = workspace.finish(task, has_failed, last_alive)
+        self._leftover = workspace.hand_over(leftover, has_failed) if status in STOPPED else leftover
 
     def commit(self, run_s: float = 0, context_tokens: int = 0, key_digest: str = "") -> Task:
         closing = Closing(self._attempt_id, self._ending, self._leftover, run_s, key_digest)

@@ -11,6 +11,7 @@ from nightshift_desktop.store._step_log import steps_file
 from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Mark, Task
+from nightshift_desktop.tasks._branch import Review
 from nightshift_desktop.tasks.states import FINISHED
 
 _TO_FORGET = "runs_to_forget"
@@ -29,8 +30,12 @@ class Retention:
     def prune(self) -> bool:
         """Whether anything was removed. Blocks."""
         with self._database.reading() as session:
-            if not (self._expired(session) or _still_to_forget(session)):
+            if not ((expired := self._expired(session)) or _still_to_forget(session)):
                 return False
+            on_branches = select(Task).where(col(Task.id).in_(expired), col(Task.workdir).is_not(None))
+            to_release = session.exec(on_branches).all()
+        for task in to_release:
+            self._workspaces.release(task)
         with self._database.writing() as session:
             expired = self._expired(session)
             # Noted in the same transaction, so that a crash leaves no files behind for good.
@@ -49,7 +54,9 @@ class Retention:
         now = time.time()
         oldest = now - self._config.settings.queue.history_days * 86_400
         is_old = (col(Task.ended_at) < oldest, col(Task.status).in_(FINISHED), col(Task.reported))
-        tasks = select(Task.id).where(*is_old).limit(_PRUNED_AT_ONCE)
+        has_branch = col(Task.branch)["tip"].as_string().is_not(None)
+        awaits_review = has_branch & (col(Task.review) == Review.PENDING)
+        tasks = select(Task.id).where(*is_old, ~awaits_review).limit(_PRUNED_AT_ONCE)
         runs = select(FolderRun.id).where(func.coalesce(FolderRun.closed_at, now) < oldest)
         return [*session.exec(tasks), *session.exec(runs)]
 

@@ -11,6 +11,7 @@ from nightshift_desktop.contract.extensions import extension_digests
 from nightshift_desktop.contract.file import find_contract, with_flags
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.agents import Agents
+from nightshift_desktop.engine._branching.planning import plan_delivery, workdir_of
 from nightshift_desktop.engine._queue.conversations import Conversations
 from nightshift_desktop.engine._queue.currency import choose_currency, is_chosen
 from nightshift_desktop.engine._queue.order import Order, Target, given_contract
@@ -68,6 +69,7 @@ class Intake:
 
     def edit(self, task_id: str, draft: Task) -> Task:
         Path(draft.folder).mkdir(parents=True, exist_ok=True)
+        draft.workdir = workdir_of(self._home, self._store.get(task_id).id, draft)
         return self._store.edit(task_id, draft)
 
     def withdraw(self, task_id: str) -> Task:
@@ -116,7 +118,7 @@ class Intake:
         contract = find_contract(folder) if order.contract is None else given_contract(order.contract)
         contract = with_flags(contract, order.check, order.forbid, order.max_cost, order.on_failure)
         session_id = order.target.session_id or None
-        return Task(
+        task = Task(
             id=task_id,
             created_at=now,
             prompt=prompt,
@@ -138,6 +140,8 @@ class Intake:
             status=Status.QUEUED,
             currency=settings.currency,
         )
+        plan_delivery(task, order, self._home, settings)
+        return task
 
     def _folder_for(self, order: Order, task_id: str) -> Path:
         if named := order.target.cwd or self._config.settings.default_folder:

@@ -99,5 +99,6 @@ def waiting_tasks(session: Session) -> list[Candidate]:
 
 
 def _busy_folders(session: Session) -> dict[str, str]:
-    query = select(Task.id, Task.folder).where(Task.id == Attempt.task_id, col(Attempt.ended_at).is_(None))
+    place = func.coalesce(Task.workdir, Task.folder)
+    query = select(Task.id, place).where(Task.id == Attempt.task_id, col(Attempt.ended_at).is_(None))
     return dict(session.exec(query).all())

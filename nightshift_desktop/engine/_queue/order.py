@@ -47,6 +47,11 @@ class Order(Body):
     forbid: list[str] = []
     max_cost: float | None = None
     on_failure: str | None = None
+    delivery: Literal["branch", "in-place"] | None = None
+    """Where it works. If it is not given, the contract decides, and then the settings."""
+    base: Word | None = None
+    with_changes: bool = False
+    setup: Word | None = None
     terminal: dict[str, str] = {}
     """The variables of the terminal that adds it. Only PATH and those of toolchains are stored."""
     env: dict[str, str] = {}

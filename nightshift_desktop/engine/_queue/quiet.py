@@ -42,7 +42,7 @@ class QuietFolders:
 
     def is_quiet(self, task: Candidate, now: float, on_news: Callable[[], None]) -> bool:
         """If it is not known to be, this has a look in the background, and then calls `on_news`."""
-        if task.run_now_at is not None or self._config.settings.queue.quiet_s == 0:
+        if task.run_now_at is not None or task.workdir or self._config.settings.queue.quiet_s == 0:
             return True
         quiet = self.by_task.setdefault(task.id, Quiet(waiting_since=now))
         if quiet.until <= quiet.checked_at and 0 <= now - quiet.checked_at < _STAYS_TRUE_S:

@@ -18,6 +18,7 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Entry, FolderRun, Task
+from nightshift_desktop.tasks._branch import branch_of
 from nightshift_desktop.tasks._lifecycle import undoing
 from nightshift_desktop.tasks.states import Status
 
@@ -45,10 +46,15 @@ class Review:
             # A task has one status, which is the one in its row.
             brief["status"] = subject.status
             brief["reason"] = outcome_in_words(subject.outcome, subject.detail)
+        if isinstance(subject, Task) and subject.branch is not None:
+            # The snapshots in a private copy are the guard's, and go with the copy.
+            brief["snapshots"] = []
+            brief["undo"] = f"nightshift discard {subject.id}" if branch_of(subject).has_work else None
         return brief
 
-    def diff(self, subject: Subject) -> DiffView:
-        return self._workspaces.of(subject).diff()
+    def diff(self, subject: Subject, since: str | None = None) -> DiffView:
+        workspace = self._workspaces.of(subject)
+        return workspace.diff_since(since) if since else workspace.diff()
 
     def rollback(self, subject: Subject, to: str | None, confirmed: bool, overwrite: bool) -> RollbackPlan:
         """Unless it is confirmed, this only gives the plan."""

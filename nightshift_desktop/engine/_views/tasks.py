@@ -6,6 +6,7 @@ from sqlmodel import Session
 
 from nightshift_desktop._shapes import AttemptView, PreflightView, TargetView, TaskDetails, TaskView
 from nightshift_desktop._stored_words import translated, translated_findings
+from nightshift_desktop.engine._views.delivery import delivery_of, delivery_warnings
 from nightshift_desktop.engine._views.reasons import outcome_in_words, reason_of
 from nightshift_desktop.engine._views.undoing import was_partial
 from nightshift_desktop.engine._views.values import money_of, ms
@@ -15,6 +16,7 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.queries import attempts_of
 from nightshift_desktop.store.tables import Attempt, Task
+from nightshift_desktop.tasks._branch import title_of
 from nightshift_desktop.tasks._eligibility import Picture
 from nightshift_desktop.tasks.states import Status
 
@@ -37,7 +39,10 @@ class TaskViews:
         reason = reason_of(task, self.picture, self._settings, self.held)
         return {
             "id": task.id,
+            "title": title_of(task.prompt),
             "prompt": task.prompt,
+            "delivery": delivery_of(task),
+            "review": task.review,
             "target": _target(task),
             "status": task.status,
             "reason": reason.words or None,
@@ -85,7 +90,7 @@ class TaskViews:
         }
 
     def _warnings(self, task: Task) -> list[str]:
-        warnings = self._budget_warnings(task)
+        warnings = self._budget_warnings(task) + delivery_warnings(task)
         if task.unmetered:
             warnings.insert(0, tr("The agent answered, but the gate saw no request, so the cost is unknown."))
         if task.ended_at is None and (preflight := _preflight(task)):

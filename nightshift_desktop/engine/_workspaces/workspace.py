@@ -1,15 +1,21 @@
 """What the engine asks of the place where a task works."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nightshift_desktop._shapes import DiffView, RollbackPlan
+from nightshift_desktop.engine._base.threads import Threads
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.language import tr
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._lifecycle.attempts import Leftover
 
 if TYPE_CHECKING:
+    from nightshift_desktop.contract.acceptance import Acceptance
+    from nightshift_desktop.contract.commands import Runner
     from nightshift_desktop.contract.guard import Action, Verdict
     from nightshift_desktop.contract.run import Run
 
@@ -17,8 +23,9 @@ if TYPE_CHECKING:
 class Workspace(ABC):
     """The place of one task, or of one run outside the queue. Every call blocks.
 
-    An attempt calls `try_lock`, `prepare`, `begin`, `judge` for each action, `finish` and `unlock`, in that
-    order. `diff` and `plan_rollback` write nothing, and may be called at any time.
+    An attempt calls `try_lock`, `prepare`, `set_up`, `begin`, `judge` for each action, `check`, `finish`,
+    `hand_over` and `unlock`, in that order. `set_up` and `check` do their blocking work on the given thread.
+    `diff` and `plan_rollback` write nothing, and may be called at any time.
     """
 
     folder: Path
@@ -43,6 +50,25 @@ class Workspace(ABC):
     @abstractmethod
     def prepare(self) -> None:
         """Raises NightshiftError if no work can be done there."""
+
+    def variables(self, environment: Mapping[str, str]) -> dict[str, str]:
+        """The environment of the processes that run there."""
+        return dict(environment)
+
+    async def set_up(self, runner: "Runner", thread: Threads, note: Callable[[str, str], None]) -> "Runner":
+        """Runs what must run before the agent, and gives the runner for all that follows."""
+        return runner
+
+    async def check(self, run_checks: Callable[[], Awaitable["Acceptance"]], thread: Threads) -> "Acceptance":
+        """Has the contract's checks run on the work as it is now."""
+        return await run_checks()
+
+    def hand_over(self, leftover: Leftover, has_failed: bool) -> Leftover:
+        """After `finish`, if the task has stopped and is not merely waiting to go on."""
+        return leftover
+
+    def diff_since(self, commit: str) -> DiffView:
+        raise BadInput(tr("Only a task on a branch has commits to compare with."))
 
     @abstractmethod
     def begin(self) -> None:

@@ -76,7 +76,7 @@ def ended(task: TaskState, closing: Closing, move: Move, now: float, tail_positi
     if move.to_tail:
         task = replace(task, position=tail_position)
     task = _moved(task, closing.ending, move, now)
-    if task.status == Status.PAUSED and closing.leftover:
+    if task.status == Status.PAUSED and closing.leftover and task.branch is None:
         task = replace(task, keeps_folder=True)
     return task
 
@@ -85,7 +85,7 @@ def _ended_late(task: TaskState, closing: Closing) -> TaskState:
     if task.status == Status.CANCELLED:
         return replace(task, run_s=task.run_s + closing.run_s)
     if closing.leftover:
-        return replace(task, keeps_folder=closing.leftover.has_changes)
+        return replace(task, keeps_folder=closing.leftover.has_changes and task.branch is None)
     return task
 
 
@@ -94,7 +94,7 @@ def _with_leftover(task: TaskState, leftover: Leftover | None) -> TaskState:
         return task
     if leftover.rolled_back:
         task = work_undone(task)
-    return replace(task, keeps_folder=leftover.has_changes)
+    return replace(task, keeps_folder=leftover.has_changes and task.branch is None)
 
 
 def _with_trouble_noted(task: TaskState, closing: Closing, move: Move, now: float) -> TaskState:

@@ -5,6 +5,7 @@ from typing import Any
 
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.language import tr
+from nightshift_desktop.tasks._branch import Review
 from nightshift_desktop.tasks._lifecycle.steps import back_in_line, halted, with_message
 from nightshift_desktop.tasks._messages import WRITTEN_BY_USER, MessageKind
 from nightshift_desktop.tasks._state import TaskState
@@ -28,7 +29,8 @@ def cancel(task: TaskState, now: float) -> TaskState:
     """An attempt under way loses the task at once, and winds down by itself."""
     require(task, Control.CANCEL)
     task = halted(task, Status.CANCELLED, Ending(Outcome.CANCELLED), now)
-    return replace(task, refused_key=None)
+    has_nothing_to_review = task.started_at is None
+    return replace(task, refused_key=None, review=Review.DISCARDED if has_nothing_to_review else task.review)
 
 
 def pause(task: TaskState, now: float) -> TaskState:
@@ -85,7 +87,9 @@ def change_terms(task: TaskState, contract: dict[str, Any], concerns_agent: bool
 
 def keep(task: TaskState) -> TaskState:
     require(task, Control.KEEP)
-    return replace(task, keeps_folder=False, seen=True)
+    # Only accepting lands a branch.
+    review = Review.ACCEPTED if task.branch is None and not task.rolled_back else task.review
+    return replace(task, keeps_folder=False, seen=True, review=review)
 
 
 def _allowed_out(task: TaskState) -> TaskState:
@@ -114,6 +118,7 @@ def _queued_afresh(task: TaskState) -> TaskState:
         ended_at=None,
         last_error=None,
         seen=False,
+        review=Review.PENDING,
         preflight=None,
         refused_key=None,
         asked_for=None,

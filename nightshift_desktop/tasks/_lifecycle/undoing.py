@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from nightshift_desktop.tasks._branch import Review
 from nightshift_desktop.tasks._lifecycle.steps import with_message
 from nightshift_desktop.tasks._messages import WRITTEN_BY_USER, MessageKind
 from nightshift_desktop.tasks._state import TaskState
+from nightshift_desktop.tasks.states import STOPPED
 
 
 def work_undone(task: TaskState) -> TaskState:
@@ -25,7 +27,9 @@ def work_remains(task: TaskState) -> TaskState:
 def rolled_back_by_user(task: TaskState, to_start: bool, remains: bool) -> TaskState:
     """The user has dealt with it, so it no longer holds other tasks back."""
     task = work_remains(task) if remains else work_undone(task)
-    return replace(task, seen=True, rolled_back=to_start or not remains, left_open_at=None)
+    rolled_back = to_start or not remains
+    review = Review.DISCARDED if rolled_back and task.status in STOPPED else Review.PENDING
+    return replace(task, seen=True, rolled_back=rolled_back, left_open_at=None, review=review)
 
 
 def last_snapshot_taken(task: TaskState) -> TaskState:

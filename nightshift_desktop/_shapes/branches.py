@@ -1,0 +1,85 @@
+"""Where a task's work is, how several tasks fit together, and what the user decided."""
+
+from typing import NotRequired, TypedDict
+
+
+class DeliveryView(TypedDict):
+    """Where a task works. Work in place has only `mode` and `workdir`.
+
+    `branch` and `commit` are None until there is work on a branch. `workdir` may have been removed.
+    """
+
+    mode: str
+    branch: str | None
+    base: str | None
+    commit: str | None
+    workdir: str
+    repository: NotRequired[str]
+    start: NotRequired[str | None]
+    withChanges: NotRequired[bool]
+    leftOut: NotRequired[list[str]]
+    # Of what would be accepted: the files that changed, and the lines.
+    files: NotRequired[int]
+    added: NotRequired[int]
+    removed: NotRequired[int]
+
+
+ConflictView = TypedDict("ConflictView", {"task": str, "with": list[str], "files": list[str]})
+"""A task that does not merge after the tasks in `with`, or if there are none, with the base itself."""
+
+
+class BreakageView(TypedDict):
+    """A task that merges, but with which a check fails."""
+
+    task: str
+    check: str
+    output: str
+
+
+class TogetherView(TypedDict):
+    """How a repository's unreviewed branches fare when they are merged in order on their base.
+
+    `tasks` are those that merge and, if `verdict` is "passed", pass together. `verdict` is None until the
+    checks have run. `breaks` is the first task in `broken`.
+    """
+
+    folder: str
+    base: str
+    tasks: list[str]
+    conflicts: list[ConflictView]
+    broken: list[BreakageView]
+    breaks: str | None
+    titles: dict[str, str]
+    verdict: str | None
+    problem: str | None
+
+
+class DecisionView(TypedDict):
+    """What came of accepting, discarding or restoring one task. `reason` says why not, unless it is `ok`."""
+
+    id: str
+    title: str
+    ok: bool
+    review: str | None
+    reason: str | None
+    base: str | None
+    commit: str | None
+    undo: str | None
+
+
+class PullRequestView(TypedDict):
+    """What `pr` would publish or, if `pushed`, did. Unless `opened`, `url` is the page to open it on."""
+
+    id: str
+    remote: str
+    address: str
+    branch: str
+    base: str
+    title: str
+    body: str
+    commits: list[str]
+    files: list[str]
+    pushed: bool
+    opened: bool
+    url: str | None
+    problem: str | None

@@ -1,0 +1,65 @@
+"""Puts what is in a task's copy on its branch, and takes a branch away again."""
+
+from nightshift_desktop._branches.delivery import commit_work, deliver, without_carried
+from nightshift_desktop._branches.private_copy import PrivateCopy
+from nightshift_desktop._branches.repository import Repository
+from nightshift_desktop.engine._branching.records import BranchRecords
+from nightshift_desktop.errors import WrongState
+from nightshift_desktop.language import tr
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks._branch import branch_of, title_of
+from nightshift_desktop.tasks._messages import MessageKind
+
+
+def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
+    """Blocks, and may be repeated. Unless something is stranded there, the copy can then be removed."""
+    branch = branch_of(task)
+    repository = copy.repository
+    state = copy.state
+    title = title_of(task.prompt)
+    committed = commit_work(copy, commit_message(task))
+    commit = committed.commit
+    facts: dict[str, object] = {"stranded": committed.stranded, "update_wanted": False}
+    if state.carried:
+        alone = None if branch.needs_edits else without_carried(copy, commit, title)
+        facts["needs_edits"] = alone is None
+        commit = alone or commit
+    is_empty = copy.git.tree_of(commit) == copy.git.tree_of(state.floor) and not state.new_start
+    with records.lock(task):
+        if not is_empty:
+            delivered = deliver(copy, commit, branch.name or state.branch, title)
+            facts |= {
+                "name": delivered.branch,
+                "tip": delivered.commit,
+                "start": state.new_start or branch.start,
+            }
+        task = records.record_work(task, repository, **facts)
+    if committed.stranded:
+        state.floor = commit if state.carried is None else state.floor
+        state.new_start = None
+        copy.mark_ready()
+    return task
+
+
+def commit_message(task: Task) -> str:
+    """The first commit has the task's title, and a later one the reply that led to it."""
+    branch = branch_of(task)
+    if branch.update_wanted:
+        return f"Bring the work up to date with {branch.base}"
+    is_reply = branch.tip is not None and task.message_kind == MessageKind.REPLY
+    return title_of(task.message if is_reply else task.prompt)
+
+
+def drop_branch(task: Task, repository: Repository) -> None:
+    """Deletes the branch, and keeps its commits under a ref of Nightshift's. Blocks."""
+    name = branch_of(task).name
+    tip = name and repository.tip(name)
+    if not name or not tip:
+        return
+    if checkout := repository.checkout_of(name):
+        cause = tr('The branch "{branch}" is checked out in {folder}.').format(
+            branch=name, folder=checkout.root
+        )
+        raise WrongState(cause, tr("Switch to another branch there first."))
+    repository.pin(task.id, "tip", tip)
+    repository.delete_branch(name, tip)

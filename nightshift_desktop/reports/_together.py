@@ -1,0 +1,21 @@
+"""What the joint check found, in words."""
+
+from nightshift_desktop._shapes import TogetherView
+from nightshift_desktop.language import tr
+from nightshift_desktop.text import headline
+
+
+def troubles_in_words(joint: TogetherView) -> dict[str, str]:
+    """For each task that does not fit in, a sentence that says why."""
+    titles = joint["titles"]
+    said = {}
+    for conflict in joint["conflicts"]:
+        others = ", ".join(f'"{titles[other]}"' for other in conflict["with"]) or joint["base"]
+        files = headline(", ".join(conflict["files"]), 300)
+        sentence = tr('"{title}" conflicts with {others} in {files}.')
+        said[conflict["task"]] = sentence.format(title=titles[conflict["task"]], others=others, files=files)
+    for breakage in joint["broken"]:
+        sentence = tr('"{title}" merges, but then `{check}` fails.')
+        check = headline(breakage["check"])
+        said[breakage["task"]] = sentence.format(title=titles[breakage["task"]], check=check)
+    return said

@@ -1,0 +1,29 @@
+"""A branch task as a user meets it: a real app, the commands, and shell tasks."""
+
+from tests.support.app import cli, cli_json
+from tests.support.repositories import checkout_state, git, subjects, write
+
+
+def test_from_add_to_accept(project, app):
+    root = project.root
+    write(root, {"other.txt": "half written"})
+    before = checkout_state(root)
+    added = cli("add", "echo new > new.txt", "--agent=shell", "--branch", "--check=test -f new.txt", cwd=root)
+    assert "uncommitted edits are left out: other.txt" in added.stderr
+    task = app.until(added.stdout.split()[0], "done")
+    assert (task["verdict"], task["review"]) == ("passed", "pending")
+    assert task["delivery"]["branch"] == "nightshift/echo-new-new-txt"
+    assert checkout_state(root) == before
+    assert app.get("diff", id=task["id"])["changes"] == [
+        {"path": "new.txt", "kind": "added", "oldPath": None, "added": 1, "removed": 0}
+    ]
+
+    assert cli_json("discard", task["id"])[0]["review"] == "discarded"
+    assert git(root, "branch", "--list", "nightshift/*") == ""
+    assert "Restored" in cli("restore", task["id"]).stdout
+    accepted = cli("accept", "--all", cwd=root).stdout
+    assert "Landed on main" in accepted
+    assert "reset --keep" in accepted
+    assert subjects(root, "main") == ["Start", "echo new > new.txt"]
+    assert git(root, "status", "--porcelain") == " M other.txt"
+    assert list(app.home.copies.iterdir()) == []
