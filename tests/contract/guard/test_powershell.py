@@ -232,7 +232,7 @@ def test_bash_reaches_powershell_too(judge):
         "& {" * 100 + "ls" + "}" * 100,
         "function f { f }; f",
         "$c = 'iex $c'; iex $c",
-        "1..20 | % { 1..20 | % { 1..20 | % { ls; ls; ls } } }",
+        "1..20 | % { 1..20 | % { ls" + " a" * 600 + " } }",
         "echo 'unclosed",
         "pwsh -enc A",
     ],
