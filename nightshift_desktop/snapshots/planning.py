@@ -120,7 +120,9 @@ class Rollback:
             self._leave(path, trail)
             return
         now = self._trees.entry_at(self._now, path)
-        undo = RepositoryUndo(self._trees, self._folder, path, trail.edits, now, overwrite)
+        undo = RepositoryUndo(
+            self._trees, self._folder, path, trail.edits, now, overwrite, list(self._beyond.vanished)
+        )
         self.conflicts |= undo.conflicts
         self._uncertain |= undo.uncertain
         self._worktree_links |= undo.links

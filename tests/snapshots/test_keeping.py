@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -14,7 +15,8 @@ from nightshift_desktop.snapshots import authorship, coverage, survey
 from nightshift_desktop.snapshots._merge import merged
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.history import History
-from tests.snapshots.folders import attempt, changed, contents, linux_only, texts, write
+from nightshift_desktop.snapshots.store import store_path
+from tests.snapshots.folders import attempt, changed, contents, linux_only, posix_only, texts, write
 from tests.snapshots.repositories import Checkout
 
 
@@ -128,6 +130,34 @@ def test_a_stash_that_swallowed_an_excluded_folder_is_kept(root, folder):
     plan = history.rollback()
     assert (plan.caveats.vanished, plan.caveats.uncertain) == (["data"], [".git/refs/stash"])
     assert (repo.git("show", "stash^3:data/set"), (folder / "a").read_text()) == ("the only copy", "user\n")
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_an_only_copy_in_the_tasks_commit_or_index_outlasts_a_clean_up(root, folder, committed):
+    repo = Checkout.new(folder)
+    write(folder, {"data/set": "the only copy"})
+    history = History(root, folder, "run", ["data/"])
+    with attempt(history):
+        repo.git("add", "data")
+        blob = repo.git("rev-parse", ":data/set")
+        if committed:
+            repo.git("commit", "-m", "Add the data")
+            repo.git("rm", "--cached", "data/set")
+        shutil.rmtree(folder / "data")
+    assert history.rollback().partial
+    repo.forget_and_prune()
+    assert repo.git("show", blob) == "the only copy"
+
+
+@posix_only
+def test_snapshots_of_the_first_format_roll_back_line_by_line(root, folder):
+    (stored,) = (Path(__file__).parents[1] / "store/homes/0001/home/snapshots").iterdir()
+    root.mkdir(parents=True)
+    shutil.copyfile(stored, store_path(root, folder.resolve()))
+    write(folder, {"notes.txt": "mine\none\ntwo\n三\n"})
+    (folder / "notes.txt").chmod(0o644)
+    assert not History(root, folder, "afe8a41d").rollback().partial
+    assert texts(folder) == {"notes.txt": "mine\none\ntwo\n", "old.txt": "old\n"}
 
 
 def test_what_changed_after_a_crash_is_of_uncertain_author(history, folder, monkeypatch):

@@ -41,7 +41,7 @@ class RepositoryRecord:
         states = [one for stretch in self.stretches for one in (stretch.before, stretch.after)]
         self.parts = Parts(trees.store, [*states, self.now] if now else states)
         self.trails: dict[str, Trail] = {}
-        # Each earlier state from which the task removed something, with the reflog lines among that.
+        # Each earlier state from which the run removed something, with the reflog lines among that.
         self.losses: list[tuple[GitDirectory, dict[str, set[str]]]] = []
         self._has_lost_objects: list[GitDirectory] = []
         for stretch in self.stretches:
@@ -107,10 +107,10 @@ class RepositoryRecord:
                 trail.follow(Edit(part, trail.before, trail.before, "rollback"))
 
     def _follow_losses(self, stretch: Stretch) -> None:
-        before, after, edit = stretch
-        if edit.by != "rollback":
-            self.losses.append((before, lost_events(before, after)))
-            self._has_lost_objects.append(before)
+        """Rollbacks count too: one by the first release put back the whole directory, and lost stashes."""
+        before, after, _ = stretch
+        self.losses.append((before, lost_events(before, after)))
+        self._has_lost_objects.append(before)
         self._has_lost_objects = [old for old in self._has_lost_objects if lost_objects(old, after)]
         for _, events in self.losses:
             for ref in list(events):

@@ -11,11 +11,11 @@ from nightshift_desktop.snapshots._git.parts import SECTION, STAGED, Parts, file
 from nightshift_desktop.snapshots._git.record import RepositoryRecord
 from nightshift_desktop.snapshots._git.witness import event_in, worktree_link
 from nightshift_desktop.snapshots.authorship import Trail
-from nightshift_desktop.snapshots.coverage import _folders_above, join
+from nightshift_desktop.snapshots.coverage import _folders_above, join, parent_of
 from nightshift_desktop.snapshots.entries import Edit, Entry, is_directory
 from nightshift_desktop.snapshots.trees import Trees
 
-# Commits that an overwritten ref led to stay reachable from here.
+# Commits stay reachable from here if they may be someone else's, or hold an only copy.
 KEPT = "refs/nightshift/kept/"
 
 
@@ -23,8 +23,16 @@ class RepositoryUndo:
     """`result` is the git directory as it should become. The sets hold paths from the task's folder."""
 
     def __init__(
-        self, trees: Trees, folder: Path, path: str, edits: Sequence[Edit], now: Entry | None, overwrite: bool
+        self,
+        trees: Trees,
+        folder: Path,
+        path: str,
+        edits: Sequence[Edit],
+        now: Entry | None,
+        overwrite: bool,
+        vanished: Sequence[str],
     ) -> None:
+        """`vanished` are paths that no snapshot holds, and that the task's commits or index now may."""
         self.conflicts: set[str] = set()
         # Each path of uncertain author, and whether it replaced something that was there before.
         self.uncertain: dict[str, bool] = {}
@@ -41,13 +49,15 @@ class RepositoryUndo:
         if not edits:
             return
         self._overwrite = overwrite
+        self._vanished = vanished
         self._record = RepositoryRecord(trees, folder, path, edits, self.result)
         self._now = self._record.now
         self._current = self._record.parts.of(self._now)
         self._wanted: dict[str, Entry | None] = {}
         self._staying: set[str] = set()
-        self._displaced: set[str] = set()
+        self._displaced: dict[str, str] = {}
         self._judge_parts()
+        self._spare_only_copies()
         self._spare_worktrees()
         self._spare_refs_in_the_way()
         self._keep_checkout_whole()
@@ -64,8 +74,8 @@ class RepositoryUndo:
             may_overwrite = self._overwrite and not is_shared and not trail.is_unknown_addition
             if not is_locked and (not is_disputed or may_overwrite):
                 self._wanted[part] = trail.before
-                if is_disputed and is_ref(part) and state and not branch_of(state.digest):
-                    self._displaced.add(state.digest)
+                if (is_disputed or self._vanished) and is_ref(part) and state and not branch_of(state.digest):
+                    self._displaced[part] = state.digest
                 continue
             self._staying.add(part)
             if not (is_locked or is_shared or trail.is_unknown_addition):
@@ -89,6 +99,14 @@ class RepositoryUndo:
         """Whether a git command is at work on it. A lock that the task left behind is removed instead."""
         lock = path + ".lock"
         return lock in self._current and lock not in self._record.trails
+
+    def _spare_only_copies(self) -> None:
+        """What has vanished stays staged."""
+        top = parent_of(self._record.path)
+        gone = tuple(path + "/" for path in self._vanished)
+        for part in [part for part in self._wanted if part.startswith(STAGED) and part in self._current]:
+            if f"{join(top, part.removeprefix(STAGED))}/".startswith(gone):
+                self._hold(part)
 
     def _spare_worktrees(self) -> None:
         """A branch that another worktree has checked out is not moved under it."""
@@ -163,7 +181,7 @@ class RepositoryUndo:
             draft.set_sections({part.removeprefix(SECTION): _value(one) for part, one in sections.items()})
         if staged:
             self._restage(draft, staged)
-        kept = {KEPT + commit: commit for commit in self._displaced}
+        kept = {KEPT + commit: commit for part, commit in self._displaced.items() if part in refs}
         draft.move_refs({name: _value(state) for name, state in refs.items()} | kept)
         self._restore_losses(draft, [name for name in refs if name not in self._now.refs])
         for path, edits in record.submodules().items():
@@ -208,7 +226,7 @@ class RepositoryUndo:
             # Someone removed it after the task.
             return
         undo = RepositoryUndo(
-            record.trees, record.folder, join(record.path, path), edits, now, self._overwrite
+            record.trees, record.folder, join(record.path, path), edits, now, self._overwrite, self._vanished
         )
         self.conflicts |= undo.conflicts
         self.uncertain |= undo.uncertain
