@@ -13,6 +13,7 @@ from nightshift_desktop import __version__
 # These are imported by name at run time, where PyInstaller cannot see it.
 LATE_IMPORTS = [
     *collect_submodules("nightshift_desktop"),
+    *collect_submodules("apprise"),
     *collect_submodules("holidays"),
     *collect_submodules("keyring.backends"),
     *collect_submodules("pygments.lexers"),
@@ -38,6 +39,8 @@ analysis = Analysis(
             for file in (ROOT / "resources").rglob("*")
             if file.is_file() and "__pycache__" not in file.parts
         ),
+        # Apprise finds its services by listing their source files.
+        *collect_data_files("apprise", include_py_files=True),
         *collect_data_files("tzdata"),
         *collect_data_files("holidays"),
         *copy_metadata("keyring"),

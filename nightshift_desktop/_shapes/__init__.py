@@ -37,6 +37,17 @@ from nightshift_desktop._shapes.contract import (
     StepView,
     VerdictView,
 )
+from nightshift_desktop._shapes.evening import (
+    AddressView,
+    ChoreView,
+    CostRange,
+    ProjectChoices,
+    ProjectView,
+    RoutineView,
+    SkippedRun,
+    Spoiler,
+    Tonight,
+)
 from nightshift_desktop._shapes.money import Amounts, Money, Phase, PriceView, TariffView, TokensView
 from nightshift_desktop._shapes.queue import (
     AttemptView,
@@ -67,6 +78,7 @@ from nightshift_desktop._shapes.reports import (
 __all__ = [
     "ActionView",
     "ActivityStep",
+    "AddressView",
     "Allowance",
     "Amounts",
     "AttemptView",
@@ -78,9 +90,11 @@ __all__ = [
     "ChangeView",
     "CheckCause",
     "CheckView",
+    "ChoreView",
     "ConflictView",
     "Controlled",
     "Conversation",
+    "CostRange",
     "CoverageView",
     "DecisionView",
     "DeliverableView",
@@ -100,6 +114,8 @@ __all__ = [
     "PlannedRefusal",
     "PreflightView",
     "PriceView",
+    "ProjectChoices",
+    "ProjectView",
     "PullRequestView",
     "QueuePause",
     "ReportLine",
@@ -110,9 +126,12 @@ __all__ = [
     "RollbackPlan",
     "RollbackStep",
     "RollbackSummary",
+    "RoutineView",
+    "SkippedRun",
     "SnapshotView",
     "Spend",
     "SpendInCurrencies",
+    "Spoiler",
     "State",
     "StepView",
     "TargetView",
@@ -122,5 +141,6 @@ __all__ = [
     "TaskView",
     "TogetherView",
     "TokensView",
+    "Tonight",
     "VerdictView",
 ]

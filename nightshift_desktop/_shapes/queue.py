@@ -37,6 +37,7 @@ class TaskView(Money):
     priority: int
     notBefore: int | None
     maxCost: float | None
+    routine: str | None
     sessionId: str | None
     answer: str | None
     verdict: str | None
@@ -73,6 +74,7 @@ class TaskDetails(TaskView):
     contract: dict[str, Any]
     timeLimit: float | None
     noSnapshot: bool
+    attachments: list[str]
     askedFor: str | None
     log: str
     environment: list[str]
@@ -161,6 +163,7 @@ class Enqueued(TypedDict):
     ok: bool
     taskId: str
     task: TaskDetails
+    tasks: list[TaskDetails]
     appRunning: bool
     problems: list[str]
 

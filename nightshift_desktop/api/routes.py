@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import AliasChoices, Field
 
 from nightshift_desktop._shapes import DecisionView
+from nightshift_desktop.api import _evening
 from nightshift_desktop.engine._queue.order import Body, Word
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
@@ -79,6 +80,11 @@ READS: dict[str, Handler] = {
     "brief": lambda service, given: service.brief(*given.run),
     "diff": lambda service, given: service.diff(*given.run, given.since),
     "diag": lambda service, given: service.diagnosis(),
+    "tonight": lambda service, given: service.tonight(afresh=True),
+    "routines": lambda service, given: service.routines.all(),
+    "chores": lambda service, given: service.routines.chores(),
+    "project": lambda service, given: service.projects.of(_required(given.cwd, "cwd")),
+    "notify": lambda service, given: service.notices.addresses(),
 }
 _CONTROLS: dict[str, Handler] = {
     "task/cancel": lambda service, given: service.cancel(given.task),
@@ -108,15 +114,17 @@ _ACTIONS: dict[str, Handler] = {
     "leave-out": lambda service, given: service.branches.leave_out(given.task, given.paths),
     "pr": lambda service, given: service.branches.pr(given.task, given.yes),
 }
-WRITES = ("enqueue", *_CONTROLS, *_ACTIONS)
+WRITES = ("enqueue", *_evening.WRITES, *_CONTROLS, *_ACTIONS)
 
 
 async def answer(service: Service, route: str, given: Mapping[str, Any]) -> Any:
     await service.follow_settings()
     if route == "enqueue":
-        task = await service.enqueue(given)
+        tasks = await service.enqueue_all(given)
         app = {"appRunning": service.runtime is not None, "problems": service.problems}
-        return {"ok": True, "taskId": task["id"], "task": task, **app}
+        return {"ok": True, "taskId": tasks[0]["id"], "task": tasks[0], "tasks": tasks, **app}
+    if route in _evening.WRITES:
+        return await _evening.WRITES[route](service, given)
     arguments = validated(given, Arguments, source=tr("The request"))
     await service.branches.notice()
     if route in _CONTROLS:

@@ -17,6 +17,7 @@ _COMMANDS = {
     "overview": ("status", "report", "tariff"),
     "contract": ("init", "preflight", "check", "step", "brief", "diff", "rollback", "skill"),
     "setup": ("serve", "demo", "exec", "key", "doctor"),
+    "_evening": ("tonight", "routines", "checks", "notify"),
     "_completion": ("completion",),
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 _GROUPS = {
-    "In the evening": ("add", "edit", "tonight", "routines", "sessions"),
+    "In the evening": ("add", "edit", "tonight", "routines", "checks", "sessions"),
     "While it runs": ("status", "list", "show", "wait", "pause", "resume", "run-now", "cancel"),
     "In the morning": (
         "morning", "brief", "diff", "together", "accept", "discard", "restore", "update", "leave-out", "pr",

@@ -15,21 +15,26 @@ from nightshift_desktop.language import set_language, tr
 
 if TYPE_CHECKING:
     from nightshift_desktop._shapes import (
+        AddressView,
         Brief,
+        ChoreView,
         Controlled,
         Conversation,
         DecisionView,
         Diagnosis,
         DiffView,
         Enqueued,
+        ProjectView,
         PullRequestView,
         ReportsOverview,
         ReportView,
         RollbackPlan,
+        RoutineView,
         State,
         TariffView,
         TaskDetails,
         TogetherView,
+        Tonight,
         VerdictView,
     )
     from nightshift_desktop.engine.service import Service
@@ -66,6 +71,16 @@ def get(route: Literal["brief"], **given: Any) -> Brief: ...
 def get(route: Literal["diff"], **given: Any) -> DiffView: ...
 @overload
 def get(route: Literal["diag"], **given: Any) -> Diagnosis: ...
+@overload
+def get(route: Literal["tonight"], **given: Any) -> Tonight: ...
+@overload
+def get(route: Literal["routines"], **given: Any) -> list[RoutineView]: ...
+@overload
+def get(route: Literal["chores"], **given: Any) -> list[ChoreView]: ...
+@overload
+def get(route: Literal["project"], **given: Any) -> ProjectView: ...
+@overload
+def get(route: Literal["notify"], **given: Any) -> list[AddressView]: ...
 def get(route: str, **given: Any) -> Any:
     """Reads from a route. A new route needs an overload here, which gives its shape."""
     return _ask("GET", route, given)
@@ -89,6 +104,14 @@ def post(route: Literal["update", "leave-out"], **given: Any) -> TaskDetails: ..
 def post(route: Literal["pr"], **given: Any) -> PullRequestView: ...
 @overload
 def post(route: ControlRoute, **given: Any) -> Controlled: ...
+@overload
+def post(
+    route: Literal["routine/edit", "routine/pause", "routine/resume", "routine/remove"], **given: Any
+) -> list[RoutineView]: ...
+@overload
+def post(route: Literal["project/save"], **given: Any) -> ProjectView: ...
+@overload
+def post(route: Literal["notify/add", "notify/remove", "notify/test"], **given: Any) -> list[AddressView]: ...
 def post(route: str, **given: Any) -> Any:
     """Gives an order to a route."""
     return _ask("POST", route, given)

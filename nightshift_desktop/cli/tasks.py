@@ -14,6 +14,7 @@ import click
 
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli._completion import files, folders, task_ids
+from nightshift_desktop.cli._prompts import given_prompt
 from nightshift_desktop.cli._terminal import env_option, from_terminal
 from nightshift_desktop.cli.output import (
     as_json,
@@ -25,9 +26,9 @@ from nightshift_desktop.cli.output import (
     warn_of_problems,
 )
 from nightshift_desktop.cli.paths import full_path
-from nightshift_desktop.errors import BadInput, ExitCode
+from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.language import tr
-from nightshift_desktop.text import MAX_PROMPT_BYTES, checked_prompt, decoded, money, read_prompt_file
+from nightshift_desktop.text import MAX_PROMPT_BYTES, checked_prompt, decoded, money
 from nightshift_desktop.wording import cost_of, tokens_in_words
 
 if TYPE_CHECKING:
@@ -48,6 +49,12 @@ def typed_prompt(text: str) -> str:
 @click.command()
 @click.argument("text", required=False)
 @click.option("--file", metavar="F", shell_complete=files, help="Read the prompt from this file.")
+@click.option("--chore", metavar="NAME", help="A ready-made prompt: dependencies, lint, tests or docs.")
+@click.option("--each", is_flag=True, help="One task for each item of the list, up to 200.")
+@click.option("--every", metavar="WHEN", help="A routine: night, weekday, week, or days such as mon,thu.")
+@click.option(
+    "--attach", multiple=True, metavar="F", shell_complete=files, help="A file for the agent; 25 MB in all."
+)
 @click.option(
     "--cwd", metavar="FOLDER", shell_complete=folders, default=".", help="Where it works.  [default: here]"
 )
@@ -82,14 +89,13 @@ def add(
     session: str | None,
     contract: str | None,
     as_json: bool,
+    chore: str | None = None,
+    attach: tuple[str, ...] = (),
     **rest: Any,
 ) -> None:
     """Queue a task. TEXT is the prompt; - reads it from standard input."""
-    if (text is None) == (file is None):
-        raise BadInput(
-            tr("A task needs one prompt."), tr("Give it as text, as - for standard input, or by --file.")
-        )
-    prompt = read_prompt_file(Path(os.path.expanduser(file))) if file else typed_prompt(text or "")
+    prompt = given_prompt(text, file, chore)
+    rest["attach"] = [full_path(path) for path in attach]
     target = (
         {"mode": "fresh", "cwd": full_path(cwd)}
         if session is None
@@ -97,8 +103,13 @@ def add(
     )
     rest |= from_terminal(rest.get("env", ()))
     added = client.post("enqueue", prompt=prompt, target=target, contract=full_path(contract), **rest)
-    show_task(added["task"], as_json)
-    for warning in added["task"]["warnings"] + added["problems"]:
+    if as_json:
+        show_json(added["tasks"] if rest.get("each") else added["task"])
+    else:
+        for task in added["tasks"]:
+            show_task(task)
+    warnings = [warning for task in added["tasks"] for warning in task["warnings"]]
+    for warning in dict.fromkeys(warnings + added["problems"]):
         warn(warning)
     if not added["appRunning"]:
         warn(not_running())

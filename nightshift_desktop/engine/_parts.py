@@ -10,6 +10,12 @@ from nightshift_desktop.engine._base.agents import Agents
 from nightshift_desktop.engine._base.chores import Chores
 from nightshift_desktop.engine._base.problems import Problems, log
 from nightshift_desktop.engine._branching.facade import Branches
+from nightshift_desktop.engine._evening.attachments import Attachments
+from nightshift_desktop.engine._evening.notices import Notices
+from nightshift_desktop.engine._evening.orders import Orders
+from nightshift_desktop.engine._evening.projects import Projects
+from nightshift_desktop.engine._evening.routines import Routines
+from nightshift_desktop.engine._evening.tonight import Forecaster
 from nightshift_desktop.engine._maintenance.recovery import Recovery
 from nightshift_desktop.engine._maintenance.retention import Retention
 from nightshift_desktop.engine._providers.billing import Billing
@@ -70,6 +76,17 @@ class Parts:
         self.intake = Intake(home, config, database, store, self.agents, self.conversations)
         self.look_ahead = LookAhead(home, config, database, store, self.workspaces, events)
         self.controls = Controls(config, database, store, self.agents, self.lookout, self.pause)
+
+        self.attachments = Attachments(home, database)
+        self.orders = Orders(
+            self.intake, self.attachments, self.agents, self.look_ahead, self.chores, self.address, events
+        )
+        self.routines = Routines(config, database, self.orders, events)
+        self.projects = Projects(config, database)
+        self.notices = Notices(home)
+        self.forecaster = Forecaster(
+            config, database, self.lookout, self.keys, self.agents, self.billing, self.problems, events
+        )
 
         self.overview = Overview(
             home,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from nightshift_desktop.engine._attempt.surroundings import Surroundings
 from nightshift_desktop.engine._base import threads
+from nightshift_desktop.engine._evening.herald import Herald
 from nightshift_desktop.engine._maintenance.wakefulness import Wakefulness
 from nightshift_desktop.engine._parts import Parts
 from nightshift_desktop.engine._providers.admission import Admission
@@ -21,6 +22,7 @@ from nightshift_desktop.gate.relay import Gate
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system._terminal import locale_of
 from nightshift_desktop.tasks._days import midnight
+from nightshift_desktop.tasks._periods import next_evening
 from nightshift_desktop.tasks._waits import ENDS_BY_ITSELF, ENDS_SOON
 
 if TYPE_CHECKING:
@@ -67,6 +69,7 @@ class RunningEngine:
         self._scheduler = Scheduler(self.wake, self._heartbeat, self._tick)
         self._scheduler.follow(parts.config.settings)
         parts.events.subscribe(self._on_event)
+        parts.events.subscribe(Herald(parts.notices, parts.overview, parts.reports, parts.chores).hear)
         parts.chores.start("damage", asyncio.to_thread(parts.database.verify))
         if locale := locale_of(os.environ):
             parts.chores.start(
@@ -132,7 +135,12 @@ class RunningEngine:
         parts = self._parts
         providers = parts.config.settings.all_providers
         phases = {name: provider.tariff.phase(now) for name, provider in providers.items()}
-        due = [outlook.next_due, midnight(now, 1), *(phase.until for phase in phases.values())]
+        due = [
+            outlook.next_due,
+            midnight(now, 1),
+            next_evening(now),
+            *(phase.until for phase in phases.values()),
+        ]
         if parts.billing.has_unwritten:
             parts.billing.record()
             due.append(time.time() + _TRY_AGAIN_S)
@@ -141,6 +149,7 @@ class RunningEngine:
         at_peak = {name for name, phase in phases.items() if phase.peak}
         peak_began = self._at_peak is not None and bool(at_peak - self._at_peak)
         running = bool(parts.roster.slots)
+        parts.chores.start("routines", parts.routines.queue_what_is_due())
         if peak_began or not (running or outlook.has(*ENDS_SOON)):
             parts.chores.start("report", parts.reports.publish(only_for_tasks=not peak_began))
             parts.chores.start("branches", parts.branches.after_the_queue())
@@ -198,6 +207,7 @@ class RunningEngine:
             await self._look_for_new_keys()
             if await threads.folders.run(parts.retention.prune):
                 parts.events.emit(Topic.STATUS)
+            await threads.folders.run(parts.attachments.prune)
             await threads.folders.run(parts.recovery.finish_what_was_left_open)
             await parts.branches.tidy()
 

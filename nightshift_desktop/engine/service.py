@@ -20,21 +20,20 @@ from nightshift_desktop._shapes import (
     State,
     TariffView,
     TaskDetails,
+    Tonight,
     VerdictView,
 )
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._parts import Parts
 from nightshift_desktop.engine._providers.keys import KeyStatus as KeyStatus
-from nightshift_desktop.engine._queue.order import Order, given_contract
+from nightshift_desktop.engine._queue.order import given_contract
 from nightshift_desktop.engine._views.others import held_json, tariff_view
 from nightshift_desktop.engine._views.overview import HISTORY_SHOWN
 from nightshift_desktop.engine._workspaces.paths import existing_folder
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.gate.calls import Act, Call
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import Settings
-from nightshift_desktop.settings.toml_file import validated
 from nightshift_desktop.store.tables import FolderRun, Json, Task
 from nightshift_desktop.tasks.typed_time import parse_moment
 
@@ -55,6 +54,10 @@ class Service:
         self.reports = self._parts.reports
         self.keys = self._parts.keys
         self.branches = self._parts.branches
+        self.attachments = self._parts.attachments
+        self.routines = self._parts.routines
+        self.projects = self._parts.projects
+        self.notices = self._parts.notices
         self.runtime: RunningEngine | None = None
         """None unless this process is the running app."""
         self.has_window = False
@@ -161,14 +164,20 @@ class Service:
         return await self._parts.conversations.of_agent(agent)
 
     async def enqueue(self, order: Mapping[str, Any]) -> TaskDetails:
-        """`order` is the body of the API's `/enqueue`."""
-        task = await self._drafted(order)
-        await threads.writing.run(self._parts.intake.add, task)
-        self._look_ahead(task)
-        return await self._changed(task)
+        """`order` is the body of the API's `/enqueue`. Gives the first of the tasks that it makes."""
+        return (await self.enqueue_all(order))[0]
+
+    async def enqueue_all(self, order: Mapping[str, Any]) -> list[TaskDetails]:
+        """Queues all the tasks of an order, such as one for each item of a list, or none of them."""
+        tasks = await self.routines.queue(order)
+        return await threads.reading.run(self._parts.overview.tasks, [task.id for task in tasks])
+
+    async def tonight(self, afresh: bool = False) -> Tonight:
+        """What will run, when, for how much, and what would stop it. `afresh` asks the providers again."""
+        return await self._parts.forecaster.tonight(afresh)
 
     async def edit(self, task_id: str, order: Mapping[str, Any]) -> TaskDetails:
-        draft = await self._drafted(order)
+        draft = await self._parts.orders.draft_one(order)
         task = await threads.writing.run(self._parts.intake.edit, task_id, draft)
         self._look_ahead(task)
         return await self._changed(task)
@@ -279,9 +288,6 @@ class Service:
         if yes:
             await self._parts.task_changed(subject.id)
         return plan
-
-    async def _drafted(self, order: Mapping[str, Any]) -> Task:
-        return await self._parts.intake.draft(validated(order, Order, source=tr("The task's options")))
 
     def _look_ahead(self, task: Task) -> None:
         if self.runtime:

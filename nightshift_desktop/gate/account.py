@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import aiohttp
@@ -33,6 +33,8 @@ class Account:
     """By currency; empty where the provider does not say."""
     can_pay: bool = True
     """False if the provider says that no balance or quota is left."""
+    models: tuple[str, ...] = field(default=(), compare=False)
+    """Those that it lists; empty unless it gives the whole list."""
 
 
 class _OutOfQuota(Exception):
@@ -57,9 +59,16 @@ async def look_up_account(provider: Provider, key: str | None) -> Account:
     except (TypeError, KeyError, ValueError):
         balances = {}
     if not balances:
-        return Account(models is not None, balances)
+        return Account(models is not None, balances, models=_names_in(models))
     can_pay = balance.get("is_available") is not False and max(balances.values()) > 0
-    return Account(True, balances, can_pay)
+    return Account(True, balances, can_pay, _names_in(models))
+
+
+def _names_in(listing: Any) -> tuple[str, ...]:
+    try:
+        return () if listing.get("has_more") else tuple(str(model["id"]) for model in listing["data"])
+    except (AttributeError, TypeError, KeyError):
+        return ()
 
 
 async def _get(

@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
+from nightshift_desktop.pricing._own_hours import OwnHours
 from nightshift_desktop.pricing.tariff import Tariff
 from nightshift_desktop.settings.tariffs import OwnTariff, build_tariff, built_in_tariffs, check_complete
 from nightshift_desktop.settings.toml_file import Choice, Section
@@ -73,6 +74,10 @@ def _hyphenated(words: Any) -> Any:
     return "-".join(words.replace("_", " ").split()) if isinstance(words, str) else words
 
 
+def _plain_hours(text: str) -> str:
+    return text and str(OwnHours.parse(text))
+
+
 Trimmed = Annotated[str, StringConstraints(strip_whitespace=True)]
 Name = Annotated[str, Choice, StringConstraints(pattern=r"^[\w.-]+$")]
 Url = Annotated[Trimmed, AfterValidator(_base_url)]
@@ -101,6 +106,13 @@ class QueueSettings(Section):
     allow_run_now: bool = True
     history_days: Annotated[float, Field(ge=0)] = 30
     daily_budget: Annotated[float, Field(ge=0)] | None = None
+    hours: Annotated[Trimmed, AfterValidator(_plain_hours)] = ""
+
+    @cached_property
+    def own_hours(self) -> OwnHours | None:
+        """The only hours in which tasks may start, if the user has set any."""
+        return OwnHours.parse(self.hours) if self.hours else None
+
     delivery: _DeliveryMode = "in-place"
 
 

@@ -35,6 +35,7 @@ _EDITABLE = (
     "priority",
     "not_before",
     "time_limit_s",
+    "attachments",
     "takes_snapshots",
     "contract",
     "instructions",
@@ -74,10 +75,23 @@ class TaskStore:
 
     def add(self, task: Task, alongside: Iterable[object] = ()) -> None:
         """Puts a new task last in the queue. The rows `alongside` are stored with it, or not at all."""
+        self.add_all([task], alongside)
+
+    def add_all(
+        self,
+        tasks: Iterable[Task],
+        alongside: Iterable[object] = (),
+        also: Callable[[Session], None] | None = None,
+    ) -> None:
+        """Adds all of them or none. `also` runs in the same transaction, and may raise to undo it."""
         with self._database.writing() as session:
-            task.position = tail_position(session)
-            session.add(task)
-            session.add_all(self._chronicler(task, {"contract": task.contract}))
+            if also:
+                also(session)
+            tail = tail_position(session)
+            for place, task in enumerate(tasks):
+                task.position = tail + place
+                session.add(task)
+                session.add_all(self._chronicler(task, {"contract": task.contract}))
             for row in alongside:
                 session.merge(row)
 

@@ -35,6 +35,9 @@ class Task(SQLModel, table=True):
     position: float = Field(index=True)
     not_before: float | None = None
     time_limit_s: float | None = None
+    attachments: list[str] = Field(default_factory=list, sa_type=JSON)
+    """The paths of the copies in the home."""
+    routine_id: str | None = Field(default=None, index=True)
     takes_snapshots: bool = True
     contract: Json = Field(default_factory=dict, sa_type=JSON)
     instructions: Json = Field(default_factory=dict, sa_type=JSON)
@@ -191,6 +194,24 @@ class CheckRun(SQLModel, table=True):
     key: str = Field(primary_key=True)
     at: float
     result: Json = Field(sa_type=JSON)
+
+
+class Routine(SQLModel, table=True):
+    """An order that is queued again for each period. A period is named by the date of its evening."""
+
+    id: str = Field(primary_key=True)
+    created_at: float
+    order: Json = Field(sa_type=JSON)
+    environment: Json = Field(sa_type=JSON)
+    every: str
+    first_period: str
+    last_period: str
+    """The latest one that has had its run, or its skip."""
+    paused: bool = False
+    runs: int = 0
+    last_task_id: str | None = None
+    skipped: Json | None = Field(default=None, sa_type=JSON)
+    """When and why the latest run was not queued, until one is."""
 
 
 class Mark(SQLModel, table=True):

@@ -5,7 +5,7 @@ A new reason to wait is a rule in one of the two lists at the end.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol, Self
 
 from nightshift_desktop.tasks._days import midnight
@@ -62,6 +62,8 @@ class Picture(Conditions):
     gap_ends_at: float
     quiet_at: Mapping[str, float]
     """By task, when its folder will have been left alone for long enough."""
+    own_starts: Mapping[str, float | None] = field(default_factory=dict)
+    """By provider, when the user's hours are next off-peak, where that is not its next off-peak anyway."""
 
     def with_started(self, task: Candidate) -> Self:
         return replace(self, busy=FolderIndex({**self.busy.folders, task.id: _place(task)}))
@@ -131,6 +133,12 @@ def _peak(task: Candidate, conditions: Conditions) -> Wait | None:
     return Wait(WaitsFor.OFF_PEAK, opening)
 
 
+def _own_hours(task: Candidate, picture: Picture) -> Wait | None:
+    if task.provider not in picture.own_starts or may_pay_peak(task, picture.now):
+        return None
+    return Wait(WaitsFor.OWN_HOURS, picture.own_starts[task.provider])
+
+
 def _not_before(task: Candidate, picture: Picture) -> Wait | None:
     return _until(WaitsFor.NOT_BEFORE, task.not_before, picture)
 
@@ -185,6 +193,7 @@ _TO_START: tuple[Callable[[Candidate, Picture], Wait | None], ...] = (
     _backoff,
     _refused_key,
     _daily_budget,
+    _own_hours,
     _peak,
     _folder_kept,
     why_no_room,

@@ -17,6 +17,7 @@ class WaitsFor(StrEnum):
     PROVIDER = "provider_blocked"
     DAILY_BUDGET = "daily_budget"
     OFF_PEAK = "peak"
+    OWN_HOURS = "outside_hours"
     FOLDER_KEPT = "folder_kept"
     FOLDER_BUSY = "folder_busy"
     SLOT = "slot"
@@ -27,7 +28,12 @@ class WaitsFor(StrEnum):
 
 ENDS_SOON = frozenset({WaitsFor.GAP, WaitsFor.SLOT, WaitsFor.RETRY, WaitsFor.QUIET})
 """While a task waits for one of these, the night is not over, and no report is made."""
-ENDS_BY_ITSELF = ENDS_SOON | {WaitsFor.OFF_PEAK, WaitsFor.NOT_BEFORE, WaitsFor.DAILY_BUDGET}
+ENDS_BY_ITSELF = ENDS_SOON | {
+    WaitsFor.OFF_PEAK,
+    WaitsFor.OWN_HOURS,
+    WaitsFor.NOT_BEFORE,
+    WaitsFor.DAILY_BUDGET,
+}
 """These need no person, so they are worth keeping the computer awake for."""
 
 
@@ -43,6 +49,8 @@ class Wait:
     def in_words(self) -> str:
         if self.cause is WaitsFor.OFF_PEAK and self.until is None:
             return tr("Its tariff has no off-peak hours. Run it now, or change the tariff.")
+        if self.cause is WaitsFor.OWN_HOURS and self.until is None:
+            return tr("It is never off-peak in your hours. Run it now, or change queue.hours.")
         time = local_time(self.until) if self.until else ""
         return _words()[self.cause].format(time=time, other=self.other)
 
@@ -56,6 +64,7 @@ def _words() -> dict[WaitsFor, str]:
         WaitsFor.PROVIDER: tr("Waiting for a new key, or a retry of the blocked task {other}."),
         WaitsFor.DAILY_BUDGET: tr("The daily budget is spent. Waiting for tomorrow."),
         WaitsFor.OFF_PEAK: tr("Waiting for off-peak at {time}."),
+        WaitsFor.OWN_HOURS: tr("Waiting for your hours, until {time}."),
         WaitsFor.FOLDER_KEPT: tr(
             "Task {other} left unfinished work in its folder. Finish, keep or undo that."
         ),

@@ -20,6 +20,9 @@ for argument do
             case $folder in /tmp/?*/bin) folder=${folder%/bin} ;; esac
             case $folder in /tmp/?*) set -- "$@" --ro-bind-try "$folder" "$folder" ;; esac
         done
+        # And the attachments, which lie beside the cache.
+        attachments=${cache%/*}/attachments
+        case $attachments in /tmp/?*) set -- "$@" --ro-bind-try "$attachments" "$attachments" ;; esac
         skip=yes
     elif [ -n "$options" ] && [ "$argument" = -- ]; then
         set -- "$@" --bind "$cache" "$cache"

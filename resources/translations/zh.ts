@@ -36,12 +36,20 @@
         <translation>“{pattern}”不是有效的正则表达式：{error}。</translation>
     </message>
     <message>
+        <source>&quot;{text}&quot; does not say how often.</source>
+        <translation>“{text}”没有说明多久一次。</translation>
+    </message>
+    <message>
         <source>&quot;{text}&quot; is not a date.</source>
         <translation>“{text}”不是日期。</translation>
     </message>
     <message>
         <source>&quot;{text}&quot; is not a number.</source>
         <translation>“{text}”不是数字。</translation>
+    </message>
+    <message>
+        <source>&quot;{text}&quot; is not a range of hours. Write it like &quot;23:00-07:00&quot;.</source>
+        <translation>“{text}”不是一个时间段。请写成 &quot;23:00-07:00&quot; 这样。</translation>
     </message>
     <message>
         <source>&quot;{text}&quot; is not a time.</source>
@@ -100,6 +108,10 @@
         <translation>1 秒</translation>
     </message>
     <message>
+        <source>1 task</source>
+        <translation>1 个任务</translation>
+    </message>
+    <message>
         <source>22:30, or in 2h</source>
         <translation>22:30，或 +2h</translation>
     </message>
@@ -112,8 +124,16 @@
         <translation>二进制文件。</translation>
     </message>
     <message>
+        <source>A branch needs a git repository.</source>
+        <translation>分支需要一个 git 仓库。</translation>
+    </message>
+    <message>
         <source>A branch needs git, which is not installed.</source>
         <translation>使用分支需要 git，但它尚未安装。</translation>
+    </message>
+    <message>
+        <source>A check needs {program}, which is not installed.</source>
+        <translation>有一项检查需要 {program}，但它没有安装。</translation>
     </message>
     <message>
         <source>A check needs {program}, which is not installed. Install it, or correct the check.</source>
@@ -152,6 +172,14 @@
         <translation>exclude 下有一个模式无效：{error}。</translation>
     </message>
     <message>
+        <source>A routine cannot become a list.</source>
+        <translation>例行任务不能改成清单。</translation>
+    </message>
+    <message>
+        <source>A routine queues a new task on each of its evenings. It skips a run while the last one is unfinished or waits for your review.</source>
+        <translation>例行任务会在每个约定的傍晚排入一个新任务。上一次尚未结束或仍待审阅时，这一次会被跳过。</translation>
+    </message>
+    <message>
         <source>A running task that meets a peak</source>
         <translation>运行中的任务遇到高峰时</translation>
     </message>
@@ -162,6 +190,14 @@
     <message>
         <source>A small target for dragged text, for desktops whose tray takes no drops.</source>
         <translation>接收拖入文本的小方块，适用于托盘不支持拖放的桌面。</translation>
+    </message>
+    <message>
+        <source>A task can have at most {limit} attachments.</source>
+        <translation>一个任务最多带 {limit} 个附件。</translation>
+    </message>
+    <message>
+        <source>A task cannot become a list or a routine.</source>
+        <translation>已有的任务不能改成清单或例行任务。</translation>
     </message>
     <message>
         <source>A task has failed</source>
@@ -184,6 +220,10 @@
         <translation>如果文件夹中的文件在这段时间内被编辑过，任务会等待。</translation>
     </message>
     <message>
+        <source>A task&apos;s attachments can be at most {limit} MB in all.</source>
+        <translation>一个任务的附件总共不能超过 {limit} MB。</translation>
+    </message>
+    <message>
         <source>A web page (HTML) came in place of an answer.</source>
         <translation>收到的是网页（HTML）而不是回答。</translation>
     </message>
@@ -204,6 +244,14 @@
         <translation>{provider} 的 API 密钥</translation>
     </message>
     <message>
+        <source>About {low}</source>
+        <translation>约 {low}</translation>
+    </message>
+    <message>
+        <source>About {low} to {high}</source>
+        <translation>约 {low} 至 {high}</translation>
+    </message>
+    <message>
         <source>Accepted</source>
         <translation>已接受</translation>
     </message>
@@ -214,6 +262,10 @@
     <message>
         <source>Add</source>
         <translation>添加</translation>
+    </message>
+    <message>
+        <source>Add a new one instead.</source>
+        <translation>请另外添加一个。</translation>
     </message>
     <message>
         <source>Add a provider</source>
@@ -232,6 +284,10 @@
         <translation>添加任务…</translation>
     </message>
     <message>
+        <source>Add it in parts.</source>
+        <translation>请分几次添加。</translation>
+    </message>
+    <message>
         <source>Add it to the request.</source>
         <translation>请把它加到请求中。</translation>
     </message>
@@ -248,8 +304,16 @@
         <translation>添加第一个任务</translation>
     </message>
     <message>
+        <source>Add {count} tasks</source>
+        <translation>添加 {count} 个任务</translation>
+    </message>
+    <message>
         <source>Added, but in no snapshot: {path} ({reason})</source>
         <translation>已新增，但不在任何快照中：{path}（{reason}）</translation>
+    </message>
+    <message>
+        <source>Address for notices</source>
+        <translation>推送地址</translation>
     </message>
     <message>
         <source>Agent</source>
@@ -280,6 +344,10 @@
         <translation>允许…</translation>
     </message>
     <message>
+        <source>An Apprise URL, such as ntfy://my-topic</source>
+        <translation>Apprise URL，例如 ntfy://my-topic</translation>
+    </message>
+    <message>
         <source>Another Nightshift command is working in this folder.</source>
         <translation>另一条 Nightshift 命令正在这个文件夹中工作。</translation>
     </message>
@@ -304,6 +372,22 @@
         <translation>任意命令，使用已保存的密钥</translation>
     </message>
     <message>
+        <source>Any time, or such as 23:00-07:00</source>
+        <translation>不限，或如 23:00-07:00</translation>
+    </message>
+    <message>
+        <source>Apprise could not be started.</source>
+        <translation>无法启动 Apprise。</translation>
+    </message>
+    <message>
+        <source>As one task</source>
+        <translation>作为一个任务</translation>
+    </message>
+    <message>
+        <source>As the contract says</source>
+        <translation>按契约处理</translation>
+    </message>
+    <message>
         <source>As the system</source>
         <translation>跟随系统</translation>
     </message>
@@ -312,12 +396,28 @@
         <translation>沿用资费的设定</translation>
     </message>
     <message>
+        <source>As {count} tasks</source>
+        <translation>拆成 {count} 个任务</translation>
+    </message>
+    <message>
         <source>Asking the agent…</source>
         <translation>正在询问智能体…</translation>
     </message>
     <message>
         <source>Asking {provider}…</source>
         <translation>正在询问 {provider}…</translation>
+    </message>
+    <message>
+        <source>Attach files</source>
+        <translation>添加附件</translation>
+    </message>
+    <message>
+        <source>Attach the files in it, or name it in the prompt.</source>
+        <translation>请附上其中的文件，或在提示词里写明它的位置。</translation>
+    </message>
+    <message>
+        <source>Attach…</source>
+        <translation>附件…</translation>
     </message>
     <message>
         <source>Attempts</source>
@@ -336,6 +436,10 @@
         <translation>另以 {currency} 计：费用 {cost}，节省 {saved}</translation>
     </message>
     <message>
+        <source>Best of {count}</source>
+        <translation>{count} 选 1</translation>
+    </message>
+    <message>
         <source>Binary file: {old} → {new} bytes.</source>
         <translation>二进制文件：{old} → {new} 字节。</translation>
     </message>
@@ -346,6 +450,10 @@
     <message>
         <source>Bring it back with `nightshift restore {id}`.</source>
         <translation>可用 `nightshift restore {id}` 恢复。</translation>
+    </message>
+    <message>
+        <source>Bring it back, or cancel its tasks.</source>
+        <translation>请恢复它，或取消其中的任务。</translation>
     </message>
     <message>
         <source>Bring the work back</source>
@@ -360,8 +468,16 @@
         <translation>预算</translation>
     </message>
     <message>
+        <source>Budget: {amount}</source>
+        <translation>预算：{amount}</translation>
+    </message>
+    <message>
         <source>Budget: {budget}</source>
         <translation>预算：{budget}</translation>
+    </message>
+    <message>
+        <source>By a model</source>
+        <translation>由模型复核</translation>
     </message>
     <message>
         <source>By day</source>
@@ -390,6 +506,10 @@
     <message>
         <source>Cancel {count}</source>
         <translation>取消 {count} 个</translation>
+    </message>
+    <message>
+        <source>Change queue.hours or the tariff, or run the tasks now.</source>
+        <translation>请修改 queue.hours 或资费，或立即运行这些任务。</translation>
     </message>
     <message>
         <source>Change to another.</source>
@@ -424,6 +544,10 @@
         <translation>请检查它的权限。</translation>
     </message>
     <message>
+        <source>Check its spelling. It lists {models}.</source>
+        <translation>请检查拼写。它列出的是 {models}。</translation>
+    </message>
+    <message>
         <source>Check that folder&apos;s permissions and the free space on its disk.</source>
         <translation>请检查该文件夹的权限和磁盘剩余空间。</translation>
     </message>
@@ -434,6 +558,10 @@
     <message>
         <source>Check the agent&apos;s command and settings.</source>
         <translation>请检查智能体的命令和设置。</translation>
+    </message>
+    <message>
+        <source>Check the docs against the code</source>
+        <translation>对照代码核对文档</translation>
     </message>
     <message>
         <source>Check the network and the provider&apos;s URL.</source>
@@ -458,6 +586,14 @@
     <message>
         <source>Checks that must pass</source>
         <translation>必须通过的检查</translation>
+    </message>
+    <message>
+        <source>Checks that must pass, one a line, such as: pytest -q</source>
+        <translation>必须通过的检查，每行一条，例如：pytest -q</translation>
+    </message>
+    <message>
+        <source>Checks: {checks}</source>
+        <translation>检查：{checks}</translation>
     </message>
     <message>
         <source>Choose a folder</source>
@@ -632,8 +768,8 @@
         <translation>有高峰的日子</translation>
     </message>
     <message>
-        <source>Default</source>
-        <translation>默认</translation>
+        <source>Deal with that task first.</source>
+        <translation>请先处理那个任务。</translation>
     </message>
     <message>
         <source>Default ({name})</source>
@@ -660,6 +796,10 @@
         <translation>删除</translation>
     </message>
     <message>
+        <source>Delete it, and add the addresses again.</source>
+        <translation>请删除它，再重新添加地址。</translation>
+    </message>
+    <message>
         <source>Delete key</source>
         <translation>删除密钥</translation>
     </message>
@@ -677,7 +817,7 @@
     </message>
     <message>
         <source>Discard</source>
-        <translation>放弃</translation>
+        <translation>丢弃</translation>
     </message>
     <message>
         <source>Discarded</source>
@@ -732,8 +872,16 @@
         <translation>请直接编辑它。</translation>
     </message>
     <message>
-        <source>Editing task {id}</source>
-        <translation>正在编辑任务 {id}</translation>
+        <source>Edit them to add one, such as the project&apos;s tests.</source>
+        <translation>请编辑它们并加上检查，例如项目的测试。</translation>
+    </message>
+    <message>
+        <source>Editing task</source>
+        <translation>正在编辑任务</translation>
+    </message>
+    <message>
+        <source>Editing the routine</source>
+        <translation>正在编辑例行任务</translation>
     </message>
     <message>
         <source>Editor</source>
@@ -746,6 +894,26 @@
     <message>
         <source>Enter it in Settings, run `nightshift key set {provider}`, or set {variable}.</source>
         <translation>请在设置中输入，或运行 `nightshift key set {provider}`，或设置 {variable}。</translation>
+    </message>
+    <message>
+        <source>Every item of the list is ticked.</source>
+        <translation>清单里的每一项都已勾选。</translation>
+    </message>
+    <message>
+        <source>Every night</source>
+        <translation>每晚</translation>
+    </message>
+    <message>
+        <source>Every week</source>
+        <translation>每周</translation>
+    </message>
+    <message>
+        <source>Every weekday</source>
+        <translation>每个工作日</translation>
+    </message>
+    <message>
+        <source>Every {days}</source>
+        <translation>每{days}</translation>
     </message>
     <message>
         <source>Export it, and give --env its name without a $.</source>
@@ -808,8 +976,16 @@
         <translation>请腾出空间，或把大文件夹列在 [snapshot] exclude 下。</translation>
     </message>
     <message>
+        <source>Fri</source>
+        <translation>周五</translation>
+    </message>
+    <message>
         <source>Friday</source>
         <translation>周五</translation>
+    </message>
+    <message>
+        <source>From {count} of your own finished tasks.</source>
+        <translation>依据你自己已结束的 {count} 个任务。</translation>
     </message>
     <message>
         <source>Gate</source>
@@ -846,6 +1022,10 @@
     <message>
         <source>Give more of the id.</source>
         <translation>请给出更长的 ID。</translation>
+    </message>
+    <message>
+        <source>Give one of the ids that `nightshift notify list` shows.</source>
+        <translation>请给出 `nightshift notify list` 显示的某个编号。</translation>
     </message>
     <message>
         <source>Give one that `git log` shows for the task&apos;s branch.</source>
@@ -920,6 +1100,14 @@
         <translation>在双引号中，反斜杠加 b 表示退格。请把正则表达式放在单引号中。</translation>
     </message>
     <message>
+        <source>In nightshift.toml, for every task:</source>
+        <translation>nightshift.toml 中的检查，适用于每个任务：</translation>
+    </message>
+    <message>
+        <source>In place</source>
+        <translation>原地</translation>
+    </message>
+    <message>
         <source>In the queue: {prompt}</source>
         <translation>已在队列中：{prompt}</translation>
     </message>
@@ -938,6 +1126,10 @@
     <message>
         <source>Install git {version} or newer, or run the task in place.</source>
         <translation>请安装 git {version} 或更新的版本，或让任务就地运行。</translation>
+    </message>
+    <message>
+        <source>Install it, or change the check.</source>
+        <translation>请安装它，或修改这项检查。</translation>
     </message>
     <message>
         <source>Install it, or correct its command under [agents.{name}] in config.toml.</source>
@@ -1000,6 +1192,18 @@
         <translation>它尚未开始、没有使用快照，或已超出保留的历史。</translation>
     </message>
     <message>
+        <source>It is never off-peak in your hours.</source>
+        <translation>你设定的时段里从来没有低谷。</translation>
+    </message>
+    <message>
+        <source>It is never off-peak in your hours. Run it now, or change queue.hours.</source>
+        <translation>你设定的时段里从来没有低谷。请立即运行，或修改 queue.hours。</translation>
+    </message>
+    <message>
+        <source>It is never off-peak.</source>
+        <translation>这份资费没有低谷时段。</translation>
+    </message>
+    <message>
         <source>It is off-peak now. If it runs into a peak, it goes on and costs the peak price.</source>
         <translation>现在是低谷。如果遇到高峰，它会继续运行并按高峰价计费。</translation>
     </message>
@@ -1010,6 +1214,10 @@
     <message>
         <source>It is off-peak.</source>
         <translation>现在是低谷时段。</translation>
+    </message>
+    <message>
+        <source>It is stored. `nightshift notify test` sends a notice.</source>
+        <translation>已保存。`nightshift notify test` 可以试发一条。</translation>
     </message>
     <message>
         <source>It may end processes that are not this task&apos;s.</source>
@@ -1088,6 +1296,14 @@
         <translation>它的副本保留在 {folder}，因为分支无法容纳：{names}。</translation>
     </message>
     <message>
+        <source>Its last run had not finished.</source>
+        <translation>上一次还没有结束。</translation>
+    </message>
+    <message>
+        <source>Its last run was not reviewed. Accept or discard that.</source>
+        <translation>上一次还没有审阅。请先接受或放弃它。</translation>
+    </message>
+    <message>
         <source>Its permissions are now {mode}.</source>
         <translation>它的权限现在是 {mode}。</translation>
     </message>
@@ -1130,6 +1346,10 @@
     <message>
         <source>Last night</source>
         <translation>昨夜</translation>
+    </message>
+    <message>
+        <source>Last run</source>
+        <translation>上一次</translation>
     </message>
     <message>
         <source>Latest report</source>
@@ -1184,8 +1404,16 @@
         <translation>请用 `git branch` 重新创建它，或用另一个 --base 添加任务。</translation>
     </message>
     <message>
+        <source>Makes the checks, the budget and where it works the folder&apos;s own.</source>
+        <translation>把检查、预算和工作位置设为这个文件夹的默认值。</translation>
+    </message>
+    <message>
         <source>Mend it, then retry the task.</source>
         <translation>请修复它，然后重试任务。</translation>
+    </message>
+    <message>
+        <source>Mend the linter&apos;s findings</source>
+        <translation>修复代码检查工具发现的问题</translation>
     </message>
     <message>
         <source>Merge cleanly and pass together: {count}</source>
@@ -1204,8 +1432,16 @@
         <translation>模型</translation>
     </message>
     <message>
+        <source>Mon</source>
+        <translation>周一</translation>
+    </message>
+    <message>
         <source>Monday</source>
         <translation>周一</translation>
+    </message>
+    <message>
+        <source>More than one routine starts with &quot;{id}&quot;.</source>
+        <translation>不止一个例行任务以“{id}”开头。</translation>
     </message>
     <message>
         <source>More than one snapshot starts with {id}.</source>
@@ -1268,12 +1504,20 @@
         <translation>新对话</translation>
     </message>
     <message>
+        <source>New routine</source>
+        <translation>新建例行任务</translation>
+    </message>
+    <message>
         <source>Nightshift (demo)</source>
         <translation>Nightshift（演示）</translation>
     </message>
     <message>
         <source>Nightshift cannot change how it is started: {error}.</source>
         <translation>Nightshift 无法更改启动方式：{error}。</translation>
+    </message>
+    <message>
+        <source>Nightshift cannot keep this computer awake.</source>
+        <translation>Nightshift 无法让这台电脑保持唤醒。</translation>
     </message>
     <message>
         <source>Nightshift cannot keep this computer awake. Turn off automatic sleep in its power settings, or tasks will wait until it wakes.</source>
@@ -1364,6 +1608,10 @@
         <translation>无法连接 {host}：{why}。</translation>
     </message>
     <message>
+        <source>No estimate yet: no such task has finished</source>
+        <translation>还没有同类任务结束过，无法估算</translation>
+    </message>
+    <message>
         <source>No holidays are known for &quot;{country}&quot;. Use a country code like &quot;CN&quot;, or &quot;&quot; for none.</source>
         <translation>没有“{country}”的节假日数据。请使用 &quot;CN&quot; 这样的国家代码，或用 &quot;&quot; 表示没有。</translation>
     </message>
@@ -1410,6 +1658,10 @@
     <message>
         <source>No process of this task has that name, so it could only end others.</source>
         <translation>本任务没有叫这个名字的进程，所以它只可能结束别人的进程。</translation>
+    </message>
+    <message>
+        <source>No routines. Start one with: nightshift add &quot;what to do&quot; --every night</source>
+        <translation>还没有例行任务。这样创建一个：nightshift add &quot;要做的事&quot; --every night</translation>
     </message>
     <message>
         <source>No task matches</source>
@@ -1464,6 +1716,14 @@
         <translation>暂不</translation>
     </message>
     <message>
+        <source>Not tonight, since they wait for a later time or for you: {count}</source>
+        <translation>另有 {count} 个今晚不运行，它们在等更晚的时间或等你处理</translation>
+    </message>
+    <message>
+        <source>Nothing</source>
+        <translation>无</translation>
+    </message>
+    <message>
         <source>Nothing can be undone.</source>
         <translation>没有能撤销的内容。</translation>
     </message>
@@ -1500,8 +1760,24 @@
         <translation>没有加入队列</translation>
     </message>
     <message>
+        <source>Nothing will run tonight</source>
+        <translation>今晚没有任务要运行</translation>
+    </message>
+    <message>
         <source>Nothing yet. What the agent does appears here as it happens.</source>
         <translation>暂无内容。智能体的操作会实时显示在这里。</translation>
+    </message>
+    <message>
+        <source>Notices</source>
+        <translation>推送</translation>
+    </message>
+    <message>
+        <source>Notices are off. Turn them on with: nightshift notify add URL</source>
+        <translation>推送未开启。这样开启：nightshift notify add URL</translation>
+    </message>
+    <message>
+        <source>Notices to a phone or a chat</source>
+        <translation>推送到手机或聊天工具</translation>
     </message>
     <message>
         <source>Notifications</source>
@@ -1544,12 +1820,24 @@
         <translation>在 Debian 或 Ubuntu 上请运行：sudo apt install {packages}</translation>
     </message>
     <message>
+        <source>On a branch</source>
+        <translation>在分支上</translation>
+    </message>
+    <message>
+        <source>On your own clock, and only while it is also off-peak.</source>
+        <translation>按你的本地时间，并且同时要处于低谷时段。</translation>
+    </message>
+    <message>
+        <source>Once</source>
+        <translation>不重复</translation>
+    </message>
+    <message>
         <source>Once it is spent, work pauses until the next day.</source>
         <translation>用完后，工作会暂停到第二天。</translation>
     </message>
     <message>
-        <source>One command a line, such as: pytest -q</source>
-        <translation>每行一条命令，例如：pytest -q</translation>
+        <source>One</source>
+        <translation>1 次</translation>
     </message>
     <message>
         <source>One is made when the queue has run.</source>
@@ -1566,6 +1854,10 @@
     <message>
         <source>One regex a line, such as: git push</source>
         <translation>每行一个正则表达式，例如：git push</translation>
+    </message>
+    <message>
+        <source>One task for each item: {count}</source>
+        <translation>每项一个任务，共 {count} 个</translation>
     </message>
     <message>
         <source>Only a task on a branch has commits to compare with.</source>
@@ -1622,6 +1914,10 @@
     <message>
         <source>Options</source>
         <translation>选项</translation>
+    </message>
+    <message>
+        <source>Or paste or drop images and files here.</source>
+        <translation>也可以把图片和文件粘贴或拖到这里。</translation>
     </message>
     <message>
         <source>Other clients&apos; requests at peak</source>
@@ -1744,6 +2040,10 @@
         <translation>纯文本</translation>
     </message>
     <message>
+        <source>Plug it in.</source>
+        <translation>请接上电源。</translation>
+    </message>
+    <message>
         <source>Point a client at the gate, and its requests wait for off-peak too. It keeps its own key.</source>
         <translation>把客户端指向网关，它的请求也会等到低谷再发送。它仍使用自己的密钥。</translation>
     </message>
@@ -1820,6 +2120,10 @@
         <translation>请把较长的部分放到任务文件夹的文件中，并在提示词中提到该文件。</translation>
     </message>
     <message>
+        <source>Put the rest in the task&apos;s folder, and name it in the prompt.</source>
+        <translation>请把其余文件放进任务的文件夹，并在提示词里写明。</translation>
+    </message>
+    <message>
         <source>Queue</source>
         <translation>队列</translation>
     </message>
@@ -1852,6 +2156,10 @@
         <translation>提高预算…</translation>
     </message>
     <message>
+        <source>Ready</source>
+        <translation>已就绪</translation>
+    </message>
+    <message>
         <source>Refused</source>
         <translation>已拒绝</translation>
     </message>
@@ -1880,12 +2188,24 @@
         <translation>在高峰时放行会按高峰价计费，并且本次高峰内不再拦截该客户端。</translation>
     </message>
     <message>
+        <source>Remembered by the window:</source>
+        <translation>窗口记住的检查：</translation>
+    </message>
+    <message>
         <source>Remove</source>
         <translation>移除</translation>
     </message>
     <message>
         <source>Remove the old notes, then push to main</source>
         <translation>删除旧笔记，然后推送到 main</translation>
+    </message>
+    <message>
+        <source>Remove this routine?</source>
+        <translation>移除这个例行任务？</translation>
+    </message>
+    <message>
+        <source>Remove {name}</source>
+        <translation>移除 {name}</translation>
     </message>
     <message>
         <source>Remove {provider}?</source>
@@ -1898,6 +2218,10 @@
     <message>
         <source>Rename it.</source>
         <translation>请重命名。</translation>
+    </message>
+    <message>
+        <source>Repeat every</source>
+        <translation>重复</translation>
     </message>
     <message>
         <source>Reply</source>
@@ -1962,6 +2286,10 @@
     <message>
         <source>Resume by itself when the peak ends</source>
         <translation>高峰结束后自动恢复</translation>
+    </message>
+    <message>
+        <source>Resume it.</source>
+        <translation>请恢复它。</translation>
     </message>
     <message>
         <source>Resume the queue</source>
@@ -2036,6 +2364,10 @@
         <translation>已回滚。要撤销这次回滚：nightshift rollback {id} --to {undo} --yes</translation>
     </message>
     <message>
+        <source>Routines</source>
+        <translation>例行任务</translation>
+    </message>
+    <message>
         <source>Run `git init` and commit there, or run the task in place.</source>
         <translation>请在那里运行 `git init` 并提交，或让任务就地运行。</translation>
     </message>
@@ -2100,12 +2432,20 @@
         <translation>正在对合并后的分支运行检查…</translation>
     </message>
     <message>
+        <source>Sat</source>
+        <translation>周六</translation>
+    </message>
+    <message>
         <source>Saturday</source>
         <translation>周六</translation>
     </message>
     <message>
         <source>Save</source>
         <translation>保存</translation>
+    </message>
+    <message>
+        <source>Save as nightshift.toml</source>
+        <translation>保存为 nightshift.toml</translation>
     </message>
     <message>
         <source>Saved</source>
@@ -2126,6 +2466,10 @@
     <message>
         <source>Saved in all: {amount}</source>
         <translation>累计节省：{amount}</translation>
+    </message>
+    <message>
+        <source>Saved in nightshift.toml, in {folder}.</source>
+        <translation>已保存到 {folder} 的 nightshift.toml。</translation>
     </message>
     <message>
         <source>Saved {amount}</source>
@@ -2160,8 +2504,16 @@
         <translation>请用 `nightshift list` 查看是否已生效。</translation>
     </message>
     <message>
+        <source>Send a test</source>
+        <translation>试发一条</translation>
+    </message>
+    <message>
         <source>Send the one in server.json.</source>
         <translation>请发送 server.json 中的令牌。</translation>
+    </message>
+    <message>
+        <source>Set a new key or top up the account, then retry it.</source>
+        <translation>请设置新密钥或给账户充值，然后重试它。</translation>
     </message>
     <message>
         <source>Set a new key, then retry the task.</source>
@@ -2182,6 +2534,10 @@
     <message>
         <source>Set key and retry…</source>
         <translation>设置密钥并重试…</translation>
+    </message>
+    <message>
+        <source>Set up…</source>
+        <translation>设置…</translation>
     </message>
     <message>
         <source>Settings</source>
@@ -2220,6 +2576,10 @@
         <translation>暂时跳过</translation>
     </message>
     <message>
+        <source>Skipped {time}: {reason}</source>
+        <translation>{time} 已跳过：{reason}</translation>
+    </message>
+    <message>
         <source>Snapshots are off, so nothing can be undone.</source>
         <translation>快照已关闭，因此无法撤销。</translation>
     </message>
@@ -2244,8 +2604,16 @@
         <translation>请在桌面中启动 Nightshift，或运行不需要桌面的 `nightshift serve`。</translation>
     </message>
     <message>
+        <source>Start `nightshift` or `nightshift serve`.</source>
+        <translation>请启动 `nightshift` 或 `nightshift serve`。</translation>
+    </message>
+    <message>
         <source>Start at login</source>
         <translation>登录时启动</translation>
+    </message>
+    <message>
+        <source>Start from a ready-made chore</source>
+        <translation>从现成的杂务开始</translation>
     </message>
     <message>
         <source>Start it from a terminal to see why.</source>
@@ -2254,6 +2622,14 @@
     <message>
         <source>Start it with `nightshift`.</source>
         <translation>请用 `nightshift` 启动它。</translation>
+    </message>
+    <message>
+        <source>Start one with: nightshift add --chore lint --every night --branch</source>
+        <translation>这样创建一个：nightshift add --chore lint --every night --branch</translation>
+    </message>
+    <message>
+        <source>Start tasks only between</source>
+        <translation>只在此时段启动任务</translation>
     </message>
     <message>
         <source>Starting in a moment.</source>
@@ -2284,6 +2660,18 @@
         <translation>例如 09:00-12:00, 22:00-06:00</translation>
     </message>
     <message>
+        <source>Suggested from the project&apos;s files. Click to add it as a check.</source>
+        <translation>根据项目文件给出的建议。点击即可加为检查。</translation>
+    </message>
+    <message>
+        <source>Suggested; --save adds them to nightshift.toml:</source>
+        <translation>建议的检查，--save 会把它们加入 nightshift.toml：</translation>
+    </message>
+    <message>
+        <source>Sun</source>
+        <translation>周日</translation>
+    </message>
+    <message>
         <source>Sunday</source>
         <translation>周日</translation>
     </message>
@@ -2294,6 +2682,10 @@
     <message>
         <source>Switch to another branch there first.</source>
         <translation>请先在那里切换到其他分支。</translation>
+    </message>
+    <message>
+        <source>Take it out of the variable, and start Nightshift again.</source>
+        <translation>请把它从这个变量里去掉，再重新启动 Nightshift。</translation>
     </message>
     <message>
         <source>Takes effect at once.</source>
@@ -2384,16 +2776,44 @@
         <translation>文件夹中有任务失败时，其余任务</translation>
     </message>
     <message>
+        <source>Tasks queued: {count}</source>
+        <translation>已排入 {count} 个任务</translation>
+    </message>
+    <message>
         <source>Tasks that are queued for it will be blocked.</source>
         <translation>为它排队的任务将会受阻。</translation>
+    </message>
+    <message>
+        <source>Tasks that wait for “{title}”, which needs you: {count}.</source>
+        <translation>有 {count} 个任务在等“{title}”，而它需要你处理。</translation>
+    </message>
+    <message>
+        <source>Tasks with no check, which nothing will verify: {count}.</source>
+        <translation>有 {count} 个任务没有检查，结果将无从验证。</translation>
     </message>
     <message>
         <source>Test and store</source>
         <translation>测试并保存</translation>
     </message>
     <message>
+        <source>Test what is untested</source>
+        <translation>为没有测试的代码补测试</translation>
+    </message>
+    <message>
+        <source>That address comes from {variable}.</source>
+        <translation>这个地址来自 {variable}。</translation>
+    </message>
+    <message>
         <source>That did not work</source>
         <translation>操作没有成功</translation>
+    </message>
+    <message>
+        <source>That fits more than one address.</source>
+        <translation>符合的地址不止一个。</translation>
+    </message>
+    <message>
+        <source>That is not a URL that Apprise knows.</source>
+        <translation>Apprise 不认识这个 URL。</translation>
     </message>
     <message>
         <source>That is not an API key.</source>
@@ -2402,6 +2822,10 @@
     <message>
         <source>That is not text.</source>
         <translation>这不是文本。</translation>
+    </message>
+    <message>
+        <source>That task has its output. Mend it, then retry.</source>
+        <translation>输出在那个任务里。请修好后重试。</translation>
     </message>
     <message>
         <source>That would touch your uncommitted edits in {files}, so nothing was changed.</source>
@@ -2462,6 +2886,14 @@
     <message>
         <source>The answer kept hitting the output limit.</source>
         <translation>回答一再触及输出上限。</translation>
+    </message>
+    <message>
+        <source>The balance is {balance}, and the night may cost {cost}.</source>
+        <translation>余额为 {balance}，而今晚可能花费 {cost}。</translation>
+    </message>
+    <message>
+        <source>The balance is {balance}.</source>
+        <translation>余额为 {balance}。</translation>
     </message>
     <message>
         <source>The balance of {balance} does not cover the budget of {budget}.</source>
@@ -2644,6 +3076,10 @@
         <translation>密钥可用。余额：{balance}</translation>
     </message>
     <message>
+        <source>The keyring did not give its URL. Unlock the keyring, or add the URL again.</source>
+        <translation>没能从密钥环取到它的 URL。请解锁密钥环，或重新添加这个 URL。</translation>
+    </message>
+    <message>
         <source>The keyring has no key for {provider}.</source>
         <translation>密钥环中没有 {provider} 的密钥。</translation>
     </message>
@@ -2654,6 +3090,22 @@
     <message>
         <source>The last good settings are still in use.</source>
         <translation>仍在使用上一次有效的设置。</translation>
+    </message>
+    <message>
+        <source>The last notice did not arrive. Check the URL and the network.</source>
+        <translation>上一条推送没有送达。请检查 URL 和网络。</translation>
+    </message>
+    <message>
+        <source>The last notice was sent.</source>
+        <translation>上一条推送已发出。</translation>
+    </message>
+    <message>
+        <source>The list has no items.</source>
+        <translation>清单里没有任何一项。</translation>
+    </message>
+    <message>
+        <source>The list has {count} items, and the most at a time is {limit}.</source>
+        <translation>清单有 {count} 项，而一次最多 {limit} 项。</translation>
     </message>
     <message>
         <source>The model gave no answer, or only thought, even when asked again.</source>
@@ -2678,6 +3130,10 @@
     <message>
         <source>The next 24 hours</source>
         <translation>未来 24 小时</translation>
+    </message>
+    <message>
+        <source>The night&apos;s summary, a task&apos;s question and a provider that stays down, by ntfy, Bark, Telegram, Slack, Feishu, WeCom, DingTalk and others. Titles and counts are sent, and no code.</source>
+        <translation>通过 ntfy、Bark、Telegram、Slack、飞书、企业微信、钉钉等，推送当晚的小结、任务的提问和持续不可用的服务商。只发送标题和数量，不发送代码。</translation>
     </message>
     <message>
         <source>The one that your account is billed in. Amounts are never converted.</source>
@@ -2746,6 +3202,10 @@
     <message>
         <source>The provider rejected the request.</source>
         <translation>服务商拒绝了请求。</translation>
+    </message>
+    <message>
+        <source>The provider turned away “{title}”, and its other tasks wait.</source>
+        <translation>服务商拒绝了“{title}”，它的其他任务都在等待。</translation>
     </message>
     <message>
         <source>The provider {provider} has no default model.</source>
@@ -2872,6 +3332,10 @@
         <translation>准备命令 `{command}` 失败（{detail}）：{output}</translation>
     </message>
     <message>
+        <source>The set-up `{command}` failed for “{title}”.</source>
+        <translation>“{title}”的准备命令 `{command}` 失败了。</translation>
+    </message>
+    <message>
         <source>The settings let it through at peak.</source>
         <translation>设置允许在高峰时放行。</translation>
     </message>
@@ -2910,6 +3374,10 @@
     <message>
         <source>The task&apos;s variables are larger than 256 KB.</source>
         <translation>任务的变量超过了 256 KB。</translation>
+    </message>
+    <message>
+        <source>The tasks that the list becomes</source>
+        <translation>清单拆成的任务</translation>
     </message>
     <message>
         <source>The token is missing or wrong.</source>
@@ -2972,6 +3440,10 @@
         <translation>没有名为“{name}”的服务商。</translation>
     </message>
     <message>
+        <source>There is no ready-made chore &quot;{name}&quot;.</source>
+        <translation>没有名为“{name}”的现成杂务。</translation>
+    </message>
+    <message>
         <source>There is no report for {date}.</source>
         <translation>没有 {date} 的报告。</translation>
     </message>
@@ -2982,6 +3454,14 @@
     <message>
         <source>There is no report yet.</source>
         <translation>还没有报告。</translation>
+    </message>
+    <message>
+        <source>There is no routine &quot;{id}&quot;.</source>
+        <translation>没有例行任务“{id}”。</translation>
+    </message>
+    <message>
+        <source>There is no such address.</source>
+        <translation>没有这个地址。</translation>
     </message>
     <message>
         <source>There is no task &quot;{id}&quot;.</source>
@@ -3024,8 +3504,20 @@
         <translation>这台电脑没有可保存 {provider} API 密钥的密钥环。</translation>
     </message>
     <message>
+        <source>This computer has no keyring to hold the URL.</source>
+        <translation>这台电脑没有可以保存 URL 的密钥环。</translation>
+    </message>
+    <message>
+        <source>This computer is on battery.</source>
+        <translation>这台电脑正在使用电池。</translation>
+    </message>
+    <message>
         <source>This desktop&apos;s tray takes no drops</source>
         <translation>这个桌面的托盘不支持拖放</translation>
+    </message>
+    <message>
+        <source>This folder has no checks, and its files suggest none. Add one with --save --check CMD.</source>
+        <translation>这个文件夹没有检查，也无法从其文件给出建议。可用 --save --check CMD 添加。</translation>
     </message>
     <message>
         <source>This is a demo. The agent is real, but the model is scripted: no key, no network, no cost.</source>
@@ -3036,8 +3528,16 @@
         <translation>这是演示。模型按脚本作答：无需密钥，无需网络，不产生费用。</translation>
     </message>
     <message>
+        <source>This is a test. Notices will reach you here.</source>
+        <translation>这是一条测试。以后的推送会发到这里。</translation>
+    </message>
+    <message>
         <source>This is not a base URL. Write it like &quot;https://api.deepseek.com&quot;.</source>
         <translation>这不是基础网址。请写成 &quot;https://api.deepseek.com&quot; 的形式。</translation>
+    </message>
+    <message>
+        <source>This is one task.</source>
+        <translation>这是一个任务。</translation>
     </message>
     <message>
         <source>This must be the name of an environment variable, not the key itself.</source>
@@ -3080,6 +3580,10 @@
         <translation>它有三个请求无法计费，因此无法执行预算。</translation>
     </message>
     <message>
+        <source>Thu</source>
+        <translation>周四</translation>
+    </message>
+    <message>
         <source>Thursday</source>
         <translation>周四</translation>
     </message>
@@ -3112,6 +3616,14 @@
         <translation>Token：{tokens}</translation>
     </message>
     <message>
+        <source>Tonight: {tasks}, from {start}</source>
+        <translation>今晚：{tasks}，{start} 开始</translation>
+    </message>
+    <message>
+        <source>Tonight: {tasks}, from {start} until about {end}</source>
+        <translation>今晚：{tasks}，{start} 开始，约 {end} 结束</translation>
+    </message>
+    <message>
         <source>Too long to show in full. Copy it all</source>
         <translation>太长，未能完整显示。复制全文</translation>
     </message>
@@ -3122,6 +3634,10 @@
     <message>
         <source>Top it up, then retry the task.</source>
         <translation>请充值，然后重试任务。</translation>
+    </message>
+    <message>
+        <source>Top it up.</source>
+        <translation>请充值。</translation>
     </message>
     <message>
         <source>Try again</source>
@@ -3140,8 +3656,16 @@
         <translation>将于 {time} 重试。</translation>
     </message>
     <message>
+        <source>Tue</source>
+        <translation>周二</translation>
+    </message>
+    <message>
         <source>Tuesday</source>
         <translation>周二</translation>
+    </message>
+    <message>
+        <source>Turn off automatic sleep in its power settings.</source>
+        <translation>请在电源设置里关闭自动睡眠。</translation>
     </message>
     <message>
         <source>Undo</source>
@@ -3176,8 +3700,16 @@
         <translation>取消固定拖放板</translation>
     </message>
     <message>
+        <source>Untick those that are still to do.</source>
+        <translation>请取消勾选还要做的那些。</translation>
+    </message>
+    <message>
         <source>Until</source>
         <translation>直到</translation>
+    </message>
+    <message>
+        <source>Update the dependencies</source>
+        <translation>更新依赖</translation>
     </message>
     <message>
         <source>Upgrade Nightshift to open it. Nothing was changed.</source>
@@ -3198,6 +3730,10 @@
     <message>
         <source>Use one of {known}, or add it under [providers] in config.toml.</source>
         <translation>请使用 {known} 之一，或在 config.toml 的 [providers] 下添加。</translation>
+    </message>
+    <message>
+        <source>Use one of {known}.</source>
+        <translation>请使用其中之一：{known}。</translation>
     </message>
     <message>
         <source>Use text, a text file or a folder.</source>
@@ -3272,12 +3808,20 @@
         <translation>等待排在前面的任务。</translation>
     </message>
     <message>
+        <source>Waiting for your hours, until {time}.</source>
+        <translation>等待你设定的时段，{time} 开始。</translation>
+    </message>
+    <message>
         <source>Watch the demo</source>
         <translation>观看演示</translation>
     </message>
     <message>
         <source>Web page (HTML)</source>
         <translation>网页（HTML）</translation>
+    </message>
+    <message>
+        <source>Wed</source>
+        <translation>周三</translation>
     </message>
     <message>
         <source>Wednesday</source>
@@ -3296,6 +3840,10 @@
         <translation>今晚要让智能体做什么？</translation>
     </message>
     <message>
+        <source>What should the agent do tonight? Paste a list for several tasks.</source>
+        <translation>今晚要智能体做什么？粘贴一份清单可以添加多个任务。</translation>
+    </message>
+    <message>
         <source>What someone else may have changed is left alone. To undo that as well, add --overwrite.</source>
         <translation>可能被别人改过的内容保持不动。要一并撤销，请加上 --overwrite。</translation>
     </message>
@@ -3312,6 +3860,10 @@
         <translation>队列运行后，这里会显示花了多少，以及等待省下了多少。</translation>
     </message>
     <message>
+        <source>Where it works</source>
+        <translation>工作位置</translation>
+    </message>
+    <message>
         <source>While tasks run or wait</source>
         <translation>任务运行或等待时</translation>
     </message>
@@ -3322,6 +3874,10 @@
     <message>
         <source>With Node 22 or later, run `npm install -g @agentclientprotocol/claude-agent-acp`.</source>
         <translation>请在 Node 22 或更高版本下运行 `npm install -g @agentclientprotocol/claude-agent-acp`。</translation>
+    </message>
+    <message>
+        <source>Write &quot;night&quot;, &quot;weekday&quot;, &quot;week&quot;, or days such as &quot;mon,thu&quot;.</source>
+        <translation>请写“每晚”“工作日”“每周”，或“周一、周四”这样的日子。</translation>
     </message>
     <message>
         <source>Write a README for the garden planner</source>
@@ -3352,8 +3908,16 @@
         <translation>请写成 &quot;5&quot; 或 &quot;0.5&quot; 的形式。</translation>
     </message>
     <message>
+        <source>Write it like &quot;ntfy://my-topic&quot; or &quot;tgram://TOKEN/CHAT&quot;. Apprise&apos;s manual lists every service.</source>
+        <translation>请写成 &quot;ntfy://my-topic&quot; 或 &quot;tgram://TOKEN/CHAT&quot; 这样。Apprise 的手册列出了所有服务。</translation>
+    </message>
+    <message>
         <source>Write it like http://host:port or socks5://host:port.</source>
         <translation>请写成 http://host:port 或 socks5://host:port。</translation>
+    </message>
+    <message>
+        <source>Write one chore on each line.</source>
+        <translation>请每行写一件事。</translation>
     </message>
     <message>
         <source>Wrote {path}. Fill it in, then run `nightshift preflight`.</source>
@@ -3402,6 +3966,10 @@
     <message>
         <source>`nightshift rollback {id}` shows what can be undone.</source>
         <translation>`nightshift rollback {id}` 会显示可以撤销的内容。</translation>
+    </message>
+    <message>
+        <source>`nightshift routines` shows the ids.</source>
+        <translation>`nightshift routines` 会显示编号。</translation>
     </message>
     <message>
         <source>`nightshift serve` is running for this home.</source>
@@ -3468,8 +4036,28 @@
         <translation>agents.{name} 需要“command”。</translation>
     </message>
     <message>
+        <source>all get the text around the list</source>
+        <translation>清单前后的文字会发给每个任务</translation>
+    </message>
+    <message>
+        <source>and {count} more</source>
+        <translation>还有 {count} 个</translation>
+    </message>
+    <message>
+        <source>at most {amount}</source>
+        <translation>最多 {amount}</translation>
+    </message>
+    <message>
+        <source>at most {amount} a run</source>
+        <translation>每次最多 {amount}</translation>
+    </message>
+    <message>
         <source>attention</source>
         <translation>需注意</translation>
+    </message>
+    <message>
+        <source>balance {amount}</source>
+        <translation>余额 {amount}</translation>
     </message>
     <message>
         <source>blocked</source>
@@ -3540,6 +4128,10 @@
         <translation>git {version} 太旧，无法使用分支。</translation>
     </message>
     <message>
+        <source>in the keyring</source>
+        <translation>存于密钥环</translation>
+    </message>
+    <message>
         <source>it did not answer</source>
         <translation>它没有响应</translation>
     </message>
@@ -3584,8 +4176,20 @@
         <translation>新</translation>
     </message>
     <message>
+        <source>next queued {time}</source>
+        <translation>下次于 {time} 排入</translation>
+    </message>
+    <message>
+        <source>nightshift.toml also checks: {checks}</source>
+        <translation>nightshift.toml 还会检查：{checks}</translation>
+    </message>
+    <message>
         <source>no answer</source>
         <translation>没有响应</translation>
+    </message>
+    <message>
+        <source>no budget caps it</source>
+        <translation>没有预算上限</translation>
     </message>
     <message>
         <source>none</source>
@@ -3670,6 +4274,10 @@
     <message>
         <source>the output regex took too long</source>
         <translation>匹配输出的正则表达式耗时过长</translation>
+    </message>
+    <message>
+        <source>ticked and skipped: {count}</source>
+        <translation>跳过已勾选的 {count} 项</translation>
     </message>
     <message>
         <source>tomorrow</source>
@@ -3768,6 +4376,14 @@
         <translation>已选 {count} 个</translation>
     </message>
     <message>
+        <source>{count} tasks</source>
+        <translation>{count} 个任务</translation>
+    </message>
+    <message>
+        <source>{count} to look at</source>
+        <translation>{count} 处需要留意</translation>
+    </message>
+    <message>
         <source>{count} waiting</source>
         <translation>{count} 个等待中</translation>
     </message>
@@ -3860,6 +4476,14 @@
         <translation>{path} 中的文件和文件夹超过 {limit} 个，无法创建快照。</translation>
     </message>
     <message>
+        <source>{path} is a folder, and only files can be attached.</source>
+        <translation>{path} 是文件夹，而附件只能是文件。</translation>
+    </message>
+    <message>
+        <source>{path} is damaged.</source>
+        <translation>{path} 已损坏。</translation>
+    </message>
+    <message>
         <source>{path} is not a file.</source>
         <translation>{path} 不是文件。</translation>
     </message>
@@ -3888,6 +4512,10 @@
         <translation>无法连接 {provider}：{error}。</translation>
     </message>
     <message>
+        <source>{provider} does not list the model {model}.</source>
+        <translation>{provider} 没有列出模型 {model}。</translation>
+    </message>
+    <message>
         <source>{provider} has no tariff: it is never held, and its cost is unknown.</source>
         <translation>{provider} 没有资费：请求从不暂缓，费用未知。</translation>
     </message>
@@ -3902,6 +4530,10 @@
     <message>
         <source>{provider} refused this key.</source>
         <translation>{provider} 拒绝了这个密钥。</translation>
+    </message>
+    <message>
+        <source>{provider} says that no balance or quota is left.</source>
+        <translation>{provider} 表示余额或配额已用完。</translation>
     </message>
     <message>
         <source>{ran} of {total} checks could be run; missing: {missing}</source>
@@ -3966,6 +4598,10 @@
     <message>
         <source>“{task}” will stop now, and resume the next time Nightshift starts.</source>
         <translation>“{task}”将立即停止，并在下次启动 Nightshift 时继续。</translation>
+    </message>
+    <message>
+        <source>“{title}” will not be queued again. The tasks that it has made stay.</source>
+        <translation>“{title}”不会再排入队列。它已经生成的任务会保留。</translation>
     </message>
     <message>
         <source>… and {count} more characters</source>

@@ -20,6 +20,7 @@ from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system._attachments import attachment_variables
 from nightshift_desktop.tasks._lifecycle import progress
 from nightshift_desktop.tasks._messages import MessageKind
 from nightshift_desktop.tasks.outcomes import Outcome
@@ -59,7 +60,7 @@ class AgentProcess:
             scratch=self._scratch,
             log=self._home.activity(task.id),
             mark=self._attempt_id,
-            environment=without_proxy_for_gate(environment),
+            environment=without_proxy_for_gate(environment) | attachment_variables(task.attachments),
             model=task.model,
             session_id=task.session_id,
             gate_urls=gate_urls(self._url, provider.name, provider.urls),

@@ -3,6 +3,7 @@
 from nightshift_desktop.contract.instructions import with_terms
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system._attachments import with_attachments
 from nightshift_desktop.tasks._messages import ROLLED_BACK, STATES_THE_TASK
 
 _RESUMED = "You were interrupted, and so was any subagent or background job. Do not repeat finished steps."
@@ -20,6 +21,8 @@ def next_message(task: Task, contract: Contract, continuation: str, is_first_tur
     states_task = not task.message_answered and task.message_kind in STATES_THE_TASK
     if task.terms_untold and task.session_id and not states_task:
         text = f"{text}\n\n{_NEW_TERMS}"
+    if states_task:
+        text = with_attachments(text, task.attachments)
     if states_task or task.terms_untold:
         text = with_terms(text, contract)
     return ROLLED_BACK + text if task.rollback_untold else text

@@ -2,10 +2,11 @@
 
 import secrets
 import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from nightshift_desktop.contract.extensions import extension_digests
 from nightshift_desktop.contract.file import find_contract, with_flags
@@ -61,11 +62,17 @@ class Intake:
         return await threads.folders.run(self._draft, order, prompt)
 
     def add(self, task: Task) -> None:
-        """Once this returns, the task survives a kill or a power cut."""
-        folder = Path(task.folder)
-        remembered = [Mark(name=LAST_FOLDER, value=task.folder)] if folder.exists() else []
-        folder.mkdir(parents=True, exist_ok=True)
-        self._store.add(task, remembered)
+        self.add_all([task])
+
+    def add_all(self, tasks: Sequence[Task], also: Callable[[Session], None] | None = None) -> None:
+        """Once this returns, the tasks survive a kill or a power cut. `also` shares their transaction."""
+        first = tasks[0]
+        # What a routine queues by itself says nothing of where the user is working.
+        is_chosen = Path(first.folder).exists() and first.routine_id is None
+        remembered = [Mark(name=LAST_FOLDER, value=first.folder)] if is_chosen else []
+        for task in tasks:
+            Path(task.folder).mkdir(parents=True, exist_ok=True)
+        self._store.add_all(tasks, remembered, also)
 
     def edit(self, task_id: str, draft: Task) -> Task:
         Path(draft.folder).mkdir(parents=True, exist_ok=True)
@@ -133,6 +140,7 @@ class Intake:
             position=0,
             not_before=None if order.not_before in (None, "") else parse_moment(order.not_before or 0, now),
             time_limit_s=order.time_limit,
+            attachments=order.attach,
             takes_snapshots=not order.no_snapshot,
             contract=contract.model_dump(mode="json"),
             instructions=extension_digests(folder),

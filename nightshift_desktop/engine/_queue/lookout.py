@@ -11,6 +11,7 @@ from nightshift_desktop.engine._providers.billing import Billing
 from nightshift_desktop.engine._providers.keys import Keys
 from nightshift_desktop.engine._queue.pause import QueuePause
 from nightshift_desktop.engine._queue.quiet import QuietFolders
+from nightshift_desktop.pricing._own_hours import first_start
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.queries import QUEUE_ORDER
 from nightshift_desktop.store.tables import Attempt, Task
@@ -63,6 +64,7 @@ class Lookout:
             refused_keys=self._refused_keys(session),
             gap_ends_at=self._gap_ends_at(session, conditions.now),
             quiet_at=self._quiet.quiet_at(),
+            own_starts=self._own_starts(conditions),
         )
 
     def _openings(self, provider_names: Iterable[str], now: float) -> dict[str, float | None]:
@@ -70,6 +72,15 @@ class Lookout:
         known = settings.all_providers
         margin_s = settings.gate.margin_s
         return {name: known[name].tariff.opens_at(now, margin_s) for name in provider_names if name in known}
+
+    def _own_starts(self, conditions: Conditions) -> dict[str, float | None]:
+        settings = self._config.settings
+        starts = {
+            name: first_start(one.tariff, settings.queue.own_hours, conditions.now, settings.gate.margin_s)
+            for name, one in settings.all_providers.items()
+            if settings.queue.hours
+        }
+        return {name: start for name, start in starts.items() if start != conditions.opening(name)}
 
     def _kept_folders(self, session: Session, busy: dict[str, str]) -> dict[str, str]:
         query = select(Task.id, Task.folder).where(col(Task.keeps_folder).is_(True))

@@ -52,6 +52,10 @@ class Order(Body):
     base: Word | None = None
     with_changes: bool = False
     setup: Word | None = None
+    attach: list[Word] = []
+    """Files' full paths. By the time that a task is drafted, they are those of the copies."""
+    each: bool = False
+    every: Word | None = None
     terminal: dict[str, str] = {}
     """The variables of the terminal that adds it. Only PATH and those of toolchains are stored."""
     env: dict[str, str] = {}

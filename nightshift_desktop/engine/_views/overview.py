@@ -77,6 +77,10 @@ class Overview:
             for step in steps
         ]
 
+    def tasks(self, task_ids: list[str]) -> list[TaskDetails]:
+        with self.look() as views:
+            return [views.task_in_full(find_task(views.session, task_id)) for task_id in task_ids]
+
     def state(self, history: int | None = HISTORY_SHOWN, cwd: str | None = None) -> State:
         """`history` limits the finished tasks, and `cwd` adds that folder's open run."""
         with self.look() as views:

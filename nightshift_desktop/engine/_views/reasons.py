@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.language import tr
+from nightshift_desktop.pricing._own_hours import first_start
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._eligibility import Picture, may_pay_peak, why_not_start
@@ -49,13 +50,13 @@ def _while_queued(task: Task, wait: Wait, settings: Settings) -> Reason:
 
 
 def _start_of(task: Task, wait: Wait, settings: Settings) -> float | None:
-    """The first off-peak moment after the wait."""
+    """The first moment after the wait that is off-peak, and in the user's hours."""
     provider = settings.all_providers.get(task.provider)
     if wait.until is None or provider is None:
         return wait.until
     if wait.cause is WaitsFor.OFF_PEAK or may_pay_peak(task, wait.until):
         return wait.until
-    return provider.tariff.opens_at(wait.until, settings.gate.margin_s)
+    return first_start(provider.tariff, settings.queue.own_hours, wait.until, settings.gate.margin_s)
 
 
 def _while_running(task: Task, held: list[Call]) -> Reason:

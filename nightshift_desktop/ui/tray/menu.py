@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QMenu
 
 from nightshift_desktop._shapes import State, TaskView
 from nightshift_desktop.language import tr
+from nightshift_desktop.tasks._evening_words import tonight_in_a_line
+from nightshift_desktop.ui._tonight import TonightWatch
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.tray.labels import menu_text
 from nightshift_desktop.ui.tray.status import (
@@ -42,6 +44,8 @@ class TrayMenu(QMenu):
         super().__init__()
         self._link, self._windows, self._icon_takes_drops = link, windows, icon_takes_drops
         self._entries: list[_Entry] = []
+        self.tonight = TonightWatch(link, self)
+        self.tonight.changed.connect(self.rebuild)
         self.aboutToShow.connect(self.rebuild)
 
     def rebuild(self) -> None:
@@ -69,6 +73,8 @@ class TrayMenu(QMenu):
         window, paused, pinned = self._windows.raised, state["paused"], self._link.settings.desktop.drop_pad
         yield _Entry(countdown_in_minutes(state))
         yield _Entry(queue_in_words(state))
+        if (tonight := self.tonight.tonight) and tonight["tasks"]:
+            yield _Entry(tonight_in_a_line(tonight), lambda: window().show_queue())
         yield from map(self._task, (needing_attention(state) + state["running"])[:_TASKS_LISTED])
         yield _SEPARATOR
         yield _Entry(tr("Open Nightshift"), lambda: window().show_queue())

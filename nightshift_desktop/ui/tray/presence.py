@@ -64,6 +64,7 @@ class Presence(QObject):
 
     def _follow(self, state: State) -> None:
         self.status.follow(state)
+        self.menu.tonight.follow(state)
         self.menu.rebuild()
         self.drops.set_pad_pinned(self._link.settings.desktop.drop_pad)
         self._announcer.follow(state)

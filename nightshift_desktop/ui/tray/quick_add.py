@@ -1,6 +1,8 @@
 """Queues dropped or copied text at once, and holds it back for long enough to edit or undo it."""
 
 import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from nightshift_desktop._shapes import TaskView
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import tr
+from nightshift_desktop.tasks._lists import split_list
 from nightshift_desktop.text import headline, local_time
 from nightshift_desktop.ui.drops import DroppedFolder, DroppedText, read_drop
 from nightshift_desktop.ui.link import EngineLink
@@ -24,18 +27,30 @@ EDITING_TAKES_S = 600
 # The card goes this long before the task may start, so that a click in its last moment still counts.
 _LAST_CLICK_S = 1
 _FOLDER_WIDTH = 42
+_ITEMS_LISTED = 5
+
+_Order = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _Queued:
+    order: _Order
+    tasks: Sequence[TaskView]
 
 
 class QuickAdd(QObject):
     def __init__(self, link: EngineLink, windows: Windows, toasts: Toasts) -> None:
         super().__init__()
-        self._link, self._windows, self._toasts = link, windows, toasts
+        self._link = link
+        self._windows = windows
+        self._toasts = toasts
 
     def take(self, drop: DroppedText | DroppedFolder) -> None:
         if isinstance(drop, DroppedFolder):
             self._windows.raised().compose(folder=drop.path)
         else:
-            self._link.call(lambda service: _enqueue(service, drop.prompt), self._confirm, self.refuse)
+            text = drop.unstripped or drop.prompt
+            self._link.call(lambda service: _enqueue(service, text), self._confirm, self.refuse)
 
     def take_clipboard(self) -> None:
         data: QMimeData | None = QGuiApplication.clipboard().mimeData()
@@ -49,11 +64,21 @@ class QuickAdd(QObject):
     def refuse(self, reason: NightshiftError | str) -> None:
         self._toasts.complain(reason, tr("Nothing was queued"))
 
-    def _confirm(self, task: TaskView) -> None:
-        lines = [f"“{headline(task['prompt'], 90)}”", self._where(task), _when(task), *task["warnings"]]
-        choices = {tr("Edit"): lambda: self._edit(task), tr("Undo"): lambda: self._undo(task)}
-        may_start_at = (task["notBefore"] or 0) / 1000
-        self._toasts.confirm(tr("Task queued"), lines, choices, may_start_at - _LAST_CLICK_S)
+    def _confirm(self, queued: _Queued) -> None:
+        first = queued.tasks[0]
+        choices: dict[str, Callable[[], object]] = {}
+        if queued.order.get("each"):
+            title = tr("Tasks queued: {count}").format(count=len(queued.tasks))
+            what = _listed(queued.tasks)
+            choices[tr("As one task")] = lambda: self._join(queued)
+        else:
+            title = tr("Task queued")
+            what = [f"“{headline(first['prompt'], 90)}”"]
+            choices[tr("Edit")] = lambda: self._edit(first, queued.order)
+        choices[tr("Undo")] = lambda: self._undo(queued)
+        lines = [*what, self._where(first), _terms(queued.order), _when(first), *first["warnings"]]
+        may_start_at = (first["notBefore"] or 0) / 1000
+        self._toasts.confirm(title, lines, choices, may_start_at - _LAST_CLICK_S)
 
     def _where(self, task: TaskView) -> str:
         folder = Path(task["target"]["cwd"])
@@ -64,27 +89,66 @@ class QuickAdd(QObject):
             folder=name if len(name) <= _FOLDER_WIDTH else "…" + name[1 - _FOLDER_WIDTH :]
         )
 
-    def _undo(self, task: TaskView) -> None:
-        self._link.call(lambda service: service.withdraw(task["id"]), on_error=self._toasts.complain)
+    def _undo(self, queued: _Queued) -> None:
+        self._link.call(lambda service: _withdraw(service, queued), on_error=self._toasts.complain)
 
-    def _edit(self, task: TaskView) -> None:
+    def _join(self, queued: _Queued) -> None:
+        async def join(service: "Service") -> _Queued:
+            await _withdraw(service, queued)
+            return await _send(service, queued.order | {"each": False})
+
+        self._link.call(join, self._confirm, self._toasts.complain)
+
+    def _edit(self, task: TaskView, order: _Order) -> None:
         """Postponed first, or it would start while the user is typing."""
-        order = _order(task["prompt"], task["target"]["cwd"], EDITING_TAKES_S)
+        postponed = _held_back(order, EDITING_TAKES_S) | {"target": {"cwd": task["target"]["cwd"]}}
         self._link.call(
-            lambda service: service.edit(task["id"], order),
+            lambda service: service.edit(task["id"], postponed),
             lambda _: self._windows.raised().edit_task(task["id"]),
             self._toasts.complain,
         )
 
 
-async def _enqueue(service: "Service", prompt: str) -> TaskView:
+async def _enqueue(service: "Service", text: str) -> _Queued:
+    """On the terms that the composer would start with, in the folder that it would offer."""
     # Given no folder, the engine takes queue.folder, or else makes a new one.
     recent = [] if service.settings.default_folder else await service.recent_folders()
-    return await service.enqueue(_order(prompt, next(iter(recent), None), SECOND_THOUGHTS_S))
+    folder = next(iter(recent), None)
+    order = await service.projects.usual_terms(folder) | {"prompt": text, "target": {"cwd": folder}}
+    is_script = order.get("agent", service.settings.queue.agent) == "shell"
+    if split_list(text).is_evident and not is_script:
+        order["each"] = True
+    return await _send(service, order)
 
 
-def _order(prompt: str, folder: str | None, delay_s: float) -> dict[str, Any]:
-    return {"prompt": prompt, "target": {"cwd": folder}, "notBefore": (time.time() + delay_s) * 1000}
+async def _send(service: "Service", order: _Order) -> _Queued:
+    return _Queued(order, await service.enqueue_all(_held_back(order, SECOND_THOUGHTS_S)))
+
+
+async def _withdraw(service: "Service", queued: _Queued) -> None:
+    for task in queued.tasks:
+        await service.withdraw(task["id"])
+
+
+def _held_back(order: _Order, delay_s: float) -> _Order:
+    return order | {"notBefore": (time.time() + delay_s) * 1000}
+
+
+def _listed(tasks: Sequence[TaskView]) -> list[str]:
+    titles = [task["title"] for task in tasks[:_ITEMS_LISTED]]
+    lines = [f"{number}. {headline(title, 48)}" for number, title in enumerate(titles, 1)]
+    if len(tasks) > _ITEMS_LISTED:
+        lines.append(tr("and {count} more").format(count=len(tasks) - _ITEMS_LISTED))
+    return lines
+
+
+def _terms(order: _Order) -> str:
+    parts = [tr("On a branch")] if order.get("delivery") == "branch" else []
+    if checks := order.get("check"):
+        parts.append(tr("Checks: {checks}").format(checks=headline(", ".join(checks), 60)))
+    if budget := order.get("maxCost"):
+        parts.append(tr("Budget: {amount}").format(amount=f"{budget:g}"))
+    return "  ·  ".join(parts)
 
 
 def _when(task: TaskView) -> str:
@@ -92,4 +156,6 @@ def _when(task: TaskView) -> str:
         return str(task["reason"])
     if task["startsAt"] <= (task["notBefore"] or 0):
         return tr("It is off-peak, so it runs as soon as its turn comes.")
+    if task["reasonCode"] == "outside_hours":
+        return str(task["reason"])
     return tr("It runs at {time}, when off-peak begins.").format(time=local_time(task["startsAt"] / 1000))

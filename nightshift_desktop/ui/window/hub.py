@@ -35,6 +35,8 @@ class Hub(QObject):
     composer_wanted = Signal()
     edit_wanted = Signal(str)
     copy_wanted = Signal(str)
+    routine_wanted = Signal(str, str)  # A prompt, and how often
+    routine_edit_wanted = Signal(object)  # RoutineView
     demo_wanted = Signal()
 
     def __init__(self, link: EngineLink, window: QWidget) -> None:

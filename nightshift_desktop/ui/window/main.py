@@ -15,6 +15,7 @@ from nightshift_desktop.language import current_language, tr
 from nightshift_desktop.ui.drops import DropReceiver
 from nightshift_desktop.ui.icons import app_icon
 from nightshift_desktop.ui.link import EngineLink
+from nightshift_desktop.ui.window._routines import RoutinesPage
 from nightshift_desktop.ui.window.body import Body
 from nightshift_desktop.ui.window.gate import GatePage
 from nightshift_desktop.ui.window.hub import Hub, Offer, Page
@@ -36,6 +37,7 @@ _PAGES: dict[str, type[Page]] = {
     "reports": ReportsPage,
     "gate": GatePage,
     "settings": SettingsPage,
+    "routines": RoutinesPage,
 }
 
 
@@ -77,6 +79,8 @@ class MainWindow(QMainWindow):
         hub.composer_wanted.connect(self.compose)
         hub.edit_wanted.connect(self.edit_task)
         hub.copy_wanted.connect(lambda task_id: self._turn_to(QueuePage).composer.duplicate(task_id))
+        hub.routine_wanted.connect(lambda *chore: self._turn_to(QueuePage).composer.begin_routine(*chore))
+        hub.routine_edit_wanted.connect(lambda one: self._turn_to(QueuePage).composer.edit_routine(one))
         hub.demo_wanted.connect(self.demo_requested)
         link.state_changed.connect(self._follow_state)
         link.event_arrived.connect(self._follow_event)

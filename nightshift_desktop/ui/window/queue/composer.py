@@ -1,76 +1,52 @@
-"""Writing a task, or editing one that has not begun."""
+"""Writing a task, a list of them or a routine, and editing one that has not begun."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
-from nightshift_desktop._shapes import Conversation, TaskDetails
+from nightshift_desktop._shapes import RoutineView, TaskDetails
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import tr
-from nightshift_desktop.text import headline
-from nightshift_desktop.ui.window.hub import Hub, Json
-from nightshift_desktop.ui.window.parts.controls import Choice, TextBox, button, choose_folder
-from nightshift_desktop.ui.window.parts.labels import Label, short_path
+from nightshift_desktop.ui.window.hub import Hub
+from nightshift_desktop.ui.window.parts.controls import Choice, button, choose_folder
+from nightshift_desktop.ui.window.parts.labels import Label, short_path, tooltip
 from nightshift_desktop.ui.window.parts.panels import Notice, column, row
-from nightshift_desktop.ui.window.queue.options import Options, split_task
+from nightshift_desktop.ui.window.queue._composing import orders
+from nightshift_desktop.ui.window.queue._composing.attachment_row import AttachmentRow
+from nightshift_desktop.ui.window.queue._composing.boxes import PromptBox
+from nightshift_desktop.ui.window.queue._composing.conversations import ConversationChoice
+from nightshift_desktop.ui.window.queue._composing.draft import Draft, DraftFile
+from nightshift_desktop.ui.window.queue._composing.incoming import Incoming
+from nightshift_desktop.ui.window.queue._composing.list_preview import ListPreview
+from nightshift_desktop.ui.window.queue._composing.project_row import ProjectRow
+from nightshift_desktop.ui.window.queue.options import Options
 
-_LIST_CONVERSATIONS = "?"
+__all__ = ["Composer", "Draft"]
 
-
-@dataclass(frozen=True)
-class Draft:
-    prompt: str = ""
-    folder: str = ""
-    session_id: str = ""
-    options: Json = field(default_factory=dict)
-    editing: str | None = None
-    carried: Json = field(default_factory=dict)
-    """The parts of an earlier task's order that no control shows."""
-    carried_from: str = ""
-    displaced: "Draft | None" = None
-    """What was being written when this took its place."""
+_TYPING_PAUSE_MS = 300
+_IN_SIGHT = ("check", "delivery", "maxCost", "agent")
 
 
 class Composer(QFrame):
-    queued = Signal(object)
+    """The card at the top of the queue."""
+
+    queued = Signal(object)  # The task, or the first of several
+    queued_many = Signal(object)  # All of them, straight after `queued`, if there are several
 
     def __init__(self, hub: Hub) -> None:
         super().__init__()
-        self._hub, self._origin, self._has_folders = hub, Draft(), False
+        self._hub = hub
+        self._origin = Draft()
+        self._has_folders = False
+        self._file = DraftFile(hub.link.home.root / "draft.json")
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self.setObjectName("card")
-        self.prompt = TextBox(tr("What should the agent do tonight?"), 3)
-        self.folder, self.conversation = Choice(placeholder=""), Choice()
-        self.folder.setAccessibleName(tr("Folder"))
-        self.conversation.setAccessibleName(tr("Conversation"))
-        self.conversation.setMinimumContentsLength(15)
-        self.options, self.problem, self._heading = Options(), Notice(), Label(tone="accent", bold=True)
-        self._more = button(tr("Options"), kind="quiet")
-        self._more.setCheckable(True)
-        self._discard = button(tr("Discard"), self._finish)
-        self._send = button("", self.submit, "primary")
-        self._send.setToolTip(QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText))
-        browse = button(tr("Browse…"), self._browse)
-        bar = row(
-            self.folder, browse, self.conversation, self._more, self._discard, self._send, grow=self.folder
-        )
-        self.setLayout(column(self._heading, self.prompt, bar, self.options, self.problem, margin=12))
-        self.options.hide()
-        self._offer_conversations([], complete=False)
-        self.fill(Draft())
-
-        self._more.toggled.connect(self.options.setVisible)
-        self.conversation.activated.connect(self._conversation_chosen)
-        self.options.agent.activated.connect(self._agent_chosen)
-        self.options.provider.activated.connect(lambda: self.options.offer(hub.link.settings))
-        for box in (self.prompt, self.options.checks, self.options.forbidden):
-            box.submitted.connect(self.submit)
-        for keys in ("Ctrl+Return", "Ctrl+Enter"):
-            QShortcut(
-                QKeySequence(keys), self, self.submit, context=Qt.ShortcutContext.WidgetWithChildrenShortcut
-            )
+        self._build()
+        self._connect()
+        self.fill(self._file.read())
 
     def refresh(self) -> None:
         default = self._hub.link.settings.queue.folder
@@ -83,11 +59,20 @@ class Composer(QFrame):
             self._displace(Draft(prompt, self.folder.value()))
         if folder:
             self._has_folders = True
-            self.fill(replace(self.draft(), folder=short_path(str(folder)), session_id=""))
+            self.conversation.choose("")
+            self._choose_folder(short_path(str(folder)))
+        self.prompt.setFocus()
+
+    def begin_routine(self, prompt: str, every: str) -> None:
+        self._displace(Draft(prompt, self.folder.value(), options={"every": every}, each=False))
         self.prompt.setFocus()
 
     def edit(self, task_id: str) -> None:
         self._hub.call(self, lambda service: service.task(task_id), lambda task: self._take(task, task["id"]))
+
+    def edit_routine(self, routine: RoutineView) -> None:
+        self._displace(orders.draft_of_routine(routine))
+        self.prompt.setFocus()
 
     def duplicate(self, task_id: str) -> None:
         self._hub.call(self, lambda service: service.task(task_id), lambda task: self._take(task, None))
@@ -97,55 +82,172 @@ class Composer(QFrame):
             self._origin,
             prompt=self.prompt.toPlainText(),
             folder=self.folder.value(),
-            session_id=self.conversation.value().removeprefix(_LIST_CONVERSATIONS),
+            session_id=self.conversation.session_id,
             options=self.options.typed(),
+            attachments=self.attachments.copies,
+            each=self.preview.choice,
         )
 
     def fill(self, draft: Draft) -> None:
-        self._origin, self._has_folders = draft, self._has_folders or bool(draft.folder)
+        self._origin = draft
+        self._has_folders = self._has_folders or bool(draft.folder)
         self.options.offer(self._hub.link.settings)
+        self.options.offer_parents(self._hub.link.state, besides=draft.editing)
+        self.options.fill(draft.options)
+        self.options.every.setEnabled(draft.is_routine or not draft.editing)
         self.prompt.setPlainText(draft.prompt)
         self.prompt.moveCursor(self.prompt.textCursor().MoveOperation.End)
-        self.folder.choose(draft.folder)
-        self.folder.setEnabled(not draft.session_id)
+        self.preview.choice = draft.each
+        self.attachments.fill(draft.attachments)
         self.conversation.choose(draft.session_id)
-        self.options.fill(draft.options)
-        self._heading.say(tr("Editing task {id}").format(id=draft.editing))
+        self._heading.say(tr("Editing the routine") if draft.is_routine else tr("Editing task"))
         self._heading.setVisible(bool(draft.editing))
         self._discard.setVisible(bool(draft.editing or draft.displaced or draft.carried))
-        self._send.setText(tr("Save") if draft.editing else tr("Add to queue"))
-        self._more.setChecked(any(draft.options.values()))
+        self._more.setChecked(any(value for name, value in draft.options.items() if name not in _IN_SIGHT))
         self.problem.clear()
+        self._project.forget()
+        self._choose_folder(draft.folder)
+        self._read_prompt()
 
     def submit(self) -> None:
         if not self._send.isEnabled():
             return
+        self._set_sending(True)
+        if self._project.is_ready_for(self.folder.value()):
+            self._send_order()
+        else:
+            self._project.follow(self.folder.value(), self._fills_in(), then=self._send_order)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._pause.isActive():
+            self._pause.stop()
+            self._file.write(self.draft())
+
+    def _build(self) -> None:
+        self._heading = Label(tone="accent", bold=True)
+        self.attachments = AttachmentRow(self._hub)
+        self._incoming = Incoming(self, self.attachments)
+        hint = tr("What should the agent do tonight? Paste a list for several tasks.")
+        self.prompt = PromptBox(hint, self._incoming.take)
+        self.prompt.setAccessibleName(tr("What should the agent do tonight?"))
+        self.preview = ListPreview()
+        self.options = Options()
+        self.options.hide()
+        self._project = ProjectRow(self._hub, self.options)
+        self.problem = Notice()
+        self.folder = Choice(placeholder="")
+        self.folder.setAccessibleName(tr("Folder"))
+        self.conversation = ConversationChoice(self._hub, self.options.agent)
+        self._attach = button(tr("Attach…"), self.attachments.browse)
+        self._attach.setToolTip(tooltip(tr("Or paste or drop images and files here.")))
+        self._more = button(tr("Options"), kind="quiet")
+        self._more.setCheckable(True)
+        self._discard = button(tr("Discard"), self._finish)
+        self._send = button("", self.submit, "primary")
+        self._send.setToolTip(QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText))
+        terms = row(self.options.checks, self.options.delivery, self._attach, grow=self.options.checks)
+        bar = row(self.folder, button(tr("Browse…"), self._browse), self.conversation, self._more, self._send)
+        bar.setStretchFactor(self.folder, 3)
+        bar.setStretchFactor(self.conversation, 2)
+        heading = row(self._heading, None, self._discard)
+        written = (heading, self.prompt, self.preview, self.attachments)
+        self.setLayout(column(*written, terms, self._project, bar, self.options, self.problem, margin=12))
+
+    def _connect(self) -> None:
+        self._more.toggled.connect(self._show_options)
+        self._pause.timeout.connect(self._after_typing)
+        self._incoming.folder_dropped.connect(lambda path: self.begin("", path))
+        self._incoming.list_dropped.connect(self.prompt.insertPlainText)
+        self._project.told.connect(self.problem.say)
+        self.prompt.textChanged.connect(self._read_prompt)
+        self.preview.toggled.connect(self._read_prompt)
+        self.attachments.changed.connect(self._note_change)
+        self.attachments.refused.connect(self.problem.complain)
+        self.folder.editTextChanged.connect(self._note_change)
+        self.conversation.chosen.connect(self._conversation_chosen)
+        self.conversation.told.connect(self.problem.say)
+        self.options.changed.connect(self._note_change)
+        self.options.agent.currentIndexChanged.connect(self._read_prompt)
+        self.options.provider.activated.connect(lambda: self.options.offer(self._hub.link.settings))
+        for box in (self.prompt, self.options.checks, self.options.forbidden):
+            box.submitted.connect(self.submit)
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            QShortcut(
+                QKeySequence(keys), self, self.submit, context=Qt.ShortcutContext.WidgetWithChildrenShortcut
+            )
+
+    def _show_options(self, shown: bool) -> None:
+        self.options.offer_parents(self._hub.link.state, besides=self._origin.editing)
+        self.options.setVisible(shown)
+        self.options.changed.emit()
+        self._read_prompt()
+
+    def _read_prompt(self) -> None:
+        prompt = self.prompt.toPlainText()
+        agent = self.options.agent.value() or self._hub.link.settings.queue.agent
+        if not prompt:
+            self.preview.choice = None
+        self.preview.read("" if self._origin.editing else prompt, is_script=agent == "shell")
+        self.prompt.limit_to(4 if self.preview.is_split or self._more.isChecked() else 10)
+        self._incoming.wants_a_prompt = not prompt.strip()
+        # With nothing written, Tab goes on towards the list.
+        for control in (self.options.checks, self.options.delivery, self._attach):
+            control.setFocusPolicy(Qt.FocusPolicy.StrongFocus if prompt else Qt.FocusPolicy.ClickFocus)
+        if self._origin.editing:
+            self._send.setText(tr("Save"))
+        elif self.preview.count > 1:
+            self._send.setText(tr("Add {count} tasks").format(count=self.preview.count))
+        else:
+            self._send.setText(tr("Add to queue"))
+        self._note_change()
+
+    def _note_change(self) -> None:
+        if self.isVisible():
+            self._pause.start()
+
+    def _after_typing(self) -> None:
+        self._file.write(self.draft())
+        self._project.follow(self.folder.value(), self._fills_in())
+
+    def _fills_in(self) -> bool:
+        """An earlier task or routine has options of its own, which the folder's must not replace."""
+        return not (self._origin.editing or self._origin.carried)
+
+    def _choose_folder(self, folder: str) -> None:
+        self.folder.choose(folder)
+        self.folder.setEnabled(not self.conversation.session_id)
+        self._project.follow(folder, self._fills_in())
+
+    def _conversation_chosen(self, folder: str) -> None:
+        self._choose_folder(short_path(folder) if folder else self.folder.value())
+
+    def _send_order(self) -> None:
+        if self.attachments.being_copied:
+            QTimer.singleShot(_TYPING_PAUSE_MS, self, self._send_order)
+            return
         draft = self.draft()
         try:
-            order = draft.carried | self.options.order() | {"prompt": draft.prompt, "target": _target(draft)}
+            order = orders.order_of(draft, self.options.order(), self.preview.is_split)
         except BadInput as error:
-            self.problem.complain(error)
+            self._refused(error)
             return
-        if draft.folder != draft.carried_from:
-            # Another folder has a contract of its own.
-            order.pop("contract", None)
-        self._set_sending(True)
-        self._hub.call(
-            self,
-            lambda service: service.edit(draft.editing, order) if draft.editing else service.enqueue(order),
-            self._sent,
-            self._refused,
-        )
+        self._hub.call(self, lambda service: orders.send(service, draft, order), self._sent, self._refused)
 
     def _set_sending(self, sending: bool) -> None:
         self._send.setEnabled(not sending)
         self.prompt.setReadOnly(sending)
 
-    def _sent(self, task: TaskDetails) -> None:
+    def _sent(self, tasks: list[TaskDetails]) -> None:
+        was_routine = self._origin.is_routine
         self._set_sending(False)
         self._finish()
         self.refresh()
-        self.queued.emit(task)
+        if was_routine:
+            self._hub.page_wanted.emit("routines")
+        if tasks:
+            self.queued.emit(tasks[0])
+        if len(tasks) > 1:
+            self.queued_many.emit(tasks)
 
     def _refused(self, error: NightshiftError) -> None:
         self._set_sending(False)
@@ -153,18 +255,17 @@ class Composer(QFrame):
 
     def _finish(self) -> None:
         self.fill(self._origin.displaced or Draft(folder=self.folder.value()))
+        self._file.write(self.draft())
         self.prompt.setFocus()
 
     def _take(self, task: TaskDetails, editing: str | None) -> None:
-        (typed, carried), folder = split_task(task), short_path(task["target"]["cwd"])
-        session_id = task["target"].get("sessionId") or ""
-        self._displace(Draft(task["prompt"], folder, session_id, typed, editing, carried, folder))
+        self._displace(orders.draft_of_task(task, editing))
         self.prompt.setFocus()
 
     def _displace(self, draft: Draft) -> None:
         earlier = self.draft()
         is_untouched_copy = bool(earlier.carried) and earlier.prompt == self._origin.prompt
-        worth_keeping = earlier.prompt.strip() and not is_untouched_copy
+        worth_keeping = (earlier.prompt.strip() or earlier.attachments) and not is_untouched_copy
         self.fill(replace(draft, displaced=earlier if worth_keeping else earlier.displaced))
 
     def _browse(self) -> None:
@@ -173,45 +274,5 @@ class Composer(QFrame):
     def _offer_folders(self, folders: list[str]) -> None:
         self.folder.offer((short_path(folder), folder) for folder in folders)
         if folders and not (self._has_folders or self.folder.value() or self._hub.link.settings.queue.folder):
-            self.folder.choose(short_path(folders[0]))
+            self._choose_folder(short_path(folders[0]))
         self._has_folders = self._has_folders or bool(folders)
-
-    def _agent_chosen(self) -> None:
-        self.conversation.choose("")
-        self._offer_conversations([], complete=False)
-        self._conversation_chosen()
-
-    def _conversation_chosen(self) -> None:
-        chosen, agent = self.conversation.value(), self.options.agent.value() or None
-        if chosen == _LIST_CONVERSATIONS:
-            # Listing them starts the agent, so it is done only when asked for.
-            self.conversation.setItemText(self.conversation.currentIndex(), tr("Asking the agent…"))
-            self._hub.call(self, lambda service: service.sessions(agent), self._listed, self._not_listed)
-        elif folder := self._folders_by_session.get(chosen):
-            self.folder.choose(short_path(folder))
-        self.folder.setEnabled(chosen in ("", _LIST_CONVERSATIONS))
-
-    def _listed(self, sessions: list[Conversation]) -> None:
-        self._offer_conversations(sessions, complete=True)
-        if sessions:
-            self.conversation.showPopup()
-        else:
-            self.problem.say(tr("This agent has no conversation to continue yet."), "accent")
-
-    def _not_listed(self, error: NightshiftError) -> None:
-        self._offer_conversations([], complete=True)
-        self.problem.complain(error)
-
-    def _offer_conversations(self, sessions: list[Conversation], complete: bool) -> None:
-        self._folders_by_session = {one["sessionId"]: one["cwd"] for one in sessions}
-        known = [(headline(one["title"] or one["sessionId"]), one["sessionId"]) for one in sessions]
-        asking = (tr("Continue a conversation…"), _LIST_CONVERSATIONS)
-        self.conversation.offer([(tr("New conversation"), ""), *known, asking])
-        if complete:
-            self.conversation.choose("")
-
-
-def _target(draft: Draft) -> Json:
-    if draft.session_id:
-        return {"mode": "continue", "sessionId": draft.session_id}
-    return {"mode": "fresh", "cwd": draft.folder or None}

@@ -13,6 +13,7 @@ from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import Notice, column, empty_state, row
 from nightshift_desktop.ui.window.queue._search import SearchBox
+from nightshift_desktop.ui.window.queue._tonight_card import TonightCard
 from nightshift_desktop.ui.window.queue.composer import Composer
 from nightshift_desktop.ui.window.task._groups import Group
 from nightshift_desktop.ui.window.task._several import actions_for_several
@@ -33,6 +34,7 @@ class QueuePage(Page):
         self.composer = Composer(hub)
         self.receipt = Notice(closable=True)
         self.list = TaskList(hub)
+        self.tonight = TonightCard(hub)
         self.counts = Label(tone="muted")
         self.search = SearchBox(self, self.list)
         self._selection = ActionBar(at_most=5)
@@ -58,10 +60,19 @@ class QueuePage(Page):
         heading = row(title, self.counts, self._selection, self.search, self._pause, grow=self.counts, gap=12)
         heading.setStretchFactor(self._selection, 100)
         self.setLayout(
-            column(self.composer, self.receipt, heading, self._paused, self._faces, grow=self._faces)
+            column(
+                self.composer,
+                self.receipt,
+                heading,
+                self._paused,
+                self._faces,
+                self.tonight,
+                grow=self._faces,
+            )
         )
         self.setFocusProxy(self.composer.prompt)
         self.composer.queued.connect(self._show_receipt)
+        self.composer.queued_many.connect(self._show_receipt_for_many)
         self.list.opened.connect(hub.task_wanted)
         self.list.selection_changed.connect(self._offer_for_selection)
         self._selection.focus_lost.connect(self.list.setFocus)
@@ -69,10 +80,12 @@ class QueuePage(Page):
 
     def enter(self) -> None:
         self.composer.refresh()
+        self.tonight.watch.forget()
         super().enter()
 
     def follow_state(self, state: State) -> None:
         self._list_tasks(state)
+        self.tonight.follow_state(state)
         self._paused.say(
             tr("The queue is paused. No task starts until you resume it.") * state["paused"], "warn"
         )
@@ -119,8 +132,15 @@ class QueuePage(Page):
         self.hub.call(self, lambda service: service.resume() if paused else service.pause())
 
     def _show_receipt(self, task: TaskDetails) -> None:
+        self.tonight.watch.forget()
         self._awaiting_preflight = self._receipt_for = task["id"]
         self._update_receipt(task)
+
+    def _show_receipt_for_many(self, tasks: list[TaskDetails]) -> None:
+        self._awaiting_preflight = None
+        warnings = dict.fromkeys(warning for task in tasks for warning in task["warnings"])
+        lines = [tr("Tasks queued: {count}").format(count=len(tasks)), *warnings]
+        self.receipt.say("\n".join(lines), "warn" if warnings else "good")
 
     def _drop_receipt(self, _: object) -> None:
         self._awaiting_preflight = self._receipt_for = None

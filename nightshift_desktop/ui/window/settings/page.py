@@ -22,6 +22,7 @@ from nightshift_desktop.ui.window.parts.panels import (
 )
 from nightshift_desktop.ui.window.parts.sheet import Sheet, confirm
 from nightshift_desktop.ui.window.settings import sections
+from nightshift_desktop.ui.window.settings._notices import NoticesSection
 from nightshift_desktop.ui.window.settings.edits import Edits
 from nightshift_desktop.ui.window.settings.key import KeyForm
 from nightshift_desktop.ui.window.settings.provider import TariffForm, addresses
@@ -49,6 +50,7 @@ class SettingsPage(Page):
             tr("Provider"): (card(chooser, self.key, margin=16), self._of_provider),
             tr("General"): (self._general,),
             tr("Limits"): (self._limits,),
+            tr("Notices"): (NoticesSection(hub),),
         }.items():
             content = column(*parts, None, gap=12)
             content.setContentsMargins(0, 12, 0, 0)

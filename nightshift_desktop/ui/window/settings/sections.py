@@ -57,6 +57,11 @@ def limits(edits: Edits) -> QWidget:
             edits.number(("queue", "daily_budget"), tr("No limit")),
             tr("Once it is spent, work pauses until the next day."),
         ),
+        setting(
+            tr("Start tasks only between"),
+            edits.text(("queue", "hours"), tr("Any time, or such as 23:00-07:00")),
+            tr("On your own clock, and only while it is also off-peak."),
+        ),
         setting(tr("Tasks at once"), edits.number(("queue", "max_parallel"))),
         setting(tr("Retries of a task"), edits.number(("queue", "max_retries"))),
         _seconds(tr("Time limit of a task, in seconds"), edits.number(("queue", "task_limit_s"))),

@@ -1,0 +1,1 @@
+"""Handing over a night: lists, attachments, routines, projects, the forecast and notices."""

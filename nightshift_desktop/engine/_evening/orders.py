@@ -1,0 +1,77 @@
+"""Turns one order into all the tasks that it asks for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from sqlmodel import Session
+
+from nightshift_desktop.engine._base import threads
+from nightshift_desktop.engine._base.address import Address
+from nightshift_desktop.engine._base.agents import Agents
+from nightshift_desktop.engine._base.chores import Chores
+from nightshift_desktop.engine._evening.attachments import Attachments
+from nightshift_desktop.engine._queue.intake import Intake
+from nightshift_desktop.engine._queue.look_ahead import LookAhead
+from nightshift_desktop.engine._queue.order import Order
+from nightshift_desktop.engine.events import Events, Topic
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.language import tr
+from nightshift_desktop.settings.toml_file import validated
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks._lists import split_list
+from nightshift_desktop.text import checked_prompt
+
+
+class Orders:
+    """Drafts an order's tasks, and queues them all or none."""
+
+    def __init__(
+        self,
+        intake: Intake,
+        attachments: Attachments,
+        agents: Agents,
+        look_ahead: LookAhead,
+        chores: Chores,
+        address: Address,
+        events: Events,
+    ) -> None:
+        self._intake = intake
+        self._attachments = attachments
+        self._agents = agents
+        self._look_ahead = look_ahead
+        self._chores = chores
+        self._address = address
+        self._events = events
+
+    async def read(self, given: Mapping[str, Any]) -> Order:
+        """The checked order, with its attachments copied. Raises BadInput."""
+        order = validated(given, Order, source=tr("The task's options"))
+        return order.model_copy(update={"attach": await self._attachments.keep(order.attach)})
+
+    def items_of(self, order: Order) -> list[Order]:
+        """An order for each item of its list, or else the order itself. Raises BadInput."""
+        if not order.each:
+            return [order]
+        checked_prompt(order.prompt)
+        is_command = not self._agents.named(order.agent).converses
+        prompts = split_list(order.prompt).prompts(is_command)
+        return [order.model_copy(update={"prompt": prompt, "each": False}) for prompt in prompts]
+
+    async def drafts(self, order: Order) -> list[Task]:
+        """The tasks for one item. Nothing is stored. Raises BadInput."""
+        return [await self._intake.draft(order)]
+
+    async def draft_one(self, given: Mapping[str, Any]) -> Task:
+        """For an edit, which cannot make one task into several. Raises BadInput."""
+        order = await self.read(given)
+        if order.each or order.every is not None:
+            raise BadInput(tr("A task cannot become a list or a routine."), tr("Add a new one instead."))
+        return await self._intake.draft(order)
+
+    async def queue(self, tasks: Sequence[Task], also: Callable[[Session], None] | None = None) -> None:
+        """`also` runs in the same transaction. If it raises, nothing is queued."""
+        await threads.writing.run(self._intake.add_all, tasks, also)
+        for task in tasks:
+            if self._address.url:
+                self._chores.start("look ahead", self._look_ahead.at(task.id))
+            self._events.emit(Topic.TASK, task.id)

@@ -1,0 +1,21 @@
+LIST = "  - Fix the login\n  - Update the README\n  - [x] Done already\n  - <b>Tidy</b> up"
+
+
+def test_a_dropped_list_is_shown_split_and_can_be_joined_or_undone(tray, config, folder):
+    config.peak()
+    tray.change("queue.folder", str(folder))
+    tray.call(lambda service: service.projects.remember(None, {"check": ["true"]}))
+    tray.drop(LIST)
+    words = tray.words_of(tray.toast())
+    assert "Tasks queued: 3\n1. Fix the login\n2. Update the README\n3. <b>Tidy</b> up" in words
+    assert "Checks: true" in words
+    assert tray.until(lambda: [line for line in tray.menu() if line.startswith("Tonight: 3 tasks, from")])
+
+    tray.click(tray.toast(), "As one task")
+    card = tray.toast()
+    assert [task["prompt"] for task in tray.state()["queue"]] == [LIST.strip()]
+    tray.click(card, "OK")
+
+    tray.drop(LIST)
+    tray.click(tray.toast(), "Undo")
+    tray.until(lambda: len(tray.state()["queue"]) == 1)

@@ -1,0 +1,154 @@
+"""The composer's lists, memory and attachments, the Tonight card, routines and notices."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
+from PySide6.QtWidgets import QApplication
+
+from tests.support.phone import SECRET, Phone
+
+CHORES = [f"Chore number {number}" for number in range(1, 11)]
+
+
+def paste(desk, data):
+    QGuiApplication.clipboard().setMimeData(data)
+    desk.qtbot.keyClick(desk.page.composer.prompt, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    QGuiApplication.clipboard().clear()
+
+
+def text(words):
+    data = QMimeData()
+    data.setText(words)
+    return data
+
+
+def drop(widget, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    rest = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    for event in (QDragEnterEvent(QPointF(5, 5), *rest), QDropEvent(QPointF(5, 5), *rest)):
+        QApplication.sendEvent(widget, event)
+
+
+def queue_of(desk, count):
+    desk.until(lambda: len(desk.link.state["queue"]) == count)
+    return [
+        desk.call(lambda service, task=task: service.task(task["id"])) for task in desk.link.state["queue"]
+    ]
+
+
+def test_ten_chores_are_a_paste_a_folder_and_two_clicks(peak_desk, folder):
+    desk = peak_desk
+    (folder / "Makefile").write_text("test:\n\ttrue\n")
+    paste(desk, text("Keep it small.\n" + "".join(f"- [ ] {chore}\n" for chore in CHORES) + "- [x] Done"))
+    desk.reads("One task for each item: 10  ·  ticked and skipped: 1")
+    drop(desk.page.composer, folder)
+    desk.press("+ make test")
+    desk.press("Add 10 tasks")
+
+    tasks = queue_of(desk, 10)
+    assert [task["prompt"].splitlines()[0] for task in tasks] == CHORES
+    assert all(task["prompt"].endswith("Keep it small.") for task in tasks)
+    assert {task["contract"]["acceptance"][0]["run"] for task in tasks} == {"make test"}
+    desk.reads("Tonight: 10 tasks, from")
+    desk.reads("No estimate yet")
+
+    paste(desk, text("1. First\n2. Then"))
+    desk.press("As one task")
+    desk.press("Add to queue")
+    assert queue_of(desk, 11)[-1]["prompt"] == "1. First\n2. Then"
+
+
+def test_each_folder_has_its_own_options_and_can_save_them(peak_desk, folder, tmp_path):
+    desk, options = peak_desk, peak_desk.page.composer.options
+    desk.window.compose("Tidy up", folder)
+    desk.field("Checks that must pass").setPlainText("true")
+    desk.press("Options")
+    desk.field("Budget").setText("3")
+    assert options.on_failure.currentText() == "Keep the changes"
+    desk.press("Add to queue")
+    queue_of(desk, 1)
+    desk.reads("Budget: 3")
+
+    desk.window.compose("", tmp_path)
+    desk.until(lambda: options.checks.lines() == [] and options.budget.text() == "")
+    options.budget.setText("9")
+    desk.window.compose("", folder)
+    desk.until(lambda: options.checks.lines() == ["true"])
+    assert options.budget.text() == "9", "what the user has just typed stays"
+
+    desk.press("Options")
+    desk.press("Save as nightshift.toml")
+    desk.reads("nightshift.toml also checks: true")
+    assert "cost = 9" in (folder / "nightshift.toml").read_text()
+    assert options.on_failure.currentText() == "As the contract says"
+
+
+def test_text_and_attachments_survive_a_restart_and_go_with_the_task(peak_desk, folder):
+    desk, picture = peak_desk, QMimeData()
+    picture.setImageData(QImage(8, 6, QImage.Format.Format_RGB32))
+    for name in ("notes.txt", "wrong.txt"):
+        (folder / name).write_text(name)
+    desk.window.compose("Match the picture 图", folder)
+    paste(desk, picture)
+    drop(desk.page.composer.prompt.viewport(), folder / "notes.txt", folder / "wrong.txt")
+    desk.press("wrong.txt  ×")
+    desk.until(lambda: len(desk.page.composer.attachments.copies) == 2)
+    (folder / "notes.txt").unlink()
+    desk.window.close()
+
+    desk.open().press("Add to queue")
+    [task] = queue_of(desk, 1)
+    notes, pasted = sorted(map(Path, task["attachments"]), key=lambda path: path.name)
+    assert (task["prompt"], notes.read_text(), QImage(pasted).width()) == (
+        "Match the picture 图",
+        "notes.txt",
+        8,
+    )
+    desk.window.close()
+    assert desk.open().page.composer.prompt.toPlainText() == ""
+
+
+def test_a_file_with_a_list_becomes_the_prompt_and_the_box_grows(desk, folder):
+    prompt = desk.page.composer.prompt
+    height = prompt.height()
+    (folder / "TODO.md").write_text("".join(f"* {chore}\n" for chore in CHORES))
+    drop(desk.page.composer, folder / "TODO.md")
+    desk.reads("One task for each item: 10")
+    desk.press("As one task")
+    assert prompt.height() > 2 * height
+
+
+def test_a_ready_made_chore_becomes_a_routine_that_is_edited_paused_and_removed(peak_desk, folder):
+    desk = peak_desk
+    desk.window.compose("", folder)
+    desk.press("Routines")
+    desk.field("Update the dependencies").click()
+    desk.press("Add to queue")
+    assert queue_of(desk, 1)[0]["routine"]
+
+    desk.press("Routines")
+    desk.reads("Every week  ·  next queued")
+    desk.press("Edit")
+    desk.field("Repeat every").choose("tue, fri")
+    desk.field("Budget").setText("2")
+    desk.press("Save")
+    desk.press("Pause")
+    desk.reads("Every Tue, Fri  ·  paused  ·  at most ¥2.00 a run")
+    desk.press("Remove…")
+    desk.answer("Remove")
+    desk.until(lambda: desk.page.routines == [])
+
+
+def test_an_address_is_added_tested_and_removed(stored_keys, desk):
+    desk.window.show_settings()
+    desk.page.tabs.setCurrentIndex(3)
+    with Phone() as phone:
+        desk.field("Address for notices").setText(phone.url)
+        desk.press("Add")
+        desk.press("Send a test")
+        desk.reads("The last notice was sent.")
+    assert len(phone.notices) == 1 and SECRET in str(stored_keys)
+    desk.press("Remove")
+    desk.until(lambda: not stored_keys)
