@@ -168,6 +168,8 @@ class TaskStore:
         with self._changing(task_id) as (session, task):
             orders.require_not_begun(TaskState.of(task), tr("Duplicate it instead."))
             changes = {name: getattr(draft, name) for name in _EDITABLE}
+            # An edit from the window comes from no terminal, and the task still needs its tools.
+            changes["environment"] = task.environment | draft.environment
             task.sqlmodel_update(changes | {"preflight": None})
             session.add_all(self._chronicler(task, changes))
         return task
