@@ -252,8 +252,32 @@
         <translation>约 {low} 至 {high}</translation>
     </message>
     <message>
+        <source>Accept</source>
+        <translation>接受</translation>
+    </message>
+    <message>
+        <source>Accept all</source>
+        <translation>全部接受</translation>
+    </message>
+    <message>
+        <source>Accept and next</source>
+        <translation>接受并看下一个</translation>
+    </message>
+    <message>
+        <source>Accept it anyway?</source>
+        <translation>仍要接受吗？</translation>
+    </message>
+    <message>
+        <source>Accept them all?</source>
+        <translation>全部接受吗？</translation>
+    </message>
+    <message>
         <source>Accepted</source>
         <translation>已接受</translation>
+    </message>
+    <message>
+        <source>Accepted: {title}</source>
+        <translation>已接受：{title}</translation>
     </message>
     <message>
         <source>Activity</source>
@@ -460,6 +484,10 @@
         <translation>找回这些工作</translation>
     </message>
     <message>
+        <source>Bring up to date</source>
+        <translation>更新到最新</translation>
+    </message>
+    <message>
         <source>Browse…</source>
         <translation>浏览…</translation>
     </message>
@@ -514,6 +542,10 @@
     <message>
         <source>Change to another.</source>
         <translation>请切换到其他文件夹。</translation>
+    </message>
+    <message>
+        <source>Changed files</source>
+        <translation>改动的文件</translation>
     </message>
     <message>
         <source>Changed, but it is uncertain by whom: {path}</source>
@@ -700,6 +732,10 @@
         <translation>请把地址复制到浏览器中。</translation>
     </message>
     <message>
+        <source>Copy the command that undoes it</source>
+        <translation>复制撤销命令</translation>
+    </message>
+    <message>
         <source>Copy the lines for {client}</source>
         <translation>复制 {client} 的配置</translation>
     </message>
@@ -822,6 +858,10 @@
     <message>
         <source>Discarded</source>
         <translation>已丢弃</translation>
+    </message>
+    <message>
+        <source>Discarded: {title}</source>
+        <translation>已丢弃：{title}</translation>
     </message>
     <message>
         <source>Dismiss</source>
@@ -1330,6 +1370,10 @@
     <message>
         <source>Landed on {base}</source>
         <translation>已合入 {base}</translation>
+    </message>
+    <message>
+        <source>Landed on {base}: {title}</source>
+        <translation>已合入 {base}：{title}</translation>
     </message>
     <message>
         <source>Language</source>
@@ -1884,6 +1928,10 @@
         <translation>打开 Nightshift</translation>
     </message>
     <message>
+        <source>Open a pull request?</source>
+        <translation>创建拉取请求吗？</translation>
+    </message>
+    <message>
         <source>Open config.toml</source>
         <translation>打开 config.toml</translation>
     </message>
@@ -1892,12 +1940,20 @@
         <translation>打开文件夹</translation>
     </message>
     <message>
+        <source>Open in the browser</source>
+        <translation>在浏览器中打开</translation>
+    </message>
+    <message>
         <source>Open in the editor</source>
         <translation>在编辑器中打开</translation>
     </message>
     <message>
         <source>Open it from your file manager.</source>
         <translation>请从文件管理器中打开。</translation>
+    </message>
+    <message>
+        <source>Open pull request…</source>
+        <translation>创建拉取请求…</translation>
     </message>
     <message>
         <source>Open the data folder</source>
@@ -2096,12 +2152,20 @@
         <translation>请把它们拉取到该分支后重试。</translation>
     </message>
     <message>
+        <source>Push</source>
+        <translation>推送</translation>
+    </message>
+    <message>
         <source>Pushed.</source>
         <translation>已推送。</translation>
     </message>
     <message>
         <source>Pushed. Open the pull request at {url}</source>
         <translation>已推送。请在 {url} 创建拉取请求</translation>
+    </message>
+    <message>
+        <source>Pushing…</source>
+        <translation>正在推送…</translation>
     </message>
     <message>
         <source>Put a Windows path or a regex in single quotes, where a backslash is only a backslash.</source>
@@ -2266,6 +2330,10 @@
     <message>
         <source>Requests of unknown cost: {count} (no price, a cut reply, or not through the gate)</source>
         <translation>费用未知的请求：{count} 个（没有价格、回复中断，或未经过网关）</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translation>恢复</translation>
     </message>
     <message>
         <source>Restore it from a backup, or move it away to start a new one.</source>
@@ -2916,6 +2984,10 @@
         <translation>分支“{branch}”已不在 {folder} 中。</translation>
     </message>
     <message>
+        <source>The branches or their base have changed since they were checked, so nothing has landed.</source>
+        <translation>检查之后，这些分支或它们的基础分支又有了变化，所以没有合入任何内容。</translation>
+    </message>
+    <message>
         <source>The brief has their output.</source>
         <translation>简报中有检查的输出。</translation>
     </message>
@@ -3010,6 +3082,10 @@
     <message>
         <source>The disk that holds {path} has no room for a snapshot.</source>
         <translation>{path} 所在的磁盘放不下快照。</translation>
+    </message>
+    <message>
+        <source>The draft pull request is open.</source>
+        <translation>草稿拉取请求已创建。</translation>
     </message>
     <message>
         <source>The editor {editor} did not start.</source>
@@ -3480,6 +3556,10 @@
         <translation>没有可撤销的内容。</translation>
     </message>
     <message>
+        <source>These land on {base}, in {folder}:</source>
+        <translation>以下任务将合入 {folder} 的 {base}：</translation>
+    </message>
+    <message>
         <source>These links lead out of the copy, so what is behind them is not private: {files}.</source>
         <translation>这些链接指向副本之外，它们指向的内容不是副本独有的：{files}。</translation>
     </message>
@@ -3542,6 +3622,10 @@
     <message>
         <source>This must be the name of an environment variable, not the key itself.</source>
         <translation>这里应填环境变量的名称，而不是密钥本身。</translation>
+    </message>
+    <message>
+        <source>This pushes {branch} to {address}, for a draft pull request into {base}.</source>
+        <translation>这会把 {branch} 推送到 {address}，并创建合入 {base} 的草稿拉取请求。</translation>
     </message>
     <message>
         <source>This run has no snapshot {id}.</source>
@@ -3780,6 +3864,10 @@
         <translation>等我处理</translation>
     </message>
     <message>
+        <source>Wait for the new verdict, and accept again.</source>
+        <translation>请等待新的检查结果，然后再次接受。</translation>
+    </message>
+    <message>
         <source>Wait for the running task, pause it, or raise max_parallel.</source>
         <translation>请等待或暂停正在运行的任务，或调高 max_parallel。</translation>
     </message>
@@ -3882,6 +3970,10 @@
     <message>
         <source>Write a README for the garden planner</source>
         <translation>为菜园规划器写一份 README</translation>
+    </message>
+    <message>
+        <source>Write a reply</source>
+        <translation>写回复</translation>
     </message>
     <message>
         <source>Write a task</source>
@@ -4332,6 +4424,10 @@
         <translation>{branch} 将推送到 {address}，用于向 {base} 发起草稿拉取请求。</translation>
     </message>
     <message>
+        <source>{branch} is pushed.</source>
+        <translation>{branch} 已推送。</translation>
+    </message>
+    <message>
         <source>{contract} is not used, because the task works in {folder}. To use it, add the task with --cwd &quot;{top}&quot; or with --contract &quot;{contract}&quot;.</source>
         <translation>任务在 {folder} 中工作，因此不会使用 {contract}。要使用它，请在添加任务时加上 --cwd &quot;{top}&quot; 或 --contract &quot;{contract}&quot;。</translation>
     </message>
@@ -4582,6 +4678,14 @@
     <message>
         <source>{status}, rolled back</source>
         <translation>{status}，已回滚</translation>
+    </message>
+    <message>
+        <source>{title}
+
+{label}. Its work lands on {base} as it is.</source>
+        <translation>{title}
+
+{label}。它的改动将原样合入 {base}。</translation>
     </message>
     <message>
         <source>{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output</source>

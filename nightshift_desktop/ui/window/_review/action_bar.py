@@ -11,7 +11,15 @@ from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.panels import replace_widgets, row
 from nightshift_desktop.ui.window.task.actions import Action, menu_of
 
-KEYS = {"accept": "Ctrl+Shift+A", "discard": "Ctrl+Shift+D", "pull_request": "P", "editor": "E"}
+# A decision takes more than a letter, which someone who meant to write a reply could type.
+KEYS = {
+    "accept": "Ctrl+Shift+A",
+    "keep": "Ctrl+Shift+A",
+    "discard": "Ctrl+Shift+D",
+    "roll_back": "Ctrl+Shift+D",
+    "pull_request": "P",
+    "editor": "E",
+}
 _GAP = 6
 
 
@@ -52,11 +60,12 @@ class ActionBar(QWidget):
         replace_widgets(self._right, *([self._button(main, "primary")] if main else []))
         self._fit()
 
-    def runner(self, name: str) -> Callable[[], None]:
-        """Runs that action as it is by then, if the task still has it."""
+    def runner(self, *names: str) -> Callable[[], None]:
+        """Runs the first of those actions that the task has by then, if it is in sight."""
 
         def run() -> None:
-            if action := self._actions.get(name):
+            action = next(filter(None, map(self._actions.get, names)), None)
+            if action and self.isVisible():
                 action.run()
 
         return run

@@ -1,9 +1,20 @@
-"""The first section: what needs the user."""
+"""The first sections: what needs the user."""
 
-from nightshift_desktop._shapes import TaskDetails
+from collections.abc import Sequence
+
+from nightshift_desktop._shapes import TaskDetails, TogetherView
+from nightshift_desktop.language import tr
+from nightshift_desktop.reports._together import troubles_in_words
+from nightshift_desktop.reports.document import Block
+from nightshift_desktop.ui.window._review.prose import fitted_blocks
 from nightshift_desktop.ui.window._review.section import Section
 from nightshift_desktop.ui.window.hub import Hub
+from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.panels import Notice, column
+from nightshift_desktop.ui.window.task._decisions import bring_up_to_date
+from nightshift_desktop.ui.window.task.looks import awaits_review, has_branch
+
+_LINES_OF_OUTPUT = 15
 
 
 class Attention(Section):
@@ -24,3 +35,34 @@ class Attention(Section):
     def complain(self, error: Exception) -> None:
         self.reason.complain(error)
         self.show()
+
+
+class Fit(Section):
+    """What the task's branch conflicts with or breaks, and the way to mend that."""
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._trouble = Notice(button(tr("Bring up to date"), self._bring_up_to_date))
+        self._output = fitted_blocks()
+        self.setLayout(column(self._trouble, self._output))
+
+    def load(self, task: TaskDetails) -> None:
+        if awaits_review(task) and has_branch(task):
+            self.ask(lambda service: service.branches.together(), self.show_together, lambda _: self.hide())
+        else:
+            self.hide()
+
+    def show_together(self, verdicts: Sequence[TogetherView]) -> None:
+        task_id = self.task["id"] if self.task else ""
+        troubles = [troubles_in_words(joint).get(task_id) for joint in verdicts]
+        trouble = next(filter(None, troubles), "")
+        outputs = [one["output"] for joint in verdicts for one in joint["broken"] if one["task"] == task_id]
+        endings = ["\n".join(output.rstrip().splitlines()[-_LINES_OF_OUTPUT:]) for output in outputs]
+        self._trouble.say(trouble, "warn")
+        self._output.show_blocks([Block("code", ending) for ending in endings])
+        self._output.setVisible(any(endings))
+        self.setVisible(bool(trouble))
+
+    def _bring_up_to_date(self) -> None:
+        if self.task:
+            bring_up_to_date(self.hub, self.task)

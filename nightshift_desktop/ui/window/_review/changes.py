@@ -5,6 +5,7 @@ import asyncio
 from nightshift_desktop._shapes import Brief, TaskDetails
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.service import Service
+from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.reports.document import Block
 from nightshift_desktop.ui.window._diff.patch import FileDiff, parse_patch
@@ -15,7 +16,7 @@ from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line
 from nightshift_desktop.ui.window.parts.panels import column, row
-from nightshift_desktop.ui.window.task.looks import can_reply, changes_in_words
+from nightshift_desktop.ui.window.task.looks import awaits_review, can_reply, changes_in_words, has_branch
 from nightshift_desktop.ui.window.task.questions import bring_back
 from nightshift_desktop.ui.window.task.tabs import DiffView
 
@@ -27,6 +28,7 @@ class Changes(Section):
         super().__init__(hub)
         self._patch: str | None = None
         self.diff = DiffView()
+        self.diff.text.leave_out_wanted.connect(self._leave_out)
         self._counts = Line(tone="muted", scale=0.92)
         self._doubts = fitted_blocks()
         self._undo: str | None = None
@@ -41,6 +43,10 @@ class Changes(Section):
         self._say("")
         self._doubts.hide()
         self._bring_back.hide()
+
+    def show_task(self, task: TaskDetails) -> None:
+        super().show_task(task)
+        self._show_left_out()
 
     def load(self, task: TaskDetails) -> None:
         self.diff.text.can_comment = can_reply(task)
@@ -74,11 +80,25 @@ class Changes(Section):
         if self.task and self._undo:
             bring_back(self.hub, self.task["id"], self._undo)
 
+    def _show_left_out(self) -> None:
+        if task := self.task:
+            can_change = awaits_review(task) and has_branch(task) and len(self.diff.text.files) > 1
+            self.diff.text.show_left_out(task["delivery"].get("leftOut", ()), can_change)
+
+    def _leave_out(self, paths: list[str]) -> None:
+        def refused(error: NightshiftError) -> None:
+            self._show_left_out()
+            self.hub.complain(error)
+
+        if task := self.task:
+            self.ask(lambda service: service.branches.leave_out(task["id"], paths), self.show_task, refused)
+
     def _show_files(self, found: tuple[str, list[FileDiff]] | None) -> None:
         if found is None:
             return
         self._patch, files = found
         self.diff.show_files(files)
+        self._show_left_out()
         added = sum(file.added for file in files)
         removed = sum(file.removed for file in files)
         self._counts.say(changes_in_words(len(files), added, removed) if files else "")

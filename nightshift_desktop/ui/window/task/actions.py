@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from nightshift_desktop._shapes import TaskView
 from nightshift_desktop.language import tr
-from nightshift_desktop.system._programs import open_in_editor
 from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.states import ALLOWED_IN, STOPPED, WAITING, Control, Status
 from nightshift_desktop.ui.window.hub import Hub
-from nightshift_desktop.ui.window.task import questions
+from nightshift_desktop.ui.window.task import _decisions, questions
+from nightshift_desktop.ui.window.task.looks import awaits_review, has_branch, is_on_branch
 
 _MENDED_BY: dict[str | None, str] = {
     Outcome.KEY_REFUSED: "set_key",
@@ -36,7 +36,11 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
     task_id, status = task["id"], task["status"]
     remedy = _MENDED_BY.get(task["reasonCode"]) if status in STOPPED else None
     held = status == Status.RUNNING and task["reasonCode"] in ("held", "pausing")
-    unsettled = task["keepsFolder"] or (status == Status.FAILED and task["needsAttention"])
+    in_place = not is_on_branch(task)
+    unsettled = in_place and (task["keepsFolder"] or (status == Status.FAILED and task["needsAttention"]))
+    undecided = awaits_review(task)
+    # Without work, all that there is to decide about a blocked task is whether to cancel it.
+    can_accept = undecided and not unsettled and (status == Status.DONE or has_branch(task) or in_place)
 
     def allowed(control: Control) -> bool:
         return status in ALLOWED_IN[control]
@@ -46,9 +50,6 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
 
     def calling(text: str, name: str) -> Action:
         return Action(text, lambda: hub.call(hub, lambda service: getattr(service, name)(task_id)))
-
-    def open_editor() -> None:
-        open_in_editor(Path(task["target"]["cwd"]), hub.link.settings.desktop.editor, hub.complain)
 
     offers = {
         "open": Action(tr("Review"), lambda: hub.task_wanted.emit(task_id)),
@@ -64,7 +65,16 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
         "keep": allowed(Control.KEEP)
         and unsettled
         and calling(tr("Keep changes") if task["keepsFolder"] else tr("Dismiss"), "keep"),
-        "roll_back": task["startedAt"]
+        "accept": can_accept and status != Status.BLOCKED and asking(tr("Accept"), _decisions.accept),
+        "discard": undecided and not in_place and asking(tr("Discard"), _decisions.discard),
+        "restore": task["review"] == "discarded"
+        and task["delivery"]["commit"]
+        and asking(tr("Restore"), _decisions.restore),
+        "pull_request": undecided
+        and has_branch(task)
+        and asking(tr("Open pull request…"), _decisions.open_pull_request),
+        "roll_back": in_place
+        and task["startedAt"]
         and status in STOPPED
         and asking(tr("Roll back…"), questions.roll_back),
         "retry": allowed(Control.RETRY)
@@ -75,16 +85,22 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
         "pause": status in (Status.QUEUED, Status.RUNNING)
         and task["reasonCode"] != "pausing"
         and calling(tr("Pause"), "pause"),
-        "editor": task["startedAt"] and Action(tr("Open in the editor"), open_editor),
+        "editor": (has_branch(task) or (in_place and task["startedAt"]))
+        and asking(tr("Open in the editor"), _decisions.open_editor),
         "duplicate": Action(tr("Duplicate"), lambda: hub.copy_wanted.emit(task_id)),
         "folder": Action(tr("Open folder"), lambda: open_path(Path(task["target"]["cwd"]), hub.complain)),
         "cancel": allowed(Control.CANCEL) and asking(tr("Cancel task"), questions.cancel),
     }
+    if has_branch(task) and status == Status.DONE:
+        # Running it again is the rare choice here, and the bar shows the first few.
+        offers["retry"] = offers.pop("retry")
     return {name: action for name, action in offers.items() if action}
 
 
 def next_step(task: TaskView) -> str | None:
     """The name of the action that gets a stuck task going."""
+    if task["needsAttention"] and task["status"] == Status.DONE:
+        return "open"
     if task["needsAttention"]:
         return _MENDED_BY.get(task["reasonCode"], "retry")
     if task["status"] == Status.PAUSED:

@@ -39,7 +39,7 @@ def spend_of(task: TaskView) -> str:
 
 def title_of(task: TaskView) -> str:
     """What the task is called in every list."""
-    return headline(task["prompt"].split("\n", 1)[0], 120)
+    return task["title"]
 
 
 def label_of(task: TaskView) -> str:
@@ -72,3 +72,18 @@ def detail_of(task: TaskView) -> str:
 def facts_of(task: TaskView) -> str:
     """What a row of the inbox says under the label."""
     return spend_of(task)
+
+
+def is_on_branch(task: TaskView) -> bool:
+    """Whether it works in a private copy, and not in the user's folder."""
+    return task["delivery"]["mode"] == "branch"
+
+
+def has_branch(task: TaskView) -> bool:
+    """Whether it has left work on a branch that is still there."""
+    return bool(task["delivery"]["commit"]) and task["review"] == "pending"
+
+
+def awaits_review(task: TaskView) -> bool:
+    """Whether it has worked and stopped, and the user has not yet decided about it."""
+    return task["review"] == "pending" and task["status"] in STOPPED and bool(task["startedAt"])

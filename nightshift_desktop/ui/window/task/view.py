@@ -17,7 +17,7 @@ from nightshift_desktop.text import headline
 from nightshift_desktop.ui.window._diff.comments import Place, gathered
 from nightshift_desktop.ui.window._review.action_bar import KEYS, ActionBar
 from nightshift_desktop.ui.window._review.activity import Activity
-from nightshift_desktop.ui.window._review.attention import Attention
+from nightshift_desktop.ui.window._review.attention import Attention, Fit
 from nightshift_desktop.ui.window._review.changes import Changes
 from nightshift_desktop.ui.window._review.findings import Details, Findings
 from nightshift_desktop.ui.window._review.reply import ReplyBar
@@ -48,22 +48,34 @@ class TaskView(QWidget):
     back_wanted = Signal()
     replied = Signal(str)
 
-    def __init__(self, hub: Hub, buttons_shown: int, brief_first: bool = False) -> None:
+    def __init__(
+        self, hub: Hub, buttons_shown: int, brief_first: bool = False, in_inbox: bool = False
+    ) -> None:
         super().__init__()
         self._hub = hub
+        self._in_inbox = in_inbox
         self.task_id = ""
         self.task = _NO_TASK
         self._drafts: dict[str, _Draft] = {}
         self._is_sending = False
 
         self._attention = Attention(hub)
+        self.fit = Fit(hub)
         self.thread_view = Thread(hub)
         self.findings = Findings(hub)
         self.activity = Activity(hub)
         self.changes = Changes(hub)
         self.details = Details(hub)
         self.sections = Sections(
-            [self._attention, self.thread_view, self.findings, self.activity, self.changes, self.details],
+            [
+                self._attention,
+                self.fit,
+                self.thread_view,
+                self.findings,
+                self.activity,
+                self.changes,
+                self.details,
+            ],
             tr("The task"),
         )
         self.tabs = self.sections
@@ -107,8 +119,9 @@ class TaskView(QWidget):
         }
         for key, act in keys.items():
             QShortcut(QKeySequence(key), page, act, context=Qt.ShortcutContext.WindowShortcut)
-        for name, key in KEYS.items():
-            QShortcut(QKeySequence(key), page, self.actions_bar.runner(name)).setAutoRepeat(False)
+        for key in set(KEYS.values()):
+            names = [name for name in KEYS if KEYS[name] == key]
+            QShortcut(QKeySequence(key), page, self.actions_bar.runner(*names)).setAutoRepeat(False)
 
     def choose(self, task_id: str) -> None:
         if task_id == self.task_id:
@@ -173,7 +186,9 @@ class TaskView(QWidget):
         self.task_id = task["id"]
         self.title.say(title_of(task))
         self.standing.say(label_of(task), tone_of(task))
-        facts = (spend_of(task), short_path(task["target"]["cwd"]))
+        branch = task["delivery"]["branch"]
+        route = f"{branch} → {task['delivery']['base']}" if branch else ""
+        facts = (spend_of(task), short_path(task["target"]["cwd"]), route)
         self._facts.say(headline(" · ".join(filter(None, facts)), 400))
         if self.reply.hasFocus() and not can_reply(task):
             self.sections.setFocus()
@@ -204,6 +219,13 @@ class TaskView(QWidget):
             log = Path(self.task["log"])
             actions["log"] = Action(tr("Open the whole log"), lambda: open_path(log, self._hub.complain))
         main = next_step(self.task)
+        if "accept" in actions and self._in_inbox:
+            actions["accept"] = Action(tr("Accept and next"), actions["accept"].run)
+        if "accept" in actions and self.task["status"] == "done" and not self.task["needsAttention"]:
+            main = "accept"
+        elif main == "open" and can_reply(self.task):
+            actions["reply"] = Action(tr("Write a reply"), self.write_reply)
+            main = "reply"
         self.actions_bar.offer(actions, main if main in actions else None)
 
     def _draft(self) -> _Draft:
