@@ -1,13 +1,13 @@
 """Reach a path that is longer than the system takes in one call. Only Linux has a way."""
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 
 # The system looks up a path name by name, so short steps also keep a deep tree quick.
 _STEP_CHARACTERS = 256
 _MAX_HANDLES = 32
+_AS_FOLDER = sum(getattr(os, flag, 0) for flag in ("O_PATH", "O_DIRECTORY"))
 
 
 class Shortcuts:
@@ -23,8 +23,8 @@ class Shortcuts:
         while self._open and not path.startswith(self._open[-1][0]):
             os.close(self._open.pop()[1])
         prefix, handle = self._open[-1] if self._open else ("", None)
-        while sys.platform == "linux" and (cut := path.find("/", len(prefix) + _STEP_CHARACTERS)) > 0:
-            handle = os.open(path[len(prefix) : cut], os.O_PATH | os.O_DIRECTORY, dir_fd=handle)
+        while (cut := path.find("/", len(prefix) + _STEP_CHARACTERS)) > 0:
+            handle = os.open(path[len(prefix) : cut], _AS_FOLDER, dir_fd=handle)
             prefix = path[: cut + 1]
             self._open.append((prefix, handle))
             if len(self._open) > _MAX_HANDLES:
