@@ -6,6 +6,7 @@ from nightshift_desktop._branches.commits import Work
 from nightshift_desktop._branches.delivery import commit_work, deliver
 from nightshift_desktop._branches.private_copy import CopyState, PrivateCopy, carry_edits
 from nightshift_desktop._branches.repository import Repository
+from tests.support.branch_bench import BranchBench
 from tests.support.repositories import new_repository, write
 
 LINES = "".join(f"line {number}\n" for number in range(1, 21))
@@ -52,3 +53,11 @@ class Project:
 def project(folder, tmp_path):
     new_repository(folder, {"notes.txt": LINES, "other.txt": "other\n", ".gitignore": ".env\n*.log\n"})
     return Project(folder, tmp_path / "night's copies")
+
+
+@pytest.fixture
+def bench(project, home, config):
+    config.set("queue.quiet_s", 300)
+    made = BranchBench(home, project.root)
+    yield made
+    made.service.close()

@@ -1,1 +1,1 @@
-"""Tasks on branches: their copies, the joint check, and the user's decisions about any task's work."""
+"""The user's decisions about work, the joint check of branches, and keeping up with git."""

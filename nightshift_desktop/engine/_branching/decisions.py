@@ -4,9 +4,10 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 
 from nightshift_desktop._branches import landing
 from nightshift_desktop._branches.changes import changed_files
@@ -14,12 +15,13 @@ from nightshift_desktop._branches.commits import changed_paths, named
 from nightshift_desktop._branches.delivery import has_markers
 from nightshift_desktop._branches.repository import Repository, unused_name
 from nightshift_desktop._shapes import DecisionView
-from nightshift_desktop.engine._branching.closing import drop_branch
 from nightshift_desktop.engine._branching.noticing import Noticing, record_landing
-from nightshift_desktop.engine._branching.records import BranchRecords, whole_work, work_to_land
 from nightshift_desktop.engine._review.review import Review as Reviewer
 from nightshift_desktop.engine._workspaces.catalog import Workspaces
-from nightshift_desktop.errors import BadInput, WrongState
+from nightshift_desktop.engine._workspaces.copies.closing import drop_branch
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords, whole_work, work_to_land
+from nightshift_desktop.engine._workspaces.locks import alone_in
+from nightshift_desktop.errors import BadInput, NightshiftError, WrongState
 from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
@@ -89,11 +91,7 @@ class Decisions:
             is_as_checked = plan.old == base_tip and _trees(current) == _trees(tasks)
             if base_tip and not is_as_checked:
                 raise BaseMoved(tr("The base kept moving while the checks ran."), tr("Try again."))
-            records.note(ordered[0], landing=asdict(plan))
-            with ExitStack() as on_failure:
-                on_failure.callback(self._noticing.look_at, first)
-                landing.carry_out(repository, plan)
-                on_failure.pop_all()
+            self._carry_out(ordered[0], repository, plan)
             record_landing(records, repository, plan)
         undo = _command("git", "-C", plan.checkout or str(repository.root), *plan.undo)
         landed = [self._store.get(task.id) for task in ordered]
@@ -162,6 +160,19 @@ class Decisions:
             cause = tr("Task {id} has no branch.").format(id=task.id)
             raise WrongState(cause, tr("It worked in place, changed nothing, or is accepted or discarded."))
         return task
+
+    def _carry_out(self, first: Task, repository: Repository, plan: landing.Landing) -> None:
+        """A task at work in the checkout would take the landed files for its own, and could undo them."""
+        records = self._records
+        with (
+            alone_in(records.home, records.database, Path(plan.checkout)) if plan.checkout else nullcontext()
+        ):
+            records.note(first, landing=asdict(plan))
+            try:
+                landing.carry_out(repository, plan)
+            except NightshiftError:
+                records.note(first, landing=None)
+                raise
 
     def _discard_in_place(self, task: Task) -> DecisionView:
         if task.started_at is not None and not task.rolled_back:

@@ -17,13 +17,13 @@ from nightshift_desktop.engine._branching.decisions import BaseMoved, Decisions,
 from nightshift_desktop.engine._branching.inspector import Inspector
 from nightshift_desktop.engine._branching.noticing import Noticing
 from nightshift_desktop.engine._branching.pull_requests import pull_request
-from nightshift_desktop.engine._branching.records import work_to_land
 from nightshift_desktop.engine._branching.sweeping import Sweeper
 from nightshift_desktop.engine._branching.together import Group, groups
 from nightshift_desktop.engine._branching.updating import queue_update
 from nightshift_desktop.engine._review.review import Review
 from nightshift_desktop.engine._views.overview import Overview
 from nightshift_desktop.engine._workspaces.catalog import Workspaces
+from nightshift_desktop.engine._workspaces.copies.records import work_to_land
 from nightshift_desktop.engine._workspaces.paths import existing_folder
 from nightshift_desktop.engine.events import Events, Topic
 from nightshift_desktop.errors import NightshiftError

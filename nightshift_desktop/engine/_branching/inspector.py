@@ -12,9 +12,9 @@ from nightshift_desktop.contract.acceptance import Acceptance
 from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.chores import Chores
-from nightshift_desktop.engine._branching.checks import CheckRuns, ScratchCopy, checks_of
-from nightshift_desktop.engine._branching.records import BranchRecords, work_to_land
 from nightshift_desktop.engine._branching.together import Group, JointCheck, groups
+from nightshift_desktop.engine._workspaces.copies.checks import CheckRuns, ScratchCopy, checks_of
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords, work_to_land
 from nightshift_desktop.engine.events import Events, Topic
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.store.tables import Task

@@ -13,8 +13,8 @@ from filelock import Timeout
 from nightshift_desktop._branches import landing
 from nightshift_desktop._branches.joint import is_merged, start_of
 from nightshift_desktop._branches.repository import HEADS, Repository
-from nightshift_desktop.engine._branching.closing import drop_branch
-from nightshift_desktop.engine._branching.records import BranchRecords, whole_work, work_to_land
+from nightshift_desktop.engine._workspaces.copies.closing import drop_branch
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords, whole_work, work_to_land
 from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._branch import branch_of

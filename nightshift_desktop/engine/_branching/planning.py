@@ -9,8 +9,8 @@ from nightshift_desktop._branches.private_copy import own_python_environment, ro
 from nightshift_desktop._branches.relocation import SCRIPTS
 from nightshift_desktop._branches.repository import Repository
 from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.engine._branching.checks import program_warnings
 from nightshift_desktop.engine._queue.order import Order
+from nightshift_desktop.engine._workspaces.copies.checks import program_warnings
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import in_english, tr
@@ -74,7 +74,7 @@ def _wants_branch(task: Task, order: Order, contract: Contract, settings: Settin
     if is_asked_for or contract.delivery.mode:
         return is_asked_for or contract.delivery.mode == "branch"
     folder = Path(task.folder)
-    in_repository = folder.exists() and any((one / ".git").exists() for one in (folder, *folder.parents))
+    in_repository = folder.exists() and any(map(_has_repository, (folder, *folder.parents)))
     return settings.queue.delivery == "branch" and in_repository
 
 
@@ -97,3 +97,7 @@ def _warnings(
     # Whatever is missing, `setup` may be there to install it.
     folder = repository.root / branch.subfolder
     return warnings if setup else warnings + program_warnings(checks, folder, variables)
+
+
+def _has_repository(folder: Path) -> bool:
+    return (folder / ".git").is_file() or (folder / ".git" / "HEAD").is_file()

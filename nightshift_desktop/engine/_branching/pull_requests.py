@@ -5,7 +5,7 @@ import re
 from nightshift_desktop._branches import publishing
 from nightshift_desktop._branches.commits import changed_paths
 from nightshift_desktop._shapes import Brief, CheckView, PullRequestView
-from nightshift_desktop.engine._branching.records import BranchRecords, work_to_land
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords, work_to_land
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._branch import branch_of

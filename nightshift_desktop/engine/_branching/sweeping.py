@@ -4,9 +4,9 @@ import os
 
 from nightshift_desktop._branches.private_copy import CopyState, PrivateCopy, is_ready, remove_copy
 from nightshift_desktop.engine._base.problems import log
-from nightshift_desktop.engine._branching.checks import SCRATCH_PREFIX
-from nightshift_desktop.engine._branching.records import BranchRecords
 from nightshift_desktop.engine._workspaces.catalog import Workspaces
+from nightshift_desktop.engine._workspaces.copies.checks import SCRATCH_PREFIX
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords
 from nightshift_desktop.engine._workspaces.locks import FolderLock
 from nightshift_desktop.errors import NightshiftError, NotFound, WrongState
 from nightshift_desktop.language import in_english

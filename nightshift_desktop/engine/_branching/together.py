@@ -8,8 +8,8 @@ from nightshift_desktop._branches.repository import Repository
 from nightshift_desktop._shapes import BreakageView, CheckView, TogetherView
 from nightshift_desktop.contract.acceptance import Result
 from nightshift_desktop.engine._base import threads
-from nightshift_desktop.engine._branching.checks import NotRunYet, ScratchCopy, checks_of
-from nightshift_desktop.engine._branching.records import BranchRecords, work_to_land
+from nightshift_desktop.engine._workspaces.copies.checks import NotRunYet, ScratchCopy, checks_of
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords, work_to_land
 from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task

@@ -1,8 +1,8 @@
 """Queues a task to be brought up to date by its own agent. What is said to the agent is English."""
 
 from nightshift_desktop._shapes import TogetherView
-from nightshift_desktop.engine._branching.closing import drop_branch
-from nightshift_desktop.engine._branching.records import BranchRecords
+from nightshift_desktop.engine._workspaces.copies.closing import drop_branch
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._branch import branch_of
 from nightshift_desktop.tasks._lifecycle import orders, reviewing

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from nightshift_desktop.engine._branching.checks import CheckRuns
-from nightshift_desktop.engine._branching.records import BranchRecords
+from nightshift_desktop.engine._workspaces.copies.checks import CheckRuns
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords
 from nightshift_desktop.engine._workspaces.folder_runs import FolderRuns
 from nightshift_desktop.engine._workspaces.in_place import InPlace
 from nightshift_desktop.engine._workspaces.on_branch import OnBranch

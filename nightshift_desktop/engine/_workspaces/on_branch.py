@@ -15,16 +15,16 @@ from nightshift_desktop.contract._causes import checked
 from nightshift_desktop.contract.acceptance import Acceptance, Result, run_check
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.engine._base.threads import Threads
-from nightshift_desktop.engine._branching import closing, opening
-from nightshift_desktop.engine._branching.checks import (
+from nightshift_desktop.engine._workspaces.copies import closing, opening
+from nightshift_desktop.engine._workspaces.copies.checks import (
     CheckRuns,
     ScratchCopy,
     checks_of,
     program_warnings,
     run_setup,
 )
-from nightshift_desktop.engine._branching.diffs import diff_of, plan_to_drop
-from nightshift_desktop.engine._branching.records import BranchRecords
+from nightshift_desktop.engine._workspaces.copies.diffs import diff_of, plan_to_drop
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords
 from nightshift_desktop.engine._workspaces.locks import FolderLock
 from nightshift_desktop.engine._workspaces.runs import run_of
 from nightshift_desktop.engine._workspaces.workspace import Workspace

@@ -22,7 +22,7 @@ from nightshift_desktop.contract.acceptance import Result, run_check
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.terms import AcceptanceCheck, Contract
 from nightshift_desktop.engine._base import threads
-from nightshift_desktop.engine._branching.records import BranchRecords
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords
 from nightshift_desktop.engine._workspaces.locks import FolderLock
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr

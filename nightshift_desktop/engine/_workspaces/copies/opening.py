@@ -8,7 +8,7 @@ from nightshift_desktop._branches.joint import start_of
 from nightshift_desktop._branches.private_copy import CopyState, PrivateCopy, carry_edits
 from nightshift_desktop._branches.repository import Repository
 from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.engine._branching.records import BranchRecords, whole_work, work_to_land
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords, whole_work, work_to_land
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._branch import branch_of, title_of
@@ -45,7 +45,7 @@ def catch_up(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
 def _resumed(records: BranchRecords, task: Task, repository: Repository) -> Task | None:
     """Goes on from the branch as it is now, with any commits of the user's."""
     branch = branch_of(task)
-    if not branch.has_work or not branch.name or not branch.tip:
+    if not branch.has_work or not branch.name:
         return None
     tip = repository.tip(branch.name) or branch.tip
     task = records.note(task, tip=tip)

@@ -7,7 +7,7 @@ from nightshift_desktop._branches.commits import merge
 from nightshift_desktop._branches.delivery import tree_now
 from nightshift_desktop._branches.private_copy import PrivateCopy, is_ready
 from nightshift_desktop._shapes import DiffView, RollbackPlan, RollbackStep
-from nightshift_desktop.engine._branching.records import BranchRecords, change_view
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords, change_view
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.results import shown

@@ -3,7 +3,7 @@
 from nightshift_desktop._branches.delivery import commit_work, deliver, without_carried
 from nightshift_desktop._branches.private_copy import PrivateCopy
 from nightshift_desktop._branches.repository import Repository
-from nightshift_desktop.engine._branching.records import BranchRecords
+from nightshift_desktop.engine._workspaces.copies.records import BranchRecords
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.language import tr
 from nightshift_desktop.store.tables import Task
