@@ -2,9 +2,11 @@
 
 from itertools import chain
 
-from benchmarks import engine, gate, guard, snapshots, tray, window
+from benchmarks import branches, engine, gate, guard, snapshots, tray, window
 from benchmarks.table import show
 
 raise SystemExit(
-    not show(chain.from_iterable(part.rows() for part in (gate, tray, engine, snapshots, guard, window)))
+    not show(
+        chain.from_iterable(part.rows() for part in (gate, tray, engine, snapshots, branches, guard, window))
+    )
 )

@@ -48,7 +48,9 @@ def _left_behind(
     repository: Repository, subfolder: str, belongings: Sequence[Belonging], with_changes: bool
 ) -> Iterator[str]:
     brought = {one.path for one in belongings}
-    edits = [path for path in repository.uncommitted() if path.rstrip("/") not in brought]
+    # A task takes its contract along when it is added.
+    present = {*brought, Path(subfolder, "nightshift.toml").as_posix()}
+    edits = [path for path in repository.uncommitted() if path.rstrip("/") not in present]
     if edits and not with_changes:
         message = tr("Your uncommitted edits are left out: {files}. Commit them, or use --with-changes.")
         yield message.format(files=named(edits))

@@ -181,6 +181,7 @@ class Brief(CaveatsView):
     changes: list[ChangeView]
     changedTests: list[str]
     takesSnapshots: bool
+    onBranch: NotRequired[bool]
     budget: BudgetView
     findings: list[FindingView]
     coverage: CoverageView

@@ -32,11 +32,14 @@ def accept(ids: tuple[str, ...], everything: bool, squash: bool, as_json: bool) 
     """Land a task's branch on its base, or keep what it did in place."""
     if bool(ids) == everything:
         raise BadInput(tr("Say which tasks to accept."), tr("Give their ids, or --all."))
+    joints = []
     if ids:
         decisions = client.post("accept", taskIds=ids, squash=squash)
     else:
-        _together(again=False, quietly=as_json)
+        joints = _together(again=False, quietly=as_json)
         decisions = client.post("accept", all=True, cwd=here(), squash=squash)
+    for joint in () if as_json else joints:
+        _show_troubles(joint)
     if not decisions and not as_json:
         say(tr("No branch here is ready to accept."))
     _report(decisions, as_json)
@@ -162,6 +165,10 @@ def _show_together(joint: TogetherView) -> None:
         say(tr("Merge cleanly and pass together: {count}").format(count=len(joint["tasks"])), "green")
     for task_id in joint["tasks"]:
         say(f"  {task_id}  {joint['titles'][task_id]}")
+    _show_troubles(joint)
+
+
+def _show_troubles(joint: TogetherView) -> None:
     for task_id, trouble in troubles_in_words(joint).items():
         say(f"{task_id}  {trouble}", "yellow")
         say(f"  nightshift update {task_id}", dim=True)

@@ -33,6 +33,9 @@ def file_stats(diff: DiffView) -> list[FileStat]:
     stats: list[FileStat] = []
     for change in diff["changes"]:
         added, removed = counts.get(change["path"]) or (None, None)
+        if "added" in change:
+            added = change["added"]
+            removed = change["removed"]
         stats.append({"path": change["path"], "kind": change["kind"], "added": added, "removed": removed})
     return stats
 

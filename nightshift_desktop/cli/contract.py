@@ -32,13 +32,19 @@ def _command_line(words: tuple[str, ...]) -> str:
 
 
 @click.command()
+@click.option("--branch", is_flag=True, help="Make branches the default for tasks in this project.")
 @as_json
-def init(as_json: bool) -> None:
+def init(as_json: bool, branch: bool = False) -> None:
     """Write a nightshift.toml here, to fill in."""
     path = Path(here(), "nightshift.toml")
     try:
-        with path.open("xb") as file:
-            file.write(resource("nightshift.toml").read_bytes())
+        if branch:
+            from nightshift_desktop.contract._on_branches import make_branches_the_default
+
+            make_branches_the_default(path)
+        else:
+            with path.open("xb") as file:
+                file.write(resource("nightshift.toml").read_bytes())
     except FileExistsError:
         raise BadInput(tr("{path} already exists.").format(path=path), tr("Edit it instead.")) from None
     except OSError as error:
@@ -46,6 +52,8 @@ def init(as_json: bool) -> None:
     if as_json:
         result, _ = asyncio.run(own_service().runs.preflight(path.parent))
         show_json({**result, "path": str(path)})
+    elif branch:
+        say(tr("Wrote {path}. Tasks added here now work on branches.").format(path=path))
     else:
         say(tr("Wrote {path}. Fill it in, then run `nightshift preflight`.").format(path=path))
 
@@ -129,17 +137,23 @@ def brief(run_id: str | None, close: bool, form: str | None, as_json: bool) -> N
 
 @click.command()
 @task_or_folder
+@click.option("--since", metavar="COMMIT", help="On a branch: only what came after this commit.")
 @click.option("--stat", is_flag=True, help="Only how many lines each file gained and lost.")
 @click.option("--color/--no-color", "colour", default=None, help="[default: in a terminal]")
 @click.option("--no-pager", is_flag=True, help="Print it all at once, however long it is.")
 @as_json
 def diff(
-    run_id: str | None, as_json: bool, stat: bool = False, colour: bool | None = None, no_pager: bool = False
+    run_id: str | None,
+    as_json: bool,
+    stat: bool = False,
+    colour: bool | None = None,
+    no_pager: bool = False,
+    since: str | None = None,
 ) -> None:
     """Show what a task, or this folder's run, changed."""
     from nightshift_desktop.reports._undo import diff_notes
 
-    found = asyncio.run(own_service().diff(run_id, here()))
+    found = asyncio.run(own_service().diff(run_id, here(), since))
     lines = [click.style(printable(note.text), "yellow") for note in diff_notes(found)]
     if lines and found["changes"]:
         lines.append("")

@@ -179,6 +179,8 @@ def _show_details(task: TaskView) -> None:
     for warning in task["warnings"]:
         say(warning, "yellow")
     say(f"{task['target']['cwd']}  ·  {task['agent']}  ·  {task['provider']}/{task['model']}", dim=True)
+    if branch := task["delivery"]["branch"]:
+        say(f"{branch} → {task['delivery']['base']}", dim=True)
     if task["requests"] or task["unpricedRequests"]:
         say(tr("Tokens: {tokens}").format(tokens=tokens_in_words(task["tokens"])))
         saved = money(task["savedVsPeak"], task["currency"])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from nightshift_desktop._plain_words import spelled_coverage
 from nightshift_desktop._shapes import ActionView, Brief, ReportLine, TaskView
 from nightshift_desktop.language import tr
+from nightshift_desktop.reports._checks_before import before_in_words
 from nightshift_desktop.reports._undo import caveat_blocks
 from nightshift_desktop.reports.document import Block, Tone
 from nightshift_desktop.snapshots.coverage import Reason
@@ -58,7 +59,8 @@ def _checks(brief: Brief) -> Iterator[Block]:
         yield Block("line", tr("No check was declared."), "warn")
     for check in brief["acceptance"]:
         result = check["result"]
-        detail = "" if result == "passed" else f" ({check['detail']})"
+        remarks = filter(None, ("" if result == "passed" else check["detail"], before_in_words(check)))
+        detail = "".join(f" ({remark})" for remark in remarks)
         yield Block("line", f"{_SIGNS[result]} {result_name(result)}: {check['run']}{detail}", _TONES[result])
         if result != "passed" and check["output"].strip():
             yield Block("code", "\n".join(check["output"].rstrip().splitlines()[-15:]))
@@ -82,9 +84,9 @@ def _actions(actions: list[ActionView], tone: Tone) -> Iterator[Block]:
 
 def _changes(brief: Brief) -> Iterator[Block]:
     caveats = list(caveat_blocks(brief))
-    if not brief["takesSnapshots"]:
+    if not brief["takesSnapshots"] and not brief.get("onBranch"):
         yield Block("line", tr("Unknown: it ran without snapshots."), "warn")
-    elif brief["snapshots"] and not brief["changes"] and not caveats:
+    elif (brief["snapshots"] or brief.get("onBranch")) and not brief["changes"] and not caveats:
         yield Block("line", tr("None is left: it was rolled back.") if brief["rolledBack"] else tr("None."))
     yield from caveats
     for change in brief["changes"][:MAX_LINES]:
@@ -108,6 +110,13 @@ def _coverage(brief: Brief) -> Iterator[Block]:
 
 
 def _undo(brief: Brief) -> Iterator[Block]:
+    if brief.get("onBranch"):
+        if brief["undo"]:
+            yield Block("line", tr("The work is on a branch. See it, then accept or discard it:"))
+            yield Block(
+                "code", f"nightshift diff {brief['id']}\nnightshift accept {brief['id']}\n{brief['undo']}"
+            )
+        return
     if brief.get("rollbackWithheld"):
         yield Block(
             "line", tr("It was not rolled back, since someone else may have changed files too."), "warn"

@@ -42,6 +42,7 @@ def waiting_in_brief(session: Session) -> list[Task]:
 
 def folders_worked_in(session: Session, since: float) -> list[str]:
     query = select(Task.folder).where(Task.id == Attempt.task_id, col(Attempt.ended_at) >= since)
+    query = query.where(col(Task.workdir).is_(None))
     return list(session.exec(query))
 
 

@@ -3480,6 +3480,10 @@
         <translation>工作已找回。</translation>
     </message>
     <message>
+        <source>The work is on a branch. See it, then accept or discard it:</source>
+        <translation>工作在一个分支上。先查看，再接受或丢弃：</translation>
+    </message>
+    <message>
         <source>The work needs your uncommitted edits, so they are on its branch as a WIP commit.</source>
         <translation>这项工作依赖你未提交的修改，因此它们以一个 WIP 提交留在分支上。</translation>
     </message>
@@ -4016,6 +4020,10 @@
         <translation>已写入 {path}。填好后请运行 `nightshift preflight`。</translation>
     </message>
     <message>
+        <source>Wrote {path}. Tasks added here now work on branches.</source>
+        <translation>已写入 {path}。在这里添加的任务现在会在分支上运行。</translation>
+    </message>
+    <message>
         <source>You asked</source>
         <translation>你的要求</translation>
     </message>
@@ -4312,6 +4320,10 @@
         <translation>通过</translation>
     </message>
     <message>
+        <source>passed before</source>
+        <translation>原先是通过的</translation>
+    </message>
+    <message>
         <source>paused</source>
         <translation>已暂停</translation>
     </message>
@@ -4398,6 +4410,14 @@
     <message>
         <source>unverified</source>
         <translation>未验证</translation>
+    </message>
+    <message>
+        <source>was already failing</source>
+        <translation>原本就失败</translation>
+    </message>
+    <message>
+        <source>was failing, now passes</source>
+        <translation>原先失败，现已通过</translation>
     </message>
     <message>
         <source>wrong usage</source>

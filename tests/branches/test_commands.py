@@ -18,6 +18,8 @@ def test_from_add_to_accept(project, app):
         {"path": "new.txt", "kind": "added", "oldPath": None, "added": 1, "removed": 0}
     ]
 
+    assert "was failing, now passes" in cli("brief", task["id"]).stdout
+
     assert cli_json("discard", task["id"])[0]["review"] == "discarded"
     assert git(root, "branch", "--list", "nightshift/*") == ""
     assert "Restored" in cli("restore", task["id"]).stdout

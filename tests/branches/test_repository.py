@@ -6,6 +6,7 @@ import pytest
 from nightshift_desktop._branches import survey
 from nightshift_desktop._branches.git import GitError, failure
 from nightshift_desktop._branches.repository import Repository
+from nightshift_desktop.contract._on_branches import make_branches_the_default
 from nightshift_desktop.contract.file import find_contract, with_flags
 from nightshift_desktop.errors import BadInput, NightshiftError
 from tests.support.repositories import commit, git, new_repository, write
@@ -127,3 +128,11 @@ def test_the_contracts_delivery_table(folder, mode):
     write(folder, {"nightshift.toml": f'[delivery]\nmode = "{mode}"\nsetup = "npm ci"\ncopy = ".env"\n'})
     terms = with_flags(find_contract(folder)).delivery
     assert (terms.mode, terms.setup, terms.brought) == ("in-place", "npm ci", (".env",))
+
+
+def test_branches_become_the_default_of_a_contract_that_is_there(project):
+    write(project.root, {"nightshift.toml": '# Ours\n[Delivery]\nMode = "in-place"\n[budget]\ncost = 5\n'})
+    make_branches_the_default(project.root / "nightshift.toml")
+    assert find_contract(project.root).delivery.mode == "branch"
+    assert find_contract(project.root).budget.cost == 5
+    assert (project.root / "nightshift.toml").read_text().startswith("# Ours\n")

@@ -4,10 +4,16 @@ from nightshift_desktop.contract.instructions import with_terms
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system._attachments import with_attachments
+from nightshift_desktop.tasks._branch import branch_of
 from nightshift_desktop.tasks._messages import ROLLED_BACK, STATES_THE_TASK
 
 _RESUMED = "You were interrupted, and so was any subagent or background job. Do not repeat finished steps."
 _NEW_TERMS = "The user has changed the terms of this task. The earlier terms no longer apply."
+_IN_A_COPY = (
+    "\n\nYour folder is a private copy of the repository at {checkout}. Work only in the copy, even if the "
+    "task names a path in the original. Stay on this git branch. You may commit, and whatever you leave "
+    "uncommitted is committed for you. Nothing can be pushed."
+)
 
 
 def next_message(task: Task, contract: Contract, continuation: str, is_first_turn: bool) -> str:
@@ -23,6 +29,8 @@ def next_message(task: Task, contract: Contract, continuation: str, is_first_tur
         text = f"{text}\n\n{_NEW_TERMS}"
     if states_task:
         text = with_attachments(text, task.attachments)
+    if states_task and task.branch is not None:
+        text += _IN_A_COPY.format(checkout=branch_of(task).checkout)
     if states_task or task.terms_untold:
         text = with_terms(text, contract)
     return ROLLED_BACK + text if task.rollback_untold else text

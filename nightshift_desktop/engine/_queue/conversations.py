@@ -74,6 +74,8 @@ class Conversations:
 
     def _of_tasks(self) -> list[Conversation]:
         query = select(Task).where(col(Task.session_id).is_not(None)).order_by(col(Task.created_at).desc())
+        # One that was had in a private copy goes on only there, by a reply.
+        query = query.where(col(Task.workdir).is_(None))
         with self._database.reading() as session:
             return [
                 {

@@ -49,6 +49,7 @@ class Review:
         if isinstance(subject, Task) and subject.branch is not None:
             # The snapshots in a private copy are the guard's, and go with the copy.
             brief["snapshots"] = []
+            brief["onBranch"] = subject.started_at is not None
             brief["undo"] = f"nightshift discard {subject.id}" if branch_of(subject).has_work else None
         return brief
 
