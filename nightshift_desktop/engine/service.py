@@ -117,6 +117,7 @@ class Service:
         self._parts.events.emit(Topic.SETTINGS)
 
     async def state(self, everything: bool = False, cwd: str | None = None) -> State:
+        await self._parts.orders.let_withdrawals_end()
         history = None if everything else HISTORY_SHOWN
         return await threads.reading.run(self._parts.overview.state, history, cwd)
 
@@ -184,7 +185,7 @@ class Service:
 
     async def withdraw(self, task_id: str) -> None:
         """Undoes adding a task that has not begun."""
-        task = await threads.writing.run(self._parts.intake.withdraw, task_id)
+        task = await self._parts.orders.withdraw(task_id)
         await self._parts.task_changed(task.id)
 
     async def move(self, task_id: str, before_id: str | None = None) -> TaskDetails:

@@ -620,10 +620,6 @@
         <translation>必须通过的检查</translation>
     </message>
     <message>
-        <source>Checks that must pass, one a line, such as: pytest -q</source>
-        <translation>必须通过的检查，每行一条，例如：pytest -q</translation>
-    </message>
-    <message>
         <source>Checks: {checks}</source>
         <translation>检查：{checks}</translation>
     </message>
@@ -1882,6 +1878,10 @@
     <message>
         <source>One</source>
         <translation>1 次</translation>
+    </message>
+    <message>
+        <source>One command a line, such as: pytest -q</source>
+        <translation>每行一条命令，例如：pytest -q</translation>
     </message>
     <message>
         <source>One is made when the queue has run.</source>

@@ -1,5 +1,6 @@
 """Turns one order into all the tasks that it asks for."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -20,6 +21,8 @@ from nightshift_desktop.settings.toml_file import validated
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._lists import split_list
 from nightshift_desktop.text import checked_prompt
+
+_WITHDRAWING_TAKES_S = 2
 
 
 class Orders:
@@ -42,6 +45,7 @@ class Orders:
         self._chores = chores
         self._address = address
         self._events = events
+        self._withdrawals: set[asyncio.Future[Task]] = set()
 
     async def read(self, given: Mapping[str, Any]) -> Order:
         """The checked order, with its attachments copied. Raises BadInput."""
@@ -75,3 +79,14 @@ class Orders:
             if self._address.url:
                 self._chores.start("look ahead", self._look_ahead.at(task.id))
             self._events.emit(Topic.TASK, task.id)
+
+    async def withdraw(self, task_id: str) -> Task:
+        withdrawal = threads.writing.run(self._intake.withdraw, task_id)
+        self._withdrawals.add(withdrawal)
+        withdrawal.add_done_callback(self._withdrawals.discard)
+        return await withdrawal
+
+    async def let_withdrawals_end(self) -> None:
+        """Nobody waits for the answer to an Undo, yet the next look at the queue should not show its task."""
+        if self._withdrawals:
+            await asyncio.wait(self._withdrawals, timeout=_WITHDRAWING_TAKES_S)

@@ -7,6 +7,7 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from nightshift_desktop._shapes import RoutineView, SkippedRun
+from nightshift_desktop._stored_words import translated
 from nightshift_desktop.engine._queue.order import Order
 from nightshift_desktop.engine._views.values import ms
 from nightshift_desktop.errors import BadInput, NotFound
@@ -93,5 +94,5 @@ def _skipped(stored: Json) -> SkippedRun:
         _UNFINISHED: tr("Its last run had not finished."),
         _UNREVIEWED: tr("Its last run was not reviewed. Accept or discard that."),
     }
-    reason = reasons.get(stored["code"]) or str(stored["detail"])
+    reason = reasons.get(stored["code"]) or translated(stored["detail"])
     return {"at": ms(stored["at"]), "reasonCode": stored["code"], "reason": reason}

@@ -44,7 +44,10 @@ def of_the_queue(night: Night, picture: Picture, settings: Settings) -> Iterator
         )
         remedy = tr("Change queue.hours or the tariff, or run the tasks now.")
         yield certain("hours", cause, remedy, _ids(night.never_cheap))
-    if unchecked := [task for task in night.tasks if _has_no_check(task)]:
+
+
+def of_unchecked(tasks: Sequence[Task]) -> Iterator[Spoiler]:
+    if unchecked := [task for task in tasks if _has_no_check(task)]:
         cause = tr("Tasks with no check, which nothing will verify: {count}.").format(count=len(unchecked))
         remedy = tr("Edit them to add one, such as the project's tests.")
         yield likely("checks", cause, remedy, _ids(unchecked))

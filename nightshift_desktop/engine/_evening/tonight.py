@@ -69,6 +69,7 @@ class Forecaster:
             )
             balances.append(balance)
             findings += found
+        findings += spoilers.of_unchecked(night.tasks)
         return {
             "tasks": len(night.tasks),
             "taskIds": [task.id for task in night.tasks],

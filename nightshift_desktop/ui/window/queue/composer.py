@@ -145,7 +145,8 @@ class Composer(QFrame):
         self._discard = button(tr("Discard"), self._finish)
         self._send = button("", self.submit, "primary")
         self._send.setToolTip(QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText))
-        terms = row(self.options.checks, self.options.delivery, self._attach, grow=self.options.checks)
+        checks = self.options.checks
+        terms = row(Label(tr("Checks"), "muted"), checks, self.options.delivery, self._attach, grow=checks)
         bar = row(self.folder, button(tr("Browse…"), self._browse), self.conversation, self._more, self._send)
         bar.setStretchFactor(self.folder, 3)
         bar.setStretchFactor(self.conversation, 2)

@@ -29,7 +29,7 @@ class Options(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.checks = GrowingBox(tr("Checks that must pass, one a line, such as: pytest -q"), 1, 4)
+        self.checks = GrowingBox(tr("One command a line, such as: pytest -q"), 1, 4)
         self.checks.setAccessibleName(tr("Checks that must pass"))
         self.delivery = Choice([(tr("In place"), "")])
         self.delivery.setAccessibleName(tr("Where it works"))

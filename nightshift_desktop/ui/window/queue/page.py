@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from nightshift_desktop._shapes import State, TaskDetails
 from nightshift_desktop.language import tr
@@ -11,7 +11,7 @@ from nightshift_desktop.ui.window._review.action_bar import ActionBar
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label
-from nightshift_desktop.ui.window.parts.panels import Notice, column, empty_state, row
+from nightshift_desktop.ui.window.parts.panels import Notice, column, empty_state, row, scrolling
 from nightshift_desktop.ui.window.queue._search import SearchBox
 from nightshift_desktop.ui.window.queue._tonight_card import TonightCard
 from nightshift_desktop.ui.window.queue.composer import Composer
@@ -22,6 +22,7 @@ from nightshift_desktop.ui.window.task.tabs import preflight_blocks
 
 # With fewer tasks than this, all are in sight.
 _SEARCHED_FROM = 5
+_LOWEST_LIST = 180
 
 
 class QueuePage(Page):
@@ -59,17 +60,11 @@ class QueuePage(Page):
         title = Label(tr("Tasks"), scale=1.1, bold=True)
         heading = row(title, self.counts, self._selection, self.search, self._pause, grow=self.counts, gap=12)
         heading.setStretchFactor(self._selection, 100)
-        self.setLayout(
-            column(
-                self.composer,
-                self.receipt,
-                heading,
-                self._paused,
-                self._faces,
-                self.tonight,
-                grow=self._faces,
-            )
-        )
+        # In a low window the list gives way to the composer first, and then the page scrolls.
+        self._faces.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self._faces.setMinimumHeight(_LOWEST_LIST)
+        parts = (self.composer, self.receipt, heading, self._paused, self._faces, self.tonight)
+        self.setLayout(column(scrolling(column(*parts, grow=self._faces))))
         self.setFocusProxy(self.composer.prompt)
         self.composer.queued.connect(self._show_receipt)
         self.composer.queued_many.connect(self._show_receipt_for_many)

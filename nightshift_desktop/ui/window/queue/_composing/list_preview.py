@@ -79,7 +79,7 @@ class ListPreview(QFrame):
         for number, item in enumerate(self._split.items[:MAX_ITEMS], 1):
             entry = QListWidgetItem(f"{number}.  {headline(item.text, 200)}", self.items)
             entry.setToolTip(tooltip(item.prompt()))
-        self.items.setFixedHeight(self.items.sizeHintForRow(0) * min(self.items.count(), _ROWS_SHOWN) + 4)
+        self.items.setFixedHeight(self.items.sizeHintForRow(0) * min(self.items.count(), _ROWS_SHOWN))
 
 
 def _summary_of(split: Split) -> tuple[str, str]:

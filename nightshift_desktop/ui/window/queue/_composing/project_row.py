@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nightshift_desktop._shapes import ProjectView
@@ -103,6 +104,7 @@ class ProjectRow(QWidget):
     def _suggestion(self, check: str) -> QWidget:
         def add() -> None:
             self._options.change({"check": [*self._options.checks.lines(), check]})
+            self._options.checks.moveCursor(QTextCursor.MoveOperation.End)
             self._options.checks.setFocus()
 
         made = button(f"+ {check}", add, "quiet")
