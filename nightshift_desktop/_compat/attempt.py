@@ -18,15 +18,21 @@ from nightshift_desktop.engine._attempt.roster import Slot
 from nightshift_desktop.engine._attempt.runner import AttemptRunner
 from nightshift_desktop.engine._attempt.stop import Stop
 from nightshift_desktop.engine._attempt.tools import ToolMonitor
+from nightshift_desktop.engine._attempt.trouble import Trouble
+from nightshift_desktop.engine._providers.trials import Trials
 from nightshift_desktop.engine._running import surroundings
 from nightshift_desktop.engine.activity import Activity
 from nightshift_desktop.engine.events import Topic
+from nightshift_desktop.gate.calls import Call, Ruling
 from nightshift_desktop.gate.relay import Gate
+from nightshift_desktop.pricing.tokens import Charge, Tokens
 from nightshift_desktop.store._tasks import apply_event
 from nightshift_desktop.store.database import StoreError
 from nightshift_desktop.store.tables import Json, Task
 from nightshift_desktop.tasks._lifecycle import Event
-from nightshift_desktop.tasks.outcomes import Ending, Outcome
+from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome
+
+REPLIES_WITHOUT_USAGE_ALLOWED = 3
 
 
 class Attempt:
@@ -193,6 +199,16 @@ class _Relay(Stop):
             self._relay(ending)
 
 
+class _Unjudged(Trouble):
+    """With no engine, no provider is tried."""
+
+    def find_out(self) -> None:
+        pass
+
+    def note_scripts_reply(self, call: Call, answer: Answer) -> None:
+        pass
+
+
 class Traffic(RequestMonitor):
     """A monitor of requests that answers to functions, and stores nothing."""
 
@@ -203,6 +219,18 @@ class Traffic(RequestMonitor):
         self, task: Task, converses: bool, stop: Callable[[Ending], None], answered: Callable[[], None]
     ) -> None:
         self.relay = _Relay(stop)
-        super().__init__(cast(Record, _Unstored(task, answered)), converses, self.relay)
+        record = cast(Record, _Unstored(task, answered))
+        super().__init__(record, converses, self.relay, cast(Trials, None))
+        self.trouble = _Unjudged(record, cast(Trials, None))
+        self._without_usage = 0
         self.currency = task.currency
         self.session_id = None
+
+    def objection(self, call: Call) -> Ruling | None:
+        if (self.budget.cost or self.budget.tokens) and self._without_usage >= REPLIES_WITHOUT_USAGE_ALLOWED:
+            self.relay.set(Ending(Outcome.BUDGET_BLIND))
+        return super().objection(call)
+
+    def ended(self, call: Call, answer: Answer, tokens: Tokens | None, charge: Charge | None) -> None:
+        self._without_usage += answer.complete and tokens is None
+        super().ended(call, answer, tokens, charge)

@@ -5,6 +5,7 @@ from typing import Any, NotRequired, TypedDict
 from nightshift_desktop._shapes.branches import DeliveryView
 from nightshift_desktop._shapes.contract import OpenRun, PreflightView
 from nightshift_desktop._shapes.money import Money, Phase, TariffView, TokensView
+from nightshift_desktop._shapes.providers import StandingView
 from nightshift_desktop._shapes.reports import ReportSummary
 
 
@@ -115,6 +116,9 @@ class State(Phase):
     lastReport: ReportSummary | None
     currency: str
     spentToday: float | None
+    """The part that is known."""
+    unpricedToday: int
+    providers: list[StandingView]
     dailyBudget: float | None
     run: OpenRun | None
 

@@ -1,8 +1,9 @@
 """Savings reports."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from nightshift_desktop._shapes.money import Amounts, Money, TokensView
+from nightshift_desktop._shapes.providers import OutageView
 
 
 class Spend(Amounts):
@@ -66,6 +67,8 @@ class ReportSummary(ReportTotals):
     date: str
     generatedAt: int
     unread: bool
+    outages: NotRequired[list[OutageView]]
+    """Those since the report before, if there were any."""
 
 
 class ReportView(ReportSummary):

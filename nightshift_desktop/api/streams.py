@@ -66,7 +66,7 @@ class Streams:
         await self._service.follow_settings()
         provider = self._service.settings.provider(request.query.get("provider"))
         key = await asyncio.to_thread(read_key, provider)
-        ticket = Ticket(provider.name, key, headline(request.query.get("label", "exec")))
+        ticket = Ticket(provider.name, key, headline(request.query.get("label", "exec")), urls=provider.urls)
         lease = {
             "token": ticket.token,
             "urls": gate_urls(str(self._service.url), provider.name, provider.urls),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from nightshift_desktop._provider_words import spent_today, standings_in_words
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn_of_problems
 from nightshift_desktop.cli.paths import here
@@ -30,6 +31,8 @@ def status(as_json: bool) -> None:
     _show_window(state, time.time())
     if state["paused"]:
         say(tr("The queue is paused."), "yellow")
+    for line in standings_in_words(state, in_full=True):
+        say(line, "yellow")
     tasks = [task for task in state["history"] if task["needsAttention"]] + state["running"]
     say()
     for task in tasks + state["queue"][:_QUEUED_SHOWN]:
@@ -42,7 +45,7 @@ def status(as_json: bool) -> None:
         line = tr("{id}  held for {time}  {client}  {model}  {reason}")
         say(line.format(time=duration(time.time() - held["since"] / 1000), **held), "yellow")
     if state["dailyBudget"] is not None and state["spentToday"] is not None:
-        spent = money(state["spentToday"], state["currency"])
+        spent = spent_today(state)
         limit = money(state["dailyBudget"], state["currency"])
         say(tr("Spent today: {spent} of {limit}").format(spent=spent, limit=limit))
     if run := state["run"]:

@@ -132,11 +132,14 @@ class ScriptedProvider:
             return web.Response(body=b"\n\n\n", content_type="application/json")
         broken = hindrance[:1] == ("drop",)
         seen.usage = None if broken else USAGE
+        # A side request, such as for a title, has no tools to call.
+        tool_call = step.tool_call(tools) if tools else None
+        if tool_call and hindrance[:1] == ("garble",):
+            tool_call = (tool_call[0], tool_call[1][:-2])
         said = Said(
             asked["model"],
             step.text,
-            # A side request, such as for a title, has no tools to call.
-            step.tool_call(tools) if tools else None,
+            tool_call,
             cut=step.verb == "cut",
             thinks=step.verb == "think",
             aborted=hindrance[:1] == ("abort",),

@@ -12,6 +12,7 @@ These hold up the reply after them:
     @fail STATUS TIMES    refuse it so many times; a third number is sent as Retry-After
     @drop TIMES           break its stream halfway so many times
     @abort TIMES          give up on it, with the finish reason "aborted"
+    @garble TIMES         cut its tool call's arguments short, so that they are not JSON
     @blank TIMES          send 200, and then only blank lines
 
 When the script runs out, the model says "done".
@@ -22,10 +23,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-_LINE = re.compile(r"^@(bash|tool|say|cut|think|slow|fail|drop|abort|blank)(?: +(.*?))?\r?$", re.MULTILINE)
+_LINE = re.compile(
+    r"^@(bash|tool|say|cut|think|slow|fail|drop|abort|garble|blank)(?: +(.*?))?\r?$", re.MULTILINE
+)
 # Claude Code writes this reply itself when it resumes an interrupted turn.
 _FILLER = "No response requested."
-_HINDRANCES = ("slow", "fail", "drop", "abort", "blank")
+_HINDRANCES = ("slow", "fail", "drop", "abort", "garble", "blank")
 
 
 @dataclass(frozen=True)

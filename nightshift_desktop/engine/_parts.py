@@ -21,6 +21,8 @@ from nightshift_desktop.engine._maintenance.retention import Retention
 from nightshift_desktop.engine._providers.billing import Billing
 from nightshift_desktop.engine._providers.holds import Holds
 from nightshift_desktop.engine._providers.keys import Keys
+from nightshift_desktop.engine._providers.standings import Standings
+from nightshift_desktop.engine._providers.trials import Trials
 from nightshift_desktop.engine._queue.chronicle import entries_for
 from nightshift_desktop.engine._queue.controls import Controls
 from nightshift_desktop.engine._queue.conversations import Conversations
@@ -66,12 +68,18 @@ class Parts:
         self.billing = Billing(database, config, self.problems)
         self.holds = Holds(config)
         self.keys = Keys(config, database, home)
+        self.standings = Standings(database, config, events, self.problems, self.chores)
         self.workspaces = Workspaces(home, database, config, store)
         self.roster = Roster()
 
         self.pause = QueuePause(database)
         self.quiet = QuietFolders(config, database, self.chores)
-        self.lookout = Lookout(config, self.address, self.pause, self.billing, self.keys, self.quiet)
+        self.lookout = Lookout(
+            config, self.address, self.pause, self.billing, self.keys, self.quiet, self.standings
+        )
+        self.trials = Trials(
+            config, database, self.standings, self.keys, self.chores, self.lookout.conditions
+        )
         self.conversations = Conversations(config, database, self.agents)
         self.intake = Intake(home, config, database, store, self.agents, self.conversations)
         self.look_ahead = LookAhead(home, config, database, store, self.workspaces, events)

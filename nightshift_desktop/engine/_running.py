@@ -23,7 +23,7 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system._terminal import locale_of
 from nightshift_desktop.tasks._days import midnight
 from nightshift_desktop.tasks._periods import next_evening
-from nightshift_desktop.tasks._waits import ENDS_BY_ITSELF, ENDS_SOON
+from nightshift_desktop.tasks._waits import ENDS_BY_ITSELF, ENDS_SOON, WaitsFor
 
 if TYPE_CHECKING:
     from nightshift_desktop.engine._attempt.tools import ToolMonitor
@@ -40,7 +40,8 @@ class RunningEngine:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self.admission = admission_of(parts)
-        self.gate = Gate(self.admission)
+        self.gate = Gate(self.admission, self.admission.rule_on_free)
+        parts.trials.gate = self.gate
         parts.holds.calls = self.gate.held
         self._dispatcher = dispatcher_of(parts, self._start_attempt, self.wake)
         self._wakefulness = Wakefulness(parts.config)
@@ -145,6 +146,9 @@ class RunningEngine:
             parts.billing.record()
             due.append(time.time() + _TRY_AGAIN_S)
         scheduler.wake_at(min(filter(None, due)))
+        for name in {wait.other for wait in outlook.waits if wait.cause is WaitsFor.OUTAGE}:
+            parts.trials.want(name)
+        parts.chores.start("providers", parts.trials.follow_the_queue())
 
         at_peak = {name for name, phase in phases.items() if phase.peak}
         peak_began = self._at_peak is not None and bool(at_peak - self._at_peak)
@@ -205,6 +209,7 @@ class RunningEngine:
         parts = self._parts
         async with self._tidying:
             await self._look_for_new_keys()
+            await parts.trials.look_for_changes()
             if await threads.folders.run(parts.retention.prune):
                 parts.events.emit(Topic.STATUS)
             await threads.folders.run(parts.attachments.prune)
@@ -226,6 +231,7 @@ def admission_of(parts: Parts) -> Admission:
         parts.events,
         parts.billing,
         parts.holds,
+        parts.trials,
         parts.lookout.conditions,
         parts.roster.requests_of,
     )
@@ -255,6 +261,7 @@ def surroundings(parts: Parts, gate: Gate) -> Surroundings:
         agents=parts.agents,
         keys=parts.keys,
         holds=parts.holds,
+        trials=parts.trials,
         billing=parts.billing,
         workspaces=parts.workspaces,
         gate=gate,

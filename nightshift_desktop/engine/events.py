@@ -18,6 +18,8 @@ class Topic(StrEnum):
     ACTIVITY = "activity"
     ATTENTION = "attention"
     """A task has just been blocked, or has failed."""
+    PROVIDER = "provider"
+    """A provider's outage has lasted. Once for each outage, with the provider's name."""
     REPORT = "report"
     SHOW = "show"
     """A second launch asks for the window."""
@@ -27,7 +29,7 @@ class Topic(StrEnum):
 class Event:
     topic: Topic
     subject: str | None = None
-    """A task's id, or a report's date."""
+    """A task's id, a report's date or a provider's name."""
 
 
 class Events:

@@ -45,6 +45,7 @@ class Trial:
         call = Call(
             provider.name, path, model, self.streamed, False, None, ticket, "", ticket.label, wire=wire
         )
+        call.is_trial = True
         url = url_under(provider.urls[wire], path.lstrip("/"))
         body = {"model": model, "stream": self.streamed, **self._question(path, url.host)}
         headers = CIMultiDict({"Content-Type": "application/json"})

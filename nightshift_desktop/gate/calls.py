@@ -56,6 +56,10 @@ class Call:
     reconsider: asyncio.Event = field(default_factory=asyncio.Event)
     kind: Kind = Kind.MODEL
     wire: str = "openai"
+    sent_at: float = 0
+    """When it last left, or 0."""
+    is_trial: bool = False
+    """Nightshift's own, to see whether the provider answers."""
     abandoned: bool = False
     """Its client hung up after it was sent."""
     stale: bool = False
@@ -82,6 +86,10 @@ class Ruling:
     message: str = ""
     until: float | None = None
     status: int = 503
+
+
+class Overtaken(Exception):
+    """From `Keeper.sending`: the ruling went stale while the request was being recorded. Ask again."""
 
 
 class Keeper(Protocol):

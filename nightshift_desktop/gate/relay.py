@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from aiohttp import web
 from yarl import URL
@@ -22,10 +22,10 @@ from nightshift_desktop.gate._requests import (
     url_of,
 )
 from nightshift_desktop.gate._trial import Trial, Unheard
-from nightshift_desktop.gate.calls import TOKEN_PREFIX, Act, Call, Keeper, Ruling, Ticket
+from nightshift_desktop.gate.calls import TOKEN_PREFIX, Act, Call, Keeper, Overtaken, Ruling, Ticket
 from nightshift_desktop.gate.replies import Reply
 from nightshift_desktop.gate.upstream import Exchange
-from nightshift_desktop.language import tr
+from nightshift_desktop.language import in_english, tr
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.tasks.outcomes import Answer
 
@@ -114,7 +114,10 @@ class Gate:
                 # The settings may have changed meanwhile.
                 url = self._url(request, call)
             exchange = exchange_of(request, url, body, call)
-            await self._send(exchange, reply, call)
+            try:
+                await self._send(exchange, reply, call)
+            except Overtaken:
+                continue
             if not (exchange.withheld and call.second_chance and await call.second_chance(exchange.answer)):
                 break
         await exchange.pass_on_failure(reply)
@@ -143,9 +146,12 @@ class Gate:
     ) -> None:
         if recorded is not None:
             await recorded
+        call.sent_at = time.time()
         try:
-            if not await cutoff.run(exchange.send(self._network, reply)):
-                reply.break_off()
+            # What a task's request meets is stored, and translated when it is shown.
+            with in_english() if call.ticket else nullcontext():
+                if not await cutoff.run(exchange.send(self._network, reply)):
+                    reply.break_off()
         finally:
             if call.kind is not Kind.FREE:
                 closed = self._keeper.ended(call, exchange.answer, exchange.tokens)

@@ -10,6 +10,7 @@ from sqlmodel import Session, col, func, select, text, update
 
 from nightshift_desktop._shapes import Amounts, ReportLine, ReportTotals, Spend
 from nightshift_desktop.pricing.tokens import Tokens
+from nightshift_desktop.reports._outages import outages_for
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Batch, Report, Request, Task, from_pico
 from nightshift_desktop.tasks.states import STOPPED, Status
@@ -78,6 +79,8 @@ def _sum_up(database: Database, date: str, currency: str, unread: bool) -> bool:
         per_task = _per_task(session, cast(list[ReportLine], report.per_task), lines, currency)
         report.per_task = [dict(entry) for entry in per_task]
         report.summary = dict(_summary(per_task, lines, currency))
+        if outages := outages_for(session, date):
+            report.summary["outages"] = outages
         report.generated_at, report.unread = time.time(), report.unread or unread
         session.add(report)
         session.exec(update(Batch).where(col(Batch.date) == date).values(summed=True))

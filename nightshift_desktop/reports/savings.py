@@ -13,6 +13,7 @@ from nightshift_desktop._shapes import (
     TokensView,
 )
 from nightshift_desktop.language import tr
+from nightshift_desktop.reports._outages import outage_blocks
 from nightshift_desktop.reports.document import Block, render
 from nightshift_desktop.text import headline, money, printable
 from nightshift_desktop.wording import cost_of, standing, tokens_in_words
@@ -45,6 +46,7 @@ def summary_of(report: ReportSummary) -> list[Block]:
         amounts = {"cost": money(at_peak["cost"], currency), "extra": money(at_peak["extra"], currency)}
         blocks.append(Block("line", message.format(count=at_peak["requests"], **amounts), "warn"))
     blocks += _other_currencies(report)
+    blocks += outage_blocks(report.get("outages", []))
     if outside["requests"]:
         message = tr("Outside clients, not counted above: {count} requests, cost {cost}, saved {saved}")
         blocks.append(Block("line", message.format(count=outside["requests"], **_amounts(outside))))

@@ -19,9 +19,11 @@ _ADD_TO_TASK = """UPDATE task SET requests = requests + 1, unknown_requests = un
     uncached_input = uncached_input + ?, cache_read = cache_read + ?, cache_write = cache_write + ?,
     output = output + ?, cost = cost + ?, saved = saved + ? WHERE id = ?"""
 
-_SPENT = """SELECT sum(cost) FROM request
+_SINCE = """FROM request
     WHERE batch >= coalesce((SELECT min(id) FROM batch WHERE date >= ?), (SELECT max(id) + 1 FROM batch), 0)
-    AND ended_at >= ? AND currency = ? AND stored_key"""
+    AND ended_at >= ? AND stored_key"""
+_SPENT = f"SELECT sum(cost) {_SINCE} AND currency = ?"
+_UNPRICED = f"SELECT count(*) {_SINCE} AND cost IS NULL"
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,11 @@ class Ledger:
                 amounts = (amount or 0 for amount in (*counts, *money[:2]))
                 connection.execute(_ADD_TO_TASK, (charge is None, *amounts, row.task_id))
 
+    def withdraw(self, row: OpenRow) -> None:
+        """For a request that was not sent after all."""
+        with self._database.explained():
+            self._connection.execute("DELETE FROM request WHERE id = ? AND ended_at IS NULL", (row.id,))
+
     def close_abandoned(self) -> None:
         """After a crash: what was in flight may have been billed, so it is unknown."""
         query = "SELECT id, task_id, started_at FROM request WHERE batch IS NULL"
@@ -85,6 +92,11 @@ class Ledger:
         date = time.strftime("%Y-%m-%d", time.localtime(moment))
         with self._database.explained():
             return self._connection.execute(_SPENT, (date, moment, currency)).fetchone()[0] or 0
+
+    def unpriced_since(self, moment: float) -> int:
+        date = time.strftime("%Y-%m-%d", time.localtime(moment))
+        with self._database.explained():
+            return int(self._connection.execute(_UNPRICED, (date, moment)).fetchone()[0])
 
     def disconnect(self) -> None:
         self._connection.close()

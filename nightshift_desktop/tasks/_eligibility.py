@@ -10,6 +10,7 @@ from typing import Protocol, Self
 
 from nightshift_desktop.tasks._days import midnight
 from nightshift_desktop.tasks._folders import FolderIndex
+from nightshift_desktop.tasks._standing import Downtime
 from nightshift_desktop.tasks._waits import Wait, WaitsFor
 from nightshift_desktop.tasks.outcomes import Outcome
 
@@ -22,6 +23,7 @@ class Candidate(Protocol):
     outcome: str | None
     folder: str
     workdir: str | None
+    agent: str
     provider: str
     not_before: float | None
     next_retry_at: float | None
@@ -41,6 +43,8 @@ class Conditions:
     openings: Mapping[str, float | None]
     """When each provider is next off-peak: `now` if it is, and None if it never is."""
     resumes_by_itself: bool = True
+    downtimes: Mapping[str, Downtime] = field(default_factory=dict)
+    """By provider, for those that are not up."""
 
     def opening(self, provider: str) -> float | None:
         # A task whose provider has gone starts, and is then blocked with the reason.
@@ -88,6 +92,15 @@ def why_still_paused(task: Candidate, conditions: Conditions) -> Wait | None:
     if task.outcome == Outcome.PAUSED_WITH_QUEUE:
         return _queue_paused(task, conditions)
     return Wait(WaitsFor.USER)
+
+
+def why_provider_waits(task: Candidate, conditions: Conditions) -> Wait | None:
+    """The outage of the task's provider, until its next trial. A later run-now is a trial in itself."""
+    downtime = conditions.downtimes.get(task.provider)
+    if downtime is None or (task.run_now_at or 0) > downtime.outage.seen_at:
+        return None
+    until = downtime.trial_at if downtime.trial_at > conditions.now else None
+    return Wait(WaitsFor.OUTAGE, until, task.provider, downtime.outage)
 
 
 def why_no_room(task: Candidate, picture: Picture) -> Wait | None:
@@ -144,7 +157,15 @@ def _not_before(task: Candidate, picture: Picture) -> Wait | None:
 
 
 def _backoff(task: Candidate, picture: Picture) -> Wait | None:
+    # During an outage the trials set the pace.
+    if _outage(task, picture):
+        return None
     return _until(WaitsFor.RETRY, task.next_retry_at, picture)
+
+
+def _outage(task: Candidate, picture: Picture) -> Wait | None:
+    # A script may not need the model. If it does, its requests are held.
+    return None if task.agent == "shell" else why_provider_waits(task, picture)
 
 
 def _refused_key(task: Candidate, picture: Picture) -> Wait | None:
@@ -195,6 +216,8 @@ _TO_START: tuple[Callable[[Candidate, Picture], Wait | None], ...] = (
     _daily_budget,
     _own_hours,
     _peak,
+    # After every reason not to spend, since a task that waits for this has its provider tried.
+    _outage,
     _folder_kept,
     why_no_room,
     _app_running,

@@ -1,10 +1,13 @@
 """A provider's standing: whether it can answer, and if not, since when and when to try it again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
+from nightshift_desktop._shapes.providers import OutageView
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.transitions import MAX_RETRY_AFTER_S, RetryRules, backoff_s
+
+LASTING_S = 10 * 60
 
 _SHORTEST_WAIT_S = 0.2
 _NO_JITTER = 0.5
@@ -16,6 +19,13 @@ _AS_THE_PROVIDERS = {
     Outcome.PROVIDER_BUSY: Outcome.PROVIDER_DOWN,
     Outcome.STREAM_BROKEN: Outcome.PROVIDER_DOWN,
 }
+_STANDINGS = {
+    Outcome.UNREACHABLE: "unreachable",
+    Outcome.PROVIDER_DOWN: "busy",
+    Outcome.OUT_OF_QUOTA: "out_of_quota",
+}
+WAITED_OUT = frozenset(_STANDINGS)
+"""The endings that are the provider's trouble."""
 
 
 def may_be_the_providers(failure: Ending | None) -> bool:
@@ -24,10 +34,8 @@ def may_be_the_providers(failure: Ending | None) -> bool:
 
 
 def speaks_for_itself(failure: Ending) -> bool:
-    """Whether a failure is the provider's with no need of a trial. The word "quota" alone is not enough."""
-    if failure.outcome is Outcome.OUT_OF_QUOTA:
-        return failure.retry_after_s > 0
-    return failure.outcome is Outcome.UNREACHABLE
+    """Whether a refusal is the provider's with no need of a trial. The word "quota" alone is not enough."""
+    return failure.outcome is Outcome.OUT_OF_QUOTA and failure.retry_after_s > 0
 
 
 def as_its_own(failure: Ending) -> Ending:
@@ -55,6 +63,12 @@ class Outage:
     def begun_by(cls, failure: Ending, now: float) -> Self:
         return cls._shown_by(failure, now, since=now, failed_trials=0)
 
+    def seen_again(self, failure: Ending, now: float) -> Self:
+        """Another request failed. That does not unsay a reset that is still ahead."""
+        if (self.resets_at or 0) > now + failure.retry_after_s:
+            return replace(self, seen_at=now)
+        return self._shown_by(failure, now, self.since, self.failed_trials)
+
     def after_failed_trial(self, failure: Ending, now: float) -> Self:
         return self._shown_by(failure, now, self.since, self.failed_trials + 1)
 
@@ -75,3 +89,26 @@ class Outage:
             return paced
         named = min(self.resets_at, self.seen_at + MAX_RETRY_AFTER_S)
         return max(named, paced) if self.failed_trials else named
+
+    def lasts(self, rules: RetryRules) -> bool:
+        """Whether it is worth telling the user: it is long, or would have used up a task's retries."""
+        known_until = max(self.seen_at, self.resets_at or 0)
+        return known_until - self.since >= LASTING_S or self.failed_trials >= max(1, rules.max_retries)
+
+    def view(self, provider: str, ended_at: float | None = None) -> OutageView:
+        return {
+            "provider": provider,
+            "standing": _STANDINGS[self.cause],
+            "detail": self.detail,
+            "since": round(self.since * 1000),
+            "endedAt": None if ended_at is None else round(ended_at * 1000),
+            "resetsAt": None if self.resets_at is None else round(self.resets_at * 1000),
+        }
+
+
+@dataclass(frozen=True)
+class Downtime:
+    """An outage that is going on, and when its next trial is due."""
+
+    outage: Outage
+    trial_at: float

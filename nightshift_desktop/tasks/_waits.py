@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from nightshift_desktop._provider_words import outage_in_full
 from nightshift_desktop.language import tr
+from nightshift_desktop.tasks._standing import Outage
 from nightshift_desktop.text import local_time
 
 
@@ -15,6 +17,7 @@ class WaitsFor(StrEnum):
     NOT_BEFORE = "not_before"
     RETRY = "retry"
     PROVIDER = "provider_blocked"
+    OUTAGE = "provider_down"
     DAILY_BUDGET = "daily_budget"
     OFF_PEAK = "peak"
     OWN_HOURS = "outside_hours"
@@ -26,7 +29,7 @@ class WaitsFor(StrEnum):
     APP = "app_not_running"
 
 
-ENDS_SOON = frozenset({WaitsFor.GAP, WaitsFor.SLOT, WaitsFor.RETRY, WaitsFor.QUIET})
+ENDS_SOON = frozenset({WaitsFor.OUTAGE, WaitsFor.GAP, WaitsFor.SLOT, WaitsFor.RETRY, WaitsFor.QUIET})
 """While a task waits for one of these, the night is not over, and no report is made."""
 ENDS_BY_ITSELF = ENDS_SOON | {
     WaitsFor.OFF_PEAK,
@@ -44,7 +47,8 @@ class Wait:
     cause: WaitsFor
     until: float | None = None
     other: str = ""
-    """The task that is in the way."""
+    """The task that is in the way, or the provider."""
+    outage: Outage | None = None
 
     def in_words(self) -> str:
         if self.cause is WaitsFor.OFF_PEAK and self.until is None:
@@ -52,7 +56,11 @@ class Wait:
         if self.cause is WaitsFor.OWN_HOURS and self.until is None:
             return tr("It is never off-peak in your hours. Run it now, or change queue.hours.")
         time = local_time(self.until) if self.until else ""
-        return _words()[self.cause].format(time=time, other=self.other)
+        words = _words()[self.cause].format(time=time, other=self.other)
+        if self.outage is None:
+            return words
+        what = outage_in_full(self.outage.view(self.other))
+        return f"{what} {words if self.until else tr('Trying again now.')}"
 
 
 def _words() -> dict[WaitsFor, str]:
@@ -62,6 +70,7 @@ def _words() -> dict[WaitsFor, str]:
         WaitsFor.NOT_BEFORE: tr("Not before {time}."),
         WaitsFor.RETRY: tr("Trying again at {time}."),
         WaitsFor.PROVIDER: tr("Waiting for a new key, or a retry of the blocked task {other}."),
+        WaitsFor.OUTAGE: tr("Trying again at {time}."),
         WaitsFor.DAILY_BUDGET: tr("The daily budget is spent. Waiting for tomorrow."),
         WaitsFor.OFF_PEAK: tr("Waiting for off-peak at {time}."),
         WaitsFor.OWN_HOURS: tr("Waiting for your hours, until {time}."),

@@ -1176,6 +1176,10 @@
         <translation>它请求离开沙箱。</translation>
     </message>
     <message>
+        <source>It asks to wait until {time}.</source>
+        <translation>它要求等到 {time}。</translation>
+    </message>
+    <message>
         <source>It builds on &quot;{title}&quot;, which was discarded.</source>
         <translation>它建立在“{title}”之上，而后者已被丢弃。</translation>
     </message>
@@ -1346,6 +1350,14 @@
     <message>
         <source>Its tariff has no off-peak hours. Run it now, or change the tariff.</source>
         <translation>它的资费没有低谷时段。请立即运行，或修改资费。</translation>
+    </message>
+    <message>
+        <source>Its tasks have waited for {length}.</source>
+        <translation>它的任务已等待 {length}。</translation>
+    </message>
+    <message>
+        <source>Its tasks lose nothing, and go on by themselves when it is back.</source>
+        <translation>它的任务不受损失，恢复后会自动继续。</translation>
     </message>
     <message>
         <source>Keep changes</source>
@@ -2908,6 +2920,10 @@
         <translation>账户余额已用完。</translation>
     </message>
     <message>
+        <source>The account has no balance or quota left. Top it up.</source>
+        <translation>账户的余额或额度已用完。请充值。</translation>
+    </message>
+    <message>
         <source>The action cannot be read. Check its syntax, or write it in a simpler way.</source>
         <translation>无法解析这个操作。请检查语法，或换一种更简单的写法。</translation>
     </message>
@@ -3904,6 +3920,10 @@
         <translation>等待你设定的时段，{time} 开始。</translation>
     </message>
     <message>
+        <source>Waiting to learn what its earlier requests cost.</source>
+        <translation>正在等待之前请求的费用。</translation>
+    </message>
+    <message>
         <source>Watch the demo</source>
         <translation>观看演示</translation>
     </message>
@@ -4624,12 +4644,28 @@
         <translation>无法启动 {program}：{error}。</translation>
     </message>
     <message>
+        <source>{provider} cannot be reached, since {time}.</source>
+        <translation>{provider} 自 {time} 起无法连接。</translation>
+    </message>
+    <message>
         <source>{provider} cannot be reached: {error}.</source>
         <translation>无法连接 {provider}：{error}。</translation>
     </message>
     <message>
+        <source>{provider} could not be reached for {length}, from {time}.</source>
+        <translation>{provider} 自 {time} 起有 {length}无法连接。</translation>
+    </message>
+    <message>
         <source>{provider} does not list the model {model}.</source>
         <translation>{provider} 没有列出模型 {model}。</translation>
+    </message>
+    <message>
+        <source>{provider} has been busy or down since {time}.</source>
+        <translation>{provider} 自 {time} 起繁忙或宕机。</translation>
+    </message>
+    <message>
+        <source>{provider} has been out of quota or balance since {time}.</source>
+        <translation>{provider} 自 {time} 起额度或余额已用完。</translation>
     </message>
     <message>
         <source>{provider} has no tariff: it is never held, and its cost is unknown.</source>
@@ -4644,12 +4680,24 @@
         <translation>{provider} 使用资费 {tariff}，由其网址的主机名决定。</translation>
     </message>
     <message>
+        <source>{provider} needs a working key or a top-up.</source>
+        <translation>{provider} 需要可用的密钥或充值。</translation>
+    </message>
+    <message>
         <source>{provider} refused this key.</source>
         <translation>{provider} 拒绝了这个密钥。</translation>
     </message>
     <message>
         <source>{provider} says that no balance or quota is left.</source>
         <translation>{provider} 表示余额或配额已用完。</translation>
+    </message>
+    <message>
+        <source>{provider} was busy or down for {length}, from {time}.</source>
+        <translation>{provider} 自 {time} 起繁忙或宕机了 {length}。</translation>
+    </message>
+    <message>
+        <source>{provider} was out of quota for {length}, from {time}.</source>
+        <translation>{provider} 自 {time} 起有 {length}没有额度。</translation>
     </message>
     <message>
         <source>{ran} of {total} checks could be run; missing: {missing}</source>

@@ -28,11 +28,11 @@ ENDINGS = {
     "cancelled": "cancelled aborted",
     "paused": "paused_with_queue paused_for_peak paused_for_daily_budget",
     # An attempt ends as paused_by_hand, with no pause wanted, if the user resumed it while it stopped.
-    "queued": "interrupted unreachable conversation_busy paused_by_hand",
+    "queued": "interrupted unreachable provider_down out_of_quota conversation_busy paused_by_hand",
     "retried": "provider_busy stream_broken agent_crashed",
     "failed": "cut_short request_rejected time_limit acceptance_failed command_failed",
     "blocked": "key_refused no_balance no_key budget_spent budget_blind needs_permission repeating "
-    "conversation_lost command_interrupted cannot_start agent_needs_login",
+    "conversation_lost command_interrupted cannot_start agent_needs_login no_answer",
 }
 AFTER = {Outcome(name): status for status, names in ENDINGS.items() for name in names.split()}
 EVENTS = [*ORDERS, "rolled_back", "pause_lifted", *["claimed", "heard", "ended"] * 3]

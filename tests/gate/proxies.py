@@ -30,11 +30,12 @@ class LoopbackProxy:
         with suppress(OSError, asyncio.IncompleteReadError, asyncio.CancelledError):
             first = await reader.readexactly(1)
             greet = {b"\x04": self._socks4, b"\x05": self._socks5}.get(first, self._http)
-            port, onward = await greet(first, reader, writer)
+            port, onward, granted = await greet(first, reader, writer)
             if port:
                 far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
                 self._writers.append(far_writer)
                 far_writer.write(onward)
+                writer.write(granted)
                 await asyncio.gather(_pipe(reader, far_writer), _pipe(far_reader, writer))
         writer.close()
 
@@ -50,11 +51,10 @@ class LoopbackProxy:
             writer.write(b"HTTP/1.1 %d No\r\nContent-Length: %d\r\n\r\n%s" % (self.refusal, len(body), body))
             if head.startswith(b"POST"):
                 await reader.read(1 << 16)
-            return None, b""
+            return None, b"", b""
         if head.startswith(b"CONNECT"):
-            writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
-            return int(port), b""
-        return int(port), head
+            return int(port), b"", b"HTTP/1.1 200 OK\r\n\r\n"
+        return int(port), head, b""
 
     async def _socks4(self, _, reader, writer):
         fixed = await reader.readexactly(7)
@@ -63,8 +63,7 @@ class LoopbackProxy:
         if host.startswith("0."):
             host = (await reader.readuntil(b"\0"))[:-1].decode()
         self.asked.append(("socks4", host, ""))
-        writer.write(b"\0\x5a" + bytes(6))
-        return int.from_bytes(fixed[1:3]), b""
+        return int.from_bytes(fixed[1:3]), b"", b"\0\x5a" + bytes(6)
 
     async def _socks5(self, _, reader, writer):
         async def counted():
@@ -82,8 +81,7 @@ class LoopbackProxy:
         host = (await counted()).decode() if by_name else socket.inet_ntoa(await reader.readexactly(4))
         self.asked.append(("socks5", host, credentials))
         port = int.from_bytes(await reader.readexactly(2))
-        writer.write(b"\x05\x00\x00\x01" + bytes(6))
-        return port, b""
+        return port, b"", b"\x05\x00\x00\x01" + bytes(6)
 
 
 async def _pipe(reader, writer):

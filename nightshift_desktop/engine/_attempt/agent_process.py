@@ -53,7 +53,9 @@ class AgentProcess:
         """Raises Stopped or NightshiftError. Call `close` whatever happens."""
         task = self._record.task
         await threads.folders.run(self._scratch.mkdir, parents=True)
-        self._ticket = Ticket(provider.name, key, tr("task {id}").format(id=task.id), task.id)
+        self._ticket = Ticket(
+            provider.name, key, tr("task {id}").format(id=task.id), task.id, urls=provider.urls
+        )
         self._gate.issue(self._ticket)
         launch = Launch(
             folder=folder,

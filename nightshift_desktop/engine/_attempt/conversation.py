@@ -8,7 +8,7 @@ from functools import partial
 from nightshift_desktop.agents.seam import Session, Stopped, TurnEnd
 from nightshift_desktop.contract.acceptance import Acceptance, Result
 from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.engine._attempt.messages import next_message
+from nightshift_desktop.engine._attempt.messages import NUDGE, next_message
 from nightshift_desktop.engine._attempt.record import Record
 from nightshift_desktop.engine._attempt.requests import RequestMonitor
 from nightshift_desktop.engine._attempt.stop import Stop
@@ -70,18 +70,24 @@ class Conversation:
         return ending
 
     async def _answer_in_full(self) -> Ending:
-        """Asks again for as long as the output limit cuts the answer short."""
+        """Asks again for as long as the output limit cuts the answer short, and once if there is none."""
         answer = ""
+        was_nudged = False
+        ending = None
         while True:
             queue = self._config.settings.queue
             is_first_turn = not self._has_spoken
-            message = next_message(
-                self._record.task, self._contract, queue.continuation_prompt, is_first_turn
-            )
+            was_silent = ending is not None and ending.outcome is Outcome.NO_ANSWER
+            go_on = NUDGE if was_silent else queue.continuation_prompt
+            message = next_message(self._record.task, self._contract, go_on, is_first_turn)
             self._log.note("»", message)
             self._requests.begin_turn()
             end = await self._turn(message)
             ending = await self._ending_of_turn(end)
+            if ending.outcome is Outcome.NO_ANSWER and not was_nudged:
+                was_nudged = True
+                self._record.note(progress.heard)
+                continue
             if ending.outcome not in (Outcome.COMPLETED, Outcome.CUT_SHORT):
                 return ending
             answer += end.answer

@@ -7,6 +7,7 @@ from nightshift_desktop.system._attachments import with_attachments
 from nightshift_desktop.tasks._branch import branch_of
 from nightshift_desktop.tasks._messages import ROLLED_BACK, STATES_THE_TASK
 
+NUDGE = "Your last reply was empty. Go on with the task, or if it is finished, say what you did."
 _RESUMED = "You were interrupted, and so was any subagent or background job. Do not repeat finished steps."
 _NEW_TERMS = "The user has changed the terms of this task. The earlier terms no longer apply."
 _IN_A_COPY = (

@@ -6,19 +6,21 @@ import time
 from nightshift_desktop.contract.terms import Budget
 from nightshift_desktop.engine._attempt.record import Record
 from nightshift_desktop.engine._attempt.stop import Stop
+from nightshift_desktop.engine._attempt.trouble import Trouble
+from nightshift_desktop.engine._providers.trials import Trials
 from nightshift_desktop.gate.calls import Act, Call, Ruling
 from nightshift_desktop.language import in_english, tr
 from nightshift_desktop.pricing.tokens import Charge, Tokens
 from nightshift_desktop.store.tables import Task, from_pico, to_pico
 from nightshift_desktop.tasks._budget import Spent, overrun
 from nightshift_desktop.tasks._lifecycle import progress
+from nightshift_desktop.tasks._standing import may_be_the_providers
 from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome, trouble_in
-from nightshift_desktop.tasks.transitions import RETRIED, STOPS_PROVIDER
+from nightshift_desktop.tasks.transitions import STOPS_PROVIDER
 
 # Agents retry by themselves, some for ever. After this many failures the queue's backoff takes over.
 FAILURES_LEFT_TO_AGENT = 3
 RETRY_AFTER_LEFT_TO_AGENT_S = 2
-REPLIES_WITHOUT_USAGE_ALLOWED = 3
 
 
 class RequestMonitor:
@@ -27,11 +29,12 @@ class RequestMonitor:
     A main request is a step of the conversation itself, as against a title, a summary or a subagent's.
     """
 
-    def __init__(self, record: Record, converses: bool, stop: Stop) -> None:
+    def __init__(self, record: Record, converses: bool, stop: Stop, trials: Trials) -> None:
         self.converses = converses
+        self.trouble = Trouble(record, trials)
         self._record = record
         self._stop = stop
-        self._budget = Budget.model_validate(record.task.contract.get("budget", {}))
+        self.budget = Budget.model_validate(record.task.contract.get("budget", {}))
         self._cost = record.task.cost
         self._tokens = record.task.tokens.total
         self._in_flight: set[Call] = set()
@@ -39,7 +42,6 @@ class RequestMonitor:
         self._idle.set()
         self._last: Call | None = None
         self._failures = 0
-        self._without_usage = 0
         self.largest_context = 0
         self.last_main: Answer | None = None
         self.refusal: Ending | None = None
@@ -62,15 +64,21 @@ class RequestMonitor:
         self._failures = 0
         self.last_main = None
         self.refusal = None
+        self.trouble.begin_turn()
 
     async def settled(self) -> None:
         await self._idle.wait()
 
+    def stop_for(self, ending: Ending) -> None:
+        self._stop.set(ending)
+
+    async def second_chance(self, call: Call, answer: Answer) -> bool:
+        return await self.trouble.is_worth_waiting_out(call, answer)
+
     def objection(self, call: Call) -> Ruling | None:
         """The attempt's own reason not to send a request, if it has one."""
-        has_budget = self._budget.cost or self._budget.tokens
-        if has_budget and self._without_usage >= REPLIES_WITHOUT_USAGE_ALLOWED:
-            self._stop.set(Ending(Outcome.BUDGET_BLIND))
+        if self.converses and self._is_main(call):
+            self.trouble.message_arrived = True
         if not self._stop.is_set and (spent := self._overrun()):
             self.refusal = Ending(Outcome.BUDGET_SPENT, spent)
             if self.converses and not call.has_tools:
@@ -104,36 +112,42 @@ class RequestMonitor:
         if tokens:
             self._tokens += tokens.total
             self.largest_context = max(self.largest_context, tokens.context)
-        if answer.complete and tokens is None:
-            self._without_usage += 1
         if call is self._last:
             self.last_main = answer
         if self.converses and self._is_main(call):
-            self._react(answer)
+            self._react(call, answer)
+        elif not (self.converses or self._stop.is_set):
+            self.trouble.note_scripts_reply(call, answer)
 
     def _is_main(self, call: Call) -> bool:
         return call.has_tools and call.conversation in (None, self.task.session_id)
 
-    def _react(self, answer: Answer) -> None:
+    def _react(self, call: Call, answer: Answer) -> None:
+        failure = trouble_in(answer)
+        has_failed = may_be_the_providers(failure)
         is_whole = answer.complete and answer.status is not None and answer.status < 300
-        if is_whole and _has_unheard_words(self.task):
+        if is_whole and not has_failed and _has_unheard_words(self.task):
             self._record.note(progress.heard)
-        trouble = trouble_in(answer)
-        self._failures = self._failures + 1 if trouble and trouble.outcome in RETRIED else 0
-        if trouble and self._is_beyond_agent(trouble):
-            self._stop.set(trouble)
+        if self._stop.is_set:
+            return
+        self._failures = self._failures + 1 if has_failed else 0
+        self.trouble.last_failure = (call, answer) if has_failed else None
+        if failure and self._is_beyond_agent(answer, failure):
+            self.trouble.find_out()
+            self._stop.set(failure)
 
-    def _is_beyond_agent(self, trouble: Ending) -> bool:
+    def _is_beyond_agent(self, answer: Answer, failure: Ending) -> bool:
         return (
-            trouble.outcome in (*STOPS_PROVIDER, Outcome.UNREACHABLE)
+            failure.outcome in STOPS_PROVIDER
+            or answer.status is None
             or self._failures >= FAILURES_LEFT_TO_AGENT
-            or trouble.retry_after_s > RETRY_AFTER_LEFT_TO_AGENT_S
+            or failure.retry_after_s > RETRY_AFTER_LEFT_TO_AGENT_S
         )
 
     def _overrun(self) -> str | None:
         spent = Spent(from_pico(self._cost), self.task.currency, self._tokens, self.largest_context)
         with in_english():
-            return overrun(self._budget, spent)
+            return overrun(self.budget, spent)
 
 
 def _has_unheard_words(task: Task) -> bool:

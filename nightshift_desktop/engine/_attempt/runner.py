@@ -53,7 +53,7 @@ class AttemptRunner:
         self.stop = stop
         self.record = Record(around.store, task, attempt_id, stop)
         self.converses = around.agents.converses(task.agent)
-        self.requests = RequestMonitor(self.record, self.converses, stop)
+        self.requests = RequestMonitor(self.record, self.converses, stop, around.trials)
         self.tools: ToolMonitor | None = None
         self.conversation: Conversation | None = None
         self.log = TaskLog(
@@ -87,6 +87,7 @@ class AttemptRunner:
         except Exception:
             log.exception("Task %s was not cleaned up in order", self.record.task.id)
         ticking.cancel()
+        ending = await self.requests.trouble.settle(ending, bool(self.tools and self.tools.made_progress))
         if ending.outcome is Outcome.INTERRUPTED and not self.converses and self.record.task.message_answered:
             ending = Ending(Outcome.COMMAND_INTERRUPTED)
         try:
@@ -170,7 +171,7 @@ class AttemptRunner:
         around = self._around
         run = await self._thread.run(lambda: self._workspace.run)
         preflight = Preflight(around.home, around.config, around.database)
-        result = await preflight.check(run, self.record.task, runner)
+        result = await preflight.check(run, self.record.task, runner, key=self._key)
         await self.record.save(partial(progress.preflight_done, result=dict(result)))
         around.events.emit(Topic.STATUS, self.record.task.id)
         if result["decision"] == Decision.REFUSE:

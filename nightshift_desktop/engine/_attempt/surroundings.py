@@ -7,6 +7,7 @@ from nightshift_desktop.engine._base.problems import Problems
 from nightshift_desktop.engine._providers.billing import Billing
 from nightshift_desktop.engine._providers.holds import Holds
 from nightshift_desktop.engine._providers.keys import Keys
+from nightshift_desktop.engine._providers.trials import Trials
 from nightshift_desktop.engine._workspaces.catalog import Workspaces
 from nightshift_desktop.engine.events import Events
 from nightshift_desktop.gate.relay import Gate
@@ -29,6 +30,7 @@ class Surroundings:
     agents: Agents
     keys: Keys
     holds: Holds
+    trials: Trials
     billing: Billing
     workspaces: Workspaces
     gate: Gate

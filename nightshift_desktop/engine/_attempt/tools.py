@@ -55,6 +55,7 @@ class ToolMonitor:
         self._judging = 0
         self.greeted = asyncio.Event()
         self.started_background_job = False
+        self.made_progress = False
         self.changed_at = time.monotonic()
 
     @property
@@ -110,6 +111,7 @@ class ToolMonitor:
         if finished and failed:
             self._count_failure(*finished)
         elif finished:
+            self.made_progress = True
             self._failures = 0
 
     def may_leave_sandbox(self, call_id: str) -> bool:

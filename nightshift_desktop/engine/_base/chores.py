@@ -15,12 +15,13 @@ class Chores:
         self._problems = problems
         self._running: set[asyncio.Task[None]] = set()
 
-    def start(self, name: str, work: Coroutine[Any, Any, object]) -> None:
+    def start(self, name: str, work: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
         chore = asyncio.create_task(self._watched(name, work))
         self._running.add(chore)
         chore.add_done_callback(self._running.discard)
         # A chore that is cancelled before its first step has never started its work.
         chore.add_done_callback(lambda _: work.close())
+        return chore
 
     async def cancel(self) -> None:
         for chore in self._running:

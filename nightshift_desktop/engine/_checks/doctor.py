@@ -62,7 +62,11 @@ async def _key(provider: Provider, severity: CheckResult) -> Finding:
     if not account.key_tested:
         return Finding(name, CheckResult.UNVERIFIABLE, tr("The provider has no free way to test a key."))
     balances = ", ".join(money(amount, currency) for currency, amount in account.balances.items())
-    return Finding(name, CheckResult.OK, balances and tr("Balance: {balance}").format(balance=balances))
+    detail = balances and tr("Balance: {balance}").format(balance=balances)
+    if not account.can_pay:
+        empty = tr("The account has no balance or quota left. Top it up.")
+        return Finding(name, severity, f"{empty} {detail}".strip())
+    return Finding(name, CheckResult.OK, detail)
 
 
 def _price(provider: Provider, currency: str) -> Finding:

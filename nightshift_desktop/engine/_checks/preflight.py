@@ -32,8 +32,10 @@ class Preflight:
         self._config = config
         self._database = database
 
-    async def check(self, run: Run, task: Task | None, runner: Runner | None = None) -> PreflightView:
-        """`task` is None for a run outside the queue."""
+    async def check(
+        self, run: Run, task: Task | None, runner: Runner | None = None, key: str | None = None
+    ) -> PreflightView:
+        """`task` is None for a run outside the queue. An attempt gives the `key` that it has read."""
         settings = self._config.settings
         contract = run.contract
         stored = task.environment if task else {}
@@ -47,7 +49,9 @@ class Preflight:
         severity = CheckResult.REFUSED if task else CheckResult.ATTENTION
         findings += await asyncio.to_thread(check_agent, agent, severity)
         key_severity = severity if agent.converses else CheckResult.NOOP
-        key, key_finding = await asyncio.to_thread(check_key, provider, key_severity)
+        key_finding = Finding("key", CheckResult.OK)
+        if key is None:
+            key, key_finding = await asyncio.to_thread(check_key, provider, key_severity)
         findings.append(key_finding)
 
         budget_left = contract.budget.cost and contract.budget.cost - from_pico(task.cost if task else 0)

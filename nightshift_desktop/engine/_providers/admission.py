@@ -3,25 +3,33 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Protocol
+from weakref import WeakKeyDictionary
 
 from nightshift_desktop._shapes import GateDecision
+from nightshift_desktop.contract.terms import Budget
 from nightshift_desktop.engine._providers import rulings
 from nightshift_desktop.engine._providers.billing import Billing
 from nightshift_desktop.engine._providers.holds import Holds
+from nightshift_desktop.engine._providers.trials import Trials
+from nightshift_desktop.engine._providers.uncounted import UNCOUNTED_ALLOWED, Uncounted
 from nightshift_desktop.engine.events import Events, Topic
-from nightshift_desktop.gate.calls import Act, Call, Ruling
+from nightshift_desktop.gate._kinds import Kind
+from nightshift_desktop.gate.calls import Act, Call, Overtaken, Ruling, Ticket
 from nightshift_desktop.language import tr
 from nightshift_desktop.pricing.tokens import Charge, Tokens
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks._eligibility import Conditions
-from nightshift_desktop.tasks.outcomes import Answer
+from nightshift_desktop.tasks._eligibility import Conditions, why_not_spend
+from nightshift_desktop.tasks.explanations import explain
+from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome, trouble_in
 
 DECISIONS_KEPT = 200
 # A client that has its whole reply can expect to find it in the ledger, but not to wait for a lock.
 _RECORDING_TAKES_S = 0.1
+_FREE = Ruling(Act.SEND, "free")
 
 
 class Spender(Protocol):
@@ -31,7 +39,11 @@ class Spender(Protocol):
     def task(self) -> Task: ...
     @property
     def converses(self) -> bool: ...
+    @property
+    def budget(self) -> Budget: ...
     def objection(self, call: Call) -> Ruling | None: ...
+    def stop_for(self, ending: Ending) -> None: ...
+    async def second_chance(self, call: Call, answer: Answer) -> bool: ...
     def sending(self, call: Call) -> None: ...
     def not_sent(self, call: Call) -> None: ...
     def ended(self, call: Call, answer: Answer, tokens: Tokens | None, charge: Charge | None) -> None: ...
@@ -46,6 +58,7 @@ class Admission:
         events: Events,
         billing: Billing,
         holds: Holds,
+        trials: Trials,
         conditions_of: Callable[[str], Conditions],
         spender_of: Callable[[str | None], Spender | None],
     ) -> None:
@@ -53,9 +66,11 @@ class Admission:
         self._events = events
         self._billing = billing
         self._holds = holds
+        self._trials = trials
         self._conditions_of = conditions_of
         self._spender_of = spender_of
         self._decisions: deque[tuple[float, Call, Ruling]] = deque(maxlen=DECISIONS_KEPT)
+        self._uncounted: WeakKeyDictionary[Ticket, Uncounted] = WeakKeyDictionary()
 
     def provider(self, name: str) -> Provider:
         return self._config.settings.provider(name)
@@ -71,17 +86,38 @@ class Admission:
             self._decisions.append((conditions.now, call, ruling))
         return ruling
 
+    def rule_on_free(self, call: Call) -> Ruling:
+        """A call that costs nothing waits only if it is a task's, and has failed in an outage."""
+        spender = self._spender_of(call.task_id)
+        if spender is None:
+            return _FREE
+        call.second_chance = partial(spender.second_chance, call)
+        conditions = self._conditions_of(call.provider)
+        held = self._for_outage(spender, call, conditions) if call.sent_at else None
+        return rulings.within_hold_limit(held, call, conditions, self._config.settings) if held else _FREE
+
     def sending(self, call: Call) -> Awaitable[None] | None:
         spender = self._spender_of(call.task_id)
+        currency = spender.task.currency if spender else self._config.settings.currency
+        if call.ticket:
+            uncounted = self._uncounted.setdefault(call.ticket, Uncounted())
+            uncounted.in_flight[call] = self._billing.has_price(call, currency)
         if spender:
             spender.sending(call)
-        return self._open_row(call, spender)
+        return self._open_row(call, spender, currency)
 
     def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:
-        bill = self._billing.price(call, answer.status, tokens)
+        bill = self._billing.price(call, answer.status, tokens, answer.model)
         recorded = self._billing.record(bill)
         recorded.add_done_callback(lambda _: self._events.emit(Topic.SPEND, call.task_id))
-        if spender := self._spender_of(call.task_id):
+        spender = self._spender_of(call.task_id)
+        if call.ticket:
+            uncounted = self._uncounted[call.ticket]
+            del uncounted.in_flight[call]
+            uncounted.ended(call, answer, tokens, bill.charge, not (spender and spender.converses))
+        if call.ticket and call.kind is Kind.MODEL and not call.stale and trouble_in(answer) is None:
+            self._trials.note_answer(call)
+        if spender:
             spender.ended(call, answer, tokens, bill.charge)
         return _briefly(recorded)
 
@@ -109,19 +145,60 @@ class Admission:
         spender = self._spender_of(call.task_id)
         if call.by_hand is Act.REFUSE:
             return Ruling(Act.REFUSE, "rejected", tr("The request was rejected by hand."), status=403)
+        blind = self._for_blind_budget(spender, call)
         if spender is None:
             let_through = self._holds.clients_let_through.get(call.client, 0) > conditions.now
-            return rulings.for_outside_client(call, conditions, settings, let_through)
+            return blind or rulings.for_outside_client(call, conditions, settings, let_through)
         ruling = spender.objection(call) or rulings.for_task(spender.task, call, conditions, settings)
+        if ruling.act is Act.SEND:
+            ruling = self._for_outage(spender, call, conditions) or blind or ruling
         if spender.converses:
             return ruling
+        call.second_chance = partial(spender.second_chance, call)
         return rulings.within_hold_limit(ruling, call, conditions, settings)
 
-    async def _open_row(self, call: Call, spender: Spender | None) -> None:
-        currency = spender.task.currency if spender else self._config.settings.currency
+    def _for_outage(self, spender: Spender, call: Call, conditions: Conditions) -> Ruling | None:
+        held = rulings.for_outage(spender.task, call, conditions)
+        if held and why_not_spend(spender.task, conditions) is None:
+            self._trials.want(call.provider)
+        return held
+
+    def _for_blind_budget(self, spender: Spender | None, call: Call) -> Ruling | None:
+        """Stops whoever has a budget that has missed too many requests, and holds back who may have."""
+        if call.ticket is None or call.ticket not in self._uncounted:
+            return None
+        # A model that needs no key is not paid from the daily budget.
+        limits_cost = self._config.settings.queue.daily_budget is not None and bool(call.ticket.key)
+        limits_cost |= bool(spender and spender.budget.cost)
+        if not (limits_cost or (spender and spender.budget.tokens)):
+            return None
+        uncounted = self._uncounted[call.ticket]
+        if self._trials.is_down(call.provider):
+            uncounted.failures = 0
+        missed = uncounted.missed(limits_cost)
+        if missed + uncounted.failures + uncounted.in_doubt(call, limits_cost) < UNCOUNTED_ALLOWED:
+            return None
+        if not self._trials.is_trying(call.provider):
+            missed += uncounted.failures
+        if missed < UNCOUNTED_ALLOWED:
+            return Ruling(Act.HOLD, "counting", tr("Waiting to learn what its earlier requests cost."))
+        if spender:
+            spender.stop_for(Ending(Outcome.BUDGET_BLIND))
+        return Ruling(Act.REFUSE, Outcome.BUDGET_BLIND, explain(Outcome.BUDGET_BLIND), status=402)
+
+    async def _open_row(self, call: Call, spender: Spender | None, currency: str) -> None:
         try:
             await self._billing.open(call, currency)
+            # The database may have been locked for long enough for a peak or a pause to begin.
+            if (
+                not call.is_trial
+                and self._ruling(call, self._conditions_of(call.provider)).act is not Act.SEND
+            ):
+                await self._billing.withdraw(call)
+                raise Overtaken
         except BaseException:
+            if call.ticket:
+                del self._uncounted[call.ticket].in_flight[call]
             if spender:
                 spender.not_sent(call)
             raise

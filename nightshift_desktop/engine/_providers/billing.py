@@ -62,6 +62,8 @@ class Billing:
         self._counting = asyncio.Lock()
         self.spent_today = 0
         """In picounits, with the stored key."""
+        self.unpriced_today = 0
+        """How many requests with the stored key are of unknown cost."""
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -93,8 +95,23 @@ class Billing:
         )
         self._sent[call] = _Sent(row, currency, tariff)
 
-    def price(self, call: Call, status: int | None, tokens: Tokens | None) -> Bill:
-        """Counts the request towards today at once. Give the bill to `record`."""
+    async def withdraw(self, call: Call) -> None:
+        """Removes the row of a request that was not sent after all."""
+        row = self._sent.pop(call).row
+        try:
+            await self._thread.run(lambda: self.ledger.withdraw(row))
+        except StoreError:
+            self.record(Bill(row, time.time(), None, Tokens(), _FREE))
+
+    def has_price(self, call: Call, currency: str) -> bool:
+        tariff = self._config.settings.provider(call.provider).tariff
+        return tariff.price(call.model, currency, time.time()) is not None
+
+    def price(self, call: Call, status: int | None, tokens: Tokens | None, served_by: str = "") -> Bill:
+        """Counts the request towards today at once. Give the bill to `record`.
+
+        `served_by` is the model that the reply names. It counts if the one asked for has no price.
+        """
         sent = self._sent.pop(call)
         now = time.time()
         provider = self._config.settings.all_providers.get(call.provider)
@@ -102,6 +119,9 @@ class Billing:
         charge = None
         if tokens is not None:
             charge = tariff.charge(call.model, tokens, sent.currency, now) if tokens.total else _FREE
+            charge = charge or tariff.charge(served_by, tokens, sent.currency, now)
+        if charge is None and call.ticket:
+            self.unpriced_today += 1
         if charge and call.ticket and sent.currency == self._day.currency:
             self.spent_today += to_pico(charge.cost)
         return Bill(sent.row, now, status, tokens, charge)
@@ -131,15 +151,17 @@ class Billing:
             if day is None:
                 return
             before = self.spent_today
-            counted = await self._thread.run(self._spent_in, day)
+            unpriced_before = self.unpriced_today
+            counted, unpriced = await self._thread.run(self._spent_in, day)
             self._day = day
             # Requests that ended meanwhile reach the ledger after the count.
             self.spent_today += counted - before
+            self.unpriced_today += unpriced - unpriced_before
 
     def count_the_day(self) -> None:
         """As `follow_the_day`, but blocks."""
         if day := self._new_day():
-            self.spent_today = self._spent_in(day)
+            self.spent_today, self.unpriced_today = self._spent_in(day)
             self._day = day
 
     async def close(self) -> None:
@@ -154,8 +176,8 @@ class Billing:
             return None
         return _Day(midnight(now), midnight(now, 1), currency)
 
-    def _spent_in(self, day: _Day) -> int:
-        return self.ledger.spent_since(day.start, day.currency)
+    def _spent_in(self, day: _Day) -> tuple[int, int]:
+        return self.ledger.spent_since(day.start, day.currency), self.ledger.unpriced_since(day.start)
 
     def _tell_trouble(self, written: "asyncio.Future[str | None]") -> None:
         if written.cancelled():

@@ -1,10 +1,11 @@
 """Providers' API keys. The keyring may wait for the user, so it is always asked off the loop."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 
 from nightshift_desktop.engine._base import threads
-from nightshift_desktop.errors import BadInput
+from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.gate.account import Account, look_up_account
 from nightshift_desktop.home import Home
 from nightshift_desktop.settings.config_file import ConfigFile
@@ -13,6 +14,9 @@ from nightshift_desktop.store.database import Database
 from nightshift_desktop.system import keys
 
 _FIRST_RUN_OVER = "first_run_over"
+
+# A key that is remembered serves only the name, the variable and the URLs that it was read for.
+_Place = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -36,12 +40,34 @@ class Keys:
         self._home = home
         self.digests: dict[str, str] = {}
         """Of the key last read for each provider. One that differs from a refused key is a new key."""
+        self._last_good: dict[_Place, str | None] = {}
+        self._asked: set[_Place] = set()
 
     async def read(self, provider: Provider) -> str | None:
-        """Raises NoKey. Finding no key is no news of a new one, so it leaves the digest as it was."""
-        key = await asyncio.to_thread(keys.read_key, provider)
+        """The key, or the last good one if the keyring has locked since. Raises NoKey.
+
+        Finding no key is no news of a new one, so it leaves the digest as it was.
+        """
+        place = _place_of(provider)
+        self._asked.add(place)
+        try:
+            key = await asyncio.to_thread(keys.read_key, provider)
+        except keys.KeyringLocked:
+            if place not in self._last_good:
+                raise
+            return self._last_good[place]
+        except keys.NoKey:
+            self._last_good.pop(place, None)
+            raise
+        self._last_good[place] = key
         self.digests[provider.name] = keys.key_digest(key)
         return key
+
+    async def read_ahead(self, provider: Provider) -> None:
+        """For a task that waits: the keyring may be locked by the time it starts. Asks only once."""
+        if _place_of(provider) not in self._asked:
+            with suppress(NightshiftError):
+                await self.read(provider)
 
     def note_missing(self, provider: Provider) -> None:
         """A task is about to be blocked for want of a key, so whichever is read next is new."""
@@ -69,11 +95,14 @@ class Keys:
         key = keys.cleaned_key(typed)
         account = await look_up_account(provider, key)
         await asyncio.to_thread(keys.store_key, provider, key)
+        self._forget(provider)
         await threads.writing.run(self._home.nudge_file.touch)
         return account
 
     async def delete(self, provider_name: str | None = None) -> None:
-        await asyncio.to_thread(keys.delete_key, self._config.settings.provider(provider_name))
+        provider = self._config.settings.provider(provider_name)
+        await asyncio.to_thread(keys.delete_key, provider)
+        self._forget(provider)
         await threads.writing.run(self._home.nudge_file.touch)
 
     async def is_first_run(self) -> bool:
@@ -85,3 +114,11 @@ class Keys:
 
     async def end_first_run(self) -> None:
         await threads.writing.run(self._database.set_mark, _FIRST_RUN_OVER, True)
+
+    def _forget(self, provider: Provider) -> None:
+        self._last_good.pop(_place_of(provider), None)
+        self._asked.discard(_place_of(provider))
+
+
+def _place_of(provider: Provider) -> _Place:
+    return (provider.name, provider.key_env, *provider.urls.values())

@@ -6,7 +6,13 @@ from nightshift_desktop.gate.calls import Act, Call, Ruling
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.tasks._days import midnight
-from nightshift_desktop.tasks._eligibility import Candidate, Conditions, may_pay_peak, why_not_spend
+from nightshift_desktop.tasks._eligibility import (
+    Candidate,
+    Conditions,
+    may_pay_peak,
+    why_not_spend,
+    why_provider_waits,
+)
 from nightshift_desktop.tasks._waits import Wait, WaitsFor
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.text import local_time
@@ -31,6 +37,15 @@ def for_task(task: Candidate, call: Call, conditions: Conditions, settings: Sett
     if settings.queue.at_peak == "finish":
         return Ruling(Act.SEND, "finish", tr("The settings let it through at peak."))
     return ruling
+
+
+def for_outage(task: Candidate, call: Call, conditions: Conditions) -> Ruling | None:
+    """The hold on a task's request while its provider is not up."""
+    wait = why_provider_waits(task, conditions)
+    if wait is None or wait.outage is None or call.stale or call.by_hand is Act.SEND:
+        return None
+    # With no end named, an agent is stopped at once, and leaves its slot to other providers' tasks.
+    return Ruling(Act.HOLD, wait.outage.cause, wait.in_words())
 
 
 def for_outside_client(call: Call, conditions: Conditions, settings: Settings, let_through: bool) -> Ruling:

@@ -9,6 +9,7 @@ from sqlmodel import Session, col, func, select
 from nightshift_desktop.engine._base.address import Address
 from nightshift_desktop.engine._providers.billing import Billing
 from nightshift_desktop.engine._providers.keys import Keys
+from nightshift_desktop.engine._providers.standings import Standings
 from nightshift_desktop.engine._queue.pause import QueuePause
 from nightshift_desktop.engine._queue.quiet import QuietFolders
 from nightshift_desktop.pricing._own_hours import first_start
@@ -31,6 +32,7 @@ class Lookout:
         billing: Billing,
         keys: Keys,
         quiet: QuietFolders,
+        standings: Standings,
     ) -> None:
         self._config = config
         self._address = address
@@ -38,6 +40,7 @@ class Lookout:
         self._billing = billing
         self._keys = keys
         self._quiet = quiet
+        self._standings = standings
 
     def conditions(self, *provider_names: str) -> Conditions:
         """From memory alone, with the hours of these providers."""
@@ -48,6 +51,7 @@ class Lookout:
             daily_budget_spent=self._billing.daily_budget_spent,
             openings=self._openings(provider_names, now),
             resumes_by_itself=self._config.settings.gate.auto_resume,
+            downtimes=self._standings.downtimes(),
         )
 
     def picture(self, session: Session) -> Picture:

@@ -13,6 +13,7 @@ from nightshift_desktop.engine._providers.billing import Billing
 from nightshift_desktop.engine._providers.holds import Holds
 from nightshift_desktop.engine._queue.lookout import Lookout
 from nightshift_desktop.engine._views.others import held_json, open_run_view, report_json
+from nightshift_desktop.engine._views.standings import standings_of
 from nightshift_desktop.engine._views.tasks import TaskViews
 from nightshift_desktop.engine._views.values import ms
 from nightshift_desktop.engine._workspaces.folder_runs import FolderRuns
@@ -107,6 +108,8 @@ class Overview:
             "lastReport": _last_report(session),
             "currency": settings.currency,
             "spentToday": from_pico(self._billing.spent_today) if picture.app_running else None,
+            "unpricedToday": self._billing.unpriced_today,
+            "providers": standings_of(settings, picture),
             "dailyBudget": settings.queue.daily_budget,
             "run": self._open_run(cwd) if cwd else None,
         }

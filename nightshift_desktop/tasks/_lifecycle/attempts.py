@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 from nightshift_desktop.tasks._lifecycle.steps import back_in_line, halted
 from nightshift_desktop.tasks._lifecycle.undoing import work_undone
+from nightshift_desktop.tasks._standing import WAITED_OUT
 from nightshift_desktop.tasks._state import TaskState
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.states import WAITING, Status
 from nightshift_desktop.tasks.transitions import RETRIED, STOPS_PROVIDER, Move, RetryRules, move_after
 
-_NOTED_AS_ERRORS = frozenset({*RETRIED, Outcome.CONVERSATION_BUSY, Outcome.UNREACHABLE})
+_NOTED_AS_ERRORS = frozenset({*RETRIED, *WAITED_OUT, Outcome.CONVERSATION_BUSY})
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,11 @@ def answered(task: TaskState, answer: str, seen_by_gate: bool = True) -> TaskSta
     return replace(heard(task), answer=answer, unmetered=task.unmetered or not seen_by_gate)
 
 
+def retries_restored(task: TaskState) -> TaskState:
+    """It has got further since it last failed."""
+    return replace(task, retries=0)
+
+
 def continued(task: TaskState) -> TaskState:
     return replace(task, continuations=task.continuations + 1)
 

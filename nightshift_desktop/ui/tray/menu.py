@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
+from nightshift_desktop._provider_words import standings_in_words
 from nightshift_desktop._shapes import State, TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.tasks._evening_words import tonight_in_a_line
@@ -73,6 +74,7 @@ class TrayMenu(QMenu):
         window, paused, pinned = self._windows.raised, state["paused"], self._link.settings.desktop.drop_pad
         yield _Entry(countdown_in_minutes(state))
         yield _Entry(queue_in_words(state))
+        yield from map(_Entry, standings_in_words(state))
         if (tonight := self.tonight.tonight) and tonight["tasks"]:
             yield _Entry(tonight_in_a_line(tonight), lambda: window().show_queue())
         yield from map(self._task, (needing_attention(state) + state["running"])[:_TASKS_LISTED])

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame
 
+from nightshift_desktop._provider_words import spent_today
 from nightshift_desktop._shapes import State
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import money
@@ -137,6 +138,6 @@ def _budget_in_words(state: State) -> str:
     """How much of the daily budget is used. Empty if there is none."""
     if state["dailyBudget"] is None:
         return ""
-    spent = money(state["spentToday"], state["currency"])
+    spent = spent_today(state)
     limit = money(state["dailyBudget"], state["currency"])
     return tr("Daily budget: {spent} of {limit} used").format(spent=spent, limit=limit)
