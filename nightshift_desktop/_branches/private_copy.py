@@ -32,6 +32,8 @@ CARRIED_MESSAGE = (
     "WIP: uncommitted edits that were in the checkout\n\n"
     "These are not the task's work. They were taken along with --with-changes, and the work builds on them."
 )
+# Names what git in the copy must be able to read, for a sandbox that would hide it.
+REPOSITORIES = "NIGHTSHIFT_REPOSITORIES"
 _STATE_FILE = ".nightshift-copy.json"
 _CRATE = ".nightshift-crate"
 
@@ -150,6 +152,7 @@ class PrivateCopy:
         """The environment of a process in the copy, in which Python and PATH find the copy's code."""
         relocation = Relocation({self.repository.root: self.root})
         variables = relocation.variables(without_git_locations(environment))
+        variables[REPOSITORIES] = os.pathsep.join(map(str, (self.root, self.repository.shared_dir)))
         active = active_environment(variables)
         own = own_python_environment(self.root, subfolder)
         if own and "VIRTUAL_ENV" not in variables:

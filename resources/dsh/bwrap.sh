@@ -13,10 +13,11 @@ for argument do
         set -- "$@" --bind "$temporary" /tmp
         # A home under /tmp must stay readable, for its git settings if nothing else.
         case $HOME in /tmp/?*) set -- "$@" --ro-bind-try "$HOME" "$HOME" ;; esac
-        # So must a toolchain there, such as a venv, with what lies beside its bin.
+        # So must a toolchain there, such as a venv, with what lies beside its bin, and a private
+        # copy's repository, with the one whose objects it borrows.
         set -f
         IFS=:
-        for folder in $PATH $PYTHONPATH; do
+        for folder in $PATH $PYTHONPATH $NIGHTSHIFT_REPOSITORIES; do
             case $folder in /tmp/?*/bin) folder=${folder%/bin} ;; esac
             case $folder in /tmp/?*) set -- "$@" --ro-bind-try "$folder" "$folder" ;; esac
         done

@@ -12,7 +12,7 @@ _RESUMED = "You were interrupted, and so was any subagent or background job. Do 
 _NEW_TERMS = "The user has changed the terms of this task. The earlier terms no longer apply."
 _IN_A_COPY = (
     "\n\nYour folder is a private copy of the repository at {checkout}. Work only in the copy, even if the "
-    "task names a path in the original. Stay on this git branch. You may commit, and whatever you leave "
+    "task names a path in the original. Stay on this git branch. You need not commit: whatever you leave "
     "uncommitted is committed for you. Nothing can be pushed."
 )
 
