@@ -39,15 +39,35 @@ def status_name(status: str) -> str:
 
 
 def standing(task: TaskView | ReportLine | Brief) -> str:
-    """The status, and for finished work whether anything proved it."""
+    """A task's one label: how it stands, and what the user has decided about it."""
+    status = status_name(task["status"])
     rollback = task.get("rolledBack")
     if task.get("partlyRolledBack") or (isinstance(rollback, dict) and rollback.get("partial")):
-        return tr("{status}, partly rolled back").format(status=status_name(task["status"]))
+        return tr("{status}, partly rolled back").format(status=status)
+    if task.get("review") == "discarded" and task["status"] != "cancelled":
+        return tr("{status}, discarded").format(status=status)
     if rollback:
-        return tr("{status}, rolled back").format(status=status_name(task["status"]))
+        return tr("{status}, rolled back").format(status=status)
+    is_accepted = task.get("review") == "accepted"
     if task["status"] != "done":
-        return status_name(task["status"])
-    return tr("done, verified") if task.get("verdict") == "passed" else tr("done, nothing was verified")
+        return tr("{status}, kept").format(status=status) if is_accepted else status
+    return tr("{status}, accepted").format(status=_done_label(task)) if is_accepted else _done_label(task)
+
+
+def is_verified(task: TaskView | ReportLine | Brief) -> bool:
+    """Whether it has earned a green tick: it changed something, and its checks passed on that change."""
+    has_changed = task.get("result") in (None, "changed") and not task.get("rolledBack")
+    return task["status"] == "done" and has_changed and task.get("verdict") == "passed"
+
+
+def _done_label(task: TaskView | ReportLine | Brief) -> str:
+    labels = {
+        "question": tr("asks a question"),
+        "gave_up": tr("gave up"),
+        "no_change": tr("done, changed nothing"),
+    }
+    proof = tr("done, verified") if is_verified(task) else tr("done, nothing was verified")
+    return labels.get(task.get("result") or "", proof)
 
 
 def result_name(result: str) -> str:

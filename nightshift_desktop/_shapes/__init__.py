@@ -49,6 +49,7 @@ from nightshift_desktop._shapes.evening import (
     Tonight,
 )
 from nightshift_desktop._shapes.money import Amounts, Money, Phase, PriceView, TariffView, TokensView
+from nightshift_desktop._shapes.morning import MessageView, Morning
 from nightshift_desktop._shapes.queue import (
     AttemptView,
     Controlled,
@@ -59,6 +60,7 @@ from nightshift_desktop._shapes.queue import (
     HeldRequest,
     QueuePause,
     State,
+    TallyView,
     TargetView,
     TaskDetails,
     TaskView,
@@ -106,7 +108,9 @@ __all__ = [
     "GateDecision",
     "HeldRequest",
     "LeftOutView",
+    "MessageView",
     "Money",
+    "Morning",
     "OpenRun",
     "PeakSpend",
     "Phase",
@@ -134,6 +138,7 @@ __all__ = [
     "Spoiler",
     "State",
     "StepView",
+    "TallyView",
     "TargetView",
     "TariffView",
     "TaskCounts",

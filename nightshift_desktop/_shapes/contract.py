@@ -190,6 +190,8 @@ class Brief(CaveatsView):
     # The contract asked for a rollback, which was not made because a change is of uncertain author.
     rollbackWithheld: NotRequired[bool]
     undo: str | None
+    result: NotRequired[str | None]
+    review: NotRequired[str]
 
 
 class DiffView(CaveatsView):

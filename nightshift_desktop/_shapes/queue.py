@@ -17,6 +17,14 @@ class TargetView(TypedDict):
     sessionId: NotRequired[str | None]
 
 
+class TallyView(TypedDict):
+    """The files that a task changed, and the lines that they gained and lost."""
+
+    files: int
+    added: int
+    removed: int
+
+
 class TaskView(Money):
     """A task, as the queue and the history list it."""
 
@@ -42,6 +50,11 @@ class TaskView(Money):
     sessionId: str | None
     answer: str | None
     verdict: str | None
+    result: str | None
+    changes: TallyView | None
+    repository: str
+    sentBack: bool
+    runningSince: int | None
     rolledBack: bool
     partlyRolledBack: bool
     keepsFolder: bool
@@ -109,6 +122,9 @@ class State(Phase):
     appRunning: bool
     paused: bool
     problems: list[str]
+    advice: list[str]
+    """Those of the problems that stop nothing, and need to be told only once."""
+    toReview: int
     running: list[TaskView]
     queue: list[TaskView]
     history: list[TaskView]
@@ -170,6 +186,7 @@ class Enqueued(TypedDict):
     tasks: list[TaskDetails]
     appRunning: bool
     problems: list[str]
+    advice: list[str]
 
 
 class Controlled(TypedDict):

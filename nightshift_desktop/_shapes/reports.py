@@ -46,6 +46,12 @@ class ReportLine(Money):
     prompt: str
     status: str
     verdict: str | None
+    title: NotRequired[str]
+    repository: NotRequired[str]
+    result: NotRequired[str | None]
+    review: NotRequired[str]
+    rolledBack: NotRequired[bool]
+    wasRetried: NotRequired[bool]
     attempts: int
     unmetered: bool
     createdAt: int

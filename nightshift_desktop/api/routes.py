@@ -73,6 +73,8 @@ READS: dict[str, Handler] = {
     "state": lambda service, given: service.state(given.all, given.cwd),
     "task": lambda service, given: service.task(given.task),
     "steps": lambda service, given: service.steps(given.task),
+    "thread": lambda service, given: service.thread(given.task),
+    "morning": lambda service, given: service.morning(),
     "report": lambda service, given: service.reports.report(given.date),
     "reports": lambda service, given: service.reports.overview(),
     "tariff": lambda service, given: service.tariff(given.at, given.provider),
@@ -121,7 +123,11 @@ async def answer(service: Service, route: str, given: Mapping[str, Any]) -> Any:
     await service.follow_settings()
     if route == "enqueue":
         tasks = await service.enqueue_all(given)
-        app = {"appRunning": service.runtime is not None, "problems": service.problems}
+        app = {
+            "appRunning": service.runtime is not None,
+            "problems": service.problems,
+            "advice": service.advice,
+        }
         return {"ok": True, "taskId": tasks[0]["id"], "task": tasks[0], "tasks": tasks, **app}
     if route in _evening.WRITES:
         return await _evening.WRITES[route](service, given)

@@ -90,7 +90,7 @@ def together(again: bool, as_json: bool) -> None:
     elif not found:
         say(tr("No branch here is ready to accept."))
     for one in () if as_json else found:
-        _show_together(one)
+        show_together(one)
     is_troubled = any(one["conflicts"] or one["broken"] or one["problem"] for one in found)
     sys.exit(ExitCode.FAILED if is_troubled else ExitCode.OK)
 
@@ -155,7 +155,7 @@ def _outcome(decision: DecisionView) -> str:
     return tr("Discarded") if decision["review"] == "discarded" else tr("Restored")
 
 
-def _show_together(joint: TogetherView) -> None:
+def show_together(joint: TogetherView) -> None:
     say(tr("{folder}, on {base}").format(folder=joint["folder"], base=joint["base"]), bold=True)
     if joint["problem"]:
         warn(joint["problem"])

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         Diagnosis,
         DiffView,
         Enqueued,
+        Morning,
         ProjectView,
         PullRequestView,
         ReportsOverview,
@@ -55,6 +56,8 @@ ControlRoute = Literal[
 
 @overload
 def get(route: Literal["state"], **given: Any) -> State: ...
+@overload
+def get(route: Literal["morning"], **given: Any) -> Morning: ...
 @overload
 def get(route: Literal["task"], **given: Any) -> TaskDetails: ...
 @overload

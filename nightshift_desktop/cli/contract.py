@@ -9,10 +9,11 @@ from pathlib import Path
 
 import click
 
+from nightshift_desktop._patches import file_stats
 from nightshift_desktop._shapes import RollbackPlan
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.cli._completion import task_ids
-from nightshift_desktop.cli._diff import file_stats, page, patch_lines, stat_lines
+from nightshift_desktop.cli._diff import page, patch_lines, stat_lines
 from nightshift_desktop.cli.client import own_service
 from nightshift_desktop.cli.output import COLOURS, as_json, say, show_findings, show_json, warn
 from nightshift_desktop.cli.paths import here
@@ -139,6 +140,7 @@ def brief(run_id: str | None, close: bool, form: str | None, as_json: bool) -> N
 @task_or_folder
 @click.option("--since", metavar="COMMIT", help="On a branch: only what came after this commit.")
 @click.option("--stat", is_flag=True, help="Only how many lines each file gained and lost.")
+@click.option("--new", is_flag=True, help="Only what it changed since you last replied or retried.")
 @click.option("--color/--no-color", "colour", default=None, help="[default: in a terminal]")
 @click.option("--no-pager", is_flag=True, help="Print it all at once, however long it is.")
 @as_json
@@ -149,11 +151,12 @@ def diff(
     colour: bool | None = None,
     no_pager: bool = False,
     since: str | None = None,
+    new: bool = False,
 ) -> None:
     """Show what a task, or this folder's run, changed."""
     from nightshift_desktop.reports._undo import diff_notes
 
-    found = asyncio.run(own_service().diff(run_id, here(), since))
+    found = asyncio.run(own_service().diff(run_id, here(), "look" if new else since))
     lines = [click.style(printable(note.text), "yellow") for note in diff_notes(found)]
     if lines and found["changes"]:
         lines.append("")

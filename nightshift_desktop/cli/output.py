@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import headline, printable
-from nightshift_desktop.wording import cost_of, result_name, standing
+from nightshift_desktop.wording import cost_of, is_verified, result_name, standing
 
 if TYPE_CHECKING:
-    from nightshift_desktop._shapes import FindingView, State, TaskView
+    from nightshift_desktop._shapes import Enqueued, FindingView, State, TaskView
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 
@@ -40,10 +42,10 @@ def show_json(value: Any) -> None:
 def show_task(task: TaskView, as_json: bool = False) -> None:
     if as_json:
         return show_json(task)
-    unproven = task["status"] == "done" and task["verdict"] != "passed"
+    unproven = task["status"] == "done" and not is_verified(task)
     say(f"{task['id']}  ", bold=True, nl=False)
     say(standing(task), "yellow" if unproven else COLOURS.get(task["status"]), nl=False)
-    say(f"  {headline(task['prompt'])}", nl=False)
+    say(f"  {task['title']}", nl=False)
     say(f"  {cost_of(task)}" if task["requests"] or task["unpricedRequests"] else "", dim=True)
     if task["reason"]:
         say(f"{'':10}{headline(task['reason'], 600)}", dim=True)
@@ -56,11 +58,23 @@ def show_findings(findings: Iterable[FindingView]) -> None:
         say(f"{headline(finding['check'], 40):18} {finding['detail']}".rstrip())
 
 
-def warn_of_problems(state: State) -> None:
+def warn_of_problems(state: State | Enqueued) -> None:
     for problem in state["problems"]:
-        warn(problem)
+        if problem not in state["advice"] or _is_news(problem):
+            warn(problem)
     if not state["appRunning"]:
         warn(not_running())
+
+
+def _is_news(advice: str) -> bool:
+    """Whether no command has given this advice yet. `status --json` always has it."""
+    told = Home.find().root / "advice"
+    with suppress(OSError):
+        if told.read_text(encoding="utf-8") == advice:
+            return False
+    with suppress(OSError):
+        told.write_text(advice, encoding="utf-8")
+    return True
 
 
 def not_running() -> str:

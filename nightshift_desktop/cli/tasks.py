@@ -18,7 +18,6 @@ from nightshift_desktop.cli._prompts import given_prompt
 from nightshift_desktop.cli._terminal import env_option, from_terminal
 from nightshift_desktop.cli.output import (
     as_json,
-    not_running,
     say,
     show_json,
     show_task,
@@ -109,10 +108,9 @@ def add(
         for task in added["tasks"]:
             show_task(task)
     warnings = [warning for task in added["tasks"] for warning in task["warnings"]]
-    for warning in dict.fromkeys(warnings + added["problems"]):
+    for warning in dict.fromkeys(warnings):
         warn(warning)
-    if not added["appRunning"]:
-        warn(not_running())
+    warn_of_problems(added)
 
 
 @click.command("list")

@@ -77,3 +77,10 @@ class EndedEntry(TypedDict):
 
     status: str
     reason: NotRequired[str]
+
+
+class MessageEntry(TypedDict):
+    """A reply of the user's, or an answer of the agent's."""
+
+    role: str
+    text: str

@@ -14,6 +14,7 @@ from nightshift_desktop.contract._entries import (
     BeganEntry,
     ChangesEntry,
     EndedEntry,
+    MessageEntry,
     PreflightEntry,
     RollbackEntry,
     SnapshotEntry,
@@ -39,6 +40,7 @@ class Kind(StrEnum):
     SPEND = "spend"
     ENDED = "ended"
     ROLLBACK = "rollback"
+    MESSAGE = "message"
 
 
 _Data = TypeVar("_Data")
@@ -54,6 +56,7 @@ _KIND_OF: dict[type, Kind] = {
     SpendEntry: Kind.SPEND,
     EndedEntry: Kind.ENDED,
     RollbackEntry: Kind.ROLLBACK,
+    MessageEntry: Kind.MESSAGE,
 }
 
 

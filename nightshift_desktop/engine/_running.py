@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from nightshift_desktop.engine._attempt.surroundings import Surroundings
 from nightshift_desktop.engine._base import threads
+from nightshift_desktop.engine._base.problems import KEEPING_AWAKE
 from nightshift_desktop.engine._evening.herald import Herald
 from nightshift_desktop.engine._maintenance.wakefulness import Wakefulness
 from nightshift_desktop.engine._parts import Parts
@@ -162,7 +163,7 @@ class RunningEngine:
             self._at_peak = at_peak
             parts.events.emit(Topic.STATUS)
         is_at_work = running or parts.branches.is_checking
-        parts.chores.start("awake", self._wakefulness.follow(is_at_work, outlook.has(*ENDS_BY_ITSELF)))
+        parts.chores.start(KEEPING_AWAKE, self._wakefulness.follow(is_at_work, outlook.has(*ENDS_BY_ITSELF)))
 
     def _on_event(self, event: Event) -> None:
         parts = self._parts

@@ -15,6 +15,8 @@ from nightshift_desktop._shapes import (
     DiffView,
     FindingView,
     HeldRequest,
+    MessageView,
+    Morning,
     QueuePause,
     RollbackPlan,
     State,
@@ -81,6 +83,11 @@ class Service:
         return self._parts.problems.messages()
 
     @property
+    def advice(self) -> list[str]:
+        """Those of the problems that stop nothing."""
+        return self._parts.problems.advice()
+
+    @property
     def url(self) -> str | None:
         """Where the app listens, if this process is the running app."""
         return self._parts.address.url
@@ -127,6 +134,15 @@ class Service:
     async def steps(self, task_id: str) -> list[ActivityStep]:
         """What a task has done so far, oldest first."""
         return await threads.reading.run(self._parts.overview.steps, task_id)
+
+    async def thread(self, task_id: str) -> list[MessageView]:
+        """The prompt, and then each answer and reply."""
+        return await threads.reading.run(self._parts.overview.thread, task_id)
+
+    async def morning(self) -> Morning:
+        """Everything not yet reviewed, however old, and what has not run."""
+        together = await self.branches.together()
+        return await threads.reading.run(self._parts.overview.morning, together)
 
     async def tariff(self, at: str | None = None, provider: str | None = None) -> TariffView:
         moment = parse_moment(at, time.time()) if at else None
@@ -270,7 +286,7 @@ class Service:
         return await threads.folders.run(review.brief, subject)
 
     async def diff(self, run_id: str | None, cwd: str | None = None, since: str | None = None) -> DiffView:
-        """`since` is a commit on the task's branch, after which to begin."""
+        """`since` is a commit on the task's branch, after which to begin, or "look" for the last reply."""
         review = self._parts.review
         return await threads.folders.run(lambda: review.diff(review.subject(run_id, cwd), since))
 

@@ -13,6 +13,7 @@ from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.reports._outages import outages_for
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Batch, Report, Request, Task, from_pico
+from nightshift_desktop.tasks._branch import repository_of, title_of
 from nightshift_desktop.tasks.states import STOPPED, Status
 from nightshift_desktop.text import headline
 
@@ -40,9 +41,12 @@ def has_news(database: Database) -> tuple[bool, bool]:
         open_batch = (session.exec(select(func.max(Batch.id))).one() or 0) + 1
         rows = select(Request.id).where(Request.batch == open_batch).limit(1)
         tasks = select(Task.id).where(col(Task.reported).is_(False)).limit(1)
-        if session.exec(tasks).first() or session.exec(rows.where(col(Request.task_id).is_not(None))).first():
+        # A task that was cancelled before it began is in the report, but is no news.
+        begun = tasks.where(col(Task.started_at).is_not(None))
+        if session.exec(begun).first() or session.exec(rows.where(col(Request.task_id).is_not(None))).first():
             return True, True
-        return bool(session.exec(rows).first() or _unsummed_dates(session)), False
+        anything = session.exec(rows).first() or session.exec(tasks).first() or _unsummed_dates(session)
+        return bool(anything), False
 
 
 def make_report(database: Database, currency: str, unread: bool) -> str:
@@ -117,6 +121,12 @@ def _entry_of(task: Task) -> ReportLine:
         "prompt": headline(task.prompt, 200),
         "status": task.status,
         "verdict": task.verdict,
+        "title": title_of(task.prompt),
+        "repository": repository_of(task),
+        "result": task.result,
+        "review": task.review,
+        "rolledBack": task.rolled_back,
+        "wasRetried": task.was_retried,
         "attempts": task.retries,
         "unmetered": task.unmetered,
         "createdAt": round(task.created_at * 1000),
@@ -148,7 +158,7 @@ def _summary(per_task: list[ReportLine], lines: list[_Line], currency: str) -> R
             "failed": statuses[Status.FAILED],
             "blocked": statuses[Status.BLOCKED],
             "cancelled": statuses[Status.CANCELLED],
-            "retried": sum(entry["attempts"] > 0 for entry in per_task),
+            "retried": sum(entry["attempts"] > 0 or entry.get("wasRetried", False) for entry in per_task),
         },
         **_spend(queued, currency),
         "otherCurrencies": _other_currencies(queued, currency),

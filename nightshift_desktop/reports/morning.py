@@ -10,7 +10,7 @@ from nightshift_desktop.reports._undo import caveat_blocks
 from nightshift_desktop.reports.document import Block, Tone
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.text import headline, local_time
-from nightshift_desktop.wording import budget_lines, change_name, result_name, standing
+from nightshift_desktop.wording import budget_lines, change_name, is_verified, result_name, standing
 
 MAX_LINES = 40
 
@@ -19,7 +19,9 @@ _SIGNS = {"passed": "✓", "failed": "✗", "unverified": "?"}
 
 
 def tone_of(task: TaskView | ReportLine | Brief) -> Tone:
-    return _TONES.get((task["verdict"] or "unverified") if task["status"] == "done" else task["status"], "")
+    if task["status"] != "done":
+        return _TONES.get(task["status"], "")
+    return "good" if is_verified(task) else "warn"
 
 
 def brief_blocks(brief: Brief) -> list[Block]:

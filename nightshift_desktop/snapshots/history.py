@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 from pathlib import Path
 
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
@@ -65,10 +66,15 @@ class History:
         with opened(self._path) as store:
             return self._account(store, records.load(store, self._run_id)).patch()
 
-    def work(self, with_patch: bool = False, before_rollback: bool = False) -> Work:
-        """The changes with their caveats. `before_rollback` looks past the latest rollbacks."""
+    def work(self, with_patch: bool = False, before_rollback: bool = False, after: float = 0) -> Work:
+        """The changes with their caveats.
+
+        `before_rollback` looks past the latest rollbacks. `after` leaves out the attempts that began earlier.
+        """
         with opened(self._path) as store:
             run = records.load(store, self._run_id)
+            if after:
+                run = list(dropwhile(lambda record: record.kind != "start" or record.at < after, run))
             run, undo = _before_rollbacks(run) if before_rollback else (run, None)
             account = self._account(store, run)
             return Work(account.changes(), account.caveats(), account.patch() if with_patch else "", undo)

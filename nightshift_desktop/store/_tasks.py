@@ -95,10 +95,11 @@ class TaskStore:
             for row in alongside:
                 session.merge(row)
 
-    def change(self, task_id: str, event: Event) -> Task:
-        """For an order, or for anything else that no attempt does."""
+    def change(self, task_id: str, event: Event, entries: Iterable[Entry] = ()) -> Task:
+        """For an order, or for anything else that no attempt does. `entries` join the journal with it."""
         with self._changing(task_id) as (session, task):
             self._apply(session, task, event)
+            session.add_all(entries)
         return task
 
     def change_for(self, attempt_id: str, task_id: str, events: Iterable[Event]) -> Task:
@@ -168,8 +169,6 @@ class TaskStore:
         with self._changing(task_id) as (session, task):
             orders.require_not_begun(TaskState.of(task), tr("Duplicate it instead."))
             changes = {name: getattr(draft, name) for name in _EDITABLE}
-            # An edit from the window comes from no terminal, and the task still needs its tools.
-            changes["environment"] = task.environment | draft.environment
             task.sqlmodel_update(changes | {"preflight": None})
             session.add_all(self._chronicler(task, changes))
         return task

@@ -62,6 +62,19 @@ class Task(SQLModel, table=True):
     answer: str = ""
     verdict: str | None = None
     """What acceptance last found: passed, failed or unverified."""
+    answers: int = 0
+    """How many times it has answered. Each answer is in the journal."""
+    result: str | None = None
+    """Once it is done: changed, no_change, question or gave_up."""
+    tally: Json | None = Field(default=None, sa_type=JSON)
+    """The files and lines that it changed in place. A branch keeps its own."""
+    was_refused: bool = False
+    """Whether the guard has refused it anything since the user last queued it."""
+    last_look: Json | None = Field(default=None, sa_type=JSON)
+    """When the user last sent it back, and the tip of its branch then."""
+    earlier_run_s: float = 0
+    """The time that it ran before that, which no limit counts any more."""
+    was_retried: bool = False
     started_at: float | None = None
     ended_at: float | None = Field(default=None, index=True)
     reported: bool = Field(default=True, index=True)

@@ -79,6 +79,18 @@ def branch_of(task: HasBranch) -> Branch:
     return Branch(**task.branch)
 
 
+class HasFolder(HasBranch, Protocol):
+    """A task."""
+
+    @property
+    def folder(self) -> str: ...
+
+
+def repository_of(task: HasFolder) -> str:
+    """What tasks are grouped by: the repository of a branch, or else the folder."""
+    return task.folder if task.branch is None else branch_of(task).repository
+
+
 def title_of(prompt: str) -> str:
     """The prompt's first line that says anything, without the marks of a heading or a list."""
     for line in prompt[:4000].splitlines():

@@ -24,7 +24,14 @@ class TaskState:
     detail: str
     last_error: str | None
     answer: str
+    answers: int
     verdict: str | None
+    result: str | None
+    tally: dict[str, Any] | None
+    was_refused: bool
+    last_look: dict[str, Any] | None
+    earlier_run_s: float
+    was_retried: bool
     started_at: float | None
     ended_at: float | None
     reported: bool

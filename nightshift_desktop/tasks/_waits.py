@@ -50,13 +50,13 @@ class Wait:
     """The task that is in the way, or the provider."""
     outage: Outage | None = None
 
-    def in_words(self) -> str:
+    def in_words(self, other_title: str = "") -> str:
         if self.cause is WaitsFor.OFF_PEAK and self.until is None:
             return tr("Its tariff has no off-peak hours. Run it now, or change the tariff.")
         if self.cause is WaitsFor.OWN_HOURS and self.until is None:
             return tr("It is never off-peak in your hours. Run it now, or change queue.hours.")
         time = local_time(self.until) if self.until else ""
-        words = _words()[self.cause].format(time=time, other=self.other)
+        words = _words()[self.cause].format(time=time, other=other_title or self.other)
         if self.outage is None:
             return words
         what = outage_in_full(self.outage.view(self.other))
@@ -69,15 +69,13 @@ def _words() -> dict[WaitsFor, str]:
         WaitsFor.RESUME: tr("The queue is paused."),
         WaitsFor.NOT_BEFORE: tr("Not before {time}."),
         WaitsFor.RETRY: tr("Trying again at {time}."),
-        WaitsFor.PROVIDER: tr("Waiting for a new key, or a retry of the blocked task {other}."),
         WaitsFor.OUTAGE: tr("Trying again at {time}."),
+        WaitsFor.PROVIDER: tr("Waiting for a new key, or a retry of the blocked task “{other}”."),
         WaitsFor.DAILY_BUDGET: tr("The daily budget is spent. Waiting for tomorrow."),
         WaitsFor.OFF_PEAK: tr("Waiting for off-peak at {time}."),
         WaitsFor.OWN_HOURS: tr("Waiting for your hours, until {time}."),
-        WaitsFor.FOLDER_KEPT: tr(
-            "Task {other} left unfinished work in its folder. Finish, keep or undo that."
-        ),
-        WaitsFor.FOLDER_BUSY: tr("Waiting for task {other}, which is working in its folder."),
+        WaitsFor.FOLDER_KEPT: tr("“{other}” left unfinished work in its folder. Finish, keep or undo that."),
+        WaitsFor.FOLDER_BUSY: tr("Waiting for “{other}”, which is working in its folder."),
         WaitsFor.SLOT: tr("Waiting for the tasks ahead of it."),
         WaitsFor.GAP: tr("Starting in a moment."),
         WaitsFor.QUIET: tr("Files in its folder were just edited. Waiting until {time} for quiet."),

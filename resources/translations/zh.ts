@@ -80,6 +80,10 @@
         <translation>“{title}”在 {files} 中仍有冲突标记。</translation>
     </message>
     <message>
+        <source>, </source>
+        <translation>，</translation>
+    </message>
+    <message>
         <source>--base, --with-changes and --setup are for a task on a branch.</source>
         <translation>--base、--with-changes 和 --setup 只适用于在分支上运行的任务。</translation>
     </message>
@@ -102,6 +106,10 @@
     <message>
         <source>1 minute</source>
         <translation>1 分钟</translation>
+    </message>
+    <message>
+        <source>1 question</source>
+        <translation>1 个提问</translation>
     </message>
     <message>
         <source>1 second</source>
@@ -1768,6 +1776,10 @@
         <translation>暂不</translation>
     </message>
     <message>
+        <source>Not run yet</source>
+        <translation>尚未运行</translation>
+    </message>
+    <message>
         <source>Not tonight, since they wait for a later time or for you: {count}</source>
         <translation>另有 {count} 个今晚不运行，它们在等更晚的时间或等你处理</translation>
     </message>
@@ -1790,6 +1802,10 @@
     <message>
         <source>Nothing is held. To make another tool wait for off-peak, copy its lines below.</source>
         <translation>没有暂缓的请求。要让其他工具等待低谷，请复制下面对应的几行。</translation>
+    </message>
+    <message>
+        <source>Nothing to review</source>
+        <translation>没有待审阅的任务</translation>
     </message>
     <message>
         <source>Nothing was changed.</source>
@@ -2230,6 +2246,10 @@
     <message>
         <source>Raise budget…</source>
         <translation>提高预算…</translation>
+    </message>
+    <message>
+        <source>Read one with `show ID` and `diff ID`. Then `accept`, `discard` or `reply`.</source>
+        <translation>用 `show ID` 和 `diff ID` 查看，然后 `accept`、`discard` 或 `reply`。</translation>
     </message>
     <message>
         <source>Ready</source>
@@ -2830,10 +2850,6 @@
     <message>
         <source>Task {id} was discarded.</source>
         <translation>任务 {id} 已被丢弃。</translation>
-    </message>
-    <message>
-        <source>Task {other} left unfinished work in its folder. Finish, keep or undo that.</source>
-        <translation>任务 {other} 在它的文件夹中留下了未完成的工作。请先完成、保留或撤销。</translation>
     </message>
     <message>
         <source>Tasks</source>
@@ -3576,6 +3592,10 @@
         <translation>没有可撤销的内容。</translation>
     </message>
     <message>
+        <source>These cost {cost}.</source>
+        <translation>这些任务共花费 {cost}。</translation>
+    </message>
+    <message>
         <source>These land on {base}, in {folder}:</source>
         <translation>以下任务将合入 {folder} 的 {base}：</translation>
     </message>
@@ -3900,16 +3920,12 @@
         <translation>等待 Nightshift 启动。</translation>
     </message>
     <message>
-        <source>Waiting for a new key, or a retry of the blocked task {other}.</source>
-        <translation>等待新密钥，或重试受阻的任务 {other}。</translation>
+        <source>Waiting for a new key, or a retry of the blocked task “{other}”.</source>
+        <translation>正在等待新的密钥，或重试受阻的任务“{other}”。</translation>
     </message>
     <message>
         <source>Waiting for off-peak at {time}.</source>
         <translation>等待 {time} 低谷开始。</translation>
-    </message>
-    <message>
-        <source>Waiting for task {other}, which is working in its folder.</source>
-        <translation>等待任务 {other}，它正在同一文件夹中工作。</translation>
     </message>
     <message>
         <source>Waiting for the tasks ahead of it.</source>
@@ -3918,6 +3934,10 @@
     <message>
         <source>Waiting for your hours, until {time}.</source>
         <translation>等待你设定的时段，{time} 开始。</translation>
+    </message>
+    <message>
+        <source>Waiting for “{other}”, which is working in its folder.</source>
+        <translation>正在等待“{other}”，它正在此文件夹中工作。</translation>
     </message>
     <message>
         <source>Waiting to learn what its earlier requests cost.</source>
@@ -4164,6 +4184,10 @@
         <translation>还有 {count} 个</translation>
     </message>
     <message>
+        <source>asks a question</source>
+        <translation>有问题要问</translation>
+    </message>
+    <message>
         <source>at most {amount}</source>
         <translation>最多 {amount}</translation>
     </message>
@@ -4216,6 +4240,10 @@
         <translation>已完成</translation>
     </message>
     <message>
+        <source>done, changed nothing</source>
+        <translation>已完成，没有改动</translation>
+    </message>
+    <message>
         <source>done, nothing was verified</source>
         <translation>已完成，未经验证</translation>
     </message>
@@ -4238,6 +4266,10 @@
     <message>
         <source>failed</source>
         <translation>失败</translation>
+    </message>
+    <message>
+        <source>gave up</source>
+        <translation>已放弃</translation>
     </message>
     <message>
         <source>generated</source>
@@ -4472,6 +4504,10 @@
         <translation>任务在 {folder} 中工作，因此不会使用 {contract}。要使用它，请在添加任务时加上 --cwd &quot;{top}&quot; 或 --contract &quot;{contract}&quot;。</translation>
     </message>
     <message>
+        <source>{count} blocked</source>
+        <translation>{count} 个受阻</translation>
+    </message>
+    <message>
         <source>{count} blocked or failed</source>
         <translation>{count} 个受阻或失败</translation>
     </message>
@@ -4480,12 +4516,20 @@
         <translation>{count} 天</translation>
     </message>
     <message>
+        <source>{count} failed</source>
+        <translation>{count} 个失败</translation>
+    </message>
+    <message>
         <source>{count} files</source>
         <translation>{count} 个文件</translation>
     </message>
     <message>
         <source>{count} files were dropped together.</source>
         <translation>一次拖入了 {count} 个文件。</translation>
+    </message>
+    <message>
+        <source>{count} gave up</source>
+        <translation>{count} 个已放弃</translation>
     </message>
     <message>
         <source>{count} held at the gate</source>
@@ -4500,6 +4544,14 @@
         <translation>{count} 分钟</translation>
     </message>
     <message>
+        <source>{count} not run yet</source>
+        <translation>{count} 个尚未运行</translation>
+    </message>
+    <message>
+        <source>{count} questions</source>
+        <translation>{count} 个提问</translation>
+    </message>
+    <message>
         <source>{count} running</source>
         <translation>{count} 个运行中</translation>
     </message>
@@ -4512,12 +4564,20 @@
         <translation>已选 {count} 个</translation>
     </message>
     <message>
+        <source>{count} sent back</source>
+        <translation>{count} 个已发回</translation>
+    </message>
+    <message>
         <source>{count} tasks</source>
         <translation>{count} 个任务</translation>
     </message>
     <message>
         <source>{count} to look at</source>
         <translation>{count} 处需要留意</translation>
+    </message>
+    <message>
+        <source>{count} to review</source>
+        <translation>{count} 个待审阅</translation>
     </message>
     <message>
         <source>{count} waiting</source>
@@ -4740,6 +4800,18 @@
         <translation>{spent} / {limit}</translation>
     </message>
     <message>
+        <source>{status}, accepted</source>
+        <translation>{status}，已接受</translation>
+    </message>
+    <message>
+        <source>{status}, discarded</source>
+        <translation>{status}，已丢弃</translation>
+    </message>
+    <message>
+        <source>{status}, kept</source>
+        <translation>{status}，已保留</translation>
+    </message>
+    <message>
         <source>{status}, partly rolled back</source>
         <translation>{status}，已部分回滚</translation>
     </message>
@@ -4762,6 +4834,14 @@
     <message>
         <source>{variable} is set, and wins over the keyring.</source>
         <translation>已设置 {variable}，它优先于密钥环。</translation>
+    </message>
+    <message>
+        <source>{work}; saved {amount}</source>
+        <translation>{work}；节省了 {amount}</translation>
+    </message>
+    <message>
+        <source>“{other}” left unfinished work in its folder. Finish, keep or undo that.</source>
+        <translation>“{other}”在此文件夹中留下了未完成的工作。请完成、保留或撤销它。</translation>
     </message>
     <message>
         <source>“{task}” will be stopped. A shell command does not start again until you retry it.</source>

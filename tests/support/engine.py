@@ -32,11 +32,11 @@ class Bench:
     def note(self, task_id, attempt_id, *events):
         return self.store.change_for(attempt_id, task_id, events)
 
-    def end(self, task_id, attempt_id, outcome=Outcome.COMPLETED, workspace=None):
+    def end(self, task_id, attempt_id, outcome=Outcome.COMPLETED, workspace=None, run_s=0):
         settlement = Settlement(self.store, self.parts.config, task_id, attempt_id, Ending(outcome))
         if workspace:
             settlement.finish_work(workspace)
-        return settlement.commit()
+        return settlement.commit(run_s)
 
     def workspace(self, task_id):
         return self.parts.workspaces.of(self.store.get(task_id))

@@ -1,12 +1,9 @@
-import asyncio
 import os
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 
-from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.system._task_environment import task_environment, variables_to_store
@@ -122,16 +119,3 @@ def test_git_waits_for_no_editor_and_no_password(folder, private_home, tmp_path,
     subprocess.run(["bash", "-c", script], cwd=folder, env=environment, check=True, start_new_session=True)
 
     assert not (tmp_path / "asked").exists()
-
-
-def test_an_edit_from_the_window_keeps_the_terminals_variables(home, config, folder):
-    order = {"prompt": "one", "target": {"cwd": str(folder)}}
-
-    async def add_then_edit():
-        with closing(Service(home)) as service:
-            task = await service.enqueue(
-                order | {"terminal": {"VIRTUAL_ENV": "/venv"}, "env": {"ASKED": "1"}}
-            )
-            return await service.edit(task["id"], order | {"prompt": "two"})
-
-    assert asyncio.run(add_then_edit())["environment"] == ["ASKED", "VIRTUAL_ENV"]

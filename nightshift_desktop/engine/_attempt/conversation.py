@@ -16,6 +16,7 @@ from nightshift_desktop.engine._attempt.task_log import TaskLog
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.tasks._lifecycle import progress
+from nightshift_desktop.tasks._results import TaskResult, declared_in, ends_on_question
 from nightshift_desktop.tasks.outcomes import Ending, Outcome, ending_of_turn
 from nightshift_desktop.text import headline
 
@@ -35,6 +36,7 @@ class Conversation:
         config: ConfigFile,
         contract: Contract,
         check_work: Callable[[], Awaitable[Acceptance]],
+        has_changes: Callable[[], Awaitable[bool]] | None = None,
     ) -> None:
         self._session = session
         self._record = record
@@ -44,6 +46,7 @@ class Conversation:
         self._config = config
         self._contract = contract
         self._check_work = check_work
+        self._has_changes = has_changes
         self._has_spoken = False
         self.in_turn = False
 
@@ -64,10 +67,20 @@ class Conversation:
             task = self._record.task
             if task.asked_for and acceptance.result is not Result.PASSED:
                 return Ending(Outcome.NEEDS_PERMISSION, headline(task.asked_for, 300))
-            if not acceptance.failures or task.repairs >= self._contract.policy.repair_rounds:
+            if not acceptance.failures or await self._asks_a_question():
+                return ending
+            gave_up = declared_in(task.answer) is TaskResult.GAVE_UP
+            if gave_up or task.repairs >= self._contract.policy.repair_rounds:
                 return _ending_of(acceptance)
             self._record.note(partial(progress.repair_asked, feedback=acceptance.feedback()))
         return ending
+
+    async def _asks_a_question(self) -> bool:
+        """Then a failing check is no fault of the work, and sending it back would bury the question."""
+        answer = self._record.task.answer
+        if declared := declared_in(answer):
+            return declared is TaskResult.QUESTION
+        return self._has_changes is not None and ends_on_question(answer) and not await self._has_changes()
 
     async def _answer_in_full(self) -> Ending:
         """Asks again for as long as the output limit cuts the answer short, and once if there is none."""

@@ -6,6 +6,7 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system._attachments import with_attachments
 from nightshift_desktop.tasks._branch import branch_of
 from nightshift_desktop.tasks._messages import ROLLED_BACK, STATES_THE_TASK
+from nightshift_desktop.tasks._results import UNATTENDED
 
 NUDGE = "Your last reply was empty. Go on with the task, or if it is finished, say what you did."
 _RESUMED = "You were interrupted, and so was any subagent or background job. Do not repeat finished steps."
@@ -34,4 +35,6 @@ def next_message(task: Task, contract: Contract, continuation: str, is_first_tur
         text += _IN_A_COPY.format(checkout=branch_of(task).checkout)
     if states_task or task.terms_untold:
         text = with_terms(text, contract)
+    if states_task:
+        text = f"{text}\n\n{UNATTENDED}"
     return ROLLED_BACK + text if task.rollback_untold else text

@@ -32,6 +32,7 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system._task_environment import task_environment
 from nightshift_desktop.system.keys import NoKey, key_digest
 from nightshift_desktop.tasks._lifecycle import progress
+from nightshift_desktop.tasks._results import TaskResult
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.states import Status
@@ -153,6 +154,7 @@ class AttemptRunner:
             around.config,
             workspace.run.contract,
             partial(check_work, workspace.run, runner, self.record, self.log, within),
+            partial(self._thread.run, workspace.has_changes),
         )
         if self.converses:
             return await self.conversation.converse()
@@ -223,7 +225,7 @@ class AttemptRunner:
         if self.converses or task.status != Status.DONE:
             self.log.note("■", f"{status_name(task.status)}  {explain(ending.outcome, ending.detail)}")
         await self.log.pulse()
-        if task.status in (Status.BLOCKED, Status.FAILED):
+        if task.status in (Status.BLOCKED, Status.FAILED) or task.result == TaskResult.QUESTION:
             around.events.emit(Topic.ATTENTION, task_id)
 
     async def _leave_workspace(self, settlement: Settlement) -> None:
@@ -247,7 +249,7 @@ class AttemptRunner:
         """Tries until the database takes it."""
         problems = self._around.problems
         source = f"ending {self.record.task.id}"
-        facts = (self.clock.run_s, self.requests.largest_context, key_digest(self._key))
+        facts = (self.clock.run_s, self.requests.largest_context, key_digest(self._key), self.converses)
         while True:
             try:
                 await self.record.save()

@@ -40,8 +40,10 @@ class Settlement:
         leftover = workspace.finish(task, has_failed, last_alive)
         self._leftover = workspace.hand_over(leftover, has_failed) if status in STOPPED else leftover
 
-    def commit(self, run_s: float = 0, context_tokens: int = 0, key_digest: str = "") -> Task:
-        closing = Closing(self._attempt_id, self._ending, self._leftover, run_s, key_digest)
+    def commit(
+        self, run_s: float = 0, context_tokens: int = 0, key_digest: str = "", converses: bool = True
+    ) -> Task:
+        closing = Closing(self._attempt_id, self._ending, self._leftover, run_s, key_digest, converses)
         return self._store.end_attempt(closing, self._move, lambda task: _spending(task, context_tokens))
 
     def _move(self, task: TaskState) -> Move:
@@ -55,6 +57,6 @@ def _spending(task: Task, context_tokens: int) -> Entry:
         "currency": task.currency,
         "tokens": task.tokens.total,
         "contextTokens": context_tokens or None,
-        "minutes": task.run_s / 60,
+        "minutes": (task.earlier_run_s + task.run_s) / 60,
     }
     return Entry(run_id=task.id, at=time.time(), kind=Kind.SPEND, data=dict(spent))

@@ -97,6 +97,8 @@ class ToolMonitor:
             self._log.note("✗", f"{headline(action.describe(), 200)}: {refusal}")
             self.step_log.refuse(call.id, action.text, refusal)
             self._count_failure(action, call)
+            if not self._stop.is_set:
+                self._record.note(progress.refused)
             return tr("Nightshift refused this, and nothing was run. {reason}").format(reason=refusal)
         self._log.note("▸", action.describe())
         record_allowed(self.step_log, call)
@@ -122,6 +124,7 @@ class ToolMonitor:
             self._record.note(progress.permission_used)
             return True
         self._record.note(partial(progress.permission_asked, action=action.describe()))
+        self._record.note(progress.refused)
         reason = tr("It asked to leave the sandbox.")
         self._log.note("✗", reason)
         self.step_log.refuse(call_id, action.text, reason)

@@ -5,6 +5,8 @@ import logging
 from nightshift_desktop.engine.events import Events, Topic
 from nightshift_desktop.settings.config_file import ConfigFile
 
+KEEPING_AWAKE = "awake"
+
 log = logging.getLogger("nightshift")
 
 
@@ -20,6 +22,11 @@ class Problems:
         """Safe from any thread. Several sources may have met the same trouble, which is told once."""
         found = [self._config.problem, *self.by_source.copy().values()]
         return list(dict.fromkeys(str(problem) for problem in found if problem))
+
+    def advice(self) -> list[str]:
+        """The problems that stop nothing, and that may never be mended."""
+        message = self.by_source.get(KEEPING_AWAKE)
+        return [message] if message else []
 
     def report(self, source: str, message: str) -> None:
         if self.by_source.get(source) != message:

@@ -14,6 +14,7 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._branch import branch_of, title_of
+from nightshift_desktop.tasks._results import NEEDS_THE_USER
 from nightshift_desktop.tasks.states import Status
 from nightshift_desktop.text import headline
 
@@ -71,7 +72,7 @@ def groups(records: BranchRecords) -> list[Group]:
 def is_candidate(task: Task) -> bool:
     branch = branch_of(task)
     is_finished = task.status == Status.DONE and task.verdict != Result.FAILED
-    return is_finished and branch.has_work and branch.files > 0
+    return is_finished and task.result not in NEEDS_THE_USER and branch.has_work and branch.files > 0
 
 
 class JointCheck:

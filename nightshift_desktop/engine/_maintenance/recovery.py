@@ -89,7 +89,7 @@ class Recovery:
             except (NightshiftError, OSError) as error:
                 log.warning("Task %s has no last snapshot: %s", task.id, error)
         # How much of the attempt was spent held is lost, so none of it counts against the time limit.
-        settlement.commit()
+        settlement.commit(converses=self._agents.converses(task.agent))
 
     def _ending_of(self, attempt: Attempt, task: Task) -> Ending:
         if attempt.outcome:

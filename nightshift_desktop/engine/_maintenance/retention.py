@@ -12,6 +12,7 @@ from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Mark, Task
 from nightshift_desktop.tasks._branch import Review
+from nightshift_desktop.tasks._results import TaskResult
 from nightshift_desktop.tasks.states import FINISHED
 
 _TO_FORGET = "runs_to_forget"
@@ -54,8 +55,11 @@ class Retention:
         now = time.time()
         oldest = now - self._config.settings.queue.history_days * 86_400
         is_old = (col(Task.ended_at) < oldest, col(Task.status).in_(FINISHED), col(Task.reported))
-        has_branch = col(Task.branch)["tip"].as_string().is_not(None)
-        awaits_review = has_branch & (col(Task.review) == Review.PENDING)
+        # A script that ran well and changed nothing has left nothing to review.
+        left_nothing = (func.coalesce(Task.result, "") == TaskResult.NO_CHANGE) & col(Task.session_id).is_(
+            None
+        )
+        awaits_review = (col(Task.review) == Review.PENDING) & ~left_nothing
         tasks = select(Task.id).where(*is_old, ~awaits_review).limit(_PRUNED_AT_ONCE)
         runs = select(FolderRun.id).where(func.coalesce(FolderRun.closed_at, now) < oldest)
         return [*session.exec(tasks), *session.exec(runs)]

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from nightshift_desktop.contract._entries import EndedEntry
+from nightshift_desktop.contract._entries import EndedEntry, MessageEntry
 from nightshift_desktop.contract.journal import Kind, terms_of
 from nightshift_desktop.language import in_english
 from nightshift_desktop.store.tables import Entry, Task
@@ -19,6 +19,8 @@ def entries_for(task: Task, changes: Mapping[str, Any]) -> Iterator[Entry]:
         yield terms_entry(task)
     if changes.get("preflight"):
         yield _entry(task, Kind.PREFLIGHT, changes["preflight"])
+    if "answers" in changes and task.answer:
+        yield message_entry(task, "answer", task.answer)
     if "status" in changes and task.status != Status.RUNNING:
         yield status_entry(task)
 
@@ -33,6 +35,11 @@ def status_entry(task: Task) -> Entry:
         reason = explain(Outcome(task.outcome), task.detail) if task.outcome else ""
     ended: EndedEntry = {"status": task.status, "reason": reason}
     return _entry(task, Kind.ENDED, ended)
+
+
+def message_entry(task: Task, role: str, text: str) -> Entry:
+    message: MessageEntry = {"role": role, "text": text}
+    return _entry(task, Kind.MESSAGE, message)
 
 
 def _entry(task: Task, kind: Kind, data: Mapping[str, object]) -> Entry:

@@ -9,6 +9,7 @@ from nightshift_desktop.contract.instructions import with_terms
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.engine._base.agents import Agents
 from nightshift_desktop.engine._providers.holds import end_of_peak
+from nightshift_desktop.engine._queue.chronicle import message_entry
 from nightshift_desktop.engine._queue.lookout import Lookout
 from nightshift_desktop.engine._queue.pause import QueuePause
 from nightshift_desktop.errors import BadInput, Forbidden, WrongState
@@ -91,7 +92,8 @@ class Controls:
 
     def reply(self, task_id: str, text: str, max_cost: float | None) -> Task:
         message = checked_prompt(text)
-        converses = self._agents.converses(self._store.get(task_id).agent)
+        stored = self._store.get(task_id)
+        converses = self._agents.converses(stored.agent)
 
         def replied(task: TaskState) -> TaskState:
             task = orders.reply(task, message)
@@ -99,7 +101,7 @@ class Controls:
                 raise BadInput(tr("A shell task has no conversation."), tr("Retry it, or add a new task."))
             return with_new_terms(task, max_cost, None)
 
-        return self._store.change(task_id, replied)
+        return self._store.change(task_id, replied, [message_entry(stored, "reply", message)])
 
     def pause_queue(self) -> None:
         self._pause.set(time.time())

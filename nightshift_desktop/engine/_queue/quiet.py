@@ -5,16 +5,21 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from sqlmodel import Session, col, select
+
+from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.chores import Chores
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.queries import folders_worked_in
+from nightshift_desktop.store.tables import Entry, Task
 from nightshift_desktop.tasks._eligibility import Candidate
 from nightshift_desktop.tasks._folders import overlap
 
 LONGEST_WAIT_FOR_QUIET_S = 3600
 _STAYS_TRUE_S = 5
+_ENTRIES_LOOKED_AT = 2000
 
 
 @dataclass
@@ -78,5 +83,11 @@ class QuietFolders:
         if edited is None or edited < since:
             return None
         with self._database.reading() as session:
-            by_a_task = any(overlap(other, folder) for other in folders_worked_in(session, since=edited))
-        return None if by_a_task else edited
+            ours = folders_worked_in(session, since=edited) + _folders_rolled_back(session, since=edited)
+        return None if any(overlap(other, folder) for other in ours) else edited
+
+
+def _folders_rolled_back(session: Session, since: float) -> list[str]:
+    latest = select(Entry.id).order_by(col(Entry.id).desc()).limit(_ENTRIES_LOOKED_AT)
+    is_rollback = (col(Entry.id).in_(latest), Entry.kind == Kind.ROLLBACK, Entry.at >= since)
+    return list(session.exec(select(Task.folder).where(Task.id == Entry.run_id, *is_rollback)))

@@ -17,7 +17,7 @@ from nightshift_desktop.reports.compile import has_news, make_report
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.store.tables import Report
+from nightshift_desktop.store.tables import Report, Task
 from nightshift_desktop.tasks.typed_time import parse_date
 
 
@@ -75,7 +75,20 @@ class Reports:
             cause = tr("There is no report for {date}.") if date else tr("There is no report yet.")
             raise NoReport(cause.format(date=date), tr("One is made when the queue has run."))
         summary = report_json(report.date, report.generated_at, report.unread, report.summary)
-        return {**summary, "perTask": cast(list[ReportLine], report.per_task)}
+        return {**summary, "perTask": self._as_decided_since(report)}
+
+    def _as_decided_since(self, report: Report) -> list[ReportLine]:
+        """Its lines, with what the user has done since about tasks that have not run again."""
+        lines = {line["id"]: cast(ReportLine, dict(line)) for line in report.per_task}
+        as_reported = (col(Task.id).in_(lines), col(Task.ended_at) <= report.generated_at)
+        with self._database.reading() as session:
+            for task in session.exec(select(Task).where(*as_reported)):
+                lines[task.id]["result"] = task.result
+                lines[task.id]["review"] = task.review
+                lines[task.id]["rolledBack"] = task.rolled_back
+                if not task.rolled_back:
+                    lines[task.id]["verdict"] = task.verdict
+        return list(lines.values())
 
     def _read_all(self) -> ReportsOverview:
         query = select(Report.date, Report.generated_at, Report.unread, Report.summary).order_by(Report.date)

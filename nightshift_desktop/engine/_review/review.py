@@ -22,6 +22,8 @@ from nightshift_desktop.tasks._branch import branch_of
 from nightshift_desktop.tasks._lifecycle import undoing
 from nightshift_desktop.tasks.states import Status
 
+LAST_LOOK = "look"
+
 
 class Review:
     """Every call blocks. Only a confirmed rollback writes anything."""
@@ -45,6 +47,8 @@ class Review:
         if isinstance(subject, Task):
             # A task has one status, which is the one in its row.
             brief["status"] = subject.status
+            brief["result"] = subject.result
+            brief["review"] = subject.review
             brief["reason"] = outcome_in_words(subject.outcome, subject.detail)
         if isinstance(subject, Task) and subject.branch is not None:
             # The snapshots in a private copy are the guard's, and go with the copy.
@@ -55,6 +59,9 @@ class Review:
 
     def diff(self, subject: Subject, since: str | None = None) -> DiffView:
         workspace = self._workspaces.of(subject)
+        if since == LAST_LOOK:
+            look = subject.last_look if isinstance(subject, Task) else None
+            return workspace.diff_after(look) if look else workspace.diff()
         return workspace.diff_since(since) if since else workspace.diff()
 
     def rollback(self, subject: Subject, to: str | None, confirmed: bool, overwrite: bool) -> RollbackPlan:

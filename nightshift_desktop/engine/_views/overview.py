@@ -6,12 +6,22 @@ from pathlib import Path
 
 from sqlmodel import Session, col, select
 
-from nightshift_desktop._shapes import ActivityStep, OpenRun, ReportSummary, State, TaskDetails
+from nightshift_desktop._shapes import (
+    ActivityStep,
+    MessageView,
+    Morning,
+    OpenRun,
+    ReportSummary,
+    State,
+    TaskDetails,
+    TogetherView,
+)
 from nightshift_desktop._stored_words import translated
 from nightshift_desktop.engine._base.problems import Problems
 from nightshift_desktop.engine._providers.billing import Billing
 from nightshift_desktop.engine._providers.holds import Holds
 from nightshift_desktop.engine._queue.lookout import Lookout
+from nightshift_desktop.engine._views.morning import count_to_review, morning_of, thread_of
 from nightshift_desktop.engine._views.others import held_json, open_run_view, report_json
 from nightshift_desktop.engine._views.standings import standings_of
 from nightshift_desktop.engine._views.tasks import TaskViews
@@ -82,6 +92,14 @@ class Overview:
         with self.look() as views:
             return [views.task_in_full(find_task(views.session, task_id)) for task_id in task_ids]
 
+    def thread(self, task_id: str) -> list[MessageView]:
+        with self._database.reading() as session:
+            return thread_of(session, find_task(session, task_id))
+
+    def morning(self, together: list[TogetherView]) -> Morning:
+        with self.look() as views:
+            return morning_of(views, together, self._config.settings.currency)
+
     def state(self, history: int | None = HISTORY_SHOWN, cwd: str | None = None) -> State:
         """`history` limits the finished tasks, and `cwd` adds that folder's open run."""
         with self.look() as views:
@@ -101,6 +119,8 @@ class Overview:
             "appRunning": picture.app_running,
             "paused": picture.queue_paused_at is not None,
             "problems": self._problems.messages(),
+            "advice": self._problems.advice(),
+            "toReview": count_to_review(session),
             "running": [views.task(task) for task in tasks_in(session, [Status.RUNNING])],
             "queue": [views.task(task) for task in tasks_in(session, WAITING)],
             "history": [views.task(task) for task in stopped],

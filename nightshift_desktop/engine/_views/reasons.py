@@ -1,5 +1,6 @@
 """Why a task stands where it does."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from nightshift_desktop.gate.calls import Call
@@ -31,9 +32,12 @@ def outcome_in_words(outcome: str | None, detail: str) -> str:
     return explain(Outcome(outcome), detail) if outcome else ""
 
 
-def reason_of(task: Task, picture: Picture, settings: Settings, held: list[Call]) -> Reason:
+def reason_of(
+    task: Task, picture: Picture, settings: Settings, held: list[Call], title_of: Callable[[str], str]
+) -> Reason:
     if task.status == Status.QUEUED:
-        return _while_queued(task, why_not_start(task, picture) or Wait(WaitsFor.GAP), settings)
+        wait = why_not_start(task, picture) or Wait(WaitsFor.GAP)
+        return _while_queued(task, wait, settings, title_of(wait.other) if wait.other else "")
     if task.status == Status.RUNNING:
         return _while_running(task, held)
     if task.outcome == Outcome.PAUSED_FOR_PEAK:
@@ -41,8 +45,8 @@ def reason_of(task: Task, picture: Picture, settings: Settings, held: list[Call]
     return Reason(task.outcome, outcome_in_words(task.outcome, task.detail))
 
 
-def _while_queued(task: Task, wait: Wait, settings: Settings) -> Reason:
-    words = wait.in_words()
+def _while_queued(task: Task, wait: Wait, settings: Settings, other_title: str) -> Reason:
+    words = wait.in_words(other_title)
     if wait.cause is WaitsFor.RETRY:
         words = f"{outcome_in_words(task.outcome, task.detail)} {words}".strip()
     waits_for = wait.other if wait.cause in _NEEDS_THE_OTHER_DEALT_WITH else None

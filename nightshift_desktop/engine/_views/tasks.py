@@ -4,7 +4,14 @@ from typing import cast
 
 from sqlmodel import Session
 
-from nightshift_desktop._shapes import AttemptView, PreflightView, TargetView, TaskDetails, TaskView
+from nightshift_desktop._shapes import (
+    AttemptView,
+    PreflightView,
+    TallyView,
+    TargetView,
+    TaskDetails,
+    TaskView,
+)
 from nightshift_desktop._stored_words import translated, translated_findings
 from nightshift_desktop.engine._views.delivery import delivery_of, delivery_warnings
 from nightshift_desktop.engine._views.reasons import outcome_in_words, reason_of
@@ -16,8 +23,9 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.queries import attempts_of
 from nightshift_desktop.store.tables import Attempt, Task
-from nightshift_desktop.tasks._branch import title_of
+from nightshift_desktop.tasks._branch import repository_of, title_of
 from nightshift_desktop.tasks._eligibility import Picture
+from nightshift_desktop.tasks._results import NEEDS_THE_USER, TaskResult, tally_of
 from nightshift_desktop.tasks.states import Status
 
 
@@ -32,11 +40,12 @@ class TaskViews:
         self.held = held
         self._home = home
         self._settings = settings
+        self._titles: dict[str, str] = {}
         self.current_steps: dict[str, str | None] = {}
         """What each running task is doing."""
 
     def task(self, task: Task) -> TaskView:
-        reason = reason_of(task, self.picture, self._settings, self.held)
+        reason = reason_of(task, self.picture, self._settings, self.held, self._title_of)
         return {
             "id": task.id,
             "title": title_of(task.prompt),
@@ -60,10 +69,15 @@ class TaskViews:
             "sessionId": task.session_id,
             "answer": task.answer or None,
             "verdict": None if task.rolled_back else task.verdict,
+            "result": task.result,
+            "changes": _changes(task),
+            "repository": repository_of(task),
+            "sentBack": task.last_look is not None,
+            "runningSince": self._running_since(task),
             "rolledBack": task.rolled_back,
             "partlyRolledBack": task.rolled_back and was_partial(self.session, task.id),
             "keepsFolder": task.keeps_folder,
-            "needsAttention": _needs_attention(task),
+            "needsAttention": needs_attention(task),
             "createdAt": ms(task.created_at),
             "startedAt": ms(task.started_at),
             "endedAt": ms(task.ended_at),
@@ -90,6 +104,16 @@ class TaskViews:
             "log": str(self._home.activity(task.id)),
             "environment": sorted(task.environment),
         }
+
+    def _title_of(self, task_id: str) -> str:
+        if task_id not in self._titles:
+            other = self.session.get(Task, task_id)
+            self._titles[task_id] = title_of(other.prompt) if other else task_id
+        return self._titles[task_id]
+
+    def _running_since(self, task: Task) -> int | None:
+        attempt = self.session.get(Attempt, task.attempt_id) if task.attempt_id else None
+        return ms(attempt.started_at) if attempt else None
 
     def _warnings(self, task: Task) -> list[str]:
         warnings = self._budget_warnings(task) + delivery_warnings(task)
@@ -130,8 +154,17 @@ def _preflight(task: Task) -> PreflightView | None:
     return {**stored, "findings": translated_findings(stored["findings"])}
 
 
-def _needs_attention(task: Task) -> bool:
-    return task.status == Status.BLOCKED or (task.status == Status.FAILED and not task.seen)
+def _changes(task: Task) -> TallyView | None:
+    tally = tally_of(task)
+    return {"files": tally.files, "added": tally.added, "removed": tally.removed} if tally else None
+
+
+def needs_attention(task: Task) -> bool:
+    if task.status == Status.BLOCKED:
+        return True
+    was_stopped_short = task.result == TaskResult.NO_CHANGE and task.was_refused
+    is_troubled = task.status == Status.FAILED or task.result in NEEDS_THE_USER or was_stopped_short
+    return is_troubled and not task.seen
 
 
 def _attempt(attempt: Attempt) -> AttemptView:

@@ -1,12 +1,15 @@
 """Work in the user's own folder, undone through snapshots."""
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from sqlmodel import col, select
 
+from nightshift_desktop._patches import file_stats
 from nightshift_desktop._shapes import DiffView, RollbackPlan
 from nightshift_desktop.engine._workspaces.folder_runs import FolderRuns, end_killed_step
 from nightshift_desktop.engine._workspaces.locks import FolderLock, alone_in
@@ -17,14 +20,13 @@ from nightshift_desktop.home import Home
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.queries import attempts_of
 from nightshift_desktop.store.tables import FolderRun, Task
+from nightshift_desktop.tasks._branch import title_of
 from nightshift_desktop.tasks._lifecycle.attempts import Leftover
-from nightshift_desktop.text import headline
+from nightshift_desktop.tasks._results import Tally
 
 if TYPE_CHECKING:
     from nightshift_desktop.contract.run import Run
     from nightshift_desktop.snapshots.results import Plan, Snapshot
-
-_TITLE_CHARACTERS = 50
 
 
 class InPlace(Workspace):
@@ -79,6 +81,18 @@ class InPlace(Workspace):
             return Leftover(has_changes=remains, rolled_back=True)
         return Leftover(has_changes)
 
+    def hand_over(self, leftover: Leftover, has_failed: bool) -> Leftover:
+        if not self._takes_snapshots:
+            return leftover
+        has_work = leftover.has_changes or leftover.rolled_back
+        stats = file_stats(self.diff()) if has_work else []
+        added = sum(stat["added"] or 0 for stat in stats)
+        removed = sum(stat["removed"] or 0 for stat in stats)
+        return replace(leftover, tally=Tally(len(stats), added, removed))
+
+    def has_changes(self) -> bool:
+        return not self._takes_snapshots or bool(self.run.history.changes())
+
     def finish_if_left_open(self) -> None:
         if isinstance(self._work, FolderRun):
             end_killed_step(self.run, self._work)
@@ -90,6 +104,14 @@ class InPlace(Workspace):
 
     def diff(self) -> DiffView:
         return self.run.diff()
+
+    def diff_after(self, look: Mapping[str, Any]) -> DiffView:
+        work = self.run.history.work(with_patch=True, after=look["at"])
+        return {
+            "id": self.run.id,
+            "changes": [change.to_json() for change in work.changes],
+            "patch": work.patch,
+        }
 
     def plan_rollback(self, to: str | None, overwrite: bool) -> RollbackPlan:
         return self._shown(self.run.history.plan_rollback(to, overwrite), done=False)
@@ -115,6 +137,10 @@ class InPlace(Workspace):
         return self._shown(plan, done=True)
 
     @property
+    def _takes_snapshots(self) -> bool:
+        return isinstance(self._work, FolderRun) or self._work.takes_snapshots
+
+    @property
     def _owns_folder(self) -> bool:
         return isinstance(self._work, FolderRun) and self._work.owns_folder
 
@@ -125,5 +151,5 @@ class InPlace(Workspace):
         if others := {other for runs in plan.changed_by.values() for other in runs}:
             with self._database.reading() as session:
                 tasks = session.exec(select(Task).where(col(Task.id).in_(others))).all()
-            shown["titles"] = {task.id: headline(task.prompt, _TITLE_CHARACTERS) for task in tasks}
+            shown["titles"] = {task.id: title_of(task.prompt) for task in tasks}
         return shown

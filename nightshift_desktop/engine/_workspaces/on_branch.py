@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nightshift_desktop._branches import clone
 from nightshift_desktop._branches.delivery import commit_work, still_marked, tree_now, without_carried
@@ -161,6 +161,9 @@ class OnBranch(Workspace):
 
     def diff(self) -> DiffView:
         return diff_of(self._records, self._task, self._holder)
+
+    def diff_after(self, look: Mapping[str, Any]) -> DiffView:
+        return diff_of(self._records, self._task, self._holder, look["commit"])
 
     def diff_since(self, commit: str) -> DiffView:
         return diff_of(self._records, self._task, self._holder, commit)

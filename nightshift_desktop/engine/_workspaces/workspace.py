@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nightshift_desktop._shapes import DiffView, RollbackPlan
 from nightshift_desktop.engine._base.threads import Threads
@@ -66,6 +66,14 @@ class Workspace(ABC):
     def hand_over(self, leftover: Leftover, has_failed: bool) -> Leftover:
         """After `finish`, if the task has stopped and is not merely waiting to go on."""
         return leftover
+
+    def has_changes(self) -> bool:
+        """Whether the task has changed anything so far, or may have."""
+        return bool(self.diff()["changes"])
+
+    @abstractmethod
+    def diff_after(self, look: Mapping[str, Any]) -> DiffView:
+        """What has changed since the user sent the task back. `look` is its `last_look`."""
 
     def diff_since(self, commit: str) -> DiffView:
         raise BadInput(tr("Only a task on a branch has commits to compare with."))

@@ -1,9 +1,10 @@
 """Into an attempt, and out of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from nightshift_desktop.tasks._lifecycle.steps import back_in_line, halted
 from nightshift_desktop.tasks._lifecycle.undoing import work_undone
+from nightshift_desktop.tasks._results import Tally, result_of, tally_of
 from nightshift_desktop.tasks._standing import WAITED_OUT
 from nightshift_desktop.tasks._state import TaskState
 from nightshift_desktop.tasks.explanations import explain
@@ -23,6 +24,8 @@ class Leftover:
     """Its work was undone because it failed, as the contract asks."""
     left_open: bool = False
     """Its last snapshot could not be taken."""
+    tally: Tally | None = None
+    """Of work in place that has stopped, if it can be counted."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Closing:
     run_s: float = 0
     key_digest: str = ""
     """Of the key that it used."""
+    converses: bool = True
+    """Whether its answer is an agent's word, and not a script's output."""
 
 
 def claimed(task: TaskState, attempt_id: str, now: float, currency: str) -> TaskState:
@@ -69,6 +74,8 @@ def ended(task: TaskState, closing: Closing, move: Move, now: float, tail_positi
     """An attempt is over. If it no longer holds the task, the user's order stands."""
     if closing.leftover and closing.leftover.left_open:
         task = replace(task, left_open_at=now)
+    if closing.leftover and closing.leftover.tally:
+        task = replace(task, tally=asdict(closing.leftover.tally))
     if task.attempt_id != closing.attempt_id:
         return _ended_late(task, closing)
     task = replace(task, run_s=task.run_s + closing.run_s)
@@ -79,7 +86,17 @@ def ended(task: TaskState, closing: Closing, move: Move, now: float, tail_positi
     task = _moved(task, closing.ending, move, now)
     if task.status == Status.PAUSED and closing.leftover and task.branch is None:
         task = replace(task, keeps_folder=True)
+    if task.status == Status.DONE:
+        task = _with_result(task, closing)
     return task
+
+
+def _with_result(task: TaskState, closing: Closing) -> TaskState:
+    tally = tally_of(task)
+    # Without a last snapshot, nothing shows that it changed nothing.
+    is_unknown = tally is None or (closing.leftover is not None and closing.leftover.left_open)
+    has_changes = is_unknown or (tally is not None and tally.files > 0)
+    return replace(task, result=result_of(task.answer if closing.converses else "", has_changes))
 
 
 def _ended_late(task: TaskState, closing: Closing) -> TaskState:

@@ -66,7 +66,7 @@ def retry(task: TaskState, converses: bool, allow: bool = False) -> TaskState:
         task = with_message(task, MessageKind.PROMPT_AGAIN, task.prompt)
     elif task.outcome == Outcome.CONVERSATION_LOST:
         task = _in_a_new_conversation(task)
-    return _queued_afresh(task)
+    return replace(_queued_afresh(task), was_retried=True)
 
 
 def reply(task: TaskState, text: str) -> TaskState:
@@ -126,7 +126,18 @@ def _queued_afresh(task: TaskState) -> TaskState:
         continuations=0,
         repairs=0,
         run_s=0,
+        earlier_run_s=task.earlier_run_s + task.run_s,
+        result=None,
+        was_refused=False,
+        last_look=_look_at(task),
     )
+
+
+def _look_at(task: TaskState) -> dict[str, Any] | None:
+    """The user has seen the work as it was when it stopped. What follows is news."""
+    if task.started_at is None:
+        return None
+    return {"at": task.ended_at, "commit": task.branch and task.branch["tip"]}
 
 
 def _does_not_apply(task: TaskState, control: Control) -> WrongState:

@@ -31,7 +31,8 @@ def heard(task: TaskState) -> TaskState:
 
 
 def answered(task: TaskState, answer: str, seen_by_gate: bool = True) -> TaskState:
-    return replace(heard(task), answer=answer, unmetered=task.unmetered or not seen_by_gate)
+    unmetered = task.unmetered or not seen_by_gate
+    return replace(heard(task), answer=answer, answers=task.answers + 1, unmetered=unmetered)
 
 
 def retries_restored(task: TaskState) -> TaskState:
@@ -49,6 +50,10 @@ def judged(task: TaskState, verdict: str) -> TaskState:
 
 def repair_asked(task: TaskState, feedback: str) -> TaskState:
     return replace(with_message(task, MessageKind.FAILED_CHECK, feedback), repairs=task.repairs + 1)
+
+
+def refused(task: TaskState) -> TaskState:
+    return replace(task, was_refused=True)
 
 
 def permission_asked(task: TaskState, action: str) -> TaskState:
