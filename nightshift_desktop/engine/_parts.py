@@ -89,7 +89,7 @@ class Parts:
         self.orders = Orders(
             self.intake, self.attachments, self.agents, self.look_ahead, self.chores, self.address, events
         )
-        self.routines = Routines(config, database, self.orders, events)
+        self.routines = Routines(config, database, store, self.orders, events)
         self.projects = Projects(config, database)
         self.notices = Notices(home)
         self.forecaster = Forecaster(

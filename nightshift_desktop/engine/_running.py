@@ -71,7 +71,7 @@ class RunningEngine:
         self._scheduler = Scheduler(self.wake, self._heartbeat, self._tick)
         self._scheduler.follow(parts.config.settings)
         parts.events.subscribe(self._on_event)
-        parts.events.subscribe(Herald(parts.notices, parts.overview, parts.reports, parts.chores).hear)
+        parts.events.subscribe(Herald(parts.notices, parts.overview, parts.agents, parts.chores).hear)
         parts.chores.start("damage", asyncio.to_thread(parts.database.verify))
         if locale := locale_of(os.environ):
             parts.chores.start(

@@ -1360,6 +1360,10 @@
         <translation>它的资费没有低谷时段。请立即运行，或修改资费。</translation>
     </message>
     <message>
+        <source>Its tasks go on when it is back. Check the network and your account.</source>
+        <translation>它恢复后任务会继续。请检查网络和你的账户。</translation>
+    </message>
+    <message>
         <source>Its tasks have waited for {length}.</source>
         <translation>它的任务已等待 {length}。</translation>
     </message>
@@ -1646,6 +1650,14 @@
     <message>
         <source>Nightshift&apos;s own data</source>
         <translation>Nightshift 自己的数据</translation>
+    </message>
+    <message>
+        <source>Nightshift: a task has a question</source>
+        <translation>Nightshift：有任务向你提问</translation>
+    </message>
+    <message>
+        <source>Nightshift: tasks are waiting</source>
+        <translation>Nightshift：任务正在等待</translation>
     </message>
     <message>
         <source>No branch here is ready to accept.</source>
@@ -2646,6 +2658,10 @@
     <message>
         <source>Settings…</source>
         <translation>设置…</translation>
+    </message>
+    <message>
+        <source>Shell task {id}</source>
+        <translation>Shell 任务 {id}</translation>
     </message>
     <message>
         <source>Shorten it.</source>

@@ -5,11 +5,14 @@ import sys
 import keyring
 import pytest
 
+from nightshift_desktop.api.server import running
+from nightshift_desktop.demo.provider import Trouble
 from nightshift_desktop.engine._evening import notices
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.system._notices.addresses import AddressBook
-from nightshift_desktop.system._notices.courier import Notice
+from nightshift_desktop.system._notices.courier import Notice, Receipt
 from tests.support.app import cli
+from tests.support.engine import soon
 from tests.support.phone import SECRET
 from tests.support.waiting import eventually
 
@@ -81,3 +84,31 @@ def test_under_serve_a_notice_arrives_and_one_that_hangs_holds_up_no_task(
     phone.statuses = [403]
     assert "did not arrive" in cli("notify", "test", expect=1).stdout
     assert not files_with_the_secret(home)
+
+
+def test_a_question_the_summary_and_an_outage_are_told_with_titles_and_no_code(
+    home, config, provider, folder, monkeypatch
+):
+    sent = []
+
+    async def carry(urls, notice):
+        sent.append(f"{notice.title}\n{notice.body}")
+        return [Receipt("ok")]
+
+    monkeypatch.setenv("NIGHTSHIFT_NOTIFY", "json://127.0.0.1/never-called")
+    monkeypatch.setattr(notices, "carry", carry)
+
+    async def night():
+        async with running(home) as service:
+            order = {"target": {"cwd": str(folder)}}
+            await service.enqueue(order | {"prompt": "Ask @all\n@say Is it `secret_code()` or not?"})
+            await soon(lambda: len(sent) == 2)
+            provider.trouble = Trouble(503)
+            await service.enqueue(order | {"prompt": "Wait"})
+            await soon(lambda: len(sent) == 3)
+
+    asyncio.run(night())
+    question, summary, outage = sent
+    assert question == "Nightshift: a task has a question\nAsk @\u200ball"
+    assert summary.startswith("Nightshift: 1 question") and summary.endswith("all (asks a question)")
+    assert "deepseek has been busy or down since" in outage

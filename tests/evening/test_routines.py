@@ -5,16 +5,18 @@ import pytest
 from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.app import cli, cli_json
+from tests.support.branch_bench import BranchBench
+from tests.support.repositories import git
 
 
 class Evenings:
     """A nightly routine that began on Monday 19 October, and the clock."""
 
-    def __init__(self, bench, folder, berlin):
+    def __init__(self, bench, folder, berlin, **order):
         self.bench = bench
         self._berlin = berlin
         self.routines = bench.service.routines
-        self.id = bench.ask("task", bench.add("Lint", folder, every="night", maxCost=2))["routine"]
+        self.id = bench.ask("task", bench.add("Lint", folder, every="night", maxCost=2, **order))["routine"]
 
     def on(self, moment):
         """The tasks that wait once the app has looked, twice, at that time."""
@@ -113,3 +115,21 @@ def test_a_ready_made_chore_from_the_terminal_keeps_its_variables_to_itself(benc
     shown = cli("routines", "pause", task["routine"]).stdout
     assert "Mend the linter's findings" in shown and "Every Mon, Thu  ·  paused" in shown
     assert "hush-hush" not in str(asyncio.run(bench.service.routines.all()))
+
+
+def test_on_branches_it_keeps_its_base_and_a_run_that_changed_nothing_needs_no_review(
+    berlin, home, config, folder
+):
+    git(folder, "init", "--initial-branch", "main")
+    git(folder, "-c", "user.name=A", "-c", "user.email=a@b.test", "commit", "--allow-empty", "-m", "First")
+    bench = BranchBench(home, folder)
+    evenings = Evenings(bench, folder, berlin, delivery="branch", check=["true"])
+    quiet = bench.play(evenings.view["lastTaskId"], {})
+    git(folder, "switch", "--create", "experiment")
+
+    [second] = evenings.on("20 18:00")
+    assert (second["delivery"]["base"], bench.task(quiet)["review"]) == ("main", "accepted")
+    bench.play(second["id"], {"mended.txt": "yes"})
+    assert evenings.on("21 18:00") == []
+    bench.decide("discard", second["id"])
+    assert len(evenings.on("22 18:00")) == 1

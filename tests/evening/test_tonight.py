@@ -9,6 +9,7 @@ from nightshift_desktop.store.tables import Task, to_pico
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.app import cli
 from tests.support.engine import reaches
+from tests.support.repositories import git
 
 
 @pytest.fixture
@@ -136,4 +137,19 @@ def test_tasks_start_only_in_the_user_s_hours_unless_run_now(berlin, home, confi
             assert (await reaches(service, waits["id"], "done"))["startedAt"] >= bedtime * 1000
 
     bedtime = berlin("2026-10-19 23:00")
+    asyncio.run(evening())
+
+
+def test_a_set_up_that_failed_is_named_with_the_tasks_that_share_it(home, config, folder):
+    git(folder, "init")
+    git(folder, "-c", "user.name=A", "-c", "user.email=a@b.test", "commit", "--allow-empty", "-m", "First")
+
+    async def evening():
+        async with running(home) as service:
+            order = {"prompt": "true", "agent": "shell", "setup": "exit 3", "target": {"cwd": str(folder)}}
+            blocked = await service.enqueue(order)
+            await reaches(service, blocked["id"], "blocked")
+            waiting = await service.enqueue(order | {"notBefore": "in 2h"})
+            assert found(await service.tonight())["setup"]["taskIds"] == [blocked["id"], waiting["id"]]
+
     asyncio.run(evening())

@@ -12,6 +12,7 @@ import pytest
 
 from tests.support.config import KEY
 from tests.support.desktop import XDesktop
+from tests.support.phone import Phone
 from tests.support.waiting import eventually
 
 SPEC = Path(__file__).parents[2] / "packaging" / "pyinstaller.spec"
@@ -62,6 +63,10 @@ def test_the_frozen_build_works_a_night_by_itself(bundle, stopped_app, config, f
         eventually(lambda: "Saved ¥0.0396" in dict(desktop.notifications()))
         assert "Saved ¥0.0396" in cli("report", "--format", "html")
         assert "agent.env" in cli("diff", task_id)
+        with Phone() as phone:
+            cli("notify", "add", stdin=phone.url)
+            cli("notify", "test")
+        assert len(phone.notices) == 1
         assert app.stop() == 0
         assert "Traceback" not in app.process.stderr.read()
 

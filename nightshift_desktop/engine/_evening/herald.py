@@ -1,42 +1,78 @@
 """Decides which events are worth a notice away from the desk, and words them. No code goes into one."""
 
-from collections.abc import Awaitable, Callable
+import re
+from collections.abc import Callable
 from contextlib import suppress
 
+from nightshift_desktop._morning_words import morning_headline
+from nightshift_desktop._provider_words import outage_in_brief
+from nightshift_desktop._shapes import TaskView
+from nightshift_desktop.engine._base import threads
+from nightshift_desktop.engine._base.agents import Agents
 from nightshift_desktop.engine._base.chores import Chores
 from nightshift_desktop.engine._evening.notices import Notices
-from nightshift_desktop.engine._review.reports import Reports
 from nightshift_desktop.engine._views.overview import Overview
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.errors import NotFound
 from nightshift_desktop.language import tr
 from nightshift_desktop.system._notices.courier import Notice
-from nightshift_desktop.wording import cost_of
+from nightshift_desktop.tasks._results import TaskResult
+from nightshift_desktop.wording import standing
 
-_Wording = Callable[[str], Awaitable[Notice | None]]
+_TITLES_LISTED = 10
+
+_Wording = Callable[[str], Notice | None]
 
 
 class Herald:
     """Listens in the running app. Sending is a chore, so it holds up nothing."""
 
-    def __init__(self, notices: Notices, overview: Overview, reports: Reports, chores: Chores) -> None:
+    def __init__(self, notices: Notices, overview: Overview, agents: Agents, chores: Chores) -> None:
         self._notices = notices
         self._overview = overview
-        self._reports = reports
+        self._agents = agents
         self._chores = chores
+        self._wordings: dict[Topic, _Wording] = {
+            Topic.REPORT: self._summary,
+            Topic.ATTENTION: self._question,
+            Topic.PROVIDER: self._outage,
+        }
 
     def hear(self, event: Event) -> None:
-        wordings: dict[Topic, _Wording] = {Topic.REPORT: self._summary}
-        if event.topic in wordings and event.subject:
-            self._chores.start("notice", self._announce(wordings[event.topic], event.subject))
+        if event.topic in self._wordings and event.subject:
+            self._chores.start("notice", self._announce(self._wordings[event.topic], event.subject))
 
     async def _announce(self, wording: _Wording, subject: str) -> None:
         # What has gone again before it could be read needs no notice.
         with suppress(NotFound):
-            if await self._notices.addresses() and (notice := await wording(subject)):
+            if await self._notices.addresses() and (notice := await threads.reading.run(wording, subject)):
                 await self._notices.send(notice)
 
-    async def _summary(self, date: str) -> Notice:
-        report = await self._reports.report(date)
-        text = tr("Tasks done: {done} of {total}, for {cost}.")
-        return Notice("Nightshift", text.format(**report["tasks"], cost=cost_of(report)))
+    def _summary(self, date: str) -> Notice | None:
+        morning = self._overview.morning([])
+        tasks = morning["tasks"]
+        if not tasks:
+            return None
+        lines = [f"{self._title(task)} ({standing(task)})" for task in tasks[:_TITLES_LISTED]]
+        if len(tasks) > _TITLES_LISTED:
+            lines.append(tr("and {count} more").format(count=len(tasks) - _TITLES_LISTED))
+        return Notice(f"Nightshift: {morning_headline(morning)}", "\n".join(lines))
+
+    def _question(self, task_id: str) -> Notice | None:
+        """The question itself stays here, since it may well quote code."""
+        task = self._overview.task(task_id)
+        if task["result"] != TaskResult.QUESTION:
+            return None
+        return Notice(tr("Nightshift: a task has a question"), self._title(task))
+
+    def _outage(self, provider: str) -> Notice | None:
+        for one in self._overview.state(history=0)["providers"]:
+            if one["provider"] == provider and one["outage"]:
+                return Notice(tr("Nightshift: tasks are waiting"), outage_in_brief(one["outage"]))
+        return None
+
+    def _title(self, task: TaskView) -> str:
+        if not self._agents.converses(task["agent"]):
+            return tr("Shell task {id}").format(id=task["id"])
+        # In a chat, "@everyone" or "<!channel>" in a title would wake a whole team.
+        return re.sub(r"@|<(?=[!#])", "\\g<0>\u200b", task["title"])

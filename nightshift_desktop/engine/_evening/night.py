@@ -87,6 +87,7 @@ def _lasting_waits(queue: list[Task], picture: Picture) -> dict[str, Wait]:
         now=float("inf"),
         openings={},
         own_starts={},
+        downtimes={},
         queue_paused_at=None,
         daily_budget_spent=False,
         app_running=True,

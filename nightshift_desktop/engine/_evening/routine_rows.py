@@ -9,12 +9,14 @@ from sqlmodel import Session, col, select
 from nightshift_desktop._shapes import RoutineView, SkippedRun
 from nightshift_desktop._stored_words import translated
 from nightshift_desktop.engine._queue.order import Order
+from nightshift_desktop.engine._views.tasks import needs_attention
 from nightshift_desktop.engine._views.values import ms
 from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.language import tr
 from nightshift_desktop.store.tables import Json, Routine, Task
 from nightshift_desktop.tasks._branch import Review, branch_of, title_of
 from nightshift_desktop.tasks._periods import Rhythm
+from nightshift_desktop.tasks._results import TaskResult
 from nightshift_desktop.tasks.states import FINISHED, Status
 from nightshift_desktop.text import headline
 
@@ -53,13 +55,17 @@ def rhythm_of(routine: Routine) -> Rhythm:
     return Rhythm(routine.every, date.fromisoformat(routine.first_period))
 
 
-def obstacle_to(session: Session, routine: Routine) -> dict[str, Any] | None:
-    """Why a run would be skipped now, as it is stored."""
-    undecided = select(Task).where(Task.routine_id == routine.id, Task.review == Review.PENDING)
-    for task in session.exec(undecided):
+def undecided_runs(session: Session, routine: Routine) -> list[Task]:
+    query = select(Task).where(Task.routine_id == routine.id, Task.review == Review.PENDING)
+    return list(session.exec(query))
+
+
+def obstacle_among(runs: list[Task]) -> dict[str, Any] | None:
+    """Why these undecided runs make the next one be skipped, as it is stored."""
+    for task in runs:
         if task.status not in FINISHED:
             return {"code": _UNFINISHED, "detail": task.id}
-        if _awaits_review(task):
+        if task.status != Status.DONE or task.result != TaskResult.NO_CHANGE or needs_attention(task):
             return {"code": _UNREVIEWED, "detail": task.id}
     return None
 
@@ -82,11 +88,6 @@ def routine_view(routine: Routine, currency: str) -> RoutineView:
         "skipped": _skipped(routine.skipped) if routine.skipped else None,
         "order": order,
     }
-
-
-def _awaits_review(task: Task) -> bool:
-    changed_nothing = task.branch is not None and branch_of(task).files == 0
-    return not (task.status == Status.DONE and changed_nothing)
 
 
 def _skipped(stored: Json) -> SkippedRun:

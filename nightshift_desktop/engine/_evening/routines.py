@@ -16,20 +16,25 @@ from nightshift_desktop.engine._evening.orders import Orders
 from nightshift_desktop.engine._evening.routine_rows import (
     CANNOT_BE_QUEUED,
     find_routine,
-    obstacle_to,
+    obstacle_among,
     rhythm_of,
     routine_view,
     standing_order,
+    undecided_runs,
 )
 from nightshift_desktop.engine._queue.order import Order
 from nightshift_desktop.engine.events import Events, Topic
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import in_english, tr
 from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Routine, Task
 from nightshift_desktop.tasks._chores import chores
+from nightshift_desktop.tasks._lifecycle import reviewing
 from nightshift_desktop.tasks._periods import evening_of, read_every
+from nightshift_desktop.tasks._results import TaskResult
+from nightshift_desktop.tasks._state import TaskState
 
 # Travelling west, or a clock that is corrected, moves the date back by less than this.
 _CLOCK_WAS_WRONG_DAYS = 2
@@ -45,9 +50,12 @@ class Routines:
     Each change answers with all the routines. An id may be shortened to any unique start.
     """
 
-    def __init__(self, config: ConfigFile, database: Database, orders: Orders, events: Events) -> None:
+    def __init__(
+        self, config: ConfigFile, database: Database, store: TaskStore, orders: Orders, events: Events
+    ) -> None:
         self._config = config
         self._database = database
+        self._store = store
         self._orders = orders
         self._events = events
         self._looking = asyncio.Lock()
@@ -147,7 +155,8 @@ class Routines:
             await self._run(routine, period.isoformat())
 
     async def _run(self, routine: Routine, period: str) -> None:
-        if obstacle := await threads.reading.run(self._obstacle, routine):
+        earlier = await threads.reading.run(self._undecided_runs, routine)
+        if obstacle := obstacle_among(earlier):
             await self._note(routine, last_period=period, skipped=obstacle | {"at": time.time()})
             return
         try:
@@ -169,6 +178,9 @@ class Routines:
             task.routine_id = routine.id
             task.environment = routine.environment
         await self._orders.queue(tasks, use_up_period)
+        # They changed nothing. Left in the morning's inbox, one would be added to it every day.
+        for task in earlier:
+            await threads.writing.run(self._store.change, task.id, _superseded)
 
     async def _note(self, routine: Routine, **columns: object) -> None:
         def note() -> None:
@@ -195,9 +207,13 @@ class Routines:
         with self._database.reading() as session:
             return find_routine(session, routine_id)
 
-    def _obstacle(self, routine: Routine) -> dict[str, Any] | None:
+    def _undecided_runs(self, routine: Routine) -> list[Task]:
         with self._database.reading() as session:
-            return obstacle_to(session, routine)
+            return undecided_runs(session, routine)
+
+
+def _superseded(task: TaskState) -> TaskState:
+    return reviewing.accepted(task) if task.result == TaskResult.NO_CHANGE else task
 
 
 def _note_run(routine: Routine, tasks: list[Task]) -> None:

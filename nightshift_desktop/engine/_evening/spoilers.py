@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from nightshift_desktop._provider_words import outage_in_brief
 from nightshift_desktop._shapes import Spoiler
 from nightshift_desktop.engine._base.agents import Agents
 from nightshift_desktop.engine._evening.night import Night
@@ -38,6 +39,10 @@ def of_the_queue(night: Night, picture: Picture, settings: Settings) -> Iterator
         yield certain("app", tr("Nightshift is not running."), remedy)
     if night.tasks and picture.queue_paused_at is not None:
         yield certain("queue", tr("The queue is paused."), tr("Resume it."))
+    for name, downtime in picture.downtimes.items():
+        if waiting := [task for task in night.tasks if task.provider == name]:
+            remedy = tr("Its tasks go on when it is back. Check the network and your account.")
+            yield likely("outage", outage_in_brief(downtime.outage.view(name)), remedy, _ids(waiting))
     if night.never_cheap:
         cause = (
             tr("It is never off-peak in your hours.") if settings.queue.hours else tr("It is never off-peak.")

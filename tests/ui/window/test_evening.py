@@ -4,9 +4,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from tests.support.phone import SECRET, Phone
+from tests.support.repositories import git
 
 CHORES = [f"Chore number {number}" for number in range(1, 11)]
 
@@ -152,3 +153,25 @@ def test_an_address_is_added_tested_and_removed(stored_keys, desk):
     assert len(phone.notices) == 1 and SECRET in str(stored_keys)
     desk.press("Remove")
     desk.until(lambda: not stored_keys)
+
+
+def test_a_repository_gets_a_branch_until_the_user_chooses_otherwise(peak_desk, folder):
+    desk = peak_desk
+    git(folder, "init", "--initial-branch", "main")
+    git(folder, "-c", "user.name=A", "-c", "user.email=a@b.test", "commit", "--allow-empty", "-m", "First")
+    desk.window.compose("First", folder)
+    desk.press("Add to queue")
+    [first] = queue_of(desk, 1)
+    assert desk.call(lambda service: service.projects.usual_terms(str(folder))) == {"delivery": "branch"}
+
+    git(folder, "switch", "--create", "experiment")
+    desk.window.edit_task(first["id"])
+    desk.press("Save")
+    desk.shown(QAbstractButton, "Add to queue")
+    desk.window.compose("Second")
+    desk.field("Where it works").choose("in-place")
+    desk.press("Add to queue")
+    deliveries = [(task["delivery"]["mode"], task["delivery"]["base"]) for task in queue_of(desk, 2)]
+    assert deliveries == [("branch", "main"), ("in-place", None)]
+    desk.until(lambda: not desk.page.composer.prompt.toPlainText())
+    assert desk.call(lambda service: service.projects.of(str(folder)))["delivery"] == "in-place"
