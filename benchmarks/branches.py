@@ -9,12 +9,13 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.scratch import milliseconds
+from benchmarks.scratch import milliseconds, scratch_app
 from benchmarks.snapshots import USUAL_FILES, _source_tree
 from benchmarks.table import Row, show
 from nightshift_desktop._branches.private_copy import CopyState, PrivateCopy
 from nightshift_desktop._branches.repository import Repository
-from tests.support.repositories import git, new_repository
+from tests.support.app import cli
+from tests.support.repositories import commit, git, new_repository
 
 DEPENDENCY_FILES = 30_000
 ROUNDS = 3
@@ -30,6 +31,7 @@ def rows() -> Iterator[Row]:
         git(folder, "-c", "gc.auto=0", "commit", "--quiet", "--message=Sources")
         git(folder, "gc", "--quiet")
         yield _copy_row("A private copy of 10,000 files, beside `git worktree add`", folder, 1.5)
+        yield _accept_row(folder)
         _source_tree(folder / "node_modules", DEPENDENCY_FILES)
         yield _copy_row("The same with 30,000 files of dependencies, beside that and `cp -a`", folder, 1.2)
 
@@ -44,6 +46,26 @@ def _copy_row(what: str, folder: Path, target: float) -> Row:
             shutil.rmtree(place)
         git(folder, "worktree", "prune")
     return Row(what, median(times[0]), median(times[1]), target=target)
+
+
+def _accept_row(folder: Path) -> Row:
+    """The whole command, with the app running. The base has moved, so each commit has to be made again."""
+    with scratch_app() as (app, _):
+        app.start()
+        names = [f"new{number}" for number in range(2 * ROUNDS)]
+        tasks = [app.run(f"echo > {name}", agent="shell", cwd=folder, delivery="branch") for name in names]
+        commit(folder, {"moved": ""})
+        ours = [milliseconds(partial(cli, "accept", task["id"])) for task in tasks[:ROUNDS]]
+        by_hand = [
+            milliseconds(partial(_by_hand, folder, task["delivery"]["branch"])) for task in tasks[ROUNDS:]
+        ]
+    baseline = median(by_hand) / 1000
+    return Row("`accept`, beside the same in git", median(ours) / 1000, baseline, limit=baseline + 0.3)
+
+
+def _by_hand(folder: Path, branch: str) -> None:
+    git(folder, "cherry-pick", branch)
+    git(folder, "branch", "--delete", "--force", branch)
 
 
 def _private_copy(folder: Path, place: Path) -> None:

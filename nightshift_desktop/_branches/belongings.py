@@ -4,9 +4,11 @@ import os
 import shutil
 import stat
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +42,12 @@ class Belonging:
 
 
 def find_belongings(repository: Repository, patterns: Sequence[str], subfolder: str = "") -> list[Belonging]:
+    """With their sizes and links, which takes a walk through each."""
+    paths = paths_to_bring(repository, patterns, subfolder)
+    return [_measured(path, (repository.root / path).resolve()) for path in paths]
+
+
+def paths_to_bring(repository: Repository, patterns: Sequence[str], subfolder: str = "") -> list[str]:
     """Installed dependencies, and what .worktreeinclude or the patterns name.
 
     The patterns are as in a .gitignore in `subfolder`.
@@ -50,7 +58,7 @@ def find_belongings(repository: Repository, patterns: Sequence[str], subfolder: 
         wishes.append(("", _spec(read_text_file(root / INCLUDE_FILE, MAX_INCLUDE_BYTES).splitlines())))
     untracked = repository.git.fields("ls-files", "--others", "--directory", "-z")
     paths = [path for entry in untracked for path in _wanted(root, entry.rstrip("/"), wishes)]
-    return [_measured(path, (root / path).resolve()) for path in paths if (root / path).exists()]
+    return [path for path in paths if (root / path).exists()]
 
 
 def pack(belongings: Sequence[Belonging], repository: Repository, crate: Path) -> None:
@@ -79,8 +87,13 @@ def unpack(belongings: Sequence[Belonging], repository: Repository, crate: Path,
     return [one.path for one in fresh]
 
 
-def links_outside(belongings: Sequence[Belonging], repository: Repository) -> list[str]:
+def links_outside(paths: Sequence[str], repository: Repository) -> list[str]:
     """The links through which a copy could still change the user's files, as `npm link` makes."""
+    sources = {path: (repository.root / path).resolve() for path in paths}
+    minute = time.monotonic() // 60
+    belongings = [
+        _lately(path, source, source.stat().st_mtime_ns, minute) for path, source in sources.items()
+    ]
     inside = [repository.root, *(one.source for one in belongings)]
     found = []
     for one in belongings:
@@ -116,6 +129,12 @@ def _wanted(root: Path, path: str, wishes: Sequence[tuple[str, "GitIgnoreSpec"]]
     elif wishes and is_folder and not place.is_symlink() and not (place / ".git").exists():
         for name in os.listdir(place) if os.access(place, os.R_OK) else ():
             yield from _wanted(root, f"{path}/{name}", wishes)
+
+
+@lru_cache(maxsize=64)
+def _lately(path: str, source: Path, _written_at: int, _minute: float) -> Belonging:
+    """A list of 200 tasks is not worth 200 walks through node_modules."""
+    return _measured(path, source)
 
 
 def _measured(path: str, source: Path) -> Belonging:

@@ -138,6 +138,10 @@ def _commit_all(
     # History that the agent rewrote or left is not the user's branch any more; the files are what count.
     commit = head if head and git.is_ancestor(start, head) else start
     merging = git.commit_at("MERGE_HEAD")
+    new_start = copy.state.new_start if root == copy.root else None
+    if head and new_start and git.is_ancestor(new_start, head):
+        # The agent may have rebased, in place of ending the merge.
+        merging = merging or new_start
     if merging and not git.is_ancestor(merging, commit):
         commit = new_commit(git, tree, [commit, merging], message)
     elif tree != git.tree_of(commit):

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from nightshift_desktop._branches import clone
-from nightshift_desktop._branches.belongings import BLOCK_BYTES, find_belongings, pack, unpack
+from nightshift_desktop._branches.belongings import BLOCK_BYTES, find_belongings, pack, paths_to_bring, unpack
 from nightshift_desktop._branches.commits import merge, named, new_commit, scratch_index
 from nightshift_desktop._branches.git import LONG_TIME_LIMIT_S, Git, without_git_locations
 from nightshift_desktop._branches.relocation import (
@@ -51,6 +51,8 @@ class CopyState:
     """Never committed."""
     new_start: str | None = None
     """The commit that is being merged in to bring the work up to date."""
+    marked_tree: str | None = None
+    """The files as that merge left them, if it left conflicts."""
 
 
 class PrivateCopy:
@@ -215,8 +217,7 @@ def carry_edits(
     repository.require_calm()
     git = repository.as_user
     head = git.text("rev-parse", "HEAD")
-    belongings = find_belongings(repository, patterns, subfolder)
-    brought = [f":(top,literal,exclude){one.path}" for one in belongings]
+    brought = [f":(top,literal,exclude){path}" for path in paths_to_bring(repository, patterns, subfolder)]
     with scratch_index(git, like_own=True) as scratch:
         new = scratch.run("ls-files", "--others", "--exclude-standard", "-z", "--", ".", *brought).stdout
         scratch.run("add", "--update", limit_s=LONG_TIME_LIMIT_S)

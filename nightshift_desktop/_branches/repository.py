@@ -6,7 +6,7 @@ import time
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -17,6 +17,7 @@ from nightshift_desktop._branches.git import Git, GitError
 from nightshift_desktop.errors import BadInput, WrongState
 from nightshift_desktop.language import tr
 from nightshift_desktop.system.environment import child_environment
+from nightshift_desktop.system.processes import MARK
 from nightshift_desktop.text import headline
 
 HEADS = "refs/heads/"
@@ -68,6 +69,10 @@ class Repository:
         if not (root / ".git").exists():
             raise _moved(root)
         return cls.find(root, environment)
+
+    def marked(self, mark: str) -> "Repository":
+        """Its git commands carry the mark, by which they are found and ended after a crash."""
+        return replace(self, git=self.git.with_variables(**{MARK: mark}))
 
     @property
     def main_root(self) -> Path:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from nightshift_desktop._branches import clone
-from nightshift_desktop._branches.belongings import Belonging, find_belongings, links_outside
+from nightshift_desktop._branches.belongings import links_outside, paths_to_bring
 from nightshift_desktop._branches.commits import named
 from nightshift_desktop._branches.relocation import active_environment
 from nightshift_desktop._branches.repository import HEADS, Repository
@@ -36,18 +36,17 @@ def warnings(
     with_changes: bool = False,
 ) -> list[str]:
     """What a copy would lack, and the ways in which it would still reach the user's own files."""
-    belongings = find_belongings(repository, patterns, subfolder)
+    brought = paths_to_bring(repository, patterns, subfolder)
     return [
-        *_left_behind(repository, subfolder, belongings, with_changes),
+        *_left_behind(repository, subfolder, brought, with_changes),
         *_missing_submodules(repository, base),
-        *_ways_back(repository, base, belongings, commands, variables or {}),
+        *_ways_back(repository, base, brought, commands, variables or {}),
     ]
 
 
 def _left_behind(
-    repository: Repository, subfolder: str, belongings: Sequence[Belonging], with_changes: bool
+    repository: Repository, subfolder: str, brought: Sequence[str], with_changes: bool
 ) -> Iterator[str]:
-    brought = {one.path for one in belongings}
     # A task takes its contract along when it is added.
     present = {*brought, Path(subfolder, "nightshift.toml").as_posix()}
     edits = [path for path in repository.uncommitted() if path.rstrip("/") not in present]
@@ -74,11 +73,11 @@ def _missing_submodules(repository: Repository, base: str) -> Iterator[str]:
 def _ways_back(
     repository: Repository,
     base: str,
-    belongings: Sequence[Belonging],
+    brought: Sequence[str],
     commands: Sequence[str],
     variables: Mapping[str, str],
 ) -> Iterator[str]:
-    if links := [*_tracked_links_out(repository, base), *links_outside(belongings, repository)]:
+    if links := [*_tracked_links_out(repository, base), *links_outside(brought, repository)]:
         message = tr("These links lead out of the copy, so what is behind them is not private: {files}.")
         yield message.format(files=named(links))
     active = active_environment(variables)

@@ -1372,6 +1372,10 @@
         <translation>它的任务不受损失，恢复后会自动继续。</translation>
     </message>
     <message>
+        <source>Its work is not on a branch yet. It is safe in {folder}.</source>
+        <translation>它的工作还没有放到分支上，但安全地保存在 {folder}。</translation>
+    </message>
+    <message>
         <source>Keep changes</source>
         <translation>保留改动</translation>
     </message>
@@ -4413,7 +4417,7 @@
     </message>
     <message>
         <source>renamed</source>
-        <translation>重命名</translation>
+        <translation>已重命名</translation>
     </message>
     <message>
         <source>restore: {path}</source>

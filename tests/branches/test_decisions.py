@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from nightshift_desktop.errors import BadInput, WrongState
+from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.repositories import commit, files_changed, git, subjects, write
 
 NOT_BOTH = "! test -f tea.txt -a -f coffee.txt"
@@ -51,7 +52,10 @@ def test_a_conflicting_task_is_brought_up_to_date_by_its_agent(project, bench):
     assert together(bench)["conflicts"] == [{"task": second, "with": [first], "files": ["notes.txt"]}]
     assert bench.decide("update", second)["status"] == "queued"
     assert "Resolve every conflict" in bench.next_words(second)
-    assert bench.task(bench.play(second, {}))["status"] == "failed"
+    untouched = bench.task(second)["delivery"]["commit"]
+    assert bench.task(bench.play(second, {}))["delivery"]["commit"] == untouched
+    bench.ask("retry", second)
+    assert bench.task(bench.play(second, {"tried.txt": ""}))["status"] == "failed"
     with pytest.raises(WrongState, match="conflict markers"):
         bench.decide("accept", second)
     bench.ask("reply", second, "Remove the markers")
@@ -155,3 +159,24 @@ def test_a_pull_request_is_shown_before_anything_is_pushed(project, bench, tmp_p
     assert git(tmp_path / "remote.git", "branch", "--list", "nightshift/*") == ""
     assert bench.decide("pr", task_id, yes=True)["url"] == "https://example.org/o/r/pull/7"
     assert subjects(tmp_path / "remote.git", "nightshift/new") == ["Start", "New"]
+
+
+def test_undoing_work_in_place_leaves_a_branch_that_came_meanwhile(project, bench):
+    in_place = bench.queue("In place", delivery="in-place")
+    attempt_id = bench.claim(in_place)
+    workspace = bench.workspace(in_place)
+    workspace.begin()
+    commit(project.root, {"in-place.txt": ""})
+    on_branch = bench.run("On a branch", {"new.txt": ""})
+    bench.end(in_place, attempt_id, workspace=workspace)
+    bench.ask("rollback", in_place, yes=True)
+    assert not (project.root / "in-place.txt").exists()
+    assert bench.task(on_branch)["review"] == "pending"
+    bench.decide("accept", on_branch)
+    assert subjects(project.root, "main") == ["Start", "On a branch"]
+
+
+def test_deciding_about_a_blocked_task_ends_it(bench):
+    task_id = bench.run("Half", {"half.txt": ""}, Outcome.BUDGET_SPENT)
+    bench.decide("discard", task_id)
+    assert (bench.task(task_id)["status"], bench.task(task_id)["needsAttention"]) == ("cancelled", False)

@@ -74,7 +74,7 @@ class Sweeper:
         workspace = self._workspaces.on_branch(task)
         with workspace.alone(), in_english():
             workspace.finish_if_left_open()
-        return True
+        return not (self._records.home.copies / task_id).exists()
 
     def _remove_if_abandoned(self, name: str) -> None:
         holder = self._records.home.copies / name
@@ -82,7 +82,7 @@ class Sweeper:
         if lock.take():
             end_marked(name)
             remove_copy(holder)
-            lock.release()
+            lock.discard()
 
     def _remove_if_decided(self, name: str) -> None:
         """One that the user has edited is theirs now, and stays."""

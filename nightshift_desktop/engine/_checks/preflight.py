@@ -1,6 +1,7 @@
 """Preflight: the contract's own checks, and those that need an agent, a key or the queue's history."""
 
 import asyncio
+from pathlib import Path
 
 from sqlmodel import select
 
@@ -56,7 +57,7 @@ class Preflight:
 
         budget_left = contract.budget.cost and contract.budget.cost - from_pico(task.cost if task else 0)
         findings.append(await check_balance(provider, key, budget_left, settings.currency))
-        if contract.checks:
+        if contract.checks and not _has_no_copy_yet(run, task):
             if runner is None:
                 runner = Runner(run.folder, await asyncio.to_thread(self._environment, task, key))
             findings += [await preflight.check_outside(check, runner) for check in contract.checks]
@@ -72,13 +73,14 @@ class Preflight:
         findings = [
             # Only a valid contract gets this far.
             Finding("contract", CheckResult.OK),
-            preflight.check_snapshot(store, run.folder, run.contract),
             preflight.check_commands(run.guard, run.folder, run.contract, shell),
             preflight.check_context(task.prompt if task else "", run.folder, run.contract),
         ]
+        if not _has_no_copy_yet(run, task):
+            findings.insert(1, preflight.check_snapshot(store, run.folder, run.contract))
         if task is not None:
             findings.append(self._of_history(task))
-            findings.append(preflight.check_extensions(run.folder, task.instructions))
+            findings.append(preflight.check_extensions(Path(task.folder), task.instructions))
         return findings
 
     def _of_history(self, task: Task) -> Finding:
@@ -89,3 +91,8 @@ class Preflight:
             detail = tr("The same task has already failed in this folder, as {id}.").format(id=earlier)
             return Finding("history", CheckResult.ATTENTION, detail)
         return Finding("history", CheckResult.OK)
+
+
+def _has_no_copy_yet(run: Run, task: Task | None) -> bool:
+    """Then the folder is the user's checkout, where a branch task runs nothing and takes no snapshot."""
+    return task is not None and task.workdir is not None and run.folder == Path(task.folder)

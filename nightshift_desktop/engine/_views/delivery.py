@@ -6,7 +6,7 @@ from nightshift_desktop._stored_words import translated
 from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks._branch import branch_of
+from nightshift_desktop.tasks._branch import Review, branch_of
 
 
 def delivery_of(task: Task) -> DeliveryView:
@@ -37,6 +37,10 @@ def delivery_warnings(task: Task) -> list[str]:
     if branch.needs_edits and branch.has_work:
         warnings.append(
             tr("The work needs your uncommitted edits, so they are on its branch as a WIP commit.")
+        )
+    if task.left_open_at and task.review == Review.PENDING:
+        warnings.append(
+            tr("Its work is not on a branch yet. It is safe in {folder}.").format(folder=task.workdir)
         )
     if branch.stranded and not branch.is_gone:
         message = tr("Its copy stays in {folder}, because a branch cannot hold: {names}.")

@@ -41,7 +41,7 @@ class Workspaces:
         """Lets go of a branch task's commits and its copy, before it leaves the history. Blocks."""
         with suppress(NightshiftError):
             self.branch_records.repository(task).unpin(task.id)
-        self.on_branch(task).remove_copy()
+        self.on_branch(task).remove_for_good()
 
     def forget(self, run_ids: list[str]) -> None:
         """Drops what was kept to undo these runs. Blocks."""

@@ -51,6 +51,12 @@ class FolderLock:
                 self._note.unlink()
             self._lock.release()
 
+    def discard(self) -> None:
+        """Also removes the lock's file, for a folder that will never be used again."""
+        self.release()
+        with suppress(OSError):
+            os.unlink(self._lock.lock_file)
+
 
 def _lock_of(note: Path) -> FileLock:
     return FileLock(note.with_suffix(".lock"), timeout=0, thread_local=False)

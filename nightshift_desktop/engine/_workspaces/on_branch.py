@@ -60,7 +60,9 @@ class OnBranch(Workspace):
 
     @cached_property
     def _copy(self) -> PrivateCopy:
-        return PrivateCopy(self._records.repository(self._task), self._holder)
+        repository = self._records.repository(self._task)
+        attempt_id = self._task.attempt_id
+        return PrivateCopy(repository.marked(attempt_id) if attempt_id else repository, self._holder)
 
     def try_lock(self) -> bool:
         return self._lock.take()
@@ -80,7 +82,8 @@ class OnBranch(Workspace):
 
     def prepare(self) -> None:
         self._task = self._records.store.get(self._task.id)
-        if self._copy.is_ready and self.folder.is_dir():
+        if self._copy.is_ready and self._copy.root.is_dir() and not branch_of(self._task).is_gone:
+            self.folder.mkdir(parents=True, exist_ok=True)
             self._copy.mend()
         else:
             self._task = opening.make_copy(self._records, self._task, self._copy)
@@ -187,14 +190,22 @@ class OnBranch(Workspace):
         return {**plan, "done": True}, False
 
     def remove_copy(self) -> None:
-        from nightshift_desktop.snapshots.history import forget
+        from nightshift_desktop.snapshots.store import store_path
 
-        if self._holder.exists():
-            remove_copy(self._holder)
-            forget(self._records.home.snapshots, [self._task.id])
+        remove_copy(self._holder)
+        # No other work has snapshots of this folder, so their whole store goes.
+        store = store_path(self._records.home.snapshots, self.folder.resolve())
+        for file in store.parent.glob(f"{store.stem}.*"):
+            file.unlink(missing_ok=True)
+
+    def remove_for_good(self) -> None:
+        self.remove_copy()
+        self._lock.discard()
 
     def _deliver(self) -> None:
         self._task = self._records.store.get(self._task.id)
+        if not self._holder.exists():
+            return
         if is_ready(self._holder) and not branch_of(self._task).is_gone:
             self._task = closing.deliver_copy(self._records, self._task, self._copy)
             if branch_of(self._task).stranded:

@@ -6,6 +6,7 @@ from typing import Any
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.language import tr
 from nightshift_desktop.tasks._branch import Review, branch_of
+from nightshift_desktop.tasks._lifecycle import orders
 from nightshift_desktop.tasks._lifecycle.undoing import work_remains, work_undone
 from nightshift_desktop.tasks._state import TaskState
 from nightshift_desktop.tasks.states import STOPPED, Status
@@ -56,4 +57,6 @@ def _decided(task: TaskState, review: Review) -> TaskState:
     """If a reply has queued the task again meanwhile, its new work is still to be reviewed."""
     if task.status not in STOPPED:
         return task
+    if task.status == Status.BLOCKED:
+        task = orders.cancel(task, task.ended_at or 0)
     return replace(task, review=review, seen=True, keeps_folder=False)

@@ -138,7 +138,9 @@ class ScratchCopy:
         self._since = since
         self._may_run = may_run
         self._name = SCRATCH_PREFIX + secrets.token_hex(4)
-        self._copy = PrivateCopy(repository, records.home.copies / self._name, owner="scratch")
+        self._copy = PrivateCopy(
+            repository.marked(self._name), records.home.copies / self._name, owner="scratch"
+        )
         self._lock = FolderLock(records.home, self._copy.holder)
         # One thread, so that removing the copy comes after whatever was under way when it was cancelled.
         self._thread = threads.Threads(self._name, 1)
@@ -199,7 +201,7 @@ class ScratchCopy:
 
     def _remove(self) -> None:
         remove_copy(self._copy.holder)
-        self._lock.release()
+        self._lock.discard()
         if self._commit:
             with suppress(NightshiftError):
                 self._copy.repository.unpin(self._copy.owner)

@@ -1,6 +1,6 @@
 """Puts what is in a task's copy on its branch, and takes a branch away again."""
 
-from nightshift_desktop._branches.delivery import commit_work, deliver, without_carried
+from nightshift_desktop._branches.delivery import commit_work, deliver, tree_now, without_carried
 from nightshift_desktop._branches.private_copy import PrivateCopy
 from nightshift_desktop._branches.repository import Repository
 from nightshift_desktop.engine._workspaces.copies.records import BranchRecords
@@ -17,6 +17,10 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     repository = copy.repository
     state = copy.state
     title = title_of(task.prompt)
+    copy.mend()
+    if state.marked_tree and state.marked_tree == tree_now(copy):
+        # Nobody has worked on the conflicts, so the branch stays as it was, and the update is still to do.
+        return task
     committed = commit_work(copy, commit_message(task))
     commit = committed.commit
     facts: dict[str, object] = {"stranded": committed.stranded, "update_wanted": False}
@@ -24,19 +28,21 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
         alone = None if branch.needs_edits else without_carried(copy, commit, title)
         facts["needs_edits"] = alone is None
         commit = alone or commit
-    is_empty = copy.git.tree_of(commit) == copy.git.tree_of(state.floor) and not state.new_start
+    has_caught_up = state.new_start is not None and copy.git.is_ancestor(state.new_start, commit)
+    is_empty = copy.git.tree_of(commit) == copy.git.tree_of(state.floor) and not has_caught_up
     with records.lock(task):
         if not is_empty:
             delivered = deliver(copy, commit, branch.name or state.branch, title)
             facts |= {
                 "name": delivered.branch,
                 "tip": delivered.commit,
-                "start": state.new_start or branch.start,
+                "start": state.new_start if has_caught_up else branch.start,
             }
         task = records.record_work(task, repository, **facts)
     if committed.stranded:
         state.floor = commit if state.carried is None else state.floor
         state.new_start = None
+        state.marked_tree = None
         copy.mark_ready()
     return task
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from nightshift_desktop._branches.commits import Conflict, put_on
-from nightshift_desktop._branches.delivery import start_update
+from nightshift_desktop._branches.delivery import start_update, tree_now
 from nightshift_desktop._branches.joint import start_of
 from nightshift_desktop._branches.private_copy import CopyState, PrivateCopy, carry_edits
 from nightshift_desktop._branches.repository import Repository
@@ -39,6 +39,7 @@ def catch_up(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     """Merges the base, and the tasks that this one now builds on, into the copy. Blocks."""
     target = _foundation(records, task, copy.repository)
     copy.state.new_start, conflicted = start_update(copy, whole_work(task).start, target)
+    copy.state.marked_tree = tree_now(copy) if conflicted else None
     return records.note(task, conflicted=conflicted)
 
 
