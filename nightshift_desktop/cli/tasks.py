@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nightshift_desktop.cli import client
+from nightshift_desktop.cli._added import show_terms
 from nightshift_desktop.cli._completion import files, folders, task_ids
 from nightshift_desktop.cli._prompts import given_prompt
 from nightshift_desktop.cli._terminal import env_option, from_terminal
@@ -107,6 +108,7 @@ def add(
     else:
         for task in added["tasks"]:
             show_task(task)
+        show_terms(added["tasks"])
     warnings = [warning for task in added["tasks"] for warning in task["warnings"]]
     for warning in dict.fromkeys(warnings):
         warn(warning)

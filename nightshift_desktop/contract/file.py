@@ -1,10 +1,12 @@
 """Reads a contract from nightshift.toml, and adds what was given as flags."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.toml_file import read_model, validated
 
@@ -39,8 +41,8 @@ def with_flags(
     return validated(table, Contract, source=tr("The task's options"))
 
 
-def _folder_warnings(folder: Path, has_own_contract: bool) -> list[str]:
-    """Signs that a task was added in the wrong place. `has_own_contract` means that one was named for it."""
+def _folder_warnings(folder: Path, terms: Mapping[str, Any]) -> list[str]:
+    """Signs that a task was added in the wrong place. `terms` is its contract, as JSON."""
     warnings = []
     home = Path(os.path.realpath(os.path.expanduser("~")))
     if home.is_relative_to(folder):
@@ -49,7 +51,8 @@ def _folder_warnings(folder: Path, has_own_contract: bool) -> list[str]:
             "other programs write there meanwhile. Add it in the project's folder, or name that with --cwd."
         )
         warnings.append(message.format(folder=folder))
-    if not has_own_contract and (unused := _contract_above(folder)):
+    unused = _contract_above(folder)
+    if unused and not _is_part_of(unused, terms):
         message = tr(
             "{contract} is not used, because the task works in {folder}. "
             'To use it, add the task with --cwd "{top}" or with --contract "{contract}".'
@@ -67,3 +70,20 @@ def _contract_above(folder: Path) -> Path | None:
         if os.path.lexists(place / ".git"):
             return nearest if nearest and nearest.parent != folder else None
     return None
+
+
+def _is_part_of(path: Path, terms: Mapping[str, Any]) -> bool:
+    """Whether a task has all that this contract asks for, as when it was named by --contract."""
+    try:
+        contract = read_contract(path)
+    except NightshiftError:
+        return False
+    whole = contract.model_dump(mode="json")
+    for name, given in contract.model_dump(mode="json", exclude_defaults=True).items():
+        if isinstance(given, dict):
+            is_there = all(terms.get(name, {}).get(key) == whole[name][key] for key in given)
+        else:
+            is_there = all(item in terms.get(name, ()) for item in whole[name])
+        if not is_there:
+            return False
+    return True

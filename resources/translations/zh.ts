@@ -620,6 +620,10 @@
         <translation>请检查它是否被移动或删除。</translation>
     </message>
     <message>
+        <source>Check: {run}</source>
+        <translation>检查：{run}</translation>
+    </message>
+    <message>
         <source>Checks</source>
         <translation>检查</translation>
     </message>
@@ -1006,6 +1010,10 @@
     <message>
         <source>Folder: a new, empty one</source>
         <translation>文件夹：新建一个空的</translation>
+    </message>
+    <message>
+        <source>Folder: {folder}</source>
+        <translation>文件夹：{folder}</translation>
     </message>
     <message>
         <source>Forbidden commands</source>
@@ -1674,6 +1682,10 @@
     <message>
         <source>No check was skipped</source>
         <translation>没有跳过任何检查</translation>
+    </message>
+    <message>
+        <source>No check, so nothing will verify the work. Add one with --check.</source>
+        <translation>没有检查，因此不会验证这项工作。可用 --check 添加。</translation>
     </message>
     <message>
         <source>No connection to {host} through the proxy {proxy}: {why}.</source>

@@ -112,3 +112,22 @@ def test_nothing_is_rolled_back_unasked_when_the_command_outlived_nightshift(app
     assert (plan["partial"], plan["uncertain"]) == (True, ["precious"])
     app.post("rollback", id=task_id, yes=True, overwrite=True)
     assert (texts(folder), app.task(task_id)["partlyRolledBack"]) == ({"precious": "old"}, False)
+
+
+def test_add_names_the_folder_and_the_checks_and_warns_of_a_wrong_place(config, folder, private_home):
+    Checkout.new(folder)
+    write(folder, {"nightshift.toml": '[[acceptance]]\nrun = "make test"', "package/code": ""})
+
+    right = cli("add", "work", cwd=folder)
+    assert f"Folder: {folder}" in right.stderr
+    assert "Check: make test" in right.stderr
+    assert "Folder" not in right.stdout
+
+    below = cli("add", "work", cwd=folder / "package").stderr
+    assert f'--contract "{folder / "nightshift.toml"}"' in below
+    assert "No check" in below
+    named = cli_json(
+        "add", "work", "--contract", "../nightshift.toml", "--check", "true", cwd=folder / "package"
+    )
+    assert named["warnings"] == []
+    assert "holds all your files" in cli("add", "work", cwd=private_home).stderr

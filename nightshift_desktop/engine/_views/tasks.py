@@ -1,5 +1,6 @@
 """A task as the API, the commands and the window all show it."""
 
+from pathlib import Path
 from typing import cast
 
 from sqlmodel import Session
@@ -13,6 +14,7 @@ from nightshift_desktop._shapes import (
     TaskView,
 )
 from nightshift_desktop._stored_words import translated, translated_findings
+from nightshift_desktop.contract.file import _folder_warnings
 from nightshift_desktop.engine._views.delivery import delivery_of, delivery_warnings
 from nightshift_desktop.engine._views.reasons import outcome_in_words, reason_of
 from nightshift_desktop.engine._views.undoing import was_partial
@@ -92,8 +94,12 @@ class TaskViews:
         }
 
     def task_in_full(self, task: Task) -> TaskDetails:
+        view = self.task(task)
+        if task.started_at is None and task.ended_at is None:
+            # These look at the disk, so a list of tasks goes without them.
+            view["warnings"] += _folder_warnings(Path(task.folder), task.contract)
         return {
-            **self.task(task),
+            **view,
             "runs": [_attempt(attempt) for attempt in attempts_of(self.session, task.id)],
             "preflight": _preflight(task),
             "contract": task.contract,
