@@ -1,12 +1,17 @@
 """Where `add` gets its prompt."""
 
 import os
+import re
 import sys
 from pathlib import Path
+
+import click
 
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import MAX_PROMPT_BYTES, checked_prompt, decoded, read_text_file
+
+_LIST_ITEM = re.compile(r"-(?!-)\S*\s")
 
 
 def given_prompt(text: str | None, file: str | None, chore: str | None = None) -> str:
@@ -26,3 +31,16 @@ def given_prompt(text: str | None, file: str | None, chore: str | None = None) -
         prompt = text or ""
     checked_prompt(prompt)
     return prompt
+
+
+class TakingLists(click.Command):
+    """A command whose TEXT may begin with a dash, as a list does. click would take that for an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [one for one in self.params if isinstance(one, click.Option) and not one.is_flag]
+        take_a_value = {name for option in options for name in option.opts}
+        guarded = [
+            f"\n{argument}" if _LIST_ITEM.match(argument) and before not in take_a_value else argument
+            for before, argument in zip(["", *args], args, strict=False)
+        ]
+        return super().parse_args(ctx, guarded)

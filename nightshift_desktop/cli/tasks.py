@@ -15,7 +15,7 @@ import click
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli._added import show_terms
 from nightshift_desktop.cli._completion import files, folders, task_ids
-from nightshift_desktop.cli._prompts import given_prompt
+from nightshift_desktop.cli._prompts import TakingLists, given_prompt
 from nightshift_desktop.cli._terminal import env_option, from_terminal
 from nightshift_desktop.cli.output import (
     as_json,
@@ -46,7 +46,7 @@ def typed_prompt(text: str) -> str:
     return checked_prompt(text)
 
 
-@click.command()
+@click.command(cls=TakingLists)
 @click.argument("text", required=False)
 @click.option("--file", metavar="F", shell_complete=files, help="Read the prompt from this file.")
 @click.option("--chore", metavar="NAME", help="A ready-made prompt: dependencies, lint, tests or docs.")
