@@ -55,7 +55,13 @@ class Projects:
     ) -> ProjectView:
         from nightshift_desktop.contract._saving import save_terms
 
-        save_terms(self._found(folder), checks, max_cost, delivery)
+        found = self._found(folder)
+        save_terms(found, checks, max_cost, delivery)
+        # What was remembered would otherwise win over what has just been saved.
+        saved = {"maxCost": max_cost, "delivery": delivery}
+        remembered = self._database.mark(_mark_of(found)) or {}
+        rest = {name: value for name, value in remembered.items() if saved.get(name) is None}
+        self._database.set_mark(_mark_of(found), rest)
         return self._look(folder)
 
     def _found(self, folder: str | None) -> Path:

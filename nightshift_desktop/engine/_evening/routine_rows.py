@@ -33,9 +33,14 @@ def standing_order(order: Order, run: Task) -> Json:
     """The order for every later run. `run` is a task that it has just been drafted into."""
     left_out = _FOR_THE_FIRST_RUN_ONLY | _FROM_THE_TERMINAL
     given = order.model_dump(by_alias=True, exclude_defaults=True, exclude=left_out)
-    # Else it would start from whichever branch the user happens to have checked out that evening.
-    base = {"base": branch_of(run).base} if run.branch else {}
-    return {"target": {}} | given | base | {"prompt": run.prompt}
+    standing: Json = {"target": {}} | given | {"prompt": run.prompt}
+    has_folder_of_its_own = run.folder.endswith(run.id)
+    if not has_folder_of_its_own:
+        standing["target"]["cwd"] = run.folder
+    if run.branch:
+        # Else it would start from whichever branch the user happens to have checked out that evening.
+        standing["base"] = branch_of(run).base
+    return standing
 
 
 def find_routine(session: Session, id_or_prefix: str) -> Routine:

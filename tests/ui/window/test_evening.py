@@ -174,4 +174,6 @@ def test_a_repository_gets_a_branch_until_the_user_chooses_otherwise(peak_desk, 
     deliveries = [(task["delivery"]["mode"], task["delivery"]["base"]) for task in queue_of(desk, 2)]
     assert deliveries == [("branch", "main"), ("in-place", None)]
     desk.until(lambda: not desk.page.composer.prompt.toPlainText())
-    assert desk.call(lambda service: service.projects.of(str(folder)))["delivery"] == "in-place"
+    desk.window.edit_task(first["id"])
+    desk.press("Discard")
+    desk.until(lambda: desk.field("Where it works").value() == "in-place")

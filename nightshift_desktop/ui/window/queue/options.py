@@ -34,6 +34,8 @@ class Options(QWidget):
         self.delivery = Choice([(tr("In place"), "")])
         self.delivery.setAccessibleName(tr("Where it works"))
         self.delivery.setMinimumContentsLength(10)
+        self.usual_delivery = ""
+        """That of the folder last offered; empty if it can have no branch."""
         self.agent = Choice()
         self.provider = Choice()
         self.model = Choice(placeholder="")
@@ -93,8 +95,9 @@ class Options(QWidget):
         can_branch = bool(project and project["canBranch"])
         was_chosen = bool(self.delivery.value())
         self.delivery.offer(_deliveries() if can_branch else [(tr("In place"), "")])
-        if project and can_branch and not was_chosen:
-            self.delivery.choose(project["delivery"])
+        self.usual_delivery = project["delivery"] if project and can_branch else ""
+        if not was_chosen:
+            self.delivery.choose(self.usual_delivery)
         self.delivery.setEnabled(can_branch)
         self.delivery.setToolTip(tooltip("" if can_branch else tr("A branch needs a git repository.")))
         self._save.setEnabled(project is not None)
@@ -118,7 +121,7 @@ class Options(QWidget):
 
     def fill(self, typed: Json) -> None:
         blank = {name: _UNSET.get(name, "") for name in self.typed()}
-        self.change(blank | typed)
+        self.change(blank | {"delivery": self.usual_delivery} | typed)
 
     def change(self, typed: Json) -> None:
         """Sets the options that are named, and leaves the others."""

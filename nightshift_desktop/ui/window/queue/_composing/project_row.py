@@ -57,7 +57,7 @@ class ProjectRow(QWidget):
         """Makes the next `follow` look at the folder again, and takes no option for the user's own."""
         self._wanted = None
         self._loaded = None
-        self._filled_in = _NOTHING
+        self._filled_in = _NOTHING | {"delivery": self._options.usual_delivery}
 
     def follow(self, folder: str, fills_in: bool, then: Callable[[], object] | None = None) -> None:
         """Looks at the folder as it was typed. One that cannot be read is a folder with no memory."""
