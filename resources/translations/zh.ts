@@ -104,6 +104,14 @@
         <translation>1 小时</translation>
     </message>
     <message>
+        <source>1 merges cleanly and passes.</source>
+        <translation>1 个可以顺利合并，且通过检查。</translation>
+    </message>
+    <message>
+        <source>1 merges cleanly, but no check ran on it.</source>
+        <translation>1 个可以顺利合并，但没有运行过检查。</translation>
+    </message>
+    <message>
         <source>1 minute</source>
         <translation>1 分钟</translation>
     </message>
@@ -192,6 +200,10 @@
         <translation>运行中的任务遇到高峰时</translation>
     </message>
     <message>
+        <source>A second opinion, from a model</source>
+        <translation>模型给出的第二意见</translation>
+    </message>
+    <message>
         <source>A shell task has no conversation.</source>
         <translation>shell 任务没有对话。</translation>
     </message>
@@ -206,6 +218,14 @@
     <message>
         <source>A task cannot become a list or a routine.</source>
         <translation>已有的任务不能改成清单或例行任务。</translation>
+    </message>
+    <message>
+        <source>A task could not finish</source>
+        <translation>有任务没能完成</translation>
+    </message>
+    <message>
+        <source>A task has a question</source>
+        <translation>有任务向你提问</translation>
     </message>
     <message>
         <source>A task has failed</source>
@@ -624,6 +644,10 @@
         <translation>检查：{run}</translation>
     </message>
     <message>
+        <source>Checking them together…</source>
+        <translation>正在一起检查…</translation>
+    </message>
+    <message>
         <source>Checks</source>
         <translation>检查</translation>
     </message>
@@ -876,10 +900,6 @@
         <translation>关闭</translation>
     </message>
     <message>
-        <source>Done, not verified: {count}</source>
-        <translation>已完成但未验证：{count}</translation>
-    </message>
-    <message>
         <source>Drop one file or folder at a time.</source>
         <translation>请一次只拖入一个文件或文件夹。</translation>
     </message>
@@ -900,8 +920,8 @@
         <translation>请改为复制它。</translation>
     </message>
     <message>
-        <source>Each finished task appears here with its checks and changes, to keep or roll back.</source>
-        <translation>每个结束的任务都会连同检查和改动显示在这里，供你保留或回滚。</translation>
+        <source>Each finished task appears here with its answer, checks and changes, for you to decide.</source>
+        <translation>每个结束的任务都会连同回答、检查和改动出现在这里，由你决定。</translation>
     </message>
     <message>
         <source>Earlier messages: {count}</source>
@@ -1204,6 +1224,10 @@
         <translation>它没有改动任何文件。</translation>
     </message>
     <message>
+        <source>It changed nothing, after something that it tried was refused.</source>
+        <translation>它尝试的操作被拒绝，之后没有做任何改动。</translation>
+    </message>
+    <message>
         <source>It changes {subject}, outside the task&apos;s folder, and that cannot be undone.</source>
         <translation>它会改动任务文件夹之外的 {subject}，且无法撤销。</translation>
     </message>
@@ -1214,6 +1238,10 @@
     <message>
         <source>It could not be undone, because no snapshot can be taken. {error}</source>
         <translation>无法创建快照，这个操作将无法撤销。{error}</translation>
+    </message>
+    <message>
+        <source>It could not finish: {reason}</source>
+        <translation>它没能完成：{reason}</translation>
     </message>
     <message>
         <source>It deletes or overwrites {subject}, which a snapshot can restore.</source>
@@ -1278,6 +1306,10 @@
     <message>
         <source>It may end processes that are not this task&apos;s.</source>
         <translation>它可能会结束不属于本任务的进程。</translation>
+    </message>
+    <message>
+        <source>It needs your answer: {question}</source>
+        <translation>它需要你的回答：{question}</translation>
     </message>
     <message>
         <source>It only reads, saves work or clears scratch files.</source>
@@ -1384,6 +1416,10 @@
         <translation>它的工作还没有放到分支上，但安全地保存在 {folder}。</translation>
     </message>
     <message>
+        <source>J and K: next and previous. {accept}: accept.</source>
+        <translation>J、K：下一个、上一个。{accept}：接受。</translation>
+    </message>
+    <message>
         <source>Keep changes</source>
         <translation>保留改动</translation>
     </message>
@@ -1418,10 +1454,6 @@
     <message>
         <source>Largest context</source>
         <translation>最大上下文</translation>
-    </message>
-    <message>
-        <source>Last night</source>
-        <translation>昨夜</translation>
     </message>
     <message>
         <source>Last run</source>
@@ -1536,6 +1568,10 @@
         <translation>晨报</translation>
     </message>
     <message>
+        <source>Morning: {count} to review</source>
+        <translation>晨报：{count} 个待审阅</translation>
+    </message>
+    <message>
         <source>Move down</source>
         <translation>下移</translation>
     </message>
@@ -1562,10 +1598,6 @@
     <message>
         <source>Name your editor under Settings, General.</source>
         <translation>请在“设置 › 常规”中指定你的编辑器。</translation>
-    </message>
-    <message>
-        <source>Needing you: {count}</source>
-        <translation>待你处理：{count}</translation>
     </message>
     <message>
         <source>Needs you</source>
@@ -1796,6 +1828,10 @@
         <translation>未执行</translation>
     </message>
     <message>
+        <source>Not fitting with the rest: {count}.</source>
+        <translation>与其余任务不兼容：{count} 个。</translation>
+    </message>
+    <message>
         <source>Not in the snapshots: {path} ({reason})</source>
         <translation>不在快照中：{path}（{reason}）</translation>
     </message>
@@ -1830,6 +1866,10 @@
     <message>
         <source>Nothing is held. To make another tool wait for off-peak, copy its lines below.</source>
         <translation>没有暂缓的请求。要让其他工具等待低谷，请复制下面对应的几行。</translation>
+    </message>
+    <message>
+        <source>Nothing is left to review</source>
+        <translation>全部审阅完了</translation>
     </message>
     <message>
         <source>Nothing to review</source>
@@ -2380,6 +2420,10 @@
         <translation>报告</translation>
     </message>
     <message>
+        <source>Repository</source>
+        <translation>仓库</translation>
+    </message>
+    <message>
         <source>Requests at peak price: {count}, for {cost}, which is {extra} above off-peak</source>
         <translation>按高峰价计费的请求：{count} 个，共 {cost}，比低谷多 {extra}</translation>
     </message>
@@ -2698,6 +2742,10 @@
     <message>
         <source>Sign in by running it once in a terminal, then retry the task.</source>
         <translation>在终端里运行它一次并登录，然后重试任务。</translation>
+    </message>
+    <message>
+        <source>Since your last reply</source>
+        <translation>只看上次回复之后</translation>
     </message>
     <message>
         <source>Since {time}</source>
@@ -3376,6 +3424,10 @@
         <translation>拉取请求位于 {url}</translation>
     </message>
     <message>
+        <source>The queue has {count} more.</source>
+        <translation>队列中还有 {count} 个。</translation>
+    </message>
+    <message>
         <source>The queue is empty</source>
         <translation>队列是空的</translation>
     </message>
@@ -3638,6 +3690,10 @@
     <message>
         <source>These submodules will be empty: {files}. Run `git submodule update --init` first.</source>
         <translation>这些子模块将是空的：{files}。请先运行 `git submodule update --init`。</translation>
+    </message>
+    <message>
+        <source>They do not pass together.</source>
+        <translation>它们合在一起不能通过检查。</translation>
     </message>
     <message>
         <source>They do not wait for off-peak hours. Whatever runs in a peak costs the peak price.</source>
@@ -3908,10 +3964,6 @@
         <translation>存放密钥的环境变量</translation>
     </message>
     <message>
-        <source>Verified: {count}</source>
-        <translation>已验证：{count}</translation>
-    </message>
-    <message>
         <source>Version {found} is much newer than {tested}, the one that Nightshift was tested with.</source>
         <translation>版本 {found} 比 Nightshift 测试过的 {tested} 新很多。</translation>
     </message>
@@ -4014,6 +4066,10 @@
     <message>
         <source>What was checked</source>
         <translation>检查范围</translation>
+    </message>
+    <message>
+        <source>What you decided is in the queue, under Finished.</source>
+        <translation>已决定的任务在队列的“已结束”下。</translation>
     </message>
     <message>
         <source>When set, it wins over the keyring.</source>
@@ -4570,6 +4626,14 @@
     <message>
         <source>{count} hours</source>
         <translation>{count} 小时</translation>
+    </message>
+    <message>
+        <source>{count} merge cleanly and pass together.</source>
+        <translation>{count} 个可以顺利合并，且一起通过检查。</translation>
+    </message>
+    <message>
+        <source>{count} merge cleanly, but no check ran on them together.</source>
+        <translation>{count} 个可以顺利合并，但没有一起运行过检查。</translation>
     </message>
     <message>
         <source>{count} minutes</source>

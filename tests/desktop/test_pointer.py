@@ -50,7 +50,9 @@ def test_text_dropped_on_the_icon_is_run_and_reported(desktop, launch, config, f
     done = app.until(task["id"], "done")
     assert done["startedAt"] - done["createdAt"] >= 10_000
     assert (folder / "note.txt").read_text() == "dropped\n"
-    assert eventually(desktop.notifications) == [("Saved ¥0.0396", "Tasks done: 1 of 1, for ¥0.0396.")]
+    assert eventually(desktop.notifications) == [
+        ("1 to review; saved ¥0.0396", "Tasks done: 1 of 1, for ¥0.0396.")
+    ]
     assert app.get("state")["lastReport"]["unread"]
 
     desktop.click(*eventually(desktop.notification_window).centre)

@@ -1,12 +1,13 @@
-"""Notifies the user of a report, a task that needs them, or a problem. A click opens what it is about."""
+"""Notifies the user of a night's work, a task that needs them, or a problem. A click opens it."""
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from nightshift_desktop._shapes import ReportView, State, TaskView
+from nightshift_desktop._morning_words import morning_headline
+from nightshift_desktop._shapes import Morning, ReportView, State, TaskView
 from nightshift_desktop.engine.events import Event, Topic
+from nightshift_desktop.engine.service import Service
 from nightshift_desktop.language import tr
-from nightshift_desktop.reports.savings import saving_of
 from nightshift_desktop.system.notifications import Notifier
 from nightshift_desktop.text import headline
 from nightshift_desktop.ui.link import EngineLink
@@ -24,7 +25,8 @@ class Announcer(QObject):
     def __init__(self, link: EngineLink, windows: Windows, icon: QSystemTrayIcon) -> None:
         super().__init__()
         self._link, self._windows, self._icon = link, windows, icon
-        self._report_date: str | None = None
+        self._ended_told: set[tuple[str, int]] = set()
+        self._requests_told = ("", 0)
         self._problems_told: set[str] = set()
         self._in_balloon = _REPORT
         self._clicked.connect(self._open)
@@ -35,8 +37,14 @@ class Announcer(QObject):
     def hear(self, event: Event) -> None:
         # What has gone again before it could be read needs no announcement.
         subject = event.subject or ""
+
+        async def read_night(service: Service) -> tuple[ReportView, Morning]:
+            return await service.reports.report(subject), await service.morning()
+
+        if not self._link.settings.desktop.notifications:
+            return
         if event.topic is Topic.REPORT:
-            self._link.call(lambda service: service.reports.report(subject), self._of_report, lambda _: None)
+            self._link.call(read_night, self._of_report, lambda _: None)
         elif event.topic is Topic.ATTENTION:
             self._link.call(lambda service: service.task(subject), self._of_task, lambda _: None)
 
@@ -49,19 +57,31 @@ class Announcer(QObject):
     def close(self) -> None:
         self._notifier.close()
 
-    def _of_report(self, report: ReportView) -> None:
-        self._report_date, counts = report["date"], report["tasks"]
-        lines = [tr("Tasks done: {done} of {total}, for {cost}.").format(**counts, cost=cost_of(report))]
-        if stopped := counts["failed"] + counts["blocked"]:
-            lines.append(tr("{count} blocked or failed").format(count=stopped))
-        self._send(_REPORT, saving_of(report), "\n".join(lines))
+    def _of_report(self, found: tuple[ReportView, Morning]) -> None:
+        """Only if work was done since the last time: cancelling a task that never ran is no news."""
+        report, morning = found
+        ended = {(task["id"], task["endedAt"]) for task in morning["tasks"] if task["endedAt"]}
+        requests = (report["date"], report["requests"] + report["outside"]["requests"])
+        is_news = bool(ended - self._ended_told) or (requests[1] > 0 and requests != self._requests_told)
+        self._ended_told = ended
+        self._requests_told = requests
+        if is_news:
+            body = tr("Tasks done: {done} of {total}, for {cost}.")
+            self._send(
+                _REPORT, morning_headline(morning), body.format(**report["tasks"], cost=cost_of(report))
+            )
 
     def _of_task(self, task: TaskView) -> None:
-        if task["needsAttention"]:
+        if not task["needsAttention"]:
+            return
+        if task["status"] == "done":
+            is_question = task["result"] == "question"
+            title = tr("A task has a question") if is_question else tr("A task could not finish")
+            words = (task["answer"] or "").strip().rpartition("\n")[2]
+        else:
             title = tr("A task is blocked") if task["status"] == "blocked" else tr("A task has failed")
-            self._send(
-                task["id"], title, f"{headline(task['prompt'])}\n{headline(task['reason'] or '', 200)}"
-            )
+            words = task["reason"] or ""
+        self._send(task["id"], title, f"{task['title']}\n{headline(words, 200)}")
 
     def _send(self, key: str, title: str, body: str) -> None:
         if self._link.settings.desktop.notifications:
@@ -77,7 +97,7 @@ class Announcer(QObject):
     def _open(self, key: str) -> None:
         window = self._windows.raised()
         if key == _REPORT:
-            window.show_report(self._report_date)
+            window.show_morning()
         elif key == _PROBLEM:
             window.show_queue()
         else:

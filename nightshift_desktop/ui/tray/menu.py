@@ -20,7 +20,7 @@ from nightshift_desktop.ui.tray.status import (
     queue_in_words,
 )
 from nightshift_desktop.ui.tray.windows import Windows
-from nightshift_desktop.wording import status_name
+from nightshift_desktop.wording import standing
 
 _TASKS_LISTED = 5
 
@@ -80,6 +80,8 @@ class TrayMenu(QMenu):
         yield from map(self._task, (needing_attention(state) + state["running"])[:_TASKS_LISTED])
         yield _SEPARATOR
         yield _Entry(tr("Open Nightshift"), lambda: window().show_queue())
+        to_review = tr("Morning: {count} to review").format(count=state["toReview"])
+        yield _Entry(to_review if state["toReview"] else tr("Morning"), lambda: window().show_morning())
         yield _Entry(tr("Add a task…"), lambda: window().compose())
         yield _Entry(tr("Queue the clipboard"), self.clipboard_requested.emit)
         yield _Entry(
@@ -99,7 +101,7 @@ class TrayMenu(QMenu):
         yield _Entry(tr("Quit"), self.quit_requested.emit)
 
     def _task(self, task: TaskView) -> _Entry:
-        text = menu_text(f"{status_name(task['status']).capitalize()}: {task['prompt']}")
+        text = menu_text(f"{standing(task).capitalize()}: {task['title']}")
         return _Entry(text, lambda: self._windows.raised().show_task(task["id"]))
 
 

@@ -41,10 +41,12 @@ def countdown_in_minutes(state: State) -> str:
 
 
 def queue_in_words(state: State) -> str:
+    stuck = sum(task["status"] != "done" for task in needing_attention(state))
     counts = (
         (tr("{count} running"), len(state["running"])),
         (tr("{count} waiting"), len(state["queue"])),
-        (tr("{count} blocked or failed"), len(needing_attention(state))),
+        (tr("{count} blocked or failed"), stuck),
+        (tr("{count} to review"), max(0, state["toReview"] - stuck)),
         (tr("{count} held at the gate"), sum(not call["taskId"] for call in state["held"])),
     )
     parts = [tr("Queue paused")] if state["paused"] else []

@@ -1,22 +1,31 @@
-"""The morning: the night's tasks, those that need attention first, each with its brief."""
+"""The morning: an inbox of everything that is not yet reviewed, beside the task that is being read."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QStackedLayout
 
 from nightshift_desktop import _shapes
-from nightshift_desktop._shapes import State
+from nightshift_desktop._morning_words import morning_headline
+from nightshift_desktop._shapes import Morning, State, TogetherView
 from nightshift_desktop.engine.events import Event
+from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
+from nightshift_desktop.tasks.states import STOPPED
+from nightshift_desktop.ui.tray.status import has_unread_report
+from nightshift_desktop.ui.window._review.action_bar import KEYS, key_name
+from nightshift_desktop.ui.window._review.inbox import inbox_groups
 from nightshift_desktop.ui.window.hub import Hub, Page
-from nightshift_desktop.ui.window.parts.labels import Label, Line
+from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import column, empty_state, panel, row
 from nightshift_desktop.ui.window.task.listing import TaskList
-from nightshift_desktop.ui.window.task.looks import glyph_of
+from nightshift_desktop.ui.window.task.looks import awaits_review, glyph_of
 from nightshift_desktop.ui.window.task.view import TaskView
 
 _NIGHT_MS = 20 * 3600 * 1000
-_ORDER = ("blocked", "failed", "unverified", "verified", "cancelled")
+_ORDER = ("question", "blocked", "failed", "gave_up", "unverified", "verified", "no_change", "cancelled")
+_SIDE_BY_SIDE_FROM = 700
 
 
 def last_night(history: list[_shapes.TaskView]) -> list[_shapes.TaskView]:
@@ -27,49 +36,57 @@ def last_night(history: list[_shapes.TaskView]) -> list[_shapes.TaskView]:
     return sorted(night, key=lambda task: (not task["needsAttention"], _ORDER.index(glyph_of(task))))
 
 
+class _Inbox(NamedTuple):
+    tasks: Sequence[_shapes.TaskView] = ()
+    not_run: Sequence[_shapes.TaskView] = ()
+    together: Sequence[TogetherView] = ()
+
+
 class MorningPage(Page):
+    """When the chosen task leaves the inbox, the next takes its place. A narrow window shows one pane."""
+
+    shows_tariff = False
+
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.list, self.view = TaskList(hub, compact=True), TaskView(hub, buttons_shown=3, brief_first=True)
-        self.list.setFixedWidth(self.fontMetrics().horizontalAdvance("x") * 33 + 60)
-        self.list.selectionModel().currentChanged.connect(self._show_chosen)
-        self.counts = Line(tone="muted")
-        heading = row(Label(tr("Last night"), scale=1.1, bold=True), self.counts, grow=self.counts, gap=12)
-        both = row(self.list, self.view, grow=self.view, gap=12)
+        self._inbox_now = _Inbox()
+        self._replied_to: dict[str, _shapes.TaskView] = {}
+        self._is_asking = False
+        self._must_ask_again = False
+        self._is_reading = False
+        self.list = TaskList(hub, compact=True)
+        self.view = TaskView(hub, buttons_shown=4, in_inbox=True)
+        self.counts = Label(tone="muted", wrap=True)
+        keys = tr("J and K: next and previous. {accept}: accept.").format(accept=key_name(KEYS["accept"]))
+        heading = column(Label(tr("Morning"), scale=1.45, bold=True), self.counts, gap=2)
+        self._inbox = panel(column(heading, self.list, Label(keys, "muted", 0.85, wrap=True), grow=self.list))
         self._faces = QStackedLayout(self)
-        self._faces.addWidget(
-            empty_state(
-                "morning",
-                tr("Nothing has run yet"),
-                tr("Each finished task appears here with its checks and changes, to keep or roll back."),
-                tr("Add a task"),
-                hub.composer_wanted.emit,
-            )
-        )
-        self._faces.addWidget(panel(column(heading, both, grow=both, gap=10)))
+        self._add_faces()
         self.setFocusProxy(self.list)
 
+        self.list.selectionModel().currentChanged.connect(self._show_chosen)
+        self.list.opened.connect(lambda: self._read(self._is_narrow()))
+        self.list.entered.connect(lambda: self._read(True))
+        self.view.back_wanted.connect(lambda: self._read(False))
+        self.view.replied.connect(self._keep_in_place)
+        self.view.add_keys(self)
+        QShortcut(QKeySequence("Esc"), self, lambda: self._read(False))
+        QShortcut(QKeySequence("J"), self, lambda: self._step(1))
+        QShortcut(QKeySequence("K"), self, lambda: self._step(-1))
+        QShortcut(QKeySequence("Ctrl+Shift+L"), self, self._accept_all)
+
     def enter(self) -> None:
-        super().enter()
+        self._take_in(self.hub.link.state)
+        self._ask()
         self.view.enter()
+        if has_unread_report(self.hub.link.state):
+            # The headline has the report's saving, so the tray need not go on pointing at it.
+            self.hub.call(self, lambda service: service.reports.mark_read())
 
     def follow_state(self, state: State) -> None:
-        tasks = last_night(state["history"])
-        self._faces.setCurrentIndex(bool(tasks))
-        self.list.show_tasks(tasks)
-        if tasks and self.list.chosen is None:
-            self.list.choose(
-                self.view.task_id if self.list.row_of(self.view.task_id) >= 0 else tasks[0]["id"]
-            )
-        kinds = [glyph_of(task) for task in tasks]
-        counts = {
-            tr("Needing you: {count}"): sum(task["needsAttention"] for task in tasks),
-            tr("Verified: {count}"): kinds.count("verified"),
-            tr("Done, not verified: {count}"): kinds.count("unverified"),
-        }
-        self.counts.say("  ·  ".join(text.format(count=count) for text, count in counts.items() if count))
-        if tasks:
-            self.view.read()
+        self._take_in(state)
+        self._ask()
+        self.view.read()
 
     def follow_event(self, event: Event) -> None:
         self.view.follow_event(event)
@@ -80,7 +97,109 @@ class MorningPage(Page):
     def recall(self, memory: Any) -> None:
         self.view.recall(memory)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange_panes()
+
+    def _add_faces(self) -> None:
+        add = (tr("Add a task"), self.hub.composer_wanted.emit)
+        first_hint = tr(
+            "Each finished task appears here with its answer, checks and changes, for you to decide."
+        )
+        later_hint = tr("What you decided is in the queue, under Finished.")
+        self._panes = panel(row(self._inbox, self.view, grow=self.view, gap=12))
+        self._never_ran = empty_state("morning", tr("Nothing has run yet"), first_hint, *add)
+        self._all_read = empty_state("verified", tr("Nothing is left to review"), later_hint, *add)
+        for face in (self._panes, self._never_ran, self._all_read):
+            self._faces.addWidget(face)
+
+    def _ask(self) -> None:
+        """One question at a time, however often the state changes."""
+
+        def answered(morning: Morning | NightshiftError) -> None:
+            self._is_asking = False
+            if isinstance(morning, NightshiftError):
+                self.hub.complain(morning)
+            else:
+                self.counts.say(morning_headline(morning))
+                self._show(_Inbox(morning["tasks"], morning["notRun"], morning["together"]))
+            if self._must_ask_again:
+                self._ask()
+
+        self._must_ask_again = self._is_asking
+        if not self._is_asking:
+            self._is_asking = True
+            self.hub.call(self, lambda service: service.morning(), answered, answered)
+
+    def _take_in(self, state: State) -> None:
+        """A task that has ended is listed at once, ahead of the engine's answer."""
+        inbox = self._inbox_now
+        listed = {task["id"] for task in inbox.tasks}
+        if new := [task for task in state["history"] if awaits_review(task) and task["id"] not in listed]:
+            ended = {task["id"] for task in new}
+            not_run = [task for task in inbox.not_run if task["id"] not in ended]
+            self._show(_Inbox([*inbox.tasks, *new], not_run, inbox.together))
+
+    def _show(self, inbox: _Inbox) -> None:
+        self._inbox_now = inbox
+        for task in inbox.tasks:
+            earlier = self._replied_to.get(task["id"])
+            if earlier and task["status"] in STOPPED and task["endedAt"] != earlier["endedAt"]:
+                del self._replied_to[task["id"]]
+        order = [task["id"] for task in self.list.tasks]
+        reading = self.view.task_id
+        self.list.show_groups(inbox_groups(self.hub, *inbox, self._replied_to))
+        self.view.fit.show_together(inbox.together)
+        if not self.list.tasks:
+            self._show_empty()
+            return
+        if self._faces.currentWidget() is not self._panes:
+            self._faces.setCurrentWidget(self._panes)
+            self.list.setFocus()
+        if self.list.chosen is None:
+            self.list.choose(self._successor(reading, order))
+
+    def _successor(self, task_id: str, earlier_order: list[str]) -> str:
+        """The task itself if it is still listed, or else the next that is, or else the first."""
+        later = earlier_order[earlier_order.index(task_id) :] if task_id in earlier_order else [task_id]
+        return next((one for one in later if self.list.row_of(one) >= 0), self.list.tasks[0]["id"])
+
+    def _show_empty(self) -> None:
+        self.view.choose("")
+        self._is_reading = False
+        self._arrange_panes()
+        has_run = any(task["startedAt"] for task in self.hub.link.state["history"])
+        self._faces.setCurrentWidget(self._all_read if has_run else self._never_ran)
+
     def _show_chosen(self) -> None:
         if (task := self.list.chosen) and task["id"] != self.view.task_id:
             self.view.choose(task["id"])
             self.view.read()
+
+    def _keep_in_place(self, task_id: str) -> None:
+        if (place := self.list.row_of(task_id)) >= 0:
+            self._replied_to[task_id] = self.list.tasks[place]
+
+    def _step(self, step: int) -> None:
+        place = self.list.currentIndex().row() + step
+        if 0 <= place < len(self.list.tasks):
+            self.list.choose(self.list.tasks[place]["id"])
+
+    def _accept_all(self) -> None:
+        if (group := self.list.group_of(self.view.task_id)) and group.action:
+            group.action.run()
+
+    def _is_narrow(self) -> bool:
+        return self.width() < _SIDE_BY_SIDE_FROM
+
+    def _read(self, is_reading: bool) -> None:
+        """Gives the whole page to the task, or goes back to the inbox."""
+        self._is_reading = is_reading
+        self._arrange_panes()
+        (self.view if is_reading else self.list).setFocus()
+
+    def _arrange_panes(self) -> None:
+        is_beside = not self._is_narrow()
+        self._inbox.setVisible(not self._is_reading)
+        self._inbox.setFixedWidth(min(max(240, self.width() * 3 // 10), 380) if is_beside else self.width())
+        self.view.setVisible(self._is_reading or is_beside)
+        self.view.offer_way_back(tr("Morning") if self._is_reading else "")

@@ -129,6 +129,7 @@ class Sidebar(QFrame):
         attention = sum(task["needsAttention"] for task in state["history"])
         unread = state["lastReport"] and state["lastReport"]["unread"]
         self.buttons["queue"].set_badge(str(attention or ""), "bad")
+        self.buttons["morning"].set_badge(str(state["toReview"] or ""), "accent")
         self.buttons["reports"].set_badge(tr("new") if unread else "", "accent")
         self.buttons["gate"].set_badge(str(len(state["held"]) or ""), "warn")
         self.budget.say(_budget_in_words(state))

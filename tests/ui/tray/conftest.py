@@ -10,7 +10,7 @@ from nightshift_desktop.ui.tray.presence import Presence
 from nightshift_desktop.ui.window import MainWindow
 
 PATIENCE_MS = 60_000
-PAGES = ("show_queue", "compose", "edit_task", "show_task", "show_report", "show_settings")
+PAGES = ("show_queue", "compose", "edit_task", "show_task", "show_morning", "show_report", "show_settings")
 
 
 class Tray:

@@ -64,9 +64,18 @@ def test_a_report_is_announced_and_marked_until_it_is_read(tray, folder):
 
     tray.icon.messageClicked.emit()
     tray.choose("Latest report (new)")
-    assert tray.opened == [("show_report", tray.link.state["lastReport"]["date"]), ("show_report",)]
+    assert tray.opened == [("show_morning",), ("show_report",)]
     tray.call(lambda service: service.reports.mark_read())
     looks(tray, TrayState.OFF_PEAK, 0, False)
+
+
+def test_the_notification_and_the_menu_lead_with_the_work_and_a_cancelled_task_is_no_news(tray, folder):
+    never_run = tray.add("exit 0", folder, notBefore="in 2h")
+    tray.call(lambda service: service.cancel(never_run))
+    tray.add("echo new> a.txt", folder)
+    tray.choose("Morning: 1 to review")
+    assert tray.opened == [("show_morning",)]
+    assert [title for title, _ in tray.until(lambda: tray.balloons)] == ["1 to review"]
 
 
 def test_notifications_can_be_switched_off(tray, folder, home):

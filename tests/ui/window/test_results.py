@@ -18,7 +18,7 @@ def test_the_morning_puts_a_failure_first_and_rolls_it_back(desk, folder):
     failed = desk.reaches(desk.add("echo new> a.txt && echo new> b.txt && echo oops && exit 1"), "failed")
     assert desk.page.list.tasks[0]["id"] == failed
     assert desk.window.body.sidebar.buttons["queue"].badge == "1"
-    desk.reads("Done, verified")
+    desk.reads("Done, changed nothing")
     desk.page.list.choose(failed)
     view = desk.page.view
     desk.until(lambda: "added: a.txt" in view.brief.toPlainText())
@@ -39,7 +39,7 @@ def test_a_real_agent_gets_a_larger_budget_a_reply_and_a_report(desk, tmp_path):
     desk.press("Raise budget…")
     desk.answer("Retry")
     desk.reaches(task_id, "done")
-    desk.reads("Done, nothing was verified")
+    desk.reads("Done, changed nothing")
     desk.call(lambda service: service.pause())
     desk.page.view.reply.setPlainText("And the rest?")
     desk.press("Reply")

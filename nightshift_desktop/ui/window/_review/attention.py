@@ -12,7 +12,7 @@ from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.panels import Notice, column
 from nightshift_desktop.ui.window.task._decisions import bring_up_to_date
-from nightshift_desktop.ui.window.task.looks import awaits_review, has_branch
+from nightshift_desktop.ui.window.task.looks import awaits_review, gist_of, has_branch, tone_of
 
 _LINES_OF_OUTPUT = 15
 
@@ -27,8 +27,8 @@ class Attention(Section):
 
     def show_task(self, task: TaskDetails) -> None:
         super().show_task(task)
-        words = "\n".join(filter(None, (task["reason"], *task["warnings"])))
-        tone = "warn" if task["warnings"] else "accent"
+        words = "\n".join(filter(None, (_call_for_help(task) or task["reason"], *task["warnings"])))
+        tone = "warn" if task["warnings"] or tone_of(task) == "warn" else "accent"
         self.reason.say(words, "bad" if task["status"] in ("blocked", "failed") else tone)
         self.setVisible(bool(words))
 
@@ -66,3 +66,14 @@ class Fit(Section):
     def _bring_up_to_date(self) -> None:
         if self.task:
             bring_up_to_date(self.hub, self.task)
+
+
+def _call_for_help(task: TaskDetails) -> str:
+    """Why a task that is done needs the user all the same."""
+    if task["status"] != "done" or not task["needsAttention"]:
+        return ""
+    if task["result"] == "question":
+        return tr("It needs your answer: {question}").format(question=gist_of(task))
+    if task["result"] == "gave_up":
+        return tr("It could not finish: {reason}").format(reason=gist_of(task))
+    return task["reason"] or tr("It changed nothing, after something that it tried was refused.")

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from nightshift_desktop._morning_words import tally_in_words
 from nightshift_desktop._shapes import Brief, TaskDetails
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.service import Service
@@ -16,7 +17,7 @@ from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line
 from nightshift_desktop.ui.window.parts.panels import column, row
-from nightshift_desktop.ui.window.task.looks import awaits_review, can_reply, changes_in_words, has_branch
+from nightshift_desktop.ui.window.task.looks import awaits_review, can_reply, has_branch
 from nightshift_desktop.ui.window.task.questions import bring_back
 from nightshift_desktop.ui.window.task.tabs import DiffView
 
@@ -34,18 +35,24 @@ class Changes(Section):
         self._undo: str | None = None
         self._bring_back = button(tr("Bring the work back"), self._undo_rollback, "link")
         self._bring_back.hide()
+        self._only_news = button(tr("Since your last reply"), self._load_again, "quiet")
+        self._only_news.setCheckable(True)
+        self._only_news.hide()
         title = Label(tr("Changes"), scale=1.05, bold=True)
-        heading = row(title, self._counts, self._bring_back, grow=self._counts, gap=12)
+        heading = row(title, self._counts, self._bring_back, self._only_news, grow=self._counts, gap=12)
         self.setLayout(column(heading, self._doubts, self.diff, gap=6))
 
     def forget(self) -> None:
         super().forget()
+        self._only_news.setChecked(False)
+        self._only_news.hide()
         self._say("")
         self._doubts.hide()
         self._bring_back.hide()
 
     def show_task(self, task: TaskDetails) -> None:
         super().show_task(task)
+        self._only_news.setVisible(task["sentBack"])
         self._show_left_out()
 
     def load(self, task: TaskDetails) -> None:
@@ -53,9 +60,10 @@ class Changes(Section):
         if not task["startedAt"]:
             return
         shown = self._patch
+        since = "look" if self._only_news.isChecked() else None
 
         async def read(service: Service) -> tuple[str, list[FileDiff]] | None:
-            patch = (await service.diff(task["id"]))["patch"]
+            patch = (await service.diff(task["id"], since=since))["patch"]
             return None if patch == shown else (patch, await asyncio.to_thread(parse_patch, patch))
 
         self.ask(read, self._show_files, lambda error: self._say(str(error)))
@@ -80,10 +88,17 @@ class Changes(Section):
         if self.task and self._undo:
             bring_back(self.hub, self.task["id"], self._undo)
 
+    def _load_again(self) -> None:
+        if self.task:
+            self.load(self.task)
+
     def _show_left_out(self) -> None:
         if task := self.task:
-            can_change = awaits_review(task) and has_branch(task) and len(self.diff.text.files) > 1
+            can_change = awaits_review(task) and has_branch(task) and self._has_several_files()
             self.diff.text.show_left_out(task["delivery"].get("leftOut", ()), can_change)
+
+    def _has_several_files(self) -> bool:
+        return len(self.diff.text.files) > 1 and not self._only_news.isChecked()
 
     def _leave_out(self, paths: list[str]) -> None:
         def refused(error: NightshiftError) -> None:
@@ -101,7 +116,9 @@ class Changes(Section):
         self._show_left_out()
         added = sum(file.added for file in files)
         removed = sum(file.removed for file in files)
-        self._counts.say(changes_in_words(len(files), added, removed) if files else "")
+        self._counts.say(
+            tally_in_words({"files": len(files), "added": added, "removed": removed}) if files else ""
+        )
         self.show()
 
     def _say(self, text: str) -> None:

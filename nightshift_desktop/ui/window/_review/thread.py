@@ -45,12 +45,13 @@ class Message(QFrame):
         self._copy = button(tr("Too long to show in full. Copy it all"), self._copy_all, "link")
         is_answer = turn.role == "answer"
         names = {"prompt": tr("You asked"), "reply": tr("You replied"), "answer": tr("Answer")}
-        name = Label(names[turn.role], scale=1.05 if is_answer else 0.92, bold=True)
+        speaker = names.get(turn.role, tr("A second opinion, from a model"))
+        name = Label(speaker, scale=1.05 if is_answer else 0.92, bold=True)
         when = Label(local_time(turn.at / 1000) if turn.at else "", "muted", 0.92)
         parts = (row(name, when, None), self.text, row(self._more, self._copy, None))
         self.setLayout(column(*parts, gap=3, margin=0 if is_answer else 10))
         self.setObjectName("" if is_answer else "said")
-        self.text.setAccessibleName(names[turn.role])
+        self.text.setAccessibleName(speaker)
         opening = "\n".join(turn.text[:_OPENING_CHARACTERS].split("\n")[:_OPENING_LINES])
         if is_answer or opening == turn.text:
             self._show_all()
@@ -88,9 +89,11 @@ class Thread(Section):
 
     def load(self, task: TaskDetails) -> None:
         async def read(service: Service) -> list[Turn]:
-            turns = [Turn("prompt", task["prompt"], task["createdAt"])]
-            if task["answer"]:
-                turns.append(Turn("answer", task["answer"], task["endedAt"]))
+            messages = await service.thread(task["id"])
+            turns = [Turn(one["role"], one["text"], one["at"]) for one in messages]
+            if task["answer"] and all(turn.role != "answer" for turn in turns):
+                # A task from before threads were kept has only its last answer.
+                turns.insert(1, Turn("answer", task["answer"], task["endedAt"]))
             for turn in turns[-_LATEST_SHOWN:]:
                 if turn.role == "answer":
                     await asyncio.to_thread(rendered, first_part(turn.text))

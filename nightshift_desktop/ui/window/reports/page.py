@@ -12,16 +12,16 @@ from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.language import tr
 from nightshift_desktop.reports.savings import render_report, saving_of, summary_of, task_rows
-from nightshift_desktop.text import money, unwritable
+from nightshift_desktop.text import headline, money, unwritable
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import Choice, button
-from nightshift_desktop.ui.window.parts.labels import Label, short_path
+from nightshift_desktop.ui.window.parts.labels import Label, capitalised, short_path
 from nightshift_desktop.ui.window.parts.panels import card, column, empty_state, panel, replace_widgets, row
 from nightshift_desktop.ui.window.parts.table import Table
 from nightshift_desktop.ui.window.reports.chart import SavingsChart
 from nightshift_desktop.ui.window.task.actions import Action, menu_of
 from nightshift_desktop.ui.window.task.looks import tone_of
-from nightshift_desktop.wording import cost_of
+from nightshift_desktop.wording import cost_of, standing
 
 _NO_REPORT = cast(ReportView, {})
 
@@ -32,7 +32,7 @@ class ReportsPage(Page):
         self.date: str | None = None
         """None follows the latest report."""
         self.report = _NO_REPORT
-        self.dates, self.chart, self.table = Choice(), SavingsChart(), Table(tr("Tasks"), numeric_from=2)
+        self.dates, self.chart, self.table = Choice(), SavingsChart(), Table(tr("Tasks"), numeric_from=3)
         self.dates.setAccessibleName(tr("Date"))
         self.dates.setMinimumContentsLength(10)
         self.saving, self.total, self._lines = (
@@ -103,7 +103,7 @@ class ReportsPage(Page):
         has_saved = any(overview["savedInTotal"].values())
         self.total.say(tr("Saved in all: {amount}").format(amount=_running_total(overview)) * has_saved)
         self.chart.show_reports(overview["reports"], report)
-        self.table.show_rows(task_rows(report), [tone_of(task) for task in report["perTask"]])
+        self.table.show_rows(_rows_of(report), [tone_of(task) for task in report["perTask"]])
 
     def _lead_with(self, report: ReportView) -> None:
         """The saving, unless there is no peak to save against."""
@@ -157,3 +157,13 @@ def _running_total(overview: ReportsOverview) -> str:
     if any(report["unpricedRequests"] for report in overview["reports"]):
         return tr("{amount} + unknown").format(amount=known) if known else tr("unknown")
     return known or money(0, overview["reports"][-1]["currency"])
+
+
+def _rows_of(report: ReportView) -> list[list[str]]:
+    """The exported table, with whole titles, and each task's repository in place of its tokens."""
+    header, *rows = task_rows(report)
+    shown = [[header[0], header[1], tr("Repository"), *header[-2:]]]
+    for task, cells in zip(report["perTask"], rows, strict=True):
+        repository = headline(Path(task.get("repository", "")).name, 20)
+        shown.append([task.get("title") or cells[0], capitalised(standing(task)), repository, *cells[-2:]])
+    return shown

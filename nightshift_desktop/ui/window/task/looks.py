@@ -1,31 +1,42 @@
 """How a task's standing is drawn, alike in every list and view."""
 
+import re
 from pathlib import Path
 
+from nightshift_desktop._morning_words import tally_in_words
 from nightshift_desktop._shapes import ReportLine, TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.tasks.states import STOPPED
 from nightshift_desktop.text import headline, local_time
 from nightshift_desktop.ui.window.parts.labels import capitalised
-from nightshift_desktop.wording import cost_of, standing
+from nightshift_desktop.wording import cost_of, is_verified, standing
 
+_MARKS = re.compile(r"^#+ |\*\*|`", re.MULTILINE)
+_DECLARATION = re.compile(r"^\W*(needs answer|could not finish)[*_]*:[*_]*", re.IGNORECASE)
 _TONES = {
     "running": "accent",
     "blocked": "bad",
     "failed": "bad",
+    "question": "accent",
+    "gave_up": "warn",
     "verified": "good",
     "unverified": "warn",
 }
 
 
 def glyph_of(task: TaskView | ReportLine) -> str:
-    if task["status"] == "done":
-        return "verified" if task["verdict"] == "passed" else "unverified"
-    return task["status"]
+    if task["status"] != "done":
+        return task["status"]
+    if task.get("review") == "discarded" or task.get("rolledBack"):
+        return "cancelled"
+    result = task.get("result")
+    if result in ("question", "gave_up", "no_change"):
+        return result
+    return "verified" if is_verified(task) else "unverified"
 
 
 def tone_of(task: TaskView | ReportLine) -> str:
-    return _TONES.get(glyph_of(task), "muted")
+    return _TONES.get(glyph_of(task), "warn" if task.get("needsAttention") else "muted")
 
 
 def folder_name(task: TaskView) -> str:
@@ -52,26 +63,34 @@ def can_reply(task: TaskView) -> bool:
     return task["status"] in STOPPED and task["agent"] != "shell"
 
 
-def changes_in_words(files: int, added: int, removed: int) -> str:
-    """Such as "3 files +12 −4"."""
-    counted = tr("1 file") if files == 1 else tr("{count} files").format(count=f"{files:,}")
-    return f"{counted}  +{added:,} −{removed:,}"
-
-
 def detail_of(task: TaskView) -> str:
     """What a row of the queue says after the label."""
     if words := " ".join(filter(None, (task["reason"], *task["warnings"]))):
         return headline(words, 300)
     if task["currentStep"]:
         return headline(task["currentStep"], 200)
-    if task["status"] == "running" and task["startedAt"]:
-        return tr("Since {time}").format(time=local_time(task["startedAt"] / 1000))
-    return headline(task["answer"] or "", 200)
+    if task["runningSince"]:
+        return tr("Since {time}").format(time=local_time(task["runningSince"] / 1000))
+    return gist_of(task)
+
+
+def gist_of(task: TaskView) -> str:
+    """The start of the answer, or its end, where a question or a reason for giving up is."""
+    answer = (task["answer"] or "").strip()
+    if task["result"] in ("question", "gave_up"):
+        answer = _DECLARATION.sub("", answer[-2000:].rpartition("\n")[2])
+    return headline(_MARKS.sub("", answer[:2000]), 200)
 
 
 def facts_of(task: TaskView) -> str:
-    """What a row of the inbox says under the label."""
-    return spend_of(task)
+    """What a row of the inbox says under the label: its size and cost, or why it has not run."""
+    if task["status"] not in STOPPED:
+        return headline(task["currentStep"] or task["reason"] or "", 120)
+    changes = task["changes"]
+    size = tally_in_words(changes) if changes and changes["files"] else ""
+    # It is listed apart from its repository.
+    place = headline(Path(task["repository"]).name, 28) if task["needsAttention"] else ""
+    return " · ".join(filter(None, (size, spend_of(task), place)))
 
 
 def is_on_branch(task: TaskView) -> bool:

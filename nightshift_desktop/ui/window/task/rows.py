@@ -1,6 +1,7 @@
 """Paints one task as a row of a list."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextLayout, QTextOption
@@ -90,9 +91,7 @@ class RowPainter(QStyledItemDelegate):
         if not self._compact:
             return self._wide_size.height() - _GAP
         room = width - _TEXT_LEFT - 10
-        title = _wrapped(title_of(task), font(bold=True), room).boundingRect().height()
-        facts = _wrapped(facts_of(task), font(0.92), room).boundingRect().height() if facts_of(task) else 0
-        return round(title + facts) + self._line + 24
+        return _words_height(title_of(task), facts_of(task), room, self._line) + 24
 
     def _paint_compact(self, painter: QPainter, area: QRectF, task: TaskView) -> None:
         title = _wrapped(title_of(task), font(bold=True), area.width())
@@ -132,6 +131,14 @@ class RowPainter(QStyledItemDelegate):
             fill_rounded(painter, area, 9, tint("accent", 0.06))
         if QStyle.StateFlag.State_HasFocus in state:
             fill_rounded(painter, area, 9, tint("accent", 0.05))
+
+
+@lru_cache(4096)
+def _words_height(title: str, facts: str, width: int, line: int) -> int:
+    height = line + _wrapped(title, font(bold=True), width).boundingRect().height()
+    if facts:
+        height += _wrapped(facts, font(0.92), width).boundingRect().height()
+    return round(height)
 
 
 def _wrapped(text: str, letters: QFont, width: float) -> QTextLayout:
