@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
-from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
 from nightshift_desktop.errors import AlreadyRunning, ExitCode, NightshiftError
 from nightshift_desktop.home import Home
@@ -43,6 +43,10 @@ class Desktop(QObject):
         self.icon = QSystemTrayIcon(app_icon(), self)
         self.icon.setToolTip("Nightshift")
         self.icon.activated.connect(self._want_window)
+        # A tray on D-Bus asks once, as the icon docks, where its menu is. So this one stays, and is refilled.
+        self._menu = QMenu()
+        self._offer_only_quit()
+        self.icon.setContextMenu(self._menu)
 
     @cached_property
     def link(self) -> "EngineLink":
@@ -84,6 +88,10 @@ class Desktop(QObject):
         if isinstance(self._outcome, AlreadyRunning):
             raise self._outcome
         return self._outcome
+
+    def _offer_only_quit(self) -> None:
+        self._menu.clear()
+        self._menu.addAction(tr("Quit"), self.quit)
 
     def _is_only_launch(self) -> bool:
         try:
@@ -135,6 +143,7 @@ class Desktop(QObject):
             if self.presence:
                 self.quit()
             else:
+                self._offer_only_quit()  # Now in the user's language.
                 self.question = ask_after_failed_start(failure, self._home, self._start_engine, self.quit)
 
     def _on_event(self, event: "Event") -> None:

@@ -680,6 +680,14 @@
         <translation>请为任务选择模型，或在 config.toml 中设置它的 model。</translation>
     </message>
     <message>
+        <source>Choose “Add a task…”, and paste it there.</source>
+        <translation>请选择“添加任务…”，然后粘贴。</translation>
+    </message>
+    <message>
+        <source>Click here: {choice}</source>
+        <translation>点击此处：{choice}</translation>
+    </message>
+    <message>
         <source>Client</source>
         <translation>客户端</translation>
     </message>
@@ -3118,6 +3126,10 @@
     <message>
         <source>The certificate of {host} is not trusted: {why}. Check the clock. If your network inspects traffic, add its certificate to the system&apos;s trust store.</source>
         <translation>{host} 的证书不受信任：{why}。请检查系统时间。如果你的网络会检查流量，请把它的证书加入系统信任库。</translation>
+    </message>
+    <message>
+        <source>The clipboard is empty, or this desktop shows it only to the window in use.</source>
+        <translation>剪贴板是空的，或者此桌面只允许当前窗口读取剪贴板。</translation>
     </message>
     <message>
         <source>The clipboard is empty.</source>

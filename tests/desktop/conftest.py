@@ -1,3 +1,4 @@
+import shutil
 import sys
 
 import pytest
@@ -5,8 +6,11 @@ import pytest
 from tests.support.app import NIGHTSHIFT
 from tests.support.desktop import XDesktop
 from tests.support.waiting import eventually
+from tests.support.wayland import PROGRAMS
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]
+# bootstrap.py installs them, and does not run the tests without them.
+collect_ignore = [] if all(map(shutil.which, PROGRAMS)) else ["test_wayland.py"]
 
 
 @pytest.fixture

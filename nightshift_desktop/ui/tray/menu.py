@@ -36,30 +36,39 @@ _SEPARATOR = _Entry("")
 
 
 class TrayMenu(QMenu):
+    """Keeps the tray's lines up to date: in `shown_in` if the icon already has a menu, or else in itself."""
+
     clipboard_requested = Signal()
     pause_requested = Signal(bool)
     pad_requested = Signal(bool)
     quit_requested = Signal()
 
-    def __init__(self, link: EngineLink, windows: Windows, icon_takes_drops: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        link: EngineLink,
+        windows: Windows,
+        icon_takes_drops: Callable[[], bool],
+        shown_in: QMenu | None = None,
+    ) -> None:
         super().__init__()
+        self.shown_in = shown_in or self
         self._link, self._windows, self._icon_takes_drops = link, windows, icon_takes_drops
         self._entries: list[_Entry] = []
         self.tonight = TonightWatch(link, self)
         self.tonight.changed.connect(self.rebuild)
-        self.aboutToShow.connect(self.rebuild)
+        self.shown_in.aboutToShow.connect(self.rebuild)
 
     def rebuild(self) -> None:
         """Also call it when the state changes: some panels draw the menu without saying that it opens."""
         # Lines must not move under the pointer.
-        if self.isVisible():
+        if self.shown_in.isVisible():
             return
         before, self._entries = self._entries, list(self._from_state(self._link.state))
         if list(map(_appearance, before)) == list(map(_appearance, self._entries)):
             return
-        self.clear()
+        self.shown_in.clear()
         for place, entry in enumerate(self._entries):
-            action = self.addAction(entry.text)
+            action = self.shown_in.addAction(entry.text)
             action.setSeparator(entry is _SEPARATOR)
             action.setEnabled(entry.act is not None)
             action.setCheckable(entry.checked is not None)

@@ -29,7 +29,7 @@ class Presence(QObject):
         self._link, self._closed = link, False
         self.windows, self.drops = Windows(link, demo), TrayDrops(icon)
         self.status = StatusDisplay(icon, demo)
-        self.menu = TrayMenu(link, self.windows, self.drops.can_locate_icon)
+        self.menu = TrayMenu(link, self.windows, self.drops.can_locate_icon, icon.contextMenu())
         self.toasts = Toasts(icon, self.drops.pad)
         self._quick_add = QuickAdd(link, self.windows, self.toasts)
         self._announcer = Announcer(link, self.windows, icon)
@@ -49,7 +49,7 @@ class Presence(QObject):
         link.state_changed.connect(self._follow)
         self._follow(link.state)
         icon.activated.connect(self._on_click)
-        icon.setContextMenu(self.menu)
+        icon.setContextMenu(self.menu.shown_in)
 
     def close(self) -> None:
         if self._closed:
@@ -58,7 +58,7 @@ class Presence(QObject):
         self._link.event_arrived.disconnect(self._announcer.hear)
         self._link.state_changed.disconnect(self._follow)
         self.windows.hide()
-        self.menu.hide()
+        self.menu.shown_in.hide()
         for part in (self.toasts, self.status, self.drops, self._announcer):
             part.close()
 

@@ -14,6 +14,7 @@ from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.tasks._lists import split_list
 from nightshift_desktop.text import headline, local_time
+from nightshift_desktop.ui._wayland import is_wayland
 from nightshift_desktop.ui.drops import DroppedFolder, DroppedText, read_drop
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.tray.toasts import Toasts
@@ -56,7 +57,7 @@ class QuickAdd(QObject):
         data: QMimeData | None = QGuiApplication.clipboard().mimeData()
         try:
             if data is None or not data.formats():
-                raise BadInput(tr("The clipboard is empty."), tr("Copy the text of a task first."))
+                raise _empty_clipboard()
             self.take(read_drop(data))
         except BadInput as error:
             self.refuse(error)
@@ -107,6 +108,13 @@ class QuickAdd(QObject):
             lambda _: self._windows.raised().edit_task(task["id"]),
             self._toasts.complain,
         )
+
+
+def _empty_clipboard() -> BadInput:
+    if is_wayland() and QGuiApplication.focusWindow() is None:
+        cause = tr("The clipboard is empty, or this desktop shows it only to the window in use.")
+        return BadInput(cause, tr("Choose “Add a task…”, and paste it there."))
+    return BadInput(tr("The clipboard is empty."), tr("Copy the text of a task first."))
 
 
 async def _enqueue(service: "Service", text: str) -> _Queued:

@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSystemTrayIcon, QVBoxLa
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import duration
+from nightshift_desktop.ui._wayland import is_wayland
 from nightshift_desktop.ui.drops.targets import UNMANAGED
 from nightshift_desktop.ui.icons import ATTENTION, STATE_COLOURS, TrayState
+from nightshift_desktop.ui.tray._notice_cards import Card, NoticeCards
 from nightshift_desktop.ui.tray.labels import plain_label
 
 _WIDTH, _GAP, _STRIPE = 380, 10, 4
@@ -79,25 +81,38 @@ class Toast(QWidget):
 
 
 class Toasts(QObject):
-    """Stacks them in the corner of the screen that is nearest to the icon."""
+    """Stacks them in the corner of the screen nearest to the icon. On Wayland they are notifications."""
 
     def __init__(self, icon: QSystemTrayIcon, drop_pad: QWidget) -> None:
         super().__init__()
         self._icon, self._drop_pad = icon, drop_pad
         self.showing: list[Toast] = []
+        self._notices: NoticeCards | None = None
+        if is_wayland():
+            self._notices = NoticeCards(self)
+            self._notices.declined.connect(self._add)
 
     def confirm(self, title: str, lines: Sequence[str], choices: Choices, until: float) -> None:
-        self._add(Toast(title, lines, choices, until, STATE_COLOURS[TrayState.OFF_PEAK]))
+        self._show(Card(title, lines, choices, until, STATE_COLOURS[TrayState.OFF_PEAK]))
 
     def complain(self, error: NightshiftError | str, title: str = "") -> None:
         until = time.time() + _READING_TAKES_S
-        self._add(Toast(title or tr("That did not work"), [str(error)], {}, until, ATTENTION))
+        self._show(Card(title or tr("That did not work"), [str(error)], {}, until, ATTENTION))
 
     def close(self) -> None:
         for toast in list(self.showing):
             toast.dismiss()
+        if self._notices:
+            self._notices.close()
 
-    def _add(self, toast: Toast) -> None:
+    def _show(self, card: Card) -> None:
+        if self._notices:
+            self._notices.show(card)
+        else:
+            self._add(card)
+
+    def _add(self, card: Card) -> None:
+        toast = Toast(*card)
         toast.gone.connect(lambda: self._forget(toast))
         toast.move(self._free_place(toast.rect()).topLeft())
         self.showing.append(toast)
