@@ -9,7 +9,7 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.text import money
 
 if TYPE_CHECKING:
-    from nightshift_desktop._shapes import Morning, TallyView, TaskView
+    from nightshift_desktop._shapes import Morning, OpinionView, TallyView, TaskView
 
 
 def morning_headline(morning: Morning) -> str:
@@ -37,6 +37,23 @@ def tally_in_words(tally: TallyView) -> str:
     """Such as "3 files  +12 −4"."""
     files = tr("1 file") if tally["files"] == 1 else tr("{count} files").format(count=f"{tally['files']:,}")
     return f"{files}  +{tally['added']:,} −{tally['removed']:,}"
+
+
+def opinion_in_words(opinion: OpinionView) -> str:
+    """Always as a model's opinion, since it proves nothing."""
+    return {
+        "wanted": tr("No second opinion has been given"),
+        "clear": tr("A model's opinion: it found nothing wrong"),
+        "findings": tr("A model's opinion: it had findings, which were sent back once"),
+        "unavailable": tr("No second opinion could be had"),
+    }[opinion["state"]]
+
+
+def rank_in_words(task: TaskView) -> str:
+    """Empty for a task that is no try."""
+    if task["rank"] is None:
+        return ""
+    return tr("ranks {rank} of {count} tries").format(rank=task["rank"], count=task["tries"])
 
 
 def _kind(task: TaskView) -> str:

@@ -16,7 +16,7 @@ class Morning(Money):
 
 
 class MessageView(TypedDict):
-    """One message of a task's thread. `role` is prompt, reply or answer."""
+    """One message of a task's thread. `role` is prompt, reply, answer, or review for a second opinion."""
 
     role: str
     text: str

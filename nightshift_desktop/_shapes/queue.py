@@ -25,6 +25,14 @@ class TallyView(TypedDict):
     removed: int
 
 
+class OpinionView(TypedDict):
+    """A model's opinion of a task's work. `state` is wanted, clear, findings or unavailable."""
+
+    state: str
+    text: str
+    model: str
+
+
 class TaskView(Money):
     """A task, as the queue and the history list it."""
 
@@ -53,6 +61,11 @@ class TaskView(Money):
     result: str | None
     changes: TallyView | None
     repository: str
+    after: list[str]
+    group: str | None
+    tries: int
+    rank: int | None
+    secondOpinion: OpinionView | None
     sentBack: bool
     runningSince: int | None
     rolledBack: bool
@@ -187,6 +200,13 @@ class Enqueued(TypedDict):
     appRunning: bool
     problems: list[str]
     advice: list[str]
+
+
+class Edited(TypedDict):
+    """The API's answer to an edit."""
+
+    ok: bool
+    task: TaskDetails
 
 
 class Controlled(TypedDict):

@@ -1,4 +1,4 @@
-"""The routes that change routines, projects and notices. Each has a body of its own."""
+"""The routes that edit tasks, and change routines, projects and notices. Each has a body of its own."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar
@@ -38,7 +38,15 @@ async def _edit_routine(service: Service, given: Mapping[str, Any]) -> Any:
     return await service.routines.edit(named.id, changes)
 
 
+async def _edit_task(service: Service, given: Mapping[str, Any]) -> Any:
+    changes = dict(given)
+    task_id = changes.pop("taskId", None) or changes.pop("id", None)
+    named = validated({"id": task_id}, _Named, source=tr("The request"))
+    return {"ok": True, "task": await service.amend(named.id, changes)}
+
+
 WRITES: dict[str, Handler] = {
+    "task/edit": _edit_task,
     "routine/edit": _edit_routine,
     "routine/pause": _taking(_Named, lambda service, given: service.routines.set_paused(given.id, True)),
     "routine/resume": _taking(_Named, lambda service, given: service.routines.set_paused(given.id, False)),

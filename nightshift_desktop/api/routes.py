@@ -74,6 +74,7 @@ READS: dict[str, Handler] = {
     "task": lambda service, given: service.task(given.task),
     "steps": lambda service, given: service.steps(given.task),
     "thread": lambda service, given: service.thread(given.task),
+    "tries": lambda service, given: service.branches.tries(given.task),
     "morning": lambda service, given: service.morning(),
     "report": lambda service, given: service.reports.report(given.date),
     "reports": lambda service, given: service.reports.overview(),

@@ -18,6 +18,7 @@ _COMMANDS = {
     "contract": ("init", "preflight", "check", "step", "brief", "diff", "rollback", "skill"),
     "setup": ("serve", "demo", "exec", "key", "doctor"),
     "_evening": ("tonight", "routines", "checks", "notify"),
+    "_editing": ("edit", "compare"),
     "_morning": ("morning",),
     "_completion": ("completion",),
 }

@@ -6,8 +6,8 @@ _GROUPS = {
     "In the evening": ("add", "edit", "tonight", "routines", "checks", "sessions"),
     "While it runs": ("status", "list", "show", "wait", "pause", "resume", "run-now", "cancel"),
     "In the morning": (
-        "morning", "brief", "diff", "together", "accept", "discard", "restore", "update", "leave-out", "pr",
-        "reply", "retry", "keep", "rollback", "report",
+        "morning", "brief", "diff", "compare", "together", "accept", "discard", "restore", "update",
+        "leave-out", "pr", "reply", "retry", "keep", "rollback", "report",
     ),
     "A contract without the queue": ("init", "preflight", "check", "step", "skill"),
 }  # fmt: skip

@@ -7,7 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nightshift_desktop._morning_words import morning_headline, tally_in_words
+from nightshift_desktop._morning_words import (
+    morning_headline,
+    opinion_in_words,
+    rank_in_words,
+    tally_in_words,
+)
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli._branches import show_together
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task
@@ -60,6 +65,10 @@ def _show_row(task: TaskView) -> None:
     facts = [tally_in_words(task["changes"])] if task["changes"] and task["changes"]["files"] else []
     if branch := task["delivery"]["branch"]:
         facts.append(branch)
+    if task["rank"]:
+        facts.append(rank_in_words(task))
+    if task["secondOpinion"]:
+        facts.append(opinion_in_words(task["secondOpinion"]))
     if facts:
         say(_INDENT + "  ".join(facts), dim=True)
     if task["result"] in ("question", "gave_up", "no_change") and task["answer"]:

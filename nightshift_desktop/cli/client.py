@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         DecisionView,
         Diagnosis,
         DiffView,
+        Edited,
         Enqueued,
         Morning,
         ProjectView,
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
         State,
         TariffView,
         TaskDetails,
+        TaskView,
         TogetherView,
         Tonight,
         VerdictView,
@@ -58,6 +60,8 @@ ControlRoute = Literal[
 def get(route: Literal["state"], **given: Any) -> State: ...
 @overload
 def get(route: Literal["morning"], **given: Any) -> Morning: ...
+@overload
+def get(route: Literal["tries"], **given: Any) -> list[TaskView]: ...
 @overload
 def get(route: Literal["task"], **given: Any) -> TaskDetails: ...
 @overload
@@ -91,6 +95,8 @@ def get(route: str, **given: Any) -> Any:
 
 @overload
 def post(route: Literal["enqueue"], **given: Any) -> Enqueued: ...
+@overload
+def post(route: Literal["task/edit"], **given: Any) -> Edited: ...
 @overload
 def post(route: Literal["check"], **given: Any) -> VerdictView: ...
 @overload

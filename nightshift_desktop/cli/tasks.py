@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from nightshift_desktop._morning_words import opinion_in_words
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli._added import show_terms
 from nightshift_desktop.cli._completion import files, folders, task_ids
@@ -80,6 +81,15 @@ def typed_prompt(text: str) -> str:
 @click.option("--base", metavar="REF", help="The branch to start from and land on.  [default: this one]")
 @click.option("--with-changes", "withChanges", is_flag=True, help="Start from your uncommitted edits too.")
 @click.option("--setup", metavar="CMD", help="Prepares the private copy, before the agent.")
+@click.option(
+    "--after",
+    multiple=True,
+    metavar="ID",
+    shell_complete=task_ids,
+    help="Wait for it, and build on its work.",
+)
+@click.option("--review", is_flag=True, help="Have a second model's opinion sent back to it, once.")
+@click.option("--tries", type=int, metavar="N", help="Up to 5 branches to choose from, sharing its budget.")
 @env_option
 @as_json
 def add(
@@ -104,7 +114,7 @@ def add(
     rest |= from_terminal(rest.get("env", ()))
     added = client.post("enqueue", prompt=prompt, target=target, contract=full_path(contract), **rest)
     if as_json:
-        show_json(added["tasks"] if rest.get("each") else added["task"])
+        show_json(added["tasks"] if rest.get("each") or rest.get("tries") else added["task"])
     else:
         for task in added["tasks"]:
             show_task(task)
@@ -185,6 +195,9 @@ def _show_details(task: TaskView) -> None:
         say(tr("Tokens: {tokens}").format(tokens=tokens_in_words(task["tokens"])))
         saved = money(task["savedVsPeak"], task["currency"])
         say(tr("Cost: {cost}, saved {saved}").format(cost=cost_of(task), saved=saved))
+    if opinion := task["secondOpinion"]:
+        say(f"\n{opinion_in_words(opinion)}", bold=True)
+        say(opinion["text"])
     if task["answer"] and task["agent"] != "shell":
         say(f"\n{task['answer']}")
 
@@ -246,9 +259,12 @@ def wait(task_id: str | None, as_json: bool) -> None:
 
 
 def _will_move(task: TaskView, state: State) -> bool:
-    """A task that waits behind a blocked or failed one is as good as blocked."""
-    under_way = {other["id"] for other in state["running"] + state["queue"]}
-    return task["status"] in _UNDER_WAY and task["waitsFor"] in (None, *under_way)
+    """A task that waits, however indirectly, behind a blocked or failed one is as good as blocked."""
+    under_way = {other["id"]: other for other in state["running"] + state["queue"]}
+    first_in_line: TaskView | None = task
+    while first_in_line and first_in_line["waitsFor"]:
+        first_in_line = under_way.pop(first_in_line["waitsFor"], None)
+    return task["status"] in _UNDER_WAY and first_in_line is not None
 
 
 @click.command()

@@ -109,7 +109,14 @@ class Parts:
         )
         self.review = Review(database, store, self.workspaces)
         self.branches = Branches(
-            self.workspaces, self.review, self.overview, self.agents, events, self.chores, self.address
+            self.workspaces,
+            self.review,
+            self.overview,
+            self.agents,
+            events,
+            self.chores,
+            self.address,
+            self.roster,
         )
         self.reports = Reports(config, database, store, events)
         self.recovery = Recovery(home, config, database, store, self.agents, self.workspaces)

@@ -28,6 +28,7 @@ from nightshift_desktop._shapes import (
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._parts import Parts
 from nightshift_desktop.engine._providers.keys import KeyStatus as KeyStatus
+from nightshift_desktop.engine._queue.amending import amended_contract, amended_order
 from nightshift_desktop.engine._queue.order import given_contract
 from nightshift_desktop.engine._views.others import held_json, tariff_view
 from nightshift_desktop.engine._views.overview import HISTORY_SHOWN
@@ -198,6 +199,16 @@ class Service:
         task = await threads.writing.run(self._parts.intake.edit, task_id, draft)
         self._look_ahead(task)
         return await self._changed(task)
+
+    async def amend(self, task_id: str, changes: Mapping[str, Any]) -> TaskDetails:
+        """Changes the named fields of a task's order. Once it has begun, only `check` and `maxCost`."""
+        task = await threads.reading.run(self._parts.store.get, task_id)
+        if task.started_at is None:
+            return await self.edit(task.id, amended_order(task, changes))
+        contract = amended_contract(task, changes)
+        return await self._changed(
+            await threads.writing.run(self._parts.controls.change_terms, task.id, contract)
+        )
 
     async def withdraw(self, task_id: str) -> None:
         """Undoes adding a task that has not begun."""

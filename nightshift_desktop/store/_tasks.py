@@ -41,6 +41,8 @@ _EDITABLE = (
     "instructions",
     "environment",
     "notes",
+    "after",
+    "opinion",
     "workdir",
     "branch",
 )

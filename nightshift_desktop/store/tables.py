@@ -1,5 +1,6 @@
 """The tables. Times are epoch seconds. Money is in whole picounits, so that sums are exact."""
 
+import secrets
 from decimal import Decimal
 from typing import Any
 
@@ -19,6 +20,11 @@ def to_pico(amount: Decimal | float) -> int:
 
 def from_pico(picounits: int) -> float:
     return picounits / _PICO
+
+
+def new_task_id() -> str:
+    # A letter first, so that no spreadsheet takes it for a number, and never the f of a folder's run.
+    return secrets.choice("abcd") + secrets.token_hex(4)[1:]
 
 
 class Task(SQLModel, table=True):
@@ -44,6 +50,12 @@ class Task(SQLModel, table=True):
     """Digests of the folder's MCP settings and skills when the task was queued."""
     environment: Json = Field(default_factory=dict, sa_type=JSON)
     """The variables that were taken from the terminal that added it."""
+    after: list[str] = Field(default_factory=list, sa_type=JSON)
+    """The tasks that it waits for."""
+    group_id: str | None = Field(default=None, index=True)
+    """Shared by the tries of one order."""
+    opinion: Json | None = Field(default=None, sa_type=JSON)
+    """Its second opinion, if one was asked for."""
     preflight: Json | None = Field(default=None, sa_type=JSON)
     notes: list[str] = Field(default_factory=list, sa_type=JSON)
     """The warnings that were given when it was added."""

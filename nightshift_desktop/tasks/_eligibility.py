@@ -31,6 +31,8 @@ class Candidate(Protocol):
     through_until: float | None
     pause_wanted: bool
     keeps_folder: bool
+    after: list[str]
+    started_at: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +70,8 @@ class Picture(Conditions):
     """By task, when its folder will have been left alone for long enough."""
     own_starts: Mapping[str, float | None] = field(default_factory=dict)
     """By provider, when the user's hours are next off-peak, where that is not its next off-peak anyway."""
+    unready_parents: Mapping[str, WaitsFor] = field(default_factory=dict)
+    """For each task that others come after, why it cannot be built on yet."""
 
     def with_started(self, task: Candidate) -> Self:
         return replace(self, busy=FolderIndex({**self.busy.folders, task.id: _place(task)}))
@@ -110,6 +114,15 @@ def why_no_room(task: Candidate, picture: Picture) -> Wait | None:
     if task.id in picture.busy.folders or len(picture.busy.folders) >= picture.slots:
         return Wait(WaitsFor.SLOT)
     return None
+
+
+def why_not_after_parents(task: Candidate, picture: Picture) -> Wait | None:
+    """Run-now does not override this. A parent that needs the user is the first to be named."""
+    parents = task.after if task.started_at is None else ()
+    waits = [
+        Wait(picture.unready_parents[one], other=one) for one in parents if one in picture.unready_parents
+    ]
+    return min(waits, key=lambda wait: wait.cause is WaitsFor.PARENT, default=None)
 
 
 def may_pay_peak(task: Candidate, now: float) -> bool:
@@ -210,6 +223,7 @@ _TO_SPEND: tuple[Callable[[Candidate, Conditions], Wait | None], ...] = (
 )
 _TO_START: tuple[Callable[[Candidate, Picture], Wait | None], ...] = (
     _queue_paused,
+    why_not_after_parents,
     _not_before,
     _backoff,
     _refused_key,

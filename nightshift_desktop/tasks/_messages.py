@@ -12,6 +12,7 @@ class MessageKind(StrEnum):
     REPLY = "reply"
     PERMISSION = "permission"
     FAILED_CHECK = "failed_check"
+    FINDINGS = "findings"
 
 
 WRITTEN_BY_USER = frozenset({MessageKind.PROMPT, MessageKind.REPLY})

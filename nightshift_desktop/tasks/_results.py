@@ -8,10 +8,12 @@ from typing import Any, Protocol
 
 from nightshift_desktop.tasks._branch import HasBranch, branch_of
 
-UNATTENDED = """Nobody is here to answer questions until the morning. Where something is unclear, take the \
-safe and likely choice, and say in your answer which you took. If you cannot go on without an answer, make \
-your last line "NEEDS ANSWER: " and your question. If you could not finish, make your last line \
-"COULD NOT FINISH: " and the reason."""
+UNATTENDED = (
+    "Nobody is here to answer questions until the morning. Where something is unclear, take the safe and "
+    "likely choice, and say in your answer which you took. If you cannot go on without an answer, make your "
+    'last line "NEEDS ANSWER: " and your question. If you could not finish, make your last line '
+    '"COULD NOT FINISH: " and the reason.'
+)
 
 
 class TaskResult(StrEnum):

@@ -27,6 +27,7 @@ class TaskState:
     answers: int
     verdict: str | None
     result: str | None
+    opinion: dict[str, Any] | None
     tally: dict[str, Any] | None
     was_refused: bool
     last_look: dict[str, Any] | None

@@ -21,6 +21,10 @@ class WaitsFor(StrEnum):
     DAILY_BUDGET = "daily_budget"
     OFF_PEAK = "peak"
     OWN_HOURS = "outside_hours"
+    PARENT = "after"
+    PARENT_FAILED = "after_failed"
+    PARENT_ASKS = "after_question"
+    PARENT_DISCARDED = "after_discarded"
     FOLDER_KEPT = "folder_kept"
     FOLDER_BUSY = "folder_busy"
     SLOT = "slot"
@@ -29,6 +33,9 @@ class WaitsFor(StrEnum):
     APP = "app_not_running"
 
 
+FOR_A_PARENT = frozenset(
+    {WaitsFor.PARENT, WaitsFor.PARENT_FAILED, WaitsFor.PARENT_ASKS, WaitsFor.PARENT_DISCARDED}
+)
 ENDS_SOON = frozenset({WaitsFor.OUTAGE, WaitsFor.GAP, WaitsFor.SLOT, WaitsFor.RETRY, WaitsFor.QUIET})
 """While a task waits for one of these, the night is not over, and no report is made."""
 ENDS_BY_ITSELF = ENDS_SOON | {
@@ -76,6 +83,12 @@ def _words() -> dict[WaitsFor, str]:
         WaitsFor.OWN_HOURS: tr("Waiting for your hours, until {time}."),
         WaitsFor.FOLDER_KEPT: tr("“{other}” left unfinished work in its folder. Finish, keep or undo that."),
         WaitsFor.FOLDER_BUSY: tr("Waiting for “{other}”, which is working in its folder."),
+        WaitsFor.PARENT: tr("Waiting for “{other}”, which it comes after."),
+        WaitsFor.PARENT_FAILED: tr("It comes after “{other}”, which did not finish. Retry or accept that."),
+        WaitsFor.PARENT_ASKS: tr("It comes after “{other}”, which asks a question. Answer that."),
+        WaitsFor.PARENT_DISCARDED: tr(
+            "It comes after “{other}”, which was discarded. Restore that, or edit or cancel this one."
+        ),
         WaitsFor.SLOT: tr("Waiting for the tasks ahead of it."),
         WaitsFor.GAP: tr("Starting in a moment."),
         WaitsFor.QUIET: tr("Files in its folder were just edited. Waiting until {time} for quiet."),

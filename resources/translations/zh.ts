@@ -148,6 +148,10 @@
         <translation>使用分支需要 git，但它尚未安装。</translation>
     </message>
     <message>
+        <source>A chain lands on one base, and this one would have several: {bases}.</source>
+        <translation>一条任务链只能合入一个基础分支，而这条链会有多个：{bases}。</translation>
+    </message>
+    <message>
         <source>A check needs {program}, which is not installed.</source>
         <translation>有一项检查需要 {program}，但它没有安装。</translation>
     </message>
@@ -170,6 +174,14 @@
     <message>
         <source>A key is stored in the system&apos;s keyring.</source>
         <translation>密钥已保存在系统的密钥环中。</translation>
+    </message>
+    <message>
+        <source>A model&apos;s opinion: it found nothing wrong</source>
+        <translation>模型的意见：没有发现问题</translation>
+    </message>
+    <message>
+        <source>A model&apos;s opinion: it had findings, which were sent back once</source>
+        <translation>模型的意见：发现了问题，已发回一次</translation>
     </message>
     <message>
         <source>A new report is ready</source>
@@ -204,6 +216,10 @@
         <translation>模型给出的第二意见</translation>
     </message>
     <message>
+        <source>A shell task has no conversation to send a reviewer&apos;s findings to.</source>
+        <translation>Shell 任务没有对话，无法接收审查意见。</translation>
+    </message>
+    <message>
         <source>A shell task has no conversation.</source>
         <translation>shell 任务没有对话。</translation>
     </message>
@@ -216,8 +232,8 @@
         <translation>一个任务最多带 {limit} 个附件。</translation>
     </message>
     <message>
-        <source>A task cannot become a list or a routine.</source>
-        <translation>已有的任务不能改成清单或例行任务。</translation>
+        <source>A task cannot become a list, a routine or several tries.</source>
+        <translation>一个任务不能改成列表、例行任务或多次尝试。</translation>
     </message>
     <message>
         <source>A task could not finish</source>
@@ -452,6 +468,10 @@
         <translation>拆成 {count} 个任务</translation>
     </message>
     <message>
+        <source>Asking for a second opinion.</source>
+        <translation>正在征求第二意见。</translation>
+    </message>
+    <message>
         <source>Asking the agent…</source>
         <translation>正在询问智能体…</translation>
     </message>
@@ -670,6 +690,10 @@
     <message>
         <source>Choose a smaller folder, or list large folders under [snapshot] exclude.</source>
         <translation>请选择更小的文件夹，或把大文件夹列在 [snapshot] exclude 下。</translation>
+    </message>
+    <message>
+        <source>Choose a task that does not come after it.</source>
+        <translation>请选择不排在它之后的任务。</translation>
     </message>
     <message>
         <source>Choose another agent or provider.</source>
@@ -946,6 +970,10 @@
     <message>
         <source>Edit it instead.</source>
         <translation>请直接编辑它。</translation>
+    </message>
+    <message>
+        <source>Edit or remove them first.</source>
+        <translation>请先编辑或移除它们。</translation>
     </message>
     <message>
         <source>Edit them to add one, such as the project&apos;s tests.</source>
@@ -1240,6 +1268,22 @@
         <translation>它会改动任务文件夹之外的 {subject}，且无法撤销。</translation>
     </message>
     <message>
+        <source>It comes after a task that is not done.</source>
+        <translation>它前面的任务还没有完成。</translation>
+    </message>
+    <message>
+        <source>It comes after “{other}”, which asks a question. Answer that.</source>
+        <translation>它排在“{other}”之后，而那个任务有问题要问。请先回答。</translation>
+    </message>
+    <message>
+        <source>It comes after “{other}”, which did not finish. Retry or accept that.</source>
+        <translation>它排在“{other}”之后，而那个任务没有完成。请重试或接受那个任务。</translation>
+    </message>
+    <message>
+        <source>It comes after “{other}”, which was discarded. Restore that, or edit or cancel this one.</source>
+        <translation>它排在“{other}”之后，而那个任务已被丢弃。请恢复那个任务，或编辑、取消这个任务。</translation>
+    </message>
+    <message>
         <source>It costs the peak price, which is {times:g} times the off-peak price.</source>
         <translation>将按高峰价计费，是低谷价的 {times:g} 倍。</translation>
     </message>
@@ -1482,6 +1526,18 @@
     <message>
         <source>Leave out</source>
         <translation>排除</translation>
+    </message>
+    <message>
+        <source>Leave out --base, or come after tasks that share one.</source>
+        <translation>请去掉 --base，或只排在基础分支相同的任务之后。</translation>
+    </message>
+    <message>
+        <source>Leave out --no-snapshot.</source>
+        <translation>请去掉 --no-snapshot。</translation>
+    </message>
+    <message>
+        <source>Leave out --review.</source>
+        <translation>请去掉 --review。</translation>
     </message>
     <message>
         <source>Leave them out, or use --branch.</source>
@@ -1792,6 +1848,14 @@
         <translation>还没有例行任务。这样创建一个：nightshift add &quot;要做的事&quot; --every night</translation>
     </message>
     <message>
+        <source>No second opinion could be had</source>
+        <translation>未能获得第二意见</translation>
+    </message>
+    <message>
+        <source>No second opinion has been given</source>
+        <translation>尚无第二意见</translation>
+    </message>
+    <message>
         <source>No task matches</source>
         <translation>没有匹配的任务</translation>
     </message>
@@ -1878,6 +1942,10 @@
     <message>
         <source>Nothing is left to review</source>
         <translation>全部审阅完了</translation>
+    </message>
+    <message>
+        <source>Nothing to change was given.</source>
+        <translation>没有给出要更改的内容。</translation>
     </message>
     <message>
         <source>Nothing to review</source>
@@ -2082,6 +2150,10 @@
     <message>
         <source>Other clients&apos; requests at peak</source>
         <translation>其他客户端在高峰时的请求</translation>
+    </message>
+    <message>
+        <source>Other tasks wait for “{title}”.</source>
+        <translation>还有其他任务在等待“{title}”。</translation>
     </message>
     <message>
         <source>Output</source>
@@ -2324,6 +2396,10 @@
         <translation>提高预算…</translation>
     </message>
     <message>
+        <source>Read one with `diff ID`. `accept ID` lands it, and discards the others.</source>
+        <translation>用 `diff ID` 查看。`accept ID` 会合入它，并丢弃其余尝试。</translation>
+    </message>
+    <message>
         <source>Read one with `show ID` and `diff ID`. Then `accept`, `discard` or `reply`.</source>
         <translation>用 `show ID` 和 `diff ID` 查看，然后 `accept`、`discard` 或 `reply`。</translation>
     </message>
@@ -2398,6 +2474,10 @@
     <message>
         <source>Reply</source>
         <translation>回复</translation>
+    </message>
+    <message>
+        <source>Reply to it, or add a new task.</source>
+        <translation>请回复它，或添加新任务。</translation>
     </message>
     <message>
         <source>Reply to it, or resolve them on its branch.</source>
@@ -2582,6 +2662,10 @@
     <message>
         <source>Run now…</source>
         <translation>立即运行…</translation>
+    </message>
+    <message>
+        <source>Run that one first.</source>
+        <translation>请先运行那个任务。</translation>
     </message>
     <message>
         <source>Run them now?</source>
@@ -2904,6 +2988,10 @@
         <translation>任务 {id} 已经开始。</translation>
     </message>
     <message>
+        <source>Task {id} has begun, so only its checks and its budget can be changed.</source>
+        <translation>任务 {id} 已经开始，只能更改它的检查和预算。</translation>
+    </message>
+    <message>
         <source>Task {id} has landed on its base.</source>
         <translation>任务 {id} 已合入它的基础分支。</translation>
     </message>
@@ -3010,6 +3098,10 @@
     <message>
         <source>That task has its output. Mend it, then retry.</source>
         <translation>输出在那个任务里。请修好后重试。</translation>
+    </message>
+    <message>
+        <source>That would make a circle, in which task {id} waits for itself.</source>
+        <translation>这会形成循环，使任务 {id} 等待它自己。</translation>
     </message>
     <message>
         <source>That would touch your uncommitted edits in {files}, so nothing was changed.</source>
@@ -3310,6 +3402,10 @@
     <message>
         <source>The model gave no answer, or only thought, even when asked again.</source>
         <translation>模型没有给出回答，或只有思考，再次询问后依然如此。</translation>
+    </message>
+    <message>
+        <source>The model gave no answer.</source>
+        <translation>模型没有给出回答。</translation>
     </message>
     <message>
         <source>The model was scripted, so these tokens were never bought.</source>
@@ -3864,6 +3960,10 @@
         <translation>请充值。</translation>
     </message>
     <message>
+        <source>Tries need a branch each, so they cannot work in place.</source>
+        <translation>每次尝试都需要自己的分支，因此不能原地进行。</translation>
+    </message>
+    <message>
         <source>Try again</source>
         <translation>再试一次</translation>
     </message>
@@ -3942,6 +4042,10 @@
     <message>
         <source>Upgrade Nightshift to use them.</source>
         <translation>请升级 Nightshift 后再使用。</translation>
+    </message>
+    <message>
+        <source>Use --branch.</source>
+        <translation>请使用 --branch。</translation>
     </message>
     <message>
         <source>Use `nightshift discard` and `nightshift restore`.</source>
@@ -4036,6 +4140,10 @@
         <translation>正在等待“{other}”，它正在此文件夹中工作。</translation>
     </message>
     <message>
+        <source>Waiting for “{other}”, which it comes after.</source>
+        <translation>正在等待排在它前面的“{other}”。</translation>
+    </message>
+    <message>
         <source>Waiting to learn what its earlier requests cost.</source>
         <translation>正在等待之前请求的费用。</translation>
     </message>
@@ -4106,6 +4214,10 @@
     <message>
         <source>With Node 22 or later, run `npm install -g @agentclientprotocol/claude-agent-acp`.</source>
         <translation>请在 Node 22 或更高版本下运行 `npm install -g @agentclientprotocol/claude-agent-acp`。</translation>
+    </message>
+    <message>
+        <source>Without snapshots there is no diff to review.</source>
+        <translation>没有快照就没有可供审查的差异。</translation>
     </message>
     <message>
         <source>Write &quot;night&quot;, &quot;weekday&quot;, &quot;week&quot;, or days such as &quot;mon,thu&quot;.</source>
@@ -4198,6 +4310,10 @@
     <message>
         <source>Your uncommitted edits conflict with the task&apos;s base in {files}.</source>
         <translation>你未提交的修改与任务的基础分支在 {files} 中有冲突。</translation>
+    </message>
+    <message>
+        <source>`nightshift edit --help` lists the options.</source>
+        <translation>`nightshift edit --help` 会列出选项。</translation>
     </message>
     <message>
         <source>`nightshift list` shows the ids.</source>
@@ -4490,6 +4606,10 @@
     <message>
         <source>queued</source>
         <translation>排队中</translation>
+    </message>
+    <message>
+        <source>ranks {rank} of {count} tries</source>
+        <translation>在 {count} 次尝试中排第 {rank}</translation>
     </message>
     <message>
         <source>refused</source>

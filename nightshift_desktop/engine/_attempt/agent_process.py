@@ -14,6 +14,7 @@ from nightshift_desktop.engine._attempt.tools import ToolMonitor
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.problems import log
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.gate._asking import ask_model
 from nightshift_desktop.gate.calls import Ticket
 from nightshift_desktop.gate.relay import Gate
 from nightshift_desktop.home import Home
@@ -76,6 +77,12 @@ class AgentProcess:
         if agent.has_plugin:
             await _hear_hello(tools)
         return session
+
+    async def ask_model(self, provider: Provider, question: str) -> str:
+        """Outside the agent's conversation, but on its ticket. Raises NightshiftError."""
+        assert self._ticket is not None
+        urls = gate_urls(self._url, provider.name, provider.urls)
+        return await ask_model(urls, self._ticket.token, self._record.task.model, question)
 
     async def close(self) -> None:
         try:

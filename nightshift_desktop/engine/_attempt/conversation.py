@@ -37,6 +37,7 @@ class Conversation:
         contract: Contract,
         check_work: Callable[[], Awaitable[Acceptance]],
         has_changes: Callable[[], Awaitable[bool]] | None = None,
+        has_findings: Callable[[], Awaitable[bool]] | None = None,
     ) -> None:
         self._session = session
         self._record = record
@@ -47,6 +48,7 @@ class Conversation:
         self._contract = contract
         self._check_work = check_work
         self._has_changes = has_changes
+        self._has_findings = has_findings
         self._has_spoken = False
         self.in_turn = False
 
@@ -67,6 +69,8 @@ class Conversation:
             task = self._record.task
             if task.asked_for and acceptance.result is not Result.PASSED:
                 return Ending(Outcome.NEEDS_PERMISSION, headline(task.asked_for, 300))
+            if not acceptance.failures and self._has_findings and await self._has_findings():
+                continue
             if not acceptance.failures or await self._asks_a_question():
                 return ending
             gave_up = declared_in(task.answer) is TaskResult.GAVE_UP

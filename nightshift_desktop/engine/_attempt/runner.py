@@ -16,6 +16,7 @@ from nightshift_desktop.engine._attempt.conversation import Conversation
 from nightshift_desktop.engine._attempt.presence import Presence
 from nightshift_desktop.engine._attempt.record import Record
 from nightshift_desktop.engine._attempt.requests import RequestMonitor
+from nightshift_desktop.engine._attempt.second_opinion import seek_second_opinion
 from nightshift_desktop.engine._attempt.settlement import Settlement
 from nightshift_desktop.engine._attempt.stop import Stop
 from nightshift_desktop.engine._attempt.surroundings import Surroundings
@@ -145,6 +146,7 @@ class AttemptRunner:
         tools = await self._begin()
         session = await self._process.start(agent, provider, self._key, workspace.folder, environment, tools)
         within = partial(workspace.check, thread=self._thread)
+        ask = partial(self._process.ask_model, provider)
         self.conversation = Conversation(
             session,
             self.record,
@@ -155,6 +157,7 @@ class AttemptRunner:
             workspace.run.contract,
             partial(check_work, workspace.run, runner, self.record, self.log, within),
             partial(self._thread.run, workspace.has_changes),
+            partial(seek_second_opinion, self.record, workspace, self._thread, self.log, ask),
         )
         if self.converses:
             return await self.conversation.converse()

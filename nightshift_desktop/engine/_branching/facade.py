@@ -8,11 +8,13 @@ from pathlib import Path
 from nightshift_desktop._branches.commits import changed_paths
 from nightshift_desktop._branches.landing import edits_in_the_way
 from nightshift_desktop._branches.repository import Repository
-from nightshift_desktop._shapes import DecisionView, PullRequestView, TaskDetails, TogetherView
+from nightshift_desktop._shapes import DecisionView, PullRequestView, TaskDetails, TaskView, TogetherView
+from nightshift_desktop.engine._attempt.roster import Roster
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.address import Address
 from nightshift_desktop.engine._base.agents import Agents
 from nightshift_desktop.engine._base.chores import Chores
+from nightshift_desktop.engine._branching.choosing import Choosing
 from nightshift_desktop.engine._branching.decisions import BaseMoved, Decisions, decision
 from nightshift_desktop.engine._branching.inspector import Inspector
 from nightshift_desktop.engine._branching.noticing import Noticing
@@ -45,6 +47,7 @@ class Branches:
         events: Events,
         chores: Chores,
         address: Address,
+        roster: Roster,
     ) -> None:
         self._records = records = workspaces.branch_records
         self._review = review
@@ -55,6 +58,7 @@ class Branches:
         self._address = address
         self._noticing = Noticing(records)
         self._decisions = Decisions(records, self._noticing, workspaces, review)
+        self._choosing = Choosing(records, self._decisions, roster)
         self._sweeper = Sweeper(records, workspaces)
         self._inspector = Inspector(records, workspaces.check_runs, events, chores)
 
@@ -63,8 +67,8 @@ class Branches:
         return self._inspector.is_busy
 
     async def accept(self, task_id: str, squash: bool = False) -> list[DecisionView]:
-        """The task's decision is the last. Before it come those of the tasks that it builds on."""
-        return self._told(await threads.folders.run(self._decisions.accept, task_id, squash))
+        """The task's decision is the last. Before it come those of its other tries, and of its parents."""
+        return await self._chosen(await threads.folders.run(self._decisions.accept, task_id, squash))
 
     async def accept_each(self, task_ids: Sequence[str], squash: bool = False) -> list[DecisionView]:
         """One that cannot land is reported with its reason, and the others go on."""
@@ -91,6 +95,10 @@ class Branches:
     async def restore(self, task_id: str) -> DecisionView:
         """Makes the task pending again, with its work back where it was."""
         return self._told([await threads.folders.run(self._decisions.restore, task_id)])[0]
+
+    async def tries(self, task_id: str) -> list[TaskView]:
+        """All the tries that a task is one of, the best first."""
+        return await threads.reading.run(self._overview.tries, task_id)
 
     async def together(
         self, cwd: str | None = None, again: bool = False, wait: bool = False
@@ -185,7 +193,7 @@ class Branches:
                 if not isinstance(error, BaseMoved):
                     break
             else:
-                return self._told(landed) + refusals
+                return await self._chosen(landed) + refusals
         return [decision(task, reason=reason, ok=False) for task in group.tasks if reason] + refusals
 
     def _in_the_way_of_edits(self, group: Group) -> list[DecisionView]:
@@ -222,6 +230,9 @@ class Branches:
             except NightshiftError as error:
                 decisions[task.id] = decision(task, reason=str(error), ok=False)
         return list(decisions.values())
+
+    async def _chosen(self, accepted: list[DecisionView]) -> list[DecisionView]:
+        return self._told(await self._choosing.discard_rivals(accepted) + accepted)
 
     def _told(self, decisions: list[DecisionView]) -> list[DecisionView]:
         for one in decisions:

@@ -12,6 +12,7 @@ from nightshift_desktop.engine._workspaces.copies.checks import NotRunYet, Scrat
 from nightshift_desktop.engine._workspaces.copies.records import BranchRecords, work_to_land
 from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.results import shown
+from nightshift_desktop.store._tries import is_the_one_to_offer
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._branch import branch_of, title_of
 from nightshift_desktop.tasks._results import NEEDS_THE_USER
@@ -57,7 +58,10 @@ class Group:
 def groups(records: BranchRecords) -> list[Group]:
     """Blocks."""
     members: dict[tuple[str, str], list[Task]] = {}
-    for task in filter(is_candidate, records.pending()):
+    candidates = list(filter(is_candidate, records.pending()))
+    with records.database.reading() as session:
+        offered = [task for task in candidates if is_the_one_to_offer(session, task)]
+    for task in offered:
         branch = branch_of(task)
         members.setdefault((branch.repository, branch.base), []).append(task)
     found = []

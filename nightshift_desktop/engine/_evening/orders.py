@@ -63,13 +63,15 @@ class Orders:
 
     async def drafts(self, order: Order) -> list[Task]:
         """The tasks for one item. Nothing is stored. Raises BadInput."""
-        return [await self._intake.draft(order)]
+        return await self._intake.draft_tries(order)
 
     async def draft_one(self, given: Mapping[str, Any]) -> Task:
         """For an edit, which cannot make one task into several. Raises BadInput."""
         order = await self.read(given)
-        if order.each or order.every is not None:
-            raise BadInput(tr("A task cannot become a list or a routine."), tr("Add a new one instead."))
+        if order.each or order.every is not None or order.tries > 1:
+            raise BadInput(
+                tr("A task cannot become a list, a routine or several tries."), tr("Add a new one instead.")
+            )
         return await self._intake.draft(order)
 
     async def queue(self, tasks: Sequence[Task], also: Callable[[Session], None] | None = None) -> None:

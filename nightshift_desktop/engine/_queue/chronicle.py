@@ -8,6 +8,7 @@ from nightshift_desktop.contract._entries import EndedEntry, MessageEntry
 from nightshift_desktop.contract.journal import Kind, terms_of
 from nightshift_desktop.language import in_english
 from nightshift_desktop.store.tables import Entry, Task
+from nightshift_desktop.tasks._opinions import OpinionState
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.states import Status
@@ -17,10 +18,15 @@ def entries_for(task: Task, changes: Mapping[str, Any]) -> Iterator[Entry]:
     """The store writes these in the transaction that makes the change."""
     if "contract" in changes:
         yield terms_entry(task)
+    if "contract" in changes and "verdict" in changes:
+        # New checks have taken the place of those that ran.
+        yield _entry(task, Kind.ACCEPTANCE, {"checks": [], "deliverables": [], "result": task.verdict})
     if changes.get("preflight"):
         yield _entry(task, Kind.PREFLIGHT, changes["preflight"])
     if "answers" in changes and task.answer:
         yield message_entry(task, "answer", task.answer)
+    if (changes.get("opinion") or {}).get("state") in (OpinionState.CLEAR, OpinionState.FINDINGS):
+        yield message_entry(task, "review", changes["opinion"]["text"])
     if "status" in changes and task.status != Status.RUNNING:
         yield status_entry(task)
 

@@ -19,7 +19,7 @@ from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.queries import find_task, tasks_in
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks._eligibility import why_no_room
+from nightshift_desktop.tasks._eligibility import why_no_room, why_not_after_parents
 from nightshift_desktop.tasks._lifecycle import attempts, orders
 from nightshift_desktop.tasks._state import TaskState
 from nightshift_desktop.tasks.outcomes import Outcome
@@ -74,6 +74,8 @@ class Controls:
             raise WrongState(tr("Nightshift is not running."), tr("Start it with `nightshift`."))
         if picture.daily_budget_spent:
             raise WrongState(tr("The daily budget is spent. Raise daily_budget, or wait for tomorrow."))
+        if why_not_after_parents(task, picture):
+            raise WrongState(tr("It comes after a task that is not done."), tr("Run that one first."))
         if why_no_room(task, picture):
             remedy = tr("Wait for the running task, pause it, or raise max_parallel.")
             raise WrongState(tr("There is no free slot for it."), remedy)
@@ -102,6 +104,15 @@ class Controls:
             return with_new_terms(task, max_cost, None)
 
         return self._store.change(task_id, replied, [message_entry(stored, "reply", message)])
+
+    def change_terms(self, task_id: str, contract: Contract) -> Task:
+        """For a task that has begun. Its status stays as it is."""
+
+        def changed(task: TaskState) -> TaskState:
+            orders.require_not_running(task)
+            return with_new_terms(task, None, contract)
+
+        return self._store.change(task_id, changed)
 
     def pause_queue(self) -> None:
         self._pause.set(time.time())

@@ -1,9 +1,9 @@
 """Checks what a user asks for, and puts it in the queue."""
 
-import secrets
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 
 from sqlmodel import Session, col, select
@@ -13,6 +13,7 @@ from nightshift_desktop.contract.file import find_contract, with_flags
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.agents import Agents
 from nightshift_desktop.engine._branching.planning import plan_delivery, workdir_of
+from nightshift_desktop.engine._queue import chains, tries
 from nightshift_desktop.engine._queue.conversations import Conversations
 from nightshift_desktop.engine._queue.currency import choose_currency, is_chosen
 from nightshift_desktop.engine._queue.order import Order, Target, given_contract
@@ -23,8 +24,9 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.store.tables import Mark, Task
+from nightshift_desktop.store.tables import Mark, Task, new_task_id
 from nightshift_desktop.system._task_environment import variables_to_store
+from nightshift_desktop.tasks._opinions import Opinion
 from nightshift_desktop.tasks.states import Status
 from nightshift_desktop.tasks.typed_time import parse_moment
 from nightshift_desktop.text import checked_prompt
@@ -61,6 +63,11 @@ class Intake:
             order = await self._in_its_conversation(order)
         return await threads.folders.run(self._draft, order, prompt)
 
+    async def draft_tries(self, order: Order) -> list[Task]:
+        """One draft, or with `tries` several. Raises BadInput."""
+        draft = await self.draft(order)
+        return await threads.folders.run(tries.siblings_of, draft, order.tries, self._home)
+
     def add(self, task: Task) -> None:
         self.add_all([task])
 
@@ -75,12 +82,19 @@ class Intake:
         self._store.add_all(tasks, remembered, also)
 
     def edit(self, task_id: str, draft: Task) -> Task:
+        task = self._store.get(task_id)
+        if task.group_id and draft.branch is None:
+            raise tries.not_in_place()
+        with self._database.reading() as session:
+            chains.refuse_circle(session, task.id, draft.after)
         Path(draft.folder).mkdir(parents=True, exist_ok=True)
-        draft.workdir = workdir_of(self._home, self._store.get(task_id).id, draft)
-        return self._store.edit(task_id, draft)
+        draft.workdir = workdir_of(self._home, task.id, draft)
+        return self._store.edit(task.id, draft)
 
     def withdraw(self, task_id: str) -> Task:
         """Also removes the folder that was made for it, if that is still empty."""
+        with self._database.reading() as session:
+            chains.refuse_if_awaited(session, task_id)
         task = self._store.withdraw(task_id)
         folder = Path(task.folder)
         if folder.parent == self._home.work.resolve() and folder.name.endswith(task.id):
@@ -148,7 +162,14 @@ class Intake:
             status=Status.QUEUED,
             currency=settings.currency,
         )
+        with self._database.reading() as session:
+            parents = chains.parents_named(session, order)
+        order = chains.following(tries.on_branches(order), parents, folder)
         plan_delivery(task, order, self._home, settings)
+        chains.link(task, parents)
+        if order.review:
+            _require_reviewable(task, agent.converses)
+            task.opinion = asdict(Opinion())
         return task
 
     def _folder_for(self, order: Order, task_id: str) -> Path:
@@ -157,6 +178,9 @@ class Intake:
         return self._home.work.resolve() / f"{time.strftime('%Y-%m-%d')}-{task_id}"
 
 
-def new_task_id() -> str:
-    # A letter first, so that no spreadsheet takes it for a number, and never the f of a folder's run.
-    return secrets.choice("abcd") + secrets.token_hex(4)[1:]
+def _require_reviewable(task: Task, converses: bool) -> None:
+    if not converses:
+        cause = tr("A shell task has no conversation to send a reviewer's findings to.")
+        raise BadInput(cause, tr("Leave out --review."))
+    if task.branch is None and not task.takes_snapshots:
+        raise BadInput(tr("Without snapshots there is no diff to review."), tr("Leave out --no-snapshot."))

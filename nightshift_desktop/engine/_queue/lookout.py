@@ -10,6 +10,7 @@ from nightshift_desktop.engine._base.address import Address
 from nightshift_desktop.engine._providers.billing import Billing
 from nightshift_desktop.engine._providers.keys import Keys
 from nightshift_desktop.engine._providers.standings import Standings
+from nightshift_desktop.engine._queue.chains import unready_parents
 from nightshift_desktop.engine._queue.pause import QueuePause
 from nightshift_desktop.engine._queue.quiet import QuietFolders
 from nightshift_desktop.pricing._own_hours import first_start
@@ -68,6 +69,7 @@ class Lookout:
             refused_keys=self._refused_keys(session),
             gap_ends_at=self._gap_ends_at(session, conditions.now),
             quiet_at=self._quiet.quiet_at(),
+            unready_parents=unready_parents(session),
             own_starts=self._own_starts(conditions),
         )
 

@@ -54,6 +54,11 @@ class Order(Body):
     setup: Word | None = None
     attach: list[Word] = []
     """Files' full paths. By the time that a task is drafted, they are those of the copies."""
+    after: Annotated[list[Word], Field(max_length=200)] = []
+    """The ids of the tasks to wait for."""
+    review: bool = False
+    """Whether to ask for a second opinion."""
+    tries: Annotated[int, Field(ge=1, le=5)] = 1
     each: bool = False
     every: Word | None = None
     terminal: dict[str, str] = {}

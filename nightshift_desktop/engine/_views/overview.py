@@ -14,6 +14,7 @@ from nightshift_desktop._shapes import (
     ReportSummary,
     State,
     TaskDetails,
+    TaskView,
     TogetherView,
 )
 from nightshift_desktop._stored_words import translated
@@ -91,6 +92,11 @@ class Overview:
     def tasks(self, task_ids: list[str]) -> list[TaskDetails]:
         with self.look() as views:
             return [views.task_in_full(find_task(views.session, task_id)) for task_id in task_ids]
+
+    def tries(self, task_id: str) -> list[TaskView]:
+        with self.look() as views:
+            task = find_task(views.session, task_id)
+            return [views.task(one) for one in views.tries_of(task)]
 
     def thread(self, task_id: str) -> list[MessageView]:
         with self._database.reading() as session:

@@ -9,13 +9,13 @@ from nightshift_desktop.pricing._own_hours import first_start
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._eligibility import Picture, may_pay_peak, why_not_start
-from nightshift_desktop.tasks._waits import Wait, WaitsFor
+from nightshift_desktop.tasks._waits import FOR_A_PARENT, Wait, WaitsFor
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.states import Status
 from nightshift_desktop.text import local_time
 
-_NEEDS_THE_OTHER_DEALT_WITH = (WaitsFor.PROVIDER, WaitsFor.FOLDER_KEPT)
+_NEEDS_THE_OTHER_DEALT_WITH = (WaitsFor.PROVIDER, WaitsFor.FOLDER_KEPT, *FOR_A_PARENT)
 
 
 @dataclass(frozen=True)

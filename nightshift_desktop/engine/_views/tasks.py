@@ -7,6 +7,7 @@ from sqlmodel import Session
 
 from nightshift_desktop._shapes import (
     AttemptView,
+    OpinionView,
     PreflightView,
     TallyView,
     TargetView,
@@ -23,12 +24,14 @@ from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import Settings
+from nightshift_desktop.store._tries import ranked
 from nightshift_desktop.store.queries import attempts_of
 from nightshift_desktop.store.tables import Attempt, Task
 from nightshift_desktop.tasks._branch import repository_of, title_of
 from nightshift_desktop.tasks._eligibility import Picture
+from nightshift_desktop.tasks._opinions import OpinionState
 from nightshift_desktop.tasks._results import NEEDS_THE_USER, TaskResult, tally_of
-from nightshift_desktop.tasks.states import Status
+from nightshift_desktop.tasks.states import STOPPED, Status
 
 
 class TaskViews:
@@ -42,6 +45,7 @@ class TaskViews:
         self.held = held
         self._home = home
         self._settings = settings
+        self._tries: dict[str, list[Task]] = {}
         self._titles: dict[str, str] = {}
         self.current_steps: dict[str, str | None] = {}
         """What each running task is doing."""
@@ -74,6 +78,11 @@ class TaskViews:
             "result": task.result,
             "changes": _changes(task),
             "repository": repository_of(task),
+            "after": task.after,
+            "group": task.group_id,
+            "tries": len(self.tries_of(task)),
+            "rank": self._rank(task),
+            "secondOpinion": _opinion(task),
             "sentBack": task.last_look is not None,
             "runningSince": self._running_since(task),
             "rolledBack": task.rolled_back,
@@ -110,6 +119,19 @@ class TaskViews:
             "log": str(self._home.activity(task.id)),
             "environment": sorted(task.environment),
         }
+
+    def tries_of(self, task: Task) -> list[Task]:
+        """The best first. A task that is no try is alone in the list."""
+        if task.group_id is None:
+            return [task]
+        if task.group_id not in self._tries:
+            self._tries[task.group_id] = ranked(self.session, task.group_id)
+        return self._tries[task.group_id]
+
+    def _rank(self, task: Task) -> int | None:
+        if task.group_id is None or task.status not in STOPPED:
+            return None
+        return [one.id for one in self.tries_of(task)].index(task.id) + 1
 
     def _title_of(self, task_id: str) -> str:
         if task_id not in self._titles:
@@ -158,6 +180,14 @@ def _preflight(task: Task) -> PreflightView | None:
         return None
     stored = cast(PreflightView, task.preflight)
     return {**stored, "findings": translated_findings(stored["findings"])}
+
+
+def _opinion(task: Task) -> OpinionView | None:
+    if task.opinion is None:
+        return None
+    state = task.opinion["state"]
+    text = translated(task.opinion["text"]) if state == OpinionState.UNAVAILABLE else task.opinion["text"]
+    return {"state": state, "text": text, "model": task.opinion["model"]}
 
 
 def _changes(task: Task) -> TallyView | None:

@@ -82,6 +82,8 @@ def reply(task: TaskState, text: str) -> TaskState:
 
 def change_terms(task: TaskState, contract: dict[str, Any], concerns_agent: bool) -> TaskState:
     """`concerns_agent` says that the agent would read the terms differently, and so must be told."""
+    if contract["acceptance"] != task.contract["acceptance"]:
+        task = _unchecked(task)
     return replace(task, contract=contract, terms_untold=task.terms_untold or concerns_agent)
 
 
@@ -90,6 +92,17 @@ def keep(task: TaskState) -> TaskState:
     # Only accepting lands a branch.
     review = Review.ACCEPTED if task.branch is None and not task.rolled_back else task.review
     return replace(task, keeps_folder=False, seen=True, review=review)
+
+
+def require_not_running(task: TaskState) -> None:
+    if task.status == Status.RUNNING:
+        raise WrongState(tr("Task {id} is running.").format(id=task.id), tr("Pause or cancel it first."))
+
+
+def _unchecked(task: TaskState) -> TaskState:
+    """What other checks found says nothing of the new ones."""
+    branch = task.branch and task.branch | {"checked_tree": None}
+    return replace(task, branch=branch, verdict=task.verdict and "unverified")
 
 
 def _allowed_out(task: TaskState) -> TaskState:

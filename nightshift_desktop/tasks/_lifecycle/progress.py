@@ -1,10 +1,11 @@
 """What an attempt finds out while it holds a task. None of it changes the task's status."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from nightshift_desktop.tasks._lifecycle.steps import with_message
 from nightshift_desktop.tasks._messages import MessageKind
+from nightshift_desktop.tasks._opinions import Opinion, OpinionState, findings_for_author
 from nightshift_desktop.tasks._state import TaskState
 
 
@@ -50,6 +51,13 @@ def judged(task: TaskState, verdict: str) -> TaskState:
 
 def repair_asked(task: TaskState, feedback: str) -> TaskState:
     return replace(with_message(task, MessageKind.FAILED_CHECK, feedback), repairs=task.repairs + 1)
+
+
+def opinion_given(task: TaskState, opinion: Opinion) -> TaskState:
+    """Its findings go back to the agent, this once. It never changes the verdict."""
+    if opinion.state == OpinionState.FINDINGS:
+        task = with_message(task, MessageKind.FINDINGS, findings_for_author(opinion))
+    return replace(task, opinion=asdict(opinion))
 
 
 def refused(task: TaskState) -> TaskState:

@@ -54,8 +54,10 @@ def _resumed(records: BranchRecords, task: Task, repository: Repository) -> Task
 
 
 def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
+    task = records.store.get(task.id)
     start = _foundation(records, task, repository)
     repository.pin(task.id, "start", start)
+    records.share_start(task, start)
     taken = [branch_of(other).name or "" for other in records.pending() if other.id != task.id]
     return records.note(
         task,

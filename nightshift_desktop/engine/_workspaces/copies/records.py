@@ -24,6 +24,7 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store._tasks import TaskStore
+from nightshift_desktop.store._tries import tries_in
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system._task_environment import task_environment
@@ -87,13 +88,29 @@ class BranchRecords:
         return list(ordered.values())
 
     def parents(self, task: Task) -> list[Task]:
-        """Those with work that is not on the base. One that has left the history was accepted long ago."""
-        found = []
-        for parent_id in branch_of(task).parents:
+        """Those with work that is not on the base. One that has left the history was accepted long ago.
+
+        A parent that changed nothing stands for its own parents.
+        """
+        found: dict[str, Task] = {}
+        pending = list(reversed(branch_of(task).parents))
+        while pending:
             with suppress(NotFound):
-                found.append(self.store.get(parent_id))
-        on_branches = [parent for parent in found if parent.branch is not None]
-        return [one for one in on_branches if branch_of(one).tip and not branch_of(one).landed]
+                parent = self.store.get(pending.pop())
+                if parent.branch is not None and parent.id not in found:
+                    found[parent.id] = parent
+                    pending += reversed(branch_of(parent).parents) if not branch_of(parent).tip else ()
+        return [one for one in found.values() if branch_of(one).tip and not branch_of(one).landed]
+
+    def share_start(self, task: Task, start: str) -> None:
+        """The other tries begin where the first did, whatever has happened to the base since."""
+        if task.group_id is None:
+            return
+        with self.database.reading() as session:
+            siblings = [one for one in tries_in(session, task.group_id) if one.id != task.id]
+        for sibling in siblings:
+            if branch_of(sibling).start is None and branch_of(sibling).from_commit is None:
+                self.note(sibling, from_commit=start)
 
     def record_work(self, task: Task, repository: Repository, **facts: Any) -> Task:
         """Notes new facts about the work, with all that follows from them."""

@@ -1,0 +1,33 @@
+"""Whether a task that others wait for is ready to be built on."""
+
+from typing import Protocol
+
+from nightshift_desktop.tasks._branch import Review
+from nightshift_desktop.tasks._results import TaskResult
+from nightshift_desktop.tasks._waits import WaitsFor
+from nightshift_desktop.tasks.states import STOPPED, Status
+
+
+class Parent(Protocol):
+    """What is read of a task that another comes after."""
+
+    id: str
+    status: str
+    result: str | None
+    review: str
+    rolled_back: bool
+
+
+def why_not_ready(parent: Parent) -> WaitsFor | None:
+    """Accepting a task is the user's word that it is good enough, however it ended."""
+    if parent.status not in STOPPED:
+        return WaitsFor.PARENT
+    if parent.review == Review.DISCARDED or parent.rolled_back:
+        return WaitsFor.PARENT_DISCARDED
+    if parent.review == Review.ACCEPTED:
+        return None
+    if parent.result == TaskResult.QUESTION:
+        return WaitsFor.PARENT_ASKS
+    if parent.status != Status.DONE or parent.result == TaskResult.GAVE_UP:
+        return WaitsFor.PARENT_FAILED
+    return None
