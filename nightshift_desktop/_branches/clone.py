@@ -108,6 +108,14 @@ def submodule_of(source: Repository, path: str) -> Repository | None:
     return Repository.at(root, source.git.environment) if (root / ".git").exists() else None
 
 
+def unpin(source: Repository, owner: str) -> None:
+    """Lets go of the owner's commits, in the submodules too."""
+    source.unpin(owner)
+    for path in submodules(source.git, "HEAD") if (source.root / ".gitmodules").exists() else ():
+        if inner := submodule_of(source, path):
+            unpin(inner, owner)
+
+
 def exclude(root: Path, paths: Iterable[str]) -> None:
     """Has git in the clone ignore exactly these paths."""
     escaped = (re.sub(r"([\\*?\[ ])", r"\\\1", path).replace("\n", "?") for path in paths)

@@ -16,11 +16,12 @@ from nightshift_desktop._branches.belongings import BLOCK_BYTES, find_belongings
 from nightshift_desktop._branches.commits import merge, named, new_commit, scratch_index
 from nightshift_desktop._branches.git import LONG_TIME_LIMIT_S, Git, without_git_locations
 from nightshift_desktop._branches.relocation import (
+    PYTHON_PROJECT,
     SCRIPTS,
     Relocation,
-    active_environment,
     editable_folders,
     is_python_environment,
+    sites_of_python,
 )
 from nightshift_desktop._branches.repository import Repository
 from nightshift_desktop.errors import NightshiftError, WrongState
@@ -155,15 +156,21 @@ class PrivateCopy:
         relocation = Relocation({self.repository.root: self.root})
         variables = relocation.variables(without_git_locations(environment))
         variables[REPOSITORIES] = os.pathsep.join(map(str, (self.root, self.repository.shared_dir)))
-        active = active_environment(variables)
         own = own_python_environment(self.root, subfolder)
         if own and "VIRTUAL_ENV" not in variables:
             variables["VIRTUAL_ENV"] = str(own)
             _put_first(variables, "PATH", [own / SCRIPTS])
-        if active and not active.is_relative_to(self.root):
-            folders = map(relocation.moved, editable_folders(active))
-            _put_first(variables, "PYTHONPATH", [one for one in folders if one.is_relative_to(self.root)])
+        folder = self.root / subfolder
+        is_python = any((one / name).exists() for one in (self.root, folder) for name in PYTHON_PROJECT)
+        if is_python and variables.get("VIRTUAL_ENV") != str(own):
+            _put_first(variables, "PYTHONPATH", self._editable_in_shared_python(folder, variables))
         return variables
+
+    def _editable_in_shared_python(self, folder: Path, variables: Mapping[str, str]) -> list[Path]:
+        """The copy's counterparts of the sources that a Python outside it imports from the checkout."""
+        relocation = Relocation(dict.fromkeys((self.repository.root, self.repository.main_root), self.root))
+        folders = map(relocation.moved, editable_folders(sites_of_python(folder, variables)))
+        return [one for one in folders if one.is_relative_to(self.root)]
 
     def _untracked(self, *options: str) -> list[str]:
         return self.git.fields("ls-files", "--others", "--exclude-standard", "-z", *options)
@@ -245,7 +252,8 @@ def _checkout_bytes(repository: Repository, commit: str) -> int:
 
 def _put_first(variables: dict[str, str], name: str, folders: Sequence[Path]) -> None:
     if folders:
-        variables[name] = os.pathsep.join(filter(None, [*map(str, folders), variables.get(name)]))
+        entries = [*map(str, folders), *variables.get(name, "").split(os.pathsep)]
+        variables[name] = os.pathsep.join(dict.fromkeys(filter(None, entries)))
 
 
 def _remove_tree(folder: Path) -> None:

@@ -4,19 +4,28 @@ A copied virtual environment still starts the original's Python and imports the 
 would pass on code that the task never changed.
 """
 
+import ast
 import os
 import re
 import shlex
+import shutil
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from nightshift_desktop._branches.git import GitError, run_program
+
 MAX_SCRIPT_BYTES = 1024**2
+PYTHON_PROJECT = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt")
 SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
 
 _SITE_PACKAGES = ("lib/*/site-packages", "Lib/site-packages")
 # Where pip, uv, Poetry, Hatch and PDM write down the place of an editable project.
 _EDITABLE_FILES = ("*.pth", "*.egg-link", "_*editable*.py", "_*.py", "*.dist-info/direct_url.json")
+# A repository of dotfiles is the home folder itself.
+_HOMES = ("HOME", "USERPROFILE")
+_ASK_FOR_SITES = "import site; print(ascii([*site.getsitepackages(), site.getusersitepackages()]))"
 _END_OF_PATH = rb"""(?=[/\\'"\r\n:;]|$)"""
 _QUOTED_PATH = re.compile(r"""['"]((?:/|[A-Za-z]:\\)[^'"\n]+)['"]""")
 
@@ -42,12 +51,13 @@ class Relocation:
         return path
 
     def mend_python_environment(self, environment: Path) -> None:
-        for path in editable_folders(environment):
+        sites = [site for pattern in _SITE_PACKAGES for site in environment.glob(pattern)]
+        for path in editable_folders(sites):
             # This learns how the checkout was spelled when the project was installed.
             self.moved(path)
         self.mend_launchers(environment / SCRIPTS)
         self.mend_text(environment / "pyvenv.cfg")
-        for file in _in_site_packages(environment, *_EDITABLE_FILES):
+        for file in _files_in(sites, *_EDITABLE_FILES):
             self.mend_text(file)
 
     def mend_launchers(self, folder: Path) -> None:
@@ -72,14 +82,18 @@ class Relocation:
 
     def variables(self, environment: Mapping[str, str]) -> dict[str, str]:
         """The same variables, with each path into the checkout leading into the copy."""
-        return {name: self._moved_list(value) for name, value in environment.items()}
+        return {
+            name: value if name in _HOMES else os.pathsep.join(map(self._moved_text, value.split(os.pathsep)))
+            for name, value in environment.items()
+        }
 
-    def _moved_list(self, value: str) -> str:
-        parts = []
-        for part in value.split(os.pathsep):
-            moved = self.moved(Path(part)) if os.path.isabs(part) else Path(part)
-            parts.append(part if moved == Path(part) else str(moved))
-        return os.pathsep.join(parts)
+    def _moved_text(self, text: str) -> str:
+        if not os.path.isabs(text):
+            return text
+        moved = self.moved(Path(text))
+        # A folder of tools that was not brought is still needed.
+        is_left_behind = os.path.isdir(text) and not os.path.exists(moved)
+        return text if moved == Path(text) or is_left_behind else str(moved)
 
     def _replaced(self, data: bytes, in_literals: bool) -> bytes:
         spellings = {}
@@ -117,13 +131,13 @@ def is_python_environment(folder: Path) -> bool:
     return os.path.isfile(folder / "pyvenv.cfg")
 
 
-def editable_folders(environment: Path) -> list[Path]:
-    """The folders from which an environment imports projects that were installed editable."""
+def editable_folders(sites: Sequence[Path]) -> list[Path]:
+    """The folders from which these site-packages import projects that were installed editable."""
     folders = []
-    for file in _in_site_packages(environment, "*.pth"):
+    for file in _files_in(sites, "*.pth"):
         lines = os.fsdecode(file.read_bytes()).splitlines()
         folders += [Path(line) for line in lines if os.path.isabs(line)]
-    for file in _in_site_packages(environment, "_*editable*.py"):
+    for file in _files_in(sites, "_*editable*.py"):
         packages = _QUOTED_PATH.findall(os.fsdecode(file.read_bytes()))
         folders += [Path(package.replace("\\\\", "\\")).parent for package in packages]
     return list(dict.fromkeys(folders))
@@ -135,10 +149,20 @@ def active_environment(variables: Mapping[str, str]) -> Path | None:
     return Path(folder) if folder else None
 
 
-def _in_site_packages(environment: Path, *patterns: str) -> Iterator[Path]:
-    for folder in _SITE_PACKAGES:
+def sites_of_python(folder: Path, variables: Mapping[str, str]) -> list[Path]:
+    """The site-packages of the Python that a command in this folder would start."""
+    found = (shutil.which(name, path=variables.get("PATH")) for name in ("python", "python3"))
+    if python := next(filter(None, found), None):
+        with suppress(GitError, ValueError, SyntaxError):
+            said = run_program("python", [python, "-I", "-c", _ASK_FOR_SITES], folder, variables).stdout
+            return [Path(site) for site in ast.literal_eval(said.decode())]
+    return []
+
+
+def _files_in(sites: Sequence[Path], *patterns: str) -> Iterator[Path]:
+    for site in sites:
         for pattern in patterns:
-            yield from environment.glob(f"{folder}/{pattern}")
+            yield from site.glob(pattern)
 
 
 def _escaped(path: Path) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from nightshift_desktop._branches import clone
 from nightshift_desktop._branches.belongings import links_outside, paths_to_bring
 from nightshift_desktop._branches.commits import named
-from nightshift_desktop._branches.relocation import active_environment
+from nightshift_desktop._branches.relocation import PYTHON_PROJECT, active_environment
 from nightshift_desktop._branches.repository import HEADS, Repository
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
@@ -80,12 +80,12 @@ def _ways_back(
     if links := [*_tracked_links_out(repository, base), *links_outside(brought, repository)]:
         message = tr("These links lead out of the copy, so what is behind them is not private: {files}.")
         yield message.format(files=named(links))
-    active = active_environment(variables)
-    is_shared = active and not active.is_relative_to(repository.root)
-    if active and is_shared and not active.resolve().is_relative_to(repository.root):
+    is_python = any((repository.root / name).exists() for name in PYTHON_PROJECT)
+    active = active_environment(variables) if is_python else None
+    if active and active.resolve() not in [(repository.root / path).resolve() for path in brought]:
         message = tr(
-            "The Python environment {folder} is outside the repository, so the copy shares it with you. "
-            "A .venv inside the repository would be copied."
+            "The Python environment {folder} is not copied, so the copy shares it with you. "
+            "A .venv in the repository would be copied."
         )
         yield message.format(folder=active)
     for command in commands:

@@ -3108,8 +3108,8 @@
         <translation>这会影响你在 {files} 中未提交的修改，因此没有做任何更改。</translation>
     </message>
     <message>
-        <source>The Python environment {folder} is outside the repository, so the copy shares it with you. A .venv inside the repository would be copied.</source>
-        <translation>Python 环境 {folder} 在仓库之外，因此副本会与你共用它。仓库内的 .venv 则会被复制。</translation>
+        <source>The Python environment {folder} is not copied, so the copy shares it with you. A .venv in the repository would be copied.</source>
+        <translation>Python 环境 {folder} 不会被复制，因此副本会与你共用它。仓库内的 .venv 则会被复制。</translation>
     </message>
     <message>
         <source>The account has no balance left.</source>

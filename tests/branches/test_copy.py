@@ -140,12 +140,14 @@ def test_an_editable_environment_imports_the_copys_code(project, tmp_path, insta
     assert project.finish(copy).tip == copy.state.floor
 
 
-def test_an_environment_outside_the_repository_imports_the_copys_code(project, tmp_path):
-    commit(project.root, {"src/shop/__init__.py": ""})
-    editable_environment(tmp_path / "env", project.root / "src", "shop")
+@pytest.mark.parametrize("place", ["../python", ".direnv/python"])
+def test_a_python_that_is_not_brought_imports_the_copys_code(project, place):
+    commit(project.root, {"src/shop/__init__.py": "", "pyproject.toml": ""})
+    environment = (project.root / place).resolve()
+    editable_environment(environment, project.root / "src", "shop")
     copy = project.copy()
-    activated = {"PATH": f"{tmp_path}/env/bin:{os.defpath}", "VIRTUAL_ENV": f"{tmp_path}/env"}
-    assert run_in(copy, "where", activated)[1] == str(copy.root / "src/shop/__init__.py")
+    found = run_in(copy, "where", {"PATH": f"{environment}/bin:{os.defpath}"})
+    assert found == [str(environment), str(copy.root / "src/shop/__init__.py")]
 
 
 def test_a_linked_file_is_brought_as_a_file(project, tmp_path):

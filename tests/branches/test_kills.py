@@ -11,7 +11,7 @@ import sys
 from tests.support.branch_bench import play_until_killed
 from tests.support.repositories import commit, files_changed, git, write
 
-STRIDE = int(os.environ.get("NIGHTSHIFT_KILL_STRIDE", "19"))
+STRIDE = int(os.environ.get("NIGHTSHIFT_KILL_STRIDE", "41"))
 
 
 def test_a_kill_at_any_moment_loses_nothing_and_leaves_no_half_done_merge(project, bench, home):

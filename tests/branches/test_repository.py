@@ -111,6 +111,7 @@ def test_a_branch_called_nightshift_is_no_obstacle(project):
 
 def test_the_user_is_told_what_a_copy_lacks_or_shares(project, tmp_path):
     assert survey.warnings(project.repository, "main") == []
+    commit(project.root, {"pyproject.toml": ""})
     write(project.root, {"other.txt": "edited", ".env": "A=1", "node_modules/x/index.js": ""})
     (project.root / "node_modules/linked").symlink_to(tmp_path)
     said = survey.warnings(

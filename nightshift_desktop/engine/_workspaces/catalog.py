@@ -1,14 +1,11 @@
 """Gives each piece of work its kind of workspace."""
 
-from contextlib import suppress
-
 from nightshift_desktop.engine._workspaces.copies.checks import CheckRuns
 from nightshift_desktop.engine._workspaces.copies.records import BranchRecords
 from nightshift_desktop.engine._workspaces.folder_runs import FolderRuns
 from nightshift_desktop.engine._workspaces.in_place import InPlace
 from nightshift_desktop.engine._workspaces.on_branch import OnBranch
 from nightshift_desktop.engine._workspaces.workspace import Workspace
-from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store._tasks import TaskStore
@@ -39,8 +36,6 @@ class Workspaces:
 
     def release(self, task: Task) -> None:
         """Lets go of a branch task's commits and its copy, before it leaves the history. Blocks."""
-        with suppress(NightshiftError):
-            self.branch_records.repository(task).unpin(task.id)
         self.on_branch(task).remove_for_good()
 
     def forget(self, run_ids: list[str]) -> None:

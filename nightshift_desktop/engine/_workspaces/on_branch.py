@@ -1,7 +1,7 @@
 """Work in a private copy of the repository, delivered as a branch."""
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -199,6 +199,8 @@ class OnBranch(Workspace):
             file.unlink(missing_ok=True)
 
     def remove_for_good(self) -> None:
+        with suppress(NightshiftError):
+            clone.unpin(self._copy.repository, self._task.id)
         self.remove_copy()
         self._lock.discard()
 

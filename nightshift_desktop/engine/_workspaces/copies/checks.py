@@ -15,6 +15,7 @@ from weakref import WeakValueDictionary
 
 from sqlmodel import col, delete
 
+from nightshift_desktop._branches import clone
 from nightshift_desktop._branches.private_copy import CopyState, PrivateCopy, remove_copy
 from nightshift_desktop._branches.repository import Repository
 from nightshift_desktop._shapes import CheckView
@@ -204,7 +205,7 @@ class ScratchCopy:
         self._lock.discard()
         if self._commit:
             with suppress(NightshiftError):
-                self._copy.repository.unpin(self._copy.owner)
+                clone.unpin(self._copy.repository, self._copy.owner)
 
 
 def _patterns_from_the_top(task: Task) -> list[str]:
