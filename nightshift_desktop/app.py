@@ -27,6 +27,9 @@ def run_desktop(home: Home, hidden: bool, demo: Callable[["Service"], Awaitable[
     from nightshift_desktop.ui.desktop import Desktop
 
     desktop = Desktop(home, hidden, demo)
+    if sys.platform == "win32":
+        # At log-off the loop never returns: Windows ends the process right after this signal.
+        application.aboutToQuit.connect(desktop.close)
     try:
         desktop.start()
         application.exec()

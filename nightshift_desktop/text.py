@@ -1,5 +1,6 @@
 """Text from users and agents: reading it within limits, and showing it as nothing but text."""
 
+import codecs
 import os
 import re
 import time
@@ -16,25 +17,28 @@ _ESCAPE_SEQUENCE = r"\x1b\[[0-?]*[ -/]*[@-~]"
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
-def read_text_file(path: Path, max_bytes: int) -> str:
+def read_text_file(path: Path, max_bytes: int, *, utf8_only: bool = False) -> str:
+    """Raises BadInput. TOML is `utf8_only`."""
     if not os.path.isfile(path):
         raise BadInput(
             tr("{path} is not a file.").format(path=headline(str(path), 300)), tr("Check the path.")
         )
     try:
         with path.open("rb") as file:
-            return decoded(file.read(max_bytes + 1), max_bytes, str(path))
+            return decoded(file.read(max_bytes + 1), max_bytes, str(path), utf8_only=utf8_only)
     except OSError as error:
         cause = tr("{path} cannot be read: {error}.").format(path=path, error=error.strerror)
         raise BadInput(cause, tr("Check its permissions.")) from None
 
 
-def decoded(data: bytes, max_bytes: int, source: str) -> str:
+def decoded(data: bytes, max_bytes: int, source: str, *, utf8_only: bool = False) -> str:
+    """UTF-8, or the UTF-16 that Windows PowerShell writes, which begins by saying so."""
     if len(data) > max_bytes:
         cause = tr("{source} is larger than {limit} KB.").format(source=source, limit=max_bytes // 1024)
         raise BadInput(cause, tr("Shorten it."))
+    is_utf16 = not utf8_only and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return _with_plain_line_ends(data.decode("utf-8-sig"))
+        return _with_plain_line_ends(data.decode("utf-16" if is_utf16 else "utf-8-sig"))
     except UnicodeDecodeError:
         cause = tr("{source} is not UTF-8 text.").format(source=source)
         raise BadInput(cause, tr("If it is text, save it again as UTF-8.")) from None

@@ -19,6 +19,13 @@ settings.load_profile("seeded")
 PERSONAL = ("XDG_", "DEEPSEEK_", "ANTHROPIC_", "OPENAI_", "CLAUDE", "DSH_", "NIGHTSHIFT_", "DBUS_", "LC_")
 
 
+def pytest_collection_modifyitems(config, items):
+    """A test whose `skipif` holds is for another platform or tool. It is left out, not called skipped."""
+    elsewhere = {item for item in items if any(mark.args[0] for mark in item.iter_markers("skipif"))}
+    config.hook.pytest_deselected(items=list(elsewhere))
+    items[:] = [item for item in items if item not in elsewhere]
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("user")

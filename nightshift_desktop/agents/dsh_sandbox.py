@@ -60,6 +60,8 @@ def unavailable() -> str:
 
 def prepare(kind: str, launch: Launch, home: Home) -> tuple[dict[str, str], dict[str, Any] | None]:
     """The variables for the agent, and the settings of its sandbox plugin."""
+    if sys.platform == "win32":
+        return {"NIGHTSHIFT_PREAMBLE": _caches_in_private_temp()}, None
     runner = None
     if kind == BUBBLEWRAP:
         cache, temporary = home.cache, launch.scratch / "tmp"
@@ -75,6 +77,11 @@ def prepare(kind: str, launch: Launch, home: Home) -> tuple[dict[str, str], dict
     )
     variables = {name: str(cache / folder) for name, folder in _CACHES.items()}
     return variables | ({"TMPDIR": "/tmp"} if runner else {}), runner
+
+
+def _caches_in_private_temp() -> str:
+    """PowerShell that runs before each command: only there is the sandbox's temporary folder known."""
+    return "".join(f'$env:{name} = "$env:TEMP/cache/{folder}"; ' for name, folder in _CACHES.items())
 
 
 def _share_cargo_settings(own: Path, moved: Path) -> None:

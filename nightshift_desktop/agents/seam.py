@@ -1,7 +1,6 @@
 """What the engine gives an agent, and what it gets back."""
 
 import os
-import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import AgentSettings, Provider
 from nightshift_desktop.store._step_log import StepLog
+from nightshift_desktop.system._finding import find_program
 from nightshift_desktop.system.environment import child_environment
 from nightshift_desktop.tasks.outcomes import Ending
 
@@ -124,7 +124,7 @@ class Agent(ABC):
 def locate(command: tuple[str, ...], remedy: str, task_path: str = "") -> list[str]:
     """The command with its program's full path. Raises NightshiftError with the remedy. Blocks."""
     folders = [child_environment()["PATH"], *filter(os.path.isabs, task_path.split(os.pathsep))]
-    program = shutil.which(str(Path(command[0]).expanduser()), path=os.pathsep.join(folders))
+    program = find_program(str(Path(command[0]).expanduser()), os.pathsep.join(folders))
     if program is None:
         raise NightshiftError(tr("The program {program} was not found.").format(program=command[0]), remedy)
     return [program, *command[1:]]

@@ -19,6 +19,7 @@ from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import AlreadyRunning, NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import current_language, tr
+from nightshift_desktop.system._os_errors import system_words
 from nightshift_desktop.text import unwritable
 
 
@@ -63,8 +64,7 @@ async def _listen(runner: web.AppRunner, port: int) -> str:
     try:
         await web.TCPSite(runner, "127.0.0.1", port, backlog=1024).start()
     except OSError as error:
-        problem = os.strerror(error.errno) if error.errno else error
-        cause = tr("Port {port} cannot be used: {error}.").format(port=port, error=problem)
+        cause = tr("Port {port} cannot be used: {error}.").format(port=port, error=system_words(error))
         raise NightshiftError(cause, tr("Set another port in config.toml; 0 picks a free one.")) from None
     return f"http://127.0.0.1:{runner.addresses[0][1]}"
 

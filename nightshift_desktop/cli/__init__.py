@@ -1,6 +1,7 @@
 """The command line. `status` and `add` must start quickly, so heavy imports wait inside their commands."""
 
 import io
+import os
 import sys
 
 import click
@@ -20,6 +21,7 @@ _COMMANDS = {
     "_evening": ("tonight", "routines", "checks", "notify"),
     "_editing": ("edit", "compare"),
     "_morning": ("morning",),
+    "_quit": ("quit",),
     "_completion": ("completion",),
 }
 
@@ -51,10 +53,13 @@ class _Commands(click.Group):
     cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.option("--hidden", is_flag=True, help="Start in the tray without opening the window.")
+@click.option("--home", metavar="FOLDER", help="Keep settings and data there, as NIGHTSHIFT_HOME does.")
 @click.version_option(__version__, prog_name="Nightshift")
 @click.pass_context
-def nightshift(context: click.Context, hidden: bool) -> None:
+def nightshift(context: click.Context, hidden: bool, home: str | None = None) -> None:
     """Runs your coding agents when the model is cheap. With no command, starts the tray app."""
+    if home:
+        os.environ["NIGHTSHIFT_HOME"] = os.path.abspath(os.path.expanduser(home))
     if context.invoked_subcommand is None:
         from nightshift_desktop.cli.launch import start_or_raise
 
@@ -65,8 +70,18 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    colour = None if _terminal_shows_colours() else False
     try:
-        nightshift(prog_name="nightshift")
+        # On Windows, click would put variables and file names into prompts and patterns.
+        nightshift(prog_name="nightshift", windows_expand_args=False, color=colour)
     except NightshiftError as error:
-        click.secho(printable(str(error)), fg="red", err=True)
+        click.secho(printable(str(error)), fg="red", err=True, color=colour)
         sys.exit(error.exit_code)
+
+
+def _terminal_shows_colours() -> bool:
+    if sys.platform == "win32" and sys.stdout:
+        from nightshift_desktop.system._windows.console import shows_colours
+
+        return shows_colours(sys.stdout)
+    return True

@@ -16,6 +16,8 @@ from nightshift_desktop.cli.output import as_json, not_running, say, show_findin
 from nightshift_desktop.errors import BadInput, ExitCode, NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
+from nightshift_desktop.system._finding import startable
+from nightshift_desktop.system._quitting import hear_requests_to_quit
 
 if TYPE_CHECKING:
     from nightshift_desktop.settings.model import Settings
@@ -31,7 +33,7 @@ def _settings() -> "Settings":
 
 @click.command()
 def serve() -> None:
-    """Run the engine without a desktop, until SIGTERM or Ctrl-C."""
+    """Run the engine without a desktop, until Ctrl-C, SIGTERM or `nightshift quit`."""
     asyncio.run(_serve())
 
 
@@ -39,6 +41,7 @@ async def _serve() -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    hear_requests_to_quit()
 
     from nightshift_desktop.api.server import running
 
@@ -85,7 +88,7 @@ def run_through_gate(provider: str | None, command: tuple[str, ...]) -> None:
     environment = without_proxy_for_gate(keyless_environment(settings))
     environment = through_gate(environment, lease["urls"], lease["token"], chosen, lease["model"])
     try:
-        process = subprocess.Popen(command, env=environment)
+        process = subprocess.Popen(startable(command, environment), env=environment)
     except OSError as error:
         cause = tr("{program} cannot be started: {error}.").format(program=command[0], error=error.strerror)
         raise BadInput(cause, tr("Check its name and your PATH.")) from None

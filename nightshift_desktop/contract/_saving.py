@@ -18,7 +18,7 @@ from nightshift_desktop.text import read_text_file, unwritable
 def save_terms(folder: Path, checks: Sequence[str], max_cost: float | None, delivery: str | None) -> Path:
     """Checks join the file's, and the others replace what it has. Nothing is written unless it is valid."""
     path = folder / FILE_NAME
-    text = read_text_file(path, MAX_FILE_BYTES) if os.path.lexists(path) else ""
+    text = read_text_file(path, MAX_FILE_BYTES, utf8_only=True) if os.path.lexists(path) else ""
     known = {check.run for check in parse_model(text, Contract, str(path)).acceptance}
     document = tomlkit.parse(text)
     for command in dict.fromkeys(check.strip() for check in checks):

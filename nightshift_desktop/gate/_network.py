@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import os
 import ssl
 import sys
 import time
@@ -15,6 +14,7 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.gate._proxies import Proxy, find_proxy
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import LOOPBACK_HOSTS
+from nightshift_desktop.system._os_errors import system_words
 
 CONNECT_LIMIT_S = 30
 # A busy DeepSeek takes up to ten minutes, though it sends keep-alives meanwhile.
@@ -181,7 +181,7 @@ def _why(error: Exception) -> str:
     if isinstance(error, aiohttp.ClientConnectorError):
         cause = error.os_error
         if cause.errno in errno.errorcode and not isinstance(cause, ssl.SSLError):
-            return os.strerror(cause.errno or 0)
+            return system_words(cause)
         return str(cause) or tr("no answer")
     if isinstance(error, (aiohttp.ClientError, asyncio.IncompleteReadError)):
         return tr("no answer")

@@ -54,7 +54,7 @@ class ConfigFile:
         import tomlkit
         from tomlkit.exceptions import TOMLKitError
 
-        text = read_text_file(self.path, MAX_FILE_BYTES) if self.path.exists() else ""
+        text = read_text_file(self.path, MAX_FILE_BYTES, utf8_only=True) if self.path.exists() else ""
         try:
             document = tomlkit.parse(text)
         except TOMLKitError:

@@ -52,7 +52,7 @@ def _unknown_key(typed: str, name: str, known: list[str]) -> str:
 
 
 def read_model(path: Path, model: type[Model]) -> Model:
-    return parse_model(read_text_file(path, MAX_FILE_BYTES), model, source=str(path))
+    return parse_model(read_text_file(path, MAX_FILE_BYTES, utf8_only=True), model, source=str(path))
 
 
 def parse_model(text: str, model: type[Model], source: str) -> Model:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Self
 
 from nightshift_desktop.language import tr
+from nightshift_desktop.system._finding import startable
 from nightshift_desktop.system._marks import marked_command
-from nightshift_desktop.system.processes import MARK, end_marked, own_group, start_off_loop
+from nightshift_desktop.system.processes import MARK, _start_apart, end_marked, start_off_loop
 from nightshift_desktop.text import headline, tail_of
 
 if sys.platform == "win32":
@@ -39,14 +40,14 @@ class PipedProcess:
 
         def spawn() -> subprocess.Popen[bytes]:
             with errors.open("wb") as error_file:
-                return Popen(
-                    marked_command(command, env[MARK]),
+                return _start_apart(
+                    Popen,
+                    args=startable(marked_command(command, env[MARK]), env),
                     cwd=folder,
                     env=env,
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=error_file,
-                    **own_group(),
                 )
 
         piped = cls(await start_off_loop(spawn, env[MARK]), env[MARK], errors)

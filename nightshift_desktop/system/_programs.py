@@ -1,7 +1,6 @@
 """Opens a web page in the user's browser, or a folder in their editor."""
 
 import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from threading import Thread
 
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import tr
+from nightshift_desktop.system._finding import find_program
 from nightshift_desktop.system.environment import child_environment
 from nightshift_desktop.system.opener import _run_apart, open_path
 
@@ -39,7 +39,7 @@ def open_in_editor(folder: Path, editor: str, on_failure: Callable[[NightshiftEr
     def attempt() -> None:
         path = child_environment().get("PATH")
         names = [os.path.expanduser(editor)] if editor else _EDITORS
-        installed = (shutil.which(name, path=path) for name in names)
+        installed = (find_program(name, path) for name in names)
         program = next(filter(None, installed), editor)
         if not os.path.isdir(folder) or not program:
             open_path(folder, on_failure)

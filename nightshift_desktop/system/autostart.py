@@ -71,9 +71,10 @@ if sys.platform == "win32":
             return False
 
         def enable(self, command: list[str], variables: dict[str, str]) -> None:
-            # pythonw.exe is the same interpreter without a console window.
-            program = re.sub(r"(?i)\\python\.exe$", r"\\pythonw.exe", command[0])
-            line = f'"{program}" {subprocess.list2cmdline(command[1:])}'
+            # Only cmd could set a variable, and it opens a console. So the home goes by its option.
+            variables = dict(variables)
+            home = ["--home", variables.pop("NIGHTSHIFT_HOME")] if "NIGHTSHIFT_HOME" in variables else []
+            line = f'"{_without_console(command[0])}" {subprocess.list2cmdline([*command[1:], *home])}'
             if variables:
                 settings = "".join(f'set "{name}={value}" && ' for name, value in variables.items())
                 line = f'cmd.exe /d /c {settings}start "" {line}'
@@ -83,6 +84,12 @@ if sys.platform == "win32":
         def disable(self) -> None:
             with suppress(FileNotFoundError), winreg.CreateKey(winreg.HKEY_CURRENT_USER, self.KEY) as key:
                 winreg.DeleteValue(key, self.NAME)
+
+    def _without_console(program: str) -> str:
+        """pythonw.exe and nightshiftw.exe are the same programs as their neighbours, made for the desktop."""
+        path = Path(program)
+        twin = path.with_name(re.sub(r"(?i)^(python|nightshift)(?!w)", r"\1w", path.name))
+        return str(twin) if twin.exists() else program
 
     _LoginItem = RunKey
 elif sys.platform == "darwin":

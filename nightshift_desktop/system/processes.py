@@ -1,7 +1,7 @@
 """Starts processes so that they can all be found and ended, even after Nightshift was killed.
 
 Each carries a mark in its environment, which its children inherit wherever they end up in the tree.
-On Linux it carries a second one, for daemons: see `_marks`.
+On Linux it carries a second one, for daemons: see `_marks`. On Windows it is also put in a job.
 """
 
 import asyncio
@@ -18,6 +18,10 @@ import psutil
 
 from nightshift_desktop.system._marks import carries_mark, marked_command
 
+if sys.platform == "win32":
+    from nightshift_desktop.system._windows.cmd import cmd_line, in_utf8
+    from nightshift_desktop.system._windows.jobs import end_jobs, start_in_job
+
 MARK = "NIGHTSHIFT_ATTEMPT"
 _GRACE_S = 2
 _GONE = (psutil.Error, OSError)
@@ -31,8 +35,10 @@ def own_group() -> dict[str, Any]:
 
 
 def shell_line(command: str, env: Mapping[str, str]) -> dict[str, Any]:
-    """Arguments for Popen that run a command line by bash, where there is one."""
-    bash = None if sys.platform == "win32" else shutil.which("bash", path=env.get("PATH"))
+    """Arguments for Popen that run a command line by bash, where there is one, and on Windows by cmd."""
+    if sys.platform == "win32":
+        return cmd_line(command, env)
+    bash = shutil.which("bash", path=env.get("PATH"))
     if MARK in env and sys.platform == "linux":
         return {"args": marked_command([bash or "/bin/sh", "-c", command], env[MARK]), "env": env}
     return {"args": command, "shell": True, "executable": bash, "env": env}
@@ -41,14 +47,20 @@ def shell_line(command: str, env: Mapping[str, str]) -> dict[str, Any]:
 def start_shell(
     command: str, folder: os.PathLike[str], env: Mapping[str, str], output: IO[bytes]
 ) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        **shell_line(command, env),
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        stdout=output,
-        stderr=subprocess.STDOUT,
-        **own_group(),
-    )
+    """Starts a command line with no terminal and no input. All that it prints goes to `output`."""
+    options = shell_line(command, env)
+    if sys.platform == "win32":
+        options = in_utf8(options)
+    streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": subprocess.STDOUT}
+    return _start_apart(subprocess.Popen, **options, **streams, cwd=folder)
+
+
+def _start_apart(popen: Callable[..., subprocess.Popen[bytes]], **options: Any) -> subprocess.Popen[bytes]:
+    """Starts a process away from the terminal, so that `end_marked` finds all that comes of it."""
+    options |= own_group()
+    if sys.platform == "win32" and MARK in options["env"]:
+        return start_in_job(popen, options["env"][MARK], options)
+    return popen(**options)
 
 
 async def start_off_loop(start: Callable[[], subprocess.Popen[bytes]], mark: str) -> subprocess.Popen[bytes]:
@@ -78,6 +90,8 @@ def end_marked(mark: str, leader: int | None = None) -> None:
     others that have cleared their environment.
     """
     doomed = _marked(mark, leader)
+    if sys.platform == "win32":
+        end_jobs(mark)
     for process in doomed:
         with suppress(*_GONE):
             process.terminate()

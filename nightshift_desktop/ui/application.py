@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.system._quitting import hear_requests_to_quit
 
 _QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -65,6 +66,7 @@ class QuitSignals(QObject):
         signal.set_wakeup_fd(self._writer.fileno())
         for number in _QUIT_SIGNALS:
             signal.signal(number, lambda *_: None)
+        hear_requests_to_quit()
 
     def close(self) -> None:
         signal.set_wakeup_fd(-1)

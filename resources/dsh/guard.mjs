@@ -5,6 +5,7 @@ import { resolve } from 'node:path'
 export const name = 'nightshift'
 
 const { NIGHTSHIFT_GUARD_URL: url, NIGHTSHIFT_TOKEN: token, NIGHTSHIFT_SHOWN: shown = '[]' } = process.env
+const { NIGHTSHIFT_PREAMBLE: preamble = '' } = process.env
 const OUTPUT_CHARACTERS = 4000
 const FILE_TOOLS = ['write', 'edit', 'str_replace_editor']
 
@@ -41,12 +42,14 @@ function applyUmask(file) {
 }
 
 // dsh hides from commands every variable whose name looks secret, even one that the task was given.
+// The preamble sets those whose values are known only inside the sandbox.
 function showVariables(shell) {
   const names = JSON.parse(shown).filter((name) => name in process.env)
   const variables = Object.fromEntries(names.map((name) => [name, process.env[name]]))
   const plain = shell.resolve
   shell.resolve = function (request) {
-    return plain.call(this, { ...request, env: { ...variables, ...request.env } })
+    const command = preamble + request.command
+    return plain.call(this, { ...request, command, env: { ...variables, ...request.env } })
   }
 }
 

@@ -1441,7 +1441,7 @@
     </message>
     <message>
         <source>Its last run was not reviewed. Accept or discard that.</source>
-        <translation>上一次还没有审阅。请先接受或放弃它。</translation>
+        <translation>上一次还没有审阅。请先接受或丢弃它。</translation>
     </message>
     <message>
         <source>Its permissions are now {mode}.</source>
@@ -1684,6 +1684,10 @@
         <translation>Nightshift（演示）</translation>
     </message>
     <message>
+        <source>Nightshift cannot be asked to quit from here.</source>
+        <translation>无法从这里让 Nightshift 退出。</translation>
+    </message>
+    <message>
         <source>Nightshift cannot change how it is started: {error}.</source>
         <translation>Nightshift 无法更改启动方式：{error}。</translation>
     </message>
@@ -1710,6 +1714,14 @@
     <message>
         <source>Nightshift got no whole reply from the provider: {error}</source>
         <translation>Nightshift 没有从服务商收到完整的回复：{error}</translation>
+    </message>
+    <message>
+        <source>Nightshift has not quit yet.</source>
+        <translation>Nightshift 尚未退出。</translation>
+    </message>
+    <message>
+        <source>Nightshift has quit.</source>
+        <translation>Nightshift 已退出。</translation>
     </message>
     <message>
         <source>Nightshift is already running for {path}.</source>
@@ -2386,6 +2398,10 @@
     <message>
         <source>Quit</source>
         <translation>退出</translation>
+    </message>
+    <message>
+        <source>Quit it from its tray menu, or where you started it.</source>
+        <translation>请从托盘菜单退出，或在启动它的地方退出。</translation>
     </message>
     <message>
         <source>Quit while a task is running?</source>
@@ -4376,6 +4392,10 @@
         <translation>`{run}` 失败（{detail}），这一步已回滚。</translation>
     </message>
     <message>
+        <source>a batch file cannot be given a line break</source>
+        <translation>批处理文件的参数不能包含换行</translation>
+    </message>
+    <message>
         <source>a build makes it again</source>
         <translation>构建时会重新生成</translation>
     </message>
@@ -4617,7 +4637,7 @@
     </message>
     <message>
         <source>renamed</source>
-        <translation>已重命名</translation>
+        <translation>重命名</translation>
     </message>
     <message>
         <source>restore: {path}</source>

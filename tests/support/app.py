@@ -9,6 +9,9 @@ import urllib.request
 from contextlib import closing, suppress
 from urllib.parse import urlencode
 
+import psutil
+
+from nightshift_desktop.system._quitting import ask_to_quit
 from tests.support.waiting import eventually
 
 NIGHTSHIFT = [sys.executable, "-m", "nightshift_desktop"]
@@ -44,21 +47,30 @@ class App:
     def __init__(self, home, folder):
         self.home, self.folder = home, folder
         self.process = None
+        self.pid = None
 
     def start(self, command=(*NIGHTSHIFT, "serve"), **options):
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
         server = eventually(self._announced)
         self.url, self.token = server["url"], server["token"]
+        self.pid = server["pid"]
         return self
 
     def _announced(self):
         assert self.process.poll() is None, "Nightshift did not start"
-        with suppress(OSError):
+        with suppress(OSError, psutil.NoSuchProcess):
             server = json.loads(self.home.server_file.read_bytes())
-            return server if server["pid"] == self.process.pid else None
+            return server if self._is_ours(server["pid"]) else None
+
+    def _is_ours(self, pid):
+        # On Windows, a virtual environment's python.exe only starts the real one.
+        return pid == self.process.pid or psutil.Process(pid).ppid() == self.process.pid
 
     def stop(self):
-        self.process.terminate()
+        if sys.platform == "win32" and self.pid and self.process.poll() is None:
+            ask_to_quit(self.pid)
+        else:
+            self.process.terminate()
         return self.process.wait(60)
 
     def kill(self):

@@ -1,12 +1,16 @@
 """What many tests assert, and the scripted steps that let them choose the moment."""
 
+import sys
 from contextlib import suppress
 
 import psutil
 
 from tests.support.waiting import eventually
 
-WAIT_FOR_GO = "@bash touch begun; until [ -e go ]; do sleep 0.05; done; echo waited >> steps"
+if sys.platform == "win32":
+    WAIT_FOR_GO = "@bash ni -Force begun; while (!(Test-Path go)) { sleep -m 50 }; echo waited >> steps"
+else:
+    WAIT_FOR_GO = "@bash touch begun; until [ -e go ]; do sleep 0.05; done; echo waited >> steps"
 _KINDS = ("uncached_input", "cache_read", "cache_write", "output")
 
 

@@ -1,0 +1,1 @@
+"""What only Windows needs. Import these modules under `if sys.platform == "win32"`."""
