@@ -176,6 +176,10 @@
         <translation>密钥已保存在系统的密钥环中。</translation>
     </message>
     <message>
+        <source>A model will give a second opinion before it counts as done.</source>
+        <translation>完成之前，会由一个模型给出第二意见。</translation>
+    </message>
+    <message>
         <source>A model&apos;s opinion: it found nothing wrong</source>
         <translation>模型的意见：没有发现问题</translation>
     </message>
@@ -382,6 +386,10 @@
     <message>
         <source>Address for notices</source>
         <translation>推送地址</translation>
+    </message>
+    <message>
+        <source>After</source>
+        <translation>前置任务</translation>
     </message>
     <message>
         <source>Agent</source>
@@ -1556,6 +1564,10 @@
         <translation>限额</translation>
     </message>
     <message>
+        <source>Look at it</source>
+        <translation>查看</translation>
+    </message>
+    <message>
         <source>Look at what it did, then reply or retry.</source>
         <translation>请查看它做了什么，然后回复或重试。</translation>
     </message>
@@ -2412,6 +2424,10 @@
         <translation>提高预算…</translation>
     </message>
     <message>
+        <source>Ranked by their checks. Accepting one discards the others.</source>
+        <translation>按检查结果排序。接受其中一个，其余的就会被丢弃。</translation>
+    </message>
+    <message>
         <source>Read one with `diff ID`. `accept ID` lands it, and discards the others.</source>
         <translation>用 `diff ID` 查看。`accept ID` 会合入它，并丢弃其余尝试。</translation>
     </message>
@@ -2772,6 +2788,10 @@
         <translation>搜索</translation>
     </message>
     <message>
+        <source>Second opinion</source>
+        <translation>第二意见</translation>
+    </message>
+    <message>
         <source>See that task</source>
         <translation>查看那个任务</translation>
     </message>
@@ -2846,6 +2866,10 @@
     <message>
         <source>Show balance</source>
         <translation>显示余额</translation>
+    </message>
+    <message>
+        <source>Shown below</source>
+        <translation>正在显示</translation>
     </message>
     <message>
         <source>Sign in by running it once in a terminal, then retry the task.</source>
@@ -3548,6 +3572,10 @@
         <translation>拉取请求位于 {url}</translation>
     </message>
     <message>
+        <source>The queue has run, and nothing needs you.</source>
+        <translation>队列已经跑完，没有需要你处理的事。</translation>
+    </message>
+    <message>
         <source>The queue has {count} more.</source>
         <translation>队列中还有 {count} 个。</translation>
     </message>
@@ -3976,6 +4004,10 @@
         <translation>请充值。</translation>
     </message>
     <message>
+        <source>Tries</source>
+        <translation>尝试次数</translation>
+    </message>
+    <message>
         <source>Tries need a branch each, so they cannot work in place.</source>
         <translation>每次尝试都需要自己的分支，因此不能原地进行。</translation>
     </message>
@@ -4077,7 +4109,7 @@
     </message>
     <message>
         <source>Use one of {known}.</source>
-        <translation>请使用其中之一：{known}。</translation>
+        <translation>请使用以下之一：{known}。</translation>
     </message>
     <message>
         <source>Use text, a text file or a folder.</source>

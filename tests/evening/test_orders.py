@@ -8,6 +8,7 @@ import pytest
 
 from nightshift_desktop.errors import BadInput
 from tests.support.app import cli_json
+from tests.support.repositories import git
 
 
 def test_each_item_is_a_task_in_the_list_s_order_with_the_same_options(config, folder):
@@ -36,6 +37,23 @@ def test_a_list_is_queued_whole_or_not_at_all(bench, folder):
     tasks = bench.ask("enqueue_all", order | {"prompt": "\n".join(f"{n}. chore {n}" for n in range(1, 201))})
     assert [task["prompt"] for task in tasks] == [f"chore {n}" for n in range(1, 201)]
     assert [task["id"] for task in bench.ask("state")["queue"]] == [task["id"] for task in tasks]
+
+
+def test_each_item_has_its_own_folder_copy_and_tries(bench, folder):
+    order = {"prompt": "a\nb", "each": True}
+    assert len({task["target"]["cwd"] for task in bench.ask("enqueue_all", order)}) == 2
+
+    git(folder, "init")
+    git(folder, "-c", "user.name=A", "-c", "user.email=a@b.test", "commit", "--allow-empty", "-m", "First")
+    order |= {"target": {"cwd": str(folder)}, "tries": 2, "maxCost": 6, "every": "week"}
+    tasks = bench.ask("enqueue_all", order)
+    assert [(task["title"], task["maxCost"]) for task in tasks] == [("a", 3), ("a", 3), ("b", 3), ("b", 3)]
+    assert len({task["delivery"]["workdir"] for task in tasks}) == 4
+    assert len({(task["title"], task["group"], task["routine"]) for task in tasks}) == 2
+    assert [(one["prompt"], one["maxCost"]) for one in asyncio.run(bench.service.routines.all())] == [
+        ("a", 6),
+        ("b", 6),
+    ]
 
 
 def test_an_attachment_reaches_the_agent_and_is_no_part_of_its_changes(app, folder, tmp_path):

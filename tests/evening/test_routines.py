@@ -127,8 +127,9 @@ def test_on_branches_it_keeps_its_base_and_a_run_that_changed_nothing_needs_no_r
     quiet = bench.play(evenings.view["lastTaskId"], {})
     git(folder, "switch", "--create", "experiment")
 
+    assert (evenings.on("20 07:00"), bench.task(quiet)["review"]) == ([], "accepted")
     [second] = evenings.on("20 18:00")
-    assert (second["delivery"]["base"], bench.task(quiet)["review"]) == ("main", "accepted")
+    assert second["delivery"]["base"] == "main"
     bench.play(second["id"], {"mended.txt": "yes"})
     assert evenings.on("21 18:00") == []
     bench.decide("discard", second["id"])

@@ -48,15 +48,14 @@ class Herald:
             if await self._notices.addresses() and (notice := await threads.reading.run(wording, subject)):
                 await self._notices.send(notice)
 
-    def _summary(self, date: str) -> Notice | None:
+    def _summary(self, date: str) -> Notice:
         morning = self._overview.morning([])
         tasks = morning["tasks"]
-        if not tasks:
-            return None
         lines = [f"{self._title(task)} ({standing(task)})" for task in tasks[:_TITLES_LISTED]]
         if len(tasks) > _TITLES_LISTED:
             lines.append(tr("and {count} more").format(count=len(tasks) - _TITLES_LISTED))
-        return Notice(f"Nightshift: {morning_headline(morning)}", "\n".join(lines))
+        body = "\n".join(lines) or tr("The queue has run, and nothing needs you.")
+        return Notice(f"Nightshift: {morning_headline(morning)}", body)
 
     def _question(self, task_id: str) -> Notice | None:
         """The question itself stays here, since it may well quote code."""

@@ -52,18 +52,14 @@ class Orders:
         order = validated(given, Order, source=tr("The task's options"))
         return order.model_copy(update={"attach": await self._attachments.keep(order.attach)})
 
-    def items_of(self, order: Order) -> list[Order]:
-        """An order for each item of its list, or else the order itself. Raises BadInput."""
-        if not order.each:
-            return [order]
-        checked_prompt(order.prompt)
-        is_command = not self._agents.named(order.agent).converses
-        prompts = split_list(order.prompt).prompts(is_command)
-        return [order.model_copy(update={"prompt": prompt, "each": False}) for prompt in prompts]
-
-    async def drafts(self, order: Order) -> list[Task]:
-        """The tasks for one item. Nothing is stored. Raises BadInput."""
-        return await self._intake.draft_tries(order)
+    async def runs_of(self, order: Order) -> list[list[Task]]:
+        """The tries for each item of its list, or for its one prompt. Nothing is stored. Raises BadInput."""
+        prompts = [order.prompt]
+        if order.each:
+            checked_prompt(order.prompt)
+            is_command = not self._agents.named(order.agent).converses
+            prompts = await threads.folders.run(lambda: split_list(order.prompt).prompts(is_command))
+        return await self._intake.draft_each(order, prompts)
 
     async def draft_one(self, given: Mapping[str, Any]) -> Task:
         """For an edit, which cannot make one task into several. Raises BadInput."""

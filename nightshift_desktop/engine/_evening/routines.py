@@ -29,7 +29,7 @@ from nightshift_desktop.language import in_english, tr
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.store.tables import Routine, Task
+from nightshift_desktop.store.tables import Json, Routine, Task
 from nightshift_desktop.tasks._chores import chores
 from nightshift_desktop.tasks._lifecycle import reviewing
 from nightshift_desktop.tasks._periods import evening_of, read_every
@@ -74,9 +74,9 @@ class Routines:
     async def queue(self, given: Mapping[str, Any]) -> list[Task]:
         """Queues all that an order asks for. With `every`, each of its items becomes a routine too."""
         order = await self._orders.read(given)
-        runs = [(item, await self._orders.drafts(item)) for item in self._orders.items_of(order)]
-        routines = [] if order.every is None else [self._begin(item, tasks) for item, tasks in runs]
-        tasks = [task for _, tasks in runs for task in tasks]
+        runs = await self._orders.runs_of(order)
+        routines = [] if order.every is None else [self._begin(order, run) for run in runs]
+        tasks = [task for run in runs for task in run]
         await self._orders.queue(tasks, lambda session: session.add_all(routines))
         return tasks
 
@@ -107,7 +107,7 @@ class Routines:
         if order.each:
             raise BadInput(tr("A routine cannot become a list."), tr("Add a new one instead."))
         every = read_every(order.every or "")
-        drafts = await self._orders.drafts(order)
+        [drafts] = await self._orders.runs_of(order)
 
         def change(routine: Routine) -> None:
             routine.order = standing_order(order, drafts[0])
@@ -142,26 +142,36 @@ class Routines:
         """For the running app, which asks with each pass over the queue."""
         async with self._looking:
             for routine in await threads.reading.run(self._read):
+                obstacle = await self._settle(routine)
                 if not routine.paused:
                     with suppress(_Overtaken):
-                        await self._follow(routine)
+                        await self._follow(routine, obstacle)
 
-    async def _follow(self, routine: Routine) -> None:
+    async def _settle(self, routine: Routine) -> Json | None:
+        """Gives what holds up its next run. A run that needs no review is taken out of the inbox."""
+        undecided = await threads.reading.run(self._undecided_runs, routine)
+        if obstacle := obstacle_among(undecided):
+            return obstacle
+        for task in undecided:
+            await threads.writing.run(self._store.change, task.id, _needs_no_review)
+            self._events.emit(Topic.TASK, task.id)
+        return None
+
+    async def _follow(self, routine: Routine, obstacle: Json | None) -> None:
         now = time.time()
         last = date.fromisoformat(routine.last_period)
         if (last - evening_of(now)).days > _CLOCK_WAS_WRONG_DAYS:
             await self._note(routine, last_period=evening_of(now).isoformat())
         elif period := rhythm_of(routine).due(last, now):
-            await self._run(routine, period.isoformat())
+            if obstacle:
+                await self._note(routine, last_period=period.isoformat(), skipped=obstacle | {"at": now})
+            else:
+                await self._run(routine, period.isoformat())
 
     async def _run(self, routine: Routine, period: str) -> None:
-        earlier = await threads.reading.run(self._undecided_runs, routine)
-        if obstacle := obstacle_among(earlier):
-            await self._note(routine, last_period=period, skipped=obstacle | {"at": time.time()})
-            return
         try:
             with in_english():
-                tasks = await self._orders.drafts(await self._orders.read(routine.order))
+                [tasks] = await self._orders.runs_of(await self._orders.read(routine.order))
         except NightshiftError as error:
             # The period stays due: a rebase ends, and a disk is plugged in again.
             if (routine.skipped or {}).get("detail") != str(error):
@@ -178,9 +188,6 @@ class Routines:
             task.routine_id = routine.id
             task.environment = routine.environment
         await self._orders.queue(tasks, use_up_period)
-        # They changed nothing. Left in the morning's inbox, one would be added to it every day.
-        for task in earlier:
-            await threads.writing.run(self._store.change, task.id, _superseded)
 
     async def _note(self, routine: Routine, **columns: object) -> None:
         def note() -> None:
@@ -212,7 +219,7 @@ class Routines:
             return undecided_runs(session, routine)
 
 
-def _superseded(task: TaskState) -> TaskState:
+def _needs_no_review(task: TaskState) -> TaskState:
     return reviewing.accepted(task) if task.result == TaskResult.NO_CHANGE else task
 
 

@@ -1,5 +1,6 @@
 """Checks what a user asks for, and puts it in the queue."""
 
+import copy
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -63,10 +64,15 @@ class Intake:
             order = await self._in_its_conversation(order)
         return await threads.folders.run(self._draft, order, prompt)
 
-    async def draft_tries(self, order: Order) -> list[Task]:
-        """One draft, or with `tries` several. Raises BadInput."""
-        draft = await self.draft(order)
-        return await threads.folders.run(tries.siblings_of, draft, order.tries, self._home)
+    async def draft_each(self, order: Order, prompts: Sequence[str]) -> list[list[Task]]:
+        """The tries for each prompt. The project is looked at once, since that takes git a while."""
+        first = await self.draft(order.model_copy(update={"prompt": prompts[0]}))
+
+        def copies() -> list[list[Task]]:
+            drafts = [first, *(self._like(first, order, checked_prompt(prompt)) for prompt in prompts[1:])]
+            return [tries.siblings_of(draft, order.tries, self._home) for draft in drafts]
+
+        return await threads.folders.run(copies)
 
     def add(self, task: Task) -> None:
         self.add_all([task])
@@ -170,6 +176,17 @@ class Intake:
         if order.review:
             _require_reviewable(task, agent.converses)
             task.opinion = asdict(Opinion())
+        return task
+
+    def _like(self, draft: Task, order: Order, prompt: str) -> Task:
+        task = Task(**copy.deepcopy(draft.model_dump()))
+        task.id = new_task_id()
+        task.prompt = prompt
+        task.message = prompt
+        task.created_at = time.time()
+        if not task.continues:
+            task.folder = str(self._folder_for(order, task.id))
+        task.workdir = workdir_of(self._home, task.id, task)
         return task
 
     def _folder_for(self, order: Order, task_id: str) -> Path:

@@ -177,3 +177,38 @@ def test_a_repository_gets_a_branch_until_the_user_chooses_otherwise(peak_desk, 
     desk.window.edit_task(first["id"])
     desk.press("Discard")
     desk.until(lambda: desk.field("Where it works").value() == "in-place")
+
+
+def test_a_chain_and_a_second_opinion_are_chosen_and_survive_an_edit(peak_desk, folder):
+    desk = peak_desk
+    parent = desk.add("echo first")
+    desk.window.compose("Then this", folder)
+    desk.press("Options")
+    desk.field("After").setCurrentText("echo first")
+    desk.field("Second opinion").setCurrentText("By a model")
+    desk.press("Add to queue")
+    child = queue_of(desk, 2)[1]["id"]
+    desk.window.edit_task(child)
+    desk.reads("Editing task")
+    desk.page.composer.prompt.setPlainText("Then that")
+    desk.press("Save")
+    desk.until(lambda: desk.task(child)["title"] == "Then that")
+    assert desk.task(child)["after"] == [parent]
+    desk.window.show_task(child)
+    desk.reads("A model will give a second opinion")
+
+
+def test_tries_are_compared_on_a_task_s_page(desk, folder):
+    git(folder, "init")
+    git(folder, "-c", "user.name=A", "-c", "user.email=a@b.test", "commit", "--allow-empty", "-m", "First")
+    desk.window.compose("echo made> made.txt", folder)
+    desk.press("Options")
+    desk.field("Agent").choose("shell")
+    desk.field("Tries").setCurrentText("Best of 2")
+    desk.press("Add to queue")
+    desk.until(lambda: len(desk.link.state["history"]) == 2)
+    best, other = sorted(desk.link.state["history"], key=lambda task: task["rank"])
+    desk.window.show_task(best["id"])
+    desk.reads("Best of 2")
+    desk.press("Look at it")
+    desk.until(lambda: desk.page.view.task.get("id") == other["id"])

@@ -94,7 +94,8 @@ class Composer(QFrame):
         self.options.offer(self._hub.link.settings)
         self.options.offer_parents(self._hub.link.state, besides=draft.editing)
         self.options.fill(draft.options)
-        self.options.every.setEnabled(draft.is_routine or not draft.editing)
+        for makes_more_tasks in (self.options.every, self.options.tries):
+            makes_more_tasks.setEnabled(draft.is_routine or not draft.editing)
         self.prompt.setPlainText(draft.prompt)
         self.prompt.moveCursor(self.prompt.textCursor().MoveOperation.End)
         self.preview.choice = draft.each

@@ -163,7 +163,10 @@ class Options(QWidget):
             tr("Priority"): self.priority,
             tr("Budget"): self.budget,
             tr("Not before"): self.not_before,
+            tr("After"): self.after,
             tr("Repeat every"): self.every,
+            tr("Tries"): self.tries,
+            tr("Second opinion"): self.review,
             tr("If it fails"): self.on_failure,
         }
         for place, (caption, control) in enumerate(captions.items()):
@@ -186,6 +189,8 @@ def split_task(task: TaskDetails) -> tuple[Json, Json]:
         "model": task["model"],
         "priority": task["priority"],
         "delivery": task["delivery"]["mode"],
+        "after": ",".join(task["after"]) if task["startedAt"] is None else "",
+        "review": task["secondOpinion"] is not None,
         "onFailure": "rollback" if contract["policy"]["on_failure"] == "rollback" else "",
         "notBefore": time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(not_before)) if later else "",
         "maxCost": f"{task['maxCost']:.12g}" if task["maxCost"] else "",

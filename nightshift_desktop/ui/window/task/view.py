@@ -20,9 +20,11 @@ from nightshift_desktop.ui.window._review.activity import Activity
 from nightshift_desktop.ui.window._review.attention import Attention, Fit
 from nightshift_desktop.ui.window._review.changes import Changes
 from nightshift_desktop.ui.window._review.findings import Details, Findings
+from nightshift_desktop.ui.window._review.opinion import SecondOpinion
 from nightshift_desktop.ui.window._review.reply import ReplyBar
 from nightshift_desktop.ui.window._review.section import Sections
 from nightshift_desktop.ui.window._review.thread import Thread
+from nightshift_desktop.ui.window._review.tries import Tries
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line, short_path
@@ -70,6 +72,8 @@ class TaskView(QWidget):
             [
                 self._attention,
                 self.fit,
+                Tries(hub),
+                SecondOpinion(hub),
                 self.thread_view,
                 self.findings,
                 self.activity,
