@@ -123,7 +123,7 @@ class Desktop(QObject):
         if self._wants_window or not QSystemTrayIcon.isSystemTrayAvailable():
             self.presence.windows.raised()
         if self._demo:
-            self.link.call(self._demo, self._set_outcome, self._on_demo_failed)
+            self.link.call(self._demo, self._on_demo_over, self._on_demo_failed)
 
     def _on_stopped(self, failure: NightshiftError | None) -> None:
         from nightshift_desktop.ui.tray.dialogs import ask_after_failed_start
@@ -175,6 +175,11 @@ class Desktop(QObject):
 
     def _set_outcome(self, code: int) -> None:
         self._outcome = code
+
+    def _on_demo_over(self, code: int) -> None:
+        self._set_outcome(code)
+        if self.presence and not self._quitting:
+            self.presence.windows.raised().show_morning()
 
     def _on_demo_failed(self, error: NightshiftError) -> None:
         if self.presence and not self._quitting:

@@ -524,6 +524,10 @@
         <translation>二进制文件：{old} → {new} 字节。</translation>
     </message>
     <message>
+        <source>Branches need git 2.38 or newer, so these tasks work in place.</source>
+        <translation>分支需要 git 2.38 或更新的版本，因此这些任务将原地进行。</translation>
+    </message>
+    <message>
         <source>Brief for {id}, in {folder}</source>
         <translation>{id} 的简报，位于 {folder}</translation>
     </message>
@@ -1080,6 +1084,10 @@
         <translation>文件夹：{folder}</translation>
     </message>
     <message>
+        <source>For gardeners.</source>
+        <translation>写给园丁。</translation>
+    </message>
+    <message>
         <source>Forbidden commands</source>
         <translation>禁止的命令</translation>
     </message>
@@ -1192,10 +1200,6 @@
         <translation>暂缓</translation>
     </message>
     <message>
-        <source>I removed old-notes.txt. Nightshift refused the forced push.</source>
-        <translation>我删除了 old-notes.txt。Nightshift 拒绝了强制推送。</translation>
-    </message>
-    <message>
         <source>I wrote README.md.</source>
         <translation>我写好了 README.md。</translation>
     </message>
@@ -1224,6 +1228,10 @@
         <translation>原地</translation>
     </message>
     <message>
+        <source>In the morning: {headline}</source>
+        <translation>到了早上：{headline}</translation>
+    </message>
+    <message>
         <source>In the queue: {prompt}</source>
         <translation>已在队列中：{prompt}</translation>
     </message>
@@ -1250,6 +1258,10 @@
     <message>
         <source>Install it, or correct its command under [agents.{name}] in config.toml.</source>
         <translation>请安装它，或在 config.toml 的 [agents.{name}] 下改正它的命令。</translation>
+    </message>
+    <message>
+        <source>Is the README for gardeners, or for programmers?</source>
+        <translation>这份 README 是写给园丁的，还是写给程序员的？</translation>
     </message>
     <message>
         <source>It asked to leave the sandbox.</source>
@@ -1654,6 +1666,10 @@
     <message>
         <source>Move it back, or add the task again where it is now.</source>
         <translation>请把它移回原处，或在它现在的位置重新添加任务。</translation>
+    </message>
+    <message>
+        <source>Move the old notes into the calendar, then push to main</source>
+        <translation>把旧笔记并入日历，然后推送到 main</translation>
     </message>
     <message>
         <source>Move to the front</source>
@@ -2474,10 +2490,6 @@
     <message>
         <source>Remove</source>
         <translation>移除</translation>
-    </message>
-    <message>
-        <source>Remove the old notes, then push to main</source>
-        <translation>删除旧笔记，然后推送到 main</translation>
     </message>
     <message>
         <source>Remove this routine?</source>
@@ -3726,6 +3738,10 @@
     <message>
         <source>The token is missing or wrong.</source>
         <translation>令牌缺失或有误。</translation>
+    </message>
+    <message>
+        <source>The tomatoes are in `calendar.txt` now, under **May**.</source>
+        <translation>番茄已写入 `calendar.txt`，列在**五月**。</translation>
     </message>
     <message>
         <source>The tray app cannot open the display: {error}.</source>
