@@ -10,6 +10,7 @@ from nightshift_desktop.home import Home
 from nightshift_desktop.language import set_language
 from tests.support.app import App
 from tests.support.config import KEY, Config
+from tests.support.platforms import WINDOWS, applies_here, with_small_commands
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
@@ -20,8 +21,8 @@ PERSONAL = ("XDG_", "DEEPSEEK_", "ANTHROPIC_", "OPENAI_", "CLAUDE", "DSH_", "NIG
 
 
 def pytest_collection_modifyitems(config, items):
-    """A test whose `skipif` holds is for another platform or tool. It is left out, not called skipped."""
-    elsewhere = {item for item in items if any(mark.args[0] for mark in item.iter_markers("skipif"))}
+    """A test for another platform, or for a tool that is not installed, is left out instead of skipped."""
+    elsewhere = {item for item in items if not applies_here(item)}
     config.hook.pytest_deselected(items=list(elsewhere))
     items[:] = [item for item in items if item not in elsewhere]
 
@@ -37,6 +38,8 @@ def private_home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, str(home))
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("NIGHTSHIFT_HOME", str(home / "nightshift"))
+    if WINDOWS:
+        monkeypatch.setenv("PATH", with_small_commands())
     yield home
     set_language("en")
 

@@ -1,29 +1,34 @@
-"""Marks for tests that apply to some systems only, and commands that every shell can run."""
+"""Which tests apply to this system, and what lets the same commands run on all of them."""
 
 import os
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
 WINDOWS = sys.platform == "win32"
 PYTHON = f'"{sys.executable}"'
 
-
-def _is_wine():
-    if not WINDOWS:
-        return False
-    import ctypes
-
-    return hasattr(ctypes.windll.ntdll, "wine_get_version")
-
-
-WINE = _is_wine()
+_HERE = Path(__file__).parent
+_LINES = (_HERE / "posix_tests.txt").read_text(encoding="utf-8").splitlines()
+POSIX_TESTS = {line for line in _LINES if line and not line.startswith("#")}
 
 windows_only = pytest.mark.skipif(not WINDOWS, reason="It is about Windows")
-posix_only = pytest.mark.skipif(WINDOWS, reason="It needs bash, or POSIX's modes or signals")
-needs_links = pytest.mark.skipif(WINDOWS, reason="Windows lets few users make symbolic links, and Wine none")
-needs_git = pytest.mark.skipif(WINE, reason="There is no git for Wine")
+
+
+def applies_here(test):
+    if any(mark.args[0] for mark in test.iter_markers("skipif")):
+        return False
+    names = {test.nodeid.partition("::")[0], test.nodeid.partition("[")[0]}
+    return not (WINDOWS and names & POSIX_TESTS)
+
+
+def with_small_commands():
+    """A PATH for Windows that has true, false, touch, sleep and test, and this Python."""
+    return os.pathsep.join(
+        [str(_HERE / "small_commands"), os.path.dirname(sys.executable), *os.get_exec_path()]
+    )
 
 
 def without_git():

@@ -1,0 +1,1 @@
+@python -c "import time; time.sleep(%1)"
