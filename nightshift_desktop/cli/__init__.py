@@ -24,6 +24,8 @@ _COMMANDS = {
     "_quit": ("quit",),
     "_completion": ("completion",),
 }
+if sys.platform == "win32":
+    _COMMANDS["_path"] = ("path",)
 
 
 class _Commands(click.Group):

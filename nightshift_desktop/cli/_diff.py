@@ -61,7 +61,8 @@ def patch_lines(diff: DiffView) -> Iterator[str]:
 def page(lines: list[str], colour: bool | None, pager: bool) -> None:
     """Prints the lines, through the user's pager if they do not fit the terminal."""
     if colour is None:
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        is_plain = os.environ.get("NO_COLOR") or click.get_current_context().color is False
+        colour = sys.stdout.isatty() and not is_plain
     if pager and sys.stdout.isatty() and len(lines) >= shutil.get_terminal_size().lines:
         # Click then starts `less` so that it shows colours, and takes them out for a pager that cannot.
         click.echo_via_pager("\n".join(lines), color=None if colour else False)

@@ -596,6 +596,10 @@
         <translation>取消 {count} 个</translation>
     </message>
     <message>
+        <source>Change it in Windows&apos; settings.</source>
+        <translation>请在 Windows 的设置中修改。</translation>
+    </message>
+    <message>
         <source>Change queue.hours or the tariff, or run the tasks now.</source>
         <translation>请修改 queue.hours 或资费，或立即运行这些任务。</translation>
     </message>
@@ -4368,6 +4372,10 @@
         <translation>你的回复</translation>
     </message>
     <message>
+        <source>Your PATH cannot be changed: {error}.</source>
+        <translation>无法修改 PATH：{error}。</translation>
+    </message>
+    <message>
         <source>Your uncommitted edits are left out: {files}. Commit them, or use --with-changes.</source>
         <translation>你未提交的修改不会带上：{files}。请提交它们，或使用 --with-changes。</translation>
     </message>
@@ -4920,8 +4928,16 @@
         <translation>{folder} 不在 git 仓库的工作区中。</translation>
     </message>
     <message>
+        <source>{folder} is not on your PATH any more.</source>
+        <translation>{folder} 已不在 PATH 中。</translation>
+    </message>
+    <message>
         <source>{folder} is on no branch: its HEAD is detached.</source>
         <translation>{folder} 不在任何分支上：HEAD 处于分离状态。</translation>
+    </message>
+    <message>
+        <source>{folder} is on your PATH, in terminals that you open from now on.</source>
+        <translation>{folder} 已加入 PATH，对此后打开的终端生效。</translation>
     </message>
     <message>
         <source>{folder}, on {base}</source>
