@@ -11,8 +11,8 @@ from nightshift_desktop.pricing.tokens import Tokens
 _WORTH_PARSING = re.compile(rb'"(?:usage"\s*:\s*\{|finish_reason"\s*:\s*"|message_|error"|response")')
 # These too, until the reply has said something. Thinking can run to thousands of events.
 _MAY_SAY_SOMETHING = re.compile(
-    rb'"(?:(?:text|content|refusal)"\s*:\s*(?:"[^"]|\[)|content_block"|item"|response\.output_text'
-    rb'|(?:tool_calls|function_call|audio|images)"\s*:\s*[\[{])'
+    rb'"(?:(?:text|content|refusal)"\s*:\s*(?:"[^"]|\[\s*\{)|item"|response\.output_text'
+    rb'|(?:tool_calls|function_call|audio|images)"\s*:\s*[\[{])|tool_use"|tool_result"'
 )
 _LOOKS_STREAMED = re.compile(rb"\s*(?:data:|event:|:)")
 _OPENING_BYTES = 2000
@@ -69,7 +69,8 @@ class Meter:
                 ended[0] = bytes(self._pending + ended[0])
                 self._pending.clear()
             for line in ended:
-                self._read_line(line)
+                if not line.startswith(b"event:"):
+                    self._read_line(line)
             self._pending += rest
 
     def end(self) -> None:

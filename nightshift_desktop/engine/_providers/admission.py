@@ -1,6 +1,7 @@
 """The gate's keeper: rules on each request, and has it billed."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -29,6 +30,8 @@ from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome, trouble_i
 DECISIONS_KEPT = 200
 # A client that has its whole reply can expect to find it in the ledger, but not to wait for a lock.
 _RECORDING_TAKES_S = 0.1
+# The database may be locked, or the computer asleep, for long enough for a peak or a pause to begin.
+_RULING_STANDS_S = 0.02
 _FREE = Ruling(Act.SEND, "free")
 
 
@@ -188,12 +191,9 @@ class Admission:
 
     async def _open_row(self, call: Call, spender: Spender | None, currency: str) -> None:
         try:
+            ruled_at = time.time()
             await self._billing.open(call, currency)
-            # The database may have been locked for long enough for a peak or a pause to begin.
-            if (
-                not call.is_trial
-                and self._ruling(call, self._conditions_of(call.provider)).act is not Act.SEND
-            ):
+            if abs(time.time() - ruled_at) > _RULING_STANDS_S and self._is_overtaken(call):
                 await self._billing.withdraw(call)
                 raise Overtaken
         except BaseException:
@@ -202,6 +202,11 @@ class Admission:
             if spender:
                 spender.not_sent(call)
             raise
+
+    def _is_overtaken(self, call: Call) -> bool:
+        if call.is_trial:
+            return False
+        return self._ruling(call, self._conditions_of(call.provider)).act is not Act.SEND
 
 
 async def _briefly(recorded: "asyncio.Future[str | None]") -> None:
