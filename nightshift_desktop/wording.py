@@ -43,7 +43,7 @@ def standing(task: TaskView | ReportLine | Brief) -> str:
     status = status_name(task["status"])
     rollback = task.get("rolledBack")
     if task.get("partlyRolledBack") or (isinstance(rollback, dict) and rollback.get("partial")):
-        return tr("{status}, partly rolled back").format(status=status)
+        return tr("{status}, rolled back partially").format(status=status)
     if task.get("review") == "discarded" and task["status"] != "cancelled":
         return tr("{status}, discarded").format(status=status)
     if rollback:

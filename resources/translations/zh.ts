@@ -5124,12 +5124,12 @@
         <translation>{status}，已保留</translation>
     </message>
     <message>
-        <source>{status}, partly rolled back</source>
-        <translation>{status}，已部分回滚</translation>
-    </message>
-    <message>
         <source>{status}, rolled back</source>
         <translation>{status}，已回滚</translation>
+    </message>
+    <message>
+        <source>{status}, rolled back partially</source>
+        <translation>{status}，已部分回滚</translation>
     </message>
     <message>
         <source>{title}

@@ -84,8 +84,8 @@ def test_a_partial_rollback_is_called_partial_and_names_the_other_task(app, fold
 
     assert f"conflict: page, also changed by task {second} (echo second > page)" in shown
     assert "kept, since it may hold what is gone: data.tgz" in shown
-    assert "done, partly rolled back" in cli("list").stdout
-    assert "Done, partly rolled back" in cli("brief", first).stdout
+    assert "done, rolled back partially" in cli("list").stdout
+    assert "Done, rolled back partially" in cli("brief", first).stdout
     assert app.get("brief", id=first)["rolledBack"]["partial"]
 
 
