@@ -12,7 +12,9 @@ import psutil
 
 from benchmarks.scratch import medians, milliseconds, scratch_app
 from benchmarks.table import Row, show
+from nightshift_desktop.api.server import running
 from nightshift_desktop.engine.service import Service
+from nightshift_desktop.store.tables import Task
 from tests.support.app import NIGHTSHIFT, App
 
 LINEAR = 13
@@ -68,6 +70,49 @@ def queue_of(size: int) -> tuple[float, float]:
         return adding, medians(9, lambda: app.get("state"))[0]
 
 
+def longest_stall() -> Iterator[Row]:
+    """Of the engine's loop, while it passes over a long queue and answers `/state`."""
+
+    async def measure(app: App) -> float:
+        async with running(app.home) as service:
+            asking = asyncio.create_task(ask_often(service))
+            longest = 0.0
+            while not asking.done():
+                began = time.perf_counter()
+                await asyncio.sleep(0.001)
+                longest = max(longest, time.perf_counter() - began)
+            await asking
+        return longest * 1000
+
+    async def ask_often(service: Service) -> None:
+        for _ in range(5):
+            await service.resume()
+            state = await service.state()
+            assert {task["reasonCode"] for task in state["queue"]} == {"folder_kept"}
+
+    with scratch_app() as (app, _):
+        fill_queue(app, failed=1000, waiting=2000)
+        stall = asyncio.run(measure(app))
+    yield Row("The loop's longest stall, with 2,000 waiting and 1,000 failed", stall, None, "ms", limit=100)
+
+
+def fill_queue(app: App, failed: int, waiting: int) -> None:
+    """Each failed task keeps a folder of its own, and each waiting task wants one of those."""
+    service = Service(app.home)
+    common = {"prompt": "true", "message": "true", "agent": "shell", "provider": "deepseek", "model": ""}
+    with service._parts.database.writing() as session:
+        for number in range(failed + waiting):
+            has_failed = number < failed
+            task = Task(
+                id=f"a{number:07x}", created_at=time.time(), position=number, currency="CNY", **common
+            )
+            task.folder = str(app.folder / str(number % failed))
+            task.status = "failed" if has_failed else "queued"
+            task.keeps_folder = has_failed
+            session.add(task)
+    service.close()
+
+
 def ledger_of(size: int) -> tuple[float, float, float]:
     with scratch_app() as (app, _):
         app.start()
@@ -98,6 +143,7 @@ def output_of(megabytes: int) -> tuple[float, float]:
 def rows() -> Iterator[Row]:
     yield from commands()
     yield from boundary()
+    yield from longest_stall()
     growth = [
         (
             queue_of,

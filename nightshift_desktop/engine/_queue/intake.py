@@ -13,10 +13,10 @@ from nightshift_desktop.contract.extensions import extension_digests
 from nightshift_desktop.contract.file import find_contract, with_flags
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.agents import Agents
-from nightshift_desktop.engine._branching.planning import plan_delivery, workdir_of
 from nightshift_desktop.engine._queue import chains, tries
 from nightshift_desktop.engine._queue.conversations import Conversations
 from nightshift_desktop.engine._queue.currency import choose_currency, is_chosen
+from nightshift_desktop.engine._queue.delivery import plan_delivery, workdir_of
 from nightshift_desktop.engine._queue.order import Order, Target, given_contract
 from nightshift_desktop.engine._workspaces.paths import existing_folder
 from nightshift_desktop.errors import BadInput

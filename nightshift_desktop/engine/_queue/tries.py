@@ -3,7 +3,7 @@
 import copy
 import secrets
 
-from nightshift_desktop.engine._branching.planning import workdir_of
+from nightshift_desktop.engine._queue.delivery import workdir_of
 from nightshift_desktop.engine._queue.order import Order
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.home import Home
