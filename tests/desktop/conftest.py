@@ -9,7 +9,7 @@ from tests.support.waiting import eventually
 from tests.support.wayland import PROGRAMS
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]
-# bootstrap.py installs them, and does not run the tests without them.
+# .ci/install-wayland installs them.
 collect_ignore = [] if all(map(shutil.which, PROGRAMS)) else ["test_wayland.py"]
 
 

@@ -13,13 +13,13 @@ PROGRAMS = ("sway", "waybar", "mako", "grim", "wl-copy")
 BAR_HEIGHT = 36
 # The only icon is at the bar's right end. Its menu, or the newest notification, opens just below it.
 ICON = (SCREEN[0] - 24, BAR_HEIGHT // 2)
-_BELOW_ICON = (SCREEN[0] - 60, BAR_HEIGHT + 30)
+_POPUP_X = SCREEN[0] - 60
 
 _SWAY = "xwayland disable\nswaybg_command -\noutput * resolution {}x{}\n".format(*SCREEN)
 _WAYBAR = {"height": BAR_HEIGHT, "modules-right": ["tray"], "tray": {"icon-size": 28}}
 _WATCHER = "org.kde.StatusNotifierWatcher"
 _NOTIFICATIONS = "org.freedesktop.Notifications"
-_BACKGROUND = "#3f3f3f"
+_BACKGROUND = (63, 63, 63)
 _NOBODY = 65534
 
 
@@ -48,16 +48,18 @@ class WaylandDesktop(XDesktop):
         eventually(lambda: subprocess.run(**paste).stdout == text.encode())
 
     def icon_colours(self):
-        """Each colour on the screen where the icon is, as #rrggbb."""
-        return self._colours_around(*ICON)
+        """The red, green and blue of each pixel on the screen where the icon is."""
+        return self._pixels(ICON[0] - 14, ICON[1] - 14, 28, 28)
 
-    def open_menu(self):
+    def click_last_line_of_menu(self):
         self.click(*ICON, RIGHT)
-        eventually(self._something_is_below_icon)
+        bottom = eventually(self._bottom_of_popup)
+        self.click(_POPUP_X, bottom - 18)
 
     def click_notification(self):
-        eventually(self._something_is_below_icon)
-        self.click(*_BELOW_ICON)
+        """The newest."""
+        eventually(self._bottom_of_popup)
+        self.click(_POPUP_X, BAR_HEIGHT + 30)
 
     def icon(self):
         """What the icon tells the tray about itself, by the name of each property."""
@@ -121,13 +123,16 @@ class WaylandDesktop(XDesktop):
         }
         eventually(lambda: self._ask_sway("get_outputs"))
 
-    def _something_is_below_icon(self):
-        return _BACKGROUND not in self._colours_around(*_BELOW_ICON)
+    def _bottom_of_popup(self):
+        """sway does not list menus and notifications, so this looks at the screen."""
+        column = self._pixels(_POPUP_X, 0, 1, SCREEN[1])
+        covered = [y for y in range(BAR_HEIGHT, SCREEN[1]) if column[y] != _BACKGROUND]
+        return max(covered, default=None)
 
-    def _colours_around(self, x, y):
-        image = self.run("grim", "-t", "ppm", "-g", f"{x - 14},{y - 14} 28x28", "-")
-        pixels = image[-28 * 28 * 3 :]
-        return {"#" + pixels[start : start + 3].hex() for start in range(0, len(pixels), 3)}
+    def _pixels(self, x, y, width, height):
+        image = self.run("grim", "-t", "ppm", "-g", f"{x},{y} {width}x{height}", "-")
+        pixels = image[-width * height * 3 :]
+        return [tuple(pixels[start : start + 3]) for start in range(0, len(pixels), 3)]
 
     def _ask_sway(self, question):
         return json.loads(self.run("swaymsg", "--type", question))
