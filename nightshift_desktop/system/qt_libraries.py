@@ -1,6 +1,7 @@
 """The system libraries that Qt needs on Linux. bootstrap.py reads this before anything is installed."""
 
 import ctypes
+import os
 
 DEBIAN_PACKAGES = {
     "libEGL.so.1": "libegl1",
@@ -24,11 +25,16 @@ DEBIAN_PACKAGES = {
     "libxkbcommon.so.0": "libxkbcommon0",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+_FOR_WAYLAND = {
+    "libwayland-client.so.0": "libwayland-client0",
+    "libwayland-cursor.so.0": "libwayland-cursor0",
+}
 
 
 def missing_libraries() -> dict[str, str]:
     """Each library that does not load, and the Debian or Ubuntu package that has it."""
-    return {library: package for library, package in DEBIAN_PACKAGES.items() if not loads(library)}
+    needed = DEBIAN_PACKAGES | (_FOR_WAYLAND if os.environ.get("WAYLAND_DISPLAY") else {})
+    return {library: package for library, package in needed.items() if not loads(library)}
 
 
 def loads(library: str) -> bool:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.system._quitting import hear_requests_to_quit
+from nightshift_desktop.ui._wayland import clipboard_without_focus
 
 _QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -37,7 +38,8 @@ def start_application(explain_failure: Callable[[str], NightshiftError]) -> QApp
     QApplication.setApplicationName("Nightshift")
     QApplication.setDesktopFileName("nightshift")
     handle_qt_messages(listen)
-    application = QApplication(["nightshift"])
+    with clipboard_without_focus():
+        application = QApplication(["nightshift"])
     handle_qt_messages(None)
     for complaint in complaints:
         print(complaint, file=sys.stderr)
