@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from nightshift_desktop._proxy_variables import system_proxy_variables
+
 # Without these, Claude Code gives up on a held request after six to ten minutes.
 CLAUDE_PATIENCE = {
     "API_TIMEOUT_MS": "86400000",
@@ -32,6 +34,10 @@ def client_variables(urls: Mapping[str, str], token: str) -> dict[str, str]:
 
 
 def without_proxy_for_gate(environment: Mapping[str, str]) -> dict[str, str]:
+    """The environment, with the gate's host among those that go around a proxy. Blocks."""
+    # Python's tools ignore the system's proxy once any such variable is set, even no_proxy. So spell it out.
+    if not any(value and name.lower().endswith("_proxy") for name, value in environment.items()):
+        environment = {**environment, **system_proxy_variables()}
     listed = environment.get("no_proxy") or environment.get("NO_PROXY")
     hosts = ",".join(filter(None, [listed, "127.0.0.1,localhost"])) if listed != "*" else listed
     return {**environment, "no_proxy": hosts, "NO_PROXY": hosts}

@@ -52,6 +52,18 @@ def find() -> str:
 
 
 def unavailable() -> str:
+    """Why the sandbox does not work on this system, and what to do."""
+    if sys.platform == "darwin":
+        return tr(
+            "The agent's sandbox cannot work here. It needs `sandbox-exec`, which macOS refuses inside "
+            "another sandbox. Start Nightshift from Finder or Terminal, or set `sandbox = false` under "
+            "[agents.dsh] to run without one."
+        )
+    if sys.platform == "win32":
+        return tr(
+            "The agent's sandbox cannot work here. "
+            "Set `sandbox = false` under [agents.dsh] to run without one."
+        )
     return tr(
         "The agent's sandbox cannot work here. Install bubblewrap (`sudo apt install bubblewrap`) and allow "
         "user namespaces, or set `sandbox = false` under [agents.dsh] to run without one."

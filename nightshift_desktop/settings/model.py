@@ -2,6 +2,7 @@
 
 import locale
 import os
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,7 +31,12 @@ _DEEPSEEK = {"model": "deepseek-flash", "key_env": "DEEPSEEK_API_KEY"}
 
 def system_locale() -> str:
     names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    return (next(filter(None, names), None) or locale.getlocale()[0] or "").lower()
+    name = next(filter(None, names), None)
+    if not name and sys.platform == "darwin":
+        from nightshift_desktop.settings._apple_locale import apple_locale
+
+        name = apple_locale()
+    return (name or locale.getlocale()[0] or "").lower()
 
 
 def system_language() -> Literal["en", "zh"]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
@@ -61,6 +62,9 @@ def task_environment(
         path = _folders(stored["PATH"]) + path
     else:
         environment |= toolchain_variables(login)
+    if sys.platform == "darwin" and not any(map(environment.get, ("LC_ALL", "LC_CTYPE", "LANG"))):
+        # Finder sets no locale, and tools such as Ruby would then read every file as ASCII.
+        environment["LC_CTYPE"] = "UTF-8"
     environment.pop(_TERMINAL_OF_THE_APP, None)
     environment |= _NOBODY_THERE
     environment |= stored

@@ -1,7 +1,7 @@
 """Starts processes so that they can all be found and ended, even after Nightshift was killed.
 
 Each carries a mark in its environment, which its children inherit wherever they end up in the tree.
-On Linux it carries a second one, for daemons: see `_marks`. On Windows it is also put in a job.
+On Linux and macOS it carries a second one: see `_marks`. On Windows it is also put in a job.
 """
 
 import asyncio
@@ -51,6 +51,10 @@ def start_shell(
     options = shell_line(command, env)
     if sys.platform == "win32":
         options = in_utf8(options)
+    elif sys.platform == "darwin" and MARK in env:
+        # Not in shell_line: a keeper must have a session of its own, and someone to end it.
+        shell = options["executable"] or "/bin/sh"
+        options = {"args": marked_command([shell, "-c", command], env[MARK]), "env": env}
     streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": subprocess.STDOUT}
     return _start_apart(subprocess.Popen, **options, **streams, cwd=folder)
 

@@ -1564,6 +1564,10 @@
         <translation>请去掉 --review。</translation>
     </message>
     <message>
+        <source>Leave the lid open.</source>
+        <translation>请不要合上盖子。</translation>
+    </message>
+    <message>
         <source>Leave them out, or use --branch.</source>
         <translation>请去掉它们，或使用 --branch。</translation>
     </message>
@@ -3220,6 +3224,14 @@
         <translation>智能体的沙箱在这里无法工作。请安装 bubblewrap（`sudo apt install bubblewrap`）并允许用户命名空间；或在 [agents.dsh] 下设置 `sandbox = false`，不用沙箱运行。</translation>
     </message>
     <message>
+        <source>The agent&apos;s sandbox cannot work here. It needs `sandbox-exec`, which macOS refuses inside another sandbox. Start Nightshift from Finder or Terminal, or set `sandbox = false` under [agents.dsh] to run without one.</source>
+        <translation>智能体的沙箱在这里无法工作。它需要 `sandbox-exec`，而 macOS 不允许在另一个沙箱中使用它。请从访达或终端启动 Nightshift，或在 [agents.dsh] 下设置 `sandbox = false`，不用沙箱运行。</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s sandbox cannot work here. Set `sandbox = false` under [agents.dsh] to run without one.</source>
+        <translation>智能体的沙箱在这里无法工作。请在 [agents.dsh] 下设置 `sandbox = false`，不用沙箱运行。</translation>
+    </message>
+    <message>
         <source>The answer kept hitting the output limit.</source>
         <translation>回答一再触及输出上限。</translation>
     </message>
@@ -3874,6 +3886,10 @@
     <message>
         <source>They go on at once, and cost the peak price for the rest of this peak.</source>
         <translation>它们会立即继续，在本次高峰剩余的时间里按高峰价计费。</translation>
+    </message>
+    <message>
+        <source>This Mac sleeps if its lid is closed.</source>
+        <translation>合上盖子后，这台 Mac 会进入睡眠。</translation>
     </message>
     <message>
         <source>This agent has no conversation to continue yet.</source>

@@ -1,6 +1,7 @@
 """Whose processes a command would end. A task may end what it started, and nothing else."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -12,7 +13,8 @@ from nightshift_desktop.contract.matching import found
 from nightshift_desktop.language import tr
 from nightshift_desktop.system.processes import MARK
 
-_GONE = (psutil.Error, OSError)
+# On macOS, psutil can raise SystemError for a process that is ending.
+_GONE = (psutil.Error, OSError, SystemError)
 
 
 def objection_to(victims: Victims, marks: Sequence[str], commands: Sequence[str]) -> str | None:
@@ -86,11 +88,19 @@ def _merely_quotes(process: psutil.Process, victims: Victims) -> bool:
 
 def _is_own(process: psutil.Process, marks: Sequence[str]) -> bool:
     """What Nightshift started itself carries the mark too, but is the agent and not its work."""
-    with suppress(*_GONE, SystemError):
+    with suppress(*_GONE):
         if os.getpid() not in (process.pid, process.ppid()):
-            carried = process.environ().get(MARK, "")
+            carried = _environment_of(process).get(MARK, "")
             return any(f"{carried}.".startswith(f"{mark}.") for mark in marks)
     return False
+
+
+def _environment_of(process: psutil.Process) -> dict[str, str]:
+    """macOS hides that of Apple's own programs, so there the nearest one that shows stands in for it."""
+    environment = process.environ()
+    if not environment and sys.platform == "darwin" and (parent := process.parent()):
+        return _environment_of(parent)
+    return environment
 
 
 def _name_of(process: psutil.Process) -> str:

@@ -54,6 +54,7 @@ class AgentProcess:
         """Raises Stopped or NightshiftError. Call `close` whatever happens."""
         task = self._record.task
         await threads.folders.run(self._scratch.mkdir, parents=True)
+        environment = await threads.folders.run(without_proxy_for_gate, environment)
         self._ticket = Ticket(
             provider.name, key, tr("task {id}").format(id=task.id), task.id, urls=provider.urls
         )
@@ -63,7 +64,7 @@ class AgentProcess:
             scratch=self._scratch,
             log=self._home.activity(task.id),
             mark=self._attempt_id,
-            environment=without_proxy_for_gate(environment) | attachment_variables(task.attachments),
+            environment=environment | attachment_variables(task.attachments),
             model=task.model,
             session_id=task.session_id,
             gate_urls=gate_urls(self._url, provider.name, provider.urls),

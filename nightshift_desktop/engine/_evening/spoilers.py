@@ -14,6 +14,7 @@ from nightshift_desktop.gate.account import Account, KeyRefused
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system._macos.lid import closing_the_lid_sleeps
 from nightshift_desktop.system.awake import on_mains_power
 from nightshift_desktop.system.keys import NoKey
 from nightshift_desktop.tasks._branch import branch_of, title_of
@@ -92,6 +93,8 @@ def of_the_computer(settings: Settings, cannot_stay_awake: bool) -> Iterator[Spo
     """Blocks."""
     if not on_mains_power():
         yield likely("battery", tr("This computer is on battery."), tr("Plug it in."))
+    if closing_the_lid_sleeps():
+        yield likely("lid", tr("This Mac sleeps if its lid is closed."), tr("Leave the lid open."))
     if cannot_stay_awake and settings.desktop.keep_awake != "never":
         remedy = tr("Turn off automatic sleep in its power settings.")
         yield likely("sleep", tr("Nightshift cannot keep this computer awake."), remedy)

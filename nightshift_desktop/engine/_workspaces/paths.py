@@ -5,6 +5,7 @@ from pathlib import Path
 
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
+from nightshift_desktop.system._spelling import real_path
 from nightshift_desktop.text import headline
 
 
@@ -17,4 +18,4 @@ def existing_folder(typed: str | Path) -> Path:
     if any("\ud800" <= character <= "\udfff" for character in path):
         cause = tr("The name of the folder {path} is not UTF-8.").format(path=headline(path, 300))
         raise BadInput(cause, tr("Rename it."))
-    return Path(path).resolve()
+    return real_path(path)
