@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from nightshift_desktop._estimate_words import with_estimate
 from nightshift_desktop._plain_words import spelled_duration
 from nightshift_desktop._stored_words import translated
 from nightshift_desktop.language import tr
@@ -60,6 +61,8 @@ def standings_in_words(state: State, in_full: bool = False) -> list[str]:
 
 def spent_today(state: State) -> str:
     known = money(state["spentToday"], state["currency"])
+    if estimate := state["estimateToday"]:
+        return with_estimate(known if state["spentToday"] else "", estimate, state["unpricedToday"])
     return tr("{amount} + unknown").format(amount=known) if state["unpricedToday"] else known
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, cast
 
+from nightshift_desktop._estimate_words import with_estimate
 from nightshift_desktop._plain_words import spelled_duration
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import duration, local_time, money
@@ -115,6 +116,8 @@ def cost_of(spend: Amounts, currency: str | None = None) -> str:
     known = detailed.get("knownCost", spend["cost"])
     if spend["cost"] is not None and not detailed.get("unpricedRequests"):
         return money(known, currency)
+    if estimate := spend.get("estimate"):
+        return with_estimate(money(known, currency) if known else "", estimate, detailed["unpricedRequests"])
     return tr("{amount} + unknown").format(amount=money(known, currency)) if known else tr("unknown")
 
 

@@ -21,6 +21,8 @@ LATE_IMPORTS = [
     "_cffi_backend",  # by pygit2
     "alembic.context",  # by resources/migrations
     "alembic.op",
+    "genai_prices.data",  # at the first model that no tariff prices
+    "genai_prices.data_units",
     "tree_sitter_powershell",  # by the guard, at its first PowerShell command
 ]
 # Libraries import these if they happen to be installed, as they are beside the tests.
@@ -44,6 +46,7 @@ analysis = Analysis(
         *collect_data_files("tzdata"),
         *collect_data_files("holidays"),
         *copy_metadata("keyring"),
+        *copy_metadata("genai-prices"),
         *copy_metadata("APScheduler"),
     ],
 )

@@ -48,8 +48,17 @@ from nightshift_desktop._shapes.evening import (
     Spoiler,
     Tonight,
 )
-from nightshift_desktop._shapes.money import Amounts, Money, Phase, PriceView, TariffView, TokensView
+from nightshift_desktop._shapes.money import (
+    Amounts,
+    Estimate,
+    Money,
+    Phase,
+    PriceView,
+    TariffView,
+    TokensView,
+)
 from nightshift_desktop._shapes.morning import MessageView, Morning
+from nightshift_desktop._shapes.providers import ProviderChoice
 from nightshift_desktop._shapes.queue import (
     AttemptView,
     Controlled,
@@ -107,6 +116,7 @@ __all__ = [
     "DiffView",
     "Edited",
     "Enqueued",
+    "Estimate",
     "FindingView",
     "GateDecision",
     "HeldRequest",
@@ -124,6 +134,7 @@ __all__ = [
     "PriceView",
     "ProjectChoices",
     "ProjectView",
+    "ProviderChoice",
     "PullRequestView",
     "QueuePause",
     "ReportLine",

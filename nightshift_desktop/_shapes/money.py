@@ -1,6 +1,6 @@
 """Tokens, money and tariffs."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class TokensView(TypedDict):
@@ -12,12 +12,22 @@ class TokensView(TypedDict):
     output: int
 
 
+class Estimate(TypedDict):
+    """About what some of the unpriced requests cost, by a price list. It is never converted."""
+
+    cost: float
+    saved: float
+    currency: str
+    requests: int
+
+
 class Amounts(TypedDict):
     """A cost and a saving in one currency. None is unknown, which is not zero."""
 
     cost: float | None
     savedVsPeak: float | None
     currency: str
+    estimate: NotRequired[Estimate | None]
 
 
 class Money(Amounts):
@@ -52,6 +62,12 @@ class TariffView(Phase):
     tariff: str | None
     matchedBy: str
     checked: str | None
+    source: str | None
+    endsAt: int | None
+    models: str
+    """The glob of the models that have these hours."""
+    otherHours: dict[str, list[str]]
+    """By glob, the peak of the other models."""
     timezone: str
     peak: list[str]
     peakMultiplier: float

@@ -24,3 +24,20 @@ class StandingView(TypedDict):
     """`up`, `key_refused`, or that of its `outage`."""
     outage: OutageView | None
     nextTryAt: int | None
+
+
+class ProviderChoice(TypedDict):
+    """A provider that is set up, or a preset that could be."""
+
+    name: str
+    title: str
+    added: bool
+    default: bool
+    urls: dict[str, str]
+    model: str
+    keyEnv: str
+    keysPage: str | None
+    tariff: str | None
+    peak: list[str]
+    timezone: str
+    flex: bool

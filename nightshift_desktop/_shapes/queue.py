@@ -4,7 +4,7 @@ from typing import Any, NotRequired, TypedDict
 
 from nightshift_desktop._shapes.branches import DeliveryView
 from nightshift_desktop._shapes.contract import OpenRun, PreflightView
-from nightshift_desktop._shapes.money import Money, Phase, TariffView, TokensView
+from nightshift_desktop._shapes.money import Estimate, Money, Phase, TariffView, TokensView
 from nightshift_desktop._shapes.providers import StandingView
 from nightshift_desktop._shapes.reports import ReportSummary
 
@@ -147,6 +147,7 @@ class State(Phase):
     spentToday: float | None
     """The part that is known."""
     unpricedToday: int
+    estimateToday: Estimate | None
     providers: list[StandingView]
     dailyBudget: float | None
     run: OpenRun | None

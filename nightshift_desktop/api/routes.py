@@ -11,6 +11,7 @@ from nightshift_desktop.engine._queue.order import Body, Word
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
+from nightshift_desktop.settings._presets import Wish
 from nightshift_desktop.settings.toml_file import validated
 from nightshift_desktop.store.tables import Json
 
@@ -21,6 +22,7 @@ class Arguments(Body):
     date: Word | None = None
     at: Word | None = None
     provider: Word | None = None
+    model: Word | None = None
     agent: Word | None = None
     cwd: Word | None = None
     command: str | None = None
@@ -51,6 +53,16 @@ class Arguments(Body):
         return (None, self.cwd) if self.cwd and not self.task_id else (self.task, None)
 
 
+class _Wish(Body):
+    preset: Word
+    name: Word | None = None
+    model: Word | None = None
+    url: Word | None = None
+    tariff: Word | None = None
+    flex: bool = False
+    default: bool = False
+
+
 def _required(value: str | None, name: str) -> str:
     if value is None:
         raise BadInput(tr('"{name}" is missing.').format(name=name), tr("Add it to the request."))
@@ -78,7 +90,8 @@ READS: dict[str, Handler] = {
     "morning": lambda service, given: service.morning(),
     "report": lambda service, given: service.reports.report(given.date),
     "reports": lambda service, given: service.reports.overview(),
-    "tariff": lambda service, given: service.tariff(given.at, given.provider),
+    "tariff": lambda service, given: service.tariff(given.at, given.provider, given.model),
+    "providers": lambda service, given: service.providers.all(),
     "sessions": lambda service, given: service.sessions(given.agent),
     "brief": lambda service, given: service.brief(*given.run),
     "diff": lambda service, given: service.diff(*given.run, given.since),
@@ -117,7 +130,7 @@ _ACTIONS: dict[str, Handler] = {
     "leave-out": lambda service, given: service.branches.leave_out(given.task, given.paths),
     "pr": lambda service, given: service.branches.pr(given.task, given.yes),
 }
-WRITES = ("enqueue", *_evening.WRITES, *_CONTROLS, *_ACTIONS)
+WRITES = ("enqueue", "provider/add", *_evening.WRITES, *_CONTROLS, *_ACTIONS)
 
 
 async def answer(service: Service, route: str, given: Mapping[str, Any]) -> Any:
@@ -130,6 +143,9 @@ async def answer(service: Service, route: str, given: Mapping[str, Any]) -> Any:
             "advice": service.advice,
         }
         return {"ok": True, "taskId": tasks[0]["id"], "task": tasks[0], "tasks": tasks, **app}
+    if route == "provider/add":
+        wish = validated(given, _Wish, source=tr("The request"))
+        return await service.providers.add(Wish(**wish.model_dump(exclude_none=True)))
     if route in _evening.WRITES:
         return await _evening.WRITES[route](service, given)
     arguments = validated(given, Arguments, source=tr("The request"))

@@ -22,6 +22,7 @@ _COMMANDS = {
     "_editing": ("edit", "compare"),
     "_morning": ("morning",),
     "_quit": ("quit",),
+    "_providers": ("provider",),
     "_completion": ("completion",),
 }
 if sys.platform == "win32":

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         Enqueued,
         Morning,
         ProjectView,
+        ProviderChoice,
         PullRequestView,
         ReportsOverview,
         ReportView,
@@ -88,6 +89,8 @@ def get(route: Literal["chores"], **given: Any) -> list[ChoreView]: ...
 def get(route: Literal["project"], **given: Any) -> ProjectView: ...
 @overload
 def get(route: Literal["notify"], **given: Any) -> list[AddressView]: ...
+@overload
+def get(route: Literal["providers"], **given: Any) -> list[ProviderChoice]: ...
 def get(route: str, **given: Any) -> Any:
     """Reads from a route. A new route needs an overload here, which gives its shape."""
     return _ask("GET", route, given)
@@ -121,6 +124,8 @@ def post(
 def post(route: Literal["project/save"], **given: Any) -> ProjectView: ...
 @overload
 def post(route: Literal["notify/add", "notify/remove", "notify/test"], **given: Any) -> list[AddressView]: ...
+@overload
+def post(route: Literal["provider/add"], **given: Any) -> ProviderChoice: ...
 def post(route: str, **given: Any) -> Any:
     """Gives an order to a route."""
     return _ask("POST", route, given)

@@ -131,9 +131,25 @@ def key(action: str, name: str | None) -> None:
 
 
 @click.command()
+@click.option("--live", is_flag=True, help="Run one tiny real task, after saying what it will cost.")
+@click.option("--yes", is_flag=True, help="With --live: do not ask first.")
+@click.option("--provider", help="With --live: another provider than the default.")
+@click.option("--agent", help="With --live: another agent than the default.")
 @as_json
-def doctor(as_json: bool) -> None:
+def doctor(
+    as_json: bool,
+    live: bool = False,
+    yes: bool = False,
+    provider: str | None = None,
+    agent: str | None = None,
+) -> None:
     """Say what is wrong, and how to mend it."""
+    if live:
+        from nightshift_desktop.cli._live import run_live
+
+        sys.exit(run_live(provider, agent, yes, as_json))
+    if provider or agent:
+        raise click.UsageError("--provider and --agent go with --live.")
     try:
         findings = asyncio.run(client.own_service().doctor())
         state = client.get("state")

@@ -19,6 +19,7 @@ from nightshift_desktop.engine._evening.tonight import Forecaster
 from nightshift_desktop.engine._maintenance.recovery import Recovery
 from nightshift_desktop.engine._maintenance.retention import Retention
 from nightshift_desktop.engine._providers.billing import Billing
+from nightshift_desktop.engine._providers.directory import Directory
 from nightshift_desktop.engine._providers.holds import Holds
 from nightshift_desktop.engine._providers.keys import Keys
 from nightshift_desktop.engine._providers.standings import Standings
@@ -66,6 +67,7 @@ class Parts:
         self.agents = Agents(config, home)
 
         self.billing = Billing(database, config, self.problems)
+        self.providers = Directory(config, events)
         self.holds = Holds(config)
         self.keys = Keys(config, database, home)
         self.standings = Standings(database, config, events, self.problems, self.chores)

@@ -35,7 +35,9 @@ class Scheduler:
             if job.name == "boundary":
                 job.remove()
         schedules = [
-            provider.tariff.era(time.time()).schedule for provider in settings.all_providers.values()
+            tariff.era(time.time()).schedule
+            for provider in settings.all_providers.values()
+            for tariff in provider.tariff.family
         ]
         for zone, edge in {(one.zone, edge) for one in schedules if one.has_peak for edge in one.edges()}:
             trigger = CronTrigger(hour=edge.hour, minute=edge.minute, second=edge.second, timezone=zone)

@@ -55,6 +55,7 @@ class Service:
         self._parts = Parts(home)
         self._running_now = asyncio.Lock()
         self.reports = self._parts.reports
+        self.providers = self._parts.providers
         self.keys = self._parts.keys
         self.branches = self._parts.branches
         self.attachments = self._parts.attachments
@@ -145,10 +146,14 @@ class Service:
         together = await self.branches.together()
         return await threads.reading.run(self._parts.overview.morning, together)
 
-    async def tariff(self, at: str | None = None, provider: str | None = None) -> TariffView:
+    async def tariff(
+        self, at: str | None = None, provider: str | None = None, model: str | None = None
+    ) -> TariffView:
         moment = parse_moment(at, time.time()) if at else None
         chosen = self.settings.provider(provider)
-        return await threads.reading.run(tariff_view, chosen, self.settings.currency, self.url, moment)
+        return await threads.reading.run(
+            tariff_view, chosen, self.settings.currency, self.url, moment, model or ""
+        )
 
     async def preview_tariff(self, changes: Mapping[tuple[str, ...], Any], provider: str) -> TariffView:
         """As it would be after `save_settings(changes)`. Nothing is written."""

@@ -10,6 +10,7 @@ import msgspec
 from aiohttp import web
 from yarl import URL
 
+from nightshift_desktop.gate._extras import Extras
 from nightshift_desktop.gate._kinds import Kind, kind_of
 from nightshift_desktop.gate.calls import Call, Ticket
 from nightshift_desktop.gate.upstream import Exchange, end_to_end
@@ -17,6 +18,8 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.text import headline
 
 _KEY_HEADERS = ("Authorization", "x-api-key", "api-key")
+# These do not read x-api-key, even on the Anthropic wire.
+_BEARER_ONLY_HOSTS = ("ollama.com",)
 _LEAVES_BASE = re.compile(r"(^|/)\.\.(/|$)|\\")
 
 
@@ -95,7 +98,7 @@ def url_under(base: str, rest: str, query: str = "") -> URL:
     return URL(f"{str(URL(base)).rstrip('/')}/{rest}{'?' if query else ''}{query}", encoded=True)
 
 
-def exchange_of(request: web.Request, url: URL, body: bytes, call: Call) -> Exchange:
+def exchange_of(request: web.Request, url: URL, extras: Extras, call: Call) -> Exchange:
     headers = end_to_end(request.headers)
     # aiohttp has already decompressed the body.
     headers.popall("Content-Encoding", None)
@@ -104,12 +107,15 @@ def exchange_of(request: web.Request, url: URL, body: bytes, call: Call) -> Exch
         for name in _KEY_HEADERS:
             if headers.popall(name, None) and key:
                 headers[name] = f"Bearer {key}" if name == "Authorization" else key
+    if key and url.host in _BEARER_ONLY_HOSTS:
+        headers["Authorization"] = f"Bearer {key}"
     return Exchange(
         request.method,
         url,
         headers,
-        body,
+        extras.body,
         key,
         expects_answer=call.kind is Kind.MODEL,
         may_be_repeated=call.second_chance is not None,
+        extras=extras,
     )

@@ -12,6 +12,7 @@ from nightshift_desktop.gate._requests import url_under
 from nightshift_desktop.gate.calls import Call, Ticket
 from nightshift_desktop.gate.replies import Reply
 from nightshift_desktop.gate.upstream import Exchange
+from nightshift_desktop.pricing._estimates import FLEX
 from nightshift_desktop.settings.model import Provider
 
 # The fewest that every wire allows.
@@ -29,11 +30,12 @@ class Trial:
     path: str
     model: str
     streamed: bool
+    met_no_capacity: bool = False
 
     @classmethod
     def like(cls, failed: Call) -> Self:
         if failed.kind is Kind.MODEL and failed.path.endswith(_CONVERSATION_PATHS):
-            return cls(failed.wire, failed.path, failed.model, failed.streamed)
+            return cls(failed.wire, failed.path, failed.model, failed.streamed, bool(failed.capacity_due_at))
         return cls(failed.wire, _USUAL_PATHS[failed.wire], "", False)
 
     def prepare(self, provider: Provider, key: str | None) -> tuple[Call, Exchange]:
@@ -48,6 +50,9 @@ class Trial:
         call.is_trial = True
         url = url_under(provider.urls[wire], path.lstrip("/"))
         body = {"model": model, "stream": self.streamed, **self._question(path, url.host)}
+        # The standard tier may well answer while the flex tier, which tasks use, has no room.
+        if provider.flex and wire == "openai" and self.met_no_capacity:
+            body["service_tier"] = FLEX
         headers = CIMultiDict({"Content-Type": "application/json"})
         if wire == "anthropic":
             headers["anthropic-version"] = "2023-06-01"

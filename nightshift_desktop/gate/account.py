@@ -17,6 +17,8 @@ from nightshift_desktop.settings.model import Provider
 
 TIME_LIMIT_S = 10
 
+# These list their models for anyone. One has another path that needs a key.
+_KEY_PATHS = {"openrouter.ai": "/key", "ollama.com": None}
 _PROXY_STATUSES = (407, 502, 504)
 
 
@@ -50,6 +52,9 @@ async def look_up_account(provider: Provider, key: str | None) -> Account:
     try:
         async with Network() as network:
             models = await _get(network, provider, f"{base}/models", headers)
+            key_path = _KEY_PATHS.get(URL(base).host or "", "")
+            if key_path:
+                await _get(network, provider, base + key_path, headers)
             balance_url = f"{base.removesuffix('/v1')}/user/balance"
             balance = await _get(network, provider, balance_url, headers, optional=True)
     except _OutOfQuota:
@@ -59,7 +64,7 @@ async def look_up_account(provider: Provider, key: str | None) -> Account:
     except (TypeError, KeyError, ValueError):
         balances = {}
     if not balances:
-        return Account(models is not None, balances, models=_names_in(models))
+        return Account(models is not None and key_path is not None, balances, models=_names_in(models))
     can_pay = balance.get("is_available") is not False and max(balances.values()) > 0
     return Account(True, balances, can_pay, _names_in(models))
 

@@ -64,6 +64,10 @@ class Call:
     """Its client hung up after it was sent."""
     stale: bool = False
     """It goes to a host that its provider no longer has, because its key was read for that one."""
+    goes_again: bool = False
+    """Its last try failed for what the gate added to it. The client is not told."""
+    capacity_due_at: float = 0
+    """When to ask the flex tier again."""
     second_chance: "Callable[[Answer], Awaitable[bool]] | None" = None
     """The keeper may set this. It is asked about a failure that the client has not seen. If it says yes,
     the request waits for a new ruling and is sent again."""

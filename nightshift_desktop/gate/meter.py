@@ -31,6 +31,8 @@ class Meter:
         """How the body begins, after any blank lines and keep-alives."""
         self.model = ""
         """The model that the reply says it came from."""
+        self.tier = ""
+        """The service tier that the reply names."""
         self.error_body = ""
         self._substance = Substance()
         self._streamed = streamed
@@ -142,6 +144,8 @@ class Meter:
     def _count(self, holder: dict[str, Any]) -> None:
         if isinstance(model := holder.get("model"), str):
             self.model = model[:200]
+        if isinstance(tier := holder.get("service_tier"), str):
+            self.tier = tier[:200]
         # Counts are cumulative, so each replaces the last. A null carries nothing.
         self._usage.update(
             (key, value) for key, value in _table(holder, "usage").items() if value is not None

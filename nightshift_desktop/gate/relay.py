@@ -9,6 +9,7 @@ from aiohttp import web
 from yarl import URL
 
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.gate._extras import Extras
 from nightshift_desktop.gate._kinds import Kind
 from nightshift_desktop.gate._limits import Cutoff, room_for_exchanges
 from nightshift_desktop.gate._network import Network
@@ -109,14 +110,17 @@ class Gate:
         body = await body_of(request, MAX_BODY_BYTES)
         call = call_of(request, body, ticket, credential)
         url = self._url(request, call)
+        extras = Extras(call, body, self._keeper.provider(call.provider).flex)
         while True:
             if await self._wait_for_turn(call, reply):
                 # The settings may have changed meanwhile.
                 url = self._url(request, call)
-            exchange = exchange_of(request, url, body, call)
+            exchange = exchange_of(request, url, extras, call)
             try:
                 await self._send(exchange, reply, call)
             except Overtaken:
+                continue
+            if call.goes_again:
                 continue
             if not (exchange.withheld and call.second_chance and await call.second_chance(exchange.answer)):
                 break
@@ -153,6 +157,8 @@ class Gate:
                 if not await cutoff.run(exchange.send(self._network, reply)):
                     reply.break_off()
         finally:
+            extras = exchange.extras if exchange.withheld else None
+            call.goes_again = bool(extras and extras.are_to_blame(exchange.answer))
             if call.kind is not Kind.FREE:
                 closed = self._keeper.ended(call, exchange.answer, exchange.tokens)
                 if closed is not None:

@@ -10,6 +10,7 @@ import aiohttp
 from multidict import CIMultiDict, MultiMapping
 from yarl import URL
 
+from nightshift_desktop.gate._extras import Extras, UsageFilter
 from nightshift_desktop.gate._network import CONNECT_LIMIT_S as CONNECT_LIMIT_S
 from nightshift_desktop.gate._network import SILENCE_LIMIT_S as SILENCE_LIMIT_S
 from nightshift_desktop.gate._network import Network, NotSent, proxy_refusal, relay_session
@@ -67,6 +68,8 @@ class Exchange:
     """Whether anything but a model's answer is a failure."""
     may_be_repeated: bool = False
     """If so, the client hears nothing until the reply has really begun."""
+    extras: Extras | None = None
+    """What the gate has added to the body."""
     withheld: bool = field(default=False, init=False)
     """It failed, and the client has not been told yet."""
     _meaning: Outcome | None = field(default=None, init=False)
@@ -80,7 +83,14 @@ class Exchange:
         error = self._redacted((self.failure or meter.error).encode(errors="replace")).decode()
         error = _CREDENTIALS_IN_URL.sub("", error)
         return Answer(
-            self.status, meter.succeeded, meter.finish, error, self.retry_after_s, self._meaning, meter.model
+            self.status,
+            meter.succeeded,
+            meter.finish,
+            error,
+            self.retry_after_s,
+            self._meaning,
+            meter.model,
+            meter.tier,
         )
 
     @property
@@ -99,7 +109,9 @@ class Exchange:
     async def send(self, network: Network, reply: Reply) -> None:
         """A failure that comes before the reply has begun is withheld from the client."""
         accepted = self.headers.get("Accept-Encoding", "")
-        usable = [] if reply.kept_alive else [name for name in _METERED_ENCODINGS if name in accepted]
+        usable = (
+            [] if self._is_rewritten(reply) else [name for name in _METERED_ENCODINGS if name in accepted]
+        )
         self.headers["Accept-Encoding"] = ", ".join(usable) or "identity"
         self.headers.popall("Content-Length", None)
         try:
@@ -143,16 +155,21 @@ class Exchange:
         in_doubt = self.may_be_repeated or response.content_type == "text/html"
         if not (self.expects_answer and in_doubt):
             await self._begin(response, reply)
+        usage = UsageFilter() if self._hides_usage and response.content_type != "application/json" else None
         unsent = b""
         async for chunk in response.content.iter_any():
             plain = decode(chunk)
             meter.feed(plain)
-            unsent += plain if reply.kept_alive else chunk
+            if usage:
+                plain = usage.passed(plain)
+            unsent += plain if self._is_rewritten(reply) else chunk
             if not self._begun and meter.opening and not is_page(meter.opening):
                 await self._begin(response, reply)
             if self._begun:
                 await reply.write(unsent)
                 unsent = b""
+        if usage and usage.rest and self._begun:
+            await reply.write(usage.rest)
         meter.end()
         if meter.error:
             self._understand(response, meter.error_body)
@@ -161,8 +178,20 @@ class Exchange:
 
     async def _begin(self, response: aiohttp.ClientResponse, reply: Reply) -> None:
         self._begun = True
+        headers = end_to_end(response.headers)
+        if self._hides_usage:
+            headers.popall("Content-Encoding", None)
+            headers.popall("Content-Length", None)
         if not reply.kept_alive:
-            await reply.begin(response.status, end_to_end(response.headers))
+            await reply.begin(response.status, headers)
+
+    @property
+    def _hides_usage(self) -> bool:
+        return bool(self.extras and self.extras.asks_for_usage)
+
+    def _is_rewritten(self, reply: Reply) -> bool:
+        """If so, the client gets the body uncompressed."""
+        return reply.kept_alive or self._hides_usage
 
     async def _read_refusal(self, response: aiohttp.ClientResponse) -> None:
         self.meter = meter = Meter(streamed=False)

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 from fnmatch import fnmatchcase
 
@@ -42,15 +43,42 @@ class Phase:
         return "peak" if self.peak else "off-peak"
 
 
+@dataclass(frozen=True)
+class _Origin:
+    """Where a tariff's rules were read, and on which day."""
+
+    source: str = ""
+    checked: date | None = None
+
+
 class Tariff:
+    """A provider's hours and prices over time. Where models differ in their hours, `for_model` has each's."""
+
     def __init__(self, name: str, eras: Sequence[Era], aliases: Mapping[str, str] | None = None) -> None:
         """`aliases` maps a glob of model names to the model whose price they have."""
         self.name = name
+        self.origin = _Origin()
+        self.ends_at: float | None = None
+        """When the user's own rules end."""
+        self.models = "*"
+        """The glob of the models that have these hours."""
+        self.family: Sequence[Tariff] = (self,)
+        """The same tariff for each glob of models, this one included. The first match counts."""
         self._eras = sorted(eras, key=lambda era: era.since)
         self._starts = [era.since for era in self._eras]
         self._aliases = aliases or {}
         # The gate asks on every request, and the answer stands for hours.
         self._known: tuple[float, float, float | None] = (0, 0, None)
+
+    def for_model(self, model: str) -> "Tariff":
+        """The hours of this model. No model means this tariff's own."""
+        if len(self.family) == 1 or not model:
+            return self
+        name = model.lower()
+        spellings = [name, _plain_name(name)]
+        spellings += [self._alias_of(spelling) for spelling in spellings]
+        matches = (one for one in self.family if any(fnmatchcase(each, one.models) for each in spellings))
+        return next(matches)
 
     def era(self, at: float) -> Era:
         return self._eras[max(0, bisect_right(self._starts, at) - 1)]
@@ -95,16 +123,20 @@ class Tariff:
         return alike.pop() if len(alike) == 1 else None
 
     def _by_alias(self, name: str, prices: Mapping[str, Price]) -> Price | None:
-        aliases = (target for glob, target in self._aliases.items() if fnmatchcase(name, glob))
-        return prices.get(next(aliases, ""))
+        return prices.get(self._alias_of(name))
+
+    def _alias_of(self, name: str) -> str:
+        return next((target for glob, target in self._aliases.items() if fnmatchcase(name, glob)), "")
 
     def charge(self, model: str, tokens: Tokens, currency: str, at: float) -> Charge | None:
-        price, era = self.price(model, currency, at), self.era(at)
+        price = self.price(model, currency, at)
         if price is None:
             return None
+        hours = self.for_model(model)
+        era = hours.era(at)
         off_peak = price.of(tokens)
         peak = off_peak * era.peak_multiplier if era.schedule.has_peak else off_peak
-        return Charge(peak if self.is_peak(at) else off_peak, off_peak, peak)
+        return Charge(peak if hours.is_peak(at) else off_peak, off_peak, peak)
 
     def _next_transition(self, at: float) -> float | None:
         peak, found = self.is_peak(at), math.inf

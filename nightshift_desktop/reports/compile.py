@@ -11,6 +11,7 @@ from sqlmodel import Session, col, func, select, text, update
 from nightshift_desktop._shapes import Amounts, ReportLine, ReportTotals, Spend
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.reports._outages import outages_for
+from nightshift_desktop.store._estimates import Estimated
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Batch, Report, Request, Task, from_pico
 from nightshift_desktop.tasks._branch import repository_of, title_of
@@ -21,10 +22,23 @@ _SUMS = text("""
     SELECT task_id, currency, count(*), count(*) - count(cost), count(nullif(cost, 0)),
         count(nullif(surcharge, 0)), sum(cost), sum(saved), sum(surcharge),
         sum(CASE WHEN surcharge THEN cost END),
+        count(estimated_cost), sum(estimated_cost), sum(estimated_saving),
         sum(uncached_input), sum(cache_read), sum(cache_write), sum(output)
     FROM request WHERE batch IN (SELECT id FROM batch WHERE date = :date) GROUP BY task_id, currency
 """)
-_COUNTS = ("requests", "unpriced", "priced", "at_peak", "cost", "saved", "surcharge", "peak_cost")
+_COUNTS = (
+    "requests",
+    "unpriced",
+    "priced",
+    "at_peak",
+    "cost",
+    "saved",
+    "surcharge",
+    "peak_cost",
+    "estimated",
+    "estimated_cost",
+    "estimated_saving",
+)
 
 
 @dataclass
@@ -73,7 +87,7 @@ def _sum_up(database: Database, date: str, currency: str, unread: bool) -> bool:
     with database.reading() as session:
         summed_to = session.exec(newest).one()
         lines = [
-            _Line(row[0], row[1], _sums_of(row[2:10]), Tokens(*(count or 0 for count in row[10:])))
+            _Line(row[0], row[1], _sums_of(row[2:-4]), Tokens(*(count or 0 for count in row[-4:])))
             for row in session.connection().execute(_SUMS, {"date": date})
         ]
     with database.writing() as session:
@@ -176,7 +190,7 @@ def _spend(lines: list[_Line], currency: str) -> Spend:
     everything = sum((line.sums for line in lines), Counter[str]())
     own = sum((line.sums for line in lines if line.currency == currency), Counter[str]())
     unknown = own["unpriced"] and not own["priced"]
-    return {
+    spend: Spend = {
         "requests": everything["requests"],
         "unpricedRequests": everything["unpriced"],
         "tokens": sum((line.tokens for line in lines), Tokens()).to_json(),
@@ -184,6 +198,12 @@ def _spend(lines: list[_Line], currency: str) -> Spend:
         "savedVsPeak": None if unknown else from_pico(own["saved"]),
         "currency": currency,
     }
+    estimated = Estimated(
+        everything["estimated"], everything["estimated_cost"], everything["estimated_saving"]
+    )
+    if estimated.requests:
+        spend["estimate"] = estimated.view()
+    return spend
 
 
 def _other_currencies(lines: list[_Line], currency: str) -> list[Amounts]:

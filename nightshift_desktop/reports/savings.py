@@ -4,6 +4,7 @@ import csv
 import io
 from typing import Final
 
+from nightshift_desktop._estimate_words import about
 from nightshift_desktop._shapes import (
     Amounts,
     ReportSummary,
@@ -38,9 +39,13 @@ def summary_of(report: ReportSummary) -> list[Block]:
         Block("line", tr("Cost: {cost}").format(cost=cost_of(report))),
         Block("line", tr("Tokens: {tokens}").format(tokens=tokens_in_words(report["tokens"]))),
     ]
-    if report["unpricedRequests"]:
+    estimate = report.get("estimate")
+    if estimate:
+        message = tr("Requests estimated from a price list: {count}")
+        blocks.append(Block("line", message.format(count=estimate["requests"])))
+    if unknown := report["unpricedRequests"] - (estimate["requests"] if estimate else 0):
         message = tr("Requests of unknown cost: {count} (no price, a cut reply, or not through the gate)")
-        blocks.append(Block("line", message.format(count=report["unpricedRequests"]), "warn"))
+        blocks.append(Block("line", message.format(count=unknown), "warn"))
     if at_peak["requests"]:
         message = tr("Requests at peak price: {count}, for {cost}, which is {extra} above off-peak")
         amounts = {"cost": money(at_peak["cost"], currency), "extra": money(at_peak["extra"], currency)}
@@ -55,9 +60,21 @@ def summary_of(report: ReportSummary) -> list[Block]:
 
 
 def saving_of(report: Amounts) -> str:
-    if report["savedVsPeak"] is None:
+    if report["savedVsPeak"] is None and not _estimated_saving(report):
         return tr("The saving is unknown")
-    return tr("Saved {amount}").format(amount=money(report["savedVsPeak"], report["currency"]))
+    return tr("Saved {amount}").format(amount=_saved(report))
+
+
+def _estimated_saving(spend: Amounts) -> str:
+    estimate = spend.get("estimate")
+    return about(estimate["saved"], estimate["currency"]) if estimate and estimate["saved"] else ""
+
+
+def _saved(spend: Amounts) -> str:
+    known = money(spend["savedVsPeak"], spend["currency"])
+    if estimated := _estimated_saving(spend):
+        return f"{known} + {estimated}" if spend["savedVsPeak"] else estimated
+    return known
 
 
 def task_rows(report: ReportView) -> list[list[str]]:
@@ -75,7 +92,7 @@ def _table(report: ReportView) -> list[Block]:
 
 
 def _amounts(spend: Amounts) -> dict[str, str]:
-    return {"cost": cost_of(spend), "saved": money(spend["savedVsPeak"], spend["currency"])}
+    return {"cost": cost_of(spend), "saved": _saved(spend)}
 
 
 def _other_currencies(spend: SpendInCurrencies) -> list[Block]:

@@ -144,6 +144,7 @@ class ProviderSettings(Section):
     key_env: Annotated[Trimmed, AfterValidator(_variable_name)] = ""
     tariff: Name | None = None
     context_window: Annotated[int, Field(ge=1000)] | None = None
+    flex: bool = False
 
 
 class AgentSettings(Section):
@@ -161,9 +162,12 @@ class Provider:
     model: str
     key_env: str
     tariff: Tariff
+    """With the hours of its default model."""
     matched_by: Literal["explicit", "endpoint", "none"]
     context_window: int | None = None
     """How many tokens its models can hold, if the user said so."""
+    flex: bool = False
+    """Whether tasks ask for its half-price flex tier."""
 
 
 class Settings(Section):
@@ -236,9 +240,11 @@ class Settings(Section):
         hosts = {_host(url) for url in urls.values()}
         by_host = next((key for key, one in built_in_tariffs().items() if hosts & set(one.hosts)), None)
         chosen = table.tariff or by_host or NO_TARIFF
-        tariff = build_tariff(chosen, self.tariffs.get(chosen), self.currency)
+        tariff = build_tariff(chosen, self.tariffs.get(chosen), self.currency).for_model(table.model)
         matched_by: Any = "explicit" if table.tariff else "endpoint" if by_host else "none"
-        return Provider(name, urls, table.model, table.key_env, tariff, matched_by, table.context_window)
+        return Provider(
+            name, urls, table.model, table.key_env, tariff, matched_by, table.context_window, table.flex
+        )
 
 
 def _host(url: str) -> str:

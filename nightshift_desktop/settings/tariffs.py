@@ -3,9 +3,11 @@
 import math
 import tomllib
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, replace
-from datetime import date
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from fnmatch import fnmatchcase
 from functools import cache
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, available_timezones
@@ -15,7 +17,7 @@ from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, Plai
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.language import tr
 from nightshift_desktop.pricing.schedule import DAY_NAMES, Schedule, Window
-from nightshift_desktop.pricing.tariff import Era, Tariff
+from nightshift_desktop.pricing.tariff import Era, Tariff, _Origin
 from nightshift_desktop.pricing.tokens import Price
 from nightshift_desktop.settings.toml_file import OneOrMany, Section
 
@@ -59,6 +61,16 @@ def _country(code: str) -> str:
     return code
 
 
+def _ending(value: object) -> date:
+    with suppress(ValueError):
+        if isinstance(value, str):
+            value = datetime.fromisoformat(value) if ":" in value else date.fromisoformat(value.strip())
+    has_no_zone = isinstance(value, datetime) and value.tzinfo is None
+    if isinstance(value, date) and not has_no_zone and 1970 < value.year < 9999:
+        return value
+    raise ValueError(tr("Write the last day like 2027-03-31, or the moment like 2027-04-01T00:00:00+08:00."))
+
+
 Hours = Annotated[Window, PlainValidator(lambda text: Window.parse(str(text))), PlainSerializer(str)]
 Rate = Annotated[Decimal, Field(ge=0, le=1_000_000)]
 
@@ -84,6 +96,7 @@ class Rules(Section):
     """What is left out stays as it was."""
 
     since: AwareDatetime | None = None
+    until: Annotated[date, PlainValidator(_ending)] | None = None
     timezone: Annotated[ZoneInfo, PlainValidator(_zone)] | None = None
     peak: Annotated[
         tuple[Hours, ...] | None,
@@ -116,7 +129,13 @@ class Rules(Section):
 
 
 class OwnTariff(Rules):
+    """A table under [tariffs] in config.toml."""
+
     prices: dict[str, PriceTable] = {}
+    models: Annotated[dict[str, Rules], Field(max_length=100)] = {}
+    """By a glob of model names, what differs in their hours."""
+    source: str = ""
+    checked: date | None = None
 
 
 class _BuiltInEra(Rules):
@@ -129,6 +148,8 @@ class BuiltIn:
     hosts: list[str]
     aliases: dict[str, str]
     eras: list[Era]
+    source: str = ""
+    models: dict[str, Rules] = field(default_factory=dict)
 
 
 @cache
@@ -142,27 +163,76 @@ def _built_in(table: dict[str, Any]) -> BuiltIn:
     for change in map(_BuiltInEra.model_validate, table["eras"]):
         since = change.since.timestamp() if change.since else -math.inf
         eras.append(replace(change.over(eras[-1], change.prices), since=since))
-    return BuiltIn(table["checked"], table["hosts"], table.get("aliases", {}), eras[1:])
+    models = {glob: Rules.model_validate(rules) for glob, rules in table.get("models", {}).items()}
+    aliases = table.get("aliases", {})
+    return BuiltIn(table["checked"], table["hosts"], aliases, eras[1:], table["source"], models)
 
 
 def build_tariff(name: str, own: OwnTariff | None, currency: str) -> Tariff:
+    """With the hours of any model that has none of its own."""
     built_in = built_in_tariffs().get(name)
-    eras, aliases = (built_in.eras, built_in.aliases) if built_in else ([_NO_PEAK], {})
-    if own is not None:
-        since = own.since.timestamp() if own.since else -math.inf
-        in_force = replace(Tariff(name, eras).era(since), since=since)
-        changed = [in_force, *(era for era in eras if era.since > since)]
-        eras = [era for era in eras if era.since < since]
-        eras += [own.over(era, {currency: own.prices}) for era in changed]
-    return Tariff(name, eras, aliases)
+    own_models = {glob.lower(): rules for glob, rules in own.models.items()} if own else {}
+    built_in_models = built_in.models if built_in else {}
+    family = []
+    for glob in [*(glob for glob in own_models | built_in_models if glob != "*"), "*"]:
+        eras = built_in.eras if built_in else [_NO_PEAK]
+        if inherited := next(
+            (one for wider, one in built_in_models.items() if fnmatchcase(glob, wider)), None
+        ):
+            eras = _laid_over(eras, inherited, {})
+        if own:
+            eras = _laid_over(eras, own, {currency: own.prices})
+        if own and (rules := own_models.get(glob)):
+            dates = {"since": rules.since or own.since, "until": rules.until or own.until}
+            eras = _laid_over(eras, rules.model_copy(update=dates), {})
+        tariff = Tariff(name, eras, built_in.aliases if built_in else {})
+        tariff.models = glob
+        family.append(tariff)
+    for tariff in family:
+        tariff.family = family
+        tariff.origin = _origin(own, built_in)
+        if own and own.until:
+            tariff.ends_at = _span(own, tariff.era(math.inf))[1]
+    return family[-1]
+
+
+def _origin(own: OwnTariff | None, built_in: BuiltIn | None) -> _Origin:
+    if own and (own.source or own.checked):
+        return _Origin(own.source, own.checked)
+    return _Origin(built_in.source, built_in.checked) if built_in else _Origin()
+
+
+def _span(rules: Rules, beneath: Era) -> tuple[float, float]:
+    """From when to when they apply. A last day ends at midnight in the tariff's zone."""
+    since = rules.since.timestamp() if rules.since else -math.inf
+    if rules.until is None:
+        return since, math.inf
+    if isinstance(rules.until, datetime):
+        return since, rules.until.timestamp()
+    zone = rules.timezone or beneath.schedule.zone
+    return since, datetime.combine(rules.until + timedelta(days=1), time(), zone).timestamp()
+
+
+def _laid_over(eras: list[Era], rules: Rules, prices: Mapping[str, Mapping[str, PriceTable]]) -> list[Era]:
+    """The eras, changed for as long as the rules apply."""
+    beneath = Tariff("", eras)
+    since, until = _span(rules, eras[-1])
+    starts = sorted({since, until, *(era.since for era in eras)} - {math.inf})
+    cut = [replace(beneath.era(start), since=start) for start in starts]
+    return [rules.over(era, prices) if since <= era.since < until else era for era in cut]
 
 
 def check_complete(name: str, own: OwnTariff, currency: str) -> None:
     """Raises ValueError for a tariff that would leave the hours or a price to guesswork."""
-    if name not in built_in_tariffs() and own.peak and own.timezone is None:
-        raise ValueError(tr('tariffs.{name} has peak hours but no "timezone".').format(name=name))
+    for rules in (own, *own.models.values()):
+        if name not in built_in_tariffs() and rules.peak and not (rules.timezone or own.timezone):
+            raise ValueError(tr('tariffs.{name} has peak hours but no "timezone".').format(name=name))
+        since, until = _span(rules, _NO_PEAK)
+        if until <= since:
+            raise ValueError(tr('tariffs.{name} ends before it begins. Correct "until".').format(name=name))
     tariff = build_tariff(name, own, currency)
+    last_era = tariff.era(math.inf if tariff.ends_at is None else tariff.ends_at - 1)
     for model in own.prices:
-        if model.lower() not in tariff.era(math.inf).prices[currency]:
+        if model.lower() not in last_era.prices[currency]:
             message = tr('tariffs.{name}.prices.{model} needs both "uncached_input" and "output".')
             raise ValueError(message.format(name=name, model=model))

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
+from nightshift_desktop.pricing._estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.pricing.tokens import Tokens
 
 Json = dict[str, Any]
@@ -135,6 +136,15 @@ class Task(SQLModel, table=True):
     output: int = 0
     cost: int = 0
     saved: int = 0
+    estimated_requests: int = 0
+    """Those of the unknown requests that have an estimate. Estimates are in ESTIMATE_CURRENCY."""
+    estimated_cost: int = 0
+    estimated_saving: int = 0
+
+    @property
+    def counted_cost(self) -> int:
+        """What its budget counts."""
+        return self.cost + (self.estimated_cost if self.currency == ESTIMATE_CURRENCY else 0)
 
     @property
     def tokens(self) -> Tokens:
@@ -174,6 +184,9 @@ class Request(SQLModel, table=True):
     saved: int | None = None
     surcharge: int | None = None
     """What was paid above the off-peak price."""
+    estimated_cost: int | None = None
+    """In ESTIMATE_CURRENCY, and only where `cost` is null."""
+    estimated_saving: int | None = None
 
 
 class Batch(SQLModel, table=True):

@@ -25,6 +25,7 @@ class Candidate(Protocol):
     workdir: str | None
     agent: str
     provider: str
+    model: str
     not_before: float | None
     next_retry_at: float | None
     run_now_at: float | None
@@ -44,13 +45,15 @@ class Conditions:
     daily_budget_spent: bool = False
     openings: Mapping[str, float | None]
     """When each provider is next off-peak: `now` if it is, and None if it never is."""
+    hours_of: Callable[[str, str], str] = field(default=lambda provider, _: provider)
+    """A model's key in `openings`. It is its provider's name, unless the model has hours of its own."""
     resumes_by_itself: bool = True
     downtimes: Mapping[str, Downtime] = field(default_factory=dict)
     """By provider, for those that are not up."""
 
-    def opening(self, provider: str) -> float | None:
+    def opening(self, provider: str, model: str = "") -> float | None:
         # A task whose provider has gone starts, and is then blocked with the reason.
-        return self.openings.get(provider, self.now)
+        return self.openings.get(self.hours_of(provider, model), self.now)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,16 +156,17 @@ def _daily_budget(_: Candidate, conditions: Conditions) -> Wait | None:
 
 
 def _peak(task: Candidate, conditions: Conditions) -> Wait | None:
-    opening = conditions.opening(task.provider)
+    opening = conditions.opening(task.provider, task.model)
     if opening == conditions.now or may_pay_peak(task, conditions.now):
         return None
     return Wait(WaitsFor.OFF_PEAK, opening)
 
 
 def _own_hours(task: Candidate, picture: Picture) -> Wait | None:
-    if task.provider not in picture.own_starts or may_pay_peak(task, picture.now):
+    hours = picture.hours_of(task.provider, task.model)
+    if hours not in picture.own_starts or may_pay_peak(task, picture.now):
         return None
-    return Wait(WaitsFor.OWN_HOURS, picture.own_starts[task.provider])
+    return Wait(WaitsFor.OWN_HOURS, picture.own_starts[hours])
 
 
 def _not_before(task: Candidate, picture: Picture) -> Wait | None:

@@ -66,6 +66,8 @@ class Answer:
     """What the reply really was, where its status would mislead: a web page, a spent quota, no words."""
     model: str = ""
     """The model that the reply says it came from."""
+    tier: str = ""
+    """The service tier that the reply names."""
 
 
 _BY_STATUS = {

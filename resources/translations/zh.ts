@@ -148,6 +148,10 @@
         <translation>使用分支需要 git，但它尚未安装。</translation>
     </message>
     <message>
+        <source>A budget in {currency} cannot count it. Change the currency, or add a price under [tariffs].</source>
+        <translation>以 {currency} 计的预算无法计入它。请更改货币，或在 [tariffs] 下添加价格。</translation>
+    </message>
+    <message>
         <source>A chain lands on one base, and this one would have several: {bases}.</source>
         <translation>一条任务链只能合入一个基础分支，而这条链会有多个：{bases}。</translation>
     </message>
@@ -174,6 +178,10 @@
     <message>
         <source>A key is stored in the system&apos;s keyring.</source>
         <translation>密钥已保存在系统的密钥环中。</translation>
+    </message>
+    <message>
+        <source>A local server</source>
+        <translation>本地服务器</translation>
     </message>
     <message>
         <source>A model will give a second opinion before it counts as done.</source>
@@ -364,6 +372,10 @@
         <translation>请把它加到请求中。</translation>
     </message>
     <message>
+        <source>Add it without flex.</source>
+        <translation>添加时请不要选 flex。</translation>
+    </message>
+    <message>
         <source>Add one with `git remote add origin ADDRESS`.</source>
         <translation>请用 `git remote add origin 地址` 添加一个。</translation>
     </message>
@@ -394,6 +406,10 @@
     <message>
         <source>Agent</source>
         <translation>智能体</translation>
+    </message>
+    <message>
+        <source>Alibaba Model Studio</source>
+        <translation>阿里云百炼</translation>
     </message>
     <message>
         <source>Allow it (`retry --allow`), or reply with another way.</source>
@@ -932,6 +948,10 @@
         <translation>详情</translation>
     </message>
     <message>
+        <source>Did you mean &quot;{close}&quot;?</source>
+        <translation>是否想用“{close}”？</translation>
+    </message>
+    <message>
         <source>Discard</source>
         <translation>丢弃</translation>
     </message>
@@ -1006,6 +1026,10 @@
     <message>
         <source>Editor</source>
         <translation>编辑器</translation>
+    </message>
+    <message>
+        <source>End of your own rules: {time}</source>
+        <translation>你自定规则的结束时间：{time}</translation>
     </message>
     <message>
         <source>End only what this task started, by its process id or with `kill $!`.</source>
@@ -1124,6 +1148,10 @@
         <translation>常规</translation>
     </message>
     <message>
+        <source>Get a key at {keysPage}</source>
+        <translation>可在 {keysPage} 获取密钥</translation>
+    </message>
+    <message>
         <source>Give --base a name that `git branch` lists.</source>
         <translation>请给 --base 一个 `git branch` 列出的名称。</translation>
     </message>
@@ -1162,6 +1190,10 @@
     <message>
         <source>Give the model a price under [tariffs], have the client ask for usage and read each reply to its end, or run it without a budget.</source>
         <translation>请在 [tariffs] 下为模型设置价格，让客户端请求用量并读完每个回复，或者不设预算运行。</translation>
+    </message>
+    <message>
+        <source>Give the new one a name of its own, or change that one in Settings.</source>
+        <translation>请为新的另起一个名称，或在“设置”中修改已有的那个。</translation>
     </message>
     <message>
         <source>Give their ids, or --all.</source>
@@ -1344,6 +1376,10 @@
         <translation>它会立即继续，并在本次高峰的剩余时间内按高峰价计费。</translation>
     </message>
     <message>
+        <source>It had not ended after {seconds} seconds.</source>
+        <translation>{seconds} 秒后仍未结束。</translation>
+    </message>
+    <message>
         <source>It has already cost {cost}.</source>
         <translation>它已花费 {cost}。</translation>
     </message>
@@ -1376,8 +1412,16 @@
         <translation>现在是低谷时段。</translation>
     </message>
     <message>
+        <source>It is stopped at {limit:,} tokens, and is left out of your reports and your daily budget.</source>
+        <translation>达到 {limit:,} 个 token 即停止，且不计入你的报告和每日预算。</translation>
+    </message>
+    <message>
         <source>It is stored. `nightshift notify test` sends a notice.</source>
         <translation>已保存。`nightshift notify test` 可以试发一条。</translation>
+    </message>
+    <message>
+        <source>It judged the command, which then ran.</source>
+        <translation>它判定了命令，命令随后得以运行。</translation>
     </message>
     <message>
         <source>It may end processes that are not this task&apos;s.</source>
@@ -1404,8 +1448,24 @@
         <translation>它将在 {time} 低谷开始时运行。</translation>
     </message>
     <message>
+        <source>It takes about {tokens:,} tokens, at a price that Nightshift does not know.</source>
+        <translation>约需 {tokens:,} 个 token，Nightshift 不知道其价格。</translation>
+    </message>
+    <message>
+        <source>It takes about {tokens:,} tokens, which cost {cost} now.</source>
+        <translation>约需 {tokens:,} 个 token，按当前价格为 {cost}。</translation>
+    </message>
+    <message>
         <source>It was accepted already.</source>
         <translation>它已经被接受。</translation>
+    </message>
+    <message>
+        <source>It was asked about no command.</source>
+        <translation>没有命令交给它判定。</translation>
+    </message>
+    <message>
+        <source>It was asked, but the command did not write its file.</source>
+        <translation>已交给它判定，但命令没有写出文件。</translation>
     </message>
     <message>
         <source>It was left as it is. Restore it from a backup, or move it aside to start a new one.</source>
@@ -1584,6 +1644,10 @@
         <translation>限额</translation>
     </message>
     <message>
+        <source>Load one there, or name the model to use.</source>
+        <translation>请先在服务器上加载模型，或指定要用的模型。</translation>
+    </message>
+    <message>
         <source>Look at it</source>
         <translation>查看</translation>
     </message>
@@ -1692,8 +1756,16 @@
         <translation>名称</translation>
     </message>
     <message>
+        <source>Name another with --agent.</source>
+        <translation>请用 --agent 指定另一个。</translation>
+    </message>
+    <message>
         <source>Name the files as `nightshift diff` does.</source>
         <translation>请按 `nightshift diff` 的写法给出文件名。</translation>
+    </message>
+    <message>
+        <source>Name the one to use.</source>
+        <translation>请指定要用哪一个。</translation>
     </message>
     <message>
         <source>Name your editor under Settings, General.</source>
@@ -1916,6 +1988,10 @@
         <translation>还没有任务。添加一个：nightshift add &quot;要做的事&quot;</translation>
     </message>
     <message>
+        <source>No usage was counted.</source>
+        <translation>没有统计到用量。</translation>
+    </message>
+    <message>
         <source>None</source>
         <translation>无</translation>
     </message>
@@ -2020,6 +2096,10 @@
         <translation>没有加入队列</translation>
     </message>
     <message>
+        <source>Nothing was sent. To run it without being asked, add --yes.</source>
+        <translation>没有发送任何请求。若要不经询问直接运行，请加上 --yes。</translation>
+    </message>
+    <message>
         <source>Nothing will run tonight</source>
         <translation>今晚没有任务要运行</translation>
     </message>
@@ -2074,6 +2154,10 @@
     <message>
         <source>Off-peak: weekend</source>
         <translation>低谷：周末</translation>
+    </message>
+    <message>
+        <source>Ollama cloud</source>
+        <translation>Ollama 云</translation>
     </message>
     <message>
         <source>On Debian or Ubuntu, run: sudo apt install {packages}</source>
@@ -2276,6 +2360,10 @@
         <translation>高峰</translation>
     </message>
     <message>
+        <source>Peak for {models}: {hours}</source>
+        <translation>{models} 的高峰：{hours}</translation>
+    </message>
+    <message>
         <source>Peak from {start} to {end}</source>
         <translation>高峰：{start} 至 {end}</translation>
     </message>
@@ -2350,6 +2438,10 @@
     <message>
         <source>Preflight will refuse it unless you mend this. {coverage}.</source>
         <translation>若不修正以下问题，预检将拒绝它。{coverage}。</translation>
+    </message>
+    <message>
+        <source>Presets, for `nightshift provider add NAME`</source>
+        <translation>预设，可用 `nightshift provider add NAME` 添加</translation>
     </message>
     <message>
         <source>Prices</source>
@@ -2568,12 +2660,20 @@
         <translation>按高峰价计费的请求：{count} 个，共 {cost}，比低谷多 {extra}</translation>
     </message>
     <message>
+        <source>Requests estimated from a price list: {count}</source>
+        <translation>按价目表估算的请求：{count}</translation>
+    </message>
+    <message>
         <source>Requests of unknown cost, which no budget counts: {count}.</source>
         <translation>费用未知、因而不计入任何预算的请求：{count} 个。</translation>
     </message>
     <message>
         <source>Requests of unknown cost: {count} (no price, a cut reply, or not through the gate)</source>
         <translation>费用未知的请求：{count} 个（没有价格、回复中断，或未经过网关）</translation>
+    </message>
+    <message>
+        <source>Requests: {count}</source>
+        <translation>请求数：{count}</translation>
     </message>
     <message>
         <source>Restore</source>
@@ -2706,6 +2806,10 @@
     <message>
         <source>Run it now?</source>
         <translation>立即运行吗？</translation>
+    </message>
+    <message>
+        <source>Run it?</source>
+        <translation>运行吗？</translation>
     </message>
     <message>
         <source>Run now</source>
@@ -2856,6 +2960,10 @@
         <translation>设置密钥并重试…</translation>
     </message>
     <message>
+        <source>Set up</source>
+        <translation>已设置</translation>
+    </message>
+    <message>
         <source>Set up…</source>
         <translation>设置…</translation>
     </message>
@@ -2924,6 +3032,10 @@
         <translation>已找回部分工作。保持不动的冲突：{conflicts} 个。</translation>
     </message>
     <message>
+        <source>Source: {source}</source>
+        <translation>来源：{source}</translation>
+    </message>
+    <message>
         <source>Spent today: {spent} of {limit}</source>
         <translation>今日花费：{spent} / {limit}</translation>
     </message>
@@ -2986,6 +3098,10 @@
     <message>
         <source>Stop it to use the tray app.</source>
         <translation>要使用托盘应用，请先停止它。</translation>
+    </message>
+    <message>
+        <source>Store the key with `nightshift key set {name}`, or set {keyEnv}.</source>
+        <translation>请用 `nightshift key set {name}` 保存密钥，或设置 {keyEnv}。</translation>
     </message>
     <message>
         <source>Such as 09:00-12:00, 22:00-06:00</source>
@@ -3118,6 +3234,10 @@
     <message>
         <source>Tasks that wait for “{title}”, which needs you: {count}.</source>
         <translation>有 {count} 个任务在等“{title}”，而它需要你处理。</translation>
+    </message>
+    <message>
+        <source>Tasks use it with `--provider {name}`. Add it again with `--default` for all.</source>
+        <translation>任务加上 `--provider {name}` 即可使用它。带 `--default` 再添加一次，可设为默认。</translation>
     </message>
     <message>
         <source>Tasks with no check, which nothing will verify: {count}.</source>
@@ -3276,10 +3396,6 @@
         <translation>模型 {model} 没有价格，预算无法生效。</translation>
     </message>
     <message>
-        <source>The built-in rules were checked on {checked}.</source>
-        <translation>内置规则核对于 {checked}。</translation>
-    </message>
-    <message>
         <source>The bundled agent cannot be found: {error}.</source>
         <translation>找不到内置的智能体：{error}。</translation>
     </message>
@@ -3326,6 +3442,10 @@
     <message>
         <source>The copy has no .env. If it needs one, put `copy = [&quot;.env&quot;]` under [delivery].</source>
         <translation>副本中没有 .env。如果需要，请在 [delivery] 下写上 `copy = [&quot;.env&quot;]`。</translation>
+    </message>
+    <message>
+        <source>The cost of {model} is estimated from a price list, in USD.</source>
+        <translation>{model} 的费用按价目表以美元估算。</translation>
     </message>
     <message>
         <source>The curfew has passed: only reading and saving files go on. Finish up now.</source>
@@ -3684,6 +3804,10 @@
         <translation>回滚在 {path} 处停止：{error}。</translation>
     </message>
     <message>
+        <source>The rules were checked on {checked}.</source>
+        <translation>规则核对于 {checked}。</translation>
+    </message>
+    <message>
         <source>The run&apos;s budget of steps or minutes is spent.</source>
         <translation>这次作业的步数或时间预算已用完。</translation>
     </message>
@@ -3700,6 +3824,14 @@
         <translation>搜索范围是提示词、回答、文件夹和状态。</translation>
     </message>
     <message>
+        <source>The server has several models: {models}.</source>
+        <translation>服务器上有多个模型：{models}。</translation>
+    </message>
+    <message>
+        <source>The server lists no model.</source>
+        <translation>服务器没有列出任何模型。</translation>
+    </message>
+    <message>
         <source>The set-up `{command}` failed ({detail}): {output}</source>
         <translation>准备命令 `{command}` 失败（{detail}）：{output}</translation>
     </message>
@@ -3710,6 +3842,10 @@
     <message>
         <source>The settings let it through at peak.</source>
         <translation>设置允许在高峰时放行。</translation>
+    </message>
+    <message>
+        <source>The shell is no agent that calls a model.</source>
+        <translation>shell 不是会调用模型的智能体。</translation>
     </message>
     <message>
         <source>The snapshot store {path} is damaged.</source>
@@ -3800,6 +3936,10 @@
         <translation>有未保存的更改。</translation>
     </message>
     <message>
+        <source>There is already another provider &quot;{name}&quot;.</source>
+        <translation>已有另一个名为“{name}”的服务商。</translation>
+    </message>
+    <message>
         <source>There is no API key for {provider}.</source>
         <translation>没有 {provider} 的 API 密钥。</translation>
     </message>
@@ -3814,6 +3954,14 @@
     <message>
         <source>There is no free slot for it.</source>
         <translation>没有空位运行它。</translation>
+    </message>
+    <message>
+        <source>There is no peak for {models}.</source>
+        <translation>{models}没有高峰时段。</translation>
+    </message>
+    <message>
+        <source>There is no preset &quot;{name}&quot;.</source>
+        <translation>没有名为“{name}”的预设。</translation>
     </message>
     <message>
         <source>There is no provider &quot;{name}&quot;.</source>
@@ -3858,6 +4006,10 @@
     <message>
         <source>There is nothing to undo.</source>
         <translation>没有可撤销的内容。</translation>
+    </message>
+    <message>
+        <source>These are the hours of {models}.</source>
+        <translation>以上是 {models} 的时段。</translation>
     </message>
     <message>
         <source>These cost {cost}.</source>
@@ -3944,12 +4096,20 @@
         <translation>这会把 {branch} 推送到 {address}，并创建合入 {base} 的草稿拉取请求。</translation>
     </message>
     <message>
+        <source>This result holds no key. You can paste it into a bug report.</source>
+        <translation>此结果不含密钥，可以粘贴到问题报告中。</translation>
+    </message>
+    <message>
         <source>This run has no snapshot {id}.</source>
         <translation>这次作业没有快照 {id}。</translation>
     </message>
     <message>
         <source>This run has no snapshots.</source>
         <translation>这次作业没有快照。</translation>
+    </message>
+    <message>
+        <source>This runs one tiny task with {agent} on {model} at {provider}, in an empty folder.</source>
+        <translation>将在一个空文件夹中，用 {agent} 调用 {provider} 的 {model} 运行一个极小的任务。</translation>
     </message>
     <message>
         <source>This tariff is always peak</source>
@@ -4058,6 +4218,10 @@
     <message>
         <source>Try again.</source>
         <translation>请重试。</translation>
+    </message>
+    <message>
+        <source>Try it with `nightshift doctor --live --provider {name}`.</source>
+        <translation>可用 `nightshift doctor --live --provider {name}` 试一下。</translation>
     </message>
     <message>
         <source>Trying again at {time}.</source>
@@ -4212,6 +4376,10 @@
         <translation>等待 {time} 低谷开始。</translation>
     </message>
     <message>
+        <source>Waiting for room on the flex tier.</source>
+        <translation>正在等待 flex 档的空闲容量。</translation>
+    </message>
+    <message>
         <source>Waiting for the tasks ahead of it.</source>
         <translation>等待排在前面的任务。</translation>
     </message>
@@ -4352,6 +4520,10 @@
         <translation>请每行写一件事。</translation>
     </message>
     <message>
+        <source>Write the last day like 2027-03-31, or the moment like 2027-04-01T00:00:00+08:00.</source>
+        <translation>最后一天请写成 2027-03-31，具体时刻请写成 2027-04-01T00:00:00+08:00。</translation>
+    </message>
+    <message>
         <source>Wrote {path}. Fill it in, then run `nightshift preflight`.</source>
         <translation>已写入 {path}。填好后请运行 `nightshift preflight`。</translation>
     </message>
@@ -4472,6 +4644,10 @@
         <translation>构建时会重新生成</translation>
     </message>
     <message>
+        <source>about {amount}</source>
+        <translation>约 {amount}</translation>
+    </message>
+    <message>
         <source>added</source>
         <translation>新增</translation>
     </message>
@@ -4576,6 +4752,10 @@
         <translation>失败</translation>
     </message>
     <message>
+        <source>flex tier</source>
+        <translation>flex 档</translation>
+    </message>
+    <message>
         <source>gave up</source>
         <translation>已放弃</translation>
     </message>
@@ -4676,6 +4856,10 @@
         <translation>正常</translation>
     </message>
     <message>
+        <source>other models</source>
+        <translation>其他模型</translation>
+    </message>
+    <message>
         <source>passed</source>
         <translation>通过</translation>
     </message>
@@ -4686,6 +4870,10 @@
     <message>
         <source>paused</source>
         <translation>已暂停</translation>
+    </message>
+    <message>
+        <source>peak {hours} {timezone}</source>
+        <translation>高峰 {hours} {timezone}</translation>
     </message>
     <message>
         <source>providers.{name} names the tariff &quot;{tariff}&quot;. The tariffs are: {known}.</source>
@@ -4724,6 +4912,10 @@
         <translation>{time}后仍在运行</translation>
     </message>
     <message>
+        <source>tariffs.{name} ends before it begins. Correct &quot;until&quot;.</source>
+        <translation>tariffs.{name} 的结束早于开始。请更正 &quot;until&quot;。</translation>
+    </message>
+    <message>
         <source>tariffs.{name} has peak hours but no &quot;timezone&quot;.</source>
         <translation>tariffs.{name} 有高峰时段，但没有“timezone”。</translation>
     </message>
@@ -4734,6 +4926,10 @@
     <message>
         <source>task {id}</source>
         <translation>任务 {id}</translation>
+    </message>
+    <message>
+        <source>the default</source>
+        <translation>默认</translation>
     </message>
     <message>
         <source>the output does not match {pattern}</source>
@@ -4984,6 +5180,10 @@
         <translation>{name} 里是服务商的密钥，密钥绝不会随任务保存。</translation>
     </message>
     <message>
+        <source>{name} is set up.</source>
+        <translation>{name} 已设置好。</translation>
+    </message>
+    <message>
         <source>{path} already exists.</source>
         <translation>{path} 已存在。</translation>
     </message>
@@ -5054,6 +5254,10 @@
     <message>
         <source>{provider} has been out of quota or balance since {time}.</source>
         <translation>{provider} 自 {time} 起额度或余额已用完。</translation>
+    </message>
+    <message>
+        <source>{provider} has no flex tier.</source>
+        <translation>{provider} 没有 flex 档。</translation>
     </message>
     <message>
         <source>{provider} has no tariff: it is never held, and its cost is unknown.</source>

@@ -35,7 +35,7 @@ class RequestMonitor:
         self._record = record
         self._stop = stop
         self.budget = Budget.model_validate(record.task.contract.get("budget", {}))
-        self._cost = record.task.cost
+        self._cost = record.task.counted_cost
         self._tokens = record.task.tokens.total
         self._in_flight: set[Call] = set()
         self._idle = asyncio.Event()

@@ -9,10 +9,12 @@ from nightshift_desktop.contract.preflight import Finding
 from nightshift_desktop.contract.terms import CheckResult
 from nightshift_desktop.engine._checks.agents import check_installed
 from nightshift_desktop.engine._checks.findings import check_key
+from nightshift_desktop.engine._providers.rates import Rates
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.gate.account import look_up_account
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
+from nightshift_desktop.pricing._estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.settings.model import Provider, Settings
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.text import money
@@ -28,7 +30,7 @@ async def doctor(home: Home, settings: Settings, database: Database) -> list[Fin
     for provider in settings.all_providers.values():
         severity = CheckResult.ERROR if provider.name == settings.queue.provider else CheckResult.UNAVAILABLE
         findings.append(await _key(provider, severity))
-        findings.append(_price(provider, settings.currency))
+        findings.append(await asyncio.to_thread(_price, provider, settings.currency))
     return [{"check": one.check, "result": one.result, "detail": one.detail} for one in findings]
 
 
@@ -73,5 +75,15 @@ def _price(provider: Provider, currency: str) -> Finding:
     name = f"tariff {provider.name}"
     if provider.tariff.price(provider.model, currency, time.time()):
         return Finding(name, CheckResult.OK, provider.tariff.name)
+    if Rates(provider, currency).has_estimate(provider.model):
+        detail = tr("The cost of {model} is estimated from a price list, in USD.").format(
+            model=provider.model
+        )
+        if currency == ESTIMATE_CURRENCY:
+            return Finding(name, CheckResult.OK, detail)
+        remedy = tr(
+            "A budget in {currency} cannot count it. Change the currency, or add a price under [tariffs]."
+        )
+        return Finding(name, CheckResult.ATTENTION, f"{detail} {remedy.format(currency=currency)}")
     detail = tr("The model {model} has no price, so its cost shows as unknown. Add one under [tariffs].")
     return Finding(name, CheckResult.ATTENTION, detail.format(model=provider.model or "–"))

@@ -55,7 +55,9 @@ class Preflight:
             key, key_finding = await asyncio.to_thread(check_key, provider, key_severity)
         findings.append(key_finding)
 
-        budget_left = contract.budget.cost and contract.budget.cost - from_pico(task.cost if task else 0)
+        budget_left = contract.budget.cost and contract.budget.cost - from_pico(
+            task.counted_cost if task else 0
+        )
         findings.append(await check_balance(provider, key, budget_left, settings.currency))
         if contract.checks and not _has_no_copy_yet(run, task):
             if runner is None:

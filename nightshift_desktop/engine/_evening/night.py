@@ -45,14 +45,16 @@ def plan_night(session: Session, picture: Picture, settings: Settings) -> Night:
     """Blocks. A paused queue and an app that is not running are taken as mended by then."""
 
     @cache
-    def cheap_from(provider: str, at: float) -> float | None:
+    def cheap_from(provider: str, model: str, at: float) -> float | None:
         known = settings.all_providers.get(provider)
         return (
-            first_start(known.tariff, settings.queue.own_hours, at, settings.gate.margin_s) if known else at
+            first_start(known.tariff.for_model(model), settings.queue.own_hours, at, settings.gate.margin_s)
+            if known
+            else at
         )
 
     def opening(task: Planned, at: float) -> float:
-        return at if task.is_under_way else cheap_from(task.kind.provider, at) or at
+        return at if task.is_under_way else cheap_from(task.kind.provider, task.kind.model, at) or at
 
     night = Night(picture.now)
     queue = tasks_in(session, [Status.RUNNING]) + tasks_in(session, WAITING)
@@ -60,11 +62,11 @@ def plan_night(session: Session, picture: Picture, settings: Settings) -> Night:
     reachable = []
     for task in queue:
         planned = _planned(task, picture, waits.get(task.id))
-        if planned.is_under_way or cheap_from(task.provider, planned.earliest) is not None:
+        if planned.is_under_way or cheap_from(task.provider, task.model, planned.earliest) is not None:
             reachable.append((task, planned))
         else:
             night.never_cheap.append(task)
-    firsts = (cheap_from(task.provider, picture.now) or 0 for task, _ in reachable)
+    firsts = (cheap_from(task.provider, task.model, picture.now) or 0 for task, _ in reachable)
     horizon = max(picture.now + _DAY_S, min(firsts, default=0) + _NIGHT_S)
     in_time = {task.id: (task, one) for task, one in reachable if opening(one, one.earliest) <= horizon}
     for task_id in _in_running_order(list(in_time), waits):
@@ -123,7 +125,7 @@ def _planned(task: Task, picture: Picture, wait: Wait | None) -> Planned:
         kind=_kind_of(task),
         earliest=picture.now if is_under_way else earliest,
         budget=task.contract.get("budget", {}).get("cost"),
-        spent=from_pico(task.cost),
+        spent=from_pico(task.counted_cost),
         seconds_run=task.run_s,
         is_under_way=is_under_way,
         lock=task.workdir or task.folder,

@@ -112,7 +112,7 @@ class Forecaster:
         while midnight(starts_at, days) < ends_at:
             days += 1
         starts_today = starts_at < midnight(night.now, 1)
-        spent = min(budget, from_pico(self._billing.spent_today)) if starts_today else 0
+        spent = min(budget, from_pico(self._billing.counted_today)) if starts_today else 0
         return budget * days - spent
 
     async def _of_provider(

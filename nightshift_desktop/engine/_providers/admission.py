@@ -110,18 +110,21 @@ class Admission:
         return self._open_row(call, spender, currency)
 
     def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:
-        bill = self._billing.price(call, answer.status, tokens, answer.model)
+        bill = self._billing.price(call, answer.status, tokens, answer.model, answer.tier)
         recorded = self._billing.record(bill)
         recorded.add_done_callback(lambda _: self._events.emit(Topic.SPEND, call.task_id))
         spender = self._spender_of(call.task_id)
         if call.ticket:
             uncounted = self._uncounted[call.ticket]
             del uncounted.in_flight[call]
-            uncounted.ended(call, answer, tokens, bill.charge, not (spender and spender.converses))
+            uncounted.ended(call, answer, tokens, bill.counted, not (spender and spender.converses))
         if call.ticket and call.kind is Kind.MODEL and not call.stale and trouble_in(answer) is None:
             self._trials.note_answer(call)
-        if spender:
-            spender.ended(call, answer, tokens, bill.charge)
+        if spender and call.goes_again:
+            # The failure is not the agent's, which never hears of it.
+            spender.not_sent(call)
+        elif spender:
+            spender.ended(call, answer, tokens, bill.counted)
         return _briefly(recorded)
 
     def holds_changed(self) -> None:
@@ -154,7 +157,8 @@ class Admission:
             return blind or rulings.for_outside_client(call, conditions, settings, let_through)
         ruling = spender.objection(call) or rulings.for_task(spender.task, call, conditions, settings)
         if ruling.act is Act.SEND:
-            ruling = self._for_outage(spender, call, conditions) or blind or ruling
+            held = self._for_outage(spender, call, conditions) or rulings.for_capacity(call, conditions)
+            ruling = held or blind or ruling
         if spender.converses:
             return ruling
         call.second_chance = partial(spender.second_chance, call)

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
+from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.problems import Problems
 from nightshift_desktop.engine._base.threads import Threads
+from nightshift_desktop.engine._providers.rates import Rates
 from nightshift_desktop.gate.calls import Call
-from nightshift_desktop.pricing.tariff import Tariff
+from nightshift_desktop.pricing._estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.pricing.tokens import Charge, Tokens
 from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.store._estimates import Estimated
 from nightshift_desktop.store.database import Database, StoreError
 from nightshift_desktop.store.ledger import Ledger, OpenRow
 from nightshift_desktop.store.tables import from_pico, to_pico
@@ -26,8 +29,7 @@ _PROBLEM = "ledger"
 @dataclass(frozen=True)
 class _Sent:
     row: OpenRow
-    currency: str
-    tariff: Tariff
+    rates: Rates
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,14 @@ class Bill:
     status: int | None
     tokens: Tokens | None
     charge: Charge | None
+    estimate: Charge | None = None
+    """In ESTIMATE_CURRENCY, where there is no charge."""
+    currency: str = ""
+
+    @property
+    def counted(self) -> Charge | None:
+        """What a budget counts. No currency is converted."""
+        return self.charge or (self.estimate if self.currency == ESTIMATE_CURRENCY else None)
 
 
 @dataclass(frozen=True)
@@ -64,14 +74,23 @@ class Billing:
         """In picounits, with the stored key."""
         self.unpriced_today = 0
         """How many requests with the stored key are of unknown cost."""
+        self.estimated_today = Estimated()
+        """Those of them that have an estimate."""
+        self._has_list = False
 
     @cached_property
     def ledger(self) -> Ledger:
         return Ledger(self._database)
 
     @property
+    def counted_today(self) -> int:
+        """What the daily budget counts, in picounits."""
+        counts_estimates = self._day.currency == ESTIMATE_CURRENCY
+        return self.spent_today + (self.estimated_today.cost if counts_estimates else 0)
+
+    @property
     def daily_budget_spent(self) -> bool:
-        return is_spent(self._config.settings.queue.daily_budget, from_pico(self.spent_today))
+        return is_spent(self._config.settings.queue.daily_budget, from_pico(self.counted_today))
 
     @property
     def has_unwritten(self) -> bool:
@@ -79,11 +98,16 @@ class Billing:
 
     async def open(self, call: Call, currency: str) -> None:
         """Raises StoreError, and then the request must not leave."""
+        rates = self._rates(call, currency)
+        if not self._has_list and rates.needs_list(call.model):
+            # Loading the price list takes half a second, for which neither the loop nor the ledger may stop.
+            await threads.reading.run(rates.has_estimate, call.model)
+            self._has_list = True
         await self._thread.run(self.open_row, call, currency)
 
     def open_row(self, call: Call, currency: str) -> None:
         """Blocks."""
-        tariff = self._config.settings.provider(call.provider).tariff
+        rates = self._rates(call, currency)
         row = self.ledger.open(
             time.time(),
             call.task_id,
@@ -93,7 +117,7 @@ class Billing:
             stored_key=call.ticket is not None,
             deferred=call.task_id is not None or call.was_held,
         )
-        self._sent[call] = _Sent(row, currency, tariff)
+        self._sent[call] = _Sent(row, rates)
 
     async def withdraw(self, call: Call) -> None:
         """Removes the row of a request that was not sent after all."""
@@ -104,27 +128,38 @@ class Billing:
             self.record(Bill(row, time.time(), None, Tokens(), _FREE))
 
     def has_price(self, call: Call, currency: str) -> bool:
-        tariff = self._config.settings.provider(call.provider).tariff
-        return tariff.price(call.model, currency, time.time()) is not None
+        """Whether a budget can count the request, as far as is known without waiting."""
+        rates = self._rates(call, currency)
+        return not self._would_block(rates, call.model) and rates.can_count(call.model)
 
-    def price(self, call: Call, status: int | None, tokens: Tokens | None, served_by: str = "") -> Bill:
+    def price(
+        self, call: Call, status: int | None, tokens: Tokens | None, served_by: str = "", tier: str = ""
+    ) -> Bill:
         """Counts the request towards today at once. Give the bill to `record`.
 
         `served_by` is the model that the reply names. It counts if the one asked for has no price.
+        `tier` is the service tier that the reply names.
         """
         sent = self._sent.pop(call)
         now = time.time()
         provider = self._config.settings.all_providers.get(call.provider)
-        tariff = provider.tariff if provider else sent.tariff
+        currency = sent.rates.currency
+        rates = Rates(provider, currency) if provider else sent.rates
         charge = None
+        estimate = None
         if tokens is not None:
-            charge = tariff.charge(call.model, tokens, sent.currency, now) if tokens.total else _FREE
-            charge = charge or tariff.charge(served_by, tokens, sent.currency, now)
+            charge = rates.charge(call.model, tokens, now, tier) if tokens.total else _FREE
+            charge = charge or rates.charge(served_by, tokens, now, tier)
+            for model in (call.model, served_by):
+                if not (charge or estimate or self._would_block(rates, model)):
+                    estimate = rates.estimate(model, tokens, now, tier)
+        if estimate and call.ticket:
+            self.estimated_today += Estimated(1, to_pico(estimate.cost), sent.row.saving_on(estimate))
         if charge is None and call.ticket:
             self.unpriced_today += 1
-        if charge and call.ticket and sent.currency == self._day.currency:
+        if charge and call.ticket and currency == self._day.currency:
             self.spent_today += to_pico(charge.cost)
-        return Bill(sent.row, now, status, tokens, charge)
+        return Bill(sent.row, now, status, tokens, charge, estimate, currency)
 
     def record(self, *bills: Bill) -> "asyncio.Future[str | None]":
         """Starts writing these, after any that the database would not take before."""
@@ -138,7 +173,7 @@ class Billing:
         try:
             while self._unwritten:
                 bill = self._unwritten[0]
-                self.ledger.close(bill.row, bill.at, bill.status, bill.tokens, bill.charge)
+                self.ledger.close(bill.row, bill.at, bill.status, bill.tokens, bill.charge, bill.estimate)
                 self._unwritten.popleft()
         except StoreError as error:
             return str(error)
@@ -152,16 +187,18 @@ class Billing:
                 return
             before = self.spent_today
             unpriced_before = self.unpriced_today
-            counted, unpriced = await self._thread.run(self._spent_in, day)
+            estimated_before = self.estimated_today
+            counted, unpriced, estimated = await self._thread.run(self._spent_in, day)
             self._day = day
             # Requests that ended meanwhile reach the ledger after the count.
             self.spent_today += counted - before
             self.unpriced_today += unpriced - unpriced_before
+            self.estimated_today += estimated - estimated_before
 
     def count_the_day(self) -> None:
         """As `follow_the_day`, but blocks."""
         if day := self._new_day():
-            self.spent_today, self.unpriced_today = self._spent_in(day)
+            self.spent_today, self.unpriced_today, self.estimated_today = self._spent_in(day)
             self._day = day
 
     async def close(self) -> None:
@@ -176,8 +213,15 @@ class Billing:
             return None
         return _Day(midnight(now), midnight(now, 1), currency)
 
-    def _spent_in(self, day: _Day) -> tuple[int, int]:
-        return self.ledger.spent_since(day.start, day.currency), self.ledger.unpriced_since(day.start)
+    def _spent_in(self, day: _Day) -> tuple[int, int, Estimated]:
+        spent = self.ledger.spent_since(day.start, day.currency)
+        return spent, self.ledger.unpriced_since(day.start), self.ledger.estimated_since(day.start)
+
+    def _rates(self, call: Call, currency: str) -> Rates:
+        return Rates(self._config.settings.provider(call.provider), currency)
+
+    def _would_block(self, rates: Rates, model: str) -> bool:
+        return not self._has_list and rates.needs_list(model)
 
     def _tell_trouble(self, written: "asyncio.Future[str | None]") -> None:
         if written.cancelled():

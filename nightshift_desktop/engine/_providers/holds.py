@@ -12,10 +12,10 @@ from nightshift_desktop.settings.model import Settings
 _FOR_EVER_S = 86_400
 
 
-def end_of_peak(settings: Settings, provider_name: str, now: float) -> float | None:
+def end_of_peak(settings: Settings, provider_name: str, now: float, model: str = "") -> float | None:
     """When the present peak ends, or None if it is off-peak. One that never ends counts as a day."""
     provider = settings.all_providers.get(provider_name)
-    opening = provider.tariff.opens_at(now, settings.gate.margin_s) if provider else now
+    opening = provider.tariff.for_model(model).opens_at(now, settings.gate.margin_s) if provider else now
     if opening == now:
         return None
     return opening or now + _FOR_EVER_S
@@ -84,4 +84,4 @@ class Holds:
                 call.by_hand = Act.SEND
 
     def _end_of_peak(self, call: Call) -> float | None:
-        return end_of_peak(self._config.settings, call.provider, time.time())
+        return end_of_peak(self._config.settings, call.provider, time.time(), call.model)

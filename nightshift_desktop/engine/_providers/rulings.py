@@ -48,6 +48,13 @@ def for_outage(task: Candidate, call: Call, conditions: Conditions) -> Ruling | 
     return Ruling(Act.HOLD, wait.outage.cause, wait.in_words())
 
 
+def for_capacity(call: Call, conditions: Conditions) -> Ruling | None:
+    """The hold on a request that the flex tier had no room for. It is short, and pauses no agent."""
+    if call.capacity_due_at <= conditions.now:
+        return None
+    return Ruling(Act.HOLD, "no_capacity", tr("Waiting for room on the flex tier."), call.capacity_due_at)
+
+
 def for_outside_client(call: Call, conditions: Conditions, settings: Settings, let_through: bool) -> Ruling:
     if call.by_hand is Act.HOLD:
         return within_hold_limit(_held_for(Wait(WaitsFor.USER)), call, conditions, settings)
@@ -78,7 +85,7 @@ def _held_for(wait: Wait) -> Ruling:
 
 
 def _by_tariff(call: Call, conditions: Conditions) -> Ruling:
-    opening = conditions.opening(call.provider)
+    opening = conditions.opening(call.provider, call.model)
     held_for_peak = call.ruling is not None and call.ruling.code == Outcome.PAUSED_FOR_PEAK
     waits_for_user = held_for_peak and not conditions.resumes_by_itself
     if opening == conditions.now and not waits_for_user:
@@ -90,7 +97,7 @@ def _by_tariff(call: Call, conditions: Conditions) -> Ruling:
 
 
 def _turned_away(call: Call, conditions: Conditions) -> Ruling:
-    opening = conditions.opening(call.provider)
+    opening = conditions.opening(call.provider, call.model)
     if opening is None or opening == conditions.now:
         return Ruling(Act.REFUSE, "not_released", tr("The request was not released, and was not sent."))
     moment = time.strftime("%Y-%m-%d %H:%M:%S %z", time.localtime(opening))

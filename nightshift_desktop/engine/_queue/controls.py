@@ -58,7 +58,7 @@ class Controls:
     def resume(self, task_id: str, held_tasks: Collection[str | None]) -> Task:
         """`held_tasks` are those with a request at the gate."""
         task = self._store.get(task_id)
-        peak_ends_at = end_of_peak(self._config.settings, task.provider, time.time())
+        peak_ends_at = end_of_peak(self._config.settings, task.provider, time.time(), task.model)
         resumed = partial(orders.resume, peak_ends_at=peak_ends_at, is_held=task.id in held_tasks)
         return self._store.change(task.id, resumed)
 
@@ -79,7 +79,7 @@ class Controls:
         if why_no_room(task, picture):
             remedy = tr("Wait for the running task, pause it, or raise max_parallel.")
             raise WrongState(tr("There is no free slot for it."), remedy)
-        peak_ends_at = end_of_peak(settings, task.provider, picture.now)
+        peak_ends_at = end_of_peak(settings, task.provider, picture.now, task.model)
         return self._store.change(
             task.id, partial(orders.run_now, now=picture.now, peak_ends_at=peak_ends_at)
         )

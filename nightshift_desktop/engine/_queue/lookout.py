@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from functools import partial
 from typing import cast
 
 from sqlmodel import Session, col, func, select
@@ -14,7 +15,9 @@ from nightshift_desktop.engine._queue.chains import unready_parents
 from nightshift_desktop.engine._queue.pause import QueuePause
 from nightshift_desktop.engine._queue.quiet import QuietFolders
 from nightshift_desktop.pricing._own_hours import first_start
+from nightshift_desktop.pricing.tariff import Tariff
 from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.settings.model import Provider, Settings
 from nightshift_desktop.store.queries import QUEUE_ORDER
 from nightshift_desktop.store.tables import Attempt, Task
 from nightshift_desktop.tasks._eligibility import Candidate, Conditions, Picture
@@ -46,11 +49,15 @@ class Lookout:
     def conditions(self, *provider_names: str) -> Conditions:
         """From memory alone, with the hours of these providers."""
         now = time.time()
+        settings = self._config.settings
+        margin_s = settings.gate.margin_s
+        tariffs = _tariffs(settings, provider_names)
         return Conditions(
             now=now,
             queue_paused_at=self._pause.since,
             daily_budget_spent=self._billing.daily_budget_spent,
-            openings=self._openings(provider_names, now),
+            openings={name: tariff.opens_at(now, margin_s) for name, tariff in tariffs.items()},
+            hours_of=partial(_hours_of, settings),
             resumes_by_itself=self._config.settings.gate.auto_resume,
             downtimes=self._standings.downtimes(),
         )
@@ -73,17 +80,11 @@ class Lookout:
             own_starts=self._own_starts(conditions),
         )
 
-    def _openings(self, provider_names: Iterable[str], now: float) -> dict[str, float | None]:
-        settings = self._config.settings
-        known = settings.all_providers
-        margin_s = settings.gate.margin_s
-        return {name: known[name].tariff.opens_at(now, margin_s) for name in provider_names if name in known}
-
     def _own_starts(self, conditions: Conditions) -> dict[str, float | None]:
         settings = self._config.settings
         starts = {
-            name: first_start(one.tariff, settings.queue.own_hours, conditions.now, settings.gate.margin_s)
-            for name, one in settings.all_providers.items()
+            name: first_start(tariff, settings.queue.own_hours, conditions.now, settings.gate.margin_s)
+            for name, tariff in _tariffs(settings, settings.all_providers).items()
             if settings.queue.hours
         }
         return {name: start for name, start in starts.items() if start != conditions.opening(name)}
@@ -106,6 +107,21 @@ class Lookout:
         # An end in the future means that the clock was set back.
         latest = select(func.max(Attempt.ended_at)).where(col(Attempt.ended_at) <= now)
         return (session.exec(latest).one() or 0) + self._config.settings.queue.gap_s
+
+
+def _tariffs(settings: Settings, provider_names: Iterable[str]) -> dict[str, Tariff]:
+    """Each set of hours that these providers have, by its name."""
+    providers = filter(None, map(settings.all_providers.get, provider_names))
+    return {_name_of(one, tariff): tariff for one in providers for tariff in one.tariff.family}
+
+
+def _hours_of(settings: Settings, provider_name: str, model: str) -> str:
+    provider = settings.all_providers.get(provider_name)
+    return _name_of(provider, provider.tariff.for_model(model)) if provider else provider_name
+
+
+def _name_of(provider: Provider, tariff: Tariff) -> str:
+    return provider.name if tariff is provider.tariff else f"{provider.name} {tariff.models}"
 
 
 def waiting_tasks(session: Session) -> list[Candidate]:

@@ -7,6 +7,7 @@ from nightshift_desktop.contract._entries import MessageEntry
 from nightshift_desktop.contract.journal import Kind, written
 from nightshift_desktop.engine._views.tasks import TaskViews, needs_attention
 from nightshift_desktop.engine._views.values import ms
+from nightshift_desktop.store._estimates import Estimated
 from nightshift_desktop.store.queries import tasks_in
 from nightshift_desktop.store.tables import Entry, Task, from_pico
 from nightshift_desktop.tasks._branch import Review
@@ -38,6 +39,7 @@ def morning_of(views: TaskViews, together: list[TogetherView], currency: str) ->
         "knownCost": cost,
         "unpricedRequests": unknown,
         "currency": currency,
+        "estimate": sum(map(Estimated.of, counted), Estimated()).view(),
     }
 
 

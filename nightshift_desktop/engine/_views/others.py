@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any, cast
 
 from nightshift_desktop._shapes import HeldRequest, OpenRun, ReportSummary, TariffView
@@ -11,8 +12,8 @@ from nightshift_desktop.contract.journal import Journal
 from nightshift_desktop.engine._views.values import ms
 from nightshift_desktop.engine._workspaces.folder_runs import minutes_open
 from nightshift_desktop.gate.calls import Call
+from nightshift_desktop.pricing.tariff import Tariff
 from nightshift_desktop.settings.model import Provider
-from nightshift_desktop.settings.tariffs import built_in_tariffs
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun
 
@@ -43,14 +44,15 @@ def report_json(date: str, generated_at: float, unread: bool, summary: Mapping[s
     return cast(ReportSummary, {"date": date, "generatedAt": ms(generated_at), "unread": unread, **summary})
 
 
-def tariff_view(provider: Provider, currency: str, url: str | None, at: float | None = None) -> TariffView:
+def tariff_view(
+    provider: Provider, currency: str, url: str | None, at: float | None = None, model: str = ""
+) -> TariffView:
     """`url` is the running app's, if there is one."""
     at = time.time() if at is None else at
-    tariff = provider.tariff
+    tariff = provider.tariff.for_model(model)
     phase = tariff.phase(at)
     era = tariff.era(at)
-    built_in = built_in_tariffs().get(tariff.name)
-    multiplier: Any = era.peak_multiplier if phase.peak else 1
+    others = [other for other in tariff.family if other is not tariff]
     prices = era.prices.get(currency, {})
     return {
         "at": ms(at),
@@ -60,12 +62,24 @@ def tariff_view(provider: Provider, currency: str, url: str | None, at: float | 
         "nextTransitionAt": ms(phase.until),
         "tariff": None if provider.matched_by == "none" else tariff.name,
         "matchedBy": provider.matched_by,
-        "checked": built_in.checked.isoformat() if built_in else None,
+        "checked": tariff.origin.checked.isoformat() if tariff.origin.checked else None,
+        "source": tariff.origin.source or None,
+        "endsAt": ms(tariff.ends_at),
+        "models": tariff.models,
+        "otherHours": {
+            one.models: [str(window) for window in one.era(at).schedule.windows] for one in others
+        },
         "timezone": era.schedule.zone.key,
         "peak": [str(window) for window in era.schedule.windows],
         "peakMultiplier": float(era.peak_multiplier),
         "currency": currency,
-        "prices": {model: price.to_json(multiplier) for model, price in prices.items()},
+        "prices": {
+            name: price.to_json(_multiplier(tariff.for_model(name), at)) for name, price in prices.items()
+        },
         "nextPeaks": [[ms(start), ms(end)] for start, end in tariff.peaks_between(at, at + 86_400)],
         "gate": gate_urls(url, provider.name, provider.urls) if url else {},
     }
+
+
+def _multiplier(tariff: Tariff, at: float) -> Decimal:
+    return tariff.era(at).peak_multiplier if tariff.is_peak(at) else Decimal(1)

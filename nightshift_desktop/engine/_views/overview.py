@@ -135,6 +135,7 @@ class Overview:
             "currency": settings.currency,
             "spentToday": from_pico(self._billing.spent_today) if picture.app_running else None,
             "unpricedToday": self._billing.unpriced_today,
+            "estimateToday": self._billing.estimated_today.view(),
             "providers": standings_of(settings, picture),
             "dailyBudget": settings.queue.daily_budget,
             "run": self._open_run(cwd) if cwd else None,

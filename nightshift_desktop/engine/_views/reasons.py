@@ -60,7 +60,9 @@ def _start_of(task: Task, wait: Wait, settings: Settings) -> float | None:
         return wait.until
     if wait.cause is WaitsFor.OFF_PEAK or may_pay_peak(task, wait.until):
         return wait.until
-    return first_start(provider.tariff, settings.queue.own_hours, wait.until, settings.gate.margin_s)
+    return first_start(
+        provider.tariff.for_model(task.model), settings.queue.own_hours, wait.until, settings.gate.margin_s
+    )
 
 
 def _while_running(task: Task, held: list[Call]) -> Reason:
@@ -71,7 +73,7 @@ def _while_running(task: Task, held: list[Call]) -> Reason:
 
 
 def _paused_for_peak(task: Task, picture: Picture) -> Reason:
-    opening = picture.opening(task.provider)
+    opening = picture.opening(task.provider, task.model)
     if opening and picture.resumes_by_itself:
         words = tr("Paused for the peak, until {time}.").format(time=local_time(opening))
         return Reason(task.outcome, words, opening)

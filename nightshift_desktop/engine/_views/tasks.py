@@ -16,6 +16,7 @@ from nightshift_desktop._shapes import (
 )
 from nightshift_desktop._stored_words import translated, translated_findings
 from nightshift_desktop.contract.file import _folder_warnings
+from nightshift_desktop.engine._providers.rates import Rates
 from nightshift_desktop.engine._views.delivery import delivery_of, delivery_warnings
 from nightshift_desktop.engine._views.reasons import outcome_in_words, reason_of
 from nightshift_desktop.engine._views.undoing import was_partial
@@ -23,6 +24,7 @@ from nightshift_desktop.engine._views.values import money_of, ms
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
+from nightshift_desktop.pricing._estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store._tries import ranked
 from nightshift_desktop.store.queries import attempts_of
@@ -156,12 +158,14 @@ class TaskViews:
         if not _max_cost(task) and self._settings.queue.daily_budget is None:
             return []
         provider = self._settings.all_providers.get(task.provider)
-        if not (provider and provider.tariff.price(task.model, task.currency, self.picture.now)):
+        rates = Rates(provider, task.currency) if provider else None
+        if not (rates and rates.can_count(task.model)):
             message = tr("The budget cannot be enforced, because the model {model} has no price.")
             return [message.format(model=task.model)]
-        if task.unknown_requests:
+        counted = task.estimated_requests if task.currency == ESTIMATE_CURRENCY else 0
+        if uncounted := task.unknown_requests - counted:
             message = tr("Requests of unknown cost, which no budget counts: {count}.")
-            return [message.format(count=task.unknown_requests)]
+            return [message.format(count=uncounted)]
         return []
 
 

@@ -3,6 +3,7 @@
 from typing import overload
 
 from nightshift_desktop._shapes import Money
+from nightshift_desktop.store._estimates import Estimated
 from nightshift_desktop.store.tables import Task, from_pico
 
 
@@ -23,4 +24,5 @@ def money_of(task: Task) -> Money:
         "knownCost": from_pico(task.cost),
         "unpricedRequests": unknown,
         "currency": task.currency,
+        "estimate": Estimated.of(task).view(),
     }
