@@ -42,6 +42,8 @@ _LANDLOCK_CREATE_RULESET, _LANDLOCK_ASK_VERSION = 444, 1
 
 
 def find() -> str:
+    if _is_wine():
+        raise NightshiftError(unavailable())
     if sys.platform != "linux":
         return "system"
     if _bubblewrap_works():
@@ -102,6 +104,13 @@ def _share_cargo_settings(own: Path, moved: Path) -> None:
     with suppress(OSError):
         if (own / "config.toml").is_file():
             os.symlink(own / "config.toml", moved / "config.toml")
+
+
+def _is_wine() -> bool:
+    """Wine refuses the change of permissions by which the sandbox works on Windows."""
+    if sys.platform == "win32":
+        return hasattr(ctypes.windll.ntdll, "wine_get_version")
+    return False
 
 
 def _bubblewrap() -> str | None:

@@ -59,6 +59,12 @@ function outputOf(result) {
   return parts.map((part) => part?.text ?? '').join('').slice(-OUTPUT_CHARACTERS)
 }
 
+// On Windows the sandbox changes the folder's permissions, which a share or a FAT drive may refuse.
+function sandboxFailed(result) {
+  if (result.error?.info?.code === 'SANDBOX_UNAVAILABLE') return true
+  return Boolean(result.isError) && /^Error: \w+ failed \(Win32 \d+\): grantWrite\(/.test(outputOf(result))
+}
+
 export function apply(ctx) {
   const newFiles = new Map()
 
@@ -82,7 +88,7 @@ export function apply(ctx) {
     if (newFile && !result.isError) applyUmask(newFile)
     const exitCode = result.value?.exitCode
     const failed = Boolean(result.isError || exitCode)
-    const noSandbox = result.error?.info?.code === 'SANDBOX_UNAVAILABLE'
+    const noSandbox = sandboxFailed(result)
     await tell('after', { id: exec.callId, failed, noSandbox, exitCode, output: outputOf(result) }).catch(() => {})
     return next()
   })

@@ -4757,7 +4757,7 @@
     </message>
     <message>
         <source>gave up</source>
-        <translation>已放弃</translation>
+        <translation>未能完成</translation>
     </message>
     <message>
         <source>generated</source>
@@ -5037,7 +5037,7 @@
     </message>
     <message>
         <source>{count} gave up</source>
-        <translation>{count} 个已放弃</translation>
+        <translation>{count} 个未能完成</translation>
     </message>
     <message>
         <source>{count} held at the gate</source>

@@ -4,6 +4,8 @@ import time
 
 import tomlkit
 
+from nightshift_desktop.agents.dsh_sandbox import _is_wine
+
 KEY = "sk-scripted-7f3a9c1e5b2d"
 FLASH = {"uncached_input": 1, "cache_read": 0.02, "output": 4}
 
@@ -35,6 +37,8 @@ class Config:
             # A copy, because tests edit this table in place.
             "tariffs": {"test": {"timezone": "UTC", "prices": {"deepseek-flash": dict(FLASH)}}},
         }
+        if _is_wine():
+            self.table["agents"] = {"dsh": {"sandbox": False}}
         self.off_peak()
 
     def set(self, dotted_key, value):

@@ -1,8 +1,11 @@
 """The real dsh with PowerShell, under the guard, with no git."""
 
+from pathlib import Path
+
 import psutil
 import pytest
 
+from nightshift_desktop.agents import dsh_sandbox
 from tests.support.app import cli
 from tests.support.checks import WAIT_FOR_GO, assert_ledger_equals_log, begun, task_processes
 from tests.support.platforms import PYTHON, windows_only, without_git
@@ -17,15 +20,18 @@ def no_git(monkeypatch):
     monkeypatch.setenv("PATH", without_git())
 
 
-def test_a_task_is_checked_and_rolled_back(app, provider, folder):
+def test_a_task_is_checked_and_rolled_back(app, config, provider, folder):
+    # What the sandbox would set, since Wine has none.
+    config.set("agents.dsh.env", dsh_sandbox.prepare("system", None, None)[0])
     (folder / "build.bat").write_text("echo old\n")
     task = app.run(
-        "@bash Set-Content build.bat 'echo new'; Set-Content 说明.cmd 'echo added'",
+        "@bash Set-Content build.bat 'echo new'; Set-Content 说明.cmd $env:npm_config_cache",
         "@say Done.",
         check=["findstr new build.bat"],
     )
     assert task["verdict"] == "passed"
     assert_ledger_equals_log(app, provider)
+    assert Path((folder / "说明.cmd").read_text("utf-8").strip()).parts[-2:] == ("cache", "npm")
     assert "+echo new" in cli("diff", task["id"]).stdout
 
     cli("rollback", task["id"], "--yes")
