@@ -107,11 +107,13 @@ class AcpClient:
                 with suppress(Unreadable):
                     await self._answer(self._agent.set_config_option(option.id, str(self.session_id), value))
 
-    async def prompt(self, message: str) -> str:
-        """Returns the reason why the turn stopped."""
+    async def prompt(self, message: str, note: str = "") -> str:
+        """Returns the reason why the turn stopped. The note follows the message, as a block of its own."""
         self.updates.begin_turn()
-        text = TextContentBlock(type="text", text=message)
-        ended = await self._answer(self._agent.prompt(str(self.session_id), [text]))
+        # Some agents join the blocks with nothing between them.
+        texts = [message, f"\n\n{note}"] if note else [message]
+        blocks = [TextContentBlock(type="text", text=text) for text in texts]
+        ended = await self._answer(self._agent.prompt(str(self.session_id), [*blocks]))
         return ended.stop_reason
 
     async def conversations(self) -> list[dict[str, Any]]:

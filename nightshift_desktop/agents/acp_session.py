@@ -49,6 +49,7 @@ class AcpSession:
         self._has_plugin = has_plugin
         self._process: PipedProcess | None = None
         self._client: AcpClient | None = None
+        self._note = launch.note
 
     async def open(self) -> str:
         with _failure_as_ending():
@@ -72,8 +73,10 @@ class AcpSession:
     async def turn(self, message: str) -> TurnEnd:
         client = self._client
         assert client is not None, "open() comes first"
+        note = self._note
+        self._note = ""
         try:
-            stop_reason = await client.prompt(message)
+            stop_reason = await client.prompt(message, note)
         except LoginNeeded as error:
             return TurnEnd("auth_required", client.updates.answer, str(error))
         except AgentError as error:

@@ -36,6 +36,8 @@ class Launch:
     """Where to record what the agent does."""
     given: tuple[str, ...] = ()
     """The names of the variables that the task was given, which its commands must see."""
+    note: str = ""
+    """Nightshift's own words for the agent, which go with the first message."""
 
 
 @dataclass(frozen=True)

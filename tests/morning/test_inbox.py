@@ -6,6 +6,8 @@ from functools import partial
 import pytest
 
 from nightshift_desktop._morning_words import morning_headline
+from nightshift_desktop.demo import provider as scripted
+from nightshift_desktop.demo.script import Step
 from nightshift_desktop.engine.events import Topic
 from nightshift_desktop.tasks._lifecycle import progress
 from nightshift_desktop.tasks._results import UNATTENDED
@@ -150,6 +152,12 @@ def test_advice_is_given_once_and_a_problem_every_time(home, capsys):
 def test_a_question_is_not_sent_back_for_a_check_that_fails_and_a_reply_answers_it(app, provider, folder):
     task = app.run("@say Which one do you want?", check=["test -e chosen"])
     assert (task["result"], task["needsAttention"], task["verdict"]) == ("question", True, "failed")
-    assert UNATTENDED[:50] in app.home.activity(task["id"]).read_text()
     app.control("reply", task["id"], text="@bash touch chosen\n@say That one.")
     assert standing(app.until(task["id"], "done")) == "done, verified"
+
+
+def test_the_agent_is_told_that_nobody_is_there(app, monkeypatch):
+    heard = []
+    monkeypatch.setattr(scripted, "step_due", lambda messages, _: heard.append(str(messages)) or Step())
+    app.run("Mend the gate")
+    assert any("Mend the gate" in said and UNATTENDED[:50] in said for said in heard)

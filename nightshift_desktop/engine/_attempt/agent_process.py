@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nightshift_desktop.agents.seam import Agent, Launch, Session, Stopped
 from nightshift_desktop.client_setup import gate_urls, without_proxy_for_gate
+from nightshift_desktop.engine._attempt.messages import opening_note
 from nightshift_desktop.engine._attempt.record import Record
 from nightshift_desktop.engine._attempt.tools import ToolMonitor
 from nightshift_desktop.engine._base import threads
@@ -73,6 +74,7 @@ class AgentProcess:
             provider=provider,
             steps=tools.step_log,
             given=tuple(task.environment),
+            note=opening_note(task),
         )
         session = await self._open(agent, launch, tools)
         if agent.has_plugin:

@@ -26,7 +26,7 @@ def next_message(task: Task, contract: Contract, continuation: str, is_first_tur
         text = f"{_RESUMED} {continuation}"
     else:
         text = continuation
-    states_task = not task.message_answered and task.message_kind in STATES_THE_TASK
+    states_task = _states_the_task(task)
     if task.terms_untold and task.session_id and not states_task:
         text = f"{text}\n\n{_NEW_TERMS}"
     if states_task:
@@ -35,6 +35,13 @@ def next_message(task: Task, contract: Contract, continuation: str, is_first_tur
         text += _IN_A_COPY.format(checkout=branch_of(task).checkout)
     if states_task or task.terms_untold:
         text = with_terms(text, contract)
-    if states_task:
-        text = f"{text}\n\n{UNATTENDED}"
     return ROLLED_BACK + text if task.rollback_untold else text
+
+
+def opening_note(task: Task) -> str:
+    """Whenever an agent is given its task, it is also told that nobody is there."""
+    return UNATTENDED if _states_the_task(task) else ""
+
+
+def _states_the_task(task: Task) -> bool:
+    return not task.message_answered and task.message_kind in STATES_THE_TASK
