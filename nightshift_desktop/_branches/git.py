@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from pathlib import Path
 
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import tr
+from nightshift_desktop.system._finding import find_program
 from nightshift_desktop.system.processes import own_group
 from nightshift_desktop.text import duration, headline
 
@@ -172,7 +172,7 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 def _program(search_path: str | None) -> str:
     remedy = tr("Install git {version} or newer, or run the task in place.")
     remedy = remedy.format(version=".".join(map(str, OLDEST_VERSION)))
-    program = shutil.which("git", path=search_path)
+    program = find_program("git", search_path)
     if program is None:
         raise BadInput(tr("A branch needs git, which is not installed."), remedy)
     said = run_program("git version", [program, "version"], Path(program).parent, os.environ).stdout

@@ -1,7 +1,6 @@
 """Pushes a branch, never by force, and opens a draft pull request for it."""
 
 import re
-import shutil
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -16,6 +15,7 @@ from nightshift_desktop._branches.git import (
 from nightshift_desktop._branches.repository import HEADS, Repository
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.language import tr
+from nightshift_desktop.system._finding import find_program
 
 _HOSTED = re.compile(
     r"(?:https?://(?P<site>[^/]+)/|ssh://(?:[^@/]+@)?(?P<host>[^/:]+)(?::\d+)?/|(?:[^@/]+@)?(?P<short>[^/:]{2,}):)"
@@ -74,7 +74,7 @@ def push(repository: Repository, publication: Publication) -> None:
 def open_pull_request(repository: Repository, publication: Publication, title: str, body: str) -> PullRequest:
     page = page_to_open(publication.address, publication.base, publication.branch)
     variables = {**repository.git.environment, "GH_PROMPT_DISABLED": "1", "GH_NO_UPDATE_NOTIFIER": "1"}
-    program = shutil.which("gh", path=variables.get("PATH"))
+    program = find_program("gh", variables.get("PATH"))
     if program is None:
         return PullRequest(page, opened=False)
     command = [program, "pr", "create", "--draft", f"--title={title}", "--body-file=-"]
