@@ -31,6 +31,7 @@ def test_a_night_is_reviewed_with_the_keyboard_until_nothing_is_left(desk, qtbot
     assert sections(desk) == {repository.name: ids}
     assert desk.window.body.sidebar.buttons["morning"].badge == "5"
 
+    assert desk.page.list.tasks[3]["reason"] == "Conflicts with other work"
     reading(desk, first)
     desk.key(Qt.Key.Key_J)
     reading(desk, second)
@@ -67,6 +68,9 @@ def test_a_question_comes_first_and_keeps_its_place_when_it_is_answered(desk, qt
     for key in (Qt.Key.Key_N, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_C):
         desk.key(key)
     qtbot.keyClicks(desk.focus(), "Just keep it")
+    desk.press("Accept and next")
+    desk.reads("The agent will not get them")
+    desk.answer("Not now")
     view.reply.setPlainText("@bash echo c > c.txt\n@say Both.")
     desk.press("Reply with 1 comment")
     desk.until(lambda: desk.page.list.tasks[0]["status"] == "queued")
@@ -92,3 +96,16 @@ def test_a_narrow_window_shows_the_inbox_or_the_task(desk):
     assert (desk.page.list.isVisible(), view.isVisible()) == (False, True)
     desk.key(Qt.Key.Key_Escape)
     assert desk.focus() is desk.page.list
+
+
+def test_rows_grow_to_hold_their_whole_titles_when_the_list_narrows(desk):
+    task_id = desk.reaches(
+        desk.add("echo a title of many words, which one line of a list cannot hold"), "done"
+    )
+    desk.window.resize(720, 600)
+    desk.window.show_morning()
+    reading(desk, task_id)
+    tasks = desk.page.list
+    one_line = tasks.visualRect(tasks.currentIndex()).height()
+    desk.window.resize(800, 600)
+    desk.until(lambda: tasks.visualRect(tasks.currentIndex()).height() > one_line)

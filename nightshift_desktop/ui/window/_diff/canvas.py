@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from nightshift_desktop.language import tr
@@ -99,6 +99,17 @@ class DiffCanvas(QWidget):
         if row is None or row.kind not in ("file", "line", "comment"):
             return None
         return self.rows.headings[row.file], QRect(0, top, self.width(), self.rows.measures.heading)
+
+    def follow_scrolling(self) -> None:
+        """Paints the pinned heading in its new place, and keeps comment boxes from covering it."""
+        pinned = self.pinned_heading()
+        for box in self._boxes.values():
+            if pinned and pinned[1].intersects(box.geometry()):
+                # An empty mask would mean no mask, so this one always reaches past the box.
+                box.setMask(QRegion(0, pinned[1].bottom() + 1 - box.y(), box.width(), box.height()))
+            else:
+                box.clearMask()
+        self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.width() != self.rows.measures.width:

@@ -27,7 +27,9 @@ class Attention(Section):
 
     def show_task(self, task: TaskDetails) -> None:
         super().show_task(task)
-        words = "\n".join(filter(None, (_call_for_help(task) or task["reason"], *task["warnings"])))
+        # Here the checks' output is just below.
+        reason = (task["reason"] or "").replace(tr("The brief has their output."), "").strip()
+        words = "\n".join(filter(None, (_call_for_help(task) or reason, *task["warnings"])))
         tone = "warn" if task["warnings"] or tone_of(task) == "warn" else "accent"
         self.reason.say(words, "bad" if task["status"] in ("blocked", "failed") else tone)
         self.setVisible(bool(words))

@@ -74,10 +74,20 @@ def _with_verdict(hub: Hub, title: str, some: list[TaskView], together: Together
     elif count == 1 and together["verdict"] == "unverified":
         note = tr("1 merges cleanly, but no check ran on it.")
     sentences = [note.format(count=count)] if count or together["verdict"] in (None, "failed") else []
-    if left_behind := len(together["conflicts"]) + len(together["broken"]):
-        sentences.append(tr("Not fitting with the rest: {count}.").format(count=left_behind))
+    misfits = {one["task"]: tr("Conflicts with other work") for one in together["conflicts"]}
+    misfits |= {one["task"]: tr("Fails together with the others") for one in together["broken"]}
+    if misfits:
+        several = tr("{count} do not fit in.").format(count=len(misfits))
+        sentences.append(tr("1 does not fit in.") if len(misfits) == 1 else several)
     if together["problem"]:
         sentences.append(headline(together["problem"], 200))
     can_land = count > 1 and together["verdict"] == "passed"
     action = Action(tr("Accept all"), partial(accept_all, hub, together)) if can_land else None
-    return Group(title, some, " ".join(sentences), tone if count else "warn", action)
+    marked = [_with_reason(task, misfits.get(task["id"])) for task in some]
+    return Group(title, marked, " ".join(sentences), tone if count else "warn", action)
+
+
+def _with_reason(task: TaskView, reason: str | None) -> TaskView:
+    marked = task.copy()
+    marked["reason"] = reason or task["reason"]
+    return marked

@@ -12,6 +12,7 @@ from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.ui.window._review.folds import FoldButton
 from nightshift_desktop.ui.window.hub import Hub, Result
+from nightshift_desktop.ui.window.parts._scrolling import keep_room_for_bar
 from nightshift_desktop.ui.window.parts.panels import column, panel
 
 
@@ -95,11 +96,7 @@ class Sections(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        # A bar that came and went would change the width, and wrap every line again.
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.verticalScrollBar().setSingleStep(2 * self.fontMetrics().height())
-        # A diff's pinned heading must be painted again, and not moved with the rest.
-        self.verticalScrollBar().valueChanged.connect(lambda: self._content.update())
+        keep_room_for_bar(self)
 
     def setCurrentWidget(self, part: QWidget) -> None:
         """Unfolds the section that holds `part`, and scrolls to it."""

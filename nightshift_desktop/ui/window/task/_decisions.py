@@ -146,7 +146,13 @@ def _tell(hub: Hub, decisions: list[DecisionView]) -> None:
     )
     if undo := first["undo"]:
         message = tr("Landed on {base}: {title}").format(base=first["base"], title=what)
-        copy = QApplication.clipboard().setText
-        hub.offered.emit(Offer(message, "good", tr("Copy the command that undoes it"), lambda: copy(undo)))
+        hub.offered.emit(
+            Offer(message, "good", tr("Copy the command that undoes it"), lambda: _copy(hub, undo))
+        )
     else:
         hub.told.emit(tr("Accepted: {title}").format(title=what), "good")
+
+
+def _copy(hub: Hub, command: str) -> None:
+    QApplication.clipboard().setText(command)
+    hub.told.emit(tr("Copied: {command}").format(command=command), "accent")

@@ -39,8 +39,10 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
     in_place = not is_on_branch(task)
     unsettled = in_place and (task["keepsFolder"] or (status == Status.FAILED and task["needsAttention"]))
     undecided = awaits_review(task)
-    # Without work, all that there is to decide about a blocked task is whether to cancel it.
-    can_accept = undecided and not unsettled and (status == Status.DONE or has_branch(task) or in_place)
+    # A task that left no branch gets only one of the two, since either just takes it off the list.
+    is_acceptable = in_place or has_branch(task) or status == Status.DONE
+    can_accept = undecided and is_acceptable and not unsettled and status != Status.BLOCKED
+    can_discard = undecided and not in_place and (has_branch(task) or status != Status.DONE)
 
     def allowed(control: Control) -> bool:
         return status in ALLOWED_IN[control]
@@ -65,8 +67,8 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
         "keep": allowed(Control.KEEP)
         and unsettled
         and calling(tr("Keep changes") if task["keepsFolder"] else tr("Dismiss"), "keep"),
-        "accept": can_accept and status != Status.BLOCKED and asking(tr("Accept"), _decisions.accept),
-        "discard": undecided and not in_place and asking(tr("Discard"), _decisions.discard),
+        "accept": can_accept and asking(tr("Accept"), _decisions.accept),
+        "discard": can_discard and asking(tr("Discard"), _decisions.discard),
         "restore": task["review"] == "discarded"
         and task["delivery"]["commit"]
         and asking(tr("Restore"), _decisions.restore),

@@ -22,6 +22,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QResizeEvent,
 )
 from PySide6.QtWidgets import QApplication, QListView, QToolTip
 
@@ -30,13 +31,14 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.tasks.states import WAITING
 from nightshift_desktop.ui.theme import colour
 from nightshift_desktop.ui.window.hub import Hub
+from nightshift_desktop.ui.window.parts._scrolling import keep_room_for_bar
 from nightshift_desktop.ui.window.parts.controls import is_enter
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import shortened, tooltip
 from nightshift_desktop.ui.window.task._groups import Group, button_area
 from nightshift_desktop.ui.window.task._several import actions_for_several
 from nightshift_desktop.ui.window.task.actions import Action, actions_for, menu_of
-from nightshift_desktop.ui.window.task.looks import facts_of, label_of, title_of
+from nightshift_desktop.ui.window.task.looks import caution_of, facts_of, label_of, title_of
 from nightshift_desktop.ui.window.task.rows import RowPainter
 
 _SCROLL_MARGIN = 24
@@ -66,13 +68,14 @@ class TaskList(QListView):
         self.setItemDelegate(self.rows)
         self.setObjectName("bare")
         self.setAccessibleName(tr("Tasks"))
-        self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().setSingleStep(self.fontMetrics().height() * 2)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        if not compact:
+        if compact:
+            keep_room_for_bar(self)
+        else:
             self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.selectionModel().selectionChanged.connect(self.selection_changed)
 
@@ -112,6 +115,11 @@ class TaskList(QListView):
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are the page's keys, and must not also jump to a row."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._compact and event.size().width() != event.oldSize().width():
+            self.doItemsLayout()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
@@ -211,7 +219,7 @@ class TaskList(QListView):
         place = self.verticalScrollBar().value()
         spoken = [f"{title_of(task)}, {label_of(task)}, {task['id']}" for task in tasks]
         titles = [(row, group.title, group.note, bool(group.action)) for row, group in headings.items()]
-        shape = (spoken, titles, self._compact and [facts_of(task) for task in tasks])
+        shape = (spoken, titles, self._compact and [facts_of(task) + caution_of(task) for task in tasks])
         self.tasks = tasks
         self.rows.headings = headings
         if shape != self._shape:

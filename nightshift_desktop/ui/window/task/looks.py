@@ -82,6 +82,11 @@ def gist_of(task: TaskView) -> str:
     return headline(_MARKS.sub("", answer[:2000]), 200)
 
 
+def caution_of(task: TaskView) -> str:
+    """What a row of the inbox warns of, for a task that is done."""
+    return headline(task["reason"] or "", 80) if task["status"] == "done" else ""
+
+
 def facts_of(task: TaskView) -> str:
     """What a row of the inbox says under the label: its size and cost, or why it has not run."""
     if task["status"] not in STOPPED:

@@ -16,6 +16,7 @@ from nightshift_desktop.ui.window.parts.table import Index
 from nightshift_desktop.ui.window.task._groups import Group, heading_height, paint_heading
 from nightshift_desktop.ui.window.task.actions import Action, actions_for, next_step
 from nightshift_desktop.ui.window.task.looks import (
+    caution_of,
     detail_of,
     facts_of,
     folder_name,
@@ -91,7 +92,8 @@ class RowPainter(QStyledItemDelegate):
         if not self._compact:
             return self._wide_size.height() - _GAP
         room = width - _TEXT_LEFT - 10
-        return _words_height(title_of(task), facts_of(task), room, self._line) + 24
+        caution = self._line + 2 if caution_of(task) else 0
+        return _words_height(title_of(task), facts_of(task), room, self._line) + caution + 24
 
     def _paint_compact(self, painter: QPainter, area: QRectF, task: TaskView) -> None:
         title = _wrapped(title_of(task), font(bold=True), area.width())
@@ -99,6 +101,9 @@ class RowPainter(QStyledItemDelegate):
         title.draw(painter, area.topLeft())
         line = QRectF(area.left(), area.top() + title.boundingRect().height() + 3, area.width(), self._line)
         _write(painter, line, label_of(task), font(0.95), tone_of(task))
+        if caution := caution_of(task):
+            line.translate(0, self._line + 2)
+            _write(painter, line, caution, font(0.95), "warn")
         painter.setPen(colour("muted"))
         _wrapped(facts_of(task), font(0.92), area.width()).draw(painter, line.bottomLeft() + QPointF(0, 2))
 

@@ -29,6 +29,7 @@ from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line, short_path
 from nightshift_desktop.ui.window.parts.panels import card, column, row
+from nightshift_desktop.ui.window.parts.sheet import confirm
 from nightshift_desktop.ui.window.task.actions import Action, actions_for, next_step
 from nightshift_desktop.ui.window.task.looks import can_reply, label_of, spend_of, title_of, tone_of
 
@@ -178,6 +179,7 @@ class TaskView(QWidget):
         lines.reveal_wanted.connect(lambda top, bottom: self.sections.reveal(lines, top, bottom))
         lines.top_wanted.connect(lambda top: self.sections.scroll_to(lines, top))
         lines.comments_changed.connect(lambda: self._reply_bar.show_comment_count(len(lines.comments)))
+        self.sections.verticalScrollBar().valueChanged.connect(lines.follow_scrolling)
         self.actions_bar.focus_lost.connect(self.sections.setFocus)
         self.reply.left.connect(self.sections.setFocus)
         self._reply_bar.submitted.connect(self._send_reply)
@@ -223,14 +225,22 @@ class TaskView(QWidget):
             log = Path(self.task["log"])
             actions["log"] = Action(tr("Open the whole log"), lambda: open_path(log, self._hub.complain))
         main = next_step(self.task)
-        if "accept" in actions and self._in_inbox:
-            actions["accept"] = Action(tr("Accept and next"), actions["accept"].run)
+        if accept := actions.get("accept"):
+            text = tr("Accept and next") if self._in_inbox else accept.text
+            actions["accept"] = Action(text, lambda: self._unless_unsent(accept))
         if "accept" in actions and self.task["status"] == "done" and not self.task["needsAttention"]:
             main = "accept"
         elif main == "open" and can_reply(self.task):
             actions["reply"] = Action(tr("Write a reply"), self.write_reply)
             main = "reply"
         self.actions_bar.offer(actions, main if main in actions else None)
+
+    def _unless_unsent(self, accept: Action) -> None:
+        if gathered(*self._draft()):
+            text = tr("You have written a reply or comments. The agent will not get them.")
+            confirm(self._hub.window, tr("Accept it anyway?"), text, tr("Accept"), accept.run)
+        else:
+            accept.run()
 
     def _draft(self) -> _Draft:
         return _Draft(self.reply.toPlainText(), self.diff.text.comments)
