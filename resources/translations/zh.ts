@@ -96,6 +96,10 @@
         <translation>1 天</translation>
     </message>
     <message>
+        <source>1 does not fit in.</source>
+        <translation>另有 1 个不能一起合入。</translation>
+    </message>
+    <message>
         <source>1 file</source>
         <translation>1 个文件</translation>
     </message>
@@ -788,6 +792,10 @@
         <translation>已完成。</translation>
     </message>
     <message>
+        <source>Conflicts with other work</source>
+        <translation>与其他改动冲突</translation>
+    </message>
+    <message>
         <source>Connection to {provider}</source>
         <translation>与 {provider} 的连接</translation>
     </message>
@@ -810,6 +818,10 @@
     <message>
         <source>Copied: {client}</source>
         <translation>已复制：{client}</translation>
+    </message>
+    <message>
+        <source>Copied: {command}</source>
+        <translation>已复制：{command}</translation>
     </message>
     <message>
         <source>Copy</source>
@@ -1074,6 +1086,10 @@
     <message>
         <source>Fails before the work begins: {check}</source>
         <translation>开工前就已失败：{check}</translation>
+    </message>
+    <message>
+        <source>Fails together with the others</source>
+        <translation>与其他任务合在一起时检查失败</translation>
     </message>
     <message>
         <source>Files</source>
@@ -2022,10 +2038,6 @@
     <message>
         <source>Not done</source>
         <translation>未执行</translation>
-    </message>
-    <message>
-        <source>Not fitting with the rest: {count}.</source>
-        <translation>与其余任务不兼容：{count} 个。</translation>
     </message>
     <message>
         <source>Not in the snapshots: {path} ({reason})</source>
@@ -4548,6 +4560,10 @@
         <translation>你取消了它。</translation>
     </message>
     <message>
+        <source>You have written a reply or comments. The agent will not get them.</source>
+        <translation>你写了回复或评论，智能体将不会收到它们。</translation>
+    </message>
+    <message>
         <source>You let it through.</source>
         <translation>你已放行。</translation>
     </message>
@@ -5022,6 +5038,10 @@
     <message>
         <source>{count} days</source>
         <translation>{count} 天</translation>
+    </message>
+    <message>
+        <source>{count} do not fit in.</source>
+        <translation>另有 {count} 个不能一起合入。</translation>
     </message>
     <message>
         <source>{count} failed</source>

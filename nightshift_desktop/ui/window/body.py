@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nightshift_desktop._shapes import State
 from nightshift_desktop.language import current_language, tr
+from nightshift_desktop.ui.window._problems import ProblemsBanner
 from nightshift_desktop.ui.window.header import Header
 from nightshift_desktop.ui.window.hub import Hub, Offer, Page
 from nightshift_desktop.ui.window.parts.controls import button
@@ -33,7 +34,7 @@ class Body(QWidget):
         self._offer = Offer("", "")
         self._offer_button = button("", self._take_offer)
         self.message = Notice(self._offer_button, closable=True)
-        self._problems = Notice(button(tr("Dismiss"), self._dismiss_problems, "quiet"))
+        self._problems = ProblemsBanner(hub)
         self._budget = Label(tone="muted", scale=0.92)
         banner = Notice()
         # A message comes last, or it would move the buttons from under the pointer.
@@ -85,8 +86,7 @@ class Body(QWidget):
         self.sidebar.follow_state(state)
         self.header.follow_state(state)
         self._place_budget()
-        problems = [one for one in state["problems"] if one not in self._hub.dismissed_problems]
-        self._problems.say("\n".join(problems), "warn")
+        self._problems.follow_state(state)
 
     def take_over_from(self, earlier: "Body") -> None:
         for kind, page in earlier._pages.items():
@@ -98,10 +98,6 @@ class Body(QWidget):
         words = self.sidebar.budget.text()
         self._budget.say(words)
         self._budget.setVisible(bool(words) and self.sidebar.budget.isHidden() and not self.header.isHidden())
-
-    def _dismiss_problems(self) -> None:
-        self._hub.dismissed_problems.update(self._hub.link.state["problems"])
-        self._problems.clear()
 
     def _take_offer(self) -> None:
         self.message.clear()

@@ -43,7 +43,6 @@ class Hub(QObject):
         super().__init__(window)
         self.link = link
         self.window = window
-        self.dismissed_problems: set[str] = set()
 
     def call(
         self,

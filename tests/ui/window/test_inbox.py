@@ -75,7 +75,7 @@ def test_a_question_comes_first_and_keeps_its_place_when_it_is_answered(desk, qt
     desk.press("Reply with 1 comment")
     desk.until(lambda: desk.page.list.tasks[0]["status"] == "queued")
     assert (sections(desk), view.task_id) == (listed, asking)
-    assert desk.focus() is not view.reply
+    assert desk.window.focusWidget() is view.sections
 
     desk.call(lambda service: service.cancel(waiting))
     desk.call(lambda service: service.resume())

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QPushButton
 
+from nightshift_desktop.ui.window._problems import ProblemsBanner
 from nightshift_desktop.ui.window.queue.page import QueuePage
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -85,3 +86,18 @@ def test_a_task_is_opened_in_the_editor_that_the_settings_name(desk, config, fol
     desk.key(Qt.Key.Key_E)
     desk.until((tmp_path / "opened").exists)
     assert (tmp_path / "opened").read_text(encoding="utf-8") == str(folder)
+
+
+def test_advice_that_was_dismissed_is_not_given_by_a_later_window(desk, home):
+    def advised():
+        desk.link.state = desk.link.state | {"problems": ["It may sleep."], "advice": ["It may sleep."]}
+        banner = desk.window.findChild(ProblemsBanner)
+        banner.follow_state(desk.link.state)
+        return banner
+
+    desk.until(lambda: advised().isVisible())
+    advised().findChild(QPushButton).click()
+    desk.until(lambda: "sleep" in "".join(one.read_text() for one in home.root.glob("advice-dismissed")))
+    desk.open()
+    desk.until(lambda: advised()._dismissed_advice is not None)
+    assert advised().isHidden()
