@@ -8,6 +8,7 @@ import pytest
 
 from nightshift_desktop.errors import BadInput
 from tests.support.app import cli_json
+from tests.support.branch_bench import BranchBench
 from tests.support.repositories import git
 
 
@@ -83,3 +84,15 @@ def test_only_old_copies_that_nothing_names_are_removed(bench, folder):
     bench.parts.attachments.prune()
     assert all(map(os.path.exists, (of_task, *first_run["attachments"], of_draft)))
     assert not Path(forgotten).parent.exists()
+
+
+def test_tries_that_made_the_same_change_are_discarded_when_one_is_accepted(home, config, folder):
+    git(folder, "init", "--initial-branch", "main")
+    git(folder, "-c", "user.name=A", "-c", "user.email=a@b.test", "commit", "--allow-empty", "-m", "First")
+    bench = BranchBench(home, folder)
+    tries = bench.ask("enqueue_all", {"prompt": "Mend it", "tries": 2, "target": {"cwd": str(folder)}})
+    winner, twin = (bench.play(task["id"], {"same.txt": "same"}) for task in tries)
+
+    assert all(decision["ok"] for decision in bench.decide("accept", winner))
+    assert [bench.task(one)["review"] for one in (winner, twin)] == ["accepted", "discarded"]
+    assert "nightshift/" not in git(folder, "branch")

@@ -38,7 +38,7 @@ class Choosing:
         await self._roster.follow(rival.id)
         await self._roster.wait_for(rival.id, _STOPPING_TAKES_S)
         try:
-            return await threads.folders.run(self._decisions.discard, rival.id)
+            return await threads.folders.run(self._decisions.discard, rival.id, as_rival=True)
         except NightshiftError as error:
             return decision(rival, reason=str(error), ok=False)
 

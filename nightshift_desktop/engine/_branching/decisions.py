@@ -99,7 +99,8 @@ class Decisions:
             self._remove_copy(task)
         return [decision(task, undo=undo if plan.new != plan.old else None) for task in landed]
 
-    def discard(self, task_id: str) -> DecisionView:
+    def discard(self, task_id: str, as_rival: bool = False) -> DecisionView:
+        """`as_rival` is for a try that another has just won against."""
         task = self._store.get(task_id)
         if task.branch is None:
             return self._discard_in_place(self.up_to_date(task.id))
@@ -107,6 +108,9 @@ class Decisions:
             reviewing.require_stopped(TaskState.of(task))
             return decision(self._store.change(task.id, reviewing.discarded))
         task = self.up_to_date(task.id)
+        if as_rival and branch_of(task).landed:
+            # It made the same change as the winner, and so only looks as if it had been merged.
+            task = self._store.change(task.id, partial(reviewing.branch_noted, landed=None, is_gone=False))
         branch = branch_of(task)
         if branch.landed:
             cause = tr("Task {id} has landed on its base.").format(id=task.id)
