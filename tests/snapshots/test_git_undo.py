@@ -152,6 +152,17 @@ def test_a_branch_that_the_user_built_on_stays_checked_out(history, repo):
     repo.assert_sound()
 
 
+@pytest.mark.parametrize("used", [False, True])
+def test_a_worktree_that_the_task_made_goes_unless_someone_worked_in_it(history, repo, used):
+    with attempt(history):
+        inner = repo.worktree(repo.path / "inner")
+    if used:
+        inner.commit({"mine": "user\n"})
+    repo.git("gc")
+    assert history.rollback().partial == inner.path.exists() == used
+    assert not used or inner.git("status", "--short") == ""
+
+
 def test_what_the_user_staged_since_stays_staged(history, repo):
     start = repo.tip
     with attempt(history):

@@ -159,8 +159,8 @@ def _new_lines(before: GitDirectory, after: GitDirectory, ref: str) -> list[str]
 
 
 def event_in(line: str) -> str:
-    """A reflog line without the old value, which git rewrites when it drops the line before."""
-    return line.partition(" ")[2]
+    """A reflog line without what git may rewrite: the old value, and the tab before an empty message."""
+    return line.partition(" ")[2].rstrip("\t")
 
 
 def _commit_in(line: str) -> str:
