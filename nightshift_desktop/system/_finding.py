@@ -13,7 +13,7 @@ _BATCH = (".bat", ".cmd")
 
 
 def find_program(name: str, path: str | None) -> str | None:
-    """`path` is a PATH.
+    """`path` is a PATH, or None for Nightshift's own.
 
     On Windows `shutil.which` would look in the current folder first, and some Pythons take npm's shell
     script for the program, instead of the .cmd beside it.
@@ -21,7 +21,8 @@ def find_program(name: str, path: str | None) -> str | None:
     if sys.platform != "win32":
         return shutil.which(name, path=path)
     endings = ("",) if name.lower().endswith(_STARTABLE_ON_WINDOWS) else _STARTABLE_ON_WINDOWS
-    listed = [folder.strip('"') for folder in (path or "").split(os.pathsep) if folder]
+    places = os.get_exec_path() if path is None else path.split(os.pathsep)
+    listed = [folder.strip('"') for folder in places if folder]
     folders = [""] if os.path.dirname(name) else listed
     candidates = (os.path.join(folder, name + ending) for folder in folders for ending in endings)
     return next(filter(os.path.isfile, candidates), None)

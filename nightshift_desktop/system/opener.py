@@ -9,6 +9,7 @@ from threading import Thread
 
 from nightshift_desktop.errors import NightshiftError, NotFound
 from nightshift_desktop.language import tr
+from nightshift_desktop.system._finding import startable
 from nightshift_desktop.system.environment import child_environment, own_command
 
 
@@ -53,12 +54,15 @@ def _hand_to_desktop(path: Path) -> None:
 
 def _run_apart(command: list[str]) -> None:
     """It may run for as long as the user keeps it open, and should outlive Nightshift."""
+    from nightshift_desktop.system.processes import own_group
+
+    environment = child_environment()
     subprocess.run(
-        command,
-        env=child_environment(),
+        startable(command, environment),
+        env=environment,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
         check=True,
+        **own_group(),
     )
