@@ -11,7 +11,7 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.text import headline, local_time, money
 
 if TYPE_CHECKING:
-    from nightshift_desktop._shapes import State
+    from nightshift_desktop._shapes import State, TariffView
     from nightshift_desktop._shapes.providers import OutageView
 
 
@@ -56,6 +56,24 @@ def standings_in_words(state: State, in_full: bool = False) -> list[str]:
         elif standing["standing"] == "key_refused":
             text = tr("{provider} needs a working key or a top-up.")
             lines.append(text.format(provider=standing["provider"]))
+    return lines
+
+
+def scope_of(tariff: TariffView) -> list[str]:
+    """For which models and how long a tariff's hours hold, and where they were read."""
+    lines = []
+    if tariff["models"] != "*":
+        lines.append(tr("These are the hours of {models}.").format(**tariff))
+    for glob, peak in tariff["otherHours"].items():
+        models = tr("other models") if glob == "*" else glob
+        words = tr("Peak for {models}: {hours}") if peak else tr("There is no peak for {models}.")
+        lines.append(words.format(models=models, hours=", ".join(peak)))
+    if tariff["endsAt"] is not None:
+        lines.append(tr("End of your own rules: {time}").format(time=_at(tariff["endsAt"])))
+    if tariff["checked"]:
+        lines.append(tr("The rules were checked on {checked}.").format(**tariff))
+    if tariff["source"]:
+        lines.append(tr("Source: {source}").format(**tariff))
     return lines
 
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nightshift_desktop._provider_words import spent_today, standings_in_words
+from nightshift_desktop._provider_words import scope_of, spent_today, standings_in_words
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn_of_problems
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.language import tr
-from nightshift_desktop.text import duration, local_time, money
+from nightshift_desktop.text import duration, money
 from nightshift_desktop.wording import budget_lines, countdown, window_name
 
 if TYPE_CHECKING:
-    from nightshift_desktop._shapes import Phase, TariffView
+    from nightshift_desktop._shapes import Phase
 
 _QUEUED_SHOWN = 20
 
@@ -91,29 +91,14 @@ def tariff(at: str | None, provider: str | None, as_json: bool, model: str | Non
     if found["peak"]:
         hours = tr("Peak is {hours} in {timezone}, at {peakMultiplier:g} times the price.")
         say(hours.format(hours=", ".join(found["peak"]), **found))
-    _show_scope(found)
+    for line in scope_of(found):
+        say(line, dim=True)
     if found["prices"]:
         say("\n" + tr("Per million tokens in this window, in {currency}:").format(**found))
     line = tr("{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output")
     for model, prices in found["prices"].items():
         say(f"  {model:20}" + line.format(**{kind: f"{price:g}" for kind, price in prices.items()}))
     return None
-
-
-def _show_scope(tariff: TariffView) -> None:
-    """For which models and how long the hours hold, and where they were read."""
-    if tariff["models"] != "*":
-        say(tr("These are the hours of {models}.").format(**tariff))
-    for glob, peak in tariff["otherHours"].items():
-        models = tr("other models") if glob == "*" else glob
-        words = tr("Peak for {models}: {hours}") if peak else tr("There is no peak for {models}.")
-        say(words.format(models=models, hours=", ".join(peak)))
-    if tariff["endsAt"] is not None:
-        say(tr("End of your own rules: {time}").format(time=local_time(tariff["endsAt"] / 1000)))
-    if tariff["checked"]:
-        say(tr("The rules were checked on {checked}.").format(**tariff), dim=True)
-    if tariff["source"]:
-        say(tr("Source: {source}").format(**tariff), dim=True)
 
 
 def _show_window(state: Phase, now: float) -> None:

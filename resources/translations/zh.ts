@@ -376,6 +376,10 @@
         <translation>请把它加到请求中。</translation>
     </message>
     <message>
+        <source>Add it without a key</source>
+        <translation>先添加，不填密钥</translation>
+    </message>
+    <message>
         <source>Add it without flex.</source>
         <translation>添加时请不要选 flex。</translation>
     </message>
@@ -494,6 +498,10 @@
     <message>
         <source>As {count} tasks</source>
         <translation>拆成 {count} 个任务</translation>
+    </message>
+    <message>
+        <source>Ask for the flex tier</source>
+        <translation>请求 flex 档</translation>
     </message>
     <message>
         <source>Asking for a second opinion.</source>
@@ -720,6 +728,10 @@
         <translation>选择文件夹</translation>
     </message>
     <message>
+        <source>Choose a preset, or give the URLs. One of the two is enough.</source>
+        <translation>选择一个预设，或填写 URL。两个 URL 填一个即可。</translation>
+    </message>
+    <message>
         <source>Choose a request to release or reject.</source>
         <translation>选择一个请求来放行或拒绝。</translation>
     </message>
@@ -794,6 +806,10 @@
     <message>
         <source>Conflicts with other work</source>
         <translation>与其他改动冲突</translation>
+    </message>
+    <message>
+        <source>Connect</source>
+        <translation>连接</translation>
     </message>
     <message>
         <source>Connection to {provider}</source>
@@ -1056,6 +1072,10 @@
         <translation>清单里的每一项都已勾选。</translation>
     </message>
     <message>
+        <source>Every model</source>
+        <translation>所有模型</translation>
+    </message>
+    <message>
         <source>Every night</source>
         <translation>每晚</translation>
     </message>
@@ -1162,6 +1182,10 @@
     <message>
         <source>General</source>
         <translation>常规</translation>
+    </message>
+    <message>
+        <source>Get a key</source>
+        <translation>获取密钥</translation>
     </message>
     <message>
         <source>Get a key at {keysPage}</source>
@@ -1964,8 +1988,8 @@
         <translation>不再纳入快照：{reason}。</translation>
     </message>
     <message>
-        <source>No model has a price, so costs show as unknown.</source>
-        <translation>没有模型设有价格，费用将显示为未知。</translation>
+        <source>No model has a price, so costs are estimated in USD, or show as unknown.</source>
+        <translation>没有模型设有价格，因此费用以美元估算，或显示为未知。</translation>
     </message>
     <message>
         <source>No peak ahead</source>
@@ -2018,6 +2042,10 @@
     <message>
         <source>None.</source>
         <translation>无。</translation>
+    </message>
+    <message>
+        <source>None: I have the URLs</source>
+        <translation>不用预设：我有 URL</translation>
     </message>
     <message>
         <source>Normal</source>
@@ -2206,10 +2234,6 @@
     <message>
         <source>One of my own</source>
         <translation>自定义</translation>
-    </message>
-    <message>
-        <source>One of the two URLs is enough.</source>
-        <translation>两个网址填一个即可。</translation>
     </message>
     <message>
         <source>One regex a line, such as: git push</source>
@@ -2450,6 +2474,10 @@
     <message>
         <source>Preflight will refuse it unless you mend this. {coverage}.</source>
         <translation>若不修正以下问题，预检将拒绝它。{coverage}。</translation>
+    </message>
+    <message>
+        <source>Preset</source>
+        <translation>预设</translation>
     </message>
     <message>
         <source>Presets, for `nightshift provider add NAME`</source>
@@ -2948,6 +2976,10 @@
         <translation>请发送 server.json 中的令牌。</translation>
     </message>
     <message>
+        <source>Server</source>
+        <translation>服务器</translation>
+    </message>
+    <message>
         <source>Set a new key or top up the account, then retry it.</source>
         <translation>请设置新密钥或给账户充值，然后重试它。</translation>
     </message>
@@ -3030,6 +3062,10 @@
     <message>
         <source>Skipped {time}: {reason}</source>
         <translation>{time} 已跳过：{reason}</translation>
+    </message>
+    <message>
+        <source>Slower, and half the price at OpenAI and Gemini. Tasks wait when it has no room.</source>
+        <translation>速度较慢，在 OpenAI 和 Gemini 为半价。没有容量时任务会等待。</translation>
     </message>
     <message>
         <source>Snapshots are off, so nothing can be undone.</source>
@@ -3250,6 +3286,10 @@
     <message>
         <source>Tasks use it with `--provider {name}`. Add it again with `--default` for all.</source>
         <translation>任务加上 `--provider {name}` 即可使用它。带 `--default` 再添加一次，可设为默认。</translation>
+    </message>
+    <message>
+        <source>Tasks will use {model} at {name}.</source>
+        <translation>任务将使用 {name} 的 {model}。</translation>
     </message>
     <message>
         <source>Tasks with no check, which nothing will verify: {count}.</source>
@@ -3630,6 +3670,10 @@
     <message>
         <source>The night&apos;s summary, a task&apos;s question and a provider that stays down, by ntfy, Bark, Telegram, Slack, Feishu, WeCom, DingTalk and others. Titles and counts are sent, and no code.</source>
         <translation>通过 ntfy、Bark、Telegram、Slack、飞书、企业微信、钉钉等，推送当晚的小结、任务的提问和持续不可用的服务商。只发送标题和数量，不发送代码。</translation>
+    </message>
+    <message>
+        <source>The one that the server has</source>
+        <translation>服务器上现有的模型</translation>
     </message>
     <message>
         <source>The one that your account is billed in. Amounts are never converted.</source>

@@ -1,22 +1,23 @@
-"""The first run: the key, or the demo, or neither."""
+"""The first run: a provider and its key, or the demo, or neither."""
 
 from PySide6.QtCore import QSize
 
 from nightshift_desktop.language import tr
 from nightshift_desktop.ui.icons import app_icon
+from nightshift_desktop.ui.window._first_provider import FirstProvider
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import card, column, row
-from nightshift_desktop.ui.window.settings.key import KeyForm
 
 
 class WelcomePage(Page):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        provider, logo = hub.link.settings.queue.provider, Label()
+        logo = Label()
         logo.setPixmap(app_icon().pixmap(QSize(56, 56), self.devicePixelRatioF()))
-        self.key = KeyForm(hub, provider)
+        provider = FirstProvider(hub)
+        self.key = provider.key
         self._skip = button(tr("Skip for now"), self._finish, "quiet")
         self._start = button(tr("Add your first task"), self._finish, "primary")
         pitch = tr(
@@ -29,7 +30,7 @@ class WelcomePage(Page):
         box = card(
             row(logo, Label(tr("Welcome to Nightshift"), scale=1.7, bold=True), None, gap=14),
             Label(pitch, wrap=True),
-            column(Label(tr("API key for {provider}").format(provider=provider), bold=True), self.key),
+            provider,
             no_key,
             row(button(tr("Watch the demo"), hub.demo_wanted.emit), None, self._skip, self._start),
             gap=16,
@@ -42,7 +43,7 @@ class WelcomePage(Page):
         self.setFocusProxy(self.key.key)
         self._start.hide()
         for step in (no_key.hide, self._skip.hide, self._start.show, self._start.setFocus):
-            self.key.stored.connect(step)
+            provider.ready.connect(step)
 
     def enter(self) -> None:
         self.key.look()

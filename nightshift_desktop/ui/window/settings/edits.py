@@ -55,7 +55,7 @@ class Edits(QObject):
 
     def switch(self, key: Key) -> Switch:
         control = Switch()
-        control.setChecked(self.value(key))
+        control.setChecked(bool(self.value(key)))
         control.toggled.connect(lambda on: self.set(key, on))
         return control
 

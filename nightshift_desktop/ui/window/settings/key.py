@@ -1,9 +1,11 @@
 """Entering a provider's API key: it is tested, then stored, and the balance is shown."""
 
+from collections.abc import Awaitable
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from nightshift_desktop.engine.service import KeyStatus
+from nightshift_desktop.engine.service import KeyStatus, Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.gate.account import Account
 from nightshift_desktop.language import tr
@@ -65,7 +67,10 @@ class KeyForm(QWidget):
         name, typed = self.provider, self.key.text()
         if self._save.isEnabled():
             self._wait()
-            self._hub.call(self, lambda service: service.keys.set(name, typed), self._kept, self._refused)
+            self._hub.call(self, lambda service: self._keep(service, name, typed), self._kept, self._refused)
+
+    def _keep(self, service: Service, name: str, typed: str) -> Awaitable[Account]:
+        return service.keys.set(name, typed)
 
     def _test(self) -> None:
         name = self.provider

@@ -8,20 +8,19 @@ from PySide6.QtWidgets import QTabWidget
 from nightshift_desktop.language import tr
 from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.ui.window.hub import Hub, Page
-from nightshift_desktop.ui.window.parts.controls import Choice, button, entry
+from nightshift_desktop.ui.window.parts.controls import Choice, button
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import (
     Notice,
-    captioned,
     card,
     column,
-    panel,
     replace_widgets,
     row,
     scrolling,
 )
-from nightshift_desktop.ui.window.parts.sheet import Sheet, confirm
+from nightshift_desktop.ui.window.parts.sheet import confirm
 from nightshift_desktop.ui.window.settings import sections
+from nightshift_desktop.ui.window.settings._adding import AddProviderSheet
 from nightshift_desktop.ui.window.settings._notices import NoticesSection
 from nightshift_desktop.ui.window.settings.edits import Edits
 from nightshift_desktop.ui.window.settings.key import KeyForm
@@ -117,39 +116,11 @@ class SettingsPage(Page):
         self._state.say(tr("Saved."))
 
     def _ask_to_add(self) -> None:
-        name, model = entry("ollama"), entry()
-        urls = {"openai_url": entry("http://localhost:11434/v1"), "anthropic_url": entry()}
-        fields = column(
-            captioned(tr("Name"), name),
-            captioned(tr("OpenAI-style URL"), urls["openai_url"]),
-            captioned(tr("Anthropic-style URL"), urls["anthropic_url"]),
-            captioned(tr("Default model"), model),
-        )
-        sheet = Sheet(self, tr("Add a provider"), tr("One of the two URLs is enough."), panel(fields))
+        AddProviderSheet(self, self.hub).added.connect(self._show_added)
 
-        def add() -> None:
-            key = name.text().strip().lower()
-            if not key or key in self.edits.settings.all_providers:
-                sheet.problem.say(tr("Give it a name that no other provider has."))
-                return
-            table = {
-                field: text
-                for field, box in (urls | {"model": model}).items()
-                if (text := box.text().strip())
-            }
-            self.hub.call(
-                sheet,
-                lambda service: service.save_settings({("providers", key): table}),
-                lambda _: added(key),
-                sheet.problem.complain,
-            )
-
-        def added(key: str) -> None:
-            sheet.accept()
-            self.provider.choose(key)
-            self._build()
-
-        sheet.ask(tr("Add"), add)
+    def _show_added(self, name: str) -> None:
+        self.provider.choose(name)
+        self._build()
 
     def _ask_to_remove(self) -> None:
         table = ("providers", self.provider.value())

@@ -4,6 +4,7 @@ import time
 
 from PySide6.QtWidgets import QWidget
 
+from nightshift_desktop._provider_words import scope_of
 from nightshift_desktop._shapes import TariffView
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
@@ -26,6 +27,12 @@ def addresses(edits: Edits, name: str) -> QWidget:
     def line(title: str, key: str, in_force: str, hint: str = "") -> QWidget:
         return setting(title, edits.text(("providers", name, key), in_force), hint)
 
+    flex = setting(
+        tr("Ask for the flex tier"),
+        edits.switch(("providers", name, "flex")),
+        tr("Slower, and half the price at OpenAI and Gemini. Tasks wait when it has no room."),
+    )
+    has_flex = "openai" in provider.urls and provider.tariff.name not in built_in_tariffs()
     return section(
         tr("Connection to {provider}").format(provider=name),
         line(tr("OpenAI-style URL"), "openai_url", provider.urls.get("openai", "")),
@@ -37,6 +44,7 @@ def addresses(edits: Edits, name: str) -> QWidget:
             provider.key_env,
             tr("When set, it wins over the keyring."),
         ),
+        *([flex] if has_flex or provider.flex else []),
     )
 
 
@@ -56,6 +64,7 @@ class TariffForm(QWidget):
         self.choice = edits.choice(("providers", name, "tariff"), options)
         self.choice.currentIndexChanged.connect(self._chosen)
         self.preview, self.strip = Label(wrap=True), DayStrip()
+        self._origin = Label(tone="muted", wrap=True)
         self.prices, self._rules = Table(tr("Prices"), numeric_from=1), column(gap=10)
         lines = (
             setting(tr("Tariff"), self.choice),
@@ -63,6 +72,7 @@ class TariffForm(QWidget):
             self.preview,
             self.strip,
             self.prices,
+            self._origin,
         )
         self.setLayout(column(section(tr("Peak hours and prices"), *lines)))
         edits.changed.connect(self._ask_preview)
@@ -97,15 +107,20 @@ class TariffForm(QWidget):
                 self._rules,
                 *(self._rule_lines(tariff) if tariff["tariff"] != NO_TARIFF and self._tariff else []),
             )
-        unpriced = "" if tariff["prices"] else tr("No model has a price, so costs show as unknown.")
+        unpriced = (
+            ""
+            if tariff["prices"]
+            else tr("No model has a price, so costs are estimated in USD, or show as unknown.")
+        )
         self.preview.say(f"{window_name(tariff)} · {countdown(tariff, time.time())}\n{unpriced}".strip(), "")
+        self._origin.say("\n".join(scope_of(tariff)))
         self.strip.show_tariff(tariff)
         rows = [[tr("Per million tokens, now"), tr("Input"), tr("Cache read"), tr("Output")]]
         for model, price in tariff["prices"].items():
             amounts = (
                 money(price[kind], tariff["currency"]) for kind in ("uncachedInput", "cacheRead", "output")
             )
-            rows.append([headline(model), *amounts])
+            rows.append([tr("Every model") if model == "*" else headline(model), *amounts])
         self.prices.show_rows(rows)
         self.prices.fit_rows(at_most=8)
         self.prices.setVisible(bool(tariff["prices"]))
