@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   pull_request:
   workflow_dispatch:
 
@@ -32,14 +33,18 @@ jobs:
       - if: runner.os != 'Linux'
         run: python bootstrap.py test
 
-  freeze:
+  package:
     strategy:
       fail-fast: false
       matrix:
-        # A build runs on no Linux older than the one that made it.
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        # A build runs on no Linux or macOS older than the one that made it. docs/install.md names them.
+        include:
+          - { os: ubuntu-22.04, programs: .venv/bin, built: dist/nightshift, script: linux_archive.py }
+          - { os: macos-15, programs: .venv/bin, built: dist/Nightshift.app/Contents/MacOS, script: disk_image.py }
+          - { os: macos-15-intel, programs: .venv/bin, built: dist/Nightshift.app/Contents/MacOS, script: disk_image.py }
+          - { os: windows-latest, programs: .venv/Scripts, built: dist/nightshift, script: windows_installer.py }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 45
     defaults:
       run:
         shell: bash
@@ -48,12 +53,35 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - if: github.ref_type == 'tag'
+        name: Check that the tag names this version
+        run: test "$GITHUB_REF_NAME" = "v$(python -c 'import nightshift_desktop as app; print(app.__version__, end="")')"
+      - if: runner.os == 'Windows'
+        run: choco install nsis --yes --no-progress
       - run: python bootstrap.py develop
-      - run: .venv/${{ runner.os == 'Windows' && 'Scripts' || 'bin' }}/pyinstaller packaging/pyinstaller.spec
-      - run: dist/nightshift/nightshift demo --no-window
-      - name: Pack it, since an artifact keeps neither links nor the right to execute
-        run: tar -czf "nightshift-$RUNNER_OS.tar.gz" -C dist ${{ runner.os == 'macOS' && 'Nightshift.app' || 'nightshift' }}
+      - run: ${{ matrix.programs }}/pyinstaller packaging/pyinstaller.spec
+      - run: ${{ matrix.built }}/nightshift demo --no-window
+      - run: python packaging/${{ matrix.script }} --output downloads
       - uses: actions/upload-artifact@v4
         with:
-          name: nightshift-${{ runner.os }}
-          path: nightshift-*.tar.gz
+          name: nightshift-${{ matrix.os }}
+          path: downloads/*
+          if-no-files-found: error
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: package
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: sha256sum nightshift-* > SHA256SUMS
+      - name: Attach them to a draft, for a person to try and then publish
+        run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes nightshift-* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
