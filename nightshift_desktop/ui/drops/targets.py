@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QWidget
 
 from nightshift_desktop.language import tr
+from nightshift_desktop.ui._wayland import is_wayland
 from nightshift_desktop.ui.drops.receiver import DropReceiver
 from nightshift_desktop.ui.icons import STATE_COLOURS, TrayState
 
@@ -38,6 +39,8 @@ class _Target(QWidget):
         super().__init__(None, flags)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
+        # On Wayland, the mask below would leave the corners black.
+        self.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground, is_wayland())
         self.resize(_SIDE, _SIDE)
         self._lit = False
         self.receiver = DropReceiver(self)
