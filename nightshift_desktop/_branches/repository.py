@@ -16,6 +16,7 @@ import psutil
 from nightshift_desktop._branches.git import Git, GitError
 from nightshift_desktop.errors import BadInput, WrongState
 from nightshift_desktop.language import tr
+from nightshift_desktop.system._spelling import real_path
 from nightshift_desktop.system.environment import child_environment
 from nightshift_desktop.system.processes import MARK
 from nightshift_desktop.text import headline
@@ -60,7 +61,7 @@ class Repository:
                 raise BadInput(error.cause, error.remedy) from None
             cause = tr("{folder} is not in a git repository's working tree.").format(folder=folder)
             raise BadInput(cause, tr("Run `git init` and commit there, or run the task in place.")) from None
-        root, git_dir, shared_dir = (Path(line).resolve() for line in found.split("\n"))
+        root, git_dir, shared_dir = (real_path(line) for line in found.split("\n"))
         return cls(root, git_dir, shared_dir, Git.at(root, environment))
 
     @classmethod

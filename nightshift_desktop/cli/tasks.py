@@ -7,7 +7,6 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -29,6 +28,7 @@ from nightshift_desktop.cli.output import (
 from nightshift_desktop.cli.paths import full_path
 from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.language import tr
+from nightshift_desktop.system._spelling import real_path
 from nightshift_desktop.text import MAX_PROMPT_BYTES, checked_prompt, decoded, money
 from nightshift_desktop.wording import cost_of, tokens_in_words
 
@@ -150,7 +150,7 @@ def list_tasks(
     from nightshift_desktop.cli._filters import TaskFilter
 
     folder = full_path(cwd)
-    wanted = TaskFilter(statuses, Path(folder).resolve() if folder else None, search, attention)
+    wanted = TaskFilter(statuses, real_path(folder) if folder else None, search, attention)
     state = client.get("state", all=True)
     everything = state["running"] + state["queue"] + state["history"]
     tasks = [task for task in everything if wanted.admits(task)][:limit]

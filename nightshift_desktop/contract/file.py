@@ -9,6 +9,7 @@ from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.toml_file import read_model, validated
+from nightshift_desktop.system._spelling import real_path
 
 FILE_NAME = "nightshift.toml"
 
@@ -44,7 +45,7 @@ def with_flags(
 def _folder_warnings(folder: Path, terms: Mapping[str, Any]) -> list[str]:
     """Signs that a task was added in the wrong place. `terms` is its contract, as JSON."""
     warnings = []
-    home = Path(os.path.realpath(os.path.expanduser("~")))
+    home = real_path(os.path.expanduser("~"))
     if home.is_relative_to(folder):
         message = tr(
             "{folder} holds all your files. The task may change any of them, and a rollback would undo what "

@@ -16,6 +16,7 @@ from nightshift_desktop.home import Home
 from nightshift_desktop.language import in_english, tr
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system._spelling import real_path
 from nightshift_desktop.system._task_environment import task_environment
 from nightshift_desktop.tasks._branch import Branch, branch_of
 
@@ -55,7 +56,7 @@ def workdir_of(home: Home, task_id: str, task: Task) -> str | None:
     if task.branch is None:
         return None
     branch = branch_of(task)
-    return str(root_in(home.copies.resolve() / task_id, Path(branch.repository)) / branch.subfolder)
+    return str(root_in(real_path(home.copies) / task_id, Path(branch.repository)) / branch.subfolder)
 
 
 def _wants_branch(task: Task, order: Order, contract: Contract, settings: Settings) -> bool:

@@ -26,6 +26,7 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Mark, Task, new_task_id
+from nightshift_desktop.system._spelling import real_path
 from nightshift_desktop.system._task_environment import variables_to_store
 from nightshift_desktop.tasks._opinions import Opinion
 from nightshift_desktop.tasks.states import Status
@@ -103,7 +104,7 @@ class Intake:
             chains.refuse_if_awaited(session, task_id)
         task = self._store.withdraw(task_id)
         folder = Path(task.folder)
-        if folder.parent == self._home.work.resolve() and folder.name.endswith(task.id):
+        if folder.parent == real_path(self._home.work) and folder.name.endswith(task.id):
             with suppress(OSError):
                 folder.rmdir()
         return task
@@ -113,7 +114,7 @@ class Intake:
         with self._database.reading() as session:
             used = session.exec(select(Task.folder).order_by(col(Task.position).desc()).limit(200)).all()
         folders = dict.fromkeys([self._database.mark(LAST_FOLDER), *used])
-        own = self._home.work.resolve()
+        own = real_path(self._home.work)
         chosen = [one for one in folders if one and Path(one).parent != own and Path(one).is_dir()]
         return chosen[:_RECENT_FOLDERS]
 
@@ -192,7 +193,7 @@ class Intake:
     def _folder_for(self, order: Order, task_id: str) -> Path:
         if named := order.target.cwd or self._config.settings.default_folder:
             return existing_folder(named)
-        return self._home.work.resolve() / f"{time.strftime('%Y-%m-%d')}-{task_id}"
+        return real_path(self._home.work) / f"{time.strftime('%Y-%m-%d')}-{task_id}"
 
 
 def _require_reviewable(task: Task, converses: bool) -> None:

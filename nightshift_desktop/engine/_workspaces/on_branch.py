@@ -31,6 +31,7 @@ from nightshift_desktop.engine._workspaces.workspace import Workspace
 from nightshift_desktop.errors import BadInput, NightshiftError, WrongState
 from nightshift_desktop.language import tr
 from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system._spelling import real_path
 from nightshift_desktop.tasks._branch import branch_of, title_of
 from nightshift_desktop.tasks._lifecycle.attempts import Leftover
 from nightshift_desktop.tasks.states import STOPPED
@@ -194,7 +195,7 @@ class OnBranch(Workspace):
 
         remove_copy(self._holder)
         # No other work has snapshots of this folder, so their whole store goes.
-        store = store_path(self._records.home.snapshots, self.folder.resolve())
+        store = store_path(self._records.home.snapshots, real_path(self.folder))
         for file in store.parent.glob(f"{store.stem}.*"):
             file.unlink(missing_ok=True)
 

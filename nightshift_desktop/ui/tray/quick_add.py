@@ -12,6 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from nightshift_desktop._shapes import TaskView
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import tr
+from nightshift_desktop.system._spelling import real_path
 from nightshift_desktop.tasks._lists import split_list
 from nightshift_desktop.text import headline, local_time
 from nightshift_desktop.ui._wayland import is_wayland
@@ -83,7 +84,7 @@ class QuickAdd(QObject):
 
     def _where(self, task: TaskView) -> str:
         folder = Path(task["target"]["cwd"])
-        if folder.parent == self._link.home.work.resolve():
+        if folder.parent == real_path(self._link.home.work):
             return tr("In a new, empty folder")
         name = str("~" / folder.relative_to(Path.home()) if folder.is_relative_to(Path.home()) else folder)
         return tr("In {folder}").format(
