@@ -62,7 +62,7 @@ def test_a_question_comes_first_and_keeps_its_place_when_it_is_answered(desk, qt
     view = reading(desk, asking)
     desk.reads("It needs your answer: Which one do you want?")
     listed = {"Needs you": [asking], repository.name: [done], "Not run yet": [waiting]}
-    assert sections(desk) == listed
+    desk.until(lambda: sections(desk) == listed)
 
     desk.until(lambda: view.diff.text.files)
     for key in (Qt.Key.Key_N, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_C):

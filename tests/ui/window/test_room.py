@@ -101,3 +101,14 @@ def test_advice_that_was_dismissed_is_not_given_by_a_later_window(desk, home):
     desk.open()
     desk.until(lambda: advised()._dismissed_advice is not None)
     assert advised().isHidden()
+
+
+def test_a_report_names_the_repository_and_leads_with_the_cost_where_there_is_no_peak(desk, config, folder):
+    config.set("tariffs.test.peak", [])
+    desk.reads("No peak ahead")
+    desk.reaches(desk.add("@say Hello.", agent="dsh"), "done")
+    desk.until(lambda: desk.link.state["lastReport"])
+    desk.window.show_report()
+    desk.until(lambda: desk.page.report)
+    assert desk.page.saving.text() == "Cost: ¥0.0198"
+    assert desk.page.table.cells.rows[1][1:3] == ["Done, changed nothing", folder.name]

@@ -99,8 +99,9 @@ class QueuePage(Page):
         self.composer.fill(memory)
 
     def _list_tasks(self, state: State) -> None:
+        stuck = [task for task in state["history"] if task["needsAttention"]]
         parts = {
-            tr("Needs you"): [task for task in state["history"] if task["needsAttention"]],
+            tr("Needs you"): sorted(stuck, key=lambda task: task["result"] != "question"),
             tr("Running"): state["running"],
             tr("Waiting"): state["queue"],
             tr("Finished"): [task for task in state["history"] if not task["needsAttention"]],

@@ -99,6 +99,7 @@ class ReportsPage(Page):
         self.dates.choose(report["date"])
         self._lead_with(report)
         lines = [block for block in summary_of(report) if block.kind == "line"]
+        lines = [line for line in lines if line.text != self.saving.text()]
         replace_widgets(self._lines, *(Label(line.text, line.tone, wrap=True) for line in lines))
         has_saved = any(overview["savedInTotal"].values())
         self.total.say(tr("Saved in all: {amount}").format(amount=_running_total(overview)) * has_saved)
