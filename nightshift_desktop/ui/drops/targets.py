@@ -39,7 +39,7 @@ class _Target(QWidget):
         super().__init__(None, flags)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
-        # On Wayland, the mask below would leave the corners black.
+        # On Wayland, the mask below does not cut the corners off.
         self.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground, is_wayland())
         self.resize(_SIDE, _SIDE)
         self._lit = False
@@ -60,7 +60,7 @@ class _Target(QWidget):
         accent = STATE_COLOURS[TrayState.OFF_PEAK]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(self.rect(), accent if self._lit else _NIGHT)
+            painter.setBrush(accent if self._lit else _NIGHT)
             painter.setPen(QPen(accent, 3))
             painter.drawRoundedRect(QRectF(self.rect()), 10, 10)
             painter.translate(QRectF(self.rect()).center())
