@@ -15,13 +15,13 @@ from nightshift_desktop.language import tr
 @click.argument("action", type=click.Choice(["add", "remove"], case_sensitive=False))
 def change_path(action: str) -> None:
     """Put this command's folder on your PATH, or take it off."""
-    assert sys.platform == "win32"
-    from nightshift_desktop.system._windows.user_path import set_on_path
-
     is_frozen = getattr(sys, "frozen", False)
     folder = os.path.dirname(sys.executable) if is_frozen else sysconfig.get_path("scripts")
     try:
-        set_on_path(folder, wanted=action == "add")
+        if sys.platform == "win32":
+            from nightshift_desktop.system._windows.user_path import set_on_path
+
+            set_on_path(folder, wanted=action == "add")
     except OSError as error:
         cause = tr("Your PATH cannot be changed: {error}.").format(error=error.strerror)
         raise NightshiftError(cause, tr("Change it in Windows' settings.")) from None
