@@ -1,6 +1,6 @@
 """Estimates in words, so that none is taken for a known cost."""
 
-from nightshift_desktop._shapes import Estimate
+from nightshift_desktop._shapes import Amounts, Estimate
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import money
 
@@ -15,3 +15,16 @@ def with_estimate(known: str, estimate: Estimate, unpriced_requests: int) -> str
     if unpriced_requests > estimate["requests"]:
         return tr("{amount} + unknown").format(amount=total)
     return total
+
+
+def estimated_saving(spend: Amounts) -> str:
+    estimate = spend.get("estimate")
+    return about(estimate["saved"], estimate["currency"]) if estimate and estimate["saved"] else ""
+
+
+def saved_of(spend: Amounts) -> str:
+    """The known saving, and any that is estimated."""
+    known = money(spend["savedVsPeak"], spend["currency"])
+    if estimated := estimated_saving(spend):
+        return f"{known} + {estimated}" if spend["savedVsPeak"] else estimated
+    return known

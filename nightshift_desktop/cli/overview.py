@@ -85,7 +85,7 @@ def tariff(at: str | None, provider: str | None, as_json: bool, model: str | Non
     reasons = {
         "explicit": tr("{provider} has the tariff {tariff}, because config.toml says so."),
         "endpoint": tr("{provider} has the tariff {tariff}, because of its URL's host."),
-        "none": tr("{provider} has no tariff: it is never held, and its cost is unknown."),
+        "none": tr("{provider} has no tariff: it is never held, and its cost is unknown or only estimated."),
     }
     say(reasons[found["matchedBy"]].format(**found))
     if found["peak"]:

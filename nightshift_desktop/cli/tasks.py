@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from nightshift_desktop._estimate_words import saved_of
 from nightshift_desktop._morning_words import opinion_in_words
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli._added import show_terms
@@ -29,7 +30,7 @@ from nightshift_desktop.cli.paths import full_path
 from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.language import tr
 from nightshift_desktop.system._spelling import real_path
-from nightshift_desktop.text import MAX_PROMPT_BYTES, checked_prompt, decoded, money
+from nightshift_desktop.text import MAX_PROMPT_BYTES, checked_prompt, decoded
 from nightshift_desktop.wording import cost_of, tokens_in_words
 
 if TYPE_CHECKING:
@@ -193,7 +194,7 @@ def _show_details(task: TaskView) -> None:
         say(f"{branch} → {task['delivery']['base']}", dim=True)
     if task["requests"] or task["unpricedRequests"]:
         say(tr("Tokens: {tokens}").format(tokens=tokens_in_words(task["tokens"])))
-        saved = money(task["savedVsPeak"], task["currency"])
+        saved = saved_of(task)
         say(tr("Cost: {cost}, saved {saved}").format(cost=cost_of(task), saved=saved))
     if opinion := task["secondOpinion"]:
         say(f"\n{opinion_in_words(opinion)}", bold=True)

@@ -4,7 +4,7 @@ import csv
 import io
 from typing import Final
 
-from nightshift_desktop._estimate_words import about
+from nightshift_desktop._estimate_words import estimated_saving, saved_of
 from nightshift_desktop._shapes import (
     Amounts,
     ReportSummary,
@@ -60,21 +60,9 @@ def summary_of(report: ReportSummary) -> list[Block]:
 
 
 def saving_of(report: Amounts) -> str:
-    if report["savedVsPeak"] is None and not _estimated_saving(report):
+    if report["savedVsPeak"] is None and not estimated_saving(report):
         return tr("The saving is unknown")
-    return tr("Saved {amount}").format(amount=_saved(report))
-
-
-def _estimated_saving(spend: Amounts) -> str:
-    estimate = spend.get("estimate")
-    return about(estimate["saved"], estimate["currency"]) if estimate and estimate["saved"] else ""
-
-
-def _saved(spend: Amounts) -> str:
-    known = money(spend["savedVsPeak"], spend["currency"])
-    if estimated := _estimated_saving(spend):
-        return f"{known} + {estimated}" if spend["savedVsPeak"] else estimated
-    return known
+    return tr("Saved {amount}").format(amount=saved_of(report))
 
 
 def task_rows(report: ReportView) -> list[list[str]]:
@@ -92,7 +80,7 @@ def _table(report: ReportView) -> list[Block]:
 
 
 def _amounts(spend: Amounts) -> dict[str, str]:
-    return {"cost": cost_of(spend), "saved": _saved(spend)}
+    return {"cost": cost_of(spend), "saved": saved_of(spend)}
 
 
 def _other_currencies(spend: SpendInCurrencies) -> list[Block]:

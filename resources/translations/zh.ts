@@ -5324,8 +5324,8 @@
         <translation>{provider} 没有 flex 档。</translation>
     </message>
     <message>
-        <source>{provider} has no tariff: it is never held, and its cost is unknown.</source>
-        <translation>{provider} 没有资费：请求从不暂缓，费用未知。</translation>
+        <source>{provider} has no tariff: it is never held, and its cost is unknown or only estimated.</source>
+        <translation>{provider} 没有资费：它的请求从不被暂扣，费用未知或仅为估算。</translation>
     </message>
     <message>
         <source>{provider} has the tariff {tariff}, because config.toml says so.</source>

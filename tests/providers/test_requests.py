@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from nightshift_desktop._estimate_words import saved_of
 from nightshift_desktop.gate import _extras
 from nightshift_desktop.gate._extras import Extras, UsageFilter
 from nightshift_desktop.gate._trial import Trial
@@ -88,6 +89,17 @@ def test_flex_is_asked_for_waited_for_and_priced_by_the_tier_that_served(app, le
     priced = [(row["cost"] / 1e12, row["saved"] / 1e12) for row in rows if row["cost"]]
     assert priced == [(0.01, 0.01), (0.02, 0), (0.02, 0)]
     assert (shown["estimate"]["cost"], shown["estimate"]["saved"]) == (ONE_REPLY / 2, ONE_REPLY / 2)
+    assert saved_of(shown) == "about $0.0175"
+
+
+def test_an_agent_never_hears_that_flex_had_no_room(app, config, provider):
+    config.set("queue.max_retries", 0)
+    config.set("providers.other", {"openai_url": provider.url, "model": LISTED, "flex": True})
+    config.set("providers.other.key_env", "DEEPSEEK_API_KEY")
+    # A Retry-After this long would otherwise stop the attempt.
+    task = app.run("@fail 429 1 3", "@say There was room.", provider="other")
+    assert (task["answer"], len(task["runs"])) == ("There was room.", 1)
+    assert [seen.status for seen in provider.log if seen.has_tools] == [429, 200]
 
 
 def test_a_tasks_stream_is_metered_and_the_client_gets_only_what_it_asked_for(app, lent_task, strict):

@@ -7,6 +7,7 @@ from typing import Any, cast
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QFileDialog, QStackedLayout
 
+from nightshift_desktop._estimate_words import estimated_saving
 from nightshift_desktop._shapes import ReportsOverview, ReportView
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.service import Service
@@ -108,7 +109,7 @@ class ReportsPage(Page):
 
     def _lead_with(self, report: ReportView) -> None:
         """The saving, unless there is no peak to save against."""
-        if report["savedVsPeak"] == 0 and not report["atPeak"]["requests"]:
+        if report["savedVsPeak"] == 0 and not (report["atPeak"]["requests"] or estimated_saving(report)):
             self.saving.say(tr("Cost: {cost}").format(cost=cost_of(report)), "")
             self._measure.say("")
         else:

@@ -6,6 +6,7 @@ from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from nightshift_desktop import _shapes
+from nightshift_desktop._estimate_words import saved_of
 from nightshift_desktop._plain_words import spelled_coverage
 from nightshift_desktop._shapes import AttemptView, PreflightView, TaskDetails
 from nightshift_desktop.language import tr
@@ -27,9 +28,7 @@ def summary_blocks(task: TaskDetails) -> list[Block]:
     cost = tr("Cost: {cost}").format(cost=cost_of(task))
     if task["maxCost"]:
         cost += " · " + tr("Budget: {budget}").format(budget=money(task["maxCost"], task["currency"]))
-    saved = tr("Saved against the peak price: {saved}").format(
-        saved=money(task["savedVsPeak"], task["currency"])
-    )
+    saved = tr("Saved against the peak price: {saved}").format(saved=saved_of(task))
     tokens = tr("Tokens: {tokens}").format(tokens=tokens_in_words(task["tokens"]))
     sections = {
         tr("Answer"): [_long_text(task["answer"], task["id"])] if task["answer"] else [],
