@@ -57,7 +57,7 @@ def rows() -> Iterator[Row]:
         for name, size in (("50 KB", 50_000), ("1 MB", 1_000_000)):
             body = conversation(size)
             timings = [[client.ask(body) for client in clients] for _ in range(ROUNDS)]
-            for index, what in enumerate(("to the first byte", "to the end, ledger included")):
+            for index, what in enumerate(("to the first byte", "to the end")):
                 direct, bare, gate = (
                     statistics.median(one[index] for one in way) for way in zip(*timings, strict=True)
                 )
@@ -68,7 +68,8 @@ def rows() -> Iterator[Row]:
         for _ in range(10_000):
             clients[2].ask(body)
         after = process.memory_info().rss / 1024**2
-        assert app.rows("SELECT count(cost) AS priced FROM request") == [{"priced": 10_000 + 2 * ROUNDS}]
+        priced = [{"priced": 10_000 + 2 * ROUNDS}]
+        eventually(lambda: app.rows("SELECT count(cost) AS priced FROM request") == priced)
         yield Row("Memory after 10,000 requests, against before", after, before, "MiB", target=1.05)
 
 

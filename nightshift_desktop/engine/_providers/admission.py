@@ -125,7 +125,8 @@ class Admission:
             spender.not_sent(call)
         elif spender:
             spender.ended(call, answer, tokens, bill.counted)
-        return _briefly(recorded)
+        # A task's next step need not wait for the row. Its attempt does, before it ends.
+        return None if spender else _briefly(recorded)
 
     def holds_changed(self) -> None:
         self._events.emit(Topic.HELD)
