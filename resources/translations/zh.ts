@@ -4365,7 +4365,7 @@
     </message>
     <message>
         <source>Use one of {known}.</source>
-        <translation>请使用以下之一：{known}。</translation>
+        <translation>请使用其中之一：{known}。</translation>
     </message>
     <message>
         <source>Use text, a text file or a folder.</source>
@@ -4720,10 +4720,6 @@
         <translation>agents.{name} 需要“command”。</translation>
     </message>
     <message>
-        <source>all get the text around the list</source>
-        <translation>清单前后的文字会发给每个任务</translation>
-    </message>
-    <message>
         <source>and {count} more</source>
         <translation>还有 {count} 个</translation>
     </message>
@@ -5038,6 +5034,10 @@
     <message>
         <source>was failing, now passes</source>
         <translation>原先失败，现已通过</translation>
+    </message>
+    <message>
+        <source>with shared context</source>
+        <translation>带共同的上下文</translation>
     </message>
     <message>
         <source>wrong usage</source>

@@ -39,8 +39,10 @@ def queue_of(desk, count):
     ]
 
 
-def test_ten_chores_are_a_paste_a_folder_and_two_clicks(peak_desk, folder):
-    desk = peak_desk
+def test_from_the_first_run_ten_chores_are_a_paste_a_folder_and_two_clicks(stored_keys, desk, config, folder):
+    config.peak()
+    desk.press("Skip for now")
+    desk.reads("Peak hours")
     (folder / "Makefile").write_text("test:\n\ttrue\n")
     paste(desk, text("Keep it small.\n" + "".join(f"- [ ] {chore}\n" for chore in CHORES) + "- [x] Done"))
     desk.reads("One task for each item: 10  ·  ticked and skipped: 1")
@@ -54,6 +56,7 @@ def test_ten_chores_are_a_paste_a_folder_and_two_clicks(peak_desk, folder):
     assert {task["contract"]["acceptance"][0]["run"] for task in tasks} == {"make test"}
     desk.reads("Tonight: 10 tasks, from")
     desk.reads("No estimate yet")
+    desk.reads("DEEPSEEK_API_KEY")
 
     paste(desk, text("1. First\n2. Then"))
     desk.press("As one task")

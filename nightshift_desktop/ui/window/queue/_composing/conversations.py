@@ -24,6 +24,7 @@ class ConversationChoice(Choice):
         self._agent = agent
         self._folders: dict[str, str] = {}
         self.setAccessibleName(tr("Conversation"))
+        self.setMinimumContentsLength(13)
         self._offer([])
         self.activated.connect(self._activated)
         agent.activated.connect(self._start_over)

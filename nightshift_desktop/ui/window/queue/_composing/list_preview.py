@@ -91,5 +91,5 @@ def _summary_of(split: Split) -> tuple[str, str]:
     if split.ticked:
         parts.append(tr("ticked and skipped: {count}").format(count=split.ticked))
     if any(item.context for item in split.items):
-        parts.append(tr("all get the text around the list"))
+        parts.append(tr("with shared context"))
     return "  ·  ".join(parts), "accent"
