@@ -729,7 +729,7 @@
     </message>
     <message>
         <source>Choose a preset, or give the URLs. One of the two is enough.</source>
-        <translation>选择一个预设，或填写 URL。两个 URL 填一个即可。</translation>
+        <translation>选择一个预设，或填写网址。两个网址填一个即可。</translation>
     </message>
     <message>
         <source>Choose a request to release or reject.</source>
@@ -2045,7 +2045,7 @@
     </message>
     <message>
         <source>None: I have the URLs</source>
-        <translation>不用预设：我有 URL</translation>
+        <translation>不用预设：我有网址</translation>
     </message>
     <message>
         <source>Normal</source>
@@ -4365,7 +4365,7 @@
     </message>
     <message>
         <source>Use one of {known}.</source>
-        <translation>请使用其中之一：{known}。</translation>
+        <translation>请使用以下之一：{known}。</translation>
     </message>
     <message>
         <source>Use text, a text file or a folder.</source>
@@ -5325,7 +5325,7 @@
     </message>
     <message>
         <source>{provider} has no tariff: it is never held, and its cost is unknown or only estimated.</source>
-        <translation>{provider} 没有资费：它的请求从不被暂扣，费用未知或仅为估算。</translation>
+        <translation>{provider} 没有资费：请求从不暂缓，费用未知或仅为估算。</translation>
     </message>
     <message>
         <source>{provider} has the tariff {tariff}, because config.toml says so.</source>
