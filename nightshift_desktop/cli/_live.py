@@ -133,7 +133,7 @@ async def _run_task(home: Home, folder: Path, provider: Provider, agent: str) ->
         "provider": provider.name,
         "delivery": "in-place",
         # So that only run-now starts it, at peak or not.
-        "notBefore": time.time() + TIME_LIMIT_S,
+        "notBefore": (time.time() + TIME_LIMIT_S) * 1000,
         "contract": {"budget": {"tokens": TOKEN_LIMIT, "steps": 10}},
     }
     async with running(home) as service:

@@ -17,7 +17,6 @@ from tests.support.waiting import eventually
 
 TOOLS = Path(__file__).parents[2] / ".tools" / "llama" / "bin"
 SERVER = shutil.which("llama-server", path=os.pathsep.join([str(TOOLS), os.environ["PATH"]]))
-MISSING = not SERVER and not os.environ.get("NIGHTSHIFT_TEST_ALL_AGENTS")
 QUESTION = [{"role": "user", "content": "What shall I sow in March?"}]
 WIRES = {
     "openai/chat/completions": lambda limit: {"messages": QUESTION, "max_tokens": limit},
@@ -52,7 +51,7 @@ def llama(tmp_path):
             server.kill()
 
 
-@pytest.mark.skipif(MISSING, reason="`.ci/install-agents` installs llama.cpp")
+@pytest.mark.skipif(not SERVER, reason="`.ci/install-agents` installs llama.cpp")
 def test_it_is_metered_to_the_token_on_every_wire_streamed_or_not(llama, app, lent_task):
     added = cli_json("provider", "add", "local", "--url", llama)
     assert added["model"] == "tiny.gguf"

@@ -159,3 +159,10 @@ def test_doctor_live_shows_a_failure_without_a_secret(config, provider, private_
     assert "Bad key [key]" in result.stdout
     for secret in (KEY, "5b2d", token, str(private_home)):
         assert secret not in result.stdout + result.stderr
+
+
+def test_doctor_live_does_not_wait_for_a_provider_that_is_down(config, provider):
+    provider.unplug()
+    result = cli_json("doctor", "--live", "--yes", expect=1)
+    [agent] = [finding for finding in result["findings"] if finding["check"] == "agent"]
+    assert (agent["result"], "cannot be reached" in agent["detail"]) == ("error", True)
