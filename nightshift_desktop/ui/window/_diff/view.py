@@ -47,7 +47,7 @@ class DiffLines(DiffCanvas):
             ahead = [index for index in headings if index > self.current]
         else:
             ahead = [index for index in reversed(headings) if index < self.current]
-        if ahead:
+        if ahead and self.isVisible():
             self._open_at(self.rows.all[ahead[0]].file)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
