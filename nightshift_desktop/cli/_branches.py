@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import click
 
@@ -130,21 +131,32 @@ def _report(decisions: Sequence[DecisionView], as_json: bool) -> None:
     if as_json:
         show_json(decisions)
     else:
-        for decision in decisions:
+        for decision, following in zip_longest(decisions, decisions[1:]):
             _show_decision(decision)
-        # Of several landings on one base, the first one's undoes them all.
-        undoings = {one["base"] or one["id"]: one["undo"] for one in reversed(decisions) if one["undo"]}
-        for command in reversed(undoings.values()):
+            # A cause that stopped several in a row is said once, below the last of them.
+            is_shared = following and not following["ok"] and following["reason"] == decision["reason"]
+            if decision["reason"] and not is_shared:
+                say(f"{'':10}{decision['reason']}")
+        for command in _undo_commands(decisions):
             say(tr("To undo: {command}").format(command=command), dim=True)
     sys.exit(ExitCode.OK if all(one["ok"] for one in decisions) else ExitCode.FAILED)
+
+
+def _undo_commands(decisions: Sequence[DecisionView]) -> list[str]:
+    """One for each discarded task, and one for each base, where the first landing's undoes them all."""
+    commands: dict[str, str] = {}
+    for decision in decisions:
+        if command := decision["undo"]:
+            # A landing's command names the place, and then the commit to go back to.
+            place = command.rpartition(" ")[0] if decision["review"] == "accepted" else command
+            commands.setdefault(place, command)
+    return list(commands.values())
 
 
 def _show_decision(decision: DecisionView) -> None:
     say(f"{decision['id']}  ", bold=True, nl=False)
     say(_outcome(decision), "green" if decision["ok"] else "red", nl=False)
     say(f"  {decision['title']}")
-    if decision["reason"]:
-        say(f"{'':10}{decision['reason']}")
 
 
 def _outcome(decision: DecisionView) -> str:

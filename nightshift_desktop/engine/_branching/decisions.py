@@ -127,6 +127,8 @@ class Decisions:
         if task.branch is None:
             return self._restore_in_place(task)
         branch = branch_of(task)
+        if task.review == Review.PENDING and not branch.is_gone:
+            return decision(task, reason=tr("It was not discarded, so nothing has changed."))
         if branch.tip is None or not branch.is_gone:
             return decision(self._store.change(task.id, reviewing.restored))
         repository = self._records.repository(task)
