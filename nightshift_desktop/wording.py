@@ -104,8 +104,14 @@ def countdown(state: Phase, now: float, in_words: Callable[[float], str] = durat
     if state["nextTransitionAt"] is None:
         return tr("This tariff is always peak") if peak else tr("No peak ahead")
     at = state["nextTransitionAt"] / 1000
-    text = tr("Off-peak in {left}, at {time}") if peak else tr("Peak in {left}, at {time}")
-    return text.format(left=in_words(at - now), time=local_time(at))
+    day, _, clock = local_time(at).rpartition(" ")
+    if not day:
+        text = tr("Off-peak in {left}, at {time}") if peak else tr("Peak in {left}, at {time}")
+    elif peak:
+        text = tr("Off-peak in {left}, at {time} {day}")
+    else:
+        text = tr("Peak in {left}, at {time} {day}")
+    return text.format(left=in_words(at - now), time=clock, day=day)
 
 
 def cost_of(spend: Amounts, currency: str | None = None) -> str:

@@ -140,10 +140,12 @@ def _refused(hub: Hub, decisions: Sequence[DecisionView]) -> bool:
 def _tell(hub: Hub, decisions: list[DecisionView]) -> None:
     if not decisions or _refused(hub, decisions):
         return
-    first = decisions[-1]
-    what = (
-        headline(first["title"]) if len(decisions) == 1 else tr("{count} tasks").format(count=len(decisions))
-    )
+    # The other tries of an accepted task are among the decisions, as discarded.
+    accepted = [one for one in decisions if one["review"] != "discarded"]
+    # Of several landings, the first one's command undoes them all.
+    first = next((one for one in accepted if one["undo"]), decisions[-1])
+    several = tr("{count} tasks").format(count=len(accepted))
+    what = several if len(accepted) > 1 else headline(first["title"])
     if undo := first["undo"]:
         message = tr("Landed on {base}: {title}").format(base=first["base"], title=what)
         hub.offered.emit(
