@@ -80,4 +80,7 @@ def compare(task_id: str, as_json: bool) -> None:
             facts.append(opinion_in_words(task["secondOpinion"]))
         for line in filter(None, ("  ·  ".join(facts), headline(task["answer"] or "", 200))):
             say(_INDENT + line, dim=True)
-    say(tr("Read one with `diff ID`. `accept ID` lands it, and discards the others."), dim=True)
+    if len(tries) == 1:
+        say(tr("It has no other tries to compare with. `add --tries N` makes several."), dim=True)
+    else:
+        say(tr("Read one with `diff ID`. `accept ID` lands it, and discards the others."), dim=True)

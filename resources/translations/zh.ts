@@ -1424,6 +1424,10 @@
         <translation>它已花费 {cost}。</translation>
     </message>
     <message>
+        <source>It has no other tries to compare with. `add --tries N` makes several.</source>
+        <translation>它没有其他尝试可供比较。用 `add --tries N` 可以尝试多次。</translation>
+    </message>
+    <message>
         <source>It has not started, ran without snapshots, or is older than the history that is kept.</source>
         <translation>它尚未开始、没有使用快照，或已超出保留的历史。</translation>
     </message>
@@ -1510,6 +1514,10 @@
     <message>
         <source>It was left as it is. Restore it from a backup, or move it aside to start a new one.</source>
         <translation>它保持原样未动。请从备份恢复，或把它移走以新建一个。</translation>
+    </message>
+    <message>
+        <source>It was not discarded, so nothing has changed.</source>
+        <translation>它没有被丢弃，所以没有任何变化。</translation>
     </message>
     <message>
         <source>It was not rolled back, since someone else may have changed files too.</source>
@@ -2184,6 +2192,10 @@
         <translation>{left}后（{time}）进入低谷</translation>
     </message>
     <message>
+        <source>Off-peak in {left}, at {time} {day}</source>
+        <translation>{left}后（{day} {time}）进入低谷</translation>
+    </message>
+    <message>
         <source>Off-peak price of {model}</source>
         <translation>{model} 的低谷价格</translation>
     </message>
@@ -2414,6 +2426,10 @@
     <message>
         <source>Peak in {left}, at {time}</source>
         <translation>{left}后（{time}）进入高峰</translation>
+    </message>
+    <message>
+        <source>Peak in {left}, at {time} {day}</source>
+        <translation>{left}后（{day} {time}）进入高峰</translation>
     </message>
     <message>
         <source>Peak is {hours} in {timezone}, at {peakMultiplier:g} times the price.</source>
