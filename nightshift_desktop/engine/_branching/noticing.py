@@ -2,15 +2,16 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from filelock import Timeout
 
 from nightshift_desktop._branches import landing
+from nightshift_desktop._branches.commits import changed_paths
 from nightshift_desktop._branches.joint import is_merged, start_of
 from nightshift_desktop._branches.repository import HEADS, Repository
 from nightshift_desktop.engine._workspaces.copies.closing import drop_branch
@@ -22,6 +23,23 @@ from nightshift_desktop.tasks._lifecycle import reviewing
 from nightshift_desktop.tasks.states import STOPPED
 
 
+@dataclass(frozen=True)
+class Compared:
+    """A task's work, which was found not to be in this tip of its base."""
+
+    work: tuple[str | None, ...]
+    base_tip: str | None
+    paths: set[str]
+
+    def is_unaffected_by(self, base_tip: str | None, paths_between: Callable[[str, str], list[str]]) -> bool:
+        """Commits that touch none of its files cannot have merged it."""
+        if base_tip == self.base_tip:
+            return True
+        if base_tip is None or self.base_tip is None:
+            return False
+        return self.paths.isdisjoint(paths_between(self.base_tip, base_tip))
+
+
 class Noticing:
     """Every call blocks, and gives the ids of the tasks that changed."""
 
@@ -29,7 +47,7 @@ class Noticing:
         self._records = records
         self._shared_dirs: dict[str, Path] = {}
         self._dates: dict[str, object] = {}
-        self._compared: dict[str, tuple[str | None, ...]] = {}
+        self._compared: dict[str, Compared] = {}
 
     def look_everywhere(self) -> list[str]:
         """Asks git only about a repository whose refs have been written since the last look."""
@@ -56,12 +74,20 @@ class Noticing:
         self._shared_dirs[root] = repository.shared_dir
         changed = self._finish_landings(repository, root)
         tips = repository.branches()
+        paths_between = cache(partial(changed_paths, repository.git))
         for task in by_repository(self._undecided()).get(root, ()):
             branch = branch_of(task)
-            now = (tips.get(branch.name or ""), tips.get(branch.base), branch.tip, branch.tree)
-            if self._compared.get(task.id) != now and self._follow(task, repository, now[0], now[1]):
+            tip = tips.get(branch.name or "")
+            base_tip = tips.get(branch.base)
+            work = (tip, branch.tip, branch.tree)
+            seen = self._compared.get(task.id)
+            if seen and seen.work == work and seen.is_unaffected_by(base_tip, paths_between):
+                self._compared[task.id] = replace(seen, base_tip=base_tip)
+            elif self._follow(task, repository, tip, base_tip):
                 changed.append(task.id)
-            self._compared[task.id] = now
+            else:
+                whole = whole_work(task)
+                self._compared[task.id] = Compared(work, base_tip, set(paths_between(whole.start, whole.tip)))
         return changed
 
     def _undecided(self) -> list[Task]:
