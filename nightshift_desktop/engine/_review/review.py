@@ -19,7 +19,7 @@ from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Entry, FolderRun, Task
 from nightshift_desktop.tasks._branch import branch_of
-from nightshift_desktop.tasks._lifecycle import undoing
+from nightshift_desktop.tasks._lifecycle import progress, undoing
 from nightshift_desktop.tasks.states import Status
 
 LAST_LOOK = "look"
@@ -76,7 +76,16 @@ class Review:
                 to_start = to is None or plan.get("toStart", False)
                 event = partial(undoing.rolled_back_by_user, to_start=to_start, remains=remains)
                 self._store.change(subject.id, event)
+                if plan["steps"] and remains and not (to_start or subject.rolled_back):
+                    self._take_tick_away(subject)
         return plan
+
+    def _take_tick_away(self, task: Task) -> None:
+        """Its checks ran on the whole of its work, and only a part is left."""
+        if task.verdict == "passed":
+            unverified = {"checks": [], "deliverables": [], "result": "unverified"}
+            entry = Entry(run_id=task.id, at=time.time(), kind=Kind.ACCEPTANCE, data=unverified)
+            self._store.change(task.id, partial(progress.judged, verdict="unverified"), [entry])
 
     def _entries_so_far(self, record: FolderRun) -> list[Entry]:
         """What closing an open run would write of its changes and its time. These are never stored."""
