@@ -105,6 +105,11 @@ def still_marked(root: Path, files: list[str]) -> list[str]:
     return [path for path in files if (root / path).is_file() and _MARKER.search((root / path).read_bytes())]
 
 
+def has_conflicts(copy: PrivateCopy, files: list[str]) -> bool:
+    """One with no markers, as in an image or a deleted file, may be resolved by `git add` alone."""
+    return bool(copy.git.fields("ls-files", "--unmerged", "-z") or still_marked(copy.root, files))
+
+
 def has_markers(git: Git, commit: str, path: str) -> bool:
     return bool(_MARKER.search(git.run("cat-file", "blob", f"{commit}:{path}", allow=[128]).stdout))
 

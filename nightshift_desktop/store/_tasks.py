@@ -171,6 +171,9 @@ class TaskStore:
         with self._changing(task_id) as (session, task):
             orders.require_not_begun(TaskState.of(task), tr("Duplicate it instead."))
             changes = {name: getattr(draft, name) for name in _EDITABLE}
+            if task.message.startswith(task.prompt):
+                # Replies that no agent has heard yet follow the prompt.
+                changes["message"] += task.message.removeprefix(task.prompt)
             task.sqlmodel_update(changes | {"preflight": None})
             session.add_all(self._chronicler(task, changes))
         return task

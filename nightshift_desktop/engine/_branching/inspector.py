@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from nightshift_desktop._shapes import TogetherView
-from nightshift_desktop.contract.acceptance import Acceptance
+from nightshift_desktop.contract.acceptance import Acceptance, Result
 from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.chores import Chores
@@ -97,7 +97,8 @@ class Inspector:
 
     async def check(self, group: Group, again: bool = False) -> Finding:
         async with self._turns[group.key]:
-            if again or await self.latest(group) is None:
+            known = None if again else await self.latest(group)
+            if known is None or _could_not_check(known):
                 self._findings[group.key] = await self._find(group, time.time() if again else 0, may_run=True)
             return self._findings[group.key]
 
@@ -150,6 +151,11 @@ class Inspector:
         stored = self._records.store.change(task.id, event)
         if stored.status == Status.DONE and branch_of(stored).checked_tree == tree:
             Journal(self._records.database, task.id).add(Kind.ACCEPTANCE, acceptance.to_json())
+
+
+def _could_not_check(view: TogetherView) -> bool:
+    """What was in the way, such as a full disk, may be mended by now."""
+    return view["problem"] is not None and view["verdict"] == Result.UNVERIFIED
 
 
 def _needs_checking(task: Task) -> bool:

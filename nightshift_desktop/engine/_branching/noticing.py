@@ -13,6 +13,7 @@ from filelock import Timeout
 from nightshift_desktop._branches import landing
 from nightshift_desktop._branches.commits import changed_paths
 from nightshift_desktop._branches.joint import is_merged, start_of
+from nightshift_desktop._branches.private_copy import is_ready
 from nightshift_desktop._branches.repository import HEADS, Repository
 from nightshift_desktop.engine._workspaces.copies.closing import drop_branch
 from nightshift_desktop.engine._workspaces.copies.records import BranchRecords, whole_work, work_to_land
@@ -92,7 +93,12 @@ class Noticing:
 
     def _undecided(self) -> list[Task]:
         with_work = (task for task in self._records.pending() if branch_of(task).has_work)
-        return [task for task in with_work if task.status in STOPPED or branch_of(task).landing]
+        return [task for task in with_work if self._is_delivered(task) or branch_of(task).landing]
+
+    def _is_delivered(self, task: Task) -> bool:
+        """A cancelled task may have work in its copy still, which a decision would throw away."""
+        has_more = is_ready(self._records.home.copies / task.id) and not branch_of(task).stranded
+        return task.status in STOPPED and not has_more
 
     def _finish_landings(self, repository: Repository, root: str) -> list[str]:
         """An accept that was cut short has either moved the base, or is taken back."""

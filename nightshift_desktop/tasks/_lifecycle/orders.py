@@ -29,6 +29,9 @@ def cancel(task: TaskState, now: float) -> TaskState:
     """An attempt under way loses the task at once, and winds down by itself."""
     require(task, Control.CANCEL)
     task = halted(task, Status.CANCELLED, Ending(Outcome.CANCELLED), now)
+    if task.branch is not None and task.branch.get("landed"):
+        # It was sent back after it had landed, and has not begun again, so there is nothing new to decide.
+        task = replace(task, review=Review.ACCEPTED)
     has_nothing_to_review = task.started_at is None
     return replace(task, refused_key=None, review=Review.DISCARDED if has_nothing_to_review else task.review)
 

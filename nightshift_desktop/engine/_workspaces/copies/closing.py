@@ -1,6 +1,12 @@
 """Puts what is in a task's copy on its branch, and takes a branch away again."""
 
-from nightshift_desktop._branches.delivery import commit_work, deliver, tree_now, without_carried
+from nightshift_desktop._branches.delivery import (
+    commit_work,
+    deliver,
+    has_conflicts,
+    tree_now,
+    without_carried,
+)
 from nightshift_desktop._branches.private_copy import PrivateCopy
 from nightshift_desktop._branches.repository import Repository
 from nightshift_desktop.engine._workspaces.copies.records import BranchRecords
@@ -18,9 +24,10 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     state = copy.state
     title = title_of(task.prompt)
     copy.mend()
-    if state.marked_tree and state.marked_tree == tree_now(copy):
+    if state.marked_tree and state.marked_tree == tree_now(copy) and has_conflicts(copy, branch.conflicted):
         # Nobody has worked on the conflicts, so the branch stays as it was, and the update is still to do.
-        return task
+        # Its checks ran on other files than the branch's, so a tick lapses.
+        return records.note(task, tree=branch.tree)
     committed = commit_work(copy, commit_message(task))
     commit = committed.commit
     facts: dict[str, object] = {"stranded": committed.stranded, "update_wanted": False}

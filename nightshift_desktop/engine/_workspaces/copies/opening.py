@@ -58,6 +58,8 @@ def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
     start = _foundation(records, task, repository)
     repository.pin(task.id, "start", start)
     records.share_start(task, start)
+    if branch_of(task).landed:
+        records.release_children(task)
     taken = [branch_of(other).name or "" for other in records.pending() if other.id != task.id]
     return records.note(
         task,

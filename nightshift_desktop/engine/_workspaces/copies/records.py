@@ -102,6 +102,13 @@ class BranchRecords:
                     pending += reversed(branch_of(parent).parents) if not branch_of(parent).tip else ()
         return [one for one in found.values() if branch_of(one).tip and not branch_of(one).landed]
 
+    def release_children(self, task: Task) -> None:
+        """The work that they built on has landed. What this task does next is no part of theirs."""
+        for other in self.pending():
+            branch = branch_of(other)
+            if branch.start and task.id in branch.parents:
+                self.note(other, parents=[one for one in branch.parents if one != task.id])
+
     def share_start(self, task: Task, start: str) -> None:
         """The other tries begin where the first did, whatever has happened to the base since."""
         if task.group_id is None:
