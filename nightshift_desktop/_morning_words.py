@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,15 @@ from nightshift_desktop.text import money
 
 if TYPE_CHECKING:
     from nightshift_desktop._shapes import Morning, OpinionView, TallyView, TaskView
+
+_DECLARATION = re.compile(
+    r"^[^\w\n]*(needs answer|could not finish)[*_]*[:：][*_]* *", re.IGNORECASE | re.MULTILINE
+)
+
+
+def without_declaration(answer: str) -> str:
+    """Drops the English marker of a question or of giving up, which the task's label already says."""
+    return _DECLARATION.sub("", answer)
 
 
 def morning_headline(morning: Morning) -> str:

@@ -12,6 +12,7 @@ from nightshift_desktop._morning_words import (
     opinion_in_words,
     rank_in_words,
     tally_in_words,
+    without_declaration,
 )
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli._branches import show_together
@@ -77,5 +78,5 @@ def _show_row(task: TaskView) -> None:
 
 def _ending_of(answer: str) -> str:
     """A question, or a reason for giving up, comes last."""
-    words = " ".join(answer[-4 * _ANSWER_WIDTH :].split())
+    words = " ".join(without_declaration(answer[-4 * _ANSWER_WIDTH :]).split())
     return words if len(words) <= _ANSWER_WIDTH else "…" + words[-_ANSWER_WIDTH:]

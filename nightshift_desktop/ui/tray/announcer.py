@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from nightshift_desktop._morning_words import morning_headline
+from nightshift_desktop._morning_words import morning_headline, without_declaration
 from nightshift_desktop._shapes import Morning, ReportView, State, TaskView
 from nightshift_desktop.engine.events import Event, Topic
 from nightshift_desktop.engine.service import Service
@@ -77,7 +77,7 @@ class Announcer(QObject):
         if task["status"] == "done":
             is_question = task["result"] == "question"
             title = tr("A task has a question") if is_question else tr("A task could not finish")
-            words = (task["answer"] or "").strip().rpartition("\n")[2]
+            words = without_declaration(task["answer"] or "").strip().rpartition("\n")[2]
         else:
             title = tr("A task is blocked") if task["status"] == "blocked" else tr("A task has failed")
             words = task["reason"] or ""

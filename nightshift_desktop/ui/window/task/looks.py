@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from nightshift_desktop._morning_words import tally_in_words
+from nightshift_desktop._morning_words import tally_in_words, without_declaration
 from nightshift_desktop._shapes import ReportLine, TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.tasks.states import STOPPED
@@ -12,7 +12,6 @@ from nightshift_desktop.ui.window.parts.labels import capitalised
 from nightshift_desktop.wording import cost_of, is_verified, standing
 
 _MARKS = re.compile(r"^#+ |\*\*|`", re.MULTILINE)
-_DECLARATION = re.compile(r"^\W*(needs answer|could not finish)[*_]*:[*_]*", re.IGNORECASE)
 _TONES = {
     "running": "accent",
     "blocked": "bad",
@@ -78,7 +77,7 @@ def gist_of(task: TaskView) -> str:
     """The start of the answer, or its end, where a question or a reason for giving up is."""
     answer = (task["answer"] or "").strip()
     if task["result"] in ("question", "gave_up"):
-        answer = _DECLARATION.sub("", answer[-2000:].rpartition("\n")[2])
+        answer = without_declaration(answer[-2000:].rpartition("\n")[2])
     return headline(_MARKS.sub("", answer[:2000]), 200)
 
 
