@@ -31,8 +31,8 @@ SomePage = TypeVar("SomePage", bound=Page)
 
 # A locked keyring may take any time to say whether this is the first run.
 _KEYRING_PATIENCE_MS = 1500
-# The title bar and borders come on top of the size that is asked for.
-_ROOM_FOR_FRAME = QSize(16, 64)
+# The title bar comes on top of the size that is asked for.
+_TITLE_BAR = QSize(0, 40)
 _PAGES: dict[str, type[Page]] = {
     "queue": QueuePage,
     "morning": MorningPage,
@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
         self._next_step = QTimer(self, interval=500, singleShot=True)
         self._next_step.timeout.connect(link.refresh)
         self.setWindowIcon(app_icon())
-        room = self.screen().availableSize() - _ROOM_FOR_FRAME
+        room = self.screen().availableSize() - _TITLE_BAR
         self.resize(room.boundedTo(QSize(1240, 800)))
         self.setMinimumSize(680, 480)
         self._came_from: type[Page] = QueuePage
