@@ -35,7 +35,7 @@ def next_message(task: Task, contract: Contract, continuation: str, is_first_tur
         text += _IN_A_COPY.format(checkout=branch_of(task).checkout)
     if states_task or task.terms_untold:
         text = with_terms(text, contract)
-    return ROLLED_BACK + text if task.rollback_untold else text
+    return ROLLED_BACK + text.removeprefix(ROLLED_BACK) if task.rollback_untold else text
 
 
 def opening_note(task: Task) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from nightshift_desktop.tasks._branch import Review
 from nightshift_desktop.tasks._lifecycle.steps import with_message
-from nightshift_desktop.tasks._messages import WRITTEN_BY_USER, MessageKind
+from nightshift_desktop.tasks._messages import ROLLED_BACK, WRITTEN_BY_USER, MessageKind
 from nightshift_desktop.tasks._state import TaskState
 from nightshift_desktop.tasks.states import STOPPED
 
@@ -13,14 +13,16 @@ def work_undone(task: TaskState) -> TaskState:
     """The next attempt starts the work again, unless words of the user's are waiting to be heard."""
     user_waits = task.message_kind in WRITTEN_BY_USER and not task.message_answered
     if not user_waits:
-        task = with_message(task, MessageKind.PROMPT_AGAIN, task.prompt)
+        # 0.1.0 stored the note with the message, and programs read it there.
+        note = ROLLED_BACK if task.session_id else ""
+        task = with_message(task, MessageKind.PROMPT_AGAIN, note + task.prompt)
     return replace(task, keeps_folder=False, rolled_back=True, rollback_untold=task.session_id is not None)
 
 
 def work_remains(task: TaskState) -> TaskState:
     """The folder holds the task's work, perhaps again, so its prompt need not be repeated."""
     if task.rollback_untold and task.message_kind == MessageKind.PROMPT_AGAIN:
-        task = replace(task, message_answered=True)
+        task = replace(task, message=task.prompt, message_answered=True)
     return replace(task, keeps_folder=False, rollback_untold=False)
 
 
