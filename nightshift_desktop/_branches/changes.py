@@ -68,3 +68,11 @@ def patch(git: Git, old: str, new: str) -> str:
 
 def _count(text: str) -> int | None:
     return None if text == "-" else int(text)
+
+
+def has_match(git: Git, commit: str, pattern: str) -> bool:
+    """Whether a file of the commit matches the glob."""
+    nothing = git.text("hash-object", "-t", "tree", "--stdin")
+    return bool(
+        git.fields("diff-tree", "-r", "--name-only", "-z", nothing, commit, "--", f":(glob){pattern}")
+    )

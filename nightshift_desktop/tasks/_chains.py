@@ -16,11 +16,13 @@ class Parent(Protocol):
     result: str | None
     review: str
     rolled_back: bool
+    left_open_at: float | None
 
 
 def why_not_ready(parent: Parent) -> WaitsFor | None:
     """Accepting a task is the user's word that it is good enough, however it ended."""
-    if parent.status not in STOPPED:
+    # Work that was left open, as on a full disk, is not on its branch yet.
+    if parent.status not in STOPPED or parent.left_open_at is not None:
         return WaitsFor.PARENT
     if parent.review == Review.DISCARDED or parent.rolled_back:
         return WaitsFor.PARENT_DISCARDED

@@ -80,6 +80,15 @@ def test_a_tick_waits_for_the_checks_once_a_file_is_left_out(project, bench, lef
     assert files_changed(project.root, "main~", "main") == list({"junk.txt", "needed.txt"} - {left_out})
 
 
+@pytest.mark.parametrize(("left_out", "verdict"), [("a.md", "passed"), ("report.txt", "failed")])
+def test_leaving_out_a_deliverable_earns_no_tick(bench, left_out, verdict):
+    contract = {"intent": {"deliverables": ["*.md", "report.txt"]}}
+    task_id = bench.run(
+        "Write", dict.fromkeys(["a.md", "b.md", "report.txt"], ""), check=["true"], contract=contract
+    )
+    assert bench.decide("leave_out", task_id, [left_out])["verdict"] == verdict
+
+
 def test_what_the_user_does_with_git_is_noticed(project, bench):
     merged, deleted, edited = (bench.run(name, {name: ""}, check=["true"]) for name in ("a", "b", "c"))
     bench.decide("notice")

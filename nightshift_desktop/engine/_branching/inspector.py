@@ -1,15 +1,19 @@
 """Runs the checks that no attempt runs: again on a branch that has changed, and on all branches together."""
 
 import asyncio
+import posixpath
 import time
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from nightshift_desktop._shapes import TogetherView
+from nightshift_desktop._branches.changes import has_match
+from nightshift_desktop._branches.repository import Repository
+from nightshift_desktop._shapes import DeliverableView, TogetherView
 from nightshift_desktop.contract.acceptance import Acceptance, Result
 from nightshift_desktop.contract.journal import Journal, Kind
+from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._base.chores import Chores
 from nightshift_desktop.engine._branching.together import Group, JointCheck, groups
@@ -140,7 +144,8 @@ class Inspector:
                 results = await scratch.results(work.tip, checks_of([task]), until_failure=False)
             for result in results:
                 result["before"] = branch.before.get(result["run"])
-            await threads.writing.run(self._record, task, Acceptance(results, []))
+            lost = await threads.folders.run(_deliverables_left_out, task, repository, work.tip)
+            await threads.writing.run(self._record, task, Acceptance(results, lost))
         finally:
             self._under_way.discard(job)
         self._events.emit(Topic.TASK, task.id)
@@ -151,6 +156,18 @@ class Inspector:
         stored = self._records.store.change(task.id, event)
         if stored.status == Status.DONE and branch_of(stored).checked_tree == tree:
             Journal(self._records.database, task.id).add(Kind.ACCEPTANCE, acceptance.to_json())
+
+
+def _deliverables_left_out(task: Task, repository: Repository, kept: str) -> list[DeliverableView]:
+    """Those that are on the task's branch, and not in what would be accepted."""
+    branch = branch_of(task)
+    lost: list[DeliverableView] = []
+    for path in Contract.model_validate(task.contract).intent.deliverables:
+        pattern = posixpath.join(branch.subfolder, path)
+        is_delivered = has_match(repository.git, branch.tip or kept, pattern)
+        if is_delivered and not has_match(repository.git, kept, pattern):
+            lost.append({"path": path, "exists": False})
+    return lost
 
 
 def _could_not_check(view: TogetherView) -> bool:

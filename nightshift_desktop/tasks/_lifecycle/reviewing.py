@@ -50,7 +50,7 @@ def restored(task: TaskState, branch_name: str | None = None) -> TaskState:
     if branch_name is not None:
         task = work_remains(branch_noted(task, name=branch_name, is_gone=False, landed=None))
         task = replace(task, rolled_back=False)
-    elif task.branch is None and task.rolled_back:
+    elif task.rolled_back:
         # It had changed nothing, so no rollback has shown its work to be there again.
         task = replace(work_remains(task), rolled_back=False)
     return replace(task, review=Review.PENDING)
