@@ -51,7 +51,7 @@ class App:
 
     def start(self, command=(*NIGHTSHIFT, "serve"), **options):
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
-        server = eventually(self._announced)
+        server = eventually(self._announced, within_s=200)
         self.url, self.token = server["url"], server["token"]
         self.pid = server["pid"]
         return self

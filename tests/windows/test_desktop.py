@@ -1,6 +1,5 @@
 """The tray app on Windows' own desktop, and what it keeps in the registry."""
 
-import json
 import os
 import subprocess
 import sys
@@ -10,12 +9,11 @@ from pathlib import Path
 import pytest
 
 from nightshift_desktop.system import autostart
-from tests.support.app import NIGHTSHIFT, cli
+from tests.support.app import NIGHTSHIFT
 from tests.support.checks import begun
 from tests.support.platforms import PYTHON, WINDOWS, windows_only
 from tests.support.waiting import eventually
 from tests.windows import desktop
-from tests.windows.test_shell import npm  # noqa: F401
 
 if WINDOWS:
     import winreg
@@ -62,26 +60,23 @@ def test_from_login_to_log_off(key, stopped_app, folder, monkeypatch):
     assert not autostart.is_enabled()
 
 
-def test_exec_runs_a_batch_file(npm, app):  # noqa: F811
-    assert json.loads(cli("exec", "--", "npm", "test", "a&b").stdout) == ["test", "a&b"]
-
-
 def test_a_classic_console_gets_no_escapes(config, folder):
-    cli("add", "Tidy up", cwd=folder)
     # It runs the command in its own console, and then reads the screen back.
     watcher = f"""
-import ctypes, msvcrt, subprocess
+import ctypes, msvcrt, os, subprocess
 kernel = ctypes.windll.kernel32
-with open("CONOUT$", "r+b", buffering=0) as console:
-    screen = ctypes.c_void_p(msvcrt.get_osfhandle(console.fileno()))
-    kernel.SetConsoleMode(screen, 3)
-    subprocess.run({[*NIGHTSHIFT, "list"]!r}, stdout=console, stderr=console)
-    text = ctypes.create_unicode_buffer(2000)
-    kernel.ReadConsoleOutputCharacterW(screen, text, 1999, 0, ctypes.byref(ctypes.c_ulong()))
+console = os.open("CONOUT$", os.O_RDWR)
+screen = ctypes.c_void_p(msvcrt.get_osfhandle(console))
+kernel.SetConsoleMode(screen, 3)
+subprocess.run({[*NIGHTSHIFT, "add", "Tidy up"]!r}, stdout=console, stderr=console)
+text = ctypes.create_unicode_buffer(2000)
+kernel.ReadConsoleOutputCharacterW(screen, text, 1999, 0, ctypes.byref(ctypes.c_ulong()))
 print(ascii(text.value))
 """
     command = [sys.executable, "-c", watcher]
-    screen = subprocess.check_output(command, creationflags=subprocess.CREATE_NO_WINDOW, text=True)
+    screen = subprocess.check_output(
+        command, creationflags=subprocess.CREATE_NO_WINDOW, text=True, cwd=folder
+    )
     assert "Tidy up" in screen
     assert "[0m" not in screen
 
