@@ -92,6 +92,7 @@ def test_a_conversation_of_the_users_own_dsh_goes_through_the_gate(app, config, 
     own_home = tmp_path / "own dsh"
     config.set("agents.dsh.home", str(own_home))
     first = app.run(step("one"), "@say first")
+    app.control("keep", first["id"])
     config.set("queue.history_days", 0)
     around = [{"id": "llm-deepseek", "config": {"baseURL": provider.url, "apiKeyEnv": "DEEPSEEK_API_KEY"}}]
     (own_home / "profiles/acp").mkdir(parents=True, exist_ok=True)
