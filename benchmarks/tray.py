@@ -77,7 +77,7 @@ def _warm_up(desktop: XDesktop, app: App) -> None:
 
 def _run_until_reported(desktop: XDesktop, app: App) -> None:
     def reports() -> int:
-        return sum(title.startswith("Saved") for title, _ in desktop.notifications())
+        return sum("to review" in title for title, _ in desktop.notifications())
 
     before = reports()
     app.run("@bash echo measured > note.txt", "@say Written.")

@@ -1,6 +1,8 @@
 """Keeps every test away from the user's home, keyring and providers."""
 
+import compileall
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -18,6 +20,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 PERSONAL = ("XDG_", "DEEPSEEK_", "ANTHROPIC_", "OPENAI_", "CLAUDE", "DSH_", "NIGHTSHIFT_", "DBUS_", "LC_")
+
+
+def pytest_configure(config):
+    """Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile Nightshift afresh."""
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(Path(__file__).parents[1] / "nightshift_desktop", quiet=2)
 
 
 def pytest_collection_modifyitems(config, items):

@@ -67,7 +67,8 @@ class Wait:
         if self.outage is None:
             return words
         what = outage_in_full(self.outage.view(self.other))
-        return f"{what} {words if self.until else tr('Trying again now.')}"
+        when = words if self.until else tr("Trying again now.")
+        return f"{what} {when}"
 
 
 def _words() -> dict[WaitsFor, str]:

@@ -4300,6 +4300,10 @@
         <translation>将于 {time} 重试。</translation>
     </message>
     <message>
+        <source>Trying again now.</source>
+        <translation>正在重试。</translation>
+    </message>
+    <message>
         <source>Tue</source>
         <translation>周二</translation>
     </message>
@@ -4829,7 +4833,7 @@
     </message>
     <message>
         <source>gave up</source>
-        <translation>未能完成</translation>
+        <translation>已放弃</translation>
     </message>
     <message>
         <source>generated</source>
@@ -5117,7 +5121,7 @@
     </message>
     <message>
         <source>{count} gave up</source>
-        <translation>{count} 个未能完成</translation>
+        <translation>{count} 个已放弃</translation>
     </message>
     <message>
         <source>{count} held at the gate</source>

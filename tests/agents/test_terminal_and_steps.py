@@ -102,6 +102,7 @@ def test_a_shell_task_and_its_preflight_have_them_too_and_its_steps_go_with_it(
     assert "VIRTUAL_ENV" in task["environment"]
     assert all(finding["result"] != "refused" for finding in task["preflight"]["findings"])
     assert summary(app.get("steps", id=task_id)) == [("command", command, "ok", 0, "/venv  [] true")]
+    app.control("keep", task_id)
     config.set("queue.history_days", 0)
     eventually(lambda: not list((app.home.logs / "tasks").iterdir()))
 
