@@ -1,129 +1,115 @@
-"""SIGKILLs at random moments. For the long run: NIGHTSHIFT_SOAK_KILLS=200 pytest --timeout=0 -s FILE"""
+"""SIGKILLs at random moments. For the long run: NIGHTSHIFT_SOAK_KILLS=1000 pytest --timeout=0 -s FILE"""
 
 import os
 import random
-import shlex
-import sys
-import threading
 import time
 from collections import Counter
 from contextlib import suppress
-from http.client import HTTPException
-from itertools import pairwise
 
 import psutil
 
-from tests.support.app import STOPPED, http
+from tests.faults.soak.branches import BranchUser
+from tests.faults.soak.editor import OWN_FILES, Editor
+from tests.faults.soak.in_place import MODELS, InPlaceUser
+from tests.faults.soak.outages import Outages
+from tests.faults.soak.routines import Routines
 from tests.support.checks import task_processes
-from tests.support.config import FLASH, KEY
+from tests.support.config import FLASH
+from tests.support.repositories import new_repository
 from tests.support.waiting import eventually
 
-KILLS = int(os.environ.get("NIGHTSHIFT_SOAK_KILLS", "8"))
+KILLS = int(os.environ.get("NIGHTSHIFT_SOAK_KILLS", "6"))
 SEED = int(os.environ.get("NIGHTSHIFT_SOAK_SEED", "1"))
-# Two copies of a task at once would find the lock taken.
-ALONE = shlex.join(
-    [sys.executable, "-Sc", "import fcntl, time; f = open('lock'); fcntl.flock(f, 6); time.sleep(0.2)"]
-)
-ALONE += "; [ $? = 1 ] && touch twice; true"
-CUT_OFF = (OSError, HTTPException, ValueError)
+MEAN_GAP_S = 1.5
 
 
-class User(threading.Thread):
-    """Keeps adding, asking, rolling back and reporting, and remembers what was acknowledged."""
-
-    def __init__(self, app, scratch):
-        super().__init__(daemon=True)
-        self.app, self.scratch, self.chance = app, scratch, random.Random(SEED)
-        self.folders, self.rolled_back, self.serial = {}, set(), 0
-        self.leaving = threading.Event()
-
-    def run(self):
-        while not self.leaving.wait(self.chance.uniform(0, 0.2)):
-            self.serial += 1
-            with suppress(*CUT_OFF):
-                self.chance.choice([self.add, self.ask, self.roll_back, self.report])()
-
-    def add(self):
-        state = self.app.request("state")[1]
-        if not state.get("appRunning") or len(state["queue"]) > 1:
-            return
-        (folder := self.scratch / f"task-{self.serial}").mkdir()
-        for name in ("lock", *(f"file-{number}" for number in range(200))):
-            (folder / name).write_text(name)
-        script = [f"@bash echo {name} >> steps; {ALONE}" for name in "ab"] + ["@bash rm file-*", "@slow 0.2"]
-        order = {"prompt": "\n".join(script), "model": f"model-{self.serial}"}
-        if self.chance.random() < 0.4:
-            order = {"prompt": f"echo a >> steps; {ALONE}; rm file-*", "agent": "shell"}
-        status, answer = self.app.request("enqueue", order | {"target": {"cwd": str(folder)}})
-        if status == 200:
-            self.folders[answer["taskId"]] = folder
-
-    def ask(self):
-        body = {"model": f"model-{self.serial}", "messages": [{"role": "user", "content": "@slow 0.1"}]}
-        http(f"{self.app.url}/gate/deepseek/openai/chat/completions", body, {"x-api-key": KEY})
-
-    def roll_back(self):
-        for task in self.app.request("state")[1].get("history", ()):
-            if task["status"] == "done" and task["id"] in self.folders.keys() - self.rolled_back:
-                assert_ran_alone_and_once(self.folders[task["id"]])
-                self.rolled_back.add(task["id"])
-                self.app.request("rollback", {"id": task["id"], "yes": True})
-                return
-
-    def report(self):
-        self.app.request("report")
+def kill_something(app, chance):
+    """Gives the victim's name. With its children, git and the checks die too, as in a power cut."""
+    children = psutil.Process(app.process.pid).children(recursive=True)
+    agents = [one for one in task_processes(app.home) if one in children]
+    victim = chance.choice(["app", "app and children", *(["agent"] * 2 if agents else [])])
+    if victim == "agent":
+        kill([chance.choice(agents)])
+    else:
+        app.kill()
+    if victim == "app and children":
+        kill(children)
+    return victim
 
 
-def assert_ran_alone_and_once(folder):
-    done = (folder / "steps").read_text().split() if (folder / "steps").exists() else []
-    assert len(done) == len(set(done)), folder
-    assert not (folder / "twice").exists(), folder
+def kill(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def assert_each_request_is_counted_once(app, provider):
+    ledger = eventually(lambda: all(row["ended_at"] for row in app.ledger()) and app.ledger())
+    billed = Counter(seen.model for seen in provider.log if seen.status == 200)
+    with_usage = Counter(row["model"] for row in ledger if row["output"])
+    unknown = Counter(row["model"] for row in ledger if row["output"] is None)
+    assert with_usage <= billed <= with_usage + unknown
+    eventually(lambda: requests_in_reports(app) == len(ledger))
+    print(f"{len(provider.log)} requests, {len(ledger)} rows, {unknown.total()} of them unknown")
+
+
+def requests_in_reports(app):
+    app.get("report")
+    return sum(one["requests"] + one["outside"]["requests"] for one in app.get("reports")["reports"])
 
 
 def test_random_kills_lose_nothing(app, config, provider, tmp_path):
     config.set("queue.max_retries", 1000)
     config.set("queue.retry_max_s", 0.2)
     config.set("queue.max_parallel", 2)
-    config.set("tariffs.test.prices", {f"model-{number}": FLASH for number in range(300)})
-    chance, user, victims = random.Random(SEED), User(app, tmp_path), Counter()
-    user.start()
-    while victims.total() < KILLS:
-        time.sleep(chance.uniform(0, 7))  # The random moment.
-        agents = [
-            one for one in psutil.Process(app.process.pid).children() if one in task_processes(app.home)
-        ]
-        if agents and chance.random() < 0.4:
-            with suppress(psutil.NoSuchProcess):
-                chance.choice(agents).kill()
-                victims["agent"] += 1
-        else:
-            app.kill()
-            app.start()
-            victims["app"] += 1
-    assert user.is_alive()
-    user.leaving.set()
-    user.join()
+    config.set("tariffs.test.prices", dict.fromkeys(["deepseek-flash", *MODELS], FLASH))
+    repository = new_repository(tmp_path / "repository", OWN_FILES)
+    routines = Routines(app, repository)
+    in_place = InPlaceUser(SEED, app, tmp_path)
+    branches = BranchUser(SEED, app, repository)
+    editor = Editor(SEED, repository)
+    actors = [in_place, branches, editor, Outages(SEED, provider)]
+    chance = random.Random(SEED)
+    victims = Counter()
 
-    eventually(lambda: not any(app.get("state")[part] for part in ("running", "queue")), within_s=180)
-    tasks = {task_id: app.task(task_id) for task_id in user.folders}
-    for task_id, task in tasks.items():
-        assert task["status"] in STOPPED
-        assert task["status"] == "done" or task["agent"] == "shell", task["reason"]
-        assert all(one["endedAt"] <= later["startedAt"] for one, later in pairwise(task["runs"]))
-        assert_ran_alone_and_once(user.folders[task_id])
-    for task_id in user.rolled_back:
-        # Once more, to finish one that a kill interrupted.
-        app.post("rollback", id=task_id, yes=True)
-        assert len(list(user.folders[task_id].glob("file-*"))) == 200
+    for actor in actors:
+        actor.start()
+    try:
+        while victims.total() < KILLS:
+            time.sleep(chance.expovariate(1 / MEAN_GAP_S))  # The random moment.
+            victim = kill_something(app, chance)
+            victims[victim] += 1
+            if victim != "agent":
+                routines.assert_none_ran_twice()
+                if chance.random() < 0.4:
+                    routines.let_a_day_pass()
+                app.start()
+            for actor in actors:
+                actor.raise_failure()
+    finally:
+        for actor in actors:
+            actor.leave()
+    for actor in actors:
+        actor.raise_failure()
+
+    def is_all_over():
+        is_reviewed = branches.finish_review()
+        state = app.get("state")
+        return is_reviewed and not state["running"] and not state["queue"]
+
+    eventually(is_all_over, within_s=180)
+    in_place.assert_nothing_is_lost()
+    branches.assert_nothing_is_lost()
+    editor.assert_nothing_is_lost()
+    branches.assert_the_repository_is_sound()
+    routines.assert_none_ran_twice()
+    routines.assert_each_run_landed_once()
+    eventually(lambda: not list(app.home.copies.glob("*")))
     assert not task_processes(app.home)
     assert app.rows("PRAGMA integrity_check") == [{"integrity_check": "ok"}]
-
-    ledger = eventually(lambda: all(row["ended_at"] for row in app.ledger()) and app.ledger())
-    logged = Counter(seen.model for seen in provider.log)
-    with_usage = Counter(row["model"] for row in ledger if row["output"])
-    unknown = Counter(row["model"] for row in ledger if row["output"] is None)
-    assert with_usage <= logged <= with_usage + unknown
-    reports = app.get("reports")["reports"]
-    assert sum(one["requests"] + one["outside"]["requests"] for one in reports) == len(ledger)
-    print(dict(victims), f"{len(tasks)} tasks, {len(user.rolled_back)} rolled back,", end=" ")
-    print(f"{len(provider.log)} requests, {len(ledger)} rows, {unknown.total()} unknown")
+    assert_each_request_is_counted_once(app, provider)
+    print(dict(victims))
+    print(f"{len(in_place.folders)} tasks in place, {len(in_place.rolled_back)} of them rolled back")
+    print(
+        f"{len(branches.chores)} on branches, {routines.runs} runs of routines, {len(editor.commits)} commits"
+    )

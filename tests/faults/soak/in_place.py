@@ -1,0 +1,87 @@
+"""Tasks that work in place, and a client of the gate."""
+
+import shlex
+import sys
+from itertools import pairwise
+
+from tests.faults.soak.actor import Actor
+from tests.support.app import http
+from tests.support.config import KEY
+
+MODELS = [f"model-{number}" for number in range(300)]
+FILES = 200
+# Two copies of a task at once would find the lock taken.
+ALONE = shlex.join(
+    [sys.executable, "-Sc", "import fcntl, time; f = open('lock'); fcntl.flock(f, 6); time.sleep(0.2)"]
+)
+ALONE += "; [ $? = 1 ] && touch twice; true"
+
+
+class InPlaceUser(Actor):
+    """Keeps adding, asking, rolling back and reporting, and remembers what was acknowledged."""
+
+    longest_rest_s = 0.5
+
+    def __init__(self, seed, app, scratch):
+        super().__init__(seed)
+        self.app = app
+        self.scratch = scratch
+        self.folders = {}
+        self.rolled_back = set()
+
+    def habits(self):
+        return [self.add, self.ask, self.roll_back, self.report]
+
+    @property
+    def model(self):
+        """It varies, so that requests can be told apart in the ledger."""
+        return MODELS[self.serial % len(MODELS)]
+
+    def add(self):
+        state = self.app.request("state")[1]
+        if not state.get("appRunning") or any(task["id"] in self.folders for task in state["queue"]):
+            return
+        folder = self.scratch / f"task-{self.serial}"
+        folder.mkdir()
+        for name in ("lock", *(f"file-{number}" for number in range(FILES))):
+            (folder / name).write_text(name)
+        script = [f"@bash echo {name} >> steps; {ALONE}" for name in "ab"] + ["@bash rm file-*", "@slow 0.2"]
+        order = {"prompt": "\n".join(script), "model": self.model}
+        if self.chance.random() < 0.7:
+            order = {"prompt": f"echo a >> steps; {ALONE}; rm file-*", "agent": "shell"}
+        status, answer = self.app.request("enqueue", order | {"target": {"cwd": str(folder)}})
+        if status == 200:
+            self.folders[answer["taskId"]] = folder
+
+    def ask(self):
+        body = {"model": self.model, "messages": [{"role": "user", "content": "@slow 0.1"}]}
+        http(f"{self.app.url}/gate/deepseek/openai/chat/completions", body, {"x-api-key": KEY})
+
+    def roll_back(self):
+        for task in self.app.request("state")[1].get("history", ()):
+            if task["status"] == "done" and task["id"] in self.folders.keys() - self.rolled_back:
+                assert_ran_alone_and_once(self.folders[task["id"]])
+                self.rolled_back.add(task["id"])
+                self.app.request("rollback", {"id": task["id"], "yes": True})
+                return
+
+    def report(self):
+        self.app.request("report")
+
+    def assert_nothing_is_lost(self):
+        for task_id, folder in self.folders.items():
+            task = self.app.task(task_id)
+            # A command that is cut off is not run again unasked.
+            assert task["status"] == "done" or task["agent"] == "shell", task["reason"]
+            assert all(one["endedAt"] <= later["startedAt"] for one, later in pairwise(task["runs"]))
+            assert_ran_alone_and_once(folder)
+        for task_id in self.rolled_back:
+            # Once more, to finish one that a kill interrupted.
+            self.app.post("rollback", id=task_id, yes=True)
+            assert len(list(self.folders[task_id].glob("file-*"))) == FILES
+
+
+def assert_ran_alone_and_once(folder):
+    done = (folder / "steps").read_text().split() if (folder / "steps").exists() else []
+    assert len(done) == len(set(done)), folder
+    assert not (folder / "twice").exists(), folder

@@ -1,0 +1,28 @@
+"""A provider that comes and goes."""
+
+from nightshift_desktop.demo.provider import Trouble
+from tests.faults.soak.actor import Actor
+
+
+class Outages(Actor):
+    longest_rest_s = 20
+
+    def __init__(self, seed, provider):
+        super().__init__(seed)
+        self.provider = provider
+
+    def habits(self):
+        return [self.refuse, self.vanish]
+
+    def refuse(self):
+        self.provider.trouble = Trouble(self.chance.choice([429, 500, 503]))
+        self._last_a_while()
+        self.provider.trouble = None
+
+    def vanish(self):
+        self.provider.unplug()
+        self._last_a_while()
+        self.provider.plug_in()
+
+    def _last_a_while(self):
+        self.leaving.wait(self.chance.uniform(0.5, 5))
