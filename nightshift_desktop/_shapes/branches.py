@@ -36,6 +36,14 @@ class BreakageView(TypedDict):
     output: str
 
 
+class HeldBackView(TypedDict):
+    """A task that was not merged, because one that it builds on was not."""
+
+    task: str
+    parent: str
+    parentTitle: str
+
+
 class TogetherView(TypedDict):
     """How a repository's unreviewed branches fare when they are merged in order on their base.
 
@@ -49,13 +57,17 @@ class TogetherView(TypedDict):
     conflicts: list[ConflictView]
     broken: list[BreakageView]
     breaks: str | None
+    heldBack: list[HeldBackView]
     titles: dict[str, str]
     verdict: str | None
     problem: str | None
 
 
 class DecisionView(TypedDict):
-    """What came of accepting, discarding or restoring one task. `reason` says why not, unless it is `ok`."""
+    """What came of accepting, discarding or restoring one task. `reason` says why not, unless it is `ok`.
+
+    `warning` is for work that has landed though it did not end well.
+    """
 
     id: str
     title: str
@@ -65,6 +77,7 @@ class DecisionView(TypedDict):
     base: str | None
     commit: str | None
     undo: str | None
+    warning: str | None
 
 
 class PullRequestView(TypedDict):

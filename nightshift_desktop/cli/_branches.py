@@ -15,7 +15,7 @@ from nightshift_desktop.cli.output import as_json, say, show_json, show_task, wa
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.language import tr
-from nightshift_desktop.reports._together import troubles_in_words
+from nightshift_desktop.reports._together import held_back_in_words, troubles_in_words
 from nightshift_desktop.text import headline
 
 _LOOK_AGAIN_S = 0.25
@@ -92,7 +92,7 @@ def together(again: bool, as_json: bool) -> None:
         say(tr("No branch here is ready to accept."))
     for one in () if as_json else found:
         show_together(one)
-    is_troubled = any(one["conflicts"] or one["broken"] or one["problem"] for one in found)
+    is_troubled = any(one["conflicts"] or one["broken"] or one["heldBack"] or one["problem"] for one in found)
     sys.exit(ExitCode.FAILED if is_troubled else ExitCode.OK)
 
 
@@ -137,6 +137,8 @@ def _report(decisions: Sequence[DecisionView], as_json: bool) -> None:
             is_shared = following and not following["ok"] and following["reason"] == decision["reason"]
             if decision["reason"] and not is_shared:
                 say(f"{'':10}{decision['reason']}")
+            if decision["warning"]:
+                say(f"{'':10}{decision['warning']}", "yellow")
         for command in _undo_commands(decisions):
             say(tr("To undo: {command}").format(command=command), dim=True)
     sys.exit(ExitCode.OK if all(one["ok"] for one in decisions) else ExitCode.FAILED)
@@ -184,6 +186,8 @@ def _show_troubles(joint: TogetherView) -> None:
     for task_id, trouble in troubles_in_words(joint).items():
         say(f"{task_id}  {trouble}", "yellow")
         say(f"  nightshift update {task_id}", dim=True)
+    for task_id, trouble in held_back_in_words(joint).items():
+        say(f"{task_id}  {trouble}", "yellow")
 
 
 def _show_publication(request: PullRequestView) -> None:

@@ -19,3 +19,16 @@ def troubles_in_words(joint: TogetherView) -> dict[str, str]:
         check = headline(breakage["check"])
         said[breakage["task"]] = sentence.format(title=titles[breakage["task"]], check=check)
     return said
+
+
+def held_back_in_words(joint: TogetherView) -> dict[str, str]:
+    """For each task whose trouble is that of a task that it builds on, a sentence that names that one."""
+    titles = joint["titles"]
+    return {
+        one["task"]: needs_its_parent(titles[one["task"]], one["parentTitle"]) for one in joint["heldBack"]
+    }
+
+
+def needs_its_parent(title: str, parent_title: str) -> str:
+    sentence = tr('"{title}" builds on "{parent}", and cannot land without it.')
+    return sentence.format(title=title, parent=parent_title)

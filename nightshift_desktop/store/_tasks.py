@@ -166,10 +166,15 @@ class TaskStore:
         with self._database.reading() as session:
             return list(session.exec(select(Attempt).where(col(Attempt.ended_at).is_(None))))
 
-    def edit(self, task_id: str, draft: Task) -> Task:
-        """Gives a task that has not begun the options of a draft."""
+    def edit(self, task_id: str, draft: Task, first: Callable[[Session, Task], None] | None = None) -> Task:
+        """Gives a task that has not begun the options of a draft.
+
+        `first` runs in the same transaction, with the task as it was, and may raise to prevent the edit.
+        """
         with self._changing(task_id) as (session, task):
             orders.require_not_begun(TaskState.of(task), tr("Duplicate it instead."))
+            if first:
+                first(session, task)
             changes = {name: getattr(draft, name) for name in _EDITABLE}
             if task.message.startswith(task.prompt):
                 # Replies that no agent has heard yet follow the prompt.

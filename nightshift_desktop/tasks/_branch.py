@@ -65,6 +65,11 @@ class Branch:
     def has_work(self) -> bool:
         return self.tip is not None and not self.is_gone
 
+    @property
+    def foundation(self) -> tuple[str, str, list[str]]:
+        """Tasks that agree in this may start from the same commit."""
+        return self.repository, self.base, self.parents
+
 
 class HasBranch(Protocol):
     """A task, or its state."""

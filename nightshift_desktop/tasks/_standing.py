@@ -34,8 +34,11 @@ def may_be_the_providers(failure: Ending | None) -> bool:
 
 
 def speaks_for_itself(failure: Ending) -> bool:
-    """Whether a refusal is the provider's with no need of a trial. The word "quota" alone is not enough."""
-    return failure.outcome is Outcome.OUT_OF_QUOTA and failure.retry_after_s > 0
+    """Whether a refusal is the provider's with no need of a trial: it names the time to come back.
+
+    A trial is small enough to pass under a rate limit, so its answer would show nothing.
+    """
+    return failure.outcome in (Outcome.OUT_OF_QUOTA, Outcome.PROVIDER_BUSY) and failure.retry_after_s > 0
 
 
 def as_its_own(failure: Ending) -> Ending:

@@ -47,8 +47,8 @@ def test_retry_after_is_honoured_and_an_error_the_agent_overcame_fails_nothing(a
     assert app.run("@fail 503 1", "@say done")["attempts"] == 0
     began = time.time()
     task = app.until(app.add("@fail 429 1 900", "@say done"), lambda task: task["nextRetryAt"])
-    assert (task["status"], task["attempts"]) == ("queued", 1)
-    assert task["nextRetryAt"] / 1000 >= began + 900
+    assert (task["status"], task["attempts"]) == ("queued", 0)
+    assert app.get("state")["providers"][0]["nextTryAt"] / 1000 >= began + 900
 
 
 def test_a_rejected_request_fails_in_the_providers_words_and_a_reply_goes_on(app, folder):

@@ -33,10 +33,11 @@ def test_a_named_reset_is_believed_once_and_for_a_day_at_most():
     assert (next_month.resets_at, next_month.next_trial_at(RULES)) == (30 * 86_400, 86_400)
 
 
-def test_the_word_quota_alone_is_not_believed():
+def test_a_refusal_is_believed_only_if_it_names_a_time():
     assert speaks_for_itself(Ending(Outcome.OUT_OF_QUOTA, "", 60))
     assert not speaks_for_itself(Ending(Outcome.OUT_OF_QUOTA))
-    assert not speaks_for_itself(Ending(Outcome.PROVIDER_BUSY, "", 60))
+    assert speaks_for_itself(Ending(Outcome.PROVIDER_BUSY, "", 60))
+    assert not speaks_for_itself(BUSY)
 
 
 @given(failures, st.integers(0, 5))

@@ -27,7 +27,9 @@ from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._branch import Review, branch_of, title_of
 from nightshift_desktop.tasks._lifecycle import reviewing
+from nightshift_desktop.tasks._results import NEEDS_THE_USER
 from nightshift_desktop.tasks._state import TaskState
+from nightshift_desktop.tasks.states import Status
 
 
 class BaseMoved(WrongState):
@@ -222,7 +224,17 @@ def decision(task: Task, undo: str | None = None, reason: str | None = None, ok:
         "base": branch.base if branch else None,
         "commit": branch.landed if branch else None,
         "undo": undo,
+        "warning": _warning(task) if ok and branch and branch.landed else None,
     }
+
+
+def _warning(task: Task) -> str | None:
+    """For work that has landed."""
+    if task.verdict == "failed":
+        return tr("Its checks failed, and its work has landed as it is.")
+    if task.status != Status.DONE or task.result in NEEDS_THE_USER:
+        return tr("It did not finish, and its work has landed as it is.")
+    return None
 
 
 def _require_landable(task: Task, repository: Repository) -> None:

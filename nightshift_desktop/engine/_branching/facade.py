@@ -29,8 +29,10 @@ from nightshift_desktop.engine._workspaces.copies.records import work_to_land
 from nightshift_desktop.engine._workspaces.paths import existing_folder
 from nightshift_desktop.engine.events import Events, Topic
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.reports._together import needs_its_parent
 from nightshift_desktop.store.database import StoreError
 from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks._branch import title_of
 
 _TRIES_ON_A_MOVING_BASE = 3
 
@@ -202,12 +204,19 @@ class Branches:
         if checkout is None:
             return []
         edited = set(checkout.uncommitted(untracked="all"))
-        refusals = []
+        reasons: dict[str, str] = {}
         for task in group.tasks if edited else ():
             work = work_to_land(task, repository)
+            refused_parents = [parent for parent in group.parents[task.id] if parent.id in reasons]
             if touched := edited.intersection(changed_paths(repository.git, work.start, work.tip)):
-                refusals.append(decision(task, reason=str(edits_in_the_way(sorted(touched))), ok=False))
-        return refusals
+                reasons[task.id] = str(edits_in_the_way(sorted(touched)))
+            elif refused_parents:
+                reasons[task.id] = needs_its_parent(
+                    title_of(task.prompt), title_of(refused_parents[0].prompt)
+                )
+        return [
+            decision(task, reason=reasons[task.id], ok=False) for task in group.tasks if task.id in reasons
+        ]
 
     async def _groups(self, cwd: str | None) -> list[Group]:
         found = await threads.reading.run(groups, self._records)

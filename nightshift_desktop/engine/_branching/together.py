@@ -1,11 +1,12 @@
 """The joint check: whether a base's finished branches merge in order, and pass their checks together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from nightshift_desktop._branches.joint import Joint, merge_in_order
 from nightshift_desktop._branches.repository import Repository
 from nightshift_desktop._shapes import BreakageView, CheckView, TogetherView
+from nightshift_desktop._shapes.branches import HeldBackView
 from nightshift_desktop.contract.acceptance import Result
 from nightshift_desktop.engine._base import threads
 from nightshift_desktop.engine._workspaces.copies.checks import NotRunYet, ScratchCopy, checks_of
@@ -29,7 +30,7 @@ class Group:
     folder: str
     base: str
     tasks: list[Task]
-    parents: Mapping[str, Sequence[str]]
+    parents: Mapping[str, Sequence[Task]]
 
     @property
     def key(self) -> tuple[str, str]:
@@ -40,6 +41,13 @@ class Group:
         """The same for as long as the joint check would find the same on the same base."""
         return [(task.id, branch_of(task).tree, task.contract["acceptance"]) for task in self.tasks]
 
+    def held_back(self, task_id: str, merged: Collection[str]) -> HeldBackView | None:
+        """Names the first task that this one builds on and that was not merged."""
+        for parent in self.parents[task_id]:
+            if parent.id not in merged:
+                return {"task": task_id, "parent": parent.id, "parentTitle": title_of(parent.prompt)}
+        return None
+
     def view(self, problem: str | None = None) -> TogetherView:
         """Before anything is known, or with the reason why nothing can be."""
         return {
@@ -49,6 +57,7 @@ class Group:
             "conflicts": [],
             "broken": [],
             "breaks": None,
+            "heldBack": [],
             "titles": {task.id: title_of(task.prompt) for task in self.tasks},
             "verdict": Result.UNVERIFIED if problem else None,
             "problem": problem,
@@ -68,7 +77,7 @@ def groups(records: BranchRecords) -> list[Group]:
     for (folder, base), tasks in members.items():
         ids = {task.id for task in tasks}
         ordered = [task for task in records.with_ancestors(tasks) if task.id in ids]
-        parents = {task.id: [parent.id for parent in records.parents(task)] for task in ordered}
+        parents = {task.id: records.parents(task) for task in ordered}
         found.append(Group(folder, base, ordered, parents))
     return found
 
@@ -108,6 +117,8 @@ class JointCheck:
                 {"task": clash.id, "with": clash.others, "files": [shown(path) for path in clash.files]}
                 for clash in joint.clashes
             ]
+            held_back = (self._group.held_back(task.id, joint.commits) for task in tasks)
+            view["heldBack"] = [one for one in held_back if one]
             failure = await self._failure(joint, merged) if merged else None
             if failure is None:
                 break
@@ -129,7 +140,8 @@ class JointCheck:
 
     def _merge(self, tasks: Sequence[Task]) -> Joint:
         works = [work_to_land(task, self._repository) for task in tasks]
-        return merge_in_order(self._repository, self._base_tip, works, self._group.parents)
+        parents = {task.id: [parent.id for parent in self._group.parents[task.id]] for task in tasks}
+        return merge_in_order(self._repository, self._base_tip, works, parents)
 
     async def _failure(self, joint: Joint, tasks: Sequence[Task]) -> CheckView | None:
         """The first check of these tasks that does not pass once they are all merged."""

@@ -4,7 +4,7 @@ import time
 
 from sqlmodel import Session, col, delete, func, select
 
-from nightshift_desktop.engine._queue.chains import awaited_ids
+from nightshift_desktop.engine._queue.chains import without_needed_parents
 from nightshift_desktop.engine._workspaces.catalog import Workspaces
 from nightshift_desktop.home import Home
 from nightshift_desktop.settings.config_file import ConfigFile
@@ -61,13 +61,9 @@ class Retention:
             None
         )
         awaits_review = (col(Task.review) == Review.PENDING) & ~left_nothing
-        tasks = (
-            select(Task.id)
-            .where(*is_old, ~awaits_review, col(Task.id).not_in(awaited_ids(session)))
-            .limit(_PRUNED_AT_ONCE)
-        )
+        tasks = session.exec(select(Task.id).where(*is_old, ~awaits_review).limit(_PRUNED_AT_ONCE)).all()
         runs = select(FolderRun.id).where(func.coalesce(FolderRun.closed_at, now) < oldest)
-        return [*session.exec(tasks), *session.exec(runs)]
+        return [*without_needed_parents(session, tasks), *session.exec(runs)]
 
 
 def _still_to_forget(session: Session) -> list[str]:

@@ -49,7 +49,7 @@ class Trials:
         self._conditions_of = conditions_of
         self._under_way: dict[str, asyncio.Event] = {}
         self._believed: set[str | None] = set()
-        """The tasks whose quota error was taken on trust, and which have had no answer since."""
+        """The tasks whose refusal was taken on trust, and which have had no answer since."""
         self.gate: Gate | None = None
         """Once there is one."""
 

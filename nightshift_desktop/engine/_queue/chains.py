@@ -18,6 +18,7 @@ from nightshift_desktop.tasks._waits import WaitsFor
 from nightshift_desktop.tasks.states import WAITING
 
 _HAS_PARENTS = (col(Task.status).in_(WAITING), func.json_array_length(Task.after) > 0)
+_BRANCH_PARENTS = func.json_array_length(Task.branch, "$.parents")
 
 
 def parents_named(session: Session, order: Order) -> list[Task]:
@@ -32,11 +33,16 @@ def following(order: Order, parents: Sequence[Task], folder: Path) -> Order:
     if not built_on or order.delivery == "in-place" or order.target.session_id:
         return order
     bases = {branch_of(parent).base for parent in built_on} | ({order.base} if order.base else set())
+    return order.model_copy(update={"delivery": "branch", "base": only_base(bases)})
+
+
+def only_base(bases: set[str]) -> str:
+    """Raises BadInput if there are several."""
     if len(bases) > 1:
         cause = tr("A chain lands on one base, and this one would have several: {bases}.")
         remedy = tr("Leave out --base, or come after tasks that share one.")
         raise BadInput(cause.format(bases=", ".join(sorted(bases))), remedy)
-    return order.model_copy(update={"delivery": "branch", "base": bases.pop()})
+    return next(iter(bases))
 
 
 def link(task: Task, parents: Sequence[Task]) -> None:
@@ -72,6 +78,20 @@ def awaited_ids(session: Session) -> set[str]:
     return {
         parent_id for after in session.exec(select(Task.after).where(*_HAS_PARENTS)) for parent_id in after
     }
+
+
+def without_needed_parents(session: Session, leaving: Sequence[str]) -> list[str]:
+    """Those of these tasks that no other task comes after or builds on, however indirectly."""
+    has_parents = func.json_array_length(Task.after) + func.coalesce(_BRANCH_PARENTS, 0) > 0
+    rows = session.exec(select(Task.id, Task.after, col(Task.branch)).where(has_parents))
+    parents = {child: [*after, *(branch or {}).get("parents", ())] for child, after, branch in rows}
+    needed = parents.keys() - set(leaving)
+    pending = list(needed)
+    while pending:
+        unseen = set(parents.get(pending.pop(), ())) - needed
+        needed |= unseen
+        pending += unseen
+    return [task_id for task_id in leaving if task_id not in needed]
 
 
 def unready_parents(session: Session) -> dict[str, WaitsFor]:

@@ -18,6 +18,7 @@ from nightshift_desktop.engine._queue.conversations import Conversations
 from nightshift_desktop.engine._queue.currency import choose_currency, is_chosen
 from nightshift_desktop.engine._queue.delivery import plan_delivery, workdir_of
 from nightshift_desktop.engine._queue.order import Order, Target, given_contract
+from nightshift_desktop.engine._queue.relinking import relink_children
 from nightshift_desktop.engine._workspaces.paths import existing_folder
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.home import Home
@@ -96,7 +97,12 @@ class Intake:
             chains.refuse_circle(session, task.id, draft.after)
         Path(draft.folder).mkdir(parents=True, exist_ok=True)
         draft.workdir = workdir_of(self._home, task.id, draft)
-        return self._store.edit(task.id, draft)
+
+        def keep_links(session: Session, stored: Task) -> None:
+            tries.keep_start(stored, draft)
+            relink_children(session, stored, draft)
+
+        return self._store.edit(task.id, draft, keep_links)
 
     def withdraw(self, task_id: str) -> Task:
         """Also removes the folder that was made for it, if that is still empty."""

@@ -9,6 +9,7 @@ from nightshift_desktop.errors import BadInput
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import tr
 from nightshift_desktop.store.tables import Task, new_task_id
+from nightshift_desktop.tasks._branch import branch_of
 
 
 def on_branches(order: Order) -> Order:
@@ -22,6 +23,12 @@ def on_branches(order: Order) -> Order:
 
 def not_in_place() -> BadInput:
     return BadInput(tr("Tries need a branch each, so they cannot work in place."), tr("Use --branch."))
+
+
+def keep_start(task: Task, draft: Task) -> None:
+    """An edited try still starts where the first did, unless it now builds on something else."""
+    if task.branch and draft.branch and branch_of(task).foundation == branch_of(draft).foundation:
+        draft.branch["from_commit"] = branch_of(task).from_commit
 
 
 def siblings_of(draft: Task, count: int, home: Home) -> list[Task]:

@@ -71,13 +71,14 @@ class Review:
         if not confirmed:
             return workspace.plan_rollback(to, overwrite)
         with workspace.alone():
+            before = compute_brief(subject.id, Journal(self._database, subject.id).entries())
             plan, remains = workspace.roll_back(to, overwrite)
             if isinstance(subject, Task):
                 to_start = to is None or plan.get("toStart", False)
+                if remains and not to_start and not _leaves_whole_work(plan, before):
+                    self._take_tick_away(subject)
                 event = partial(undoing.rolled_back_by_user, to_start=to_start, remains=remains)
                 self._store.change(subject.id, event)
-                if plan["steps"] and remains and not (to_start or subject.rolled_back):
-                    self._take_tick_away(subject)
         return plan
 
     def _take_tick_away(self, task: Task) -> None:
@@ -97,6 +98,15 @@ class Review:
             Entry(run_id=record.id, at=time.time(), kind=kind, data=dict(data))
             for kind, data in unstored.items()
         ]
+
+
+def _leaves_whole_work(plan: RollbackPlan, before: Brief) -> bool:
+    """Whether the folder has the work as it was when the task ended. `before` is the brief until now."""
+    undone = before["rolledBack"]
+    if undone is None:
+        return not plan["steps"]
+    ends = [snapshot["id"] for snapshot in before["snapshots"] if snapshot["kind"] == "end"]
+    return plan["to"] in (undone["undo"], *ends[-1:]) and not plan["conflicts"]
 
 
 def _refuse_if_running(subject: Subject) -> None:

@@ -88,7 +88,7 @@ class BranchRecords:
         return list(ordered.values())
 
     def parents(self, task: Task) -> list[Task]:
-        """Those with work that is not on the base. One that has left the history was accepted long ago.
+        """Those with work that is not on the base. A parent stays in the history for as long as its child.
 
         A parent that changed nothing stands for its own parents.
         """
@@ -116,7 +116,9 @@ class BranchRecords:
         with self.database.reading() as session:
             siblings = [one for one in tries_in(session, task.group_id) if one.id != task.id]
         for sibling in siblings:
-            if branch_of(sibling).start is None and branch_of(sibling).from_commit is None:
+            branch = branch_of(sibling)
+            is_alike = branch.foundation == branch_of(task).foundation
+            if is_alike and branch.start is None and branch.from_commit is None:
                 self.note(sibling, from_commit=start)
 
     def record_work(self, task: Task, repository: Repository, **facts: Any) -> Task:

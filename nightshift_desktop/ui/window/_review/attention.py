@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nightshift_desktop._shapes import TaskDetails, TogetherView
 from nightshift_desktop.language import tr
-from nightshift_desktop.reports._together import troubles_in_words
+from nightshift_desktop.reports._together import held_back_in_words, troubles_in_words
 from nightshift_desktop.reports.document import Block
 from nightshift_desktop.ui.window._review.prose import fitted_blocks
 from nightshift_desktop.ui.window._review.section import Section
@@ -44,7 +44,8 @@ class Fit(Section):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self._trouble = Notice(button(tr("Bring up to date"), self._bring_up_to_date))
+        self._update = button(tr("Bring up to date"), self._bring_up_to_date)
+        self._trouble = Notice(self._update)
         self._output = fitted_blocks()
         self.setLayout(column(self._trouble, self._output))
 
@@ -57,7 +58,9 @@ class Fit(Section):
     def show_together(self, verdicts: Sequence[TogetherView]) -> None:
         task_id = self.task["id"] if self.task else ""
         troubles = [troubles_in_words(joint).get(task_id) for joint in verdicts]
-        trouble = next(filter(None, troubles), "")
+        held_back = [held_back_in_words(joint).get(task_id) for joint in verdicts]
+        trouble = next(filter(None, troubles + held_back), "")
+        self._update.setVisible(any(troubles))
         outputs = [one["output"] for joint in verdicts for one in joint["broken"] if one["task"] == task_id]
         endings = ["\n".join(output.rstrip().splitlines()[-_LINES_OF_OUTPUT:]) for output in outputs]
         self._trouble.say(trouble, "warn")

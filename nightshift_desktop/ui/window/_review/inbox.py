@@ -76,6 +76,7 @@ def _with_verdict(hub: Hub, title: str, some: list[TaskView], together: Together
     sentences = [note.format(count=count)] if count or together["verdict"] in (None, "failed") else []
     misfits = {one["task"]: tr("Conflicts with other work") for one in together["conflicts"]}
     misfits |= {one["task"]: tr("Fails together with the others") for one in together["broken"]}
+    misfits |= {one["task"]: tr("Builds on work that cannot land") for one in together["heldBack"]}
     if misfits:
         several = tr("{count} do not fit in.").format(count=len(misfits))
         sentences.append(tr("1 does not fit in.") if len(misfits) == 1 else several)
