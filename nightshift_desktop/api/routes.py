@@ -96,6 +96,7 @@ READS: dict[str, Handler] = {
     "brief": lambda service, given: service.brief(*given.run),
     "diff": lambda service, given: service.diff(*given.run, given.since),
     "diag": lambda service, given: service.diagnosis(),
+    "doctor/keys": lambda service, given: service.tested_keys(),
     "tonight": lambda service, given: service.tonight(afresh=True),
     "routines": lambda service, given: service.routines.all(),
     "chores": lambda service, given: service.routines.chores(),

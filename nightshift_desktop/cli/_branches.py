@@ -77,7 +77,16 @@ def update(task_id: str, as_json: bool) -> None:
 def leave_out(task_id: str, paths: tuple[str, ...], as_json: bool) -> None:
     """Leave files out of what is accepted, named as `diff` names them. With none, put them all back."""
     named = [os.path.normpath(path).replace(os.sep, "/") for path in paths]
-    show_task(client.post("leave-out", taskId=task_id, paths=named), as_json)
+    task = client.post("leave-out", taskId=task_id, paths=named)
+    show_task(task, as_json)
+    if as_json:
+        return
+    left_out = ", ".join(task["delivery"].get("leftOut", ()))
+    lines = [tr("Left out: {files}").format(files=left_out) if left_out else tr("No file is left out.")]
+    if task["status"] == "done" and task["verdict"] == "unverified" and task["contract"]["acceptance"]:
+        lines.append(tr("It is unverified until its checks have run on what is left."))
+    for line in lines:
+        say(f"{'':10}{line}", dim=True)
 
 
 @click.command()

@@ -7,7 +7,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from nightshift_desktop._morning_words import opinion_in_words, tally_in_words
+from nightshift_desktop._morning_words import opinion_in_words, tally_in_words, without_declaration
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli._completion import task_ids
 from nightshift_desktop.cli._terminal import from_terminal
@@ -78,7 +78,8 @@ def compare(task_id: str, as_json: bool) -> None:
         facts = [tally_in_words(task["changes"])] if task["changes"] else []
         if task["secondOpinion"]:
             facts.append(opinion_in_words(task["secondOpinion"]))
-        for line in filter(None, ("  ·  ".join(facts), headline(task["answer"] or "", 200))):
+        answer = headline(without_declaration(task["answer"] or ""), 200)
+        for line in filter(None, ("  ·  ".join(facts), answer)):
             say(_INDENT + line, dim=True)
     if len(tries) == 1:
         say(tr("It has no other tries to compare with. `add --tries N` makes several."), dim=True)

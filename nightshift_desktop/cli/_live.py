@@ -78,7 +78,14 @@ def run_live(provider_name: str | None, agent: str | None, yes: bool, as_json: b
         say()
         show_findings(findings)
         say("\n" + tr("This result holds no key. You can paste it into a bug report."), dim=True)
-    return ExitCode.OK if healthy else ExitCode.FAILED
+    return _exit_code(findings)
+
+
+def _exit_code(findings: Iterable[FindingView]) -> int:
+    results = {finding["result"] for finding in findings}
+    if "error" in results:
+        return ExitCode.FAILED
+    return ExitCode.DEGRADED if "unverifiable" in results else ExitCode.OK
 
 
 def _is_confirmed() -> bool:

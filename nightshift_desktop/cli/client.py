@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         DiffView,
         Edited,
         Enqueued,
+        FindingView,
         Morning,
         ProjectView,
         ProviderChoice,
@@ -79,6 +80,8 @@ def get(route: Literal["brief"], **given: Any) -> Brief: ...
 def get(route: Literal["diff"], **given: Any) -> DiffView: ...
 @overload
 def get(route: Literal["diag"], **given: Any) -> Diagnosis: ...
+@overload
+def get(route: Literal["doctor/keys"], **given: Any) -> list[FindingView]: ...
 @overload
 def get(route: Literal["tonight"], **given: Any) -> Tonight: ...
 @overload

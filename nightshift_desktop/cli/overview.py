@@ -103,4 +103,4 @@ def tariff(at: str | None, provider: str | None, as_json: bool, model: str | Non
 
 def _show_window(state: Phase, now: float) -> None:
     say(window_name(state), "yellow" if state["window"] == "peak" else "green", bold=True, nl=False)
-    say(f"  {countdown(state, now)}")
+    say(f"  ·  {countdown(state, now)}")

@@ -153,6 +153,10 @@ def doctor(
     try:
         findings = asyncio.run(client.own_service().doctor())
         state = client.get("state")
+        if state["appRunning"]:
+            # The app has the keys that count, and its variables may not be this terminal's.
+            of_the_app = {finding["check"]: finding for finding in client.get("doctor/keys")}
+            findings = [of_the_app.get(finding["check"], finding) for finding in findings]
         problems = state["problems"] if state["appRunning"] else [not_running()]
         findings += [{"check": "app", "result": "attention", "detail": problem} for problem in problems]
     except NightshiftError as error:

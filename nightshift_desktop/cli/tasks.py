@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nightshift_desktop._estimate_words import saved_of
-from nightshift_desktop._morning_words import opinion_in_words
+from nightshift_desktop._morning_words import opinion_in_words, without_declaration
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli._added import show_terms
 from nightshift_desktop.cli._completion import files, folders, task_ids
@@ -176,12 +176,12 @@ def show(task_id: str, follow: bool, as_json: bool) -> None:
     log = _Log(task["log"], from_start=follow)
     while follow and task["status"] in _UNDER_WAY:
         if not as_json:
-            log.show_news()
+            log.show_news(is_a_scripts=task["agent"] == "shell")
         time.sleep(_LOOK_AGAIN_S)
         task = client.get("task", id=task["id"])
     if as_json:
         return show_json({**task, "activity": "".join(_Log(task["log"], from_start=False).news())})
-    log.show_news()
+    log.show_news(is_a_scripts=task["agent"] == "shell")
     return _show_details(task)
 
 
@@ -189,7 +189,10 @@ def _show_details(task: TaskView) -> None:
     show_task(task)
     for warning in task["warnings"]:
         say(warning, "yellow")
-    say(f"{task['target']['cwd']}  ·  {task['agent']}  ·  {task['provider']}/{task['model']}", dim=True)
+    facts = [task["target"]["cwd"], task["agent"]]
+    if task["agent"] != "shell":
+        facts.append(f"{task['provider']}/{task['model']}")
+    say("  ·  ".join(facts), dim=True)
     if branch := task["delivery"]["branch"]:
         say(f"{branch} → {task['delivery']['base']}", dim=True)
     if task["requests"] or task["unpricedRequests"]:
@@ -200,7 +203,7 @@ def _show_details(task: TaskView) -> None:
         say(f"\n{opinion_in_words(opinion)}", bold=True)
         say(opinion["text"])
     if task["answer"] and task["agent"] != "shell":
-        say(f"\n{task['answer']}")
+        say(f"\n{without_declaration(task['answer'])}")
 
 
 class _Log:
@@ -219,12 +222,12 @@ class _Log:
                     self._offset += len(chunk)
                     yield self._decoder.decode(chunk)
 
-    def show_news(self) -> None:
+    def show_news(self, is_a_scripts: bool) -> None:
         if self._offset and not self._shown:
             say(tr("…the whole log is in {path}").format(path=self._path), dim=True)
         self._shown = True
         for text in self.news():
-            say(text, nl=False)
+            say(text if is_a_scripts else without_declaration(text), nl=False)
 
 
 @click.command()

@@ -12,6 +12,7 @@ from nightshift_desktop.settings.toml_file import read_model, validated
 from nightshift_desktop.system._spelling import real_path
 
 FILE_NAME = "nightshift.toml"
+_FLAGS = {"acceptance": "--check", "forbidden": "--forbid", "budget": "--max-cost", "policy": "--on-failure"}
 
 
 def read_contract(path: Path) -> Contract:
@@ -39,7 +40,7 @@ def with_flags(
         table["budget"]["cost"] = max_cost
     if on_failure is not None:
         table["policy"]["on_failure"] = on_failure
-    return validated(table, Contract, source=tr("The task's options"))
+    return validated(table, Contract, source=tr("The task's options"), options=_FLAGS)
 
 
 def _folder_warnings(folder: Path, terms: Mapping[str, Any]) -> list[str]:

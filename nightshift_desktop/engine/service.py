@@ -179,6 +179,11 @@ class Service:
 
         return await doctor(self._parts.home, self.settings, self._parts.database)
 
+    async def tested_keys(self) -> list[FindingView]:
+        from nightshift_desktop.engine._checks.doctor import tested_keys
+
+        return await tested_keys(self.settings)
+
     async def recent_folders(self) -> list[str]:
         """The one last used comes first."""
         return await threads.folders.run(self._parts.intake.recent_folders)

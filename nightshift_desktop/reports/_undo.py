@@ -27,6 +27,8 @@ def caveat_blocks(view: CaveatsView) -> Iterator[Block]:
 
 def diff_notes(diff: DiffView) -> Iterator[Block]:
     """What to know before reading a diff."""
+    if diff.get("notRun"):
+        yield Block("line", tr("It has not run, so there are no changes to show."))
     if rollback := diff.get("rolledBack"):
         whole = tr("It was rolled back. To bring the work back:")
         partly = tr("It was partly rolled back. To bring all the work back:")

@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
+from nightshift_desktop.settings._complaints import cause_and_remedy
 from nightshift_desktop.text import read_text_file
 
 MAX_FILE_BYTES = 1024**2
@@ -66,16 +67,19 @@ def parse_model(text: str, model: type[Model], source: str) -> Model:
     return validated(table, model, source)
 
 
-def validated(table: object, model: type[Model], source: str) -> Model:
+def validated(
+    table: object, model: type[Model], source: str, options: Mapping[str, str] | None = None
+) -> Model:
+    """`options` gives, for a top-level key, the command's option that sets it, to name in an error."""
     try:
         return model.model_validate(table)
     except ValidationError as error:
         first = error.errors()[0]
         key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
-        problem = first["msg"].removeprefix("Value error, ")
-        problem += "" if problem.endswith((".", "?", "。", "？")) else "."
         place = f"{source}: {key.lstrip('.')}" if key else source
-        raise BadInput(f"{place}: {problem}", tr("Correct it and try again.")) from None
+        cause, remedy = cause_and_remedy(first)
+        place = (options or {}).get(str(first["loc"][0]), place) if key else place
+        raise BadInput(f"{place}: {cause}", remedy) from None
 
 
 def _syntax_remedy(text: str, error: str) -> str:

@@ -25,6 +25,8 @@ def tonight_headline(tonight: Tonight) -> str:
 
 def estimate_in_words(tonight: Tonight) -> str:
     """Such as "About ¥1.20 to ¥3.40"."""
+    if tonight["estimate"] is None and tonight["endsAbout"] is not None:
+        return tr("Cost unknown, as it was for the earlier tasks")
     if tonight["estimate"] is None:
         return tr("No estimate yet: no such task has finished")
     low = money(tonight["estimate"]["low"], tonight["currency"])

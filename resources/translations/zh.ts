@@ -64,6 +64,10 @@
         <translation>“{text}”的起止时间相同。全天请写成 &quot;00:00-24:00&quot;。</translation>
     </message>
     <message>
+        <source>&quot;{title}&quot; builds on &quot;{parent}&quot;, and cannot land without it.</source>
+        <translation>“{title}”以“{parent}”为基础，没有它就无法合入。</translation>
+    </message>
+    <message>
         <source>&quot;{title}&quot; conflicts in {files}.</source>
         <translation>“{title}”在 {files} 中有冲突。</translation>
     </message>
@@ -384,6 +388,10 @@
         <translation>添加时请不要选 flex。</translation>
     </message>
     <message>
+        <source>Add it.</source>
+        <translation>请补上。</translation>
+    </message>
+    <message>
         <source>Add one with `git remote add origin ADDRESS`.</source>
         <translation>请用 `git remote add origin 地址` 添加一个。</translation>
     </message>
@@ -462,6 +470,10 @@
     <message>
         <source>Answer with an error</source>
         <translation>返回错误</translation>
+    </message>
+    <message>
+        <source>Answered</source>
+        <translation>已回复</translation>
     </message>
     <message>
         <source>Anthropic-style URL</source>
@@ -592,6 +604,10 @@
         <translation>预算：{budget}</translation>
     </message>
     <message>
+        <source>Builds on work that cannot land</source>
+        <translation>所依赖的工作无法合入</translation>
+    </message>
+    <message>
         <source>By a model</source>
         <translation>由模型复核</translation>
     </message>
@@ -632,6 +648,10 @@
         <translation>请修改 queue.hours 或资费，或立即运行这些任务。</translation>
     </message>
     <message>
+        <source>Change that task first: `nightshift edit {id} {option}`.</source>
+        <translation>请先修改那个任务：`nightshift edit {id} {option}`。</translation>
+    </message>
+    <message>
         <source>Change to another.</source>
         <translation>请切换到其他文件夹。</translation>
     </message>
@@ -666,6 +686,10 @@
     <message>
         <source>Check its permissions.</source>
         <translation>请检查它的权限。</translation>
+    </message>
+    <message>
+        <source>Check its spelling, or leave it out.</source>
+        <translation>请检查拼写，或将其去掉。</translation>
     </message>
     <message>
         <source>Check its spelling. It lists {models}.</source>
@@ -882,6 +906,10 @@
     <message>
         <source>Cost</source>
         <translation>费用</translation>
+    </message>
+    <message>
+        <source>Cost unknown, as it was for the earlier tasks</source>
+        <translation>费用未知，此前的任务也是如此</translation>
     </message>
     <message>
         <source>Cost, in {currency}</source>
@@ -1124,6 +1152,10 @@
         <translation>文件：{files}，新增行：{added}，删除行：{removed}</translation>
     </message>
     <message>
+        <source>Fill it in, or leave it out.</source>
+        <translation>请填写，或将其去掉。</translation>
+    </message>
+    <message>
         <source>Finish at the peak price</source>
         <translation>按高峰价做完</translation>
     </message>
@@ -1196,8 +1228,36 @@
         <translation>请给 --base 一个 `git branch` 列出的名称。</translation>
     </message>
     <message>
+        <source>Give a list, in square brackets.</source>
+        <translation>请填写用方括号括起的列表。</translation>
+    </message>
+    <message>
+        <source>Give a number, such as 2.5.</source>
+        <translation>请填写数字，例如 2.5。</translation>
+    </message>
+    <message>
+        <source>Give a table of keys and values.</source>
+        <translation>请填写由键和值组成的表。</translation>
+    </message>
+    <message>
         <source>Give a task&apos;s id, or open a run with `nightshift preflight`.</source>
         <translation>请给出任务 ID，或用 `nightshift preflight` 开始一次作业。</translation>
+    </message>
+    <message>
+        <source>Give a whole number.</source>
+        <translation>请填写整数。</translation>
+    </message>
+    <message>
+        <source>Give at least {ge}.</source>
+        <translation>最小为 {ge}。</translation>
+    </message>
+    <message>
+        <source>Give at most {le}.</source>
+        <translation>最大为 {le}。</translation>
+    </message>
+    <message>
+        <source>Give at most {max_length} entries.</source>
+        <translation>最多填写 {max_length} 项。</translation>
     </message>
     <message>
         <source>Give it a name that no other provider has.</source>
@@ -1216,16 +1276,32 @@
         <translation>请给出更高的数额。</translation>
     </message>
     <message>
+        <source>Give less than {lt}.</source>
+        <translation>请填写小于 {lt} 的数。</translation>
+    </message>
+    <message>
         <source>Give more of the id.</source>
         <translation>请给出更长的 ID。</translation>
+    </message>
+    <message>
+        <source>Give more than {gt}.</source>
+        <translation>请填写大于 {gt} 的数。</translation>
     </message>
     <message>
         <source>Give one of the ids that `nightshift notify list` shows.</source>
         <translation>请给出 `nightshift notify list` 显示的某个编号。</translation>
     </message>
     <message>
+        <source>Give one of these: {expected}.</source>
+        <translation>请填写其中之一：{expected}。</translation>
+    </message>
+    <message>
         <source>Give one that `git log` shows for the task&apos;s branch.</source>
         <translation>请给出 `git log` 在该任务分支上显示的提交。</translation>
+    </message>
+    <message>
+        <source>Give text, in quotes.</source>
+        <translation>请填写用引号括起的文本。</translation>
     </message>
     <message>
         <source>Give the model a price under [tariffs], have the client ask for usage and read each reply to its end, or run it without a budget.</source>
@@ -1238,6 +1314,10 @@
     <message>
         <source>Give their ids, or --all.</source>
         <translation>请给出它们的 ID，或使用 --all。</translation>
+    </message>
+    <message>
+        <source>Give true or false.</source>
+        <translation>请填写 true 或 false。</translation>
     </message>
     <message>
         <source>Go on</source>
@@ -1404,6 +1484,10 @@
         <translation>它没有按时完成。</translation>
     </message>
     <message>
+        <source>It did not finish, and its work has landed as it is.</source>
+        <translation>它没有完成，其工作已按原样合入。</translation>
+    </message>
+    <message>
         <source>It does not start: {error}.</source>
         <translation>它无法启动：{error}。</translation>
     </message>
@@ -1428,8 +1512,20 @@
         <translation>它没有其他尝试可供比较。用 `add --tries N` 可以尝试多次。</translation>
     </message>
     <message>
+        <source>It has not run, so there are no changes to show.</source>
+        <translation>它尚未运行，因此没有可显示的改动。</translation>
+    </message>
+    <message>
         <source>It has not started, ran without snapshots, or is older than the history that is kept.</source>
         <translation>它尚未开始、没有使用快照，或已超出保留的历史。</translation>
+    </message>
+    <message>
+        <source>It is empty.</source>
+        <translation>内容为空。</translation>
+    </message>
+    <message>
+        <source>It is missing.</source>
+        <translation>缺少此项。</translation>
     </message>
     <message>
         <source>It is never off-peak in your hours.</source>
@@ -1462,6 +1558,10 @@
     <message>
         <source>It is stored. `nightshift notify test` sends a notice.</source>
         <translation>已保存。`nightshift notify test` 可以试发一条。</translation>
+    </message>
+    <message>
+        <source>It is unverified until its checks have run on what is left.</source>
+        <translation>在对剩余内容运行检查之前，它处于未验证状态。</translation>
     </message>
     <message>
         <source>It judged the command, which then ran.</source>
@@ -1554,6 +1654,10 @@
     <message>
         <source>Its checks did not pass.</source>
         <translation>它的检查没有通过。</translation>
+    </message>
+    <message>
+        <source>Its checks failed, and its work has landed as it is.</source>
+        <translation>它的检查未通过，其工作已按原样合入。</translation>
     </message>
     <message>
         <source>Its conversation cannot be opened.</source>
@@ -1682,6 +1786,10 @@
     <message>
         <source>Left alone</source>
         <translation>保持不动</translation>
+    </message>
+    <message>
+        <source>Left out: {files}</source>
+        <translation>已排除：{files}</translation>
     </message>
     <message>
         <source>Let them pass</source>
@@ -1962,6 +2070,10 @@
     <message>
         <source>No estimate yet: no such task has finished</source>
         <translation>还没有同类任务结束过，无法估算</translation>
+    </message>
+    <message>
+        <source>No file is left out.</source>
+        <translation>没有排除任何文件。</translation>
     </message>
     <message>
         <source>No holidays are known for &quot;{country}&quot;. Use a country code like &quot;CN&quot;, or &quot;&quot; for none.</source>
@@ -3460,6 +3572,10 @@
         <translation>简报中有检查的输出。</translation>
     </message>
     <message>
+        <source>The budget cannot be enforced, because it is in {currency} and the cost of {model} is estimated in USD. Change the currency, or add a price under [tariffs].</source>
+        <translation>预算无法生效，因为预算以 {currency} 计，而 {model} 的费用按 USD 估算。请更改货币，或在 [tariffs] 下添加价格。</translation>
+    </message>
+    <message>
         <source>The budget cannot be enforced, because the model {model} has no price.</source>
         <translation>模型 {model} 没有价格，预算无法生效。</translation>
     </message>
@@ -3656,6 +3772,10 @@
         <translation>清单有 {count} 项，而一次最多 {limit} 项。</translation>
     </message>
     <message>
+        <source>The list is too long.</source>
+        <translation>列表太长。</translation>
+    </message>
+    <message>
         <source>The model gave no answer, or only thought, even when asked again.</source>
         <translation>模型没有给出回答，或只有思考，再次询问后依然如此。</translation>
     </message>
@@ -3686,6 +3806,14 @@
     <message>
         <source>The night&apos;s summary, a task&apos;s question and a provider that stays down, by ntfy, Bark, Telegram, Slack, Feishu, WeCom, DingTalk and others. Titles and counts are sent, and no code.</source>
         <translation>通过 ntfy、Bark、Telegram、Slack、飞书、企业微信、钉钉等，推送当晚的小结、任务的提问和持续不可用的服务商。只发送标题和数量，不发送代码。</translation>
+    </message>
+    <message>
+        <source>The number is too large.</source>
+        <translation>数值太大。</translation>
+    </message>
+    <message>
+        <source>The number is too small.</source>
+        <translation>数值太小。</translation>
     </message>
     <message>
         <source>The one that the server has</source>
@@ -3960,6 +4088,10 @@
         <translation>清单拆成的任务</translation>
     </message>
     <message>
+        <source>The text is too long.</source>
+        <translation>文本太长。</translation>
+    </message>
+    <message>
         <source>The token is missing or wrong.</source>
         <translation>令牌缺失或有误。</translation>
     </message>
@@ -4062,6 +4194,10 @@
     <message>
         <source>There is no such address.</source>
         <translation>没有这个地址。</translation>
+    </message>
+    <message>
+        <source>There is no such field.</source>
+        <translation>没有这个字段。</translation>
     </message>
     <message>
         <source>There is no task &quot;{id}&quot;.</source>
@@ -4206,6 +4342,10 @@
     <message>
         <source>This undoes what the task did, and keeps what you did since. A snapshot is taken first.</source>
         <translation>这会撤销任务所做的改动，并保留你之后的改动。回滚前会先创建快照。</translation>
+    </message>
+    <message>
+        <source>This value does not fit here.</source>
+        <translation>此处不能使用这个值。</translation>
     </message>
     <message>
         <source>Three of its requests could not be counted, so its budget cannot be enforced.</source>
@@ -4374,6 +4514,10 @@
     <message>
         <source>Use `nightshift discard` and `nightshift restore`.</source>
         <translation>请使用 `nightshift discard` 和 `nightshift restore`。</translation>
+    </message>
+    <message>
+        <source>Use at most {max_length} characters.</source>
+        <translation>最多使用 {max_length} 个字符。</translation>
     </message>
     <message>
         <source>Use one of {known}, or add it under [agents] in config.toml.</source>
@@ -5466,6 +5610,10 @@
     <message>
         <source>“{task}” will stop now, and resume the next time Nightshift starts.</source>
         <translation>“{task}”将立即停止，并在下次启动 Nightshift 时继续。</translation>
+    </message>
+    <message>
+        <source>“{title}” comes after this task, and would no longer start from its work.</source>
+        <translation>“{title}”排在此任务之后，这样它将不再从此任务的工作开始。</translation>
     </message>
     <message>
         <source>“{title}” will not be queued again. The tasks that it has made stay.</source>

@@ -7,28 +7,12 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from nightshift_desktop.cli import client, nightshift
+from nightshift_desktop.cli import nightshift
 from nightshift_desktop.cli._diff import file_stats
 from tests.support.app import NIGHTSHIFT
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs bash and a pseudo-terminal")
-
-
-@pytest.fixture
-def run(config, folder, monkeypatch):
-    """Runs a command in this process, and returns what it printed."""
-
-    def run(*arguments):
-        result = CliRunner().invoke(nightshift, list(map(str, arguments)), catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        return result.stdout
-
-    monkeypatch.chdir(folder)
-    client.own_service.cache_clear()
-    yield run
-    client.own_service.cache_clear()
 
 
 def add(run, *arguments):

@@ -6,6 +6,7 @@ from sqlmodel import update
 from nightshift_desktop.api.server import running
 from nightshift_desktop.engine._evening import spoilers
 from nightshift_desktop.store.tables import Task, to_pico
+from nightshift_desktop.tasks._evening_words import estimate_in_words, tonight_headline
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.app import cli
 from tests.support.engine import reaches
@@ -52,6 +53,16 @@ def test_the_forecast_comes_from_the_user_s_own_history(bench, tonight, config, 
     night = tonight()
     assert (night["estimate"], night["endsAbout"]) == ({"low": 1, "high": 6}, (off_peak_at + 600) * 1000)
     assert "About ¥1.00 to ¥6.00  ·  at most ¥6.00  ·  balance ¥110.00" in cli("tonight").stdout
+
+
+def test_an_end_is_not_given_beside_words_that_deny_any_history(bench, tonight, folder):
+    finished(bench, folder, 0, 100)
+    with bench.parts.database.writing() as session:
+        session.exec(update(Task).values(unknown_requests=1))
+    bench.add(folder=folder)
+    night = tonight()
+    assert "until about" in tonight_headline(night)
+    assert estimate_in_words(night).startswith("Cost unknown")
 
 
 def test_each_thing_that_would_spoil_the_night_has_a_remedy(

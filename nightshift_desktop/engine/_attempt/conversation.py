@@ -16,7 +16,7 @@ from nightshift_desktop.engine._attempt.task_log import TaskLog
 from nightshift_desktop.language import tr
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.tasks._lifecycle import progress
-from nightshift_desktop.tasks._results import TaskResult, declared_in, ends_on_question
+from nightshift_desktop.tasks._results import UNATTENDED, TaskResult, declared_in, ends_on_question
 from nightshift_desktop.tasks.outcomes import Ending, Outcome, ending_of_turn
 from nightshift_desktop.text import headline
 
@@ -97,7 +97,7 @@ class Conversation:
             was_silent = ending is not None and ending.outcome is Outcome.NO_ANSWER
             go_on = NUDGE if was_silent else queue.continuation_prompt
             message = next_message(self._record.task, self._contract, go_on, is_first_turn)
-            self._log.note("»", message)
+            self._log.note("»", message.replace(UNATTENDED, ""))
             self._requests.begin_turn()
             end = await self._turn(message)
             ending = await self._ending_of_turn(end)

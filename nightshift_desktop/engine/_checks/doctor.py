@@ -28,10 +28,18 @@ async def doctor(home: Home, settings: Settings, database: Database) -> list[Fin
         findings += of_agent
     findings += await asyncio.to_thread(_guard, settings.queue.agent)
     for provider in settings.all_providers.values():
-        severity = CheckResult.ERROR if provider.name == settings.queue.provider else CheckResult.UNAVAILABLE
-        findings.append(await _key(provider, severity))
+        findings.append(await _key(provider, settings))
         findings.append(await asyncio.to_thread(_price, provider, settings.currency))
-    return [{"check": one.check, "result": one.result, "detail": one.detail} for one in findings]
+    return [_view(finding) for finding in findings]
+
+
+async def tested_keys(settings: Settings) -> list[FindingView]:
+    """The part of `doctor` that is about the keys."""
+    return [_view(await _key(provider, settings)) for provider in settings.all_providers.values()]
+
+
+def _view(finding: Finding) -> FindingView:
+    return {"check": finding.check, "result": finding.result, "detail": finding.detail}
 
 
 def _guard(agent: str) -> list[Finding]:
@@ -52,7 +60,8 @@ async def _database(database: Database) -> Finding:
     return Finding("database", CheckResult.OK, str(database.path))
 
 
-async def _key(provider: Provider, severity: CheckResult) -> Finding:
+async def _key(provider: Provider, settings: Settings) -> Finding:
+    severity = CheckResult.ERROR if provider.name == settings.queue.provider else CheckResult.UNAVAILABLE
     name = f"key {provider.name}"
     key, finding = await asyncio.to_thread(check_key, provider, severity)
     if finding.result is severity:

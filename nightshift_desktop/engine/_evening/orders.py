@@ -13,11 +13,10 @@ from nightshift_desktop.engine._base.chores import Chores
 from nightshift_desktop.engine._evening.attachments import Attachments
 from nightshift_desktop.engine._queue.intake import Intake
 from nightshift_desktop.engine._queue.look_ahead import LookAhead
-from nightshift_desktop.engine._queue.order import Order
+from nightshift_desktop.engine._queue.order import Order, checked_order
 from nightshift_desktop.engine.events import Events, Topic
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
-from nightshift_desktop.settings.toml_file import validated
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks._lists import split_list
 from nightshift_desktop.text import checked_prompt
@@ -49,7 +48,7 @@ class Orders:
 
     async def read(self, given: Mapping[str, Any]) -> Order:
         """The checked order, with its attachments copied. Raises BadInput."""
-        order = validated(given, Order, source=tr("The task's options"))
+        order = checked_order(given)
         return order.model_copy(update={"attach": await self._attachments.keep(order.attach)})
 
     async def runs_of(self, order: Order) -> list[list[Task]]:

@@ -5,10 +5,9 @@ from typing import Any
 
 from nightshift_desktop.contract.file import with_flags
 from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.engine._queue.order import Order
+from nightshift_desktop.engine._queue.order import checked_order
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.language import tr
-from nightshift_desktop.settings.toml_file import validated
 from nightshift_desktop.store.tables import Json, Task
 from nightshift_desktop.tasks._branch import branch_of
 
@@ -36,7 +35,7 @@ def amended_order(task: Task, changes: Mapping[str, Any]) -> Json:
 def amended_contract(task: Task, changes: Mapping[str, Any]) -> Contract:
     """For a task that has begun. Raises WrongState if more than its checks and budget would change."""
     given = {name: value for name, value in changes.items() if name not in _NO_OPTIONS and value != {}}
-    order = validated({"prompt": task.prompt, **given}, Order, source=tr("The task's options"))
+    order = checked_order({"prompt": task.prompt, **given})
     if set(given) - _OPEN_ONCE_BEGUN:
         cause = tr("Task {id} has begun, so only its checks and its budget can be changed.")
         raise WrongState(cause.format(id=task.id), tr("Reply to it, or add a new task."))

@@ -1,6 +1,7 @@
 """The options of a new task, as the window, the commands and the API give them."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,10 +10,20 @@ from pydantic.alias_generators import to_camel
 
 from nightshift_desktop.contract.file import read_contract
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.language import tr
 from nightshift_desktop.settings.toml_file import validated
 
 # The constraint also turns away half of a surrogate pair, which JSON allows and SQLite does not.
 Word = Annotated[str, Field(max_length=4096, pattern=r"^[^\x00]*$"), AfterValidator(str.strip)]
+# Those that a command can give a value that is out of range.
+_OPTIONS = {
+    "priority": "--priority",
+    "timeLimit": "--time-limit",
+    "maxCost": "--max-cost",
+    "check": "--check",
+    "after": "--after",
+    "tries": "--tries",
+}
 
 
 class Body(BaseModel):
@@ -67,6 +78,11 @@ class Order(Body):
     """Variables to store whatever they look like."""
     locale: Word = ""
     """The terminal's, such as zh_CN.UTF-8. It chooses the currency, if nothing has yet."""
+
+
+def checked_order(given: Mapping[str, Any]) -> Order:
+    """Raises BadInput."""
+    return validated(given, Order, source=tr("The task's options"), options=_OPTIONS)
 
 
 def given_contract(given: str | dict[str, Any]) -> Contract:

@@ -58,6 +58,8 @@ class Review:
         return brief
 
     def diff(self, subject: Subject, since: str | None = None) -> DiffView:
+        if isinstance(subject, Task) and subject.started_at is None:
+            return {**self._workspaces.of(subject).diff(), "notRun": True}
         workspace = self._workspaces.of(subject)
         if since == LAST_LOOK:
             look = subject.last_look if isinstance(subject, Task) else None

@@ -160,6 +160,12 @@ class TaskViews:
         provider = self._settings.all_providers.get(task.provider)
         rates = Rates(provider, task.currency) if provider else None
         if not (rates and rates.can_count(task.model)):
+            if rates and rates.has_estimate(task.model):
+                message = tr(
+                    "The budget cannot be enforced, because it is in {currency} and the cost of {model} is "
+                    "estimated in USD. Change the currency, or add a price under [tariffs]."
+                )
+                return [message.format(currency=task.currency, model=task.model)]
             message = tr("The budget cannot be enforced, because the model {model} has no price.")
             return [message.format(model=task.model)]
         counted = task.estimated_requests if task.currency == ESTIMATE_CURRENCY else 0

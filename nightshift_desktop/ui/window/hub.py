@@ -12,6 +12,7 @@ from nightshift_desktop.engine.events import Event
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.ui.link import EngineLink
+from nightshift_desktop.ui.window._review.drafts import Drafts
 
 Result = TypeVar("Result")
 Json = dict[str, Any]
@@ -43,6 +44,8 @@ class Hub(QObject):
         super().__init__(window)
         self.link = link
         self.window = window
+        self.drafts = Drafts(link.home.root / "drafts.json", self)
+        self.drafts.not_saved.connect(self.complain)
 
     def call(
         self,

@@ -132,13 +132,18 @@ class MainWindow(QMainWindow):
         self._in_sight = False
         self._clock.stop()
         self._next_step.stop()
+        self._hub.drafts.save()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)
         self.closed.emit()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        order_as_laid_out(self.body)
+        stops = order_as_laid_out(self.body)
+        if forward and stops and stops[-1].hasFocus():
+            # Qt would come to the page itself first, which hands the focus back to its own first control.
+            stops[0].setFocus(Qt.FocusReason.TabFocusReason)
+            return True
         return super().focusNextPrevChild(forward)
 
     def _present(self, kind: type[SomePage]) -> SomePage:

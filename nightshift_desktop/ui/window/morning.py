@@ -76,6 +76,7 @@ class MorningPage(Page):
         QShortcut(QKeySequence("Ctrl+Shift+L"), self, self._accept_all)
 
     def enter(self) -> None:
+        self._replied_to.clear()
         self._take_in(self.hub.link.state)
         self._ask()
         self.view.enter()

@@ -17,7 +17,6 @@ from nightshift_desktop.ui.window.parts.labels import Label, font
 from nightshift_desktop.ui.window.parts.panels import column, row
 
 _NARROW_WIDTH = 60
-_SHOWN_IN_ORDER = ("queue", "morning", "routines", "reports", "gate", "settings")
 
 
 class PageButton(QAbstractButton):
@@ -93,10 +92,10 @@ class Sidebar(QFrame):
         titles = {
             "queue": tr("Queue"),
             "morning": tr("Morning"),
+            "routines": tr("Routines"),
             "reports": tr("Reports"),
             "gate": tr("Gate"),
             "settings": tr("Settings"),
-            "routines": tr("Routines"),
         }
         self.buttons = {
             name: PageButton(name, title, number, hub)
@@ -108,7 +107,7 @@ class Sidebar(QFrame):
         self._name = Label("Nightshift", scale=1.2, bold=True)
         brand = row(logo, self._name, None)
         brand.setContentsMargins(6, 14, 0, 18)
-        pages = [self.buttons[name] for name in _SHOWN_IN_ORDER]
+        pages = self.buttons.values()
         self.setLayout(column(brand, *pages, None, row(self.budget, margin=8), gap=2, margin=10))
         self._full_width = self.sizeHint().width()
         self.setFixedWidth(self._full_width)

@@ -74,7 +74,8 @@ def test_a_question_comes_first_and_keeps_its_place_when_it_is_answered(desk, qt
     view.reply.setPlainText("@bash echo c > c.txt\n@say Both.")
     desk.press("Reply with 1 comment")
     desk.until(lambda: desk.page.list.tasks[0]["status"] == "queued")
-    assert (sections(desk), view.task_id) == (listed, asking)
+    answered = [("Answered", [asking]), (repository.name, [done]), ("Not run yet", [waiting])]
+    assert (list(sections(desk).items()), view.task_id) == (answered, asking)
     assert desk.window.focusWidget() is view.sections
 
     desk.call(lambda service: service.cancel(waiting))

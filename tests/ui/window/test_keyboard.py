@@ -21,6 +21,17 @@ def test_the_morning_is_worked_from_its_list_to_its_buttons(desk):
     assert tab_through(desk, 2) == ["Roll back…", "Run again"]
 
 
+def test_tab_comes_round_to_the_sidebar_whose_keys_count_from_its_top(desk):
+    desk.reaches(desk.add("echo one"), "done")
+    pages = ["Queue", "Morning", "Routines", "Reports", "Gate", "Settings"]
+    desk.press("Morning")
+    desk.shown(QAbstractButton, "Details")
+    names = tab_through(desk, 18)
+    assert names[names.index("Details") + 1 :][:7] == [*pages, "Tasks"]
+    keys = [desk.shown(QAbstractButton, page).shortcut().toString() for page in pages]
+    assert keys == [f"Ctrl+{number}" for number in range(1, 7)]
+
+
 def test_tab_reaches_the_settings_in_the_order_shown(desk):
     desk.window.show_settings()
     desk.key(Qt.Key.Key_Right)

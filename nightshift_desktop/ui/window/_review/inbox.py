@@ -29,14 +29,18 @@ def inbox_groups(
         return replied_to.get(task["id"], task)
 
     ordered = sorted(tasks, key=lambda task: (as_placed(task)["result"] != "question", task["createdAt"]))
+    answered = []
     urgent = []
     by_repository: dict[str, list[TaskView]] = {}
     for task in ordered:
-        if as_placed(task)["needsAttention"]:
+        if task["needsAttention"]:
             urgent.append(task)
+        elif as_placed(task)["needsAttention"]:
+            answered.append(task)
         else:
             by_repository.setdefault(task["repository"], []).append(task)
-    groups = [Group(tr("Needs you"), urgent)]
+    # The user works from the top down, so the next task is still below the one just answered.
+    groups = [Group(tr("Answered"), answered), Group(tr("Needs you"), urgent)]
     for folder, some in sorted(by_repository.items()):
         name = _name_among(folder, by_repository)
         verdicts = [one for one in together if one["folder"] == folder]

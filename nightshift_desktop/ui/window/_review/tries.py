@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from nightshift_desktop._morning_words import tally_in_words
+from nightshift_desktop._morning_words import tally_in_words, without_declaration
 from nightshift_desktop._shapes import TaskDetails, TaskView
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import headline
@@ -49,8 +49,9 @@ class Tries(Section):
         rank = Label(f"{one['rank']}." if one["rank"] else "–", bold=True)
         facts = [tally_in_words(one["changes"]) if one["changes"] else "", spend_of(one)]
         figures = Line("  ·  ".join(filter(None, facts)), "muted")
-        answer = Line(headline(one["answer"] or one["reason"] or "", 200), "muted", 0.92)
-        answer.setToolTip(tooltip(one["answer"] or ""))
+        words = without_declaration(one["answer"] or "")
+        answer = Line(headline(words or one["reason"] or "", 200), "muted", 0.92)
+        answer.setToolTip(tooltip(words))
         answer.setVisible(bool(answer.text()))
         look = button(tr("Look at it"), lambda: self.hub.task_wanted.emit(one["id"]), "link")
         way = Label(tr("Shown below"), "muted") if is_shown else look

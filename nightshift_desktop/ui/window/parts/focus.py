@@ -7,10 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QScrollArea, QTabWidget, QWidget
 
 
-def order_as_laid_out(root: QWidget) -> None:
-    """Qt's own order is that of creation, so a control that was built again would come last."""
-    for first, second in pairwise(_stops(root)):
+def order_as_laid_out(root: QWidget) -> list[QWidget]:
+    """Qt's own order is that of creation, so a control that was built again would come last.
+
+    Gives the controls that Tab can visit now.
+    """
+    stops = list(_stops(root))
+    for first, second in pairwise(stops):
         QWidget.setTabOrder(first, second)
+    return [stop for stop in stops if stop.isEnabled()]
 
 
 def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:

@@ -1,8 +1,8 @@
 """One task on one scrolling page, between its buttons and its reply box."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -14,11 +14,12 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.language import tr
 from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.text import headline
-from nightshift_desktop.ui.window._diff.comments import Place, gathered
+from nightshift_desktop.ui.window._diff.comments import gathered
 from nightshift_desktop.ui.window._review.action_bar import KEYS, ActionBar
 from nightshift_desktop.ui.window._review.activity import Activity
 from nightshift_desktop.ui.window._review.attention import Attention, Fit
 from nightshift_desktop.ui.window._review.changes import Changes
+from nightshift_desktop.ui.window._review.drafts import Draft
 from nightshift_desktop.ui.window._review.findings import Details, Findings
 from nightshift_desktop.ui.window._review.opinion import SecondOpinion
 from nightshift_desktop.ui.window._review.reply import ReplyBar
@@ -38,13 +39,6 @@ _NO_TASK = cast(TaskDetails, {})
 _WORK = ("status", "prompt", "startedAt", "endedAt", "verdict", "rolledBack", "review", "delivery")
 
 
-class _Draft(NamedTuple):
-    """What has been written to a task and not yet sent."""
-
-    reply: str = ""
-    comments: Mapping[Place, str] = {}
-
-
 class TaskView(QWidget):
     """Shows the task that `choose` names. `brief_first` has no effect: the page holds the whole brief."""
 
@@ -59,7 +53,6 @@ class TaskView(QWidget):
         self._in_inbox = in_inbox
         self.task_id = ""
         self.task = _NO_TASK
-        self._drafts: dict[str, _Draft] = {}
         self._is_sending = False
 
         self._attention = Attention(hub)
@@ -131,7 +124,7 @@ class TaskView(QWidget):
     def choose(self, task_id: str) -> None:
         if task_id == self.task_id:
             return
-        self._drafts[self.task_id] = self._draft()
+        draft = self._hub.drafts.of(task_id)
         if (focus := self.window().focusWidget()) and self.isAncestorOf(focus):
             # Or what is typed next would go to another task's reply.
             self.sections.setFocus()
@@ -143,9 +136,12 @@ class TaskView(QWidget):
         for section in self.sections.all:
             section.forget()
         self.sections.verticalScrollBar().setValue(0)
-        self._fill(self._drafts.pop(task_id, _Draft()))
+        self._fill(draft)
 
     def enter(self) -> None:
+        # Another page may have shown the same task meanwhile.
+        if (draft := self._hub.drafts.of(self.task_id)) != self._draft():
+            self._fill(draft)
         self.read()
         if self.task:
             self._load()
@@ -167,18 +163,19 @@ class TaskView(QWidget):
         if self._reply_bar.isVisible():
             self.reply.setFocus()
 
-    def remember(self) -> tuple[str, dict[str, _Draft]]:
-        return self.task_id, self._drafts | {self.task_id: self._draft()}
+    def remember(self) -> str:
+        return self.task_id
 
     def recall(self, memory: Any) -> None:
-        task_id, self._drafts = memory
-        self.choose(task_id)
+        self.choose(memory)
 
     def _connect(self) -> None:
         lines = self.diff.text
         lines.reveal_wanted.connect(lambda top, bottom: self.sections.reveal(lines, top, bottom))
         lines.top_wanted.connect(lambda top: self.sections.scroll_to(lines, top))
         lines.comments_changed.connect(lambda: self._reply_bar.show_comment_count(len(lines.comments)))
+        lines.comments_changed.connect(self._keep_draft)
+        self.reply.textChanged.connect(self._keep_draft)
         self.sections.verticalScrollBar().valueChanged.connect(lines.follow_scrolling)
         self.actions_bar.focus_lost.connect(self.sections.setFocus)
         self.reply.left.connect(self.sections.setFocus)
@@ -242,10 +239,14 @@ class TaskView(QWidget):
         else:
             accept.run()
 
-    def _draft(self) -> _Draft:
-        return _Draft(self.reply.toPlainText(), self.diff.text.comments)
+    def _draft(self) -> Draft:
+        return Draft(self.reply.toPlainText(), self.diff.text.comments)
 
-    def _fill(self, draft: _Draft) -> None:
+    def _keep_draft(self) -> None:
+        if self.task_id:
+            self._hub.drafts.keep(self.task_id, self._draft())
+
+    def _fill(self, draft: Draft) -> None:
         self.reply.setPlainText(draft.reply)
         self.diff.text.show_comments(draft.comments)
 
@@ -258,9 +259,9 @@ class TaskView(QWidget):
 
         def sent(_: object) -> None:
             self._is_sending = False
-            self._drafts.pop(task_id, None)
+            self._hub.drafts.keep(task_id, Draft())
             if task_id == self.task_id:
-                self._fill(_Draft())
+                self._fill(Draft())
                 self.sections.setFocus()
 
         def refused(error: NightshiftError) -> None:
