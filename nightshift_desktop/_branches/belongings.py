@@ -1,6 +1,7 @@
 """The files that git does not track and the project needs: finding them, and bringing them to a copy."""
 
 import os
+import re
 import shutil
 import stat
 import sys
@@ -109,7 +110,8 @@ def _spec(lines: Sequence[str]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
     try:
-        return GitIgnoreSpec.from_lines(lines)
+        # A row of stars means no more than two do, and pathspec would take exponential time over it.
+        return GitIgnoreSpec.from_lines(re.sub(r"\*{3,}", "**", line) for line in lines)
     except ValueError as error:
         cause = tr("A pattern of files to copy is not valid: {error}.").format(error=error)
         raise BadInput(cause, tr("Correct it and try again.")) from None

@@ -20,6 +20,7 @@ _INHERITED = re.compile(
     r"core\.(autocrlf|eol|excludesfile|attributesfile|longpaths|sparsecheckout|sparsecheckoutcone)"
     r"|filter\..+|merge\..+\.driver|submodule\..+\.(url|active)"
 )
+_MARKS_A_PARTIAL_CLONE = re.compile(r"remote\..+\.promisor|extensions\.partialclone")
 _OWN_SETTINGS = {
     "commit.gpgsign": "false",
     "tag.gpgsign": "false",
@@ -78,6 +79,7 @@ def create(source: Repository, root: Path, commit: str, branch: str, base: str |
 
 def check_out(source: Repository, root: Path, commit: str, branch: str, owner: str) -> None:
     """Makes the clone's branch and tracked files those of the commit, in its submodules too."""
+    _fetch_missing_files(source, commit)
     git = git_in(root, source).with_settings("checkout.workers=0", f"lfs.storage={lfs_folder(source)}")
     git.run("reset", "--quiet", "--hard", "--no-recurse-submodules", commit, "--", limit_s=LONG_TIME_LIMIT_S)
     if not (root / ".gitmodules").exists():
@@ -138,6 +140,14 @@ def send(source: Repository, root: Path, commit: str) -> None:
     quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-prune")
     local = source.git.with_settings("protocol.file.allow=always", "fetch.writeCommitGraph=false")
     local.run("fetch", *quietly, str(root / ".git"), "refs/nightshift/sent", limit_s=LONG_TIME_LIMIT_S)
+
+
+def _fetch_missing_files(source: Repository, commit: str) -> None:
+    """A partial clone may have only the files that are checked out. Comparing makes git fetch the others."""
+    if any(map(_MARKS_A_PARTIAL_CLONE.fullmatch, source.config)):
+        # If this fails, the checkout names what it lacks. A sparse one may lack nothing.
+        compare = ("diff-tree", "-r", "--shortstat", "--no-renames", "HEAD", commit, "--")
+        source.git.run(*compare, allow=[128], limit_s=LONG_TIME_LIMIT_S)
 
 
 def _add_excludes(root: Path, lines: bytes) -> None:

@@ -151,7 +151,7 @@ def without_paths(git: Git, work: Work, paths: Collection[str]) -> Work:
     last_tree = git.tree_of(tip)
     for commit, tree in zip(commits, trees, strict=True):
         if tree != last_tree:
-            dated = git.with_variables(GIT_COMMITTER_DATE=commit.committed)
+            dated = git.with_variables(GIT_COMMITTER_DATE=f"@{commit.committed}")
             tip = write(dated, [replace(commit, tree=tree)], tip)
         last_tree = tree
     return replace(work, tip=tip)
@@ -207,6 +207,7 @@ def _is_line(commits: Sequence[Commit]) -> bool:
 
 
 def _as_author(git: Git, commit: Commit) -> Git:
+    # Without the @, git refuses a date before 1973, which tools for reproducible builds set.
     return git.with_variables(
-        GIT_AUTHOR_NAME=commit.name, GIT_AUTHOR_EMAIL=commit.email, GIT_AUTHOR_DATE=commit.written
+        GIT_AUTHOR_NAME=commit.name, GIT_AUTHOR_EMAIL=commit.email, GIT_AUTHOR_DATE=f"@{commit.written}"
     )

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from urllib.parse import quote
 
 from nightshift_desktop._branches.commits import Commit, commits_of
 from nightshift_desktop._branches.git import (
@@ -12,15 +11,11 @@ from nightshift_desktop._branches.git import (
     run_program,
     without_passwords,
 )
+from nightshift_desktop._branches.hosting import hosted_at, page_to_open
 from nightshift_desktop._branches.repository import HEADS, Repository
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.language import tr
 from nightshift_desktop.system._finding import find_program
-
-_HOSTED = re.compile(
-    r"(?:https?://(?P<site>[^/]+)/|ssh://(?:[^@/]+@)?(?P<host>[^/:]+)(?::\d+)?/|(?:[^@/]+@)?(?P<short>[^/:]{2,}):)"
-    r"(?P<project>[^/].*?)(?:\.git)?/?"
-)
 
 
 @dataclass(frozen=True)
@@ -89,28 +84,13 @@ def open_pull_request(repository: Repository, publication: Publication, title: s
     return PullRequest(page, opened=False, problem=failure("gh pr create", done.stderr).cause)
 
 
-def page_to_open(address: str, base: str, branch: str) -> str | None:
-    """The web page for a new pull request, or None for a remote that is a folder."""
-    found = _HOSTED.fullmatch(without_passwords(address))
-    if found is None:
-        return None
-    site = found["site"] or found["host"] or found["short"]
-    project = f"https://{site}/{found['project']}"
-    source = quote(branch)
-    target = quote(base)
-    if "gitlab" in site:
-        query = f"merge_request%5Bsource_branch%5D={source}&merge_request%5Btarget_branch%5D={target}"
-        return f"{project}/-/merge_requests/new?{query}"
-    if site == "bitbucket.org":
-        return f"{project}/pull-requests/new?source={source}&dest={target}"
-    return f"{project}/compare/{target}...{source}?expand=1"
-
-
 def _head(repository: Repository, publication: Publication) -> str:
-    """A branch in a fork goes by its owner's name too."""
-    found = _HOSTED.fullmatch(publication.address)
-    if found and len(repository.git.text("remote").split()) > 1:
-        return f"{found['project'].partition('/')[0]}:{publication.branch}"
+    """A branch in a fork goes by its owner's name too. gh would miss an open request for any other."""
+    own = hosted_at(publication.address)
+    remotes = repository.git.text("remote").split()
+    others = (hosted_at(repository.git.text("remote", "get-url", "--", remote)) for remote in remotes)
+    if own and any(other and own.may_be_a_fork_of(other) for other in others):
+        return f"{own.owner}:{publication.branch}"
     return publication.branch
 
 

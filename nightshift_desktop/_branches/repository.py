@@ -248,11 +248,17 @@ def unused_name(wanted: str, taken: Iterable[str]) -> str:
 
 def _slug(title: str) -> str:
     plain = unicodedata.normalize("NFKC", title[:400]).lower()
-    slug = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", plain)))
+    slug = "-".join("".join(map(_letter_or_space, re.sub("['’]", "", plain))).split())
     if len(slug) > MAX_SLUG_LENGTH:
         whole_words = slug[: MAX_SLUG_LENGTH + 1].rpartition("-")[0]
         slug = whole_words if len(whole_words) > MAX_SLUG_LENGTH / 2 else slug[:MAX_SLUG_LENGTH].rstrip("-")
     return f"{slug}-task" if _WINDOWS_DEVICES.fullmatch(slug) else slug or "task"
+
+
+def _letter_or_space(character: str) -> str:
+    """Hindi and Thai write vowels as marks. The invisible ones that follow an emoji are no letters."""
+    is_mark = unicodedata.category(character) in ("Mn", "Mc") and character < "\u2000"
+    return character if character.isalnum() or is_mark else " "
 
 
 def _moved(folder: Path) -> WrongState:

@@ -31,6 +31,7 @@ from nightshift_desktop import __version__
 from nightshift_desktop.agents._acp_errors import AgentError, AgentGone, LoginNeeded, Unreadable
 from nightshift_desktop.agents.acp_updates import Updates
 from nightshift_desktop.agents.seam import Launch, Supervisor
+from nightshift_desktop.language import tr
 from nightshift_desktop.system._pipes import PipedProcess
 from nightshift_desktop.text import headline
 
@@ -71,6 +72,9 @@ class AcpClient:
         # Otherwise an agent's warnings come as part of its answer.
         offered = ClientCapabilities(session=ClientSessionCapabilities(notices=NoticeCapabilities()))
         hello = await self._answer(self._agent.initialize(PROTOCOL_VERSION, offered, client))
+        if hello.protocol_version != PROTOCOL_VERSION:
+            cause = tr("it speaks version {theirs} of ACP, and Nightshift speaks version {ours}")
+            raise AgentError(cause.format(theirs=hello.protocol_version, ours=PROTOCOL_VERSION))
         self.agent_version = headline(hello.agent_info.version) if hello.agent_info else ""
         self._can = hello.agent_capabilities or self._can
         self._can_with_sessions = self._can.session_capabilities or self._can_with_sessions
@@ -92,6 +96,8 @@ class AcpClient:
             except AgentError as error:
                 if error.code != _METHOD_NOT_FOUND.code:
                     raise
+        if opened is None and not self._can.load_session:
+            raise AgentError(tr("The agent cannot reopen a conversation."))
         opened = opened or await self._answer(self._agent.load_session(**where))
         self.session_id = session_id
         return opened

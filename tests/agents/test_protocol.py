@@ -74,14 +74,20 @@ def test_an_agent_that_cannot_resume_loads_its_conversation(tmp_path, sessions, 
 
 
 def test_an_agent_that_can_do_neither_has_lost_its_conversation(tmp_path):
-    assert converse(tmp_path, {}, session_id="only")[0] is Outcome.CONVERSATION_LOST
+    assert converse(tmp_path, {}, session_id="only") == (Outcome.CONVERSATION_LOST, ["initialize"])
+
+
+def test_an_agent_that_speaks_another_version_is_given_no_work(tmp_path):
+    answers = {"initialize": {"result": {"protocolVersion": 2}}}
+    assert converse(tmp_path, answers) == (Outcome.AGENT_CRASHED, ["initialize"])
 
 
 @pytest.mark.parametrize("refusal", [LOGIN, WRAPPED_LOGIN], ids=["by code", "in words"])
 @pytest.mark.parametrize("method", ["session/new", "session/load", "session/prompt"])
 def test_an_agent_that_wants_a_login_is_not_taken_for_crashed(tmp_path, method, refusal):
     session_id = "only" if method == "session/load" else None
-    assert converse(tmp_path, {method: refusal}, session_id)[0] is Outcome.AGENT_NEEDS_LOGIN
+    answers = able_to(loadSession=True) | {method: refusal}
+    assert converse(tmp_path, answers, session_id)[0] is Outcome.AGENT_NEEDS_LOGIN
 
 
 def test_a_task_whose_agent_wants_a_login_is_blocked_with_the_remedy(config, app):

@@ -175,6 +175,16 @@ def test_other_kinds_of_checkout(project, tmp_path, kind):
     assert files_changed(other, "main", work.tip) == ["app/main.py", "new/file.py"]
 
 
+def test_a_partial_clone_fetches_the_files_of_a_base_that_it_never_checked_out(project, tmp_path):
+    git(project.root, "config", "uploadpack.allowFilter", "true")
+    git(project.root, "switch", "-qc", "side")
+    commit(project.root, {"other.txt": "changed"})
+    git(tmp_path, "clone", "-q", "--filter=blob:none", project.root.as_uri(), "partial")
+    project.root = tmp_path / "partial"
+    git(project.root, "branch", "main", "origin/main")
+    assert (project.copy().root / "other.txt").read_text() == "other\n"
+
+
 def test_work_in_a_submodule_reaches_the_users_submodule(project, tmp_path):
     library = new_repository(tmp_path / "library", {"lib.py": "old"})
     git(project.root, "submodule", "add", "-q", library, "vendor/lib")

@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from nightshift_desktop._branches.publishing import open_pull_request, page_to_open, prepare, push
+from nightshift_desktop._branches.hosting import page_to_open
+from nightshift_desktop._branches.publishing import _head, open_pull_request, prepare, push
 from nightshift_desktop._branches.repository import Repository
 from nightshift_desktop.errors import WrongState
 from tests.support.repositories import commit, git, write
@@ -62,6 +63,13 @@ def test_gh_opens_a_draft(project, remote, tmp_path):
             "ssh://git@gitlab.example.org:2222/g/s/r.git",
             "https://gitlab.example.org/g/s/r/-/merge_requests/new",
         ),
+        ("ssh://git@ssh.github.com:443/o/r.git", "https://github.com/o/r/compare/"),
+        ("git@github.com-work:/o/r.git", "https://github.com/o/r/compare/"),
+        ("http://git.example.org:3000/o/r.git?token=x", "http://git.example.org:3000/o/r/compare/"),
+        ("git@ssh.dev.azure.com:v3/o/p/r", "https://dev.azure.com/o/p/_git/r/pullrequestcreate?sourceRef=n/"),
+        ("https://o@dev.azure.com/o/p/_git/r", "https://dev.azure.com/o/p/_git/r/pullrequestcreate?"),
+        ("work:o/r.git", "None"),
+        ("codecommit::us-east-1://r", "None"),
         ("/srv/git/r.git", "None"),
         ("C:/git/r.git", "None"),
         ("file:///srv/r.git", "None"),
@@ -69,3 +77,13 @@ def test_gh_opens_a_draft(project, remote, tmp_path):
 )
 def test_the_page_for_a_pull_request(address, page):
     assert str(page_to_open(address, "main", "n/修")).startswith(page)
+
+
+@pytest.mark.parametrize(
+    ("other", "head"),
+    [("https://example.org/them/r", "me:n/a"), ("https://deploy.example.org/r.git", "n/a")],
+)
+def test_only_a_branch_in_a_fork_goes_by_its_owners_name(project, other, head):
+    git(project.root, "remote", "add", "origin", "git@example.org:me/r.git")
+    git(project.root, "remote", "add", "upstream", other)
+    assert _head(project.repository, prepare(project.repository, "n/a", "main", "main")) == head

@@ -89,7 +89,9 @@ def test_failures_name_a_full_disk_and_no_password():
         ("Fix the parser's CRLF bug!", "fix-the-parsers-crlf-bug"),
         ("修复 登录页", "修复-登录页"),
         ("../..@{ ~ .lock", "lock"),
+        ("हिंदी में लिखें", "हिंदी-में-लिखें"),
         ("🎉", "task"),
+        ("✔️ Done", "done"),
         ("NUL", "nul-task"),
         (
             "Update every dependency that has a newer minor version",
