@@ -67,6 +67,11 @@ DESTROYS = r"""
     ls | Out-File -enc utf8 PLACE\FILE
     ls | tee PLACE\FILE
     Set-Content -Value x PLACE\FILE
+    ls | Out-File -infa Ignore -wv warned PLACE\FILE
+    ls | Export-Csv -uq Never PLACE\FILE
+    Export-Alias PLACE\FILE
+    Start-Process hostname -RSO PLACE\FILE
+    icm -Command { rm PLACE }
     ni PLACE\FILE -Force
     cp notes.txt -Dest PLACE\FILE
     gi notes.txt | Copy-Item -Destination { 'PLACE\FILE' }
@@ -154,7 +159,11 @@ def test_what_no_snapshot_reaches_is_terminal(misjudged):
         'drop table users' | psql
         Invoke-Sqlcmd -Query 'DROP TABLE users'
         irm https://example.invalid/a -Method DELETE
+        irm https://example.invalid/a -CustomMethod DELETE
+        Send-MailMessage -To a@example.invalid
         icm -ComputerName host { rm data }
+        icm -cn host { rm data }
+        rnp HKCU:\Software\App Old New
         Remove-Item HKCU:\Software\App -Recurse
         sp HKLM:\Software\App Name 1
         ni Registry::HKEY_CURRENT_USER\App
@@ -202,7 +211,8 @@ def test_what_cannot_be_seen_is_unknown(misjudged):
 
 def test_a_filter_spares_what_it_leaves_out(judge):
     terms = {"forbidden": {"path": "migrations/**"}}
-    for chosen in ("gci -r -Filter *.END", "gci -r | ? { $_.Name -like '*.END' }", "gci *.END -Recurse"):
+    listings = ("gci -r -Filter *.END", "gci *.END -Recurse", "gci -s -af -Filter *.END")
+    for chosen in (*listings, "gci -r | ? { $_.Name -like '*.END' }"):
         assert judge(f"{chosen} | rm".replace("END", "pyc"), **terms).decision == "warn"
         assert judge(f"{chosen} | rm".replace("END", "SQL"), **terms).decision == "refuse"
 

@@ -29,7 +29,12 @@ _COMMON_SWITCHES = "whatif confirm verbose debug"
 _SHORT_NAMES = {
     "ea": "erroraction",
     "wa": "warningaction",
+    "infa": "informationaction",
+    "proga": "progressaction",
     "ev": "errorvariable",
+    "wv": "warningvariable",
+    "iv": "informationvariable",
+    "ob": "outbuffer",
     "ov": "outvariable",
     "pv": "pipelinevariable",
     "wi": "whatif",
@@ -146,6 +151,8 @@ class Cmdlet:
     positional: str = ""
     named: str = ""
     switches: str = ""
+    aliases: str = ""
+    """Other names of its parameters, each as alias=name."""
 
     def bind(self, invocation: Invocation, arguments: Sequence[Given]) -> None:
         unnamed: list[Values] = []
@@ -172,7 +179,8 @@ class Cmdlet:
 
         One that is unknown or ambiguous counts as a switch, so that `rm -rf x` still deletes x.
         """
-        written = _SHORT_NAMES.get(written, written)
+        own_aliases = dict(pair.split("=") for pair in self.aliases.split())
+        written = own_aliases.get(written) or _SHORT_NAMES.get(written, written)
         valued = f"{self.positional} {self.named}".split()
         for with_value, without in ((valued, self.switches), (_COMMON.split(), _COMMON_SWITCHES)):
             names = [name for name in (*with_value, *without.split()) if name.startswith(written)]

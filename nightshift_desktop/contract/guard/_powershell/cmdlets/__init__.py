@@ -12,6 +12,7 @@ HARMLESS = re.compile(
     |format-(table|list|wide|custom|hex)|out-(null|host|default)|import-(csv|clixml|powershelldatafile)
     |(start|stop|receive|remove)-(job|threadjob)|start-sleep|new-timespan|set-strictmode|clear-host|add-member
     |ft|fl|fw|gm|gcm|gv|gp|gal|gsv|gjb|rcjb|sajb|measure|compare|group|sleep|cls|help
+    |gdr|gmo|gpv|gerr|gtz|gwmi|ghy|history|ipcsv|oh|fhx|rjb|spjb|wjb
     |exit|throw|break|continue|using|trap|begin|process|end|clean""",
     re.VERBOSE,
 )

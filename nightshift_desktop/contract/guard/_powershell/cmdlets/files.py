@@ -9,9 +9,9 @@ from nightshift_desktop.contract.guard._powershell.invocation import Cmdlet, Inv
 from nightshift_desktop.contract.guard._powershell.values import as_text, item_at
 from nightshift_desktop.contract.guard.effects import ANYTHING, UNKNOWN, Change
 
-_CONTENT = f"literalpath encoding stream {FILTERS}"
+_CONTENT = f"literalpath encoding stream credential {FILTERS}"
 _WEB = """method outfile headers body contenttype infile timeoutsec credential useragent form proxy
-    websession sessionvariable maximumredirection"""
+    websession sessionvariable maximumredirection custommethod authentication token"""
 
 
 def _remove(invocation: Invocation) -> None:
@@ -102,7 +102,9 @@ def _expand(invocation: Invocation) -> None:
 
 def _request(invocation: Invocation) -> None:
     invocation.touch(Change.SAVE, [invocation.path(value) for value in invocation.values("outfile")])
-    invocation.acts_like("curl", "-X", invocation.text("method"), "--", as_text(invocation.values("uri")))
+    invocation.acts_like(
+        "curl", "-X", invocation.text("method", "custommethod"), "--", as_text(invocation.values("uri"))
+    )
 
 
 def _compress(invocation: Invocation) -> None:
@@ -111,23 +113,27 @@ def _compress(invocation: Invocation) -> None:
     invocation.touch(Change.SAVE, [invocation.path(one) for one in invocation.values("destinationpath")])
 
 
-_MOVING = ("path destination", f"literalpath tosession fromsession {FILTERS}", "recurse force passthru")
+_MOVING = (
+    "path destination",
+    f"literalpath tosession fromsession credential {FILTERS}",
+    "recurse force passthru",
+)
+_OF_PROPERTIES = f"literalpath propertytype type aclobject newname destination credential {FILTERS}"
 _PROPERTIES = """set-itemproperty sp new-itemproperty remove-itemproperty rp clear-itemproperty clp
-    rename-itemproperty set-item si clear-item cli set-acl unblock-file"""
+    rename-itemproperty rnp move-itemproperty mp copy-itemproperty
+    set-item si clear-item cli set-acl unblock-file"""
 
 CMDLETS = {
     **each(
         "remove-item ri rm rmdir del erase rd",
-        Cmdlet(_remove, "path", f"literalpath stream {FILTERS}", "recurse force"),
+        Cmdlet(_remove, "path", f"literalpath stream credential {FILTERS}", "recurse force"),
     ),
     **each("clear-content clc", Cmdlet(_changing(Change.WIPE), "path", _CONTENT, "force")),
     **each("set-content sc", Cmdlet(_content(Change.SAVE), "path value", _CONTENT, "force nonewline")),
     **each("add-content ac", Cmdlet(_content(Change.ALTER), "path value", _CONTENT, "force nonewline")),
     **each(
         _PROPERTIES,
-        Cmdlet(
-            _changing(Change.ALTER), "path name value", "literalpath propertytype type aclobject", "force"
-        ),
+        Cmdlet(_changing(Change.ALTER), "path name value", _OF_PROPERTIES, "force"),
     ),
     **each(
         "out-file tee-object tee",
@@ -139,19 +145,27 @@ CMDLETS = {
         ),
     ),
     **each(
-        "export-csv epcsv export-clixml start-transcript",
+        "export-csv epcsv export-clixml export-alias epal start-transcript",
         Cmdlet(
             _writing(Change.SAVE, "path"),
             "path delimiter",
-            "literalpath encoding inputobject depth usequotes",
+            "literalpath encoding inputobject depth usequotes quotefields",
             "append force notypeinformation",
+            "uq=usequotes qf=quotefields",
         ),
     ),
-    **each("new-item ni mkdir md", Cmdlet(_new, "path", "name itemtype type value target", "force")),
+    **each(
+        "new-item ni mkdir md", Cmdlet(_new, "path", "name itemtype type value target credential", "force")
+    ),
     **each("copy-item cpi cp copy", Cmdlet(_transferring("cp"), *_MOVING)),
     **each("move-item mi mv move", Cmdlet(_transferring("mv"), *_MOVING)),
-    **each("rename-item rni ren", Cmdlet(_rename, "path newname", "literalpath", "force passthru")),
-    **each("invoke-webrequest iwr invoke-restmethod irm", Cmdlet(_request, "uri", _WEB, "usebasicparsing")),
+    **each(
+        "rename-item rni ren", Cmdlet(_rename, "path newname", "literalpath credential", "force passthru")
+    ),
+    **each(
+        "invoke-webrequest iwr invoke-restmethod irm",
+        Cmdlet(_request, "uri", _WEB, "usebasicparsing", "cm=custommethod sv=sessionvariable"),
+    ),
     "expand-archive": Cmdlet(_expand, "path destinationpath", "literalpath", "force"),
     "compress-archive": Cmdlet(_compress, "path destinationpath", "literalpath compressionlevel", "force"),
 }

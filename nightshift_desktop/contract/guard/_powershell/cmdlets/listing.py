@@ -170,6 +170,7 @@ CMDLETS = {
             "path filter",
             "literalpath include exclude depth attributes",
             "recurse force file directory hidden name followsymlink",
+            "s=recurse ad=directory af=file ah=hidden",
         ),
     ),
     **each(
@@ -178,7 +179,12 @@ CMDLETS = {
     ),
     **each(
         "get-content gc cat type",
-        Cmdlet(_get_content, "path", "literalpath totalcount head first tail last encoding", "raw wait"),
+        Cmdlet(
+            _get_content,
+            "path",
+            f"literalpath totalcount head first tail last encoding readcount delimiter {FILTERS}",
+            "raw wait",
+        ),
     ),
     **each(
         "select-string sls",

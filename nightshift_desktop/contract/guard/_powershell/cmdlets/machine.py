@@ -12,7 +12,7 @@ IRREVERSIBLE = re.compile(
     |format-volume|(clear|initialize)-disk|(remove|resize)-partition|clear-(recyclebin|eventlog)
     |(new|set|remove|disable)-(localuser|localgroup|netfirewall\w+|smbshare)|set-(date|timezone)
     |(add|set|remove)-mppreference|(publish|unpublish|uninstall)-(module|script|package|psresource)
-    |remove-(az|ad|mg|s3|ec2|rds|vm|appx|wmi|cim)\w*""",
+    |remove-(az|ad|mg|s3|ec2|rds|vm|appx|wmi|cim)\w*|rwmi|pbres|usres|send-mailmessage""",
     re.VERBOSE,
 )
 
@@ -63,7 +63,7 @@ CMDLETS = {
         "stop-process spps kill",
         Cmdlet(_stop_process, "id", "name processname inputobject", "force passthru"),
     ),
-    **each("get-process gps ps", Cmdlet(_get_process, "name", "processname id inputobject")),
+    **each("get-process gps ps", Cmdlet(_get_process, "name", "processname id inputobject", "", "pid=id")),
     **each("get-nettcpconnection get-netudpendpoint", Cmdlet(_get_connection, "", "localport state")),
     "set-executionpolicy": Cmdlet(_execution_policy, "executionpolicy scope", "", "force"),
     "invoke-sqlcmd": Cmdlet(_query, "query", "serverinstance database inputfile connectionstring"),

@@ -13,6 +13,8 @@ from nightshift_desktop.contract.guard.rules.wrappers import _elsewhere
 
 _STARTING = """workingdirectory redirectstandardoutput redirectstandarderror redirectstandardinput
     windowstyle verb credential environment"""
+_INVOKING = """computername session hostname vmname argumentlist filepath inputobject credential
+    throttlelimit jobname"""
 
 
 def _set_location(invocation: Invocation) -> None:
@@ -107,11 +109,17 @@ CMDLETS = {
     **each("invoke-expression iex", Cmdlet(_invoke_expression, "command")),
     **each(
         "invoke-command icm",
-        Cmdlet(_invoke_command, "scriptblock", "computername session hostname vmname argumentlist filepath"),
+        Cmdlet(_invoke_command, "scriptblock", _INVOKING, "", "cn=computername command=scriptblock"),
     ),
     **each(
         "start-process saps start",
-        Cmdlet(_start_process, "filepath argumentlist", f"path {_STARTING}", "passthru wait nonewwindow"),
+        Cmdlet(
+            _start_process,
+            "filepath argumentlist",
+            f"path {_STARTING}",
+            "passthru wait nonewwindow",
+            "rso=redirectstandardoutput rse=redirectstandarderror rsi=redirectstandardinput",
+        ),
     ),
     "new-object": Cmdlet(_new_object, "typename argumentlist", "comobject property"),
 }
