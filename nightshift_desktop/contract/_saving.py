@@ -11,14 +11,14 @@ from tomlkit.items import AoT, Array, InlineTable
 
 from nightshift_desktop.contract.file import FILE_NAME
 from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.settings.toml_file import MAX_FILE_BYTES, parse_model
-from nightshift_desktop.text import read_text_file, unwritable
+from nightshift_desktop.settings.toml_file import _text_to_edit, parse_model
+from nightshift_desktop.text import unwritable
 
 
 def save_terms(folder: Path, checks: Sequence[str], max_cost: float | None, delivery: str | None) -> Path:
     """Checks join the file's, and the others replace what it has. Nothing is written unless it is valid."""
     path = folder / FILE_NAME
-    text = read_text_file(path, MAX_FILE_BYTES, utf8_only=True) if os.path.lexists(path) else ""
+    text = _text_to_edit(path) if os.path.lexists(path) else ""
     known = {check.run for check in parse_model(text, Contract, str(path)).acceptance}
     document = tomlkit.parse(text)
     for command in dict.fromkeys(check.strip() for check in checks):

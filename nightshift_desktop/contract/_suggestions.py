@@ -3,12 +3,12 @@
 import json
 import re
 import sys
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from nightshift_desktop.errors import BadInput
+from nightshift_desktop.settings.toml_file import _table_in
 from nightshift_desktop.text import read_text_file
 
 _LARGEST_FILE = 1024**2
@@ -37,7 +37,7 @@ def _node(folder: Path) -> list[str]:
 
 
 def _python(folder: Path) -> list[str]:
-    project = _table(folder / "pyproject.toml", tomllib.loads)
+    project = _table(folder / "pyproject.toml", _table_in)
     if not project:
         return []
     tools = _part(project, "tool")
@@ -64,7 +64,7 @@ def _python_prefix(folder: Path) -> str:
 
 
 def _rust(folder: Path) -> list[str]:
-    manifest = _table(folder / "Cargo.toml", tomllib.loads)
+    manifest = _table(folder / "Cargo.toml", _table_in)
     scope = " --workspace" if "workspace" in manifest else ""
     return [f"cargo test{scope}", f"cargo clippy{scope}"] if manifest else []
 

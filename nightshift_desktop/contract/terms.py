@@ -8,7 +8,7 @@ import regex
 from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from nightshift_desktop.language import tr
-from nightshift_desktop.settings.model import _DeliveryMode
+from nightshift_desktop.settings.model import _Command, _DeliveryMode
 from nightshift_desktop.settings.toml_file import Choice, OneOrMany, Section
 
 MAX_PATTERN_LENGTH = 1000
@@ -57,8 +57,18 @@ def _forward_slashes(path: str) -> str:
     return path.replace("\\", "/").removeprefix("./") or "."
 
 
+def _one_pattern_inside(pattern: str) -> str:
+    """Either mistake would match nothing, and so bring nothing, without a word."""
+    if any(separator in pattern for separator in (", ", "，", "\n")):
+        raise ValueError(tr('Give each pattern its own quotes, like [".env", "config/*.json"].'))
+    if pattern.startswith(("../", "~/")) or regex.match("[A-Za-z]:/", pattern):
+        raise ValueError(tr("Only files in this folder can be copied. Have `setup` fetch any others."))
+    return pattern
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 PathPattern = Annotated[Text, Field(max_length=MAX_PATTERN_LENGTH), AfterValidator(_forward_slashes)]
+_BroughtPattern = Annotated[PathPattern, AfterValidator(_one_pattern_inside)]
 Regex = Annotated[str, Field(min_length=1, max_length=MAX_PATTERN_LENGTH), AfterValidator(_valid_regex)]
 Amount = Annotated[float, Field(gt=0)]
 Count = Annotated[int, Field(gt=0)]
@@ -127,8 +137,8 @@ class _DeliveryTerms(Section):
     model_config = ConfigDict(serialize_by_alias=True)
 
     mode: _DeliveryMode | None = None
-    setup: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
-    brought: Annotated[tuple[PathPattern, ...], OneOrMany] = Field(default=(), alias="copy")
+    setup: _Command = ""
+    brought: Annotated[tuple[_BroughtPattern, ...], OneOrMany] = Field(default=(), alias="copy")
 
 
 class Contract(Section):

@@ -15,6 +15,7 @@ from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import LOOPBACK_HOSTS
 
 _SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
+_HOST = re.compile(rb"[\w.:%-]+")
 # Blanking out anything shorter would garble every message.
 _SHORTEST_SECRET = 4
 
@@ -37,7 +38,7 @@ class Proxy:
         credentials, _, address = rest.rpartition("@")
         user, _, password = credentials.partition(":")
         parts = urlsplit(f"//{address}")
-        if scheme not in _SCHEMES or not parts.hostname:
+        if scheme not in _SCHEMES or not parts.hostname or not _HOST.fullmatch(parts.hostname.encode("idna")):
             raise ValueError
         port = parts.port or (443 if scheme == "https" else 1080)
         return cls(scheme, parts.hostname, port, unquote(user), unquote(password))

@@ -9,8 +9,8 @@ from email.utils import parsedate_to_datetime
 from nightshift_desktop.tasks.outcomes import Outcome
 
 _QUOTA = re.compile(
-    r"quota|usage[ _]limit|(spend(ing)?|daily|weekly|monthly|hour)[ _-]limit|per[ -]day|billing cycle"
-    r"|limit (will )?resets?|额度|限额|配额|使用上限",
+    r"quota|usage[ _]limit|(spend(ing)?|daily|weekly|monthly|hour|key|budget)[ _-]limit|per[ -]day"
+    r"|billing cycle|limit (will )?resets?|额度|限额|配额|使用上限",
     re.IGNORECASE,
 )
 _EMPTY_ACCOUNT = re.compile(
@@ -18,20 +18,24 @@ _EMPTY_ACCOUNT = re.compile(
     r"|out of credits|arrearage|recharge|余额不足|欠费",
     re.IGNORECASE,
 )
+# Alibaba words its limit of tokens a minute as a spent quota, and only its link tells them apart.
+_ONLY_A_RATE = "error-code#token-limit"
 # A 400 may quote the prompt, so only these providers' own sentences count there.
 _IN_A_400 = {
     Outcome.NO_BALANCE: re.compile(r'Your credit balance is too low|"Arrearage"'),
     Outcome.OUT_OF_QUOTA: re.compile(r"You have reached your specified (workspace )?API usage limits"),
     Outcome.KEY_REFUSED: re.compile(r"API key not valid|API_KEY_INVALID"),
 }
-_RESET_FIELD = re.compile(r'"(?:resets?_(?:at|time|in_seconds)|retry_after|retryDelay)"\s*:\s*"?([^",}]+)')
+_RESET_FIELD = re.compile(
+    r'"(?:resets?_(?:at|time|in_seconds)|retry_after|retryDelay|X-RateLimit-Reset)"\s*:\s*"?([^",}]+)'
+)
 _MOMENT = re.compile(
     r"(\d{4}-\d\d-\d\d)(?:T| at | )(\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?\(?(Z\b|UTC|GMT)?([+-]\d\d?(?::?\d\d)?)?"
 )
 _RESET_WORDS = re.compile(r"reset|regain|try again|retry|until|重置|恢复", re.IGNORECASE)
-_SPAN = re.compile(r"(\d+(?:\.\d+)?) ?(ms|[dhms])[a-z]*")
-_SPAN_AFTER_WORDS = re.compile(rf"(?:again|retry|resets?) (?:in|after) ((?:{_SPAN.pattern},? ?)+)")
-_SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400}
+_SPAN = re.compile(r"(\d{1,12}(?:\.\d{1,12})?) ?(ms|millis|m(?!o)|[dhs])[a-z]*")
+_SPAN_AFTER_WORDS = re.compile(rf"(?:again|retry|resets?) (?:in|after) ((?:{_SPAN.pattern},? ?(?:and )?)+)")
+_SECONDS_IN = {"ms": 0.001, "millis": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400}
 # The providers that leave the zone out, such as Z.ai, are in China.
 _UNSAID_ZONE = timezone(timedelta(hours=8))
 _FIRST_EPOCH_S = 10**9
@@ -42,6 +46,8 @@ def meaning_of(status: int, body: str) -> Outcome | None:
     """None where the status says it all. `status` is 200 for an error inside a reply."""
     if status == 400:
         return next((outcome for outcome, words in _IN_A_400.items() if words.search(body)), None)
+    if _ONLY_A_RATE in body:
+        return None
     if status in (200, 403, 429) and (_QUOTA.search(body) or _EMPTY_ACCOUNT.search(body)):
         return Outcome.OUT_OF_QUOTA
     return None

@@ -4,13 +4,22 @@ import re
 import time
 import unicodedata
 from dataclasses import dataclass
+from itertools import product
 
 from nightshift_desktop.language import tr
 from nightshift_desktop.pricing.schedule import DAY_S, Window
 from nightshift_desktop.pricing.tariff import Tariff
 
-_CLOCK = re.compile(r"(?P<hour>\d\d?)(?:[:.点时](?P<minute>[0-5]\d)?)? ?(?P<half>[ap]m)?")
-_BETWEEN = re.compile(r" ?(?:[-‐–—−~〜至到]+|to|until) ?")
+_MORNING = ("凌晨", "早上", "早晨", "上午", "早")
+_EVENING = ("晚上", "晚")
+_CLOCK = re.compile(
+    rf"(?P<period>{'|'.join((*_MORNING, *_EVENING))}|下午|傍晚)? ?(?P<hour>\d\d?)"
+    r"(?:[:.h点时](?:(?P<minute>[0-5]\d)(?::00|分)?|(?P<half_past>半))?)? ?(?:(?P<half>[ap])\.?m\.?)?"
+)
+_BETWEEN = re.compile(r" ?(?:[-‐–—−~〜至到]+|to|until|till|and) ?")
+_FILLER = re.compile(r"^(?:from |between |从)|次日|第二天|[.。]$")
+_IN_FULL = re.compile(r"\d\d:\d\d\D+\d\d:\d\d")
+_NOON_S = DAY_S // 2
 # Every zone changes its clocks on a quarter of an hour.
 _STEP_S = 900
 _LOOKS_AHEAD_S = 32 * DAY_S
@@ -26,11 +35,20 @@ class OwnHours:
     def parse(cls, text: str) -> "OwnHours":
         """Raises ValueError with the remedy."""
         plain = " ".join(unicodedata.normalize("NFKC", text[:100]).lower().split())
-        ends = [_on_the_24_hour_clock(end) for end in _BETWEEN.split(plain)]
-        if len(ends) != 2 or not all(ends):
+        plain = _FILLER.sub("", plain).replace("midnight", "12am").replace("noon", "12pm")
+        ends = [_read_time(end) for end in _BETWEEN.split(plain)]
+        if len(ends) != 2 or ends[0] is None or ends[1] is None:
             message = tr('"{text}" is not a range of hours. Write it like "23:00-07:00".')
             raise ValueError(message.format(text=text[:100]))
-        return cls(Window.parse("-".join(ends)))
+        first, last = ends[0], ends[1]
+        start, end = first.second, last.second
+        if first.says_its_half or last.says_its_half:
+            # "9-11pm" is two hours, and "11-7am" is eight.
+            start, end = min(product(first.readings, last.readings), key=_length)
+        elif start > end and first.may_be_either and last.may_be_either and not _IN_FULL.fullmatch(plain):
+            message = tr('"{text}" could mean the day or the night. Write it like "23:00-07:00".')
+            raise ValueError(message.format(text=text[:100]))
+        return cls(Window.parse(f"{_as_clock(start % DAY_S)}-{_as_clock(end)}"))
 
     def __str__(self) -> str:
         return str(self.window)
@@ -66,14 +84,41 @@ def _second_of_day(at: float) -> int:
     return clock.tm_hour * 3600 + clock.tm_min * 60 + clock.tm_sec
 
 
-def _on_the_24_hour_clock(text: str) -> str:
-    """Empty for what is not a time."""
+@dataclass(frozen=True)
+class _TypedTime:
+    second: int
+    """Of the day, if it is taken as it stands."""
+    says_its_half: bool
+    may_be_either: bool
+    """Whether it could be before noon or after."""
+
+    @property
+    def readings(self) -> tuple[int, ...]:
+        return (self.second, (self.second + _NOON_S) % DAY_S) if self.may_be_either else (self.second,)
+
+
+def _read_time(text: str) -> _TypedTime | None:
     clock = _CLOCK.fullmatch(text)
     if clock is None:
-        return ""
+        return None
     hour = int(clock["hour"])
-    if clock["half"]:
-        if not 1 <= hour <= 12:
-            return ""
-        hour = hour % 12 + (12 if clock["half"] == "pm" else 0)
-    return f"{hour:02}:{clock['minute'] or '00'}"
+    minute = 30 if clock["half_past"] else int(clock["minute"] or 0)
+    fits_a_dial = 1 <= hour <= 12
+    if (hour, minute) > (24, 0) or (clock["half"] and not fits_a_dial):
+        return None
+    says_its_half = bool(clock["half"] or clock["period"])
+    if says_its_half and fits_a_dial:
+        # The evening's twelve and one o'clock are after midnight.
+        is_small_hours = clock["period"] in _EVENING and hour % 12 < 5
+        is_before_noon = clock["half"] == "a" or clock["period"] in _MORNING or is_small_hours
+        hour = hour % 12 + (0 if is_before_noon else 12)
+    may_be_either = fits_a_dial and not says_its_half and not clock["hour"].startswith("0")
+    return _TypedTime(hour * 3600 + minute * 60, says_its_half, may_be_either)
+
+
+def _length(span: tuple[int, int]) -> int:
+    return (span[1] - span[0]) % DAY_S or DAY_S
+
+
+def _as_clock(second: int) -> str:
+    return f"{second // 3600:02}:{second // 60 % 60:02}"

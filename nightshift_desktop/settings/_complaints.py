@@ -43,7 +43,7 @@ def _of_kinds(kind: str) -> tuple[str, str] | None:
         ("bool_type", "bool_parsing"): tr("Give true or false."),
         ("string_type", "string_unicode"): tr("Give text, in quotes."),
         ("list_type", "tuple_type"): tr("Give a list, in square brackets."),
-        ("dict_type", "model_type"): tr("Give a table of keys and values."),
+        ("dict_type", "model_type"): tr("Give a table: a name in [brackets], with its keys below it."),
         ("literal_error", "enum"): tr("Give one of these: {expected}."),
     }
     for kinds, remedy in remedies.items():

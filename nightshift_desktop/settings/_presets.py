@@ -30,7 +30,8 @@ class Preset:
         if "://" not in server:
             server = f"{self.server.partition('://')[0]}://{server}"
         paths = {"openai": self.openai_path, "anthropic": self.anthropic_path}
-        for ending in ("/chat/completions", "/messages", *filter(None, paths.values()), "/v1"):
+        requests = ("/chat/completions", "/responses", "/v1/messages", "/messages")
+        for ending in (*requests, *filter(None, paths.values()), "/v1"):
             server = server.removesuffix(ending)
         return {wire: server + path for wire, path in paths.items() if path is not None}
 

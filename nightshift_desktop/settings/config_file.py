@@ -10,8 +10,8 @@ from typing import Any
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.language import set_language, tr
 from nightshift_desktop.settings.model import Settings, system_language
-from nightshift_desktop.settings.toml_file import MAX_FILE_BYTES, parse_model, read_model
-from nightshift_desktop.text import read_text_file, unwritable
+from nightshift_desktop.settings.toml_file import _text_to_edit, parse_model, read_model
+from nightshift_desktop.text import unwritable
 
 _SAVE_TAKES_S = 2
 
@@ -54,7 +54,7 @@ class ConfigFile:
         import tomlkit
         from tomlkit.exceptions import TOMLKitError
 
-        text = read_text_file(self.path, MAX_FILE_BYTES, utf8_only=True) if self.path.exists() else ""
+        text = _text_to_edit(self.path) if self.path.exists() else ""
         try:
             document = tomlkit.parse(text)
         except TOMLKitError:

@@ -2,7 +2,9 @@
 
 import locale
 import os
+import re
 import sys
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -76,8 +78,15 @@ def _full_path(text: str) -> str:
     return os.path.expanduser(text)
 
 
-def _hyphenated(words: Any) -> Any:
-    return "-".join(words.replace("_", " ").split()) if isinstance(words, str) else words
+def _delivery_mode(typed: Any) -> Any:
+    if not isinstance(typed, str):
+        return typed
+    return re.sub(r"^in[\W_]*place$", "in-place", unicodedata.normalize("NFKC", typed))
+
+
+def _plain_spaces(command: str) -> str:
+    """A command that was copied from a web page may have no-break ones, which part no words."""
+    return command.replace("\u00a0", " ").replace("\u3000", " ")
 
 
 def _plain_hours(text: str) -> str:
@@ -90,7 +99,8 @@ Url = Annotated[Trimmed, AfterValidator(_base_url)]
 Folder = Annotated[Trimmed, AfterValidator(_full_path)]
 Seconds = Annotated[float, Field(ge=0, le=10**8)]
 Count = Annotated[int, Field(ge=0)]
-_DeliveryMode = Annotated[Literal["branch", "in-place"], BeforeValidator(_hyphenated), Choice]
+_DeliveryMode = Annotated[Literal["branch", "in-place"], BeforeValidator(_delivery_mode), Choice]
+_Command = Annotated[Trimmed, AfterValidator(_plain_spaces)]
 
 
 class QueueSettings(Section):
@@ -134,7 +144,7 @@ class DesktopSettings(Section):
     notifications: bool = True
     keep_awake: Annotated[Literal["mains", "always", "running", "never"], Choice] = "mains"
     drop_pad: bool = False
-    editor: Trimmed = ""
+    editor: _Command = ""
 
 
 class ProviderSettings(Section):
@@ -238,7 +248,7 @@ class Settings(Section):
             message = tr('providers.{name} names the tariff "{tariff}". The tariffs are: {known}.')
             raise ValueError(message.format(name=name, tariff=table.tariff, known=", ".join(known)))
         hosts = {_host(url) for url in urls.values()}
-        by_host = next((key for key, one in built_in_tariffs().items() if hosts & set(one.hosts)), None)
+        by_host = next((key for key, one in built_in_tariffs().items() if any(map(one.is_for, hosts))), None)
         chosen = table.tariff or by_host or NO_TARIFF
         tariff = build_tariff(chosen, self.tariffs.get(chosen), self.currency).for_model(table.model)
         matched_by: Any = "explicit" if table.tariff else "endpoint" if by_host else "none"

@@ -150,6 +150,10 @@ class BuiltIn:
     eras: list[Era]
     source: str = ""
     models: dict[str, Rules] = field(default_factory=dict)
+    except_hosts: list[str] = field(default_factory=list)
+
+    def is_for(self, host: str) -> bool:
+        return host not in self.except_hosts and any(fnmatchcase(host, glob) for glob in self.hosts)
 
 
 @cache
@@ -165,7 +169,8 @@ def _built_in(table: dict[str, Any]) -> BuiltIn:
         eras.append(replace(change.over(eras[-1], change.prices), since=since))
     models = {glob: Rules.model_validate(rules) for glob, rules in table.get("models", {}).items()}
     aliases = table.get("aliases", {})
-    return BuiltIn(table["checked"], table["hosts"], aliases, eras[1:], table["source"], models)
+    except_hosts = table.get("except_hosts", [])
+    return BuiltIn(table["checked"], table["hosts"], aliases, eras[1:], table["source"], models, except_hosts)
 
 
 def build_tariff(name: str, own: OwnTariff | None, currency: str) -> Tariff:

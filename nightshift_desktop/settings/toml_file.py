@@ -58,13 +58,24 @@ def read_model(path: Path, model: type[Model]) -> Model:
 
 def parse_model(text: str, model: type[Model], source: str) -> Model:
     try:
-        if _ENDLESS_KEY.search(text):
-            raise RecursionError("a key has more than 200 parts")
-        table = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        table = _table_in(text)
+    except (ValueError, RecursionError) as error:
         cause = tr("{source} is not valid TOML: {error}.").format(source=source, error=error)
         raise BadInput(cause, _syntax_remedy(text, str(error))) from None
     return validated(table, model, source)
+
+
+def _table_in(text: str) -> dict[str, Any]:
+    """Raises ValueError or RecursionError."""
+    if _ENDLESS_KEY.search(text):
+        raise RecursionError("a key has more than 200 parts")
+    return tomllib.loads(text)
+
+
+def _text_to_edit(path: Path) -> str:
+    """With its last line ended, or tomlkit would add the next table to the end of a comment."""
+    text = read_text_file(path, MAX_FILE_BYTES, utf8_only=True)
+    return text if text.endswith("\n") or not text else f"{text}\n"
 
 
 def validated(

@@ -56,8 +56,13 @@ def read_mark(line: str) -> Marked | None:
             number = int(digits[0]) if digits else None
             break
     if box := _BOX.match(text):
-        is_ticked = bool(box["tick"] or box["ticked_box"])
-        return Marked(style or "bullet", text[box.end() :].strip(), is_ticked, number)
+        text = text[box.end() :].strip()
+        is_ticked = bool(box["tick"] or box["ticked_box"]) or is_struck_out(text)
+        return Marked(style or "bullet", text, is_ticked, number)
     if style is None:
         return None
-    return Marked(style, text, bool(_STRUCK_OUT.fullmatch(text)), number)
+    return Marked(style, text, is_struck_out(text), number)
+
+
+def is_struck_out(text: str) -> bool:
+    return _STRUCK_OUT.fullmatch(text) is not None

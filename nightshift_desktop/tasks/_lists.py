@@ -6,18 +6,12 @@ from dataclasses import dataclass, field
 
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.language import tr
-from nightshift_desktop.tasks._list_marks import Marked, read_mark
+from nightshift_desktop.tasks._list_lines import NESTED_FROM, Line, read_lines
+from nightshift_desktop.tasks._list_marks import is_struck_out
 
 MAX_ITEMS = 200
 
-_LINE_END = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
-_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
-_FENCE = re.compile(r"```[^`]*$|~~~[^~]*$")
-_RULE = re.compile(r"(?:[-*_=—] *){3,}")
-_TITLE = re.compile(r"#{1,6}\s|\*\*[^*]+\*\*$|【[^】]+】$")
 _RUNNING_TEXT = re.compile(r"[.!?] \w|[。！？].|[,，:：{(]$")
-# People line up "9." under "10.", and leave stray spaces. Two spaces are meant.
-_NESTED_FROM = 2
 _LONGEST_PLAIN_ITEM = 160
 
 
@@ -61,33 +55,16 @@ class Split:
         return [item.prompt(is_command) for item in self.items]
 
 
-@dataclass(frozen=True)
-class _Line:
-    indent: int
-    text: str
-    is_code: bool
-    follows_blank: bool
-    mark: Marked | None
-
-    @property
-    def is_title(self) -> bool:
-        return not self.is_code and self.mark is None and bool(_TITLE.match(self.text))
-
-    @property
-    def introduces(self) -> bool:
-        return self.is_title or (not self.is_code and self.text.endswith((":", "：")))
-
-
 @dataclass
 class _Entry:
-    first: _Line
-    heading: list[_Line]
-    under: list[_Line] = field(default_factory=list)
+    first: Line
+    heading: list[Line]
+    under: list[Line] = field(default_factory=list)
 
 
 def split_list(text: str) -> Split:
     """Give it the text unstripped: the first line's indentation counts."""
-    lines = _read_lines(text)
+    lines = read_lines(text)
     is_marked = _is_marked_list(lines)
     starts = _marked_starts(lines) if is_marked else _plain_starts(lines)
     if not starts:
@@ -104,7 +81,7 @@ def split_list(text: str) -> Split:
         mark = entry.first.mark if is_marked else None
         gap = "\n\n" if entry.under and entry.under[0].follows_blank else "\n"
         own = gap.join([mark.text if mark else entry.first.text, _joined(entry.under)]).strip()
-        if mark and mark.is_ticked:
+        if (mark and mark.is_ticked) or is_struck_out(entry.first.text):
             ticked += 1
         elif own:
             items.append(Item(own, "\n\n".join(filter(None, [*shared, _joined(entry.heading)]))))
@@ -112,33 +89,12 @@ def split_list(text: str) -> Split:
     return Split(tuple(items), ticked, is_evident)
 
 
-def _read_lines(text: str) -> list[_Line]:
-    """Blank lines and rules are dropped, but noted on the line after them."""
-    lines = []
-    in_fence = False
-    follows_blank = False
-    for raw in _LINE_END.split(text):
-        raw = raw.lstrip(_INVISIBLE)
-        bare = raw.strip().strip(_INVISIBLE).strip()
-        if not in_fence and (not bare or _RULE.fullmatch(bare)):
-            follows_blank = True
-            continue
-        margin = raw[: len(raw) - len(raw.lstrip())]
-        indent = len(margin.replace("\u3000", "  ").expandtabs(4))
-        is_fence = bool(_FENCE.match(bare))
-        is_code = in_fence or is_fence
-        lines.append(_Line(indent, bare, is_code, follows_blank, None if is_code else read_mark(bare)))
-        in_fence ^= is_fence
-        follows_blank = False
-    return lines
-
-
-def _is_marked_list(lines: list[_Line]) -> bool:
+def _is_marked_list(lines: list[Line]) -> bool:
     """Marks that are only indented under plain lines are those lines' details."""
     marked = [place for place, line in enumerate(lines) if line.mark]
     if not marked:
         return False
-    margin = min(lines[place].indent for place in marked) - _NESTED_FROM
+    margin = min(lines[place].indent for place in marked) - NESTED_FROM
     outer = [
         place
         for place, line in enumerate(lines)
@@ -151,16 +107,16 @@ def _is_marked_list(lines: list[_Line]) -> bool:
     return not any(marked[0] < place < marked[-1] or _runs_on(lines, place, marked) for place in outer)
 
 
-def _runs_on(lines: list[_Line], place: int, marked: list[int]) -> bool:
+def _runs_on(lines: list[Line], place: int, marked: list[int]) -> bool:
     return place > marked[-1] and not lines[place].follows_blank
 
 
-def _marked_starts(lines: list[_Line]) -> list[int]:
+def _marked_starts(lines: list[Line]) -> list[int]:
     margin = min(line.indent for line in lines if line.mark)
     outermost = {
         place: line.mark.style
         for place, line in enumerate(lines)
-        if line.mark and line.indent < margin + _NESTED_FROM
+        if line.mark and line.indent < margin + NESTED_FROM
     }
     last_of_style = {style: place for place, style in outermost.items()}
     starts: list[int] = []
@@ -174,14 +130,14 @@ def _marked_starts(lines: list[_Line]) -> list[int]:
     return starts
 
 
-def _counts_on(before: _Line, line: _Line) -> bool:
+def _counts_on(before: Line, line: Line) -> bool:
     """Whether a number in another style only continues the count, as "(3)" does straight after "2."."""
     if before.mark is None or line.mark is None:
         return False
     return before.mark.number is not None and line.mark.number == before.mark.number + 1
 
 
-def _begins_another_list(lines: list[_Line], place: int, end_of_this_list: int) -> bool:
+def _begins_another_list(lines: list[Line], place: int, end_of_this_list: int) -> bool:
     """A mark of another style is otherwise a sub-list that was not indented."""
     if place < end_of_this_list:
         return False
@@ -193,7 +149,7 @@ def _begins_another_list(lines: list[_Line], place: int, end_of_this_list: int) 
     return lines[place].follows_blank
 
 
-def _plain_starts(lines: list[_Line]) -> list[int]:
+def _plain_starts(lines: list[Line]) -> list[int]:
     first = _length_of_introduction(lines)
     prose = {
         place: line
@@ -204,24 +160,24 @@ def _plain_starts(lines: list[_Line]) -> list[int]:
     return [
         place
         for place, line in prose.items()
-        if line.indent < margin + _NESTED_FROM and not (place > first and _heads_plain_lines(lines, place))
+        if line.indent < margin + NESTED_FROM and not (place > first and _heads_plain_lines(lines, place))
     ]
 
 
-def _heads_plain_lines(lines: list[_Line], place: int) -> bool:
+def _heads_plain_lines(lines: list[Line], place: int) -> bool:
     line = lines[place]
     if not (line.introduces and line.follows_blank) or place + 1 == len(lines):
         return False
     following = lines[place + 1]
-    return not following.is_code and following.indent < line.indent + _NESTED_FROM
+    return not following.is_code and following.indent < line.indent + NESTED_FROM
 
 
-def _length_of_introduction(lines: list[_Line]) -> int:
+def _length_of_introduction(lines: list[Line]) -> int:
     """Plain lines have context above them only where a colon or a title says so."""
     for place, line in enumerate(lines[:-1]):
         if line.introduces and not line.is_title:
             rest = lines[place + 1 :]
-            has_own_details = rest[0].is_code or rest[0].indent >= line.indent + _NESTED_FROM
+            has_own_details = rest[0].is_code or rest[0].indent >= line.indent + NESTED_FROM
             has_siblings = any(not one.is_code and one.indent <= line.indent for one in rest)
             is_item = rest[0].is_code or (has_own_details and has_siblings)
             return 0 if is_item else place + 1
@@ -230,9 +186,9 @@ def _length_of_introduction(lines: list[_Line]) -> int:
     return 0
 
 
-def _entries(lines: list[_Line], starts: list[int]) -> list[_Entry]:
+def _entries(lines: list[Line], starts: list[int]) -> list[_Entry]:
     entries = []
-    heading: list[_Line] = []
+    heading: list[Line] = []
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         entry = _Entry(lines[start], heading, lines[start + 1 : end])
         entries.append(entry)
@@ -241,10 +197,10 @@ def _entries(lines: list[_Line], starts: list[int]) -> list[_Entry]:
     return entries
 
 
-def _take_heading(entry: _Entry) -> list[_Line]:
+def _take_heading(entry: _Entry) -> list[Line]:
     """Removes and returns the lines at the end of an entry that introduce the next ones."""
     for place, line in enumerate(entry.under):
-        is_outer = line.indent < entry.first.indent + _NESTED_FROM
+        is_outer = line.indent < entry.first.indent + NESTED_FROM
         is_last = place == len(entry.under) - 1
         if is_outer and line.mark is None and (line.is_title or (line.introduces and is_last)):
             heading = entry.under[place:]
@@ -253,12 +209,12 @@ def _take_heading(entry: _Entry) -> list[_Line]:
     return []
 
 
-def _head_first_section(entries: list[_Entry], heading: _Line) -> None:
+def _head_first_section(entries: list[_Entry], heading: Line) -> None:
     for entry in entries:
         entry.heading = entry.heading or [heading]
 
 
-def _take_closing_words(entries: list[_Entry]) -> list[_Line]:
+def _take_closing_words(entries: list[_Entry]) -> list[Line]:
     """A paragraph after the list is for every item, unless other items have such paragraphs too."""
     *earlier, last = entries
     start = _loose_paragraph(last)
@@ -272,14 +228,14 @@ def _take_closing_words(entries: list[_Entry]) -> list[_Line]:
 def _loose_paragraph(entry: _Entry) -> int | None:
     before = entry.first
     for place, line in enumerate(entry.under):
-        is_outer = line.indent < entry.first.indent + _NESTED_FROM
+        is_outer = line.indent < entry.first.indent + NESTED_FROM
         if line.follows_blank and is_outer and not (line.is_code or line.mark or before.introduces):
             return place
         before = line
     return None
 
 
-def _joined(lines: list[_Line]) -> str:
+def _joined(lines: list[Line]) -> str:
     texts = ["\n" * line.follows_blank + " " * line.indent + line.text for line in lines]
     return textwrap.dedent("\n".join(texts)).strip("\n")
 

@@ -14,7 +14,10 @@ BRIEFING = (
 
 _MOST_PATCH_CHARACTERS = 120_000
 _MOST_FINDINGS_CHARACTERS = 20_000
-_FOUND_NOTHING = re.compile(r"(\A|\n|[.。] ?)\W*no[ _]findings\W*\Z", re.IGNORECASE)
+_FOUND_NOTHING = re.compile(
+    r"(\A|[.。—]|\b(verdict|result|conclusion)[\W_]*[:：])[\W_]*no[\s_]findings[\W_]*\Z", re.IGNORECASE
+)
+_LIST_ITEM = re.compile(r"\s*([-*+•]|\d+[.)])\s")
 
 
 class OpinionState(StrEnum):
@@ -45,10 +48,18 @@ def question_about(prompt: str, replies: list[str], patch: str) -> str:
 
 def opinion_in(reply: str, model: str) -> Opinion:
     text = reply.strip()
-    is_clear = _FOUND_NOTHING.search(text[-200:]) is not None
+    is_clear = _ends_on_no_findings(text[-2000:])
     return Opinion(
         OpinionState.CLEAR if is_clear else OpinionState.FINDINGS, text[:_MOST_FINDINGS_CHARACTERS], model
     )
+
+
+def _ends_on_no_findings(ending: str) -> bool:
+    """At the end of a list, the words speak only for the last thing listed."""
+    lines = [line for line in ending.splitlines() if any(map(str.isalnum, line))]
+    if not lines or (len(lines) > 1 and all(map(_LIST_ITEM.match, lines[-2:]))):
+        return False
+    return _FOUND_NOTHING.search(lines[-1][-200:]) is not None
 
 
 def findings_for_author(opinion: Opinion) -> str:

@@ -18,11 +18,14 @@ EVENING_HOUR = 18
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _CHINESE_DAYS = {"一": 0, "二": 1, "三": 2, "四": 3, "五": 4, "六": 5, "日": 6, "天": 6}
 _NAMED = {
-    "night": ("night", "nightly", "day", "daily", "evening", "天", "晚", "日", "夜", "天晚上"),
-    "weekday": ("weekday", "weekdays", "workday", "workdays", "工作日", "个工作日"),
-    "week": ("week", "weekly", "周", "星期", "个星期"),
+    "night": ("night", "nightly", "day", "daily", "evening", "天", "晚", "日", "夜", "一天", "一晚"),
+    "weekday": ("weekday", "weekdays", "weeknight", "weeknights", "workday", "workdays", "工作日"),
+    "week": ("week", "weekly", "周", "星期", "礼拜", "一周"),
     "sat,sun": ("weekend", "weekends", "周末"),
 }
+_LEADING_WORDS = re.compile(r"^(?:every|each|on |每个?)\s*")
+_TRAILING_WORDS = re.compile(r"(?: nights?| evenings?|晚上)?[.。]?$")
+_CHINESE_WEEK = "周|星期|礼拜"
 _DAYS_OF = {"night": range(7), "weekday": range(5)}
 
 
@@ -77,7 +80,7 @@ def next_evening(now: float) -> float:
 def read_every(typed: str) -> str:
     """One of "night", "weekday" and "week", or days such as "mon,thu". Raises BadInput."""
     text = unicodedata.normalize("NFKC", typed[:200]).strip().lower()
-    text = re.sub(r"^(?:every|each|每)\s*", "", text)
+    text = _TRAILING_WORDS.sub("", _LEADING_WORDS.sub("", text))
     for name, spellings in _NAMED.items():
         if text in spellings:
             return name
@@ -109,9 +112,12 @@ def _start_of(day: date) -> float:
 
 
 def _listed_days(text: str) -> set[int]:
-    text = re.sub("周|星期|礼拜|每", " ", text)
+    # Before any word for the week, a numeral is a count: 三天 is three days, not Wednesday and Sunday.
+    if text[:1] in _CHINESE_DAYS and ("天" in text or re.search(_CHINESE_WEEK, text)):
+        raise ValueError(text)
+    text = re.sub(f"{_CHINESE_WEEK}|每", " ", text)
     text = re.sub("[一二三四五六日天]", r" \g<0> ", text)
-    text = re.sub(r"\s*(?:[-–—~至到]|\bto\b)\s*", "-", text)
+    text = re.sub(r"\s*(?:[-‐–—−~〜至到]|\b(?:to|through|thru)\b)\s*", "-", text)
     days: set[int] = set()
     for part in filter(None, re.split(r"[\s,、;/&+和]+|\band\b", text)):
         first, is_range, last = part.partition("-")

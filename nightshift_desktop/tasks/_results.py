@@ -54,11 +54,14 @@ def tally_of(task: HasTally) -> Tally | None:
 
 # Only the end of an answer is read, however long it is.
 _ENDING_CHARACTERS = 4000
+_MARKERS = {TaskResult.QUESTION: "NEEDS?[ _]ANSWER", TaskResult.GAVE_UP: "COULD[ _]NOT[ _]FINISH"}
+# At the start of a line, in any case. In capitals, also before a dash or after a sentence.
 _DECLARATIONS = {
-    TaskResult.QUESTION: re.compile(r"\W*needs?[ _]answer[\s*_`]*(:|$)", re.IGNORECASE),
-    TaskResult.GAVE_UP: re.compile(r"\W*could[ _]not[ _]finish[\s*_`]*(:|$)", re.IGNORECASE),
+    result: re.compile(rf"^[\W_]*(?i:{words})[\s*_`]*(:|$)|^[\W_]*{words}[\s*_`]*[-–—]|[.!?。][ *_]*{words}:")
+    for result, words in _MARKERS.items()
 }
-_SAYS_NONE = re.compile(r"[^:]*:\W*(no|none|nothing|n/a)\W*", re.IGNORECASE)
+_IN_CAPITALS = re.compile(rf"[\W_]*({'|'.join(_MARKERS.values())})[\W_]*")
+_SAYS_NONE = re.compile(r"[\W_]*(no|none|nothing|n/a|无|没有)[\W_]*", re.IGNORECASE)
 _NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|\w+://\S+", re.DOTALL)
 _CHOICE = re.compile(r"\s*([-*+•·|]\s|\**\(?(\d+|[A-Za-z])[.)、]|\s)")
 _QUESTION = re.compile(
@@ -72,9 +75,10 @@ _QUESTION = re.compile(
 
 def declared_in(answer: str) -> TaskResult | None:
     """What the agent said of itself in its last lines, as it was told to."""
-    for line in reversed(_closing_lines(answer)):
+    for line in (_last_line(answer), *reversed(_closing_lines(answer))):
         for result, declaration in _DECLARATIONS.items():
-            if declaration.match(line) and not _SAYS_NONE.fullmatch(line):
+            found = declaration.search(line)
+            if found and not _SAYS_NONE.fullmatch(line[found.end() :]):
                 return result
     return None
 
@@ -91,6 +95,15 @@ def result_of(answer: str, has_changes: bool) -> TaskResult:
     if has_changes:
         return TaskResult.CHANGED
     return TaskResult.QUESTION if ends_on_question(answer) else TaskResult.NO_CHANGE
+
+
+def _last_line(answer: str) -> str:
+    """If a marker in capitals begins it, even as code. One that stands alone above it is joined to it."""
+    text = unicodedata.normalize("NFKC", answer[-_ENDING_CHARACTERS:])
+    *_, before, last = ["", "", *(line for line in text.split("\n") if any(map(str.isalnum, line)))]
+    if alone := _IN_CAPITALS.fullmatch(before):
+        return f"{alone[1]}: {last}"
+    return last if _IN_CAPITALS.match(last) else ""
 
 
 def _closing_lines(answer: str) -> list[str]:

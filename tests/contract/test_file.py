@@ -93,3 +93,24 @@ def test_flags_add_to_the_file(read):
 def test_bad_flags_are_refused(flags):
     with pytest.raises(BadInput):
         with_flags(Contract(), **flags)
+
+
+@pytest.mark.parametrize("mode", ["in_place", "In Place", "inplace", "in–place", "ｉｎ－ｐｌａｃｅ"])
+def test_a_delivery_as_people_type_it(read, mode):
+    typed = f'\ufeff[Delivery]\r\nMode = "{mode}"\r\ncopy = ".env"\r\nsetup = "npm\u00a0ci "'
+    assert read(typed) == read('[delivery]\nmode = "in-place"\ncopy = [".env"]\nsetup = "npm ci"')
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('delivery = "branch"', "must be a table"),
+        ('[delivery]\ncopy = ".env, .env.local"', "its own quotes"),
+        ('[delivery]\ncopy = ["~/.npmrc"]', "in this folder"),
+        ("[delivery]\ncopy = '..\\.env'", "in this folder"),
+        pytest.param("budget.steps = " + "9" * 5000, "not valid TOML", id="endless number"),
+    ],
+)
+def test_a_mistake_that_would_go_unnoticed_is_named(read, text, words):
+    with pytest.raises(BadInput, match=words):
+        read(text)

@@ -56,8 +56,9 @@ def test_checks_are_suggested_from_the_project(folder, files, checks):
         'acceptance = [{run = "old"}] # mine\nbudget.steps = 4\n',
         'acceptance = {run = "old"}\n[policy] # mine\nunknown = "warn"\n',
         '# mine\r\n[[acceptance]]\r\nrun = "old"\r\n',
+        '[[acceptance]]\nrun = "old"\n# the last line has no end',
     ],
-    ids=["none", "template", "tables", "one table", "inline", "one inline", "windows"],
+    ids=["none", "template", "tables", "one table", "inline", "one inline", "windows", "unended"],
 )
 def test_saving_adds_to_the_contract_and_keeps_its_comments(folder, before):
     path = folder / "nightshift.toml"

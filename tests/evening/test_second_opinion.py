@@ -47,6 +47,11 @@ def test_a_spent_budget_buys_no_opinion_and_the_work_stands(app):
     [
         ("NO FINDINGS", "clear"),
         ("It does what was asked.\n\n**No findings.**\n", "clear"),
+        ("**Verdict:** NO FINDINGS", "clear"),
+        ("It looks right — _NO FINDINGS_", "clear"),
+        ("- It has a latch.\n\n```\nNO FINDINGS\n```", "clear"),
+        ("1. a.py drops the error.\n2. The tests. No findings.", "findings"),
+        ("a.py drops the error.\nb.py: no findings", "findings"),
         ("No findings in a.py, but b.py drops the error.", "findings"),
     ],
 )

@@ -18,9 +18,11 @@ MONDAY = date(2026, 10, 19)
 @pytest.mark.parametrize(
     ("every", "spellings"),
     [
-        ("night", ["night", " Every Day ", "nightly", "每晚", "每天", "mon-sun"]),
+        ("night", ["night", " Every Day ", "nightly", "每晚", "每天", "每一天", "每天晚上", "mon-sun"]),
         ("weekday", ["weekdays", "Mon–Fri", "monday to friday", "工作日", "周一至周五"]),
-        ("week", ["week", "weekly", "每周"]),
+        ("weekday", ["weeknights", "mon‑fri", "Monday through Friday.", "每个工作日"]),
+        ("week", ["week", "weekly", "每周", "一周", "每个星期"]),
+        ("mon", ["on Mondays", "every monday night", "每周一晚上"]),
         (
             "mon,thu",
             ["mon,thu", "Thu, Mon", "mondays and thurs", "ｍｏｎ，ｔｈｕ", "每周一、四", "星期一和星期四"],
@@ -32,7 +34,9 @@ def test_how_often_as_people_type_it(every, spellings):
     assert {read_every(typed) for typed in spellings} == {every}
 
 
-@pytest.mark.parametrize("typed", ["", "month", "hour", "2 weeks", "t", "mon-", "0 3 * * *", "每两周"])
+@pytest.mark.parametrize(
+    "typed", ["", "month", "hour", "2 weeks", "t", "mon-", "0 3 * * *", "每两周", "每三天", "每二周"]
+)
 def test_what_is_no_rhythm_is_refused(typed):
     with pytest.raises(BadInput, match="mon,thu"):
         read_every(typed)
@@ -69,6 +73,29 @@ def test_days_off_give_one_catch_up_and_a_clock_set_back_gives_none(berlin):
 )
 def test_hours_as_people_type_them(typed):
     assert str(OwnHours.parse(typed)) == "23:00-07:00"
+
+
+@pytest.mark.parametrize(
+    ("hours", "spellings"),
+    [
+        ("23:00-07:00", ["11-7am", "11pm-7", "from 11 p.m. till 7 a.m.", "23h-7h", "晚上11点到次日早上7点"]),
+        ("21:00-23:00", ["9-11pm", "between 21:00 and 23:00."]),
+        ("09:00-17:00", ["9am-5", "9-17", "上午9点到下午5点"]),
+        ("22:30-24:00", ["10:30pm-midnight", "22点半到0点", "晚上10点30分到晚上12点"]),
+        ("00:00-06:00", ["24:00-06:00", "12-6am", "0-6"]),
+        ("01:00-06:00", ["1-6", "凌晨1点到6点"]),
+        ("11:00-07:00", ["11:00-07:00"]),
+        ("12:00-10:00", ["12:00-10:00"]),
+    ],
+)
+def test_an_end_that_does_not_say_its_half_of_the_day_takes_the_nearer(hours, spellings):
+    assert {str(OwnHours.parse(typed)) for typed in spellings} == {hours}
+
+
+@pytest.mark.parametrize("typed", ["11-7", "11点到7点", "11:30-7:00", "9-5"])
+def test_hours_that_could_be_the_day_or_the_night_are_refused(typed):
+    with pytest.raises(ValueError, match="day or the night"):
+        OwnHours.parse(typed)
 
 
 @pytest.mark.parametrize("typed", ["night", "23:00", "25:00-07:00", "13pm-7am", "7-7", "1-2-3"])

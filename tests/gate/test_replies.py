@@ -37,6 +37,11 @@ def error(message, **more):
     return json.dumps({"error": {"message": message, **more}})
 
 
+def failed_response(code):
+    response = {"status": "failed", "error": {"code": code, "message": "Not now"}}
+    return f"data: {json.dumps({'type': 'response.failed', 'response': response})}\n\n"
+
+
 @pytest.mark.parametrize("wire", BY_PATH_END.values())
 @pytest.mark.parametrize(
     ("said", "outcome"),
@@ -87,6 +92,11 @@ def test_a_tool_call_with_no_words_is_an_answer(wire):
         (429, error("No", code="insufficient_quota"), JSON, "out_of_quota", "429"),
         (429, error("余额不足或无可用资源包"), JSON, "out_of_quota", "余额不足"),
         (403, error("You've reached your usage limit for this billing cycle"), JSON, "out_of_quota", "403"),
+        (403, error("Key limit exceeded (total limit)"), JSON, "out_of_quota", "Key limit"),
+        (403, error("Budget limit exceeded"), JSON, "out_of_quota", "Budget limit"),
+        (429, error("Quota exceeded. See /error-code#token-limit"), JSON, "provider_busy", "429"),
+        (200, failed_response("insufficient_quota"), STREAM, "out_of_quota", "Not now"),
+        (200, failed_response("server_error"), STREAM, "provider_busy", "Not now"),
         (403, error("Forbidden"), JSON, "key_refused", "403"),
         (402, error("Insufficient Balance"), JSON, "no_balance", "402"),
         (400, error("Your credit balance is too low to access the API"), JSON, "no_balance", "400"),
@@ -128,6 +138,10 @@ def test_a_portals_redirect_is_waited_out_and_its_credentials_are_dropped():
         ("", "You will regain access on 2026-12-27 at 00:00 UTC.", 86_400),
         ("", "Please try again in 1h2m3.5s.", 3723.5),
         ("", "Try again in 20 minutes", 1200),
+        ("", "Try again in 1 hour and 30 minutes", 5400),
+        ("", "Try again in 500 milliseconds", 0.5),
+        ("", "Try again in 2 months", 0),
+        ("", error("", metadata={"headers": {"X-RateLimit-Reset": f"{(NOW + 500) * 1000:.0f}"}}), 500),
         ("", "Logged at 2026-12-27 00:00:00", 0),
         ("", "It was reset at 2026-12-25 09:00:00", 0),
         ("nan", error("", resets_at=None), 0),

@@ -67,6 +67,13 @@ def test_each_preset_is_metered_on_each_of_its_wires(app, provider):
     eventually(lambda: [row["output"] for row in app.ledger()] == [2000] * len(sent))
 
 
+@pytest.mark.parametrize("preset", presets(), ids=lambda preset: preset.name)
+def test_a_server_may_be_typed_as_the_url_of_any_request(preset):
+    requests = {"openai": ["/chat/completions", "/responses"], "anthropic": ["/v1/messages"]}
+    for wire, base in preset.urls().items():
+        assert all(preset.urls(base + path) == preset.urls() for path in requests[wire])
+
+
 @pytest.mark.parametrize("typed", ["{url}", " {url}/ ", "{url}/v1", "{bare}", "{url}/v1/chat/completions"])
 def test_a_local_server_is_asked_for_its_model(home, typed):
     with ScriptedProvider() as server:

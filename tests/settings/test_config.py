@@ -85,6 +85,12 @@ def test_utf16_gets_a_remedy(read):
         read(CLEAN, "utf-16")
 
 
+@pytest.mark.parametrize(("host", "tariff"), [("my-workspace", "alibaba"), ("token-plan", "none")])
+def test_an_alibaba_workspace_has_the_tariff_and_the_token_plan_has_none(read, host, tariff):
+    url = f"https://{host}.cn-beijing.maas.aliyuncs.com/compatible-mode/v1"
+    assert read(f'[providers.x]\nopenai_url = "{url}"').settings.provider("x").tariff.name == tariff
+
+
 def test_the_tariff_follows_the_host_and_never_the_name(read):
     providers = read(
         '[providers.deepseek]\nopenai_url = "https://api.deepseek.com.relay.example"\n'

@@ -31,6 +31,9 @@ STATEMENTS = [
     "It ends with a semicolon;",
     "I could not finish reading the log, but the tests pass.",
     "All good.\nNEEDS ANSWER: none",
+    "都好了。\n**NEEDS ANSWER：** 无",
+    "It reads:\n\n```yaml\nneeds_answer: true\n```",
+    'The parser now knows "NEEDS ANSWER:" too.',
 ]
 
 
@@ -52,6 +55,12 @@ def test_other_answers_are_no_question(answer):
         ("**Needs answer**: oak or ash", "question"),
         ("NEEDS ANSWER：用哪个", "question"),
         ("NEEDS ANSWER: which wood\n- oak\n- ash", "question"),
+        ("__NEEDS ANSWER__: oak or ash", "question"),
+        ("`NEEDS ANSWER: oak or ash`", "question"),
+        ("**NEEDS ANSWER:**\n\nOak or ash", "question"),
+        ("```\nCOULD NOT FINISH: no network\n```", "gave_up"),
+        ("COULD NOT FINISH — no network", "gave_up"),
+        ("The rest is left. COULD NOT FINISH: no network", "gave_up"),
         ("COULD NOT FINISH: the push was refused.", "gave_up"),
         ("> **COULD NOT FINISH:** no network\n", "gave_up"),
     ],
