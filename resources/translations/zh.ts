@@ -36,6 +36,10 @@
         <translation>“{pattern}”不是有效的正则表达式：{error}。</translation>
     </message>
     <message>
+        <source>&quot;{text}&quot; could mean the day or the night. Write it like &quot;23:00-07:00&quot;.</source>
+        <translation>“{text}”可能指白天，也可能指夜间。请写成 &quot;23:00-07:00&quot; 这样。</translation>
+    </message>
+    <message>
         <source>&quot;{text}&quot; does not say how often.</source>
         <translation>“{text}”没有说明多久一次。</translation>
     </message>
@@ -1236,8 +1240,8 @@
         <translation>请填写数字，例如 2.5。</translation>
     </message>
     <message>
-        <source>Give a table of keys and values.</source>
-        <translation>请填写由键和值组成的表。</translation>
+        <source>Give a table: a name in [brackets], with its keys below it.</source>
+        <translation>请填写一个表：名称写在 [方括号] 中，键写在它下面。</translation>
     </message>
     <message>
         <source>Give a task&apos;s id, or open a run with `nightshift preflight`.</source>
@@ -1258,6 +1262,10 @@
     <message>
         <source>Give at most {max_length} entries.</source>
         <translation>最多填写 {max_length} 项。</translation>
+    </message>
+    <message>
+        <source>Give each pattern its own quotes, like [&quot;.env&quot;, &quot;config/*.json&quot;].</source>
+        <translation>请给每个模式单独加引号，例如 [&quot;.env&quot;, &quot;config/*.json&quot;]。</translation>
     </message>
     <message>
         <source>Give it a name that no other provider has.</source>
@@ -2370,6 +2378,10 @@
     <message>
         <source>Only a task on a branch has commits to compare with.</source>
         <translation>只有分支上的任务才有可供比较的提交。</translation>
+    </message>
+    <message>
+        <source>Only files in this folder can be copied. Have `setup` fetch any others.</source>
+        <translation>只能复制此文件夹中的文件。其他文件请用 `setup` 获取。</translation>
     </message>
     <message>
         <source>Only http and https addresses are opened.</source>
@@ -3494,6 +3506,10 @@
     <message>
         <source>The agent asked to leave its sandbox, and was told no.</source>
         <translation>智能体请求离开沙箱，已被拒绝。</translation>
+    </message>
+    <message>
+        <source>The agent cannot reopen a conversation.</source>
+        <translation>该智能体无法重新打开对话。</translation>
     </message>
     <message>
         <source>The agent kept repeating one failing action.</source>
@@ -5002,6 +5018,10 @@
     <message>
         <source>it is not Nightshift&apos;s</source>
         <translation>它不属于 Nightshift</translation>
+    </message>
+    <message>
+        <source>it speaks version {theirs} of ACP, and Nightshift speaks version {ours}</source>
+        <translation>它使用 ACP 第 {theirs} 版，而 Nightshift 使用第 {ours} 版</translation>
     </message>
     <message>
         <source>its name cannot be looked up</source>

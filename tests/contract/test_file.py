@@ -104,7 +104,7 @@ def test_a_delivery_as_people_type_it(read, mode):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('delivery = "branch"', "must be a table"),
+        ('delivery = "branch"', "Give a table"),
         ('[delivery]\ncopy = ".env, .env.local"', "its own quotes"),
         ('[delivery]\ncopy = ["~/.npmrc"]', "in this folder"),
         ("[delivery]\ncopy = '..\\.env'", "in this folder"),
