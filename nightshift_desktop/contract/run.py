@@ -117,11 +117,14 @@ class Run:
             # A run that is still open has gone on since.
             rollback = None
         work = self.history.work(with_patch=True, before_rollback=rollback is not None)
+        caveats = work.caveats.to_json()
         return {
             "id": self.id,
             "changes": [change.to_json() for change in work.changes],
             "patch": work.patch,
-            **work.caveats.to_json(),
+            "uncertain": caveats["uncertain"],
+            "vanished": caveats["vanished"],
+            "uncaptured": caveats["uncaptured"],
             "rolledBack": {**rollback, "undo": work.undo} if rollback and work.undo else None,
         }
 
