@@ -27,7 +27,7 @@ class Activity:
             log.write(text.encode(errors="replace"))
 
     def pulse(self) -> None:
-        """Also dates the file, which after a crash tells when the task was last alive."""
+        """Tells of growth, whether it was written here or printed by the task's command."""
         with suppress(OSError):
             self._path.touch()
             if (size := os.path.getsize(self._path)) != self._size:

@@ -86,6 +86,11 @@ class StepLog:
         if words:
             self._add("message", _start_of(words), state="ok")
 
+    def date(self) -> None:
+        """After a crash, the file's time says how long the task was watched. Blocks."""
+        with suppress(OSError):
+            self._path.touch()
+
     def _add(self, kind: StepKind, text: str, **more: Any) -> str:
         self.end_message()
         step_id = str(next(self._numbers))

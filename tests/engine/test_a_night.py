@@ -62,5 +62,5 @@ def test_the_demo_needs_no_key_and_no_display_and_leaves_no_home(home):
     assert "1 to review, 1 question" in shown
     assert "nightshift/move-the-old-notes" in shown
     assert "Merge cleanly and pass together: 2" in shown
-    assert shown.count("done, verified, accepted") == 2
+    assert shown.count("done, verified, accepted: ") == 2
     assert not home.root.exists()

@@ -169,7 +169,7 @@ def running(pid):
 
 
 def test_after_a_crash_a_command_ends_the_leftovers_and_spares_the_users_edits(app, folder):
-    task_id = app.add(f"touch by-the-task; {WAITS}")
+    task_id = app.add(f"trap 'echo last words; exit' TERM; touch by-the-task; {WAITS}")
     begun(folder)
     app.kill()
     died_at = time.time()

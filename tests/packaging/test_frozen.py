@@ -60,7 +60,7 @@ def test_the_frozen_build_works_a_night_by_itself(bundle, stopped_app, config, f
         app.until(task_id, "done")
         app.run("env > shell.env", agent="shell")
 
-        eventually(lambda: "Saved ¥0.0396" in dict(desktop.notifications()))
+        eventually(lambda: any(title.endswith("saved ¥0.0396") for title, _ in desktop.notifications()))
         assert "Saved ¥0.0396" in cli("report", "--format", "html")
         assert "agent.env" in cli("diff", task_id)
         with Phone() as phone:

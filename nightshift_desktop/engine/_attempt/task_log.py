@@ -33,4 +33,5 @@ class TaskLog:
 
     def pulse(self) -> "asyncio.Future[None]":
         """Done once all that came before it is in the file."""
+        threads.logs.run(self.steps.date)
         return threads.logs.run(self.file.pulse)

@@ -15,6 +15,7 @@ from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import in_english
 from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.store._step_log import steps_file
 from nightshift_desktop.store._tasks import TaskStore
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.ledger import Ledger
@@ -102,7 +103,8 @@ class Recovery:
         return any(entry.kind == Kind.BEGAN and entry.at >= attempt.started_at for entry in entries)
 
     def _last_alive(self, attempt: Attempt) -> float:
-        """A running attempt keeps dating its log."""
+        """A running attempt keeps dating its steps. Its log would mislead: leftovers still print to that."""
+        steps = steps_file(self._home.activity(attempt.task_id))
         with suppress(OSError):
-            return max(attempt.started_at, self._home.activity(attempt.task_id).stat().st_mtime)
+            return max(attempt.started_at, steps.stat().st_mtime)
         return attempt.started_at
