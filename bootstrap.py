@@ -241,7 +241,8 @@ def run(arguments: list[str]) -> int:
 
 def test(arguments: list[str]) -> int:
     os.chdir(ROOT)
-    workers = min(max(2, os.cpu_count() or 2), MOST_WORKERS)
+    # Many tests mostly wait for an agent or a desktop, so a core serves two.
+    workers = min(2 * (os.cpu_count() or 1), MOST_WORKERS)
     return become(SCRIPTS / "python", "-m", "pytest", "-n", str(workers), "--dist", "worksteal", *arguments)
 
 
