@@ -1,8 +1,14 @@
 """Estimates in words, so that none is taken for a known cost."""
 
-from nightshift_desktop._shapes import Amounts, Estimate
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from nightshift_desktop.language import tr
 from nightshift_desktop.text import money
+
+if TYPE_CHECKING:
+    from nightshift_desktop._shapes import Amounts, Estimate
 
 
 def about(amount: float, currency: str) -> str:

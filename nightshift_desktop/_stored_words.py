@@ -4,13 +4,18 @@ What an attempt words is stored, and may be said to its agent, so it is English.
 the catalog. Text that no template made, such as a provider's own message, stays as it is.
 """
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from string import Formatter
+from typing import TYPE_CHECKING
 
-from nightshift_desktop._shapes import FindingView
 from nightshift_desktop.language import catalog_of, language_to_show
+
+if TYPE_CHECKING:
+    from nightshift_desktop._shapes import FindingView
 
 _BETWEEN_PIECES = re.compile(r"(?<=[.?:]) |(?<=[a-z]) (?=\d)")
 _MOST_PIECES = 40

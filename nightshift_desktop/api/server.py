@@ -1,12 +1,14 @@
 """Starts and stops the whole engine: one per home, listening on loopback."""
 
 import asyncio
+import gc
 import json
 import logging
 import os
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import cache
 from logging.handlers import RotatingFileHandler
 
 from aiohttp import web
@@ -57,7 +59,14 @@ async def running(home: Home, has_window: bool = False) -> AsyncIterator[Service
         _announce(home, url, token)
         service.subscribe(_language_follower(home, url, token))
         runtime.start(url)
+        _shorten_collections()
         yield service
+
+
+@cache
+def _shorten_collections() -> None:
+    # A full collection would walk every imported module, and hold the loop for 100 ms or more.
+    gc.freeze()
 
 
 async def _listen(runner: web.AppRunner, port: int) -> str:
