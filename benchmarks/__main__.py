@@ -2,11 +2,9 @@
 
 from itertools import chain
 
-from benchmarks import branches, engine, gate, guard, snapshots, tray, window
+from benchmarks import branches, engine, gate, guard, night, snapshots, task, tray, window
 from benchmarks.table import show
 
-raise SystemExit(
-    not show(
-        chain.from_iterable(part.rows() for part in (gate, tray, engine, snapshots, branches, guard, window))
-    )
-)
+PARTS = (task, gate, tray, engine, snapshots, branches, night, guard, window)
+
+raise SystemExit(not show(chain.from_iterable(part.rows() for part in PARTS)))

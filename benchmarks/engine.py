@@ -8,21 +8,16 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 
-import psutil
-
-from benchmarks.scratch import medians, milliseconds, scratch_app
+from benchmarks.scratch import LINEAR, growth, medians, memory_of, milliseconds, scratch_app
 from benchmarks.table import Row, show
 from nightshift_desktop.api.server import running
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.store.tables import Task
 from tests.support.app import NIGHTSHIFT, App
 
-LINEAR = 13
-"""Ten times the work, with room for noise."""
-
 
 def run(*command: str, app: App) -> None:
-    subprocess.run(command, cwd=app.folder, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(command, cwd=app.folder, check=True, capture_output=True)
 
 
 def commands() -> Iterator[Row]:
@@ -123,13 +118,13 @@ def ledger_of(size: int) -> tuple[float, float, float]:
             database.executemany(
                 """INSERT INTO request SELECT NULL, ?1, 'deepseek', 'deepseek-flash', 'CNY', 1, 1, ?2, ?2,
                 (SELECT coalesce(max(id), 0) + 1 FROM batch),
-                200, 10000, 90000, 0, 2000, 19800000000, 19800000000, 0""",
+                200, 10000, 90000, 0, 2000, 19800000000, 19800000000, 0, NULL, NULL""",
                 rows,
             )
         reporting = milliseconds(lambda: asyncio.run(Service(app.home).reports.report()))
         assert app.start().get("report")["requests"] == size
         status = medians(30, lambda: run(*NIGHTSHIFT, "status", app=app))[0]
-        return reporting, status, psutil.Process(app.process.pid).memory_info().rss / 1024**2
+        return reporting, status, memory_of(app)
 
 
 def output_of(megabytes: int) -> tuple[float, float]:
@@ -137,33 +132,19 @@ def output_of(megabytes: int) -> tuple[float, float]:
         app.start().run("true", agent="shell")
         task = app.run(f"yes a line of output | head -c {megabytes}000000", agent="shell")
         showing = medians(9, lambda: run(*NIGHTSHIFT, "show", task["id"], app=app))[0]
-        return showing, psutil.Process(app.process.pid).memory_info().rss / 1024**2
+        return showing, memory_of(app)
 
 
 def rows() -> Iterator[Row]:
     yield from commands()
     yield from boundary()
     yield from longest_stall()
-    growth = [
-        (
-            queue_of,
-            100,
-            "1,000 queued tasks against 100",
-            [("adding them", "ms", LINEAR), ("`/state`", "ms", LINEAR)],
-        ),
-        (
-            ledger_of,
-            100_000,
-            "1,000,000 ledger rows against 100,000",
-            [("a report of them all", "ms", LINEAR), ("`status`", "ms", 1.25), ("memory", "MiB", 1.1)],
-        ),
-        (output_of, 10, "100 MB of output against 10", [("`show`", "ms", 1.25), ("memory", "MiB", 1.1)]),
-    ]
-    for measure, size, sizes, columns in growth:
-        for usual, tenfold, (what, unit, target) in zip(
-            measure(size), measure(10 * size), columns, strict=True
-        ):
-            yield Row(f"{sizes}: {what}", tenfold, usual, unit, target=target)
+    columns = [("adding them", "ms", LINEAR), ("`/state`", "ms", LINEAR)]
+    yield from growth(queue_of, 100, "1,000 queued tasks against 100", columns)
+    columns = [("a report of them all", "ms", LINEAR), ("`status`", "ms", 1.25), ("memory", "MiB", 1.1)]
+    yield from growth(ledger_of, 100_000, "1,000,000 ledger rows against 100,000", columns)
+    columns = [("`show`", "ms", 1.25), ("memory", "MiB", 1.1)]
+    yield from growth(output_of, 10, "100 MB of output against 10", columns)
 
 
 if __name__ == "__main__":

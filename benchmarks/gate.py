@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-import psutil
-
-from benchmarks.scratch import scratch_app, server
+from benchmarks.scratch import memory_of, scratch_app, server
 from benchmarks.table import Row, show
 from tests.support.waiting import eventually
 
@@ -61,13 +59,14 @@ def rows() -> Iterator[Row]:
                 direct, bare, gate = (
                     statistics.median(one[index] for one in way) for way in zip(*timings, strict=True)
                 )
-                yield Row(f"Time the gate adds, {name}, {what}", gate - direct, bare - direct, "ms", target=2)
+                title = f"Time the gate adds, {name}, {what}"
+                yield Row(title, gate - direct, bare - direct, "ms", target=1.5)
 
-        process, body = psutil.Process(app.process.pid), conversation(50_000)
-        before = process.memory_info().rss / 1024**2
+        body = conversation(50_000)
+        before = memory_of(app)
         for _ in range(10_000):
             clients[2].ask(body)
-        after = process.memory_info().rss / 1024**2
+        after = memory_of(app)
         priced = [{"priced": 10_000 + 2 * ROUNDS}]
         eventually(lambda: app.rows("SELECT count(cost) AS priced FROM request") == priced)
         yield Row("Memory after 10,000 requests, against before", after, before, "MiB", target=1.05)

@@ -6,14 +6,20 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
+import psutil
+
+from benchmarks.table import Row
 from nightshift_desktop.home import Home
 from tests.support.app import App
 from tests.support.config import KEY, Config
+
+LINEAR = 13
+"""Ten times the work, with room for noise."""
 
 
 @contextmanager
@@ -54,3 +60,19 @@ def medians(rounds: int, *actions: Callable[[], object]) -> list[float]:
     """In milliseconds. The actions take turns, so that a busy moment hits them all."""
     timings = [[milliseconds(action) for action in actions] for _ in range(rounds + 1)][1:]
     return [statistics.median(column) for column in zip(*timings, strict=True)]
+
+
+def memory_of(app: App) -> float:
+    """Resident, in MiB."""
+    return psutil.Process(app.process.pid).memory_info().rss / 1024**2
+
+
+def growth(
+    measure: Callable[[int], Sequence[float]],
+    size: int,
+    title: str,
+    columns: Sequence[tuple[str, str, float]],
+) -> Iterator[Row]:
+    """Ten times the size beside the usual one. A column is a figure's name, its unit and its target."""
+    for usual, tenfold, (what, unit, target) in zip(measure(size), measure(10 * size), columns, strict=True):
+        yield Row(f"{title}: {what}", tenfold, usual, unit, target=target)

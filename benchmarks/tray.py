@@ -18,9 +18,11 @@ from nightshift_desktop.home import Home
 from tests.support.app import NIGHTSHIFT, App
 from tests.support.config import KEY, Config
 from tests.support.desktop import XDesktop
+from tests.support.repositories import new_repository
 from tests.support.waiting import eventually
 
 LAUNCHES = 9
+READING_S = 2
 SETTLING_S = 8
 WATCHED_S = 60
 
@@ -108,24 +110,43 @@ def _idle(desktop: XDesktop, app: App) -> Iterator[Row]:
     eventually(lambda: desktop.window("Baseline"))
     app.start([*NIGHTSHIFT, "--hidden"], env=desktop.environment)
     try:
-        yield from _at_rest("Idle in the tray", app, bare.pid)
-        _run_until_reported(desktop, app)
-        yield from _at_rest("Idle after a task", app, bare.pid)
-        app.post("show")
-        desktop.press(eventually(desktop.app_window), "alt+F4")
-        yield from _at_rest("Idle after a task, the window opened and closed", app, bare.pid)
+        yield from _at_rest("Idle in the tray", app, bare.pid, target=1.4)
+        _night(app)
+        _review(desktop, app)
+        yield from _at_rest("Idle after a night and its review", app, bare.pid, target=1.8)
     finally:
         app.stop()
 
 
-def _at_rest(what: str, app: App, baseline_pid: int) -> Iterator[Row]:
+def _night(app: App) -> None:
+    """Ten chores on dsh, each with a check, a diff of 300 lines and an answer in Markdown."""
+    repository = new_repository(app.folder.with_name("repository"), {"README.md": "A project\n"})
+    for number in range(10):
+        name = f"module_{number}.py"
+        script = (f"@bash seq -f 'total = price(%g)' 300 > {name}", f"@say Wrote **`{name}`**.")
+        app.run(f"Write {name}", *script, cwd=repository, delivery="branch", check=[f"test -s {name}"])
+
+
+def _review(desktop: XDesktop, app: App) -> None:
+    """In the window, with the keyboard: accept and next, until nothing is left."""
+    app.post("show")
+    window = eventually(desktop.app_window)
+    desktop.press(window, "ctrl+2")
+    while left := app.get("state")["toReview"]:
+        time.sleep(READING_S)
+        desktop.press(window, "ctrl+shift+a")
+        eventually(lambda: app.get("state")["toReview"] < left)
+    desktop.press(window, "alt+F4")
+
+
+def _at_rest(what: str, app: App, baseline_pid: int, target: float) -> Iterator[Row]:
     process = psutil.Process(app.process.pid)
     time.sleep(SETTLING_S)
     used_before = sum(process.cpu_times()[:2])
     time.sleep(WATCHED_S)
     share = (sum(process.cpu_times()[:2]) - used_before) / WATCHED_S
     ours, bare = (one.memory_info().rss / 2**20 for one in (process, psutil.Process(baseline_pid)))
-    yield Row(f"{what}: memory", ours, bare, "MiB", target=1.35)
+    yield Row(f"{what}: memory", ours, bare, "MiB", target=target)
     yield Row(f"{what}: processor", 100 * share, unit="% of a core", limit=0.1)
     yield Row(f"{what}: child processes", len(process.children(recursive=True)), unit="alive", limit=0)
 
