@@ -10,7 +10,7 @@ from nightshift_desktop.demo.provider import Trouble
 from nightshift_desktop.engine._evening import notices
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.system._notices.addresses import AddressBook
-from nightshift_desktop.system._notices.courier import Notice, Receipt
+from nightshift_desktop.system._notices.courier import Notice, Receipt, carry
 from tests.support.app import cli
 from tests.support.engine import soon
 from tests.support.phone import SECRET
@@ -49,6 +49,12 @@ def test_an_address_lives_in_the_keyring_and_a_failed_notice_is_tried_again(
     assert "apprise" not in sys.modules
 
     assert asyncio.run(service.remove(address["id"][:3])) == [] and not secrets
+
+
+@pytest.mark.parametrize(("reads", "arrives"), [("markdown", r"\*a\* \<b\>"), ("html", "*a*&nbsp;&lt;b&gt;")])
+def test_a_notice_stays_text_for_a_service_that_reads_markup(phone, reads, arrives):
+    asyncio.run(carry([f"{phone.url}?format={reads}"], Notice("Night", "*a* <b>")))
+    assert phone.notices == [f"Night\n{arrives}"]
 
 
 @pytest.mark.parametrize("typed", [SECRET, f"nosuchservice://{SECRET}"])
