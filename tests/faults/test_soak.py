@@ -79,6 +79,8 @@ def test_random_kills_lose_nothing(app, config, provider, tmp_path):
             time.sleep(chance.expovariate(1 / MEAN_GAP_S))  # The random moment.
             victim = kill_something(app, chance)
             victims[victim] += 1
+            if victims.total() % 100 == 0:
+                print(f"{victims.total()} kills", flush=True)
             if victim != "agent":
                 routines.assert_none_ran_twice()
                 if chance.random() < 0.4:

@@ -73,9 +73,18 @@ class BranchUser(Actor):
     def mend(self):
         """A command that is cut off fails. A chore can be run again; a routine's run is thrown away."""
         for task in self._morning()["tasks"]:
-            if task["status"] != "done":
-                assert task["agent"] == "shell", task["reason"]
+            if task["status"] == "done":
+                continue
+            if task["agent"] == "shell":
                 self.app.request("discard" if task["routine"] else "task/retry", {"taskId": task["id"]})
+            else:
+                self._ask_again(task)
+
+    def _ask_again(self, task):
+        """Unlike a real model, the script does not see that a kill has cut its command off."""
+        assert task["reasonCode"] == "acceptance_failed", task["reason"]
+        assert len(self.app.rows("SELECT id FROM attempt WHERE task_id = ?", task["id"])) > 1
+        self.app.request("task/reply", {"taskId": task["id"], "text": task["prompt"]})
 
     def _morning(self):
         status, morning = self.app.request("morning")
