@@ -21,6 +21,7 @@ from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import AlreadyRunning, NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.language import current_language, tr
+from nightshift_desktop.system._heap import share_one_heap
 from nightshift_desktop.system._os_errors import system_words
 from nightshift_desktop.text import unwritable
 
@@ -28,6 +29,7 @@ from nightshift_desktop.text import unwritable
 @asynccontextmanager
 async def running(home: Home, has_window: bool = False) -> AsyncIterator[Service]:
     """Raises NightshiftError if it cannot start."""
+    share_one_heap()
     async with AsyncExitStack() as stack:
         service = Service(home)
         service.has_window = has_window
