@@ -131,6 +131,7 @@ def _review(desktop: XDesktop, app: App) -> None:
     """In the window, with the keyboard: accept and next, until nothing is left."""
     app.post("show")
     window = eventually(desktop.app_window)
+    time.sleep(READING_S)
     desktop.press(window, "ctrl+2")
     while left := app.get("state")["toReview"]:
         time.sleep(READING_S)

@@ -55,6 +55,7 @@ class RunningEngine:
         self._outlook = Outlook()
         self._at_peak: set[str] | None = None
         self._nudged_at: int | None = None
+        self._have_tasks_changed = True
 
     async def recover(self) -> None:
         """Puts right what a crash left. Call it before `start`."""
@@ -108,6 +109,7 @@ class RunningEngine:
         if self._pending is not None:
             self._pending.cancel()
         self._pending = None
+        self._have_tasks_changed = True
         self.gate.reconsider()
         if self._scheduler and not self._pass_is_due:
             self._pass_is_due = True
@@ -188,11 +190,13 @@ class RunningEngine:
         self._parts.chores.start("tick", self._follow_other_programs())
 
     async def _follow_other_programs(self) -> None:
-        """An editor changes the settings, and a command may change the database or a key by itself."""
+        """An editor changes the settings, git a branch, and a command the database or a key."""
         parts = self._parts
         await parts.follow_settings()
-        await parts.branches.notice()
-        nudged_at = await threads.reading.run(self._nudge_time)
+        nudged_at, have_refs_changed = await threads.reading.run(self._glance)
+        if have_refs_changed or self._have_tasks_changed:
+            self._have_tasks_changed = False
+            await parts.branches.notice()
         if nudged_at == self._nudged_at:
             return
         self._nudged_at = nudged_at
@@ -200,6 +204,10 @@ class RunningEngine:
         await parts.roster.follow_all()
         self._heartbeat()
         parts.events.emit(Topic.QUEUE)
+
+    def _glance(self) -> tuple[int, bool]:
+        """An idle app does this each second, so it is one trip to a thread, and no query."""
+        return self._nudge_time(), self._parts.branches.have_refs_changed()
 
     def _nudge_time(self) -> int:
         with suppress(OSError):

@@ -153,6 +153,10 @@ class Branches:
         """A folder with the task's work in it, to open in an editor."""
         return await threads.folders.run(self._sweeper.open_for_reading, task_id)
 
+    def have_refs_changed(self) -> bool:
+        """Whether git has written to a branch that `notice` follows. It blocks, for a few dates of files."""
+        return self._noticing.have_refs_changed()
+
     async def notice(self) -> None:
         """Takes up branches that were merged, deleted or committed on by hand. Cheap if there are none."""
         with suppress(StoreError):

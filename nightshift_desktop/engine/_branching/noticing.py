@@ -42,25 +42,33 @@ class Compared:
 
 
 class Noticing:
-    """Every call blocks, and gives the ids of the tasks that changed."""
+    """Every call blocks. A look gives the ids of the tasks that changed."""
 
     def __init__(self, records: BranchRecords) -> None:
         self._records = records
         self._shared_dirs: dict[str, Path] = {}
         self._dates: dict[str, object] = {}
         self._compared: dict[str, Compared] = {}
+        self._watched: dict[str, list[Task]] = {}
+
+    def have_refs_changed(self) -> bool:
+        """For the tasks that were undecided at the last look. It reads neither the database nor git."""
+        return not all(
+            self._is_seen(root, self._dates_of_refs(root, tasks)) for root, tasks in self._watched.items()
+        )
 
     def look_everywhere(self) -> list[str]:
         """Asks git only about a repository whose refs have been written since the last look."""
         changed = []
         groups = by_repository(self._undecided())
+        self._watched = groups
         known = {task.id for tasks in groups.values() for task in tasks}
         self._compared = {
             task_id: tips for task_id, tips in self._compared.copy().items() if task_id in known
         }
         for root, tasks in groups.items():
             dates = self._dates_of_refs(root, tasks)
-            if dates is not None and dates == self._dates.get(root):
+            if self._is_seen(root, dates):
                 continue
             # Whoever holds the lock is deciding, and looks first. A repository that has gone may come back.
             with suppress(Timeout, NightshiftError), self._records.lock(tasks[0], wait_s=0):
@@ -129,6 +137,9 @@ class Noticing:
         else:
             return has_moved
         return True
+
+    def _is_seen(self, root: str, dates: object) -> bool:
+        return dates is not None and dates == self._dates.get(root)
 
     def _dates_of_refs(self, root: str, tasks: Sequence[Task]) -> object:
         shared = self._shared_dirs.get(root)
