@@ -8,6 +8,7 @@ import pytest
 from nightshift_desktop.errors import BadInput, WrongState
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.repositories import commit, files_changed, git, subjects, write
+from tests.support.waiting import eventually
 
 NOT_BOTH = "! test -f tea.txt -a -f coffee.txt"
 
@@ -107,6 +108,24 @@ def test_what_the_user_does_with_git_is_noticed(project, bench):
         bench.decide("discard", edited)
     bench.decide("restore", deleted)
     assert files_changed(project.root, "main~", "nightshift/b") == ["b"]
+
+
+def test_there_is_nothing_to_notice_until_git_writes_to_a_branch(project, bench):
+    branches = bench.service.branches
+    assert not branches.have_refs_changed()
+    bench.run("a", {"a": ""})
+    # The first look only learns where the repository keeps its refs.
+    bench.decide("notice")
+    bench.decide("notice")
+    assert not branches.have_refs_changed()
+    git(project.root, "merge", "-q", "nightshift/a")
+    assert branches.have_refs_changed()
+
+
+def test_the_app_notices_a_merge_without_being_asked(project, app):
+    task = app.run("echo > new.txt", agent="shell", delivery="branch")
+    git(project.root, "merge", "-q", task["delivery"]["branch"])
+    eventually(lambda: app.rows("SELECT review FROM task") == [{"review": "accepted"}])
 
 
 def test_an_accept_that_was_undone_can_be_restored(project, bench):
