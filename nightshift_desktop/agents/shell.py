@@ -5,7 +5,7 @@ import subprocess
 
 from nightshift_desktop.agents._clients import through_gate
 from nightshift_desktop.agents.seam import Agent, Launch, Supervisor, TurnEnd
-from nightshift_desktop.system.processes import MARK, end_marked, start_off_loop, start_shell, wait_for_exit
+from nightshift_desktop.system.processes import MARK, _end_child, start_off_loop, start_shell, wait_for_exit
 from nightshift_desktop.text import tail_of
 
 ANSWER_BYTES = 4000
@@ -47,7 +47,7 @@ class ShellSession:
 
     async def close(self) -> None:
         if self._process is not None:
-            await asyncio.to_thread(end_marked, self._launch.mark, self._process.pid)
+            await asyncio.to_thread(_end_child, self._process, self._launch.mark)
 
     def _start(self, command: str) -> subprocess.Popen[bytes]:
         # The output goes straight to the file, so its size costs Nightshift nothing.

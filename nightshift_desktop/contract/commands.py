@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from nightshift_desktop.system.processes import MARK, end_marked, start_off_loop, start_shell, wait_for_exit
+from nightshift_desktop.system.processes import MARK, _end_child, start_off_loop, start_shell, wait_for_exit
 
 SEARCHED_BYTES = 1024**2
 KEPT_CHARACTERS = 8000
@@ -47,8 +47,7 @@ class Runner:
             except TimeoutError:
                 exit_code = None
             finally:
-                await asyncio.to_thread(end_marked, mark, process.pid)
-                process.poll()
+                await asyncio.to_thread(_end_child, process, mark)
             return Ran(exit_code, await asyncio.to_thread(_end_of, output))
         finally:
             await asyncio.to_thread(output.close)

@@ -10,7 +10,7 @@ from typing import Self
 from nightshift_desktop.language import tr
 from nightshift_desktop.system._finding import startable
 from nightshift_desktop.system._marks import marked_command
-from nightshift_desktop.system.processes import MARK, _start_apart, end_marked, start_off_loop
+from nightshift_desktop.system.processes import MARK, _end_child, _start_apart, start_off_loop
 from nightshift_desktop.text import headline, tail_of
 
 if sys.platform == "win32":
@@ -74,8 +74,7 @@ class PipedProcess:
         self._reading.close()
 
     async def _end_processes(self) -> None:
-        await asyncio.to_thread(end_marked, self._mark, self._process.pid)
-        self._process.poll()
+        await asyncio.to_thread(_end_child, self._process, self._mark)
 
     async def _connect(self) -> None:
         loop = asyncio.get_running_loop()

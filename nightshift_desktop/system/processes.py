@@ -75,8 +75,7 @@ async def start_off_loop(start: Callable[[], subprocess.Popen[bytes]], mark: str
     except asyncio.CancelledError:
         with suppress(OSError, ValueError):
             process = await starting
-            await asyncio.to_thread(end_marked, mark, process.pid)
-            process.poll()
+            await asyncio.to_thread(_end_child, process, mark)
         raise
 
 
@@ -85,6 +84,14 @@ async def wait_for_exit(process: subprocess.Popen[bytes]) -> int:
     while (exit_code := process.poll()) is None:
         await asyncio.sleep(0.05)
     return exit_code
+
+
+def _end_child(process: subprocess.Popen[bytes], mark: str) -> None:
+    """Ends a child and all that came of it, and leaves no zombie."""
+    end_marked(mark, process.pid)
+    # It looks dead once its first thread is, but cannot be collected before its last.
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(_GRACE_S)
 
 
 def end_marked(mark: str, leader: int | None = None) -> None:

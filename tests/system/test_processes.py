@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.system._pipes import PipedProcess
 from nightshift_desktop.system.processes import MARK, end_marked, start_off_loop, start_shell
 from tests.support.waiting import eventually
 
@@ -68,3 +69,23 @@ def test_a_slow_start_leaves_the_loop_free_and_if_cancelled_leaves_no_process(fo
 
     asyncio.run(cancel_meanwhile())
     eventually(lambda: not is_running(started[0].pid))
+
+
+@linux_only
+def test_a_process_whose_threads_outlive_its_first_leaves_no_zombie(folder):
+    # Node ends in this order. Giving back the memory keeps the last thread busy for a moment.
+    program = (
+        "import threading, time;"
+        "ballast = b'x' * 2**29;"
+        "[threading.Thread(target=time.sleep, args=[60]).start() for _ in range(20)];"
+        "import os; print(os.getpid(), flush=True); time.sleep(60)"
+    )
+
+    async def start_and_end():
+        environment = {**os.environ, MARK: secrets.token_hex(8)}
+        piped = await PipedProcess.start([sys.executable, "-c", program], folder, environment, folder / "err")
+        pid = int(await piped.stdout.readline())
+        await piped.end()
+        return psutil.pid_exists(pid)
+
+    assert not asyncio.run(start_and_end())
