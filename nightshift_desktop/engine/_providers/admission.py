@@ -107,7 +107,7 @@ class Admission:
             uncounted.in_flight[call] = self._billing.has_price(call, currency)
         if spender:
             spender.sending(call)
-        return self._open_row(call, spender, currency)
+        return self._open_row(call, spender, currency, ruled_at=time.time())
 
     def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:
         bill = self._billing.price(call, answer.status, tokens, answer.model, answer.tier)
@@ -194,9 +194,8 @@ class Admission:
             spender.stop_for(Ending(Outcome.BUDGET_BLIND))
         return Ruling(Act.REFUSE, Outcome.BUDGET_BLIND, explain(Outcome.BUDGET_BLIND), status=402)
 
-    async def _open_row(self, call: Call, spender: Spender | None, currency: str) -> None:
+    async def _open_row(self, call: Call, spender: Spender | None, currency: str, ruled_at: float) -> None:
         try:
-            ruled_at = time.time()
             await self._billing.open(call, currency)
             if abs(time.time() - ruled_at) > _RULING_STANDS_S and self._is_overtaken(call):
                 await self._billing.withdraw(call)
