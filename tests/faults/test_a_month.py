@@ -5,7 +5,7 @@ import random
 import shlex
 import sys
 import time
-from datetime import datetime
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 import aiohttp
@@ -36,8 +36,19 @@ def is_peak(path, at):
     return clock.weekday() < 5 and not holiday and clock.hour in (9, 10, 11, 14, 15, 16, 17)
 
 
+async def finish_what_is_cheap(service):
+    """Returns the state, once the queue is empty or a peak holds it up."""
+    while True:
+        state = await service.state(everything=True)
+        is_held_up = is_peak("/berlin", time.time()) or is_peak("/", time.time())
+        if is_held_up or not (state["queue"] or state["running"]):
+            return state
+        await asyncio.sleep(0.05)
+
+
 async def live_the_month(app, scratch, clock):
     chance, asked, held = random.Random(1), [], set()
+    days_reported = set()
     async with running(app.home) as service, aiohttp.ClientSession(timeout=aiohttp.ClientTimeout()) as client:
 
         async def jump(seconds):
@@ -56,6 +67,14 @@ async def live_the_month(app, scratch, clock):
             async with client.post(url, json=body, headers={"x-api-key": KEY}) as response:
                 return response.status
 
+        async def report_once_a_day():
+            # On a busy machine the days would pass faster than their tasks, and share one report.
+            if datetime.now().astimezone().date() in days_reported:
+                return
+            await finish_what_is_cheap(service)
+            overview = await service.reports.overview()
+            days_reported.update(date.fromisoformat(report["date"]) for report in overview["reports"])
+
         while time.time() < END.timestamp():
             name, roll = chance.choice(["deepseek", "berlin"]), chance.random()
             if roll < 0.15:
@@ -67,11 +86,12 @@ async def live_the_month(app, scratch, clock):
             await asyncio.sleep(0.01)
             sleep, clock_set_back, hours = chance.uniform(8, 14), -chance.uniform(0, 3), chance.uniform(0, 3)
             await jump(3600 * chance.choices([sleep, clock_set_back, hours], [1, 1, 10])[0])
+            await report_once_a_day()
 
         await jump(datetime(2026, 10, 31, 12, tzinfo=BERLIN).timestamp() - time.time())
         assert set(await asyncio.gather(*asked)) == {200}
-        while (state := await service.state(everything=True))["queue"] or state["running"]:
-            await asyncio.sleep(0.05)
+        state = await finish_what_is_cheap(service)
+        assert state["queue"] == state["running"] == []
         assert {task["status"] for task in state["history"]} == {"done"}
         assert len(held) > 10
         return (await service.reports.overview())["reports"]
