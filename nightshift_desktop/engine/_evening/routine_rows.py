@@ -65,6 +65,12 @@ def undecided_runs(session: Session, routine: Routine) -> list[Task]:
     return list(session.exec(query))
 
 
+def routines_with_an_idle_run(session: Session) -> list[Routine]:
+    """Those with an undecided run that changed nothing."""
+    idle = select(Task.routine_id).where(Task.review == Review.PENDING, Task.result == TaskResult.NO_CHANGE)
+    return list(session.exec(select(Routine).where(col(Routine.id).in_(idle))))
+
+
 def obstacle_among(runs: list[Task]) -> dict[str, Any] | None:
     """Why these undecided runs make the next one be skipped, as it is stored."""
     for task in runs:

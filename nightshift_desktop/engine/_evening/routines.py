@@ -19,6 +19,7 @@ from nightshift_desktop.engine._evening.routine_rows import (
     obstacle_among,
     rhythm_of,
     routine_view,
+    routines_with_an_idle_run,
     standing_order,
     undecided_runs,
 )
@@ -141,11 +142,12 @@ class Routines:
     async def queue_what_is_due(self) -> None:
         """For the running app, which asks with each pass over the queue."""
         async with self._looking:
+            for routine in await threads.reading.run(self._with_an_idle_run):
+                await self._settle(routine)
             for routine in await threads.reading.run(self._read):
-                obstacle = await self._settle(routine)
                 if not routine.paused:
                     with suppress(_Overtaken):
-                        await self._follow(routine, obstacle)
+                        await self._follow(routine)
 
     async def _settle(self, routine: Routine) -> Json | None:
         """Gives what holds up its next run. A run that needs no review is taken out of the inbox."""
@@ -157,13 +159,13 @@ class Routines:
             self._events.emit(Topic.TASK, task.id)
         return None
 
-    async def _follow(self, routine: Routine, obstacle: Json | None) -> None:
+    async def _follow(self, routine: Routine) -> None:
         now = time.time()
         last = date.fromisoformat(routine.last_period)
         if (last - evening_of(now)).days > _CLOCK_WAS_WRONG_DAYS:
             await self._note(routine, last_period=evening_of(now).isoformat())
         elif period := rhythm_of(routine).due(last, now):
-            if obstacle:
+            if obstacle := await self._settle(routine):
                 await self._note(routine, last_period=period.isoformat(), skipped=obstacle | {"at": now})
             else:
                 await self._run(routine, period.isoformat())
@@ -213,6 +215,10 @@ class Routines:
     def _find(self, routine_id: str) -> Routine:
         with self._database.reading() as session:
             return find_routine(session, routine_id)
+
+    def _with_an_idle_run(self) -> list[Routine]:
+        with self._database.reading() as session:
+            return routines_with_an_idle_run(session)
 
     def _undecided_runs(self, routine: Routine) -> list[Task]:
         with self._database.reading() as session:
