@@ -1,5 +1,6 @@
 """Opens the database, and turns its failures into errors that a user can act on."""
 
+import atexit
 import json
 import sqlite3
 from collections.abc import Iterator
@@ -79,7 +80,11 @@ class Database:
                 raise self._damaged(" ".join(finding.split()))
 
     def close(self) -> None:
-        self._engine.dispose()
+        """Once the last connection is closed, the file holds everything and its log is gone."""
+        pool = self._engine.pool
+        pool.dispose()
+        # A thread that is still at work gives its connection back later.
+        atexit.register(pool.dispose)
 
     def _bring_up_to_date(self) -> None:
         # Files are named after their revisions, so the usual start need not import Alembic.
