@@ -1,5 +1,5 @@
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QMenu
+from PySide6.QtWidgets import QAbstractButton, QMenu, QPlainTextEdit
 
 
 def tab_through(desk, count):
@@ -26,6 +26,7 @@ def test_tab_comes_round_to_the_sidebar_whose_keys_count_from_its_top(desk):
     pages = ["Queue", "Morning", "Routines", "Reports", "Gate", "Settings"]
     desk.press("Morning")
     desk.shown(QAbstractButton, "Details")
+    desk.shown(QPlainTextEdit, name="Output")
     names = tab_through(desk, 18)
     assert names[names.index("Details") + 1 :][:7] == [*pages, "Tasks"]
     keys = [desk.shown(QAbstractButton, page).shortcut().toString() for page in pages]

@@ -78,6 +78,7 @@ class LogView(QPlainTextEdit):
         self._shown = ""
         self._unseen: str | None = None
         self.setObjectName("bare")
+        self.setAccessibleName(tr("Output"))
         self.setReadOnly(True)
         self.setAcceptDrops(False)
         self.setFont(fixed_font())
