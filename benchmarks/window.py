@@ -131,12 +131,10 @@ class _Bench:
         yield self.review("reading a table of 5,000 rows as an answer", answer=table)[1]
 
     def queue(self, length: int) -> Row:
-        from nightshift_desktop.engine.intake import Order, draft_task, store_task
-
         async def fill(service: Any) -> None:
             await service.pause()
             for number in range(len(self.link.state["queue"]), length):
-                store_task(service.core, await draft_task(service.core, Order(prompt=f"echo {number}")))
+                await service.enqueue({"prompt": f"echo {number}"})
             await service.pause()
 
         self.window.show_queue()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, cast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, cast
 
 from nightshift_desktop._estimate_words import with_estimate
 from nightshift_desktop._plain_words import spelled_duration
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
         TaskView,
         TokensView,
     )
-
-Shape = Mapping[str, Any]
 
 
 def status_name(status: str) -> str:

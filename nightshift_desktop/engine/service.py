@@ -1,10 +1,8 @@
 """The one facade that the window, the API and the commands all call, on the engine's loop."""
 
 import asyncio
-import pkgutil
 import time
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from nightshift_desktop._shapes import (
@@ -65,11 +63,6 @@ class Service:
         self.runtime: RunningEngine | None = None
         """None unless this process is the running app."""
         self.has_window = False
-
-    @cached_property
-    def core(self) -> Any:
-        """For programs written against 0.1.0. Nightshift itself never asks for it, and so never loads it."""
-        return pkgutil.resolve_name("nightshift_desktop._compat.core:core_over")(self._parts)
 
     @property
     def runs(self) -> "Runs":

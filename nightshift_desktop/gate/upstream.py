@@ -11,8 +11,6 @@ from multidict import CIMultiDict, MultiMapping
 from yarl import URL
 
 from nightshift_desktop.gate._extras import Extras, UsageFilter
-from nightshift_desktop.gate._network import CONNECT_LIMIT_S as CONNECT_LIMIT_S
-from nightshift_desktop.gate._network import SILENCE_LIMIT_S as SILENCE_LIMIT_S
 from nightshift_desktop.gate._network import Network, NotSent, proxy_refusal, relay_session
 from nightshift_desktop.gate._proxies import Proxy, find_proxy
 from nightshift_desktop.gate._refusals import meaning_of, seconds_to_wait

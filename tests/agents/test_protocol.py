@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from nightshift_desktop.agents.acp_library import load_connection
 from nightshift_desktop.agents.acp_session import AcpSession, Program
 from nightshift_desktop.agents.acp_updates import Updates
 from nightshift_desktop.agents.seam import Launch, Stopped
@@ -129,7 +128,6 @@ def test_a_caller_with_its_own_connection_is_served_plain_json():
 
     assert updates.answer == "hello"
     assert chosen == {"outcome": {"outcome": "selected", "optionId": "yes"}}
-    assert load_connection().Connection
 
 
 def test_the_library_is_not_loaded_until_an_agent_starts():

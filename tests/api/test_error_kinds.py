@@ -1,7 +1,7 @@
 import pytest
 
 from nightshift_desktop.cli import client
-from nightshift_desktop.engine.reporting import NoReport
+from nightshift_desktop.engine._review.reports import NoReport
 from nightshift_desktop.errors import BadInput, Forbidden, NightshiftError, NotFound, WrongState
 
 

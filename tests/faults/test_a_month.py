@@ -57,11 +57,11 @@ async def live_the_month(app, scratch, clock):
                 await asyncio.sleep(0.005)
             clock.shift(seconds)
             await asyncio.sleep(0.05)
-            held.update(service.core.live.held)
+            held.update(call["id"] for call in (await service.state())["held"])
 
         async def ask(name):
             url, body = (
-                f"{service.core.live.url}/gate/{name}/openai/responses",
+                f"{service.url}/gate/{name}/openai/responses",
                 {"model": "deepseek-flash", "input": "hi"},
             )
             async with client.post(url, json=body, headers={"x-api-key": KEY}) as response:

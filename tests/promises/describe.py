@@ -1,8 +1,6 @@
-"""Describes commands, settings and signatures as plain data, in the form that the files here use."""
+"""Describes commands and settings as plain data, in the form that the files here use."""
 
-import inspect
 import json
-from enum import Enum
 from pathlib import Path
 
 import click
@@ -10,43 +8,6 @@ import click
 
 def released(name):
     return json.loads(Path(__file__).with_name(name).read_bytes())
-
-
-def literal(value):
-    """A default as text, or "..." if it is an object that has no stable spelling."""
-    if isinstance(value, Enum):
-        return literal(value.value) if isinstance(value, str | int) else "..."
-    if isinstance(value, float) and value.is_integer():
-        return repr(int(value))
-    if value is None or isinstance(value, str | bytes | int | float) or (type(value) is tuple and not value):
-        return repr(value)
-    return "..."
-
-
-def parameters(function, skip_self=False):
-    """Each as "KIND name" or "KIND name=default"."""
-    described = []
-    for parameter in list(inspect.signature(function).parameters.values())[skip_self:]:
-        text = f"{parameter.kind.name} {parameter.name}".removeprefix("POSITIONAL_OR_KEYWORD ")
-        if parameter.default is not parameter.empty:
-            text += f"={literal(parameter.default)}"
-        described.append(text)
-    return described
-
-
-def constructor_parameters(cls):
-    if issubclass(cls, tuple) or hasattr(cls, "model_fields"):
-        return parameters(cls)
-    return parameters(cls.__init__, skip_self=True)
-
-
-def method_parameters(cls, name):
-    stored = inspect.getattr_static(cls, name)
-    return parameters(getattr(cls, name), skip_self=not isinstance(stored, staticmethod | classmethod))
-
-
-def is_async(function):
-    return inspect.iscoroutinefunction(function) or inspect.iscoroutinefunction(inspect.unwrap(function))
 
 
 def commands(command, path="nightshift"):

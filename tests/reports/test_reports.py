@@ -7,7 +7,7 @@ import pytest
 from sqlmodel import select
 
 from nightshift_desktop.demo.wires import USAGE
-from nightshift_desktop.engine.views import report_json
+from nightshift_desktop.engine._views.others import report_json
 from nightshift_desktop.pricing.tokens import Charge
 from nightshift_desktop.reports.compile import has_news, make_report
 from nightshift_desktop.reports.savings import render_report

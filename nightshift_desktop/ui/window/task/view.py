@@ -40,14 +40,12 @@ _WORK = ("status", "prompt", "startedAt", "endedAt", "verdict", "rolledBack", "r
 
 
 class TaskView(QWidget):
-    """Shows the task that `choose` names. `brief_first` has no effect: the page holds the whole brief."""
+    """Shows the task that `choose` names."""
 
     back_wanted = Signal()
     replied = Signal(str)
 
-    def __init__(
-        self, hub: Hub, buttons_shown: int, brief_first: bool = False, in_inbox: bool = False
-    ) -> None:
+    def __init__(self, hub: Hub, buttons_shown: int, in_inbox: bool = False) -> None:
         super().__init__()
         self._hub = hub
         self._in_inbox = in_inbox

@@ -1,1 +1,0 @@
-from nightshift_desktop._compat.runtime import Billing as Billing

@@ -1,1 +1,0 @@
-from nightshift_desktop._compat.runs import checkup as checkup

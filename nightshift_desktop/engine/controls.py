@@ -1,1 +1,0 @@
-from nightshift_desktop._compat.queue import Controls as Controls

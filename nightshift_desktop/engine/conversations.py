@@ -1,2 +1,0 @@
-from nightshift_desktop._compat.queue import conversations as conversations
-from nightshift_desktop._compat.queue import find_conversation as find_conversation

@@ -1,9 +1,0 @@
-from nightshift_desktop._compat.queue import draft_task as draft_task
-from nightshift_desktop._compat.queue import store_task as store_task
-from nightshift_desktop.engine._queue.chronicle import terms_entry as terms_entry
-from nightshift_desktop.engine._queue.intake import LAST_FOLDER as LAST_FOLDER
-from nightshift_desktop.engine._queue.order import Body as Body
-from nightshift_desktop.engine._queue.order import Order as Order
-from nightshift_desktop.engine._queue.order import Target as Target
-from nightshift_desktop.engine._queue.order import Word as Word
-from nightshift_desktop.engine._queue.order import given_contract as given_contract

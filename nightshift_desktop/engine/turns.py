@@ -1,1 +1,0 @@
-from nightshift_desktop._compat.attempt import Turns as Turns
