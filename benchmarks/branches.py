@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.scratch import milliseconds, scratch_app
 from benchmarks.snapshots import USUAL_FILES, _source_tree
 from benchmarks.table import Row, show
-from nightshift_desktop._branches.private_copy import CopyState, PrivateCopy
-from nightshift_desktop._branches.repository import Repository
+from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.workspaces.branch.private_copy import CopyState, PrivateCopy
 from tests.support.app import cli
 from tests.support.repositories import commit, git, new_repository
 

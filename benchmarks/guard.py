@@ -11,8 +11,8 @@ import tree_sitter_bash
 from tree_sitter import Language, Parser
 
 from benchmarks.table import Row, show
-from nightshift_desktop.contract.guard import Action, Guard, action_of
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.guard import Action, Guard, action_of
 from nightshift_desktop.snapshots.coverage import Coverage
 
 ROUNDS = 30

@@ -11,9 +11,9 @@ from typing import Any
 
 from benchmarks.scratch import scratch_app
 from benchmarks.table import Row, show
-from nightshift_desktop.agents.acp_session import Program
+from nightshift_desktop.agents.acp.session import Program
 from nightshift_desktop.agents.dsh import Dsh
-from nightshift_desktop.agents.seam import Launch
+from nightshift_desktop.agents.interface import Launch
 from nightshift_desktop.demo.provider import ScriptedProvider
 from nightshift_desktop.settings.model import AgentSettings
 from tests.support.app import App, cli

@@ -49,7 +49,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from nightshift_desktop._shapes import (
+    from nightshift_desktop.api.server import running
+    from nightshift_desktop.api_types import (
         AttemptView,
         Brief,
         CheckView,
@@ -74,8 +75,6 @@ if TYPE_CHECKING:
         TokensView,
         VerdictView,
     )
-    from nightshift_desktop.api.server import running
-    from nightshift_desktop.engine.events import Event, Topic
     from nightshift_desktop.engine.service import Service
     from nightshift_desktop.errors import (
         AlreadyRunning,
@@ -88,6 +87,7 @@ if TYPE_CHECKING:
         WrongState,
     )
     from nightshift_desktop.home import Home
+    from nightshift_desktop.runtime.events import Event, Topic
 else:
     # Out of a type checker's sight, which would otherwise accept any misspelt name.
     def __getattr__(name: str) -> object:
@@ -100,4 +100,4 @@ else:
 
 
 # The lightest come first, so that naming an error or a shape does not load the engine.
-_SOURCES = ("errors", "home", "_shapes", "engine.events", "engine.service", "api.server")
+_SOURCES = ("errors", "home", "api_types", "runtime.events", "engine.service", "api.server")

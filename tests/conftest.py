@@ -9,9 +9,12 @@ from hypothesis import settings
 
 from nightshift_desktop.demo.provider import ScriptedProvider
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import set_language
+from nightshift_desktop.text.language import set_language
 from tests.support.app import App
+from tests.support.clock import Berlin
 from tests.support.config import KEY, Config
+from tests.support.engine import Bench
+from tests.support.phone import Phone
 from tests.support.platforms import WINDOWS, applies_here, with_small_commands
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -90,3 +93,23 @@ def stopped_app(home, config, folder):
 @pytest.fixture
 def app(stopped_app):
     return stopped_app.start()
+
+
+@pytest.fixture
+def bench(home, config):
+    made = Bench(home)
+    yield made
+    made.service.close()
+
+
+@pytest.fixture
+def berlin(time_machine):
+    clock = Berlin(time_machine)
+    clock.move_to("2026-10-19 20:00")
+    return clock
+
+
+@pytest.fixture
+def phone():
+    with Phone() as listening:
+        yield listening

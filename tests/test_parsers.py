@@ -8,17 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from yarl import URL
 
-from nightshift_desktop._branches.belongings import _spec
-from nightshift_desktop._branches.hosting import page_to_open
-from nightshift_desktop._branches.repository import _slug
-from nightshift_desktop.contract._suggestions import suggested_checks
+from nightshift_desktop.contract.suggested_checks import suggested_checks
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.gate._proxies import Proxy
-from nightshift_desktop.gate._refusals import seconds_to_wait
-from nightshift_desktop.pricing._own_hours import OwnHours
-from nightshift_desktop.tasks._periods import read_every
-from nightshift_desktop.tasks._results import declared_in
-from nightshift_desktop.ui.window._review.markdown import rendered
+from nightshift_desktop.git.repository import _slug
+from nightshift_desktop.pricing.own_hours import OwnHours
+from nightshift_desktop.providers.refusals import seconds_to_wait
+from nightshift_desktop.review.code_hosts import page_to_open
+from nightshift_desktop.routines.periods import read_every
+from nightshift_desktop.system.proxies import Proxy
+from nightshift_desktop.tasks.results import declared_in
+from nightshift_desktop.ui.window.review.markdown import rendered
+from nightshift_desktop.workspaces.branch.ignored_files import _spec
 
 HOURS = st.integers(0, 23)
 DRAWN = "p a span table thead tbody tr td th pre code em strong s ul ol li br hr h1 h2 blockquote"

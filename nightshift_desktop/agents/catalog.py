@@ -1,11 +1,11 @@
 """The agents by name."""
 
-from nightshift_desktop.agents._codex import Codex
-from nightshift_desktop.agents.acp_agent import AcpAgent
+from nightshift_desktop.agents.acp.agent import AcpAgent
 from nightshift_desktop.agents.claude import Claude
+from nightshift_desktop.agents.codex import Codex
 from nightshift_desktop.agents.dsh import Dsh
+from nightshift_desktop.agents.interface import Agent
 from nightshift_desktop.agents.opencode import Opencode
-from nightshift_desktop.agents.seam import Agent
 from nightshift_desktop.agents.shell import Shell
 from nightshift_desktop.home import Home
 from nightshift_desktop.settings.model import Settings

@@ -1,12 +1,12 @@
 """Claude Code, through its ACP adapter."""
 
-from nightshift_desktop.agents._clients import CLAUDE_MODEL_VARIABLES, CLAUDE_OTHER_ROUTES
-from nightshift_desktop.agents._models import context_window
-from nightshift_desktop.agents.acp_agent import AcpAgent
-from nightshift_desktop.agents.acp_session import Program
-from nightshift_desktop.agents.seam import Launch, locate
-from nightshift_desktop.client_setup import CLAUDE_PATIENCE
-from nightshift_desktop.language import tr
+from nightshift_desktop.agents.acp.agent import AcpAgent
+from nightshift_desktop.agents.acp.session import Program
+from nightshift_desktop.agents.client_variables import CLAUDE_MODEL_VARIABLES, CLAUDE_OTHER_ROUTES
+from nightshift_desktop.agents.interface import Launch, locate
+from nightshift_desktop.agents.models import context_window
+from nightshift_desktop.gate.client_setup import CLAUDE_PATIENCE
+from nightshift_desktop.text.language import tr
 
 _GUARDED_TOOLS = ("Bash", "PowerShell", "Edit", "Write", "NotebookEdit", "Read", "mcp__*")
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from nightshift_desktop.agents import dsh_sandbox
-from nightshift_desktop.agents._models import MAX_OUTPUT_TOKENS, context_window, is_deepseek
-from nightshift_desktop.agents.acp_agent import AcpAgent
-from nightshift_desktop.agents.acp_session import Program
-from nightshift_desktop.agents.seam import Launch
+from nightshift_desktop.agents.acp.agent import AcpAgent
+from nightshift_desktop.agents.acp.session import Program
+from nightshift_desktop.agents.interface import Launch
+from nightshift_desktop.agents.models import MAX_OUTPUT_TOKENS, context_window, is_deepseek
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 
 COMMAND_LIMIT_S = 30 * 60
 LONGEST_COMMAND_S = 4 * 3600

@@ -13,12 +13,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from nightshift_desktop.agents.seam import Launch
+from nightshift_desktop.agents.interface import Launch
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import tr
 from nightshift_desktop.system.environment import child_environment
+from nightshift_desktop.text.language import tr
 
 BUBBLEWRAP = "bubblewrap"
 

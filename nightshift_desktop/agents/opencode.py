@@ -2,11 +2,11 @@
 
 import json
 
-from nightshift_desktop.agents._models import MAX_OUTPUT_TOKENS, context_window
-from nightshift_desktop.agents.acp_agent import AcpAgent
-from nightshift_desktop.agents.acp_session import Program
-from nightshift_desktop.agents.seam import Launch, locate
-from nightshift_desktop.language import tr
+from nightshift_desktop.agents.acp.agent import AcpAgent
+from nightshift_desktop.agents.acp.session import Program
+from nightshift_desktop.agents.interface import Launch, locate
+from nightshift_desktop.agents.models import MAX_OUTPUT_TOKENS, context_window
+from nightshift_desktop.text.language import tr
 
 _SWITCHED_OFF = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")
 _PERMISSIONS = dict.fromkeys(("bash", "edit", "read"), "ask") | {"external_directory": "allow"}

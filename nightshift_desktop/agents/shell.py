@@ -3,10 +3,10 @@
 import asyncio
 import subprocess
 
-from nightshift_desktop.agents._clients import through_gate
-from nightshift_desktop.agents.seam import Agent, Launch, Supervisor, TurnEnd
+from nightshift_desktop.agents.client_variables import through_gate
+from nightshift_desktop.agents.interface import Agent, Launch, Supervisor, TurnEnd
 from nightshift_desktop.system.processes import MARK, _end_child, start_off_loop, start_shell, wait_for_exit
-from nightshift_desktop.text import tail_of
+from nightshift_desktop.text.plain import tail_of
 
 ANSWER_BYTES = 4000
 

@@ -5,15 +5,15 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from nightshift_desktop._shapes import DecisionView
-from nightshift_desktop.api import _evening
-from nightshift_desktop.engine._queue.order import Body, Word
+from nightshift_desktop.api import evening
+from nightshift_desktop.api_types import DecisionView
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.language import tr
-from nightshift_desktop.settings._presets import Wish
+from nightshift_desktop.providers.presets import Wish
+from nightshift_desktop.queue.order import Body, Word
 from nightshift_desktop.settings.toml_file import validated
 from nightshift_desktop.store.tables import Json
+from nightshift_desktop.text.language import tr
 
 
 class Arguments(Body):
@@ -131,7 +131,7 @@ _ACTIONS: dict[str, Handler] = {
     "leave-out": lambda service, given: service.branches.leave_out(given.task, given.paths),
     "pr": lambda service, given: service.branches.pr(given.task, given.yes),
 }
-WRITES = ("enqueue", "provider/add", *_evening.WRITES, *_CONTROLS, *_ACTIONS)
+WRITES = ("enqueue", "provider/add", *evening.WRITES, *_CONTROLS, *_ACTIONS)
 
 
 async def answer(service: Service, route: str, given: Mapping[str, Any]) -> Any:
@@ -147,8 +147,8 @@ async def answer(service: Service, route: str, given: Mapping[str, Any]) -> Any:
     if route == "provider/add":
         wish = validated(given, _Wish, source=tr("The request"))
         return await service.providers.add(Wish(**wish.model_dump(exclude_none=True)))
-    if route in _evening.WRITES:
-        return await _evening.WRITES[route](service, given)
+    if route in evening.WRITES:
+        return await evening.WRITES[route](service, given)
     arguments = validated(given, Arguments, source=tr("The request"))
     await service.branches.notice()
     if route in _CONTROLS:

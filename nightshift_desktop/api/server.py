@@ -15,15 +15,15 @@ from aiohttp import web
 
 from nightshift_desktop.api.streams import Streams
 from nightshift_desktop.api.web import application
-from nightshift_desktop.engine._maintenance.instance import claim_home
-from nightshift_desktop.engine.events import Event, Topic
+from nightshift_desktop.engine.instance_lock import claim_home
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import AlreadyRunning, NightshiftError
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import current_language, tr
-from nightshift_desktop.system._heap import share_one_heap
-from nightshift_desktop.system._os_errors import system_words
-from nightshift_desktop.text import unwritable
+from nightshift_desktop.runtime.events import Event, Topic
+from nightshift_desktop.system.heap import share_one_heap
+from nightshift_desktop.system.os_errors import system_words
+from nightshift_desktop.text.language import current_language, tr
+from nightshift_desktop.text.plain import unwritable
 
 
 @asynccontextmanager

@@ -7,13 +7,13 @@ from contextlib import contextmanager, suppress
 
 from aiohttp import web
 
-from nightshift_desktop.client_setup import gate_urls
-from nightshift_desktop.engine.events import Event
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.gate.calls import Ticket
+from nightshift_desktop.gate.client_setup import gate_urls
 from nightshift_desktop.gate.relay import Gate
-from nightshift_desktop.system.keys import read_key
-from nightshift_desktop.text import headline
+from nightshift_desktop.providers.key_store import read_key
+from nightshift_desktop.runtime.events import Event
+from nightshift_desktop.text.plain import headline
 
 _KEEP_ALIVE_S = 15
 

@@ -11,14 +11,14 @@ from typing import Any
 
 from aiohttp import web
 
-from nightshift_desktop._error_json import error_json
 from nightshift_desktop.api import routes
 from nightshift_desktop.api.streams import Streams
-from nightshift_desktop.engine._running import RunningEngine
+from nightshift_desktop.api_types.errors import error_json
+from nightshift_desktop.engine.running import RunningEngine
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput, Forbidden, NightshiftError, TooLarge
 from nightshift_desktop.gate import relay
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 
 PREFIX = "/api/nightshift/"
 MAX_BODY_BYTES = 1024**2

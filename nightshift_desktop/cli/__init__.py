@@ -8,25 +8,25 @@ import click
 
 from nightshift_desktop import __version__
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.text import printable
+from nightshift_desktop.text.plain import printable
 
 # Each command's module, which is loaded only when it is needed.
 _COMMANDS = {
-    "tasks": ("add", "list", "show", "wait", "sessions"),
+    "queue": ("add", "list", "show", "wait", "sessions"),
     "controls": ("cancel", "run-now", "retry", "reply", "pause", "resume", "keep"),
-    "_branches": ("together", "accept", "discard", "restore", "update", "leave-out", "pr"),
+    "review": ("together", "accept", "discard", "restore", "update", "leave-out", "pr"),
     "overview": ("status", "report", "tariff"),
     "contract": ("init", "preflight", "check", "step", "brief", "diff", "rollback", "skill"),
     "setup": ("serve", "demo", "exec", "key", "doctor"),
-    "_evening": ("tonight", "routines", "checks", "notify"),
-    "_editing": ("edit", "compare"),
-    "_morning": ("morning",),
-    "_quit": ("quit",),
-    "_providers": ("provider",),
-    "_completion": ("completion",),
+    "evening": ("tonight", "routines", "checks", "notify"),
+    "edit": ("edit", "compare"),
+    "morning": ("morning",),
+    "quit": ("quit",),
+    "providers": ("provider",),
+    "completion": ("completion",),
 }
 if sys.platform == "win32":
-    _COMMANDS["_path"] = ("path",)
+    _COMMANDS["windows_path"] = ("path",)
 
 
 class _Commands(click.Group):
@@ -41,7 +41,7 @@ class _Commands(click.Group):
         return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        from nightshift_desktop.cli._help import in_groups
+        from nightshift_desktop.cli.help import in_groups
 
         names = self.list_commands(ctx)
         width = max(map(len, names))
@@ -84,7 +84,7 @@ def main() -> None:
 
 def _terminal_shows_colours() -> bool:
     if sys.platform == "win32" and sys.stdout:
-        from nightshift_desktop.system._windows.console import shows_colours
+        from nightshift_desktop.system.windows.console import shows_colours
 
         return shows_colours(sys.stdout)
     return True

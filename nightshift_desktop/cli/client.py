@@ -8,13 +8,13 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, overload
 from urllib.parse import urlencode
 
-from nightshift_desktop._error_json import error_from
+from nightshift_desktop.api_types.errors import error_from
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import set_language, tr
+from nightshift_desktop.text.language import set_language, tr
 
 if TYPE_CHECKING:
-    from nightshift_desktop._shapes import (
+    from nightshift_desktop.api_types import (
         AddressView,
         Brief,
         ChoreView,

@@ -9,19 +9,19 @@ from pathlib import Path
 
 import click
 
-from nightshift_desktop._patches import file_stats
-from nightshift_desktop._shapes import RollbackPlan
+from nightshift_desktop.api_types import RollbackPlan
 from nightshift_desktop.bundled import resource
-from nightshift_desktop.cli._completion import task_ids
-from nightshift_desktop.cli._diff import page, patch_lines, stat_lines
 from nightshift_desktop.cli.client import own_service
+from nightshift_desktop.cli.completion import task_ids
+from nightshift_desktop.cli.diff import page, patch_lines, stat_lines
 from nightshift_desktop.cli.output import COLOURS, as_json, say, show_findings, show_json, warn
 from nightshift_desktop.cli.paths import here
-from nightshift_desktop.contract._causes import checked, shown
+from nightshift_desktop.contract.check_causes import checked, shown
 from nightshift_desktop.errors import BadInput, ExitCode
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import printable, unwritable
-from nightshift_desktop.wording import coverage_in_words, plan_in_words
+from nightshift_desktop.git.patch_stats import file_stats
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import printable, unwritable
+from nightshift_desktop.text.wording import coverage_in_words, plan_in_words
 
 task_or_folder = click.argument("run_id", metavar="[ID]", required=False, shell_complete=task_ids)
 
@@ -40,7 +40,7 @@ def init(as_json: bool, branch: bool = False) -> None:
     path = Path(here(), "nightshift.toml")
     try:
         if branch:
-            from nightshift_desktop.contract._on_branches import make_branches_the_default
+            from nightshift_desktop.workspaces.branch.init import make_branches_the_default
 
             make_branches_the_default(path)
         else:
@@ -107,7 +107,7 @@ def step(verify: str | None, command: tuple[str, ...]) -> None:
         say(failure["output"], err=True, nl=False)
         message = tr("`{run}` failed ({detail}), so the step was rolled back.")
         if result.rollback and result.rollback.get("partial"):
-            from nightshift_desktop.reports._undo import kept_blocks
+            from nightshift_desktop.review.rollback_words import kept_blocks
 
             for block in kept_blocks(result.rollback):
                 warn(block.text)
@@ -123,8 +123,8 @@ def step(verify: str | None, command: tuple[str, ...]) -> None:
 @as_json
 def brief(run_id: str | None, close: bool, form: str | None, as_json: bool) -> None:
     """Show the morning brief of a task, or of this folder's run."""
-    from nightshift_desktop.reports.document import render
-    from nightshift_desktop.reports.morning import brief_blocks
+    from nightshift_desktop.review.brief_words import brief_blocks
+    from nightshift_desktop.text.document import render
 
     found = asyncio.run(own_service().brief(run_id, here(), close))
     if as_json or form == "json":
@@ -154,7 +154,7 @@ def diff(
     new: bool = False,
 ) -> None:
     """Show what a task, or this folder's run, changed."""
-    from nightshift_desktop.reports._undo import diff_notes
+    from nightshift_desktop.review.rollback_words import diff_notes
 
     found = asyncio.run(own_service().diff(run_id, here(), "look" if new else since))
     lines = [click.style(printable(note.text), "yellow") for note in diff_notes(found)]
@@ -189,7 +189,7 @@ def rollback(run_id: str | None, to: str | None, yes: bool, overwrite: bool, as_
 
 
 def _show_plan(plan: RollbackPlan) -> None:
-    from nightshift_desktop.reports._undo import kept_blocks
+    from nightshift_desktop.review.rollback_words import kept_blocks
 
     if plan["steps"]:
         say("\n".join(plan_in_words(plan | {"conflicts": []})))

@@ -4,13 +4,13 @@ from typing import Any, cast
 
 import click
 
-from nightshift_desktop._shapes import QueuePause, TaskDetails
+from nightshift_desktop.api_types import QueuePause, TaskDetails
 from nightshift_desktop.cli import client
-from nightshift_desktop.cli._completion import files, task_ids
+from nightshift_desktop.cli.completion import files, task_ids
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task
 from nightshift_desktop.cli.paths import full_path
-from nightshift_desktop.cli.tasks import typed_prompt
-from nightshift_desktop.language import tr
+from nightshift_desktop.cli.queue import typed_prompt
+from nightshift_desktop.text.language import tr
 
 one_task = click.argument("task_id", metavar="ID", shell_complete=task_ids)
 task_or_queue = click.argument("task_id", metavar="[ID]", required=False, shell_complete=task_ids)

@@ -5,7 +5,7 @@ import time
 
 from nightshift_desktop.errors import AlreadyRunning
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 
 _STARTING_TAKES_S = 30
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import headline, printable
-from nightshift_desktop.wording import cost_of, is_verified, result_name, standing
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline, printable
+from nightshift_desktop.text.wording import cost_of, is_verified, result_name, standing
 
 if TYPE_CHECKING:
-    from nightshift_desktop._shapes import Enqueued, FindingView, State, TaskView
+    from nightshift_desktop.api_types import Enqueued, FindingView, State, TaskView
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 

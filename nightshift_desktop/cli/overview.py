@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nightshift_desktop._provider_words import scope_of, spent_today, standings_in_words
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn_of_problems
 from nightshift_desktop.cli.paths import here
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import duration, money
-from nightshift_desktop.wording import budget_lines, countdown, window_name
+from nightshift_desktop.tasks.provider_words import scope_of, spent_today, standings_in_words
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import duration, money
+from nightshift_desktop.text.wording import budget_lines, countdown, window_name
 
 if TYPE_CHECKING:
-    from nightshift_desktop._shapes import Phase
+    from nightshift_desktop.api_types import Phase
 
 _QUEUED_SHOWN = 20
 

@@ -3,7 +3,7 @@
 import os
 
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 
 
 def here() -> str:

@@ -15,9 +15,9 @@ from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, not_running, say, show_findings, show_json, warn
 from nightshift_desktop.errors import BadInput, ExitCode, NightshiftError
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import tr
-from nightshift_desktop.system._finding import startable
-from nightshift_desktop.system._quitting import hear_requests_to_quit
+from nightshift_desktop.system.find_program import startable
+from nightshift_desktop.system.quitting import hear_requests_to_quit
+from nightshift_desktop.text.language import tr
 
 if TYPE_CHECKING:
     from nightshift_desktop.settings.model import Settings
@@ -74,9 +74,9 @@ def demo(no_window: bool) -> None:
 @click.argument("command", nargs=-1, required=True)
 def run_through_gate(provider: str | None, command: tuple[str, ...]) -> None:
     """Run a client through the gate, with the stored key. Any OpenAI- or Anthropic-style one will do."""
-    from nightshift_desktop.agents._clients import through_gate
-    from nightshift_desktop.client_setup import without_proxy_for_gate
-    from nightshift_desktop.system.keys import keyless_environment
+    from nightshift_desktop.agents.client_variables import through_gate
+    from nightshift_desktop.gate.client_setup import without_proxy_for_gate
+    from nightshift_desktop.providers.key_store import keyless_environment
 
     settings = _settings()
     chosen = settings.provider(provider)
@@ -113,7 +113,7 @@ def run_through_gate(provider: str | None, command: tuple[str, ...]) -> None:
 @click.argument("name", metavar="PROVIDER", required=False)
 def key(action: str, name: str | None) -> None:
     """Store a provider's API key in the keyring, or delete it. The key is read from standard input."""
-    from nightshift_desktop.system.keys import delete_key, overriding_variable, store_key
+    from nightshift_desktop.providers.key_store import delete_key, overriding_variable, store_key
 
     provider = _settings().provider(name)
     if action == "delete":
@@ -145,7 +145,7 @@ def doctor(
 ) -> None:
     """Say what is wrong, and how to mend it."""
     if live:
-        from nightshift_desktop.cli._live import run_live
+        from nightshift_desktop.cli.live import run_live
 
         sys.exit(run_live(provider, agent, yes, as_json))
     if provider or agent:

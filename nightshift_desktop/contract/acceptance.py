@@ -7,13 +7,13 @@ from enum import StrEnum
 from glob import iglob
 from pathlib import Path
 
-from nightshift_desktop._shapes import CheckView, DeliverableView
-from nightshift_desktop.contract._causes import checked
-from nightshift_desktop.contract._entries import AcceptanceEntry
-from nightshift_desktop.contract._test_files import JudgingFiles
+from nightshift_desktop.api_types import CheckView, DeliverableView
+from nightshift_desktop.contract.check_causes import checked
 from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.contract.journal_entries import AcceptanceEntry
 from nightshift_desktop.contract.matching import found
 from nightshift_desktop.contract.terms import AcceptanceCheck, Contract
+from nightshift_desktop.contract.test_files import JudgingFiles
 
 _FEEDBACK_CHARACTERS = 3000
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.language import tr
 from nightshift_desktop.settings.toml_file import read_model, validated
-from nightshift_desktop.system._spelling import real_path
+from nightshift_desktop.system.path_spelling import real_path
+from nightshift_desktop.text.language import tr
 
 FILE_NAME = "nightshift.toml"
 _FLAGS = {"acceptance": "--check", "forbidden": "--forbid", "budget": "--max-cost", "policy": "--on-failure"}

@@ -8,7 +8,7 @@ from typing import Generic, Literal, TypeVar, cast, overload
 
 from sqlmodel import col, func, select
 
-from nightshift_desktop.contract._entries import (
+from nightshift_desktop.contract.journal_entries import (
     AcceptanceEntry,
     ActionEntry,
     BeganEntry,

@@ -7,9 +7,9 @@ from typing import Annotated, Literal, Self
 import regex
 from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, model_validator
 
-from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import _Command, _DeliveryMode
 from nightshift_desktop.settings.toml_file import Choice, OneOrMany, Section
+from nightshift_desktop.text.language import tr
 
 MAX_PATTERN_LENGTH = 1000
 MAX_PATTERN_REPEATS = 10_000

@@ -9,15 +9,15 @@ from pathlib import Path
 
 from nightshift_desktop.agents import dsh_sandbox
 from nightshift_desktop.api.server import running
-from nightshift_desktop.demo._garden import chores, plant
-from nightshift_desktop.demo._story import Story
+from nightshift_desktop.demo.narration import Story
+from nightshift_desktop.demo.project import chores, plant
 from nightshift_desktop.demo.provider import ScriptedProvider
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import set_language, tr
 from nightshift_desktop.settings.model import system_language
 from nightshift_desktop.system.display import has_display
+from nightshift_desktop.text.language import set_language, tr
 
 PEAK_S = 8
 

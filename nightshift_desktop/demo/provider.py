@@ -10,7 +10,7 @@ from typing import Self
 
 from aiohttp import web
 
-from nightshift_desktop.demo._responses import as_messages
+from nightshift_desktop.demo.responses import as_messages
 from nightshift_desktop.demo.script import Step, step_due
 from nightshift_desktop.demo.wires import BY_PATH_END, USAGE, Said
 from nightshift_desktop.pricing.tokens import Tokens

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from nightshift_desktop.demo._responses import output_item
+from nightshift_desktop.demo.responses import output_item
 from nightshift_desktop.pricing.tokens import Tokens
 
 USAGE = Tokens(uncached_input=10_000, cache_read=90_000, output=2_000)

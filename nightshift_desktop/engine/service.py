@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from nightshift_desktop._shapes import (
+from nightshift_desktop.api_types import (
     ActivityStep,
     Brief,
     Conversation,
@@ -23,24 +23,24 @@ from nightshift_desktop._shapes import (
     Tonight,
     VerdictView,
 )
-from nightshift_desktop.engine._base import threads
-from nightshift_desktop.engine._parts import Parts
-from nightshift_desktop.engine._providers.keys import KeyStatus as KeyStatus
-from nightshift_desktop.engine._queue.amending import amended_contract, amended_order
-from nightshift_desktop.engine._queue.order import given_contract
-from nightshift_desktop.engine._views.others import held_json, tariff_view
-from nightshift_desktop.engine._views.overview import HISTORY_SHOWN
-from nightshift_desktop.engine._workspaces.paths import existing_folder
-from nightshift_desktop.engine.events import Event, Topic
+from nightshift_desktop.engine.wiring import Parts
 from nightshift_desktop.gate.calls import Act, Call
 from nightshift_desktop.home import Home
+from nightshift_desktop.providers.keys import KeyStatus as KeyStatus
+from nightshift_desktop.queue.editing import amended_contract, amended_order
+from nightshift_desktop.queue.order import given_contract
+from nightshift_desktop.queue.views.others import held_json, tariff_view
+from nightshift_desktop.queue.views.overview import HISTORY_SHOWN
+from nightshift_desktop.runtime import threads
+from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import FolderRun, Json, Task
 from nightshift_desktop.tasks.typed_time import parse_moment
+from nightshift_desktop.workspaces.paths import existing_folder
 
 if TYPE_CHECKING:
-    from nightshift_desktop.engine._review.runs import Runs
-    from nightshift_desktop.engine._running import RunningEngine
+    from nightshift_desktop.engine.running import RunningEngine
+    from nightshift_desktop.runs.service import Runs
 
 _STOPPING_TAKES_S = 15
 
@@ -97,7 +97,7 @@ class Service:
 
     def become_the_app(self) -> "RunningEngine":
         """For the server, once it has claimed the home."""
-        from nightshift_desktop.engine._running import RunningEngine
+        from nightshift_desktop.engine.running import RunningEngine
 
         self.runtime = RunningEngine(self._parts)
         return self.runtime
@@ -168,12 +168,12 @@ class Service:
         }
 
     async def doctor(self) -> list[FindingView]:
-        from nightshift_desktop.engine._checks.doctor import doctor
+        from nightshift_desktop.preflight.doctor import doctor
 
         return await doctor(self._parts.home, self.settings, self._parts.database)
 
     async def tested_keys(self) -> list[FindingView]:
-        from nightshift_desktop.engine._checks.doctor import tested_keys
+        from nightshift_desktop.preflight.doctor import tested_keys
 
         return await tested_keys(self.settings)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol
 
-from nightshift_desktop.gate._kinds import Kind
+from nightshift_desktop.gate.kinds import Kind
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.tasks.outcomes import Answer

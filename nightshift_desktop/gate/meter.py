@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from nightshift_desktop.gate._substance import Substance
+from nightshift_desktop.gate.reply_content import Substance
 from nightshift_desktop.pricing.tokens import Tokens
 
 # Most events are a few words of text. Only those that can end a reply or count it are parsed.

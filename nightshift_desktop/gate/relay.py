@@ -9,11 +9,13 @@ from aiohttp import web
 from yarl import URL
 
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.gate._extras import Extras
-from nightshift_desktop.gate._kinds import Kind
-from nightshift_desktop.gate._limits import Cutoff, room_for_exchanges
-from nightshift_desktop.gate._network import Network
-from nightshift_desktop.gate._requests import (
+from nightshift_desktop.gate.calls import TOKEN_PREFIX, Act, Call, Keeper, Overtaken, Ruling, Ticket
+from nightshift_desktop.gate.extras import Extras
+from nightshift_desktop.gate.kinds import Kind
+from nightshift_desktop.gate.limits import Cutoff, room_for_exchanges
+from nightshift_desktop.gate.probe import Trial, Unheard
+from nightshift_desktop.gate.replies import Reply
+from nightshift_desktop.gate.requests import (
     Refused,
     body_of,
     call_of,
@@ -22,13 +24,11 @@ from nightshift_desktop.gate._requests import (
     has_moved,
     url_of,
 )
-from nightshift_desktop.gate._trial import Trial, Unheard
-from nightshift_desktop.gate.calls import TOKEN_PREFIX, Act, Call, Keeper, Overtaken, Ruling, Ticket
-from nightshift_desktop.gate.replies import Reply
 from nightshift_desktop.gate.upstream import Exchange
-from nightshift_desktop.language import in_english, tr
+from nightshift_desktop.providers.network import Network
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.tasks.outcomes import Answer
+from nightshift_desktop.text.language import in_english, tr
 
 ROUTE = "/gate/{provider}/{wire}{path:(/.*)?}"
 MAX_BODY_BYTES = 64 * 1024**2

@@ -10,16 +10,21 @@ import aiohttp
 from multidict import CIMultiDict, MultiMapping
 from yarl import URL
 
-from nightshift_desktop.gate._extras import Extras, UsageFilter
-from nightshift_desktop.gate._network import Network, NotSent, proxy_refusal, relay_session
-from nightshift_desktop.gate._proxies import Proxy, find_proxy
-from nightshift_desktop.gate._refusals import meaning_of, seconds_to_wait
-from nightshift_desktop.gate._substitutes import is_page, page_in_words, redirect_in_words, what_came_instead
+from nightshift_desktop.gate.extras import Extras, UsageFilter
 from nightshift_desktop.gate.meter import Meter
 from nightshift_desktop.gate.replies import Reply
-from nightshift_desktop.language import tr
 from nightshift_desktop.pricing.tokens import Tokens
+from nightshift_desktop.providers.network import Network, NotSent, proxy_refusal, relay_session
+from nightshift_desktop.providers.non_answers import (
+    is_page,
+    page_in_words,
+    redirect_in_words,
+    what_came_instead,
+)
+from nightshift_desktop.providers.refusals import meaning_of, seconds_to_wait
+from nightshift_desktop.system.proxies import Proxy, find_proxy
 from nightshift_desktop.tasks.outcomes import Answer, Outcome
+from nightshift_desktop.text.language import tr
 
 _HOP_BY_HOP = frozenset({
     "connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "te", "trailer",

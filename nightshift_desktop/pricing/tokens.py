@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from nightshift_desktop._shapes import PriceView, TokensView
+from nightshift_desktop.api_types import PriceView, TokensView
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,15 +8,15 @@ from typing import cast
 
 from sqlmodel import Session, col, func, select, text, update
 
-from nightshift_desktop._shapes import Amounts, ReportLine, ReportTotals, Spend
+from nightshift_desktop.api_types import Amounts, ReportLine, ReportTotals, Spend
 from nightshift_desktop.pricing.tokens import Tokens
-from nightshift_desktop.reports._outages import outages_for
-from nightshift_desktop.store._estimates import Estimated
+from nightshift_desktop.providers.estimate_totals import Estimated
+from nightshift_desktop.reports.outages import outages_for
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Batch, Report, Request, Task, from_pico
-from nightshift_desktop.tasks._branch import repository_of, title_of
-from nightshift_desktop.tasks.states import STOPPED, Status
-from nightshift_desktop.text import headline
+from nightshift_desktop.tasks.branch import repository_of, title_of
+from nightshift_desktop.tasks.status import STOPPED, Status
+from nightshift_desktop.text.plain import headline
 
 _SUMS = text("""
     SELECT task_id, currency, count(*), count(*) - count(cost), count(nullif(cost, 0)),

@@ -4,8 +4,7 @@ import csv
 import io
 from typing import Final
 
-from nightshift_desktop._estimate_words import estimated_saving, saved_of
-from nightshift_desktop._shapes import (
+from nightshift_desktop.api_types import (
     Amounts,
     ReportSummary,
     ReportView,
@@ -13,11 +12,12 @@ from nightshift_desktop._shapes import (
     SpendInCurrencies,
     TokensView,
 )
-from nightshift_desktop.language import tr
-from nightshift_desktop.reports._outages import outage_blocks
-from nightshift_desktop.reports.document import Block, render
-from nightshift_desktop.text import headline, money, printable
-from nightshift_desktop.wording import cost_of, standing, tokens_in_words
+from nightshift_desktop.reports.outages import outage_blocks
+from nightshift_desktop.text.document import Block, render
+from nightshift_desktop.text.estimates import estimated_saving, saved_of
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline, money, printable
+from nightshift_desktop.text.wording import cost_of, standing, tokens_in_words
 
 _TOKEN_KINDS: Final = ("uncachedInput", "cacheRead", "cacheWrite", "output")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")

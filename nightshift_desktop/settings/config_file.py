@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from nightshift_desktop.errors import BadInput, NightshiftError
-from nightshift_desktop.language import set_language, tr
 from nightshift_desktop.settings.model import Settings, system_language
 from nightshift_desktop.settings.toml_file import _text_to_edit, parse_model, read_model
-from nightshift_desktop.text import unwritable
+from nightshift_desktop.text.language import set_language, tr
+from nightshift_desktop.text.plain import unwritable
 
 _SAVE_TAKES_S = 2
 

@@ -15,11 +15,11 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.language import tr
-from nightshift_desktop.pricing._own_hours import OwnHours
+from nightshift_desktop.pricing.own_hours import OwnHours
 from nightshift_desktop.pricing.tariff import Tariff
 from nightshift_desktop.settings.tariffs import OwnTariff, build_tariff, built_in_tariffs, check_complete
 from nightshift_desktop.settings.toml_file import Choice, Section
+from nightshift_desktop.text.language import tr
 
 BUILT_IN_AGENTS = ("dsh", "claude", "opencode", "codex", "shell")
 NO_TARIFF = "none"
@@ -35,7 +35,7 @@ def system_locale() -> str:
     names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, names), None)
     if not name and sys.platform == "darwin":
-        from nightshift_desktop.settings._apple_locale import apple_locale
+        from nightshift_desktop.settings.apple_locale import apple_locale
 
         name = apple_locale()
     return (name or locale.getlocale()[0] or "").lower()

@@ -15,11 +15,11 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, PlainSerializer, PlainValidator
 
 from nightshift_desktop.bundled import resource
-from nightshift_desktop.language import tr
 from nightshift_desktop.pricing.schedule import DAY_NAMES, Schedule, Window
 from nightshift_desktop.pricing.tariff import Era, Tariff, _Origin
 from nightshift_desktop.pricing.tokens import Price
 from nightshift_desktop.settings.toml_file import OneOrMany, Section
+from nightshift_desktop.text.language import tr
 
 _FULL_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _NO_PEAK = Era(-math.inf, Schedule(ZoneInfo("UTC")), peak_multiplier=Decimal(2))

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.language import tr
-from nightshift_desktop.settings._complaints import cause_and_remedy
-from nightshift_desktop.text import read_text_file
+from nightshift_desktop.settings.validation_errors import cause_and_remedy
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import read_text_file
 
 MAX_FILE_BYTES = 1024**2
 # tomllib takes quadratic time and memory over the parts of one dotted key.

@@ -8,12 +8,12 @@ import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from nightshift_desktop.snapshots._git.directory import GitDirectory
-from nightshift_desktop.snapshots._git.layout import is_left_alone
-from nightshift_desktop.snapshots._merge import without_edits
 from nightshift_desktop.snapshots.coverage import GIT, _folders_above, join
 from nightshift_desktop.snapshots.entries import UNSEEN, Edit, Entry, content, is_directory, is_left_out
+from nightshift_desktop.snapshots.git.directory import GitDirectory
+from nightshift_desktop.snapshots.git.layout import is_left_alone
 from nightshift_desktop.snapshots.git_index import is_index
+from nightshift_desktop.snapshots.merge import without_edits
 from nightshift_desktop.snapshots.records import Record
 from nightshift_desktop.snapshots.store import Store
 from nightshift_desktop.snapshots.trees import Trees, is_repository

@@ -3,11 +3,11 @@
 import os
 import time
 
-from nightshift_desktop.snapshots._crowding import crowds
-from nightshift_desktop.snapshots._long_paths import reachable
 from nightshift_desktop.snapshots.coverage import Coverage, Reason, join
 from nightshift_desktop.snapshots.entries import Entry, read_entry
+from nightshift_desktop.snapshots.long_paths import reachable
 from nightshift_desktop.snapshots.results import LeftOut
+from nightshift_desktop.snapshots.size_limit import crowds
 from nightshift_desktop.snapshots.store import Store
 from nightshift_desktop.snapshots.survey import Listing, _TooManyFiles, pack, survey, unpack
 from nightshift_desktop.snapshots.trees import Trees, read_tree, write_tree

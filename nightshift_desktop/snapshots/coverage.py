@@ -8,8 +8,8 @@ from enum import Enum, StrEnum
 from pathlib import Path
 
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.language import tr
-from nightshift_desktop.snapshots._long_paths import reachable
+from nightshift_desktop.snapshots.long_paths import reachable
+from nightshift_desktop.text.language import tr
 
 MAX_FILE_BYTES = 100 * 1024**2
 GIT = ".git"

@@ -10,21 +10,22 @@ from itertools import dropwhile
 from pathlib import Path
 
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
-from nightshift_desktop.language import tr
-from nightshift_desktop.snapshots import _surroundings, records
-from nightshift_desktop.snapshots._account import Account
-from nightshift_desktop.snapshots._beyond import Beyond
-from nightshift_desktop.snapshots._other_runs import changed_by
+from nightshift_desktop.snapshots import records
+from nightshift_desktop.snapshots import uncovered_notes as _surroundings
 from nightshift_desktop.snapshots.authorship import edits_until, progress, trails
 from nightshift_desktop.snapshots.capture import Capture
 from nightshift_desktop.snapshots.coverage import Coverage
+from nightshift_desktop.snapshots.other_runs import changed_by
 from nightshift_desktop.snapshots.planning import Rollback
 from nightshift_desktop.snapshots.records import Record
 from nightshift_desktop.snapshots.restore import Restorer
 from nightshift_desktop.snapshots.results import Change, Kind, LeftOut, Plan, Probe, Snapshot, Step, Work
 from nightshift_desktop.snapshots.store import SUFFIX, Store, opened, require_space, store_path
+from nightshift_desktop.snapshots.summary import Account
 from nightshift_desktop.snapshots.survey import survey
 from nightshift_desktop.snapshots.trees import Trees, write_tree
+from nightshift_desktop.snapshots.uncovered_changes import Beyond
+from nightshift_desktop.text.language import tr
 
 __all__ = ["Change", "History", "Kind", "LeftOut", "Plan", "Probe", "Snapshot", "Step", "forget", "probe"]
 

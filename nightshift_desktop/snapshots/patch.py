@@ -3,13 +3,13 @@
 import stat
 from collections.abc import Mapping, Sequence
 
-from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.entries import Edit, Entry, chunks, is_directory, is_left_out
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.snapshots.store import Store
 from nightshift_desktop.snapshots.trees import is_repository
-from nightshift_desktop.text import printable
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import printable
 
 MAX_COMPARED_BYTES = 1024**2
 MAX_FILE_CHARACTERS = 100_000

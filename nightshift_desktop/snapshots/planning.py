@@ -4,16 +4,16 @@ import stat
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from nightshift_desktop.snapshots._account import caveats_of
-from nightshift_desktop.snapshots._beyond import Beyond
-from nightshift_desktop.snapshots._git.directory import GitDirectory
-from nightshift_desktop.snapshots._git.record import is_followed_in_parts
-from nightshift_desktop.snapshots._git.undo import RepositoryUndo, may_be_deleted
 from nightshift_desktop.snapshots.authorship import Trail
 from nightshift_desktop.snapshots.coverage import _folders_above, join, parent_of
 from nightshift_desktop.snapshots.entries import Edit, Entry, is_directory, is_left_out
+from nightshift_desktop.snapshots.git.directory import GitDirectory
+from nightshift_desktop.snapshots.git.record import is_followed_in_parts
+from nightshift_desktop.snapshots.git.undo import RepositoryUndo, may_be_deleted
 from nightshift_desktop.snapshots.results import Plan, Step
+from nightshift_desktop.snapshots.summary import caveats_of
 from nightshift_desktop.snapshots.trees import Trees, is_repository
+from nightshift_desktop.snapshots.uncovered_changes import Beyond
 
 _NEW_FOLDER = Entry(stat.S_IFDIR | 0o755, 0, "")
 

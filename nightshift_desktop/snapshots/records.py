@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from nightshift_desktop.snapshots import _surroundings
+from nightshift_desktop.snapshots import uncovered_notes as _surroundings
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.entries import Edit, Entry, chunk_digests, is_directory, is_left_out
 from nightshift_desktop.snapshots.results import Kind, LeftOut, Snapshot

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from nightshift_desktop._shapes import CaveatsView, ChangeView, LeftOutView, RollbackStep, SnapshotView
+from nightshift_desktop.api_types import CaveatsView, ChangeView, LeftOutView, RollbackStep, SnapshotView
 from nightshift_desktop.snapshots.coverage import Reason
 
 Kind = Literal["start", "step", "end", "rollback"]

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 
 FORMAT = 1
 SUFFIX = ".snapshots"

@@ -6,10 +6,10 @@ import sys
 from dataclasses import dataclass, field
 
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.language import tr
 from nightshift_desktop.snapshots.coverage import Coverage, Reason, join
 from nightshift_desktop.snapshots.entries import Entry
 from nightshift_desktop.snapshots.results import LeftOut
+from nightshift_desktop.text.language import tr
 
 MAX_FILES = 250_000
 # Rollback builds each file under this name before moving it into place.

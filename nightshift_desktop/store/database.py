@@ -16,8 +16,8 @@ from sqlmodel import Session
 
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.language import tr
 from nightshift_desktop.store.tables import Mark
+from nightshift_desktop.text.language import tr
 
 BUSY_TIMEOUT_S = 5
 

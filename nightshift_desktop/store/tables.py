@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
-from nightshift_desktop.pricing._estimates import ESTIMATE_CURRENCY
+from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.pricing.tokens import Tokens
 
 Json = dict[str, Any]

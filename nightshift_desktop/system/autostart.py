@@ -13,8 +13,8 @@ from platformdirs.unix import Unix
 
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.language import tr
 from nightshift_desktop.system.environment import own_command
+from nightshift_desktop.text.language import tr
 
 _DESKTOP_FILE = "nightshift.desktop"
 

@@ -5,7 +5,7 @@ from contextvars import Context
 
 import psutil
 
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 
 
 class KeepAwake:

@@ -9,9 +9,9 @@ from queue import Queue
 from threading import Thread
 from typing import Any, NamedTuple
 
-from nightshift_desktop.language import tr
-from nightshift_desktop.system._notification_bus import NotificationBus
-from nightshift_desktop.text import printable
+from nightshift_desktop.system.notification_bus import NotificationBus
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import printable
 
 _DESKTOP_DECIDES_EXPIRY = -1
 _CLICK = "default"
@@ -93,7 +93,7 @@ class Notifier:
 
     def _show(self, notice: _Notice) -> bool:
         if sys.platform == "darwin":
-            from nightshift_desktop.system._macos.notifications import show_without_bundle
+            from nightshift_desktop.system.macos.notifications import show_without_bundle
 
             return show_without_bundle(notice.title, notice.body)
         with suppress(ConnectionError):

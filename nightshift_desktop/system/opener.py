@@ -8,9 +8,9 @@ from pathlib import Path
 from threading import Thread
 
 from nightshift_desktop.errors import NightshiftError, NotFound
-from nightshift_desktop.language import tr
-from nightshift_desktop.system._finding import startable
 from nightshift_desktop.system.environment import child_environment, own_command
+from nightshift_desktop.system.find_program import startable
+from nightshift_desktop.text.language import tr
 
 
 def open_path(path: Path, on_failure: Callable[[NightshiftError], None]) -> None:

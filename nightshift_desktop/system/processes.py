@@ -16,11 +16,11 @@ from typing import IO, Any
 
 import psutil
 
-from nightshift_desktop.system._marks import carries_mark, marked_command
+from nightshift_desktop.system.linux_process_mark import carries_mark, marked_command
 
 if sys.platform == "win32":
-    from nightshift_desktop.system._windows.cmd import cmd_line, in_utf8
-    from nightshift_desktop.system._windows.jobs import end_jobs, start_in_job
+    from nightshift_desktop.system.windows.cmd import cmd_line, in_utf8
+    from nightshift_desktop.system.windows.jobs import end_jobs, start_in_job
 
 MARK = "NIGHTSHIFT_ATTEMPT"
 _GRACE_S = 2

@@ -1,8 +1,8 @@
 """Each outcome in words, with what mends it."""
 
-from nightshift_desktop._stored_words import translated
-from nightshift_desktop.language import tr
 from nightshift_desktop.tasks.outcomes import Outcome
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.stored import translated
 
 
 def explain(outcome: Outcome, detail: str = "") -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
-from nightshift_desktop.tasks.states import Status
+from nightshift_desktop.tasks.status import Status
 
 JITTER = 0.2
 UNREACHABLE_DELAY_S = 30

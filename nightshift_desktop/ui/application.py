@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QApplication
 
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.system._quitting import hear_requests_to_quit
-from nightshift_desktop.ui._wayland import clipboard_without_focus
+from nightshift_desktop.system.quitting import hear_requests_to_quit
+from nightshift_desktop.ui.wayland import clipboard_without_focus
 
 _QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 

@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
 from nightshift_desktop.errors import AlreadyRunning, ExitCode, NightshiftError
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import printable
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import printable
 from nightshift_desktop.ui.application import QuitSignals, app_icon
 
 if TYPE_CHECKING:
-    from nightshift_desktop.engine.events import Event
     from nightshift_desktop.engine.service import Service
+    from nightshift_desktop.runtime.events import Event
     from nightshift_desktop.ui.link import EngineLink
     from nightshift_desktop.ui.tray.dialogs import Question
-    from nightshift_desktop.ui.tray.presence import Presence
+    from nightshift_desktop.ui.tray.wiring import Presence
 
 # Loading the engine holds the interpreter's lock, which would make the icon wait.
 _DOCKING_TAKES_MS = 50
@@ -112,7 +112,7 @@ class Desktop(QObject):
         self.link.start()
 
     def _on_started(self) -> None:
-        from nightshift_desktop.ui.tray.presence import Presence
+        from nightshift_desktop.ui.tray.wiring import Presence
 
         self._launching.unlock()
         if self._quitting:
@@ -147,7 +147,7 @@ class Desktop(QObject):
                 self.question = ask_after_failed_start(failure, self._home, self._start_engine, self.quit)
 
     def _on_event(self, event: "Event") -> None:
-        from nightshift_desktop.engine.events import Topic
+        from nightshift_desktop.runtime.events import Topic
 
         if event.topic is Topic.SHOW and not self._quitting:
             self._want_window()

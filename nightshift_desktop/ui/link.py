@@ -11,14 +11,14 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 
 if TYPE_CHECKING:
     import asyncio
 
-    from nightshift_desktop._shapes import State
-    from nightshift_desktop.engine.events import Event
+    from nightshift_desktop.api_types import State
     from nightshift_desktop.engine.service import Service
+    from nightshift_desktop.runtime.events import Event
     from nightshift_desktop.settings.model import Settings
 
 Result = TypeVar("Result")
@@ -119,7 +119,7 @@ class EngineLink(QObject):
         from contextlib import suppress
 
         from nightshift_desktop.api.server import running
-        from nightshift_desktop.engine.events import Topic
+        from nightshift_desktop.runtime.events import Topic
 
         self._news = news = asyncio.Event()
 

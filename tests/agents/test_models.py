@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from nightshift_desktop.agents._clients import through_gate
-from nightshift_desktop.agents._interpreter import with_own_node
-from nightshift_desktop.agents._models import context_window
 from nightshift_desktop.agents.catalog import agent_named
-from nightshift_desktop.agents.seam import Launch
+from nightshift_desktop.agents.client_variables import through_gate
+from nightshift_desktop.agents.interface import Launch
+from nightshift_desktop.agents.models import context_window
+from nightshift_desktop.agents.node_runtime import with_own_node
 from nightshift_desktop.demo.provider import ScriptedProvider
 from nightshift_desktop.settings.model import Settings
 from tests.agents.conftest import TOOLS, needing

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from nightshift_desktop.agents.acp_session import AcpSession, Program
-from nightshift_desktop.agents.acp_updates import Updates
-from nightshift_desktop.agents.seam import Launch, Stopped
-from nightshift_desktop.engine._checks.agents import check_installed
+from nightshift_desktop.agents.acp.session import AcpSession, Program
+from nightshift_desktop.agents.acp.updates import Updates
+from nightshift_desktop.agents.interface import Launch, Stopped
+from nightshift_desktop.preflight.agents import check_installed
 from nightshift_desktop.settings.model import Settings
-from nightshift_desktop.store._step_log import StepLog, read_steps
 from nightshift_desktop.tasks.outcomes import Outcome, ending_of_turn
+from nightshift_desktop.tasks.step_log import StepLog, read_steps
 
 AGENT = [sys.executable, str(Path(__file__).with_name("odd_agent.py"))]
 LOGIN = {"error": {"code": -32000, "message": "Please sign in"}}

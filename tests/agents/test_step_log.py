@@ -1,6 +1,6 @@
 import pytest
 
-from nightshift_desktop.store._step_log import MAX_OUTPUT_CHARACTERS, StepLog, read_steps
+from nightshift_desktop.tasks.step_log import MAX_OUTPUT_CHARACTERS, StepLog, read_steps
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
 from nightshift_desktop.cli import client
-from nightshift_desktop.engine._review.reports import NoReport
 from nightshift_desktop.errors import BadInput, Forbidden, NightshiftError, NotFound, WrongState
+from nightshift_desktop.reports.service import NoReport
 
 
 @pytest.fixture

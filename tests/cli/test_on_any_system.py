@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.text import read_prompt_file
+from nightshift_desktop.text.plain import read_prompt_file
 from tests.support.app import cli, cli_json
 from tests.support.config import KEY
 

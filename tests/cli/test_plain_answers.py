@@ -6,10 +6,10 @@ import pytest
 
 from nightshift_desktop.api.server import running
 from nightshift_desktop.cli import client
-from nightshift_desktop.cli._live import _exit_code
+from nightshift_desktop.cli.live import _exit_code
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.language import set_language
-from tests.morning.test_inbox import work
+from nightshift_desktop.text.language import set_language
+from tests.review.test_inbox import work
 from tests.support.branch_bench import BranchBench
 from tests.support.repositories import new_repository
 

@@ -7,12 +7,12 @@ import os
 import pytest
 
 from nightshift_desktop.contract.acceptance import run_acceptance
-from nightshift_desktop.contract.brief import compute_brief
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.language import set_language
+from nightshift_desktop.review.brief import compute_brief
 from nightshift_desktop.store.tables import Entry
+from nightshift_desktop.text.language import set_language
 
 
 def detail_shown(stored, language):

@@ -7,8 +7,8 @@ import pytest
 
 from nightshift_desktop.demo import provider as scripted
 from nightshift_desktop.demo.provider import Trouble
-from tests.engine.test_outages import CLIENT, quota, until_it_stands
 from tests.gate.proxies import LoopbackProxy
+from tests.providers.test_outages import CLIENT, quota, until_it_stands
 from tests.support.app import cli_json
 from tests.support.checks import WAIT_FOR_GO, begun, go, step, steps
 

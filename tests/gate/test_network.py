@@ -12,9 +12,9 @@ import trustme
 
 from nightshift_desktop.demo.wires import Said, completions
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.gate import _network
-from nightshift_desktop.gate._proxies import find_proxy
-from nightshift_desktop.gate.account import look_up_account
+from nightshift_desktop.providers import network
+from nightshift_desktop.providers.account import look_up_account
+from nightshift_desktop.system.proxies import find_proxy
 from nightshift_desktop.tasks.outcomes import trouble_in
 from tests.gate.bare import Notebook, answering, ask_through_gate, bare_gate, chat, serving
 from tests.gate.proxies import LoopbackProxy
@@ -167,7 +167,7 @@ def test_the_systems_proxy_is_followed_as_it_is_switched_on_and_off(monkeypatch,
     monkeypatch.setenv("XDG_CURRENT_DESKTOP", "KDE")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(private_home))
     monkeypatch.setenv("no_proxy", "localhost")
-    monkeypatch.setattr(_network, "PROXY_REMEMBERED_S", 0)
+    monkeypatch.setattr(network, "PROXY_REMEMBERED_S", 0)
     asyncio.run(scene())
 
 
@@ -182,7 +182,7 @@ org.gnome.system.proxy.socks port 7891"""
     (tmp_path / "gsettings").chmod(0o755)
     monkeypatch.setenv("XDG_CURRENT_DESKTOP", "ubuntu:GNOME")
     monkeypatch.setattr(
-        "nightshift_desktop.gate._system_proxy.child_environment", lambda: {"PATH": str(tmp_path)}
+        "nightshift_desktop.system.system_proxy.child_environment", lambda: {"PATH": str(tmp_path)}
     )
     assert str(find_proxy("https", HOST)) == "socks5h://127.0.0.1:7891"
     assert find_proxy("https", "llm.corp.test") is None

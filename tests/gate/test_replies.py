@@ -9,9 +9,9 @@ from aiohttp import web
 
 from nightshift_desktop.demo.provider import Trouble
 from nightshift_desktop.demo.wires import BY_PATH_END, USAGE, Said
-from nightshift_desktop.gate._refusals import seconds_to_wait
-from nightshift_desktop.gate._trial import Trial
 from nightshift_desktop.gate.calls import Ticket
+from nightshift_desktop.gate.probe import Trial
+from nightshift_desktop.providers.refusals import seconds_to_wait
 from nightshift_desktop.tasks.outcomes import trouble_in
 from tests.gate.bare import JSON, Notebook, answering, ask_through_gate, bare_gate, chat, serving
 

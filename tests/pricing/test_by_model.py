@@ -6,9 +6,9 @@ from decimal import Decimal
 
 import pytest
 
-from nightshift_desktop.engine._providers.rates import Rates
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.pricing.tokens import Tokens
+from nightshift_desktop.providers.rates import Rates
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.settings.tariffs import build_tariff
 from nightshift_desktop.settings.toml_file import validated

@@ -7,12 +7,12 @@ import tomllib
 
 import pytest
 
-from nightshift_desktop.cli._live import PROMPT
+from nightshift_desktop.cli.live import PROMPT
 from nightshift_desktop.demo.provider import ScriptedProvider, Trouble
-from nightshift_desktop.engine._providers.rates import Rates
 from nightshift_desktop.errors import BadInput, NightshiftError
-from nightshift_desktop.gate import account
-from nightshift_desktop.settings._presets import Wish, preset_named, presets
+from nightshift_desktop.providers import account
+from nightshift_desktop.providers.presets import Wish, preset_named, presets
+from nightshift_desktop.providers.rates import Rates
 from tests.support.app import cli, cli_json, http
 from tests.support.config import KEY
 from tests.support.engine import Bench
@@ -130,7 +130,7 @@ def test_the_price_list_is_not_loaded_for_a_model_that_a_tariff_prices():
     script = """
 import sys
 from nightshift_desktop.api import server
-from nightshift_desktop.engine._providers.rates import Rates
+from nightshift_desktop.providers.rates import Rates
 from nightshift_desktop.settings.model import Settings
 assert Rates(Settings().provider(), "CNY").has_estimate("deepseek-flash")
 assert "genai_prices" not in sys.modules

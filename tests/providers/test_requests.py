@@ -5,14 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from nightshift_desktop._estimate_words import saved_of
-from nightshift_desktop.gate import _extras
-from nightshift_desktop.gate._extras import Extras, UsageFilter
-from nightshift_desktop.gate._trial import Trial
+from nightshift_desktop.gate import extras as _extras
 from nightshift_desktop.gate.calls import Call, Ticket
+from nightshift_desktop.gate.extras import Extras, UsageFilter
+from nightshift_desktop.gate.probe import Trial
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.tasks.outcomes import Answer
-from nightshift_desktop.wording import cost_of
+from nightshift_desktop.text.estimates import saved_of
+from nightshift_desktop.text.wording import cost_of
 from tests.support.app import cli, cli_json
 from tests.support.waiting import eventually
 

@@ -7,12 +7,12 @@ import pytest
 from sqlmodel import select
 
 from nightshift_desktop.demo.wires import USAGE
-from nightshift_desktop.engine._views.others import report_json
 from nightshift_desktop.pricing.tokens import Charge
+from nightshift_desktop.providers.ledger import Ledger
+from nightshift_desktop.queue.views.others import report_json
 from nightshift_desktop.reports.compile import has_news, make_report
 from nightshift_desktop.reports.savings import render_report
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.store.ledger import Ledger
 from nightshift_desktop.store.tables import Report, Task
 
 HOSTILE = "=1+1 <script>alert(1)</script> | [link](x) \x1b[2J 中文"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from nightshift_desktop.tasks._messages import ROLLED_BACK
+from nightshift_desktop.tasks.messages import ROLLED_BACK
 from tests.support.engine import Bench
 
 FIRST = Path(__file__).parent / "homes/0001/home"

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 import psutil
 
-from nightshift_desktop.system._quitting import ask_to_quit
+from nightshift_desktop.system.quitting import ask_to_quit
 from tests.support.waiting import eventually
 
 NIGHTSHIFT = [sys.executable, "-m", "nightshift_desktop"]

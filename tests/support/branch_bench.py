@@ -8,13 +8,13 @@ from pathlib import Path
 
 import psutil
 
-from nightshift_desktop._branches import git as git_program
 from nightshift_desktop.contract.acceptance import run_acceptance
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.journal import Kind
-from nightshift_desktop.engine._base.threads import Threads
+from nightshift_desktop.git import program as git_program
 from nightshift_desktop.home import Home
-from nightshift_desktop.tasks._lifecycle import progress
+from nightshift_desktop.runtime.threads import Threads
+from nightshift_desktop.tasks.lifecycle import progress
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.engine import Bench
 from tests.support.repositories import write

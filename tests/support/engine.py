@@ -3,9 +3,9 @@
 import asyncio
 import time
 
+from nightshift_desktop.attempts.ending import Settlement
+from nightshift_desktop.attempts.messages import next_message
 from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.engine._attempt.messages import next_message
-from nightshift_desktop.engine._attempt.settlement import Settlement
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 

@@ -15,7 +15,7 @@ for thread in threads:
     thread.join()
 ctypes.CDLL(None).malloc_stats()
 """
-SHARE = "from nightshift_desktop.system._heap import share_one_heap; share_one_heap()"
+SHARE = "from nightshift_desktop.system.heap import share_one_heap; share_one_heap()"
 
 
 def heaps_after(script):

@@ -17,15 +17,15 @@ import pytest
 from packaging.requirements import Requirement
 
 from nightshift_desktop.agents import dsh_sandbox
-from nightshift_desktop.client_setup import without_proxy_for_gate
-from nightshift_desktop.contract.guard._processes import _is_own
-from nightshift_desktop.engine._evening.spoilers import of_the_computer
-from nightshift_desktop.engine._workspaces.paths import existing_folder
+from nightshift_desktop.agents.task_environment import task_environment
+from nightshift_desktop.forecast.warnings import of_the_computer
+from nightshift_desktop.gate.client_setup import without_proxy_for_gate
+from nightshift_desktop.guard.processes import _is_own
 from nightshift_desktop.settings.model import Settings, system_language
-from nightshift_desktop.system._macos import lid, notifications
-from nightshift_desktop.system._task_environment import task_environment
+from nightshift_desktop.system.macos import lid, notifications
 from nightshift_desktop.system.notifications import Notifier
 from nightshift_desktop.system.processes import MARK, end_marked, start_shell
+from nightshift_desktop.workspaces.paths import existing_folder
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The stand-ins need a Unix")

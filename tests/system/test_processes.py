@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from nightshift_desktop.contract.commands import Runner
-from nightshift_desktop.system._pipes import PipedProcess
+from nightshift_desktop.system.pipes import PipedProcess
 from nightshift_desktop.system.processes import MARK, end_marked, start_off_loop, start_shell
 from tests.support.waiting import eventually
 

@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
+from nightshift_desktop.agents.task_environment import task_environment, variables_to_store
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.settings.model import Settings
-from nightshift_desktop.system._task_environment import task_environment, variables_to_store
-from nightshift_desktop.system._terminal import named_variables
+from nightshift_desktop.system.terminal_variables import named_variables
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Login shells and scripts are POSIX")
 KEY = "a1b2c3d4e5f6"

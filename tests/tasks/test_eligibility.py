@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from nightshift_desktop.contract.terms import Budget
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks._budget import Spent, overrun
-from nightshift_desktop.tasks._eligibility import Picture, why_not_spend, why_not_start
-from nightshift_desktop.tasks._folders import FolderIndex, overlap
+from nightshift_desktop.tasks.budget import Spent, overrun
+from nightshift_desktop.tasks.eligibility import Picture, why_not_spend, why_not_start
+from nightshift_desktop.tasks.folders import FolderIndex, overlap
 
 NOW = 1_000_000.0
 HERE = str(Path("/work/garden"))

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nightshift_desktop.tasks._results import UNATTENDED, result_of
+from nightshift_desktop.tasks.results import UNATTENDED, result_of
 
 QUESTIONS = [
     "I found two config files. Which one do you want?",

@@ -2,8 +2,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nightshift_desktop.settings.model import QueueSettings
-from nightshift_desktop.tasks._standing import Outage, as_its_own, may_be_the_providers, speaks_for_itself
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
+from nightshift_desktop.tasks.provider_standing import (
+    Outage,
+    as_its_own,
+    may_be_the_providers,
+    speaks_for_itself,
+)
 from nightshift_desktop.tasks.transitions import move_after
 
 RULES = QueueSettings()

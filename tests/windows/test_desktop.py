@@ -18,7 +18,7 @@ from tests.windows import desktop
 if WINDOWS:
     import winreg
 
-    from nightshift_desktop.system._windows import user_path
+    from nightshift_desktop.system.windows import user_path
 
 pytestmark = windows_only
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from nightshift_desktop.contract.commands import Runner
-from nightshift_desktop.system._finding import find_program, startable
+from nightshift_desktop.system.find_program import find_program, startable
 from nightshift_desktop.system.processes import shell_line
 from tests.support.platforms import PYTHON, windows_only
 from tests.support.waiting import eventually

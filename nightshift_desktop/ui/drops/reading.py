@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import MAX_PROMPT_BYTES, checked_prompt, read_text_file
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import MAX_PROMPT_BYTES, checked_prompt, read_text_file
 
 
 @dataclass(frozen=True)

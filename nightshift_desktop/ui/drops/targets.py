@@ -15,10 +15,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QWidget
 
-from nightshift_desktop.language import tr
-from nightshift_desktop.ui._wayland import is_wayland
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.drops.receiver import DropReceiver
 from nightshift_desktop.ui.icons import STATE_COLOURS, TrayState
+from nightshift_desktop.ui.wayland import is_wayland
 
 _SIDE = 56
 _NIGHT = QColor("#26245c")

@@ -3,16 +3,16 @@
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from nightshift_desktop._morning_words import morning_headline, without_declaration
-from nightshift_desktop._shapes import Morning, ReportView, State, TaskView
-from nightshift_desktop.engine.events import Event, Topic
+from nightshift_desktop.api_types import Morning, ReportView, State, TaskView
 from nightshift_desktop.engine.service import Service
-from nightshift_desktop.language import tr
+from nightshift_desktop.review.headline import morning_headline, without_declaration
+from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.system.notifications import Notifier
-from nightshift_desktop.text import headline
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
+from nightshift_desktop.text.wording import cost_of
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.tray.windows import Windows
-from nightshift_desktop.wording import cost_of
 
 # Every report has the same key, so that a night leaves one summary. A task's key is its id.
 _REPORT, _PROBLEM = "report", "problem"

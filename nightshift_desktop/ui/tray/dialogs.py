@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLabel, QPushButton, QVBoxLayout
 
-from nightshift_desktop._shapes import TaskView
+from nightshift_desktop.api_types import TaskView
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
-from nightshift_desktop.language import tr
 from nightshift_desktop.system.opener import open_path
-from nightshift_desktop.text import headline, unwritable
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline, unwritable
 from nightshift_desktop.ui.icons import app_icon
 from nightshift_desktop.ui.tray.labels import plain_label
 

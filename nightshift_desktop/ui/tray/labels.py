@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from nightshift_desktop.text import headline, printable
+from nightshift_desktop.text.plain import headline, printable
 
 
 def plain_label(text: str, bold: bool = False) -> QLabel:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
-from nightshift_desktop._provider_words import standings_in_words
-from nightshift_desktop._shapes import State, TaskView
-from nightshift_desktop.language import tr
-from nightshift_desktop.tasks._evening_words import tonight_in_a_line
-from nightshift_desktop.ui._tonight import TonightWatch
+from nightshift_desktop.api_types import State, TaskView
+from nightshift_desktop.forecast.words import tonight_in_a_line
+from nightshift_desktop.tasks.provider_words import standings_in_words
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.wording import standing
+from nightshift_desktop.ui.forecast_watch import TonightWatch
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.tray.labels import menu_text
 from nightshift_desktop.ui.tray.status import (
@@ -20,7 +21,6 @@ from nightshift_desktop.ui.tray.status import (
     queue_in_words,
 )
 from nightshift_desktop.ui.tray.windows import Windows
-from nightshift_desktop.wording import standing
 
 _TASKS_LISTED = 5
 

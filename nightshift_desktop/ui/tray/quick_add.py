@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
 
-from nightshift_desktop._shapes import TaskView
+from nightshift_desktop.api_types import TaskView
 from nightshift_desktop.errors import BadInput, NightshiftError
-from nightshift_desktop.language import tr
-from nightshift_desktop.system._spelling import real_path
-from nightshift_desktop.tasks._lists import split_list
-from nightshift_desktop.text import headline, local_time
-from nightshift_desktop.ui._wayland import is_wayland
+from nightshift_desktop.queue.lists.split import split_list
+from nightshift_desktop.system.path_spelling import real_path
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline, local_time
 from nightshift_desktop.ui.drops import DroppedFolder, DroppedText, read_drop
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.tray.toasts import Toasts
 from nightshift_desktop.ui.tray.windows import Windows
+from nightshift_desktop.ui.wayland import is_wayland
 
 if TYPE_CHECKING:
     from nightshift_desktop.engine.service import Service

@@ -6,12 +6,12 @@ import time
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from nightshift_desktop._provider_words import standings_in_words
-from nightshift_desktop._shapes import State, TaskView
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import duration
+from nightshift_desktop.api_types import State, TaskView
+from nightshift_desktop.tasks.provider_words import standings_in_words
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import duration
+from nightshift_desktop.text.wording import countdown
 from nightshift_desktop.ui.icons import TrayState, tray_icon
-from nightshift_desktop.wording import countdown
 
 
 def state_of(state: State) -> TrayState:

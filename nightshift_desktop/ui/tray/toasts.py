@@ -9,13 +9,13 @@ from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSystemTrayIcon, QVBoxLayout, QWidget
 
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import duration
-from nightshift_desktop.ui._wayland import is_wayland
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import duration
 from nightshift_desktop.ui.drops.targets import UNMANAGED
 from nightshift_desktop.ui.icons import ATTENTION, STATE_COLOURS, TrayState
-from nightshift_desktop.ui.tray._notice_cards import Card, NoticeCards
 from nightshift_desktop.ui.tray.labels import plain_label
+from nightshift_desktop.ui.tray.notice_cards import Card, NoticeCards
+from nightshift_desktop.ui.wayland import is_wayland
 
 _WIDTH, _GAP, _STRIPE = 380, 10, 4
 _READING_TAKES_S = 12

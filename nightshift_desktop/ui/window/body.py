@@ -5,14 +5,14 @@ from typing import Any, TypeVar
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from nightshift_desktop._shapes import State
-from nightshift_desktop.language import current_language, tr
-from nightshift_desktop.ui.window._problems import ProblemsBanner
+from nightshift_desktop.api_types import State
+from nightshift_desktop.text.language import current_language, tr
 from nightshift_desktop.ui.window.header import Header
 from nightshift_desktop.ui.window.hub import Hub, Offer, Page
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import Notice, column, panel, row
+from nightshift_desktop.ui.window.problems import ProblemsBanner
 from nightshift_desktop.ui.window.sidebar import Sidebar
 
 SomePage = TypeVar("SomePage", bound=Page)

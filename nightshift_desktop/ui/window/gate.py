@@ -6,10 +6,10 @@ import time
 
 from PySide6.QtWidgets import QApplication, QFrame
 
-from nightshift_desktop._shapes import HeldRequest, State, TariffView
-from nightshift_desktop.client_setup import CLAUDE_PATIENCE
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import duration, headline, local_time
+from nightshift_desktop.api_types import HeldRequest, State, TariffView
+from nightshift_desktop.gate.client_setup import CLAUDE_PATIENCE
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import duration, headline, local_time
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import Choice, button
 from nightshift_desktop.ui.window.parts.labels import Label, fixed_font

@@ -6,16 +6,16 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from nightshift_desktop._shapes import State, TariffView
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import local_time
+from nightshift_desktop.api_types import State, TariffView
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import local_time
+from nightshift_desktop.text.wording import countdown, window_name
 from nightshift_desktop.ui.icons import TrayState, tray_icon
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import Label, Line, font, tooltip
 from nightshift_desktop.ui.window.parts.panels import column, row
-from nightshift_desktop.wording import countdown, window_name
 
 _DAY_S = 86_400
 _BAR_HEIGHT = 12

@@ -7,12 +7,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from nightshift_desktop._shapes import State
-from nightshift_desktop.engine.events import Event
+from nightshift_desktop.api_types import State
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.ui.link import EngineLink
-from nightshift_desktop.ui.window._review.drafts import Drafts
+from nightshift_desktop.ui.window.review.drafts import Drafts
 
 Result = TypeVar("Result")
 Json = dict[str, Any]

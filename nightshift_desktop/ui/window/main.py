@@ -9,13 +9,12 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMainWindow
 
-from nightshift_desktop._shapes import State
-from nightshift_desktop.engine.events import Event, Topic
-from nightshift_desktop.language import current_language, tr
+from nightshift_desktop.api_types import State
+from nightshift_desktop.runtime.events import Event, Topic
+from nightshift_desktop.text.language import current_language, tr
 from nightshift_desktop.ui.drops import DropReceiver
 from nightshift_desktop.ui.icons import app_icon
 from nightshift_desktop.ui.link import EngineLink
-from nightshift_desktop.ui.window._routines import RoutinesPage
 from nightshift_desktop.ui.window.body import Body
 from nightshift_desktop.ui.window.gate import GatePage
 from nightshift_desktop.ui.window.hub import Hub, Offer, Page
@@ -23,6 +22,7 @@ from nightshift_desktop.ui.window.morning import MorningPage
 from nightshift_desktop.ui.window.parts.focus import order_as_laid_out
 from nightshift_desktop.ui.window.queue.page import QueuePage
 from nightshift_desktop.ui.window.reports.page import ReportsPage
+from nightshift_desktop.ui.window.routines import RoutinesPage
 from nightshift_desktop.ui.window.settings.page import SettingsPage
 from nightshift_desktop.ui.window.task.page import TaskPage
 from nightshift_desktop.ui.window.welcome import WelcomePage

@@ -6,21 +6,21 @@ from typing import Any, NamedTuple
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QStackedLayout
 
-from nightshift_desktop import _shapes
-from nightshift_desktop._morning_words import morning_headline
-from nightshift_desktop._shapes import Morning, State, TogetherView
-from nightshift_desktop.engine.events import Event
+from nightshift_desktop import api_types as _shapes
+from nightshift_desktop.api_types import Morning, State, TogetherView
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.language import tr
-from nightshift_desktop.tasks.states import STOPPED
+from nightshift_desktop.review.headline import morning_headline
+from nightshift_desktop.runtime.events import Event
+from nightshift_desktop.tasks.status import STOPPED
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.tray.status import has_unread_report
-from nightshift_desktop.ui.window._review.action_bar import KEYS, key_name
-from nightshift_desktop.ui.window._review.inbox import inbox_groups
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import column, empty_state, panel, row
+from nightshift_desktop.ui.window.review.action_bar import KEYS, key_name
+from nightshift_desktop.ui.window.review.inbox import inbox_groups
 from nightshift_desktop.ui.window.task.listing import TaskList
-from nightshift_desktop.ui.window.task.looks import awaits_review, glyph_of
+from nightshift_desktop.ui.window.task.status_style import awaits_review, glyph_of
 from nightshift_desktop.ui.window.task.view import TaskView
 
 _NIGHT_MS = 20 * 3600 * 1000

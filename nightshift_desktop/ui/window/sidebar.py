@@ -4,10 +4,10 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame
 
-from nightshift_desktop._provider_words import spent_today
-from nightshift_desktop._shapes import State
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import money
+from nightshift_desktop.api_types import State
+from nightshift_desktop.tasks.provider_words import spent_today
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import money
 from nightshift_desktop.ui.icons import app_icon
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.hub import Hub

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QSize
 
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.icons import app_icon
-from nightshift_desktop.ui.window._first_provider import FirstProvider
+from nightshift_desktop.ui.window.first_provider import FirstProvider
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label

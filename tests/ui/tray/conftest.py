@@ -6,7 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QSystemTrayIcon
 
 from nightshift_desktop.ui.link import EngineLink
-from nightshift_desktop.ui.tray.presence import Presence
+from nightshift_desktop.ui.tray.wiring import Presence
 from nightshift_desktop.ui.window import MainWindow
 
 PATIENCE_MS = 60_000

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QGuiApplication
 
-from nightshift_desktop.text import local_time
+from nightshift_desktop.text.plain import local_time
 from nightshift_desktop.ui.tray import quick_add
 
 MARKUP = "<h1>Tidy</h1> & <img src=x>"

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextTable
 
-from nightshift_desktop.system import _programs
-from nightshift_desktop.ui.window._review.markdown import first_part, rendered
-from nightshift_desktop.ui.window._review.prose import Prose
+from nightshift_desktop.system import browser_and_editor as _programs
+from nightshift_desktop.ui.window.review.markdown import first_part, rendered
+from nightshift_desktop.ui.window.review.prose import Prose
 
 
 @pytest.fixture

@@ -6,12 +6,12 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from nightshift_desktop.ui.window._diff.colouring import changed_words, styles_of
-from nightshift_desktop.ui.window._diff.comments import gathered
-from nightshift_desktop.ui.window._diff.painting import switch_area
-from nightshift_desktop.ui.window._diff.patch import LONGEST_LINE, Line, parse_patch
-from nightshift_desktop.ui.window._diff.rows import line_starts
-from nightshift_desktop.ui.window._diff.view import DiffLines
+from nightshift_desktop.ui.window.diff.colouring import changed_words, styles_of
+from nightshift_desktop.ui.window.diff.comments import gathered
+from nightshift_desktop.ui.window.diff.painting import switch_area
+from nightshift_desktop.ui.window.diff.patch import LONGEST_LINE, Line, parse_patch
+from nightshift_desktop.ui.window.diff.rows import line_starts
+from nightshift_desktop.ui.window.diff.view import DiffLines
 
 LEFT = Qt.MouseButton.LeftButton
 PATCH = """diff --git a/a.py b/a.py

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from nightshift_desktop.demo.provider import ScriptedProvider
-from nightshift_desktop.settings import _presets
+from nightshift_desktop.providers import presets as _presets
 from tests.support.config import KEY
 
 

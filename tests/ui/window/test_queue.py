@@ -2,7 +2,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel
 
-from nightshift_desktop import language
+from nightshift_desktop.text import language
 from nightshift_desktop.ui.window.parts.labels import tooltip
 
 HTML = '<b>bold</b> &amp; <img src="x.png"> R&D'

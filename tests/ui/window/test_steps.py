@@ -1,6 +1,6 @@
 """Activity as steps."""
 
-from nightshift_desktop.ui.window._review.steps import StepList
+from nightshift_desktop.ui.window.review.steps import StepList
 
 
 def step(at, kind="command", **fields):

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.theme import colour
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph
 

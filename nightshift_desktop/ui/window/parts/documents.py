@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextEdit
 
-from nightshift_desktop.reports.document import Block
-from nightshift_desktop.text import printable
+from nightshift_desktop.text.document import Block
+from nightshift_desktop.text.plain import printable
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.parts.labels import fixed_font, font
 

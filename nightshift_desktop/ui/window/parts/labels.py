@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from nightshift_desktop.text import printable
+from nightshift_desktop.text.plain import printable
 from nightshift_desktop.ui.theme import colour
 
 _LONGEST_LABEL = 1200

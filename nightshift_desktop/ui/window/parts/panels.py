@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import Notice, column, row

@@ -7,21 +7,21 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
-from nightshift_desktop._shapes import RoutineView, TaskDetails
+from nightshift_desktop.api_types import RoutineView, TaskDetails
 from nightshift_desktop.errors import BadInput, NightshiftError
-from nightshift_desktop.language import tr
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import Choice, button, choose_folder
 from nightshift_desktop.ui.window.parts.labels import Label, short_path, tooltip
 from nightshift_desktop.ui.window.parts.panels import Notice, column, row
-from nightshift_desktop.ui.window.queue._composing import orders
-from nightshift_desktop.ui.window.queue._composing.attachment_row import AttachmentRow
-from nightshift_desktop.ui.window.queue._composing.boxes import PromptBox
-from nightshift_desktop.ui.window.queue._composing.conversations import ConversationChoice
-from nightshift_desktop.ui.window.queue._composing.draft import Draft, DraftFile
-from nightshift_desktop.ui.window.queue._composing.incoming import Incoming
-from nightshift_desktop.ui.window.queue._composing.list_preview import ListPreview
-from nightshift_desktop.ui.window.queue._composing.project_row import ProjectRow
+from nightshift_desktop.ui.window.queue.composing import orders
+from nightshift_desktop.ui.window.queue.composing.attachment_row import AttachmentRow
+from nightshift_desktop.ui.window.queue.composing.boxes import PromptBox
+from nightshift_desktop.ui.window.queue.composing.conversations import ConversationChoice
+from nightshift_desktop.ui.window.queue.composing.draft import Draft, DraftFile
+from nightshift_desktop.ui.window.queue.composing.incoming import Incoming
+from nightshift_desktop.ui.window.queue.composing.list_preview import ListPreview
+from nightshift_desktop.ui.window.queue.composing.project_row import ProjectRow
 from nightshift_desktop.ui.window.queue.options import Options
 
 __all__ = ["Composer", "Draft"]

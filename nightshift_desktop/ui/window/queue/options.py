@@ -5,15 +5,15 @@ import time
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from nightshift_desktop._shapes import ProjectView, State, TaskDetails
+from nightshift_desktop.api_types import ProjectView, State, TaskDetails
 from nightshift_desktop.contract.terms import AcceptanceCheck, ForbiddenRule
-from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import Settings
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Json
 from nightshift_desktop.ui.window.parts.controls import Choice, button, entry, typed_amount
 from nightshift_desktop.ui.window.parts.labels import tooltip
 from nightshift_desktop.ui.window.parts.panels import captioned, column
-from nightshift_desktop.ui.window.queue._composing.boxes import GrowingBox
+from nightshift_desktop.ui.window.queue.composing.boxes import GrowingBox
 
 _COLUMNS = 4
 _MOST_TRIES = 5

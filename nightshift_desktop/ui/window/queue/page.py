@@ -4,19 +4,19 @@ from typing import Any
 
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from nightshift_desktop._shapes import State, TaskDetails
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import headline
-from nightshift_desktop.ui.window._review.action_bar import ActionBar
+from nightshift_desktop.api_types import State, TaskDetails
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import Notice, column, empty_state, row, scrolling
-from nightshift_desktop.ui.window.queue._search import SearchBox
-from nightshift_desktop.ui.window.queue._tonight_card import TonightCard
 from nightshift_desktop.ui.window.queue.composer import Composer
-from nightshift_desktop.ui.window.task._groups import Group
-from nightshift_desktop.ui.window.task._several import actions_for_several
+from nightshift_desktop.ui.window.queue.forecast_card import TonightCard
+from nightshift_desktop.ui.window.queue.search import SearchBox
+from nightshift_desktop.ui.window.review.action_bar import ActionBar
+from nightshift_desktop.ui.window.task.bulk_actions import actions_for_several
+from nightshift_desktop.ui.window.task.groups import Group
 from nightshift_desktop.ui.window.task.listing import TaskList
 from nightshift_desktop.ui.window.task.tabs import preflight_blocks
 

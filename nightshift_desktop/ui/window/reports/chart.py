@@ -6,14 +6,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from nightshift_desktop._shapes import ReportSummary
-from nightshift_desktop.language import tr
+from nightshift_desktop.api_types import ReportSummary
 from nightshift_desktop.reports.savings import saving_of
-from nightshift_desktop.text import money
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import money
+from nightshift_desktop.text.wording import cost_of
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import font, tooltip
-from nightshift_desktop.wording import cost_of
 
 _DAYS = 14
 

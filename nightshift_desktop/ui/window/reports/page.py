@@ -7,13 +7,14 @@ from typing import Any, cast
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QFileDialog, QStackedLayout
 
-from nightshift_desktop._estimate_words import estimated_saving
-from nightshift_desktop._shapes import ReportsOverview, ReportView
-from nightshift_desktop.engine.events import Event, Topic
+from nightshift_desktop.api_types import ReportsOverview, ReportView
 from nightshift_desktop.engine.service import Service
-from nightshift_desktop.language import tr
 from nightshift_desktop.reports.savings import render_report, saving_of, summary_of, task_rows
-from nightshift_desktop.text import headline, money, unwritable
+from nightshift_desktop.runtime.events import Event, Topic
+from nightshift_desktop.text.estimates import estimated_saving
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline, money, unwritable
+from nightshift_desktop.text.wording import cost_of, standing
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import Choice, button
 from nightshift_desktop.ui.window.parts.labels import Label, capitalised, short_path
@@ -21,8 +22,7 @@ from nightshift_desktop.ui.window.parts.panels import card, column, empty_state,
 from nightshift_desktop.ui.window.parts.table import Table
 from nightshift_desktop.ui.window.reports.chart import SavingsChart
 from nightshift_desktop.ui.window.task.actions import Action, menu_of
-from nightshift_desktop.ui.window.task.looks import tone_of
-from nightshift_desktop.wording import cost_of, standing
+from nightshift_desktop.ui.window.task.status_style import tone_of
 
 _NO_REPORT = cast(ReportView, {})
 

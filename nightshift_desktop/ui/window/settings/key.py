@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nightshift_desktop.engine.service import KeyStatus, Service
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.gate.account import Account
-from nightshift_desktop.language import tr
-from nightshift_desktop.text import money
+from nightshift_desktop.providers.account import Account
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import money
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button, entry
 from nightshift_desktop.ui.window.parts.labels import Label

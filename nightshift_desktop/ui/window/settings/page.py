@@ -5,8 +5,8 @@ from typing import Any
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTabWidget
 
-from nightshift_desktop.language import tr
 from nightshift_desktop.system.opener import open_path
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import Choice, button
 from nightshift_desktop.ui.window.parts.labels import Label
@@ -20,10 +20,10 @@ from nightshift_desktop.ui.window.parts.panels import (
 )
 from nightshift_desktop.ui.window.parts.sheet import confirm
 from nightshift_desktop.ui.window.settings import sections
-from nightshift_desktop.ui.window.settings._adding import AddProviderSheet
-from nightshift_desktop.ui.window.settings._notices import NoticesSection
+from nightshift_desktop.ui.window.settings.adding import AddProviderSheet
 from nightshift_desktop.ui.window.settings.edits import Edits
 from nightshift_desktop.ui.window.settings.key import KeyForm
+from nightshift_desktop.ui.window.settings.notices import NoticesSection
 from nightshift_desktop.ui.window.settings.provider import TariffForm, addresses
 
 

@@ -4,13 +4,14 @@ import time
 
 from PySide6.QtWidgets import QWidget
 
-from nightshift_desktop._provider_words import scope_of
-from nightshift_desktop._shapes import TariffView
+from nightshift_desktop.api_types import TariffView
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.language import tr
 from nightshift_desktop.settings.model import NO_TARIFF
 from nightshift_desktop.settings.tariffs import built_in_tariffs
-from nightshift_desktop.text import headline, money
+from nightshift_desktop.tasks.provider_words import scope_of
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline, money
+from nightshift_desktop.text.wording import countdown, window_name
 from nightshift_desktop.ui.window.header import DayStrip
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.labels import Label
@@ -18,7 +19,6 @@ from nightshift_desktop.ui.window.parts.panels import column, panel, replace_wid
 from nightshift_desktop.ui.window.parts.table import Table
 from nightshift_desktop.ui.window.settings.edits import Edits, setting
 from nightshift_desktop.ui.window.settings.sections import section
-from nightshift_desktop.wording import countdown, window_name
 
 
 def addresses(edits: Edits, name: str) -> QWidget:

@@ -5,10 +5,10 @@ import asyncio
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from nightshift_desktop._plain_words import spelled_duration
 from nightshift_desktop.errors import BadInput, NightshiftError
-from nightshift_desktop.language import tr
 from nightshift_desktop.system import autostart
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.quantities import spelled_duration
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import Switch, button, choose_folder, typed_amount
 from nightshift_desktop.ui.window.parts.labels import Label

@@ -7,14 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from nightshift_desktop._shapes import TaskView
-from nightshift_desktop.language import tr
+from nightshift_desktop.api_types import TaskView
 from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.tasks.outcomes import Outcome
-from nightshift_desktop.tasks.states import ALLOWED_IN, STOPPED, WAITING, Control, Status
+from nightshift_desktop.tasks.status import ALLOWED_IN, STOPPED, WAITING, Control, Status
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
-from nightshift_desktop.ui.window.task import _decisions, questions
-from nightshift_desktop.ui.window.task.looks import awaits_review, has_branch, is_on_branch
+from nightshift_desktop.ui.window.task import decisions, questions
+from nightshift_desktop.ui.window.task.status_style import awaits_review, has_branch, is_on_branch
 
 _MENDED_BY: dict[str | None, str] = {
     Outcome.KEY_REFUSED: "set_key",
@@ -67,14 +67,14 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
         "keep": allowed(Control.KEEP)
         and unsettled
         and calling(tr("Keep changes") if task["keepsFolder"] else tr("Dismiss"), "keep"),
-        "accept": can_accept and asking(tr("Accept"), _decisions.accept),
-        "discard": can_discard and asking(tr("Discard"), _decisions.discard),
+        "accept": can_accept and asking(tr("Accept"), decisions.accept),
+        "discard": can_discard and asking(tr("Discard"), decisions.discard),
         "restore": task["review"] == "discarded"
         and task["delivery"]["commit"]
-        and asking(tr("Restore"), _decisions.restore),
+        and asking(tr("Restore"), decisions.restore),
         "pull_request": undecided
         and has_branch(task)
-        and asking(tr("Open pull request…"), _decisions.open_pull_request),
+        and asking(tr("Open pull request…"), decisions.open_pull_request),
         "roll_back": in_place
         and task["startedAt"]
         and status in STOPPED
@@ -88,7 +88,7 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
         and task["reasonCode"] != "pausing"
         and calling(tr("Pause"), "pause"),
         "editor": (has_branch(task) or (in_place and task["startedAt"]))
-        and asking(tr("Open in the editor"), _decisions.open_editor),
+        and asking(tr("Open in the editor"), decisions.open_editor),
         "duplicate": Action(tr("Duplicate"), lambda: hub.copy_wanted.emit(task_id)),
         "folder": Action(tr("Open folder"), lambda: open_path(Path(task["target"]["cwd"]), hub.complain)),
         "cancel": allowed(Control.CANCEL) and asking(tr("Cancel task"), questions.cancel),

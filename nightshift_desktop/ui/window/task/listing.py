@@ -26,20 +26,20 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QListView, QToolTip
 
-from nightshift_desktop._shapes import TaskView
-from nightshift_desktop.language import tr
-from nightshift_desktop.tasks.states import WAITING
+from nightshift_desktop.api_types import TaskView
+from nightshift_desktop.tasks.status import WAITING
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.theme import colour
 from nightshift_desktop.ui.window.hub import Hub
-from nightshift_desktop.ui.window.parts._scrolling import keep_room_for_bar
 from nightshift_desktop.ui.window.parts.controls import is_enter
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import shortened, tooltip
-from nightshift_desktop.ui.window.task._groups import Group, button_area
-from nightshift_desktop.ui.window.task._several import actions_for_several
+from nightshift_desktop.ui.window.parts.scrolling import keep_room_for_bar
 from nightshift_desktop.ui.window.task.actions import Action, actions_for, menu_of
-from nightshift_desktop.ui.window.task.looks import caution_of, facts_of, label_of, title_of
+from nightshift_desktop.ui.window.task.bulk_actions import actions_for_several
+from nightshift_desktop.ui.window.task.groups import Group, button_area
 from nightshift_desktop.ui.window.task.rows import RowPainter
+from nightshift_desktop.ui.window.task.status_style import caution_of, facts_of, label_of, title_of
 
 _SCROLL_MARGIN = 24
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from nightshift_desktop._shapes import State
-from nightshift_desktop.engine.events import Event
-from nightshift_desktop.language import tr
+from nightshift_desktop.api_types import State
+from nightshift_desktop.runtime.events import Event
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.panels import column
 from nightshift_desktop.ui.window.task.view import TaskView

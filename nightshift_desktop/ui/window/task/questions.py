@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from nightshift_desktop._shapes import BudgetView, RollbackPlan, TariffView, TaskDetails, TaskView
+from nightshift_desktop.api_types import BudgetView, RollbackPlan, TariffView, TaskDetails, TaskView
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.language import tr
-from nightshift_desktop.reports._undo import kept_blocks
-from nightshift_desktop.reports.document import Block
-from nightshift_desktop.text import headline, money
+from nightshift_desktop.review.rollback_words import kept_blocks
+from nightshift_desktop.text.document import Block
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline, money
+from nightshift_desktop.text.wording import budget_lines, plan_in_words
 from nightshift_desktop.ui.window.hub import Hub, Json
 from nightshift_desktop.ui.window.parts.controls import Switch, entry, typed_amount
 from nightshift_desktop.ui.window.parts.documents import BlocksView
@@ -16,7 +17,6 @@ from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import card, panel, row
 from nightshift_desktop.ui.window.parts.sheet import Sheet, confirm
 from nightshift_desktop.ui.window.settings.key import KeyForm
-from nightshift_desktop.wording import budget_lines, plan_in_words
 
 _STEPS_SHOWN = 300
 

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from nightshift_desktop import _shapes
-from nightshift_desktop._estimate_words import saved_of
-from nightshift_desktop._plain_words import spelled_coverage
-from nightshift_desktop._shapes import AttemptView, PreflightView, TaskDetails
-from nightshift_desktop.language import tr
-from nightshift_desktop.reports.document import Block
-from nightshift_desktop.text import local_time, money
-from nightshift_desktop.ui.window._diff.patch import FileDiff, parse_patch
-from nightshift_desktop.ui.window._diff.view import DiffLines
+from nightshift_desktop import api_types as _shapes
+from nightshift_desktop.api_types import AttemptView, PreflightView, TaskDetails
+from nightshift_desktop.text.document import Block
+from nightshift_desktop.text.estimates import saved_of
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import local_time, money
+from nightshift_desktop.text.quantities import spelled_coverage
+from nightshift_desktop.text.wording import cost_of, result_name, tokens_in_words
+from nightshift_desktop.ui.window.diff.patch import FileDiff, parse_patch
+from nightshift_desktop.ui.window.diff.view import DiffLines
 from nightshift_desktop.ui.window.parts.documents import in_short_lines
 from nightshift_desktop.ui.window.parts.labels import Label, fixed_font, shortened
 from nightshift_desktop.ui.window.parts.panels import column
-from nightshift_desktop.wording import cost_of, result_name, tokens_in_words
 
 LOG_BYTES_SHOWN = 48 * 1024
 _LOG_LINES_SHOWN = 1000

@@ -8,31 +8,31 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from nightshift_desktop._shapes import Brief, TaskDetails
-from nightshift_desktop.engine.events import Event
+from nightshift_desktop.api_types import Brief, TaskDetails
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.language import tr
+from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.system.opener import open_path
-from nightshift_desktop.text import headline
-from nightshift_desktop.ui.window._diff.comments import gathered
-from nightshift_desktop.ui.window._review.action_bar import KEYS, ActionBar
-from nightshift_desktop.ui.window._review.activity import Activity
-from nightshift_desktop.ui.window._review.attention import Attention, Fit
-from nightshift_desktop.ui.window._review.changes import Changes
-from nightshift_desktop.ui.window._review.drafts import Draft
-from nightshift_desktop.ui.window._review.findings import Details, Findings
-from nightshift_desktop.ui.window._review.opinion import SecondOpinion
-from nightshift_desktop.ui.window._review.reply import ReplyBar
-from nightshift_desktop.ui.window._review.section import Sections
-from nightshift_desktop.ui.window._review.thread import Thread
-from nightshift_desktop.ui.window._review.tries import Tries
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
+from nightshift_desktop.ui.window.diff.comments import gathered
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line, short_path
 from nightshift_desktop.ui.window.parts.panels import card, column, row
 from nightshift_desktop.ui.window.parts.sheet import confirm
+from nightshift_desktop.ui.window.review.action_bar import KEYS, ActionBar
+from nightshift_desktop.ui.window.review.activity import Activity
+from nightshift_desktop.ui.window.review.attention import Attention, Fit
+from nightshift_desktop.ui.window.review.changes import Changes
+from nightshift_desktop.ui.window.review.drafts import Draft
+from nightshift_desktop.ui.window.review.findings import Details, Findings
+from nightshift_desktop.ui.window.review.opinion import SecondOpinion
+from nightshift_desktop.ui.window.review.reply import ReplyBar
+from nightshift_desktop.ui.window.review.section import Sections
+from nightshift_desktop.ui.window.review.thread import Thread
+from nightshift_desktop.ui.window.review.tries import Tries
 from nightshift_desktop.ui.window.task.actions import Action, actions_for, next_step
-from nightshift_desktop.ui.window.task.looks import can_reply, label_of, spend_of, title_of, tone_of
+from nightshift_desktop.ui.window.task.status_style import can_reply, label_of, spend_of, title_of, tone_of
 
 _NO_TASK = cast(TaskDetails, {})
 # While these stay the same, so do a task's answer, brief and diff.

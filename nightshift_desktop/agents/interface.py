@@ -1,0 +1,132 @@
+"""What the engine gives an agent, and what it gets back."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
+
+from nightshift_desktop.errors import BadInput, NightshiftError
+from nightshift_desktop.home import Home
+from nightshift_desktop.settings.model import AgentSettings, Provider
+from nightshift_desktop.system.environment import child_environment
+from nightshift_desktop.system.find_program import find_program
+from nightshift_desktop.tasks.outcomes import Ending
+from nightshift_desktop.tasks.step_log import StepLog
+from nightshift_desktop.text.language import tr
+
+
+@dataclass(frozen=True)
+class Launch:
+    folder: Path
+    scratch: Path
+    """The attempt's own folder, removed when it ends."""
+    log: Path
+    mark: str
+    environment: Mapping[str, str] = field(repr=False)
+    """The user's, without keys."""
+    model: str = ""
+    session_id: str | None = None
+    gate_urls: Mapping[str, str] = field(default_factory=dict)
+    guard_url: str = ""
+    token: str = field(default="", repr=False)
+    provider: Provider | None = None
+    steps: StepLog | None = None
+    """Where to record what the agent does."""
+    given: tuple[str, ...] = ()
+    """The names of the variables that the task was given, which its commands must see."""
+    note: str = ""
+    """Nightshift's own words for the agent, which go with the first message."""
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: Mapping[str, Any]
+    kind: str | None = None
+    cwd: str | None = None
+
+
+@dataclass(frozen=True)
+class TurnEnd:
+    stop_reason: str | None
+    """ACP's, or "auth_required". None if the agent failed or went away."""
+    answer: str = ""
+    error: str = ""
+    exit_code: int | None = None
+
+
+class Stopped(Exception):
+    """The attempt cannot go on, and this is how it ends."""
+
+    def __init__(self, ending: Ending) -> None:
+        super().__init__(ending.detail)
+        self.ending = ending
+
+
+class Supervisor(Protocol):
+    def said(self, text: str) -> None: ...
+
+    async def before_tool(self, call: ToolCall) -> str | None:
+        """The reason for refusing the call, or None to let it run."""
+
+    def after_tool(self, call_id: str, failed: bool) -> None: ...
+
+    def may_leave_sandbox(self, call_id: str) -> bool: ...
+
+
+class Session(Protocol):
+    async def open(self) -> str | None:
+        """Returns the conversation's id. Raises Stopped."""
+
+    async def turn(self, message: str) -> TurnEnd: ...
+
+    async def interrupt(self) -> None:
+        """Makes the turn end soon."""
+
+    async def close(self) -> None:
+        """Leaves no process behind."""
+
+
+class Agent(ABC):
+    wires: ClassVar[tuple[str, ...]] = ("anthropic", "openai")
+    converses: ClassVar[bool] = True
+    has_plugin: ClassVar[bool] = False
+    """Whether it asks the guard over HTTP, and so must say hello before its first prompt."""
+
+    def __init__(self, name: str, settings: AgentSettings, home: Home) -> None:
+        self.name = name
+        self.settings = settings
+        self.home = home
+        self.task_path = ""
+        """The PATH of the terminal that added the task: one more place to look for the program."""
+
+    @abstractmethod
+    def session(self, launch: Launch, supervisor: Supervisor) -> Session: ...
+
+    def command(self) -> list[str]:
+        """Raises NightshiftError that says how to install it. Blocks."""
+        return []
+
+    def sandbox(self) -> str | None:
+        """The kind of sandbox it will run in. Raises NightshiftError if that cannot work here. Blocks."""
+        return None
+
+    def check_wire(self, provider: Provider) -> None:
+        if not set(self.wires) & set(provider.urls):
+            cause = tr("The agent {agent} needs a provider with {wire}_url, and {provider} has none.")
+            raise BadInput(
+                cause.format(agent=self.name, wire=self.wires[0], provider=provider.name),
+                tr("Choose another agent or provider."),
+            )
+
+
+def locate(command: tuple[str, ...], remedy: str, task_path: str = "") -> list[str]:
+    """The command with its program's full path. Raises NightshiftError with the remedy. Blocks."""
+    folders = [child_environment()["PATH"], *filter(os.path.isabs, task_path.split(os.pathsep))]
+    program = find_program(str(Path(command[0]).expanduser()), os.pathsep.join(folders))
+    if program is None:
+        raise NightshiftError(tr("The program {program} was not found.").format(program=command[0]), remedy)
+    return [program, *command[1:]]

@@ -1,0 +1,90 @@
+"""Savings reports."""
+
+from typing import NotRequired, TypedDict
+
+from nightshift_desktop.api_types.money import Amounts, Money, TokensView
+from nightshift_desktop.api_types.providers import OutageView
+
+
+class Spend(Amounts):
+    """The sum of some requests. Its `cost` is the part that is known, or None if no part is."""
+
+    requests: int
+    unpricedRequests: int
+    tokens: TokensView
+
+
+class SpendInCurrencies(Spend):
+    """A sum of requests, with what was paid in other currencies beside it."""
+
+    otherCurrencies: list[Amounts]
+
+
+class TaskCounts(TypedDict):
+    """How a report's tasks ended."""
+
+    total: int
+    done: int
+    failed: int
+    blocked: int
+    cancelled: int
+    retried: int
+
+
+class PeakSpend(TypedDict):
+    """The requests that paid the peak price. `extra` is how much that was above off-peak."""
+
+    requests: int
+    cost: float
+    extra: float
+
+
+class ReportLine(Money):
+    """One task in a report."""
+
+    id: str
+    prompt: str
+    status: str
+    verdict: str | None
+    title: NotRequired[str]
+    repository: NotRequired[str]
+    result: NotRequired[str | None]
+    review: NotRequired[str]
+    rolledBack: NotRequired[bool]
+    wasRetried: NotRequired[bool]
+    attempts: int
+    unmetered: bool
+    createdAt: int
+    requests: int
+    tokens: TokensView
+
+
+class ReportTotals(SpendInCurrencies):
+    """The sums of a day's tasks. Clients outside the queue are apart, in `outside`."""
+
+    tasks: TaskCounts
+    atPeak: PeakSpend
+    outside: SpendInCurrencies
+
+
+class ReportSummary(ReportTotals):
+    """A day's report without its tasks."""
+
+    date: str
+    generatedAt: int
+    unread: bool
+    outages: NotRequired[list[OutageView]]
+    """Those since the report before, if there were any."""
+
+
+class ReportView(ReportSummary):
+    """A day's whole report."""
+
+    perTask: list[ReportLine]
+
+
+class ReportsOverview(TypedDict):
+    """Every report, oldest first, and the saving so far in each currency."""
+
+    reports: list[ReportSummary]
+    savedInTotal: dict[str, float]

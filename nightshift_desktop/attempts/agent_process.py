@@ -1,0 +1,124 @@
+"""The agent's process during one attempt: its ticket for the gate, its scratch folder and its session."""
+
+import asyncio
+import shutil
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from nightshift_desktop.agents.interface import Agent, Launch, Session, Stopped
+from nightshift_desktop.attempts.messages import opening_note
+from nightshift_desktop.attempts.record import Record
+from nightshift_desktop.attempts.tools import ToolMonitor
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.gate.calls import Ticket
+from nightshift_desktop.gate.client_setup import gate_urls, without_proxy_for_gate
+from nightshift_desktop.gate.question import ask_model
+from nightshift_desktop.gate.relay import Gate
+from nightshift_desktop.home import Home
+from nightshift_desktop.runtime import threads
+from nightshift_desktop.runtime.problems import log
+from nightshift_desktop.settings.model import Provider
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.attachment_folder import attachment_variables
+from nightshift_desktop.tasks.lifecycle import progress
+from nightshift_desktop.tasks.messages import MessageKind
+from nightshift_desktop.tasks.outcomes import Outcome
+from nightshift_desktop.text.language import tr
+
+HELLO_LIMIT_S = 10
+
+
+class AgentProcess:
+    """Starts an agent behind the gate and the guard, and leaves nothing of it behind."""
+
+    def __init__(self, home: Home, gate: Gate, url: str, record: Record, attempt_id: str) -> None:
+        self._home = home
+        self._gate = gate
+        self._url = url
+        self._record = record
+        self._attempt_id = attempt_id
+        self._scratch = home.attempts / attempt_id
+        self._ticket: Ticket | None = None
+        self.session: Session | None = None
+
+    async def start(
+        self,
+        agent: Agent,
+        provider: Provider,
+        key: str | None,
+        folder: Path,
+        environment: Mapping[str, str],
+        tools: ToolMonitor,
+    ) -> Session:
+        """Raises Stopped or NightshiftError. Call `close` whatever happens."""
+        task = self._record.task
+        await threads.folders.run(self._scratch.mkdir, parents=True)
+        environment = await threads.folders.run(without_proxy_for_gate, environment)
+        self._ticket = Ticket(
+            provider.name, key, tr("task {id}").format(id=task.id), task.id, urls=provider.urls
+        )
+        self._gate.issue(self._ticket)
+        launch = Launch(
+            folder=folder,
+            scratch=self._scratch,
+            log=self._home.activity(task.id),
+            mark=self._attempt_id,
+            environment=environment | attachment_variables(task.attachments),
+            model=task.model,
+            session_id=task.session_id,
+            gate_urls=gate_urls(self._url, provider.name, provider.urls),
+            guard_url=f"{self._url}/guard",
+            token=self._ticket.token,
+            provider=provider,
+            steps=tools.step_log,
+            given=tuple(task.environment),
+            note=opening_note(task),
+        )
+        session = await self._open(agent, launch, tools)
+        if agent.has_plugin:
+            await _hear_hello(tools)
+        return session
+
+    async def ask_model(self, provider: Provider, question: str) -> str:
+        """Outside the agent's conversation, but on its ticket. Raises NightshiftError."""
+        assert self._ticket is not None
+        urls = gate_urls(self._url, provider.name, provider.urls)
+        return await ask_model(urls, self._ticket.token, self._record.task.model, question)
+
+    async def close(self) -> None:
+        try:
+            if self.session:
+                await self.session.close()
+        except Exception:
+            log.exception("The agent of task %s did not close in order", self._record.task.id)
+        if self._ticket:
+            self._gate.revoke(self._ticket)
+            await threads.folders.run(shutil.rmtree, self._scratch, ignore_errors=True)
+
+    async def _open(self, agent: Agent, launch: Launch, tools: ToolMonitor) -> Session:
+        self.session = session = agent.session(launch, tools)
+        try:
+            session_id = await session.open()
+        except Stopped as stopped:
+            is_lost = stopped.ending.outcome is Outcome.CONVERSATION_LOST
+            if not is_lost or _has_history(self._record.task):
+                raise
+            await session.close()
+            return await self._open(agent, replace(launch, session_id=None), tools)
+        await self._record.save(partial(progress.conversation_opened, session_id=session_id))
+        return session
+
+
+def _has_history(task: Task) -> bool:
+    """Whether its conversation holds anything that a new one would lack."""
+    return task.continues or task.message_answered or task.message_kind != MessageKind.PROMPT
+
+
+async def _hear_hello(tools: ToolMonitor) -> None:
+    try:
+        await asyncio.wait_for(tools.greeted.wait(), HELLO_LIMIT_S)
+    except TimeoutError:
+        cause = tr("The guard did not load into the agent, so nothing was run.")
+        raise NightshiftError(cause, tr("Check the agent's command and settings.")) from None

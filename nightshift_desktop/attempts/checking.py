@@ -1,0 +1,46 @@
+"""Runs the contract's checks on an attempt's work."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from nightshift_desktop.api_types import CheckView
+from nightshift_desktop.attempts.record import Record
+from nightshift_desktop.attempts.task_log import TaskLog
+from nightshift_desktop.contract.acceptance import Acceptance, Result, run_acceptance, run_check
+from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.contract.journal import Kind
+from nightshift_desktop.contract.terms import AcceptanceCheck
+from nightshift_desktop.runtime import threads
+from nightshift_desktop.tasks.lifecycle import progress
+from nightshift_desktop.text.wording import result_name
+from nightshift_desktop.workspaces.guarded_run import Run
+
+Within = Callable[[Callable[[], Awaitable[Acceptance]]], Awaitable[Acceptance]]
+"""Has the checks run, with whatever the workspace does around them."""
+
+
+async def check_work(
+    run: Run, runner: Runner, record: Record, log: TaskLog, within: Within = lambda run_checks: run_checks()
+) -> Acceptance:
+    """Notes the results in the log, the journal and the task's verdict."""
+    run_checks = partial(run_acceptance, run.contract, runner, partial(_check_as_step, log))
+    acceptance = await within(run_checks)
+    for check in acceptance.checks:
+        sign = "✓" if check["result"] == Result.PASSED else "✗"
+        log.note(sign, f"{result_name(check['result'])}: {check['run']}")
+    if acceptance.checks or acceptance.deliverables:
+        await threads.writing.run(lambda: run.journal.add(Kind.ACCEPTANCE, acceptance.to_json()))
+    record.note(partial(progress.judged, verdict=acceptance.result))
+    return acceptance
+
+
+async def _check_as_step(log: TaskLog, check: AcceptanceCheck, runner: Runner) -> CheckView:
+    log.steps.begin("check", "check", check.run)
+    result = await run_check(check, runner)
+    exit_code = result["cause"]["values"].get("exitCode")
+    failed = result["result"] != Result.PASSED
+    if isinstance(exit_code, int):
+        log.steps.end("check", failed, exit_code, result["output"])
+    else:
+        log.steps.end("check", failed, None, f"{result['output']}\n{result['detail']}".strip())
+    return result

@@ -1,0 +1,143 @@
+"""The turns of one attempt: the message, continuations, the checks and repairs."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+
+from nightshift_desktop.agents.interface import Session, Stopped, TurnEnd
+from nightshift_desktop.attempts.messages import NUDGE, next_message
+from nightshift_desktop.attempts.record import Record
+from nightshift_desktop.attempts.requests import RequestMonitor
+from nightshift_desktop.attempts.stop import Stop
+from nightshift_desktop.attempts.task_log import TaskLog
+from nightshift_desktop.contract.acceptance import Acceptance, Result
+from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.tasks.lifecycle import progress
+from nightshift_desktop.tasks.outcomes import Ending, Outcome, ending_of_turn
+from nightshift_desktop.tasks.results import UNATTENDED, TaskResult, declared_in, ends_on_question
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
+
+_LAST_BYTES_TAKE_S = 6
+
+
+class Conversation:
+    """Talks to an open session until the work is accepted, or cannot go on."""
+
+    def __init__(
+        self,
+        session: Session,
+        record: Record,
+        stop: Stop,
+        log: TaskLog,
+        requests: RequestMonitor,
+        config: ConfigFile,
+        contract: Contract,
+        check_work: Callable[[], Awaitable[Acceptance]],
+        has_changes: Callable[[], Awaitable[bool]] | None = None,
+        has_findings: Callable[[], Awaitable[bool]] | None = None,
+    ) -> None:
+        self._session = session
+        self._record = record
+        self._stop = stop
+        self._log = log
+        self._requests = requests
+        self._config = config
+        self._contract = contract
+        self._check_work = check_work
+        self._has_changes = has_changes
+        self._has_findings = has_findings
+        self._has_spoken = False
+        self.in_turn = False
+
+    async def run_command(self) -> Ending:
+        """For an agent that does not converse. It is noted first, so that a crash never repeats it."""
+        await self._record.save(progress.heard)
+        end = await self._turn(self._record.task.prompt)
+        self._record.note(partial(progress.answered, answer=end.answer))
+        if self._stop.ending:
+            return self._stop.ending
+        if end.exit_code != 0:
+            return Ending(Outcome.COMMAND_FAILED, tr("exit code {code}").format(code=end.exit_code))
+        return _ending_of(await self._check_work())
+
+    async def converse(self) -> Ending:
+        while (ending := await self._answer_in_full()).outcome is Outcome.COMPLETED:
+            acceptance = await self._check_work()
+            task = self._record.task
+            if task.asked_for and acceptance.result is not Result.PASSED:
+                return Ending(Outcome.NEEDS_PERMISSION, headline(task.asked_for, 300))
+            if not acceptance.failures and self._has_findings and await self._has_findings():
+                continue
+            if not acceptance.failures or await self._asks_a_question():
+                return ending
+            gave_up = declared_in(task.answer) is TaskResult.GAVE_UP
+            if gave_up or task.repairs >= self._contract.policy.repair_rounds:
+                return _ending_of(acceptance)
+            self._record.note(partial(progress.repair_asked, feedback=acceptance.feedback()))
+        return ending
+
+    async def _asks_a_question(self) -> bool:
+        """Then a failing check is no fault of the work, and sending it back would bury the question."""
+        answer = self._record.task.answer
+        if declared := declared_in(answer):
+            return declared is TaskResult.QUESTION
+        return self._has_changes is not None and ends_on_question(answer) and not await self._has_changes()
+
+    async def _answer_in_full(self) -> Ending:
+        """Asks again for as long as the output limit cuts the answer short, and once if there is none."""
+        answer = ""
+        was_nudged = False
+        ending = None
+        while True:
+            queue = self._config.settings.queue
+            is_first_turn = not self._has_spoken
+            was_silent = ending is not None and ending.outcome is Outcome.NO_ANSWER
+            go_on = NUDGE if was_silent else queue.continuation_prompt
+            message = next_message(self._record.task, self._contract, go_on, is_first_turn)
+            self._log.note("»", message.replace(UNATTENDED, ""))
+            self._requests.begin_turn()
+            end = await self._turn(message)
+            ending = await self._ending_of_turn(end)
+            if ending.outcome is Outcome.NO_ANSWER and not was_nudged:
+                was_nudged = True
+                self._record.note(progress.heard)
+                continue
+            if ending.outcome not in (Outcome.COMPLETED, Outcome.CUT_SHORT):
+                return ending
+            answer += end.answer
+            seen_by_gate = self._requests.saw_request
+            self._record.note(partial(progress.answered, answer=answer, seen_by_gate=seen_by_gate))
+            may_continue = self._record.task.continuations < queue.continuation_limit
+            if ending.outcome is Outcome.COMPLETED or not may_continue:
+                return ending
+            self._record.note(progress.continued)
+
+    async def _ending_of_turn(self, end: TurnEnd) -> Ending:
+        requests = self._requests
+        # An agent may act on a reply's last event before the gate has seen the reply end.
+        if requests.last_main is None and self._stop.ending is None:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(requests.settled(), _LAST_BYTES_TAKE_S)
+        own = self._stop.ending
+        if own is None and end.stop_reason is None:
+            own = requests.refusal
+        return ending_of_turn(own, requests.last_main, end.stop_reason, end.error)
+
+    async def _turn(self, message: str) -> TurnEnd:
+        if self._stop.ending:
+            raise Stopped(self._stop.ending)
+        self._has_spoken = True
+        self.in_turn = True
+        try:
+            return await self._session.turn(message)
+        finally:
+            self.in_turn = False
+
+
+def _ending_of(acceptance: Acceptance) -> Ending:
+    if acceptance.failures:
+        return Ending(Outcome.ACCEPTANCE_FAILED, headline(", ".join(acceptance.failures), 200))
+    return Ending(Outcome.COMPLETED)

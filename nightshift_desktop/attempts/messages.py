@@ -1,0 +1,47 @@
+"""The words that an agent hears next. They are English, whatever the user's language."""
+
+from nightshift_desktop.contract.instructions import with_terms
+from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.attachment_folder import with_attachments
+from nightshift_desktop.tasks.branch import branch_of
+from nightshift_desktop.tasks.messages import ROLLED_BACK, STATES_THE_TASK
+from nightshift_desktop.tasks.results import UNATTENDED
+
+NUDGE = "Your last reply was empty. Go on with the task, or if it is finished, say what you did."
+_RESUMED = "You were interrupted, and so was any subagent or background job. Do not repeat finished steps."
+_NEW_TERMS = "The user has changed the terms of this task. The earlier terms no longer apply."
+_IN_A_COPY = (
+    "\n\nYour folder is a private copy of the repository at {checkout}. Work only in the copy, even if the "
+    "task names a path in the original. Stay on this git branch. You need not commit: whatever you leave "
+    "uncommitted is committed for you. Nothing can be pushed."
+)
+
+
+def next_message(task: Task, contract: Contract, continuation: str, is_first_turn: bool) -> str:
+    """The pending message, or else a word to go on, with the notes that the agent is owed."""
+    if not task.message_answered:
+        text = task.message
+    elif is_first_turn:
+        text = f"{_RESUMED} {continuation}"
+    else:
+        text = continuation
+    states_task = _states_the_task(task)
+    if task.terms_untold and task.session_id and not states_task:
+        text = f"{text}\n\n{_NEW_TERMS}"
+    if states_task:
+        text = with_attachments(text, task.attachments)
+    if states_task and task.branch is not None:
+        text += _IN_A_COPY.format(checkout=branch_of(task).checkout)
+    if states_task or task.terms_untold:
+        text = with_terms(text, contract)
+    return ROLLED_BACK + text.removeprefix(ROLLED_BACK) if task.rollback_untold else text
+
+
+def opening_note(task: Task) -> str:
+    """Whenever an agent is given its task, it is also told that nobody is there."""
+    return UNATTENDED if _states_the_task(task) else ""
+
+
+def _states_the_task(task: Task) -> bool:
+    return not task.message_answered and task.message_kind in STATES_THE_TASK

@@ -1,0 +1,278 @@
+"""One attempt at a task, from preflight to the last snapshot. Whatever happens, it ends in order."""
+
+import asyncio
+import random
+from contextlib import suppress
+from functools import partial
+
+from nightshift_desktop.agents.interface import Stopped
+from nightshift_desktop.agents.task_environment import task_environment
+from nightshift_desktop.attempts.agent_process import AgentProcess
+from nightshift_desktop.attempts.checking import check_work
+from nightshift_desktop.attempts.clock import Clock
+from nightshift_desktop.attempts.conversation import Conversation
+from nightshift_desktop.attempts.dependencies import Surroundings
+from nightshift_desktop.attempts.ending import Settlement
+from nightshift_desktop.attempts.folder_release import Presence
+from nightshift_desktop.attempts.record import Record
+from nightshift_desktop.attempts.requests import RequestMonitor
+from nightshift_desktop.attempts.second_opinion import seek_second_opinion
+from nightshift_desktop.attempts.stop import Stop
+from nightshift_desktop.attempts.task_log import TaskLog
+from nightshift_desktop.attempts.tools import ToolMonitor
+from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.contract.terms import Decision
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.preflight.folder import objections
+from nightshift_desktop.preflight.task import Preflight
+from nightshift_desktop.providers.key_store import NoKey, key_digest
+from nightshift_desktop.runtime import threads
+from nightshift_desktop.runtime.events import Topic
+from nightshift_desktop.runtime.problems import log
+from nightshift_desktop.settings.model import Provider
+from nightshift_desktop.store.database import StoreError
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.explanations import explain
+from nightshift_desktop.tasks.lifecycle import progress
+from nightshift_desktop.tasks.outcomes import Ending, Outcome
+from nightshift_desktop.tasks.results import TaskResult
+from nightshift_desktop.tasks.status import Status
+from nightshift_desktop.text.wording import status_name
+
+INTERRUPT_LIMIT_S = 4
+_TRY_AGAIN_S = 2
+
+
+class AttemptRunner:
+    """Puts an attempt's parts together and runs them.
+
+    All work in the workspace is done on one thread of the attempt's own. So the last snapshot comes after
+    any that is under way, even when the attempt is stopped in the middle of one.
+    """
+
+    def __init__(self, around: Surroundings, task: Task, attempt_id: str, stop: Stop) -> None:
+        self.id = attempt_id
+        self.stop = stop
+        self.record = Record(around.store, task, attempt_id, stop)
+        self.converses = around.agents.converses(task.agent)
+        self.requests = RequestMonitor(self.record, self.converses, stop, around.trials)
+        self.tools: ToolMonitor | None = None
+        self.conversation: Conversation | None = None
+        self.log = TaskLog(
+            around.home.activity(task.id), partial(around.events.emit, Topic.ACTIVITY, task.id)
+        )
+        self.clock = Clock(
+            self.record,
+            self.converses,
+            stop,
+            self.log,
+            around.config,
+            held_calls=partial(around.holds.of_task, task.id),
+            has_background_job=lambda: self.tools is not None and self.tools.started_background_job,
+        )
+        self.clock.monitors.append(self.requests)
+        self._around = around
+        self._workspace = around.workspaces.of(task)
+        self._process = AgentProcess(around.home, around.gate, around.url, self.record, attempt_id)
+        self._thread = threads.Threads(f"task-{task.id}", 1)
+        self._key: str | None = None
+        self._began = False
+
+    async def run(self) -> None:
+        ticking = asyncio.create_task(self.clock.keep())
+        ticking.add_done_callback(self._stop_without_clock)
+        ending = await self._work_until_stopped()
+        try:
+            await self._process.close()
+            await self.requests.settled()
+            await self._around.billing.record()
+        except Exception:
+            log.exception("Task %s was not cleaned up in order", self.record.task.id)
+        ticking.cancel()
+        ending = await self.requests.trouble.settle(ending, bool(self.tools and self.tools.made_progress))
+        if ending.outcome is Outcome.INTERRUPTED and not self.converses and self.record.task.message_answered:
+            ending = Ending(Outcome.COMMAND_INTERRUPTED)
+        try:
+            await self._settle(ending)
+        finally:
+            self._thread.close()
+
+    def _stop_without_clock(self, ticking: asyncio.Task[None]) -> None:
+        """With no clock the attempt would have no limits."""
+        if not ticking.cancelled() and (error := ticking.exception()):
+            self.stop.set(ending_of_failure(error))
+
+    async def _work_until_stopped(self) -> Ending:
+        work = asyncio.create_task(self._work())
+        work.add_done_callback(lambda _: self.stop.set())
+        await self.stop.wait()
+        if not work.done():
+            await self._interrupt(work)
+        work.cancel()
+        await asyncio.wait([work])
+        if work.cancelled():
+            return self.stop.ending or Ending(Outcome.INTERRUPTED)
+        error = work.exception()
+        return ending_of_failure(error) if error else work.result()
+
+    async def _interrupt(self, work: asyncio.Task[Ending]) -> None:
+        """Gives the agent a moment to end its turn, which leaves its conversation usable."""
+        session = self._process.session
+        if session and self.conversation and self.conversation.in_turn:
+            # It is about to be ended by force, so however this fails, nothing is lost.
+            with suppress(Exception):
+                async with asyncio.timeout(INTERRUPT_LIMIT_S):
+                    await session.interrupt()
+                    await asyncio.wait([work])
+
+    async def _work(self) -> Ending:
+        around = self._around
+        task = self.record.task
+        workspace = self._workspace
+        agent = around.agents.named(task.agent, task.environment.get("PATH", ""))
+        provider = around.config.settings.provider(task.provider)
+        agent.check_wire(provider)
+        while not await self._thread.run(workspace.try_lock):
+            await asyncio.sleep(random.uniform(0.05, 0.5))
+        await self._thread.run(workspace.prepare)
+        await self._read_key(provider)
+        environment = await asyncio.to_thread(
+            task_environment, around.config.settings, task.environment, [self._key]
+        )
+        runner = Runner(workspace.folder, await self._thread.run(workspace.variables, environment), self.id)
+        runner = await workspace.set_up(runner, self._thread, self.log.note)
+        environment = dict(runner.environment)
+        await self._pass_preflight(runner)
+        tools = await self._begin()
+        session = await self._process.start(agent, provider, self._key, workspace.folder, environment, tools)
+        within = partial(workspace.check, thread=self._thread)
+        ask = partial(self._process.ask_model, provider)
+        self.conversation = Conversation(
+            session,
+            self.record,
+            self.stop,
+            self.log,
+            self.requests,
+            around.config,
+            workspace.run.contract,
+            partial(check_work, workspace.run, runner, self.record, self.log, within),
+            partial(self._thread.run, workspace.has_changes),
+            partial(seek_second_opinion, self.record, workspace, self._thread, self.log, ask),
+        )
+        if self.converses:
+            return await self.conversation.converse()
+        return await self.conversation.run_command()
+
+    async def _read_key(self, provider: Provider) -> None:
+        try:
+            self._key = await self._around.keys.read(provider)
+        except NoKey:
+            # A script may not need the model at all.
+            if self.converses:
+                self._around.keys.note_missing(provider)
+                raise
+
+    async def _pass_preflight(self, runner: Runner) -> None:
+        around = self._around
+        run = await self._thread.run(lambda: self._workspace.run)
+        preflight = Preflight(around.home, around.config, around.database)
+        result = await preflight.check(run, self.record.task, runner, key=self._key)
+        await self.record.save(partial(progress.preflight_done, result=dict(result)))
+        around.events.emit(Topic.STATUS, self.record.task.id)
+        if result["decision"] == Decision.REFUSE:
+            raise NightshiftError(objections(result))
+
+    async def _begin(self) -> ToolMonitor:
+        def begin() -> int:
+            self._workspace.begin()
+            self._began = True
+            return self._workspace.run.journal.steps_taken()
+
+        steps_taken = await self._thread.run(begin)
+        await self.record.save(progress.work_began)
+        self.tools = ToolMonitor(
+            self.record,
+            self.stop,
+            self.log,
+            self._workspace,
+            self._thread,
+            lambda: self.clock.minutes,
+            steps_taken,
+        )
+        self.clock.monitors.append(self.tools)
+        self._mark_holds()
+        return self.tools
+
+    def _mark_holds(self) -> None:
+        holds = self._around.holds
+        task_id = self.record.task.id
+        holds.pacers[task_id] = Presence(
+            self._workspace,
+            self._thread,
+            self.stop,
+            self.converses,
+            self.clock.monitors,
+            held_calls=partial(holds.of_task, task_id),
+            changed=partial(self._around.events.emit, Topic.HELD),
+        )
+
+    async def _settle(self, ending: Ending) -> None:
+        around = self._around
+        task_id = self.record.task.id
+        around.holds.pacers.pop(task_id, None)
+        settlement = Settlement(around.store, around.config, task_id, self.id, ending)
+        await self.record.try_to_save()
+        await self._leave_workspace(settlement)
+        await self.log.pulse()
+        task = await self._commit(settlement)
+        if self.converses or task.status != Status.DONE:
+            self.log.note("■", f"{status_name(task.status)}  {explain(ending.outcome, ending.detail)}")
+        await self.log.pulse()
+        if task.status in (Status.BLOCKED, Status.FAILED) or task.result == TaskResult.QUESTION:
+            around.events.emit(Topic.ATTENTION, task_id)
+
+    async def _leave_workspace(self, settlement: Settlement) -> None:
+        """The lock is given up before the task moves on, so whoever sees it ended finds its folder free."""
+
+        def leave() -> None:
+            try:
+                if self._began:
+                    settlement.finish_work(self._workspace)
+            finally:
+                self._workspace.unlock()
+
+        try:
+            await self._thread.run(leave)
+        except (NightshiftError, OSError) as error:
+            self.log.note("✗", str(error))
+        except Exception:
+            log.exception("The work of task %s was not closed in order", self.record.task.id)
+
+    async def _commit(self, settlement: Settlement) -> Task:
+        """Tries until the database takes it."""
+        problems = self._around.problems
+        source = f"ending {self.record.task.id}"
+        facts = (self.clock.run_s, self.requests.largest_context, key_digest(self._key), self.converses)
+        while True:
+            try:
+                await self.record.save()
+                task = await threads.writing.run(settlement.commit, *facts)
+            except StoreError as error:
+                problems.report(source, str(error))
+                await asyncio.sleep(_TRY_AGAIN_S)
+            else:
+                problems.clear(source)
+                return task
+
+
+def ending_of_failure(error: BaseException) -> Ending:
+    """How an attempt ends that raised this."""
+    if isinstance(error, Stopped):
+        return error.ending
+    if isinstance(error, StoreError):
+        return Ending(Outcome.INTERRUPTED, str(error))
+    if isinstance(error, NoKey):
+        return Ending(Outcome.NO_KEY, str(error))
+    if not isinstance(error, NightshiftError | OSError):
+        log.error("An attempt failed unexpectedly", exc_info=error)
+    return Ending(Outcome.CANNOT_START, str(error) or repr(error))

@@ -1,0 +1,42 @@
+"""`--review`: a fresh conversation judges the diff against the task, once."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from nightshift_desktop.attempts.record import Record
+from nightshift_desktop.attempts.task_log import TaskLog
+from nightshift_desktop.contract.journal import written
+from nightshift_desktop.contract.journal_entries import MessageEntry
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.runtime.threads import Threads
+from nightshift_desktop.tasks.lifecycle import progress
+from nightshift_desktop.tasks.results import declared_in
+from nightshift_desktop.tasks.second_opinion import Opinion, OpinionState, opinion_in, question_about
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.workspaces.workspace import Workspace
+
+
+async def seek_second_opinion(
+    record: Record, workspace: Workspace, thread: Threads, log: TaskLog, ask: Callable[[str], Awaitable[str]]
+) -> bool:
+    """Whether there are findings, which are then the task's next message.
+
+    The reviewer has no tools, so it can change nothing. Its request is the task's own, and so is held at
+    peak and counts against the budget. If no opinion can be had, the work stands without one.
+    """
+    task = record.task
+    is_wanted = task.opinion is not None and task.opinion["state"] == OpinionState.WANTED
+    if not is_wanted or declared_in(task.answer):
+        return False
+    diff = await thread.run(workspace.diff)
+    if not diff["changes"]:
+        return False
+    entries = await thread.run(workspace.run.journal.entries)
+    replies = [one.data["text"] for one in written(entries, MessageEntry) if one.data["role"] == "reply"]
+    log.note("?", tr("Asking for a second opinion."))
+    try:
+        opinion = opinion_in(await ask(question_about(task.prompt, replies, diff["patch"])), task.model)
+    except NightshiftError as error:
+        opinion = Opinion(OpinionState.UNAVAILABLE, str(error), task.model)
+    await record.save(partial(progress.opinion_given, opinion=opinion))
+    return opinion.state == OpinionState.FINDINGS

@@ -1,0 +1,70 @@
+"""A diff in the terminal: in colour, as a summary of lines, and through a pager."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+
+import click
+
+from nightshift_desktop.api_types import DiffView
+from nightshift_desktop.git.patch_stats import FileStat
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import printable
+from nightshift_desktop.text.wording import change_name
+
+_LONGEST_BAR = 30
+_LINE_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def stat_lines(stats: list[FileStat]) -> Iterator[str]:
+    """A line for each file, with the path last so that long and wide names leave the columns alone."""
+    largest = max((one["added"] or 0) + (one["removed"] or 0) for one in stats)
+    scale = min(1, _LONGEST_BAR / max(1, largest))
+    digits = len(str(largest)) + 1
+    bar_width = min(largest, _LONGEST_BAR + 1)
+    for one in stats:
+        pluses = _bar("+", one["added"], scale)
+        minuses = _bar("-", one["removed"], scale)
+        added = "?" if one["added"] is None else f"+{one['added']}"
+        removed = "?" if one["removed"] is None else f"-{one['removed']}"
+        gains = click.style(f"{added:>{digits}}", "green")
+        losses = click.style(f"{removed:>{digits}}", "red")
+        bar = click.style(pluses, "green") + click.style(minuses.ljust(bar_width - len(pluses)), "red")
+        yield f"{gains} {losses}  {bar}  {change_name(one['kind'])}: {printable(one['path'])}"
+    total = tr("Files: {files}, lines added: {added}, lines removed: {removed}").format(
+        files=len(stats),
+        added=sum(one["added"] or 0 for one in stats),
+        removed=sum(one["removed"] or 0 for one in stats),
+    )
+    yield click.style(total, bold=True)
+    if any(one["added"] is None for one in stats):
+        yield click.style(tr("? is a file whose lines are not counted: binary, or too large."), dim=True)
+
+
+def _bar(sign: str, count: int | None, scale: float) -> str:
+    return sign * max(1, int(count * scale)) if count else ""
+
+
+def patch_lines(diff: DiffView) -> Iterator[str]:
+    """The changed files, then the patch."""
+    for change in diff["changes"]:
+        yield click.style(printable(f"{change_name(change['kind'])}: {change['path']}"), bold=True)
+    yield ""
+    in_header = False
+    for line in printable(diff["patch"]).removesuffix("\n").split("\n"):
+        if line.startswith(("diff --git ", "@@")):
+            in_header = line.startswith("diff")
+        yield click.style(line, bold=True) if in_header else click.style(line, _LINE_COLOURS.get(line[:1]))
+
+
+def page(lines: list[str], colour: bool | None, pager: bool) -> None:
+    """Prints the lines, through the user's pager if they do not fit the terminal."""
+    if colour is None:
+        is_plain = os.environ.get("NO_COLOR") or click.get_current_context().color is False
+        colour = sys.stdout.isatty() and not is_plain
+    if pager and sys.stdout.isatty() and len(lines) >= shutil.get_terminal_size().lines:
+        # Click then starts `less` so that it shows colours, and takes them out for a pager that cannot.
+        click.echo_via_pager("\n".join(lines), color=None if colour else False)
+    else:
+        click.echo("\n".join(lines), color=colour)

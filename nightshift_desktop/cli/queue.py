@@ -1,0 +1,284 @@
+"""Adding tasks, and watching them."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import sys
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from nightshift_desktop.cli import client
+from nightshift_desktop.cli.added import show_terms
+from nightshift_desktop.cli.completion import files, folders, task_ids
+from nightshift_desktop.cli.output import (
+    as_json,
+    say,
+    show_json,
+    show_task,
+    warn,
+    warn_of_problems,
+)
+from nightshift_desktop.cli.paths import full_path
+from nightshift_desktop.cli.prompts import TakingLists, given_prompt
+from nightshift_desktop.cli.terminal import env_option, from_terminal
+from nightshift_desktop.errors import ExitCode
+from nightshift_desktop.review.headline import opinion_in_words, without_declaration
+from nightshift_desktop.system.path_spelling import real_path
+from nightshift_desktop.text.estimates import saved_of
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import MAX_PROMPT_BYTES, checked_prompt, decoded
+from nightshift_desktop.text.wording import cost_of, tokens_in_words
+
+if TYPE_CHECKING:
+    from nightshift_desktop.api_types import State, TaskView
+
+_LOOK_AGAIN_S = 0.25
+_SHOWN_BYTES = 16 * 1024
+_UNDER_WAY = ("queued", "running", "paused")
+_STATUSES = (*_UNDER_WAY, "blocked", "done", "failed", "cancelled")
+
+
+def typed_prompt(text: str) -> str:
+    if text == "-":
+        text = decoded(sys.stdin.buffer.read(MAX_PROMPT_BYTES + 1), MAX_PROMPT_BYTES, tr("The prompt"))
+    return checked_prompt(text)
+
+
+@click.command(cls=TakingLists)
+@click.argument("text", required=False)
+@click.option("--file", metavar="F", shell_complete=files, help="Read the prompt from this file.")
+@click.option("--chore", metavar="NAME", help="A ready-made prompt: dependencies, lint, tests or docs.")
+@click.option("--each", is_flag=True, help="One task for each item of the list, up to 200.")
+@click.option("--every", metavar="WHEN", help="A routine: night, weekday, week, or days such as mon,thu.")
+@click.option(
+    "--attach", multiple=True, metavar="F", shell_complete=files, help="A file for the agent; 25 MB in all."
+)
+@click.option(
+    "--cwd", metavar="FOLDER", shell_complete=folders, default=".", help="Where it works.  [default: here]"
+)
+@click.option("--session", metavar="ID", help="Continue this conversation, in its own folder.")
+@click.option("--agent", help="dsh, claude, codex, opencode, shell, or one of your own.")
+@click.option("--provider")
+@click.option("--model")
+@click.option("--priority", type=int, default=0, help="Higher goes first.")
+@click.option("--not-before", "notBefore", metavar="TIME", help='Such as 22:30, "tomorrow 9am" or "in 2h".')
+@click.option(
+    "--time-limit", "timeLimit", type=float, metavar="S", help="Seconds of running, not of being held."
+)
+@click.option("--no-snapshot", "noSnapshot", is_flag=True, help="Run without a way to undo it.")
+@click.option(
+    "--contract", metavar="F", shell_complete=files, help="Instead of the folder's nightshift.toml."
+)
+@click.option("--check", multiple=True, metavar="CMD", help="A command that must pass at the end.")
+@click.option("--forbid", multiple=True, metavar="REGEX", help="Commands that are always refused.")
+@click.option("--max-cost", "maxCost", type=float, metavar="N", help="Its budget, in your currency.")
+@click.option("--on-failure", "onFailure", metavar="keep|rollback", help="What becomes of failed work.")
+@click.option("--branch", "delivery", flag_value="branch", help="Work in a private copy, and leave a branch.")
+@click.option("--in-place", "delivery", flag_value="in-place", help="Work in the folder itself.")
+@click.option("--base", metavar="REF", help="The branch to start from and land on.  [default: this one]")
+@click.option("--with-changes", "withChanges", is_flag=True, help="Start from your uncommitted edits too.")
+@click.option("--setup", metavar="CMD", help="Prepares the private copy, before the agent.")
+@click.option(
+    "--after",
+    multiple=True,
+    metavar="ID",
+    shell_complete=task_ids,
+    help="Wait for it, and build on its work.",
+)
+@click.option("--review", is_flag=True, help="Have a second model's opinion sent back to it, once.")
+@click.option("--tries", type=int, metavar="N", help="Up to 5 branches to choose from, sharing its budget.")
+@env_option
+@as_json
+def add(
+    text: str | None,
+    file: str | None,
+    cwd: str,
+    session: str | None,
+    contract: str | None,
+    as_json: bool,
+    chore: str | None = None,
+    attach: tuple[str, ...] = (),
+    **rest: Any,
+) -> None:
+    """Queue a task. TEXT is the prompt; - reads it from standard input."""
+    prompt = given_prompt(text, file, chore)
+    rest["attach"] = [full_path(path) for path in attach]
+    target = (
+        {"mode": "fresh", "cwd": full_path(cwd)}
+        if session is None
+        else {"mode": "continue", "sessionId": session}
+    )
+    rest |= from_terminal(rest.get("env", ()))
+    added = client.post("enqueue", prompt=prompt, target=target, contract=full_path(contract), **rest)
+    if as_json:
+        show_json(added["tasks"] if rest.get("each") or rest.get("tries") else added["task"])
+    else:
+        for task in added["tasks"]:
+            show_task(task)
+        show_terms(added["tasks"])
+    warnings = [warning for task in added["tasks"] for warning in task["warnings"]]
+    for warning in dict.fromkeys(warnings):
+        warn(warning)
+    warn_of_problems(added)
+
+
+@click.command("list")
+@click.option(
+    "--status",
+    "statuses",
+    multiple=True,
+    type=click.Choice(_STATUSES, case_sensitive=False),
+    help="Only tasks in this state. May be given several times.",
+)
+@click.option("--cwd", metavar="FOLDER", shell_complete=folders, help="Only tasks in or below it; . is here.")
+@click.option("--search", metavar="WORDS", default="", help="Only tasks with these in the prompt or answer.")
+@click.option("--attention", is_flag=True, help="Only tasks that need you.")
+@click.option("--limit", "-n", type=click.IntRange(min=1), metavar="N", help="At most so many.")
+@as_json
+def list_tasks(
+    as_json: bool,
+    statuses: tuple[str, ...] = (),
+    cwd: str | None = None,
+    search: str = "",
+    attention: bool = False,
+    limit: int | None = None,
+) -> None:
+    """Show the queue and the history."""
+    from nightshift_desktop.cli.filters import TaskFilter
+
+    folder = full_path(cwd)
+    wanted = TaskFilter(statuses, real_path(folder) if folder else None, search, attention)
+    state = client.get("state", all=True)
+    everything = state["running"] + state["queue"] + state["history"]
+    tasks = [task for task in everything if wanted.admits(task)][:limit]
+    if as_json:
+        return show_json(tasks)
+    for task in tasks:
+        show_task(task)
+    if not everything:
+        say(tr('No tasks yet. Queue one with: nightshift add "what to do"'))
+    elif not tasks:
+        say(tr("No task matches. `nightshift list` alone shows them all."))
+    return warn_of_problems(state)
+
+
+@click.command()
+@click.argument("task_id", metavar="ID", shell_complete=task_ids)
+@click.option("--follow", "-f", is_flag=True, help="Keep printing until it ends.")
+@as_json
+def show(task_id: str, follow: bool, as_json: bool) -> None:
+    """Show a task, with its answer and its activity or output."""
+    task = client.get("task", id=task_id)
+    log = _Log(task["log"], from_start=follow)
+    while follow and task["status"] in _UNDER_WAY:
+        if not as_json:
+            log.show_news(is_a_scripts=task["agent"] == "shell")
+        time.sleep(_LOOK_AGAIN_S)
+        task = client.get("task", id=task["id"])
+    if as_json:
+        return show_json({**task, "activity": "".join(_Log(task["log"], from_start=False).news())})
+    log.show_news(is_a_scripts=task["agent"] == "shell")
+    return _show_details(task)
+
+
+def _show_details(task: TaskView) -> None:
+    show_task(task)
+    for warning in task["warnings"]:
+        say(warning, "yellow")
+    facts = [task["target"]["cwd"], task["agent"]]
+    if task["agent"] != "shell":
+        facts.append(f"{task['provider']}/{task['model']}")
+    say("  ·  ".join(facts), dim=True)
+    if branch := task["delivery"]["branch"]:
+        say(f"{branch} → {task['delivery']['base']}", dim=True)
+    if task["requests"] or task["unpricedRequests"]:
+        say(tr("Tokens: {tokens}").format(tokens=tokens_in_words(task["tokens"])))
+        saved = saved_of(task)
+        say(tr("Cost: {cost}, saved {saved}").format(cost=cost_of(task), saved=saved))
+    if opinion := task["secondOpinion"]:
+        say(f"\n{opinion_in_words(opinion)}", bold=True)
+        say(opinion["text"])
+    if task["answer"] and task["agent"] != "shell":
+        say(f"\n{without_declaration(task['answer'])}")
+
+
+class _Log:
+    def __init__(self, path: str, from_start: bool) -> None:
+        self._path, self._shown = path, False
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        self._offset = (
+            0 if from_start or not os.path.exists(path) else max(0, os.path.getsize(path) - _SHOWN_BYTES)
+        )
+
+    def news(self) -> Iterator[str]:
+        if os.path.exists(self._path):
+            with open(self._path, "rb") as file:
+                file.seek(self._offset)
+                while chunk := file.read(1024**2):
+                    self._offset += len(chunk)
+                    yield self._decoder.decode(chunk)
+
+    def show_news(self, is_a_scripts: bool) -> None:
+        if self._offset and not self._shown:
+            say(tr("…the whole log is in {path}").format(path=self._path), dim=True)
+        self._shown = True
+        for text in self.news():
+            say(text if is_a_scripts else without_declaration(text), nl=False)
+
+
+@click.command()
+@click.argument("task_id", metavar="[ID]", required=False, shell_complete=task_ids)
+@as_json
+def wait(task_id: str | None, as_json: bool) -> None:
+    """Show progress until the task, or every task, ends or blocks. Exits with 1 unless all are done."""
+    state = client.get("state")
+    warn_of_problems(state)
+    if task_id:
+        tasks: list[TaskView] = [client.get("task", id=task_id)]
+    else:
+        troubled = [task for task in state["history"] if task["needsAttention"]]
+        tasks = state["running"] + state["queue"] + troubled
+    watched = {task["id"]: task for task in tasks}
+    shown: dict[str, tuple[str, str | None]] = {}
+    while True:
+        for task in watched.values():
+            if shown.get(task["id"]) != (task["status"], task["reasonCode"]) and not as_json:
+                show_task(task)
+            shown[task["id"]] = (task["status"], task["reasonCode"])
+        if not any(_will_move(task, state) for task in watched.values()):
+            break
+        time.sleep(_LOOK_AGAIN_S)
+        state = client.get("state")
+        active = {task["id"]: task for task in state["running"] + state["queue"]}
+        for known in [*watched, *(() if task_id else active)]:
+            if known in active or watched[known]["status"] in _UNDER_WAY:
+                watched[known] = active.get(known) or client.get("task", id=known)
+    if as_json:
+        show_json(next(iter(watched.values())) if task_id else list(watched.values()))
+    sys.exit(ExitCode.OK if all(task["status"] == "done" for task in watched.values()) else ExitCode.FAILED)
+
+
+def _will_move(task: TaskView, state: State) -> bool:
+    """A task that waits, however indirectly, behind a blocked or failed one is as good as blocked."""
+    under_way = {other["id"]: other for other in state["running"] + state["queue"]}
+    first_in_line: TaskView | None = task
+    while first_in_line and first_in_line["waitsFor"]:
+        first_in_line = under_way.pop(first_in_line["waitsFor"], None)
+    return task["status"] in _UNDER_WAY and first_in_line is not None
+
+
+@click.command()
+@click.option("--agent", help="Whose conversations.  [default: the queue's agent]")
+@as_json
+def sessions(agent: str | None, as_json: bool) -> None:
+    """List the conversations that `add --session` can continue."""
+    found = client.get("sessions", agent=agent)
+    if as_json:
+        return show_json(found)
+    for conversation in found:
+        say(f"{conversation['sessionId']}  {conversation['cwd']}  {conversation['title']}".rstrip())
+    return None if found else say(tr("There are no conversations yet."))

@@ -1,0 +1,38 @@
+"""Why a check has its result. It is stored as a code, and put into words when it is shown."""
+
+from nightshift_desktop.api_types import CheckCause, CheckView
+from nightshift_desktop.text.language import in_english, tr
+from nightshift_desktop.text.quantities import spelled_duration
+
+
+def checked(run: str, result: str, output: str, code: str, **values: str | float) -> CheckView:
+    """A check as it is stored and as the agent hears of it: with its cause, and its detail in English."""
+    cause: CheckCause = {"code": code, "values": values}
+    with in_english():
+        detail = _in_words(cause)
+    return {"run": run, "result": result, "output": output, "detail": detail, "cause": cause}
+
+
+def shown(check: CheckView) -> CheckView:
+    """The check with its detail in the user's language. One that has no cause keeps its stored words."""
+    if "cause" not in check:
+        return check
+    return {**check, "detail": _in_words(check["cause"]) or check["detail"]}
+
+
+def _in_words(cause: CheckCause) -> str:
+    values = cause["values"]
+    match cause["code"]:
+        case "exited":
+            return tr("exit code {code}").format(code=values["exitCode"])
+        case "timed_out":
+            return tr("still running after {time}").format(time=spelled_duration(float(values["seconds"])))
+        case "no_match":
+            return tr("the output does not match {pattern}").format(pattern=values["pattern"])
+        case "slow_regex":
+            return tr("the output regex took too long")
+        case "not_run":
+            return tr("it did not run")
+        case "not_started":
+            return str(values["error"])
+    return ""

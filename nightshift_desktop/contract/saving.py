@@ -1,0 +1,73 @@
+"""Writes checks, a budget and a delivery into a folder's nightshift.toml, keeping all else that it says."""
+
+import os
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT, Array, InlineTable
+
+from nightshift_desktop.contract.file import FILE_NAME
+from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.settings.toml_file import _text_to_edit, parse_model
+from nightshift_desktop.text.plain import unwritable
+
+
+def save_terms(folder: Path, checks: Sequence[str], max_cost: float | None, delivery: str | None) -> Path:
+    """Checks join the file's, and the others replace what it has. Nothing is written unless it is valid."""
+    path = folder / FILE_NAME
+    text = _text_to_edit(path) if os.path.lexists(path) else ""
+    known = {check.run for check in parse_model(text, Contract, str(path)).acceptance}
+    document = tomlkit.parse(text)
+    for command in dict.fromkeys(check.strip() for check in checks):
+        if command not in known:
+            _add_check(document, command)
+    if max_cost is not None:
+        _set(document, "budget", "cost", max_cost)
+    if delivery is not None:
+        _set(document, "delivery", "mode", delivery)
+    edited = tomlkit.dumps(document)
+    parse_model(edited, Contract, FILE_NAME)
+    if edited != text:
+        _replace(path.resolve(), edited)
+    return path
+
+
+def _add_check(document: tomlkit.TOMLDocument, command: str) -> None:
+    key = _as_typed(document, "acceptance")
+    found = document.get(key)
+    if isinstance(found, AoT | Array):
+        found.append({"run": command})
+    elif isinstance(found, InlineTable):
+        checks = tomlkit.array()
+        checks.extend([found, {"run": command}])
+        document[key] = checks
+    else:
+        # One check may be written as a single table.
+        tables = tomlkit.aot()
+        tables.extend([{"run": command}] if found is None else [found, {"run": command}])
+        document.pop(key, None)
+        document[key] = tables
+
+
+def _set(document: tomlkit.TOMLDocument, section: str, key: str, value: object) -> None:
+    table = document.setdefault(_as_typed(document, section), tomlkit.table())
+    table[_as_typed(table, key)] = value
+
+
+def _as_typed(table: Mapping[str, Any], name: str) -> str:
+    return next((key for key in table if key.lower() == name), name)
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_suffix(".saving")
+    try:
+        had_crlf = path.exists() and b"\r\n" in path.read_bytes()
+        draft.write_text(text, encoding="utf-8", newline="\r\n" if had_crlf else "\n")
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    except OSError as error:
+        raise unwritable(path, error) from None

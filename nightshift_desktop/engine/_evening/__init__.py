@@ -1,1 +1,0 @@
-"""Handing over a night: lists, attachments, routines, projects, the forecast and notices."""

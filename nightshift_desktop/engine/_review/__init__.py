@@ -1,1 +1,0 @@
-"""Looking at work and undoing it, the savings reports, and the contract outside the queue."""

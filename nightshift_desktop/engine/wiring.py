@@ -1,0 +1,144 @@
+"""Makes each owner once, and hands it what it uses."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.attempts.active import Roster
+from nightshift_desktop.engine.pruning import Retention
+from nightshift_desktop.engine.recovery import Recovery
+from nightshift_desktop.forecast.tonight import Forecaster
+from nightshift_desktop.gate.holds import Holds
+from nightshift_desktop.gate.outage_probes import Trials
+from nightshift_desktop.home import Home
+from nightshift_desktop.notices.service import Notices
+from nightshift_desktop.providers.billing import Billing
+from nightshift_desktop.providers.directory import Directory
+from nightshift_desktop.providers.keys import Keys
+from nightshift_desktop.providers.outages import Standings
+from nightshift_desktop.queue.attachments import Attachments
+from nightshift_desktop.queue.controls import Controls
+from nightshift_desktop.queue.conversations import Conversations
+from nightshift_desktop.queue.early_preflight import LookAhead
+from nightshift_desktop.queue.intake import Intake
+from nightshift_desktop.queue.journal_entries import entries_for
+from nightshift_desktop.queue.orders import Orders
+from nightshift_desktop.queue.pause import QueuePause
+from nightshift_desktop.queue.projects import Projects
+from nightshift_desktop.queue.quiet import QuietFolders
+from nightshift_desktop.queue.reader import Lookout
+from nightshift_desktop.queue.views.overview import Overview
+from nightshift_desktop.reports.service import Reports
+from nightshift_desktop.review.inspection import Review
+from nightshift_desktop.review.service import Branches
+from nightshift_desktop.routines.service import Routines
+from nightshift_desktop.runtime import threads
+from nightshift_desktop.runtime.address import Address
+from nightshift_desktop.runtime.background_jobs import Chores
+from nightshift_desktop.runtime.events import Events, Topic
+from nightshift_desktop.runtime.problems import Problems, log
+from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.tasks.store import TaskStore
+from nightshift_desktop.text.plain import unwritable
+from nightshift_desktop.workspaces.catalog import Workspaces
+
+if TYPE_CHECKING:
+    from nightshift_desktop.runs.service import Runs
+
+
+class Parts:
+    """The engine's wiring, with no state of its own. Only the service and the running engine see it."""
+
+    def __init__(self, home: Home) -> None:
+        """Opens the home, and so blocks."""
+        try:
+            home.create()
+        except OSError as error:
+            raise unwritable(home.root, error) from None
+        self.home = home
+        self.config = config = ConfigFile(home.config)
+        self.database = database = Database(home.database)
+        self.store = store = TaskStore(database, entries_for)
+        self.events = events = Events()
+        self.problems = Problems(config, events)
+        self.chores = Chores(self.problems)
+        self.address = Address()
+        self.agents = Agents(config, home)
+
+        self.billing = Billing(database, config, self.problems)
+        self.providers = Directory(config, events)
+        self.holds = Holds(config)
+        self.keys = Keys(config, database, home)
+        self.standings = Standings(database, config, events, self.problems, self.chores)
+        self.workspaces = Workspaces(home, database, config, store)
+        self.roster = Roster()
+
+        self.pause = QueuePause(database)
+        self.quiet = QuietFolders(config, database, self.chores)
+        self.lookout = Lookout(
+            config, self.address, self.pause, self.billing, self.keys, self.quiet, self.standings
+        )
+        self.trials = Trials(
+            config, database, self.standings, self.keys, self.chores, self.lookout.conditions
+        )
+        self.conversations = Conversations(config, database, self.agents)
+        self.intake = Intake(home, config, database, store, self.agents, self.conversations)
+        self.look_ahead = LookAhead(home, config, database, store, self.workspaces, events)
+        self.controls = Controls(config, database, store, self.agents, self.lookout, self.pause)
+
+        self.attachments = Attachments(home, database)
+        self.orders = Orders(
+            self.intake, self.attachments, self.agents, self.look_ahead, self.chores, self.address, events
+        )
+        self.routines = Routines(config, database, store, self.orders, events)
+        self.projects = Projects(config, database)
+        self.notices = Notices(home)
+        self.forecaster = Forecaster(
+            config, database, self.lookout, self.keys, self.agents, self.billing, self.problems, events
+        )
+
+        self.overview = Overview(
+            home,
+            config,
+            database,
+            self.lookout,
+            self.holds,
+            self.billing,
+            self.problems,
+            self.workspaces.folder_runs,
+            step_logs=self.roster.step_logs,
+        )
+        self.review = Review(database, store, self.workspaces)
+        self.branches = Branches(
+            self.workspaces,
+            self.review,
+            self.overview,
+            self.agents,
+            events,
+            self.chores,
+            self.address,
+            self.roster,
+        )
+        self.reports = Reports(config, database, store, events)
+        self.recovery = Recovery(home, config, database, store, self.agents, self.workspaces)
+        self.retention = Retention(home, config, database, self.workspaces)
+
+    @cached_property
+    def runs(self) -> "Runs":
+        """Loads the guard and the snapshots, and so blocks the first time."""
+        from nightshift_desktop.runs.service import Runs
+
+        return Runs(self.home, self.config, self.database, self.workspaces)
+
+    async def follow_settings(self) -> None:
+        """Takes up an edit of config.toml."""
+        if self.config.is_stale() and await threads.reading.run(self.config.refresh):
+            if self.config.problem:
+                log.warning("%s", self.config.problem)
+            self.events.emit(Topic.SETTINGS)
+
+    async def task_changed(self, task_id: str) -> None:
+        """Tells the task's attempt, and then everyone else, of an order that was just stored."""
+        await self.roster.follow(task_id)
+        self.events.emit(Topic.TASK, task_id)

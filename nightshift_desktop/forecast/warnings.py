@@ -1,0 +1,201 @@
+"""What would spoil the night, each with its remedy."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.api_types import Spoiler
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.forecast.selection import Night
+from nightshift_desktop.providers.account import Account, KeyRefused
+from nightshift_desktop.providers.key_store import NoKey
+from nightshift_desktop.settings.model import Settings
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system.awake import on_mains_power
+from nightshift_desktop.system.macos.lid import closing_the_lid_sleeps
+from nightshift_desktop.tasks.branch import branch_of, title_of
+from nightshift_desktop.tasks.eligibility import Picture
+from nightshift_desktop.tasks.provider_words import outage_in_brief
+from nightshift_desktop.tasks.waits import WaitsFor
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline, money
+
+
+def certain(check: str, cause: str, remedy: str, task_ids: Iterable[str] = ()) -> Spoiler:
+    """Tasks will not run unless it is mended."""
+    detail = f"{cause} {remedy}".strip()
+    return {"check": check, "result": "error", "detail": detail, "remedy": remedy, "taskIds": list(task_ids)}
+
+
+def likely(check: str, cause: str, remedy: str, task_ids: Iterable[str] = ()) -> Spoiler:
+    """The night may go well all the same."""
+    return {**certain(check, cause, remedy, task_ids), "result": "attention"}
+
+
+def of_the_queue(night: Night, picture: Picture, settings: Settings) -> Iterator[Spoiler]:
+    if night.tasks and not picture.app_running:
+        remedy = tr("Start `nightshift` or `nightshift serve`.")
+        yield certain("app", tr("Nightshift is not running."), remedy)
+    if night.tasks and picture.queue_paused_at is not None:
+        yield certain("queue", tr("The queue is paused."), tr("Resume it."))
+    for name, downtime in picture.downtimes.items():
+        if waiting := [task for task in night.tasks if task.provider == name]:
+            remedy = tr("Its tasks go on when it is back. Check the network and your account.")
+            yield likely("outage", outage_in_brief(downtime.outage.view(name)), remedy, _ids(waiting))
+    if night.never_cheap:
+        cause = (
+            tr("It is never off-peak in your hours.") if settings.queue.hours else tr("It is never off-peak.")
+        )
+        remedy = tr("Change queue.hours or the tariff, or run the tasks now.")
+        yield certain("hours", cause, remedy, _ids(night.never_cheap))
+
+
+def of_unchecked(tasks: Sequence[Task]) -> Iterator[Spoiler]:
+    if unchecked := [task for task in tasks if _has_no_check(task)]:
+        cause = tr("Tasks with no check, which nothing will verify: {count}.").format(count=len(unchecked))
+        remedy = tr("Edit them to add one, such as the project's tests.")
+        yield likely("checks", cause, remedy, _ids(unchecked))
+
+
+def of_stuck_tasks(night: Night, blockers: dict[str, Task]) -> Iterator[Spoiler]:
+    """`blockers` has the tasks that they wait for, by id."""
+    behind: dict[tuple[WaitsFor, str], list[str]] = defaultdict(list)
+    for task_id, wait in night.stuck.items():
+        behind[wait.cause, wait.other].append(task_id)
+    for (reason, other), task_ids in behind.items():
+        title = title_of(blockers[other].prompt) if other in blockers else other
+        if reason is WaitsFor.PROVIDER:
+            cause = tr("The provider turned away “{title}”, and its other tasks wait.").format(title=title)
+            yield certain("key", cause, tr("Set a new key or top up the account, then retry it."), task_ids)
+        else:
+            cause = tr("Tasks that wait for “{title}”, which needs you: {count}.")
+            remedy = tr("Deal with that task first.")
+            yield certain("waiting", cause.format(title=title, count=len(task_ids)), remedy, task_ids)
+
+
+def of_setups(night: Night) -> Iterator[Spoiler]:
+    """A set-up that blocked one task will block the others that have it, in the same folder."""
+    told = set()
+    for task in night.not_started:
+        setup = _setup_of(task)
+        if setup and headline(setup) in task.detail and (setup, task.folder) not in told:
+            told.add((setup, task.folder))
+            tasks = [*night.not_started, *night.tasks]
+            alike = [one for one in tasks if (_setup_of(one), one.folder) == (setup, task.folder)]
+            cause = tr("The set-up `{command}` failed for “{title}”.")
+            cause = cause.format(command=headline(setup), title=title_of(task.prompt))
+            yield certain("setup", cause, tr("That task has its output. Mend it, then retry."), _ids(alike))
+
+
+def of_the_computer(settings: Settings, cannot_stay_awake: bool) -> Iterator[Spoiler]:
+    """Blocks."""
+    if not on_mains_power():
+        yield likely("battery", tr("This computer is on battery."), tr("Plug it in."))
+    if closing_the_lid_sleeps():
+        yield likely("lid", tr("This Mac sleeps if its lid is closed."), tr("Leave the lid open."))
+    if cannot_stay_awake and settings.desktop.keep_awake != "never":
+        remedy = tr("Turn off automatic sleep in its power settings.")
+        yield likely("sleep", tr("Nightshift cannot keep this computer awake."), remedy)
+
+
+def of_programs(tasks: Sequence[Task], agents: Agents, settings: Settings) -> Iterator[Spoiler]:
+    """The agents, the folders and the programs that checks run. Blocks."""
+    for name in dict.fromkeys(task.agent for task in tasks):
+        try:
+            agent = agents.named(name)
+            agent.command()
+            agent.sandbox()
+        except NightshiftError as error:
+            yield certain("agent", error.cause, error.remedy, _ids(one for one in tasks if one.agent == name))
+    for folder in dict.fromkeys(task.folder for task in tasks):
+        if not Path(folder).is_dir():
+            cause = tr("The folder {path} does not exist.").format(path=folder)
+            there = _ids(task for task in tasks if task.folder == folder)
+            yield certain("folder", cause, tr("Bring it back, or cancel its tasks."), there)
+    for program, task_ids in _missing_programs(tasks, settings).items():
+        cause = tr("A check needs {program}, which is not installed.").format(program=program)
+        yield certain("tool", cause, tr("Install it, or change the check."), task_ids)
+
+
+def of_provider(name: str, account: Account | NightshiftError, tasks: Sequence[Task]) -> Iterator[Spoiler]:
+    """`tasks` are those that are sure to call it, unlike a shell task."""
+    if not tasks:
+        return
+    if isinstance(account, NoKey | KeyRefused):
+        yield certain("key", account.cause, account.remedy, _ids(tasks))
+    elif isinstance(account, NightshiftError):
+        yield likely("provider", account.cause, account.remedy, _ids(tasks))
+    elif not account.can_pay and not account.balances:
+        cause = tr("{provider} says that no balance or quota is left.").format(provider=name)
+        yield certain("balance", cause, tr("Top it up."), _ids(tasks))
+    elif account.models:
+        for model in dict.fromkeys(task.model for task in tasks):
+            if not _is_listed(model, account.models):
+                cause = tr("{provider} does not list the model {model}.").format(provider=name, model=model)
+                remedy = tr("Check its spelling. It lists {models}.")
+                listed = headline(", ".join(account.models[:20]), 120)
+                asking = _ids(task for task in tasks if task.model == model)
+                yield likely("model", cause, remedy.format(models=listed), asking)
+
+
+def of_balance(balance: float, needed: float, currency: str, tasks: Sequence[Task]) -> Iterator[Spoiler]:
+    if balance <= 0:
+        cause = tr("The balance is {balance}.").format(balance=money(balance, currency))
+        yield certain("balance", cause, tr("Top it up."), _ids(tasks))
+    elif balance < needed:
+        cause = tr("The balance is {balance}, and the night may cost {cost}.")
+        cause = cause.format(balance=money(balance, currency), cost=money(needed, currency))
+        yield likely("balance", cause, tr("Top it up."), _ids(tasks))
+
+
+def _missing_programs(tasks: Sequence[Task], settings: Settings) -> dict[str, list[str]]:
+    from nightshift_desktop.agents.task_environment import task_environment
+    from nightshift_desktop.checker.missing_programs import missing_programs
+
+    needing: dict[str, list[str]] = defaultdict(list)
+    answers: dict[object, list[str]] = {}
+    for task in tasks:
+        checks = tuple(check["run"] for check in task.contract.get("acceptance", ()))
+        question = (checks, task.folder, task.environment.get("PATH"), task.branch is None)
+        # A set-up command may well install what the checks need.
+        if not checks or _setup_of(task):
+            continue
+        if question not in answers:
+            environment = task_environment(settings, task.environment)
+            environment["PATH"] = os.pathsep.join([*_own_scripts(task), environment["PATH"]])
+            answers[question] = missing_programs(checks, Path(task.folder), environment)
+        for program in answers[question]:
+            needing[program].append(task.id)
+    return needing
+
+
+def _own_scripts(task: Task) -> list[str]:
+    """A private copy finds the programs of the project's own Python environment."""
+    from nightshift_desktop.workspaces.branch.private_copy import own_python_environment
+    from nightshift_desktop.workspaces.branch.relocation import SCRIPTS
+
+    if task.branch is None:
+        return []
+    branch = branch_of(task)
+    own = own_python_environment(Path(branch.checkout), branch.subfolder)
+    return [str(own / SCRIPTS)] if own else []
+
+
+def _setup_of(task: Task) -> str:
+    return str(task.contract.get("delivery", {}).get("setup", "")) if task.branch else ""
+
+
+def _is_listed(model: str, listed: Sequence[str]) -> bool:
+    """Ollama lists "qwen3" as "qwen3:latest", and Gemini puts "models/" before each name."""
+    spellings = {one.lower().removeprefix("models/").removesuffix(":latest") for one in listed}
+    return model.lower().removeprefix("models/").removesuffix(":latest") in spellings
+
+
+def _has_no_check(task: Task) -> bool:
+    return not task.contract.get("acceptance")
+
+
+def _ids(tasks: Iterable[Task]) -> list[str]:
+    return [task.id for task in tasks]

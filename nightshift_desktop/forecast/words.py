@@ -1,0 +1,94 @@
+"""Tonight's forecast and routines in words, for the terminal, the window and the tray alike."""
+
+import time
+
+from nightshift_desktop.api_types.evening import AddressView, RoutineView, Tonight
+from nightshift_desktop.routines.periods import every_in_words
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import local_time, money
+
+_AS_GOOD_AS_NOW_S = 60
+
+
+def tonight_headline(tonight: Tonight) -> str:
+    """Such as "Tonight: 7 tasks, from 23:00 until about 01:40"."""
+    if not tonight["tasks"] or tonight["startsAt"] is None:
+        return tr("Nothing will run tonight")
+    count = tr("1 task") if tonight["tasks"] == 1 else tr("{count} tasks").format(count=tonight["tasks"])
+    starts_at = tonight["startsAt"] / 1000
+    start = tr("now") if starts_at < time.time() + _AS_GOOD_AS_NOW_S else local_time(starts_at)
+    if tonight["endsAbout"] is None:
+        return tr("Tonight: {tasks}, from {start}").format(tasks=count, start=start)
+    text = tr("Tonight: {tasks}, from {start} until about {end}")
+    return text.format(tasks=count, start=start, end=local_time(tonight["endsAbout"] / 1000))
+
+
+def estimate_in_words(tonight: Tonight) -> str:
+    """Such as "About ¥1.20 to ¥3.40"."""
+    if tonight["estimate"] is None and tonight["endsAbout"] is not None:
+        return tr("Cost unknown, as it was for the earlier tasks")
+    if tonight["estimate"] is None:
+        return tr("No estimate yet: no such task has finished")
+    low = money(tonight["estimate"]["low"], tonight["currency"])
+    high = money(tonight["estimate"]["high"], tonight["currency"])
+    text = tr("About {low}") if low == high else tr("About {low} to {high}")
+    return text.format(low=low, high=high)
+
+
+def costs_in_words(tonight: Tonight) -> list[str]:
+    """The estimate, the ceiling and the balance."""
+    parts = [estimate_in_words(tonight)]
+    if tonight["ceiling"] is None:
+        parts.append(tr("no budget caps it"))
+    else:
+        parts.append(tr("at most {amount}").format(amount=money(tonight["ceiling"], tonight["currency"])))
+    parts.append(tr("balance {amount}").format(amount=money(tonight["balance"], tonight["currency"])))
+    return parts
+
+
+def readiness_in_words(tonight: Tonight) -> str:
+    """Either "Ready" or how much there is to look at."""
+    return (
+        tr("Ready") if tonight["ready"] else tr("{count} to look at").format(count=len(tonight["findings"]))
+    )
+
+
+def tonight_in_a_line(tonight: Tonight) -> str:
+    """For the tray, which has no room for what is not known."""
+    estimate = estimate_in_words(tonight) if tonight["estimate"] else ""
+    return " · ".join(filter(None, [tonight_headline(tonight), estimate, readiness_in_words(tonight)]))
+
+
+def later_in_words(tonight: Tonight) -> str:
+    """Empty if every waiting task will run."""
+    text = tr("Not tonight, since they wait for a later time or for you: {count}")
+    return text.format(count=tonight["later"]) if tonight["later"] else ""
+
+
+def routine_in_words(routine: RoutineView) -> list[str]:
+    """How often, when next, and within what budget."""
+    parts = [every_in_words(routine["every"])]
+    if routine["nextAt"] is None:
+        parts.append(tr("paused"))
+    else:
+        parts.append(tr("next queued {time}").format(time=local_time(routine["nextAt"] / 1000)))
+    if routine["maxCost"] is not None:
+        parts.append(
+            tr("at most {amount} a run").format(amount=money(routine["maxCost"], routine["currency"]))
+        )
+    return parts
+
+
+def skipped_in_words(routine: RoutineView) -> str:
+    """Empty unless its latest run was skipped."""
+    skipped = routine["skipped"]
+    if skipped is None:
+        return ""
+    text = tr("Skipped {time}: {reason}")
+    return text.format(time=local_time(skipped["at"] / 1000), reason=skipped["reason"])
+
+
+def address_in_words(address: AddressView) -> str:
+    """Its service, where it is kept, and how its last notice fared."""
+    place = tr("in the keyring") if address["source"] == "keyring" else "NIGHTSHIFT_NOTIFY"
+    return "  ·  ".join(filter(None, [address["service"], place, address["reason"]]))

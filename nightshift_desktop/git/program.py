@@ -1,0 +1,185 @@
+"""Runs the git program so that it never waits for a person, and never strays into another repository."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from nightshift_desktop.errors import BadInput, NightshiftError
+from nightshift_desktop.system.find_program import find_program
+from nightshift_desktop.system.processes import own_group
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import duration, headline
+
+# The first with `merge-tree --write-tree`, which merges without touching a file.
+OLDEST_VERSION = (2, 38)
+TIME_LIMIT_S = 120
+# For what reads or writes a whole tree of files.
+LONG_TIME_LIMIT_S = 1800
+
+# Set inside a hook or by a shell's profile, these would point git at another repository or bend its output.
+_MISLEADING = re.compile(
+    r"GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES"
+    r"|NAMESPACE|PREFIX|CONFIG|GRAFT_FILE|SHALLOW_FILE|QUARANTINE_PATH|DIFF_OPTS|\w+_PATHSPECS|\w+_DATE)"
+)
+_UNATTENDED = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GCM_INTERACTIVE": "never",
+    "GIT_EDITOR": "true",
+    # Otherwise `git status` rewrites the user's index.
+    "GIT_OPTIONAL_LOCKS": "0",
+    "LANGUAGE": "en",
+}
+_SETTINGS = ("gc.auto=0", "maintenance.auto=false", "core.fsmonitor=false", "core.quotePath=false")
+# Nothing can be found under a file, and Git LFS cannot install its own hooks there either.
+_NO_HOOKS = f"core.hooksPath={sys.executable}"
+
+
+class GitError(NightshiftError):
+    """A git command failed or ran out of time. `said` is what it wrote to standard error."""
+
+    def __init__(self, cause: str, remedy: str = "", said: str = "") -> None:
+        super().__init__(cause, remedy)
+        self.said = said
+
+
+@dataclass(frozen=True)
+class Git:
+    """The git program, in one folder."""
+
+    folder: Path
+    environment: Mapping[str, str] = field(repr=False)
+    settings: tuple[str, ...] = (*_SETTINGS, _NO_HOOKS)
+
+    @classmethod
+    def at(cls, folder: Path, environment: Mapping[str, str]) -> "Git":
+        return cls(folder, {**without_git_locations(environment), **_UNATTENDED})
+
+    def with_variables(self, **variables: str) -> "Git":
+        return replace(self, environment={**self.environment, **variables})
+
+    def with_settings(self, *settings: str) -> "Git":
+        return replace(self, settings=(*self.settings, *settings))
+
+    def with_hooks(self) -> "Git":
+        return replace(self, settings=tuple(one for one in self.settings if one != _NO_HOOKS))
+
+    def run(
+        self, *arguments: str, feed: bytes = b"", allow: Sequence[int] = (), limit_s: float = TIME_LIMIT_S
+    ) -> subprocess.CompletedProcess[bytes]:
+        """Raises GitError unless the exit code is 0 or in `allow`."""
+        options = [word for setting in self.settings for word in ("-c", setting)]
+        command = [_program(self.environment.get("PATH")), *options, *arguments]
+        name = f"git {arguments[0]}"
+        done = run_program(name, command, self.folder, self.environment, feed, limit_s)
+        if done.returncode != 0 and done.returncode not in allow:
+            raise failure(name, done.stderr)
+        return done
+
+    def text(self, *arguments: str, feed: bytes = b"", limit_s: float = TIME_LIMIT_S) -> str:
+        return os.fsdecode(self.run(*arguments, feed=feed, limit_s=limit_s).stdout).removesuffix("\n")
+
+    def fields(self, *arguments: str) -> list[str]:
+        """The output of a command that was given -z."""
+        return self.text(*arguments, limit_s=LONG_TIME_LIMIT_S).split("\0")[:-1]
+
+    def answer(self, *arguments: str) -> str | None:
+        """The output of a command that says no by exiting with 1."""
+        done = self.run(*arguments, allow=[1])
+        return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
+
+    def commit_at(self, name: str) -> str | None:
+        return self.answer("rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{commit}}")
+
+    def tree_of(self, commit: str) -> str:
+        return self.text("rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
+
+    def is_ancestor(self, earlier: str, later: str) -> bool:
+        return earlier == later or self.answer("merge-base", "--is-ancestor", earlier, later) is not None
+
+    def path(self, name: str) -> Path:
+        """Where a file of the repository's own is, such as "index"."""
+        return Path(self.text("rev-parse", "--path-format=absolute", "--git-path", name))
+
+
+def without_git_locations(environment: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in environment.items() if not _MISLEADING.fullmatch(name)}
+
+
+def nul_separated(paths: Sequence[str]) -> bytes:
+    return b"".join(os.fsencode(path) + b"\0" for path in paths)
+
+
+def run_program(
+    name: str,
+    command: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str],
+    feed: bytes = b"",
+    limit_s: float = TIME_LIMIT_S,
+) -> subprocess.CompletedProcess[bytes]:
+    """Runs it in a session of its own: it has no terminal to ask on, and finishes if Nightshift is killed."""
+    pipe = subprocess.PIPE
+    try:
+        process = subprocess.Popen(
+            command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, **own_group()
+        )
+    except OSError as error:
+        cause = tr("`{command}` could not be started in {folder}: {error}.")
+        cause = cause.format(command=name, folder=folder, error=error.strerror)
+        raise GitError(cause, tr("Check the path.")) from None
+    with process:
+        try:
+            output, errors = process.communicate(feed, limit_s)
+        except subprocess.TimeoutExpired:
+            _end(process)
+            cause = tr("`{command}` did not finish in {time}.").format(command=name, time=duration(limit_s))
+            raise GitError(cause, tr("Run it in a terminal to see what it waits for.")) from None
+    return subprocess.CompletedProcess(command, process.returncode, output, errors)
+
+
+def failure(name: str, errors: bytes) -> GitError:
+    said = without_passwords(errors.decode(errors="replace"))
+    if "No space left on device" in said or "quota exceeded" in said:
+        return GitError(tr("The disk is full."), tr("Free some space and try again."), said)
+    lines = [line for line in said.splitlines() if not line.startswith("hint:")]
+    cause = tr("`{command}` failed: {error}").format(command=name, error=headline(" ".join(lines[-6:]), 400))
+    return GitError(cause, tr("Correct it and try again."), said)
+
+
+def without_passwords(text: str) -> str:
+    return re.sub(r"(https?://)[^/\s]*@", r"\1", text)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform != "win32":
+        # Asked to end, git removes its lock files.
+        with suppress(OSError, subprocess.TimeoutExpired):
+            os.killpg(process.pid, signal.SIGTERM)
+            process.wait(2)
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+
+
+@cache
+def _program(search_path: str | None) -> str:
+    remedy = tr("Install git {version} or newer, or run the task in place.")
+    remedy = remedy.format(version=".".join(map(str, OLDEST_VERSION)))
+    program = find_program("git", search_path)
+    if program is None:
+        raise BadInput(tr("A branch needs git, which is not installed."), remedy)
+    said = run_program("git version", [program, "version"], Path(program).parent, os.environ).stdout
+    version = re.search(r"(\d+)\.(\d+)", said.decode(errors="replace"))
+    # macOS has a stand-in that only offers to install it.
+    if version is None:
+        raise BadInput(tr("A branch needs git, which is not installed."), remedy)
+    if (int(version[1]), int(version[2])) < OLDEST_VERSION:
+        raise BadInput(tr("git {version} is too old for a branch.").format(version=version[0]), remedy)
+    return program

@@ -1,0 +1,266 @@
+"""The user's repository: what state it is in, and the refs that Nightshift keeps there."""
+
+import os
+import re
+import time
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import psutil
+
+from nightshift_desktop.errors import BadInput, WrongState
+from nightshift_desktop.git.program import Git, GitError
+from nightshift_desktop.system.environment import child_environment
+from nightshift_desktop.system.path_spelling import real_path
+from nightshift_desktop.system.processes import MARK
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
+
+HEADS = "refs/heads/"
+PINS = "refs/nightshift/"
+MAX_SLUG_LENGTH = 40
+# For a user who has not told git who they are.
+NOBODY = ("Nightshift", "nightshift@localhost")
+
+_OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+_PATIENCE_S = 5
+
+
+@dataclass(frozen=True)
+class Repository:
+    """One checkout of a repository. `git_dir` is its own, and `shared_dir` that of all its worktrees."""
+
+    root: Path
+    git_dir: Path
+    shared_dir: Path
+    git: Git
+
+    @classmethod
+    def find(cls, folder: Path, environment: Mapping[str, str] | None = None) -> "Repository":
+        """The repository that the folder is in."""
+        if not folder.is_dir():
+            raise _moved(folder)
+        environment = environment or child_environment()
+        places = ("--show-toplevel", "--git-dir", "--git-common-dir")
+        try:
+            found = Git.at(folder, environment).text("rev-parse", "--path-format=absolute", *places)
+        except GitError as error:
+            if "not a git repository" not in error.said and "work tree" not in error.said:
+                raise BadInput(error.cause, error.remedy) from None
+            cause = tr("{folder} is not in a git repository's working tree.").format(folder=folder)
+            raise BadInput(cause, tr("Run `git init` and commit there, or run the task in place.")) from None
+        root, git_dir, shared_dir = (real_path(line) for line in found.split("\n"))
+        return cls(root, git_dir, shared_dir, Git.at(root, environment))
+
+    @classmethod
+    def at(cls, root: Path, environment: Mapping[str, str] | None = None) -> "Repository":
+        """The repository that was found there before, and never one further up."""
+        if not (root / ".git").exists():
+            raise _moved(root)
+        return cls.find(root, environment)
+
+    def marked(self, mark: str) -> "Repository":
+        """Its git commands carry the mark, by which they are found and ended after a crash."""
+        return replace(self, git=self.git.with_variables(**{MARK: mark}))
+
+    @property
+    def main_root(self) -> Path:
+        """The same for every linked worktree."""
+        return self.shared_dir.parent if self.shared_dir.name == ".git" else self.root
+
+    @cached_property
+    def config(self) -> dict[str, str]:
+        """Every setting that holds here, wherever it was set."""
+        entries = (entry.partition("\n") for entry in self.git.fields("config", "--list", "-z"))
+        return {key: value if has_value else "true" for key, has_value, value in entries}
+
+    def is_on(self, setting: str) -> bool:
+        return self.config.get(setting, "").lower() in ("true", "yes", "on", "1")
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """The user's name and email address."""
+        variables = self.git.environment
+        name = variables.get("GIT_AUTHOR_NAME") or self.config.get("user.name")
+        email = variables.get("GIT_AUTHOR_EMAIL") or self.config.get("user.email") or variables.get("EMAIL")
+        return name or NOBODY[0], email or NOBODY[1]
+
+    @cached_property
+    def as_user(self) -> Git:
+        """For making commits."""
+        name, email = self.identity
+        return self.git.with_settings(f"user.name={name}", f"user.email={email}")
+
+    def subfolder(self, folder: Path) -> str:
+        """Where the folder is in the repository, as git spells it; "" for the top."""
+        return Git.at(folder, self.git.environment).text("rev-parse", "--show-prefix").rstrip("/")
+
+    def current_branch(self) -> str | None:
+        ref = self.git.answer("symbolic-ref", "--quiet", "HEAD")
+        return ref and ref.removeprefix(HEADS)
+
+    def choose_base(self, wanted: str | None = None) -> str:
+        """The branch that a new task starts from: the one asked for, or the one checked out."""
+        if wanted and wanted != "HEAD":
+            base = wanted.removeprefix(HEADS)
+            if base not in self.branches():
+                cause = tr('{folder} has no local branch "{branch}".')
+                cause = cause.format(folder=self.root, branch=headline(base, 100))
+                raise BadInput(cause, tr("Give --base a name that `git branch` lists."))
+            return base
+        if self.operation() == "rebase":
+            raise BadInput(*self._busy("rebase"))
+        current = self.current_branch()
+        if current is None:
+            cause = tr("{folder} is on no branch: its HEAD is detached.").format(folder=self.root)
+            raise BadInput(cause, tr("Switch to a branch, or name one with --base."))
+        if self.tip(current) is None:
+            cause = tr("{folder} has no commit yet.").format(folder=self.root)
+            raise BadInput(cause, tr("Make a first commit, or run the task in place."))
+        return current
+
+    def operation(self) -> str | None:
+        """The git command that has stopped half-way here, if any."""
+        return next((name for file, name in _OPERATIONS.items() if (self.git_dir / file).exists()), None)
+
+    def require_calm(self) -> None:
+        if operation := self.operation():
+            raise WrongState(*self._busy(operation))
+
+    def _busy(self, operation: str) -> tuple[str, str]:
+        cause = tr("A {operation} is under way in {folder}.").format(operation=operation, folder=self.root)
+        remedy = tr("Finish it with `git {operation} --continue`, or drop it with `git {operation} --abort`.")
+        return cause, remedy.format(operation=operation)
+
+    def uncommitted(self, untracked: Literal["no", "normal", "all"] = "normal") -> list[str]:
+        """The paths that differ from the last commit. With "normal", a folder that is new is one path."""
+        listed = f"--untracked-files={untracked}"
+        options = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty", listed)
+        return [entry[3:] for entry in self.git.fields("status", *options)]
+
+    def branches(self) -> dict[str, str]:
+        """Each local branch, and its tip."""
+        lines = self.git.text("for-each-ref", "--format=%(refname:strip=2) %(objectname)", HEADS)
+        return dict(line.split(" ") for line in lines.split("\n") if line)
+
+    def tip(self, branch: str) -> str | None:
+        return self.git.commit_at(HEADS + branch)
+
+    def base_tip(self, base: str) -> str:
+        if tip := self.tip(base):
+            return tip
+        cause = tr('The branch "{branch}" is no longer in {folder}.').format(branch=base, folder=self.root)
+        raise WrongState(cause, tr("Make it again with `git branch`, or add the task with another --base."))
+
+    def checkout_of(self, branch: str) -> "Repository | None":
+        """The worktree that is on the branch, or is rebasing it."""
+        for entry in self.git.text("worktree", "list", "--porcelain", "-z").split("\0\0")[:-1]:
+            first, *facts = entry.split("\0")
+            root = Path(first.removeprefix("worktree "))
+            is_on_it = f"branch {HEADS}{branch}" in facts
+            if not (is_on_it or "detached" in facts) or not root.is_dir():
+                continue
+            # For a submodule, git lists its data folder in place of its files.
+            checkout = self if root in (self.root, self.git_dir) else self.find(root, self.git.environment)
+            if is_on_it or checkout._rebased_ref() == HEADS + branch:
+                return checkout
+        return None
+
+    def _rebased_ref(self) -> str | None:
+        for folder in ("rebase-merge", "rebase-apply"):
+            with suppress(OSError):
+                return os.fsdecode((self.git_dir / folder / "head-name").read_bytes()).strip()
+        return None
+
+    def branch_name(self, title: str, taken: Collection[str] = ()) -> str:
+        """A readable name that no branch has, and that is not in `taken`."""
+        existing = self.branches()
+        # A ref cannot be both a file and a folder.
+        prefix = "nightshift-" if "nightshift" in existing else "nightshift/"
+        return unused_name(prefix + _slug(title), [*existing, *taken])
+
+    def move_branch(self, branch: str, new: str, old: str | None) -> None:
+        """For a branch of Nightshift's. Fails unless it is at `old`, where None means that there is none."""
+        self._update(HEADS + branch, new, old or "")
+
+    def delete_branch(self, branch: str, old: str) -> None:
+        self.git.run("update-ref", "-d", HEADS + branch, old)
+
+    def pin(self, owner: str, name: str, commit: str) -> None:
+        """Keeps a commit from git's garbage collection, under a ref that `git branch` does not list."""
+        self._update(f"{PINS}{owner}/{name}", commit)
+
+    def pinned(self, owner: str, name: str) -> str | None:
+        return self.git.commit_at(f"{PINS}{owner}/{name}")
+
+    def unpin(self, owner: str) -> None:
+        orders = self.git.run("for-each-ref", "--format=delete %(refname)", f"{PINS}{owner}/").stdout
+        self.git.run("update-ref", "--stdin", feed=orders)
+
+    def _update(self, ref: str, *values: str) -> None:
+        self.clear_stale_locks([self.shared_dir / f"{ref}.lock"])
+        self.as_user.run("update-ref", "-m", "nightshift", ref, *values)
+
+    def clear_stale_locks(self, locks: Iterable[Path]) -> None:
+        """Removes the lock files that a killed git left, which is certain only while no git runs here."""
+        left = [lock for lock in locks if lock.exists()]
+        if left and self.wait_for_git():
+            for lock in left:
+                lock.unlink(missing_ok=True)
+
+    def wait_for_git(self) -> bool:
+        """Waits a little until no git runs here. False if one still does."""
+        deadline = time.monotonic() + _PATIENCE_S
+        while any(map(self._is_git_here, psutil.process_iter())):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.05)
+        return True
+
+    def _is_git_here(self, process: psutil.Process) -> bool:
+        with suppress(psutil.Error, OSError):
+            return process.name() in ("git", "git.exe") and Path(process.cwd()) == self.root
+        return False
+
+
+def unused_name(wanted: str, taken: Iterable[str]) -> str:
+    # Refs are files, and most Macs and PCs ignore the case of their names.
+    folded = {name.casefold() for name in taken}
+    name = wanted
+    number = 1
+    while name.casefold() in folded:
+        number += 1
+        name = f"{wanted}-{number}"
+    return name
+
+
+def _slug(title: str) -> str:
+    plain = unicodedata.normalize("NFKC", title[:400]).lower()
+    slug = "-".join("".join(map(_letter_or_space, re.sub("['’]", "", plain))).split())
+    if len(slug) > MAX_SLUG_LENGTH:
+        whole_words = slug[: MAX_SLUG_LENGTH + 1].rpartition("-")[0]
+        slug = whole_words if len(whole_words) > MAX_SLUG_LENGTH / 2 else slug[:MAX_SLUG_LENGTH].rstrip("-")
+    return f"{slug}-task" if _WINDOWS_DEVICES.fullmatch(slug) else slug or "task"
+
+
+def _letter_or_space(character: str) -> str:
+    """Hindi and Thai write vowels as marks. The invisible ones that follow an emoji are no letters."""
+    is_mark = unicodedata.category(character) in ("Mn", "Mc") and character < "\u2000"
+    return character if character.isalnum() or is_mark else " "
+
+
+def _moved(folder: Path) -> WrongState:
+    cause = tr("The repository is no longer at {folder}.").format(folder=folder)
+    return WrongState(cause, tr("Move it back, or add the task again where it is now."))

@@ -1,0 +1,1 @@
+"""Follows bash as it would run, and collects its effects. Nothing is run."""

@@ -1,0 +1,111 @@
+"""Whose processes a command would end. A task may end what it started, and nothing else."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import psutil
+
+from nightshift_desktop.contract.matching import found
+from nightshift_desktop.guard.effects import UNKNOWN
+from nightshift_desktop.guard.process_selectors import By, Victims
+from nightshift_desktop.system.processes import MARK
+from nightshift_desktop.text.language import tr
+
+# On macOS, psutil can raise SystemError for a process that is ending.
+_GONE = (psutil.Error, OSError, SystemError)
+
+
+def objection_to(victims: Victims, marks: Sequence[str], commands: Sequence[str]) -> str | None:
+    """Why these processes may not be ended, or None if they may.
+
+    `marks` are what the task's processes carry. `commands` are those that the same line starts.
+    """
+    remedy = tr("End only what this task started, by its process id or with `kill $!`.")
+    selected = None if UNKNOWN in victims.value else _selected(victims)
+    if selected is None:
+        return tr("It may end processes that are not this task's.") + " " + remedy
+    for process in selected:
+        if not _is_own(process, marks):
+            message = tr("It ends {name} (process {pid}), which this task did not start.")
+            return message.format(name=_name_of(process), pid=process.pid) + " " + remedy
+    # A name stands for whatever bears it when the command runs. If nothing of the task's does,
+    # then it can only ever hit someone else's.
+    is_by_name = victims.by in (By.NAME, By.COMMAND_LINE)
+    if is_by_name and not selected and not any(found(victims.value, command) for command in commands):
+        return tr("No process of this task has that name, so it could only end others.") + " " + remedy
+    return None
+
+
+def _selected(victims: Victims) -> list[psutil.Process] | None:
+    """None if there is no telling."""
+    try:
+        processes = list(_candidates(victims))
+    except (psutil.NoSuchProcess, OverflowError):
+        return []
+    except _GONE:
+        return None
+    if victims.by is By.ANY:
+        return None
+    # `nightshift check` holds the pattern in its own command line, but is gone when the command runs.
+    return [process for process in processes if not _merely_quotes(process, victims)]
+
+
+def _candidates(victims: Victims) -> Iterator[psutil.Process]:
+    if victims.by is By.ID:
+        yield psutil.Process(int(victims.value))
+    elif victims.by is By.PARENT:
+        yield from psutil.Process(int(victims.value)).children()
+    elif victims.by is not By.ANY:
+        for process in psutil.process_iter():
+            with suppress(*_GONE):
+                if _matches(process, victims) and process.status() != psutil.STATUS_ZOMBIE:
+                    yield process
+
+
+def _matches(process: psutil.Process, victims: Victims) -> bool:
+    if victims.by is By.GROUP:
+        group_of = getattr(os, "getpgid", int)  # Windows has no groups: a process stands for its own.
+        return bool(group_of(process.pid) == int(victims.value))
+    if victims.by is By.PORT:
+        ends = (end for one in process.net_connections() for end in (one.laddr, one.raddr) if end)
+        return any(end[1] == int(victims.value) for end in ends)
+    if victims.by is By.COMMAND_LINE:
+        return found(victims.value, " ".join(process.cmdline()) or process.name()) is not False
+    return found(victims.value, process.name().removesuffix(".exe")) is not False
+
+
+def _merely_quotes(process: psutil.Process, victims: Victims) -> bool:
+    if victims.by is not By.COMMAND_LINE:
+        return False
+    with suppress(*_GONE):
+        words = process.cmdline()
+        others = [word for word in words if not ("kill" in word and victims.value in word)]
+        return others != words and found(victims.value, " ".join(others)) is False
+    return False
+
+
+def _is_own(process: psutil.Process, marks: Sequence[str]) -> bool:
+    """What Nightshift started itself carries the mark too, but is the agent and not its work."""
+    with suppress(*_GONE):
+        if os.getpid() not in (process.pid, process.ppid()):
+            carried = _environment_of(process).get(MARK, "")
+            return any(f"{carried}.".startswith(f"{mark}.") for mark in marks)
+    return False
+
+
+def _environment_of(process: psutil.Process) -> dict[str, str]:
+    """macOS hides that of Apple's own programs, so there the nearest one that shows stands in for it."""
+    environment = process.environ()
+    if not environment and sys.platform == "darwin" and (parent := process.parent()):
+        return _environment_of(parent)
+    return environment
+
+
+def _name_of(process: psutil.Process) -> str:
+    if process.pid == os.getpid():
+        return "Nightshift"
+    with suppress(*_GONE):
+        return process.name()
+    return "?"

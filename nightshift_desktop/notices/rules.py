@@ -1,0 +1,77 @@
+"""Decides which events are worth a notice away from the desk, and words them. No code goes into one."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.api_types import TaskView
+from nightshift_desktop.errors import NotFound
+from nightshift_desktop.notices.sender import Notice
+from nightshift_desktop.notices.service import Notices
+from nightshift_desktop.queue.views.overview import Overview
+from nightshift_desktop.review.headline import morning_headline
+from nightshift_desktop.runtime import threads
+from nightshift_desktop.runtime.background_jobs import Chores
+from nightshift_desktop.runtime.events import Event, Topic
+from nightshift_desktop.tasks.provider_words import outage_in_brief
+from nightshift_desktop.tasks.results import TaskResult
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.wording import standing
+
+_TITLES_LISTED = 10
+
+_Wording = Callable[[str], Notice | None]
+
+
+class Herald:
+    """Listens in the running app. Sending is a chore, so it holds up nothing."""
+
+    def __init__(self, notices: Notices, overview: Overview, agents: Agents, chores: Chores) -> None:
+        self._notices = notices
+        self._overview = overview
+        self._agents = agents
+        self._chores = chores
+        self._wordings: dict[Topic, _Wording] = {
+            Topic.REPORT: self._summary,
+            Topic.ATTENTION: self._question,
+            Topic.PROVIDER: self._outage,
+        }
+
+    def hear(self, event: Event) -> None:
+        if event.topic in self._wordings and event.subject:
+            self._chores.start("notice", self._announce(self._wordings[event.topic], event.subject))
+
+    async def _announce(self, wording: _Wording, subject: str) -> None:
+        # What has gone again before it could be read needs no notice.
+        with suppress(NotFound):
+            if await self._notices.addresses() and (notice := await threads.reading.run(wording, subject)):
+                await self._notices.send(notice)
+
+    def _summary(self, date: str) -> Notice:
+        morning = self._overview.morning([])
+        tasks = morning["tasks"]
+        lines = [f"{self._title(task)} ({standing(task)})" for task in tasks[:_TITLES_LISTED]]
+        if len(tasks) > _TITLES_LISTED:
+            lines.append(tr("and {count} more").format(count=len(tasks) - _TITLES_LISTED))
+        body = "\n".join(lines) or tr("The queue has run, and nothing needs you.")
+        return Notice(f"Nightshift: {morning_headline(morning)}", body)
+
+    def _question(self, task_id: str) -> Notice | None:
+        """The question itself stays here, since it may well quote code."""
+        task = self._overview.task(task_id)
+        if task["result"] != TaskResult.QUESTION:
+            return None
+        return Notice(tr("Nightshift: a task has a question"), self._title(task))
+
+    def _outage(self, provider: str) -> Notice | None:
+        for one in self._overview.state(history=0)["providers"]:
+            if one["provider"] == provider and one["outage"]:
+                return Notice(tr("Nightshift: tasks are waiting"), outage_in_brief(one["outage"]))
+        return None
+
+    def _title(self, task: TaskView) -> str:
+        if not self._agents.converses(task["agent"]):
+            return tr("Shell task {id}").format(id=task["id"])
+        # In a chat, "@everyone" or "<!channel>" in a title would wake a whole team.
+        return re.sub(r"@|<(?=[!#])", "\\g<0>\u200b", task["title"])

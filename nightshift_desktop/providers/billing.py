@@ -1,0 +1,232 @@
+"""Prices each request as it ends, and keeps count of the day's spending."""
+
+import asyncio
+import time
+from collections import deque
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from nightshift_desktop.gate.calls import Call
+from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
+from nightshift_desktop.pricing.tokens import Charge, Tokens
+from nightshift_desktop.providers.estimate_totals import Estimated
+from nightshift_desktop.providers.ledger import Ledger, OpenRow
+from nightshift_desktop.providers.rates import Rates
+from nightshift_desktop.runtime import threads
+from nightshift_desktop.runtime.problems import Problems
+from nightshift_desktop.runtime.threads import Threads
+from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.store.database import Database, StoreError
+from nightshift_desktop.store.tables import from_pico, to_pico
+from nightshift_desktop.tasks.budget import is_spent
+from nightshift_desktop.tasks.days import midnight
+
+_FREE = Charge(Decimal(0), Decimal(0), Decimal(0))
+_PROBLEM = "ledger"
+
+
+@dataclass(frozen=True)
+class _Sent:
+    row: OpenRow
+    rates: Rates
+
+
+@dataclass(frozen=True)
+class Bill:
+    """What one request came to. A charge of None is unknown."""
+
+    row: OpenRow
+    at: float
+    status: int | None
+    tokens: Tokens | None
+    charge: Charge | None
+    estimate: Charge | None = None
+    """In ESTIMATE_CURRENCY, where there is no charge."""
+    currency: str = ""
+
+    @property
+    def counted(self) -> Charge | None:
+        """What a budget counts. No currency is converted."""
+        return self.charge or (self.estimate if self.currency == ESTIMATE_CURRENCY else None)
+
+
+@dataclass(frozen=True)
+class _Day:
+    start: float = 0
+    end: float = 0
+    currency: str = ""
+
+
+class Billing:
+    """Owns the ledger and today's total. The ledger has one thread, so its rows are written in order."""
+
+    def __init__(self, database: Database, config: ConfigFile, problems: Problems) -> None:
+        self._database = database
+        self._config = config
+        self._problems = problems
+        self._thread = Threads("ledger", 1)
+        self._sent: dict[Call, _Sent] = {}
+        self._unwritten: deque[Bill] = deque()
+        self._day = _Day()
+        self._counting = asyncio.Lock()
+        self.spent_today = 0
+        """In picounits, with the stored key."""
+        self.unpriced_today = 0
+        """How many requests with the stored key are of unknown cost."""
+        self.estimated_today = Estimated()
+        """Those of them that have an estimate."""
+        self._has_list = False
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(self._database)
+
+    @property
+    def counted_today(self) -> int:
+        """What the daily budget counts, in picounits."""
+        counts_estimates = self._day.currency == ESTIMATE_CURRENCY
+        return self.spent_today + (self.estimated_today.cost if counts_estimates else 0)
+
+    @property
+    def daily_budget_spent(self) -> bool:
+        return is_spent(self._config.settings.queue.daily_budget, from_pico(self.counted_today))
+
+    @property
+    def has_unwritten(self) -> bool:
+        return bool(self._unwritten)
+
+    async def open(self, call: Call, currency: str) -> None:
+        """Raises StoreError, and then the request must not leave."""
+        rates = self._rates(call, currency)
+        if not self._has_list and rates.needs_list(call.model):
+            # Loading the price list takes half a second, for which neither the loop nor the ledger may stop.
+            await threads.reading.run(rates.has_estimate, call.model)
+            self._has_list = True
+        await self._thread.run(self.open_row, call, currency)
+
+    def open_row(self, call: Call, currency: str) -> None:
+        """Blocks."""
+        rates = self._rates(call, currency)
+        row = self.ledger.open(
+            time.time(),
+            call.task_id,
+            call.provider,
+            call.model,
+            currency,
+            stored_key=call.ticket is not None,
+            deferred=call.task_id is not None or call.was_held,
+        )
+        self._sent[call] = _Sent(row, rates)
+
+    async def withdraw(self, call: Call) -> None:
+        """Removes the row of a request that was not sent after all."""
+        row = self._sent.pop(call).row
+        try:
+            await self._thread.run(lambda: self.ledger.withdraw(row))
+        except StoreError:
+            self.record(Bill(row, time.time(), None, Tokens(), _FREE))
+
+    def has_price(self, call: Call, currency: str) -> bool:
+        """Whether a budget can count the request, as far as is known without waiting."""
+        rates = self._rates(call, currency)
+        return not self._would_block(rates, call.model) and rates.can_count(call.model)
+
+    def price(
+        self, call: Call, status: int | None, tokens: Tokens | None, served_by: str = "", tier: str = ""
+    ) -> Bill:
+        """Counts the request towards today at once. Give the bill to `record`.
+
+        `served_by` is the model that the reply names. It counts if the one asked for has no price.
+        `tier` is the service tier that the reply names.
+        """
+        sent = self._sent.pop(call)
+        now = time.time()
+        provider = self._config.settings.all_providers.get(call.provider)
+        currency = sent.rates.currency
+        rates = Rates(provider, currency) if provider else sent.rates
+        charge = None
+        estimate = None
+        if tokens is not None:
+            charge = rates.charge(call.model, tokens, now, tier) if tokens.total else _FREE
+            charge = charge or rates.charge(served_by, tokens, now, tier)
+            for model in (call.model, served_by):
+                if not (charge or estimate or self._would_block(rates, model)):
+                    estimate = rates.estimate(model, tokens, now, tier)
+        if estimate and call.ticket:
+            self.estimated_today += Estimated(1, to_pico(estimate.cost), sent.row.saving_on(estimate))
+        if charge is None and call.ticket:
+            self.unpriced_today += 1
+        if charge and call.ticket and currency == self._day.currency:
+            self.spent_today += to_pico(charge.cost)
+        return Bill(sent.row, now, status, tokens, charge, estimate, currency)
+
+    def record(self, *bills: Bill) -> "asyncio.Future[str | None]":
+        """Starts writing these, after any that the database would not take before."""
+        written = self._thread.run(self.write_bills, *bills)
+        written.add_done_callback(self._tell_trouble)
+        return written
+
+    def write_bills(self, *bills: Bill) -> str | None:
+        """Blocks. What the database will not take stays in memory, and the reason is returned."""
+        self._unwritten.extend(bills)
+        try:
+            while self._unwritten:
+                bill = self._unwritten[0]
+                self.ledger.close(bill.row, bill.at, bill.status, bill.tokens, bill.charge, bill.estimate)
+                self._unwritten.popleft()
+        except StoreError as error:
+            return str(error)
+        return None
+
+    async def follow_the_day(self) -> None:
+        """Counts again from the ledger when the day or the currency has changed."""
+        async with self._counting:
+            day = self._new_day()
+            if day is None:
+                return
+            before = self.spent_today
+            unpriced_before = self.unpriced_today
+            estimated_before = self.estimated_today
+            counted, unpriced, estimated = await self._thread.run(self._spent_in, day)
+            self._day = day
+            # Requests that ended meanwhile reach the ledger after the count.
+            self.spent_today += counted - before
+            self.unpriced_today += unpriced - unpriced_before
+            self.estimated_today += estimated - estimated_before
+
+    def count_the_day(self) -> None:
+        """As `follow_the_day`, but blocks."""
+        if day := self._new_day():
+            self.spent_today, self.unpriced_today, self.estimated_today = self._spent_in(day)
+            self._day = day
+
+    async def close(self) -> None:
+        await self.record()
+        await self._thread.run(lambda: self.ledger.disconnect())
+        del self.ledger
+
+    def _new_day(self) -> _Day | None:
+        now = time.time()
+        currency = self._config.settings.currency
+        if self._day.start <= now < self._day.end and self._day.currency == currency:
+            return None
+        return _Day(midnight(now), midnight(now, 1), currency)
+
+    def _spent_in(self, day: _Day) -> tuple[int, int, Estimated]:
+        spent = self.ledger.spent_since(day.start, day.currency)
+        return spent, self.ledger.unpriced_since(day.start), self.ledger.estimated_since(day.start)
+
+    def _rates(self, call: Call, currency: str) -> Rates:
+        return Rates(self._config.settings.provider(call.provider), currency)
+
+    def _would_block(self, rates: Rates, model: str) -> bool:
+        return not self._has_list and rates.needs_list(model)
+
+    def _tell_trouble(self, written: "asyncio.Future[str | None]") -> None:
+        if written.cancelled():
+            return
+        if trouble := written.result():
+            self._problems.report(_PROBLEM, trouble)
+        else:
+            self._problems.clear(_PROBLEM)

@@ -1,0 +1,105 @@
+"""Which providers are not up, since when, and whether the user has been told."""
+
+import asyncio
+import contextvars
+import time
+from dataclasses import asdict, replace
+
+from nightshift_desktop.gate.probe import Trial
+from nightshift_desktop.providers.outage_history import OUTAGES_KEPT, Episode, read_episodes, write_episodes
+from nightshift_desktop.runtime import threads
+from nightshift_desktop.runtime.background_jobs import Chores
+from nightshift_desktop.runtime.events import Events, Topic
+from nightshift_desktop.runtime.problems import Problems, log
+from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.tasks.outcomes import Ending
+from nightshift_desktop.tasks.provider_standing import Downtime, Outage
+from nightshift_desktop.tasks.provider_words import outage_in_full
+from nightshift_desktop.text.language import tr
+
+
+class Standings:
+    """Owns each provider's standing. Only the loop changes it; `downtimes` is safe from any thread."""
+
+    def __init__(
+        self, database: Database, config: ConfigFile, events: Events, problems: Problems, chores: Chores
+    ) -> None:
+        """Blocks."""
+        self._database = database
+        self._config = config
+        self._events = events
+        self._problems = problems
+        self._chores = chores
+        self._saving = asyncio.Lock()
+        with database.reading() as session:
+            episodes = read_episodes(session)
+        self._past = [episode for episode in episodes if episode.ended_at]
+        self.open = {episode.provider: episode for episode in episodes if not episode.ended_at}
+        # A restart is how many would mend a proxy or a certificate.
+        self._hurried = {name for name, episode in self.open.items() if episode.outage.resets_at is None}
+
+    def downtimes(self) -> dict[str, Downtime]:
+        """By provider, for those that are not up."""
+        rules = self._config.settings.queue
+        downtimes = {}
+        for name, episode in self.open.copy().items():
+            trial_at = 0 if name in self._hurried else episode.outage.next_trial_at(rules)
+            downtimes[name] = Downtime(episode.outage, trial_at)
+        return downtimes
+
+    def note_failure(self, name: str, failure: Ending, trial: Trial, setup: str) -> Outage:
+        """A request met the provider's trouble."""
+        now = time.time()
+        if episode := self.open.get(name):
+            episode = replace(episode, outage=episode.outage.seen_again(failure, now))
+        else:
+            log.warning("The provider %s is not up: %s", name, failure.detail)
+            episode = Episode(name, Outage.begun_by(failure, now), setup, asdict(trial))
+        self._keep(episode)
+        return episode.outage
+
+    def note_failed_trial(self, name: str, failure: Ending, setup: str) -> None:
+        if episode := self.open.get(name):
+            outage = episode.outage.after_failed_trial(failure, time.time())
+            self._hurried.discard(name)
+            self._keep(replace(episode, outage=outage, setup=setup))
+
+    def hurry(self, name: str) -> None:
+        """Makes the next trial due now."""
+        self._hurried.add(name)
+        self._events.emit(Topic.QUEUE)
+
+    def end(self, name: str) -> None:
+        """The provider answers again, or no task waits for it any more."""
+        if episode := self.open.pop(name, None):
+            self._hurried.discard(name)
+            self._past = [*self._past, replace(episode, ended_at=time.time())][-OUTAGES_KEPT:]
+            self._problems.clear(_source(name))
+            self._changed()
+
+    def _keep(self, episode: Episode) -> None:
+        is_news = not episode.told and episode.outage.lasts(self._config.settings.queue)
+        self.open[episode.provider] = replace(episode, told=True) if is_news else episode
+        if is_news:
+            # The attempt that found it works in English, which may not be the user's language.
+            contextvars.Context().run(self._tell, episode)
+        self._changed()
+
+    def _tell(self, episode: Episode) -> None:
+        what = outage_in_full(episode.outage.view(episode.provider))
+        comfort = tr("Its tasks lose nothing, and go on by themselves when it is back.")
+        self._problems.report(_source(episode.provider), f"{what} {comfort}")
+        self._events.emit(Topic.PROVIDER, episode.provider)
+
+    def _changed(self) -> None:
+        self._chores.start("outages", self._save())
+        self._events.emit(Topic.QUEUE)
+
+    async def _save(self) -> None:
+        async with self._saving:
+            await threads.writing.run(write_episodes, self._database, [*self._past, *self.open.values()])
+
+
+def _source(name: str) -> str:
+    return f"provider {name}"

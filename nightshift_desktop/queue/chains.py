@@ -1,0 +1,115 @@
+"""`--after`: tasks that wait for others, and build on their work. Every call blocks."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import cast
+
+from sqlmodel import Session, col, func, select
+
+from nightshift_desktop.errors import BadInput, NightshiftError, WrongState
+from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.queue.order import Order
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.branch import branch_of, title_of
+from nightshift_desktop.tasks.chains import Parent, why_not_ready
+from nightshift_desktop.tasks.queries import find_task
+from nightshift_desktop.tasks.status import WAITING
+from nightshift_desktop.tasks.waits import WaitsFor
+from nightshift_desktop.text.language import tr
+
+_HAS_PARENTS = (col(Task.status).in_(WAITING), func.json_array_length(Task.after) > 0)
+_BRANCH_PARENTS = func.json_array_length(Task.branch, "$.parents")
+
+
+def parents_named(session: Session, order: Order) -> list[Task]:
+    """Raises BadInput for an id that names no task."""
+    parents = [find_task(session, prefix) for prefix in order.after]
+    return list({parent.id: parent for parent in parents}.values())
+
+
+def following(order: Order, parents: Sequence[Task], folder: Path) -> Order:
+    """Unless it says otherwise, a task that comes after a branch in its repository gets one, on that base."""
+    built_on = _on_branches_in(parents, folder)
+    if not built_on or order.delivery == "in-place" or order.target.session_id:
+        return order
+    bases = {branch_of(parent).base for parent in built_on} | ({order.base} if order.base else set())
+    return order.model_copy(update={"delivery": "branch", "base": only_base(bases)})
+
+
+def only_base(bases: set[str]) -> str:
+    """Raises BadInput if there are several."""
+    if len(bases) > 1:
+        cause = tr("A chain lands on one base, and this one would have several: {bases}.")
+        remedy = tr("Leave out --base, or come after tasks that share one.")
+        raise BadInput(cause.format(bases=", ".join(sorted(bases))), remedy)
+    return next(iter(bases))
+
+
+def link(task: Task, parents: Sequence[Task]) -> None:
+    """Fills in a draft. It starts from the work of those on a branch in its repository."""
+    task.after = [parent.id for parent in parents]
+    if task.branch is not None and parents:
+        task.branch["parents"] = [parent.id for parent in _on_branches_in(parents, Path(task.folder))]
+
+
+def refuse_circle(session: Session, task_id: str, after: Sequence[str]) -> None:
+    """Raises BadInput if any task in `after` waits, however indirectly, for this one."""
+    pending = list(after)
+    seen = set(pending)
+    while pending:
+        current = pending.pop()
+        if current == task_id:
+            cause = tr("That would make a circle, in which task {id} waits for itself.").format(id=task_id)
+            raise BadInput(cause, tr("Choose a task that does not come after it."))
+        unseen = set(session.exec(select(Task.after).where(Task.id == current)).first() or ()) - seen
+        seen |= unseen
+        pending += unseen
+
+
+def refuse_if_awaited(session: Session, task_id: str) -> None:
+    task = find_task(session, task_id)
+    if task.id in awaited_ids(session):
+        cause = tr("Other tasks wait for “{title}”.").format(title=title_of(task.prompt))
+        raise WrongState(cause, tr("Edit or remove them first."))
+
+
+def awaited_ids(session: Session) -> set[str]:
+    """The tasks that some waiting task comes after."""
+    return {
+        parent_id for after in session.exec(select(Task.after).where(*_HAS_PARENTS)) for parent_id in after
+    }
+
+
+def without_needed_parents(session: Session, leaving: Sequence[str]) -> list[str]:
+    """Those of these tasks that no other task comes after or builds on, however indirectly."""
+    has_parents = func.json_array_length(Task.after) + func.coalesce(_BRANCH_PARENTS, 0) > 0
+    rows = session.exec(select(Task.id, Task.after, col(Task.branch)).where(has_parents))
+    parents = {child: [*after, *(branch or {}).get("parents", ())] for child, after, branch in rows}
+    needed = parents.keys() - set(leaving)
+    pending = list(needed)
+    while pending:
+        unseen = set(parents.get(pending.pop(), ())) - needed
+        needed |= unseen
+        pending += unseen
+    return [task_id for task_id in leaving if task_id not in needed]
+
+
+def unready_parents(session: Session) -> dict[str, WaitsFor]:
+    """For each awaited task that cannot be built on yet, why not."""
+    awaited = awaited_ids(session)
+    if not awaited:
+        return {}
+    columns = [getattr(Task, name) for name in Parent.__annotations__]
+    rows = cast(list[Parent], list(session.exec(select(*columns).where(col(Task.id).in_(awaited)))))
+    found = {parent.id: why_not_ready(parent) for parent in rows}
+    reasons = {parent_id: found.get(parent_id, WaitsFor.PARENT_DISCARDED) for parent_id in awaited}
+    return {parent_id: reason for parent_id, reason in reasons.items() if reason}
+
+
+def _on_branches_in(parents: Sequence[Task], folder: Path) -> list[Task]:
+    on_branches = [parent for parent in parents if parent.branch is not None]
+    try:
+        root = str(Repository.find(folder).main_root) if on_branches else None
+    except NightshiftError:
+        return []
+    return [parent for parent in on_branches if branch_of(parent).repository == root]

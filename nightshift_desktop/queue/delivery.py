@@ -1,0 +1,104 @@
+"""Decides where a new task will work, and finds what the user should hear about that now."""
+
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+from nightshift_desktop.agents.task_environment import task_environment
+from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.home import Home
+from nightshift_desktop.queue.order import Order
+from nightshift_desktop.settings.model import Settings
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system.path_spelling import real_path
+from nightshift_desktop.tasks.branch import Branch, branch_of
+from nightshift_desktop.text.language import in_english, tr
+from nightshift_desktop.workspaces.branch import warnings as survey
+from nightshift_desktop.workspaces.branch.checks import program_warnings
+from nightshift_desktop.workspaces.branch.private_copy import own_python_environment, root_in
+from nightshift_desktop.workspaces.branch.relocation import SCRIPTS
+
+
+def plan_delivery(task: Task, order: Order, home: Home, settings: Settings) -> None:
+    """Fills in a draft's `branch`, `workdir` and `notes`. Raises BadInput, and writes nothing. Blocks."""
+    if order.setup:
+        task.contract["delivery"]["setup"] = order.setup
+    contract = Contract.model_validate(task.contract)
+    folder = Path(task.folder)
+    wants_branch = _wants_branch(task, order, contract, settings)
+    if not wants_branch and not contract.acceptance:
+        return
+    environment = task_environment(settings, task.environment)
+    if not wants_branch:
+        with in_english():
+            task.notes = program_warnings([check.run for check in contract.acceptance], folder, environment)
+        return
+    repository = Repository.find(folder, environment)
+    branch = Branch(
+        checkout=str(repository.root),
+        repository=str(repository.main_root),
+        subfolder=repository.subfolder(folder),
+        base=repository.choose_base(order.base),
+        with_changes=order.with_changes,
+    )
+    if not branch.with_changes:
+        survey.require_subfolder(repository, branch.base, branch.subfolder)
+    task.branch = asdict(branch)
+    task.workdir = workdir_of(home, task.id, task)
+    with in_english():
+        task.notes = _warnings(repository, branch, contract, environment)
+
+
+def workdir_of(home: Home, task_id: str, task: Task) -> str | None:
+    """Where the task's copy will be. An agent ties a conversation to its path, so this never changes."""
+    if task.branch is None:
+        return None
+    branch = branch_of(task)
+    return str(root_in(real_path(home.copies) / task_id, Path(branch.repository)) / branch.subfolder)
+
+
+def _wants_branch(task: Task, order: Order, contract: Contract, settings: Settings) -> bool:
+    needs_branch = bool(order.base or order.with_changes or order.setup)
+    if order.delivery == "in-place":
+        if needs_branch:
+            cause = tr("--base, --with-changes and --setup are for a task on a branch.")
+            raise BadInput(cause, tr("Leave them out, or use --branch."))
+        return False
+    is_asked_for = order.delivery == "branch" or needs_branch
+    if task.continues:
+        if is_asked_for:
+            cause = tr("A conversation stays in the folder where it began, so it cannot move to a branch.")
+            raise BadInput(cause, tr("Continue it in place, or start a new task."))
+        return False
+    if is_asked_for or contract.delivery.mode:
+        return is_asked_for or contract.delivery.mode == "branch"
+    folder = Path(task.folder)
+    in_repository = folder.exists() and any(map(_has_repository, (folder, *folder.parents)))
+    return settings.queue.delivery == "branch" and in_repository
+
+
+def _warnings(
+    repository: Repository, branch: Branch, contract: Contract, variables: dict[str, str]
+) -> list[str]:
+    setup = contract.delivery.setup
+    checks = [check.run for check in contract.acceptance]
+    warnings = survey.warnings(
+        repository,
+        branch.base,
+        subfolder=branch.subfolder,
+        patterns=contract.delivery.brought,
+        commands=[*checks, setup],
+        variables=variables,
+        with_changes=branch.with_changes,
+    )
+    if own := own_python_environment(repository.root, branch.subfolder):
+        variables = {**variables, "PATH": f"{own / SCRIPTS}{os.pathsep}{variables['PATH']}"}
+    # Whatever is missing, `setup` may be there to install it.
+    folder = repository.root / branch.subfolder
+    return warnings if setup else warnings + program_warnings(checks, folder, variables)
+
+
+def _has_repository(folder: Path) -> bool:
+    return (folder / ".git").is_file() or (folder / ".git" / "HEAD").is_file()

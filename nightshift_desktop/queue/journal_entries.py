@@ -1,0 +1,52 @@
+"""The journal entries that a change of a task brings with it."""
+
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from nightshift_desktop.contract.journal import Kind, terms_of
+from nightshift_desktop.contract.journal_entries import EndedEntry, MessageEntry
+from nightshift_desktop.store.tables import Entry, Task
+from nightshift_desktop.tasks.explanations import explain
+from nightshift_desktop.tasks.outcomes import Outcome
+from nightshift_desktop.tasks.second_opinion import OpinionState
+from nightshift_desktop.tasks.status import Status
+from nightshift_desktop.text.language import in_english
+
+
+def entries_for(task: Task, changes: Mapping[str, Any]) -> Iterator[Entry]:
+    """The store writes these in the transaction that makes the change."""
+    if "contract" in changes:
+        yield terms_entry(task)
+    if "contract" in changes and "verdict" in changes:
+        # New checks have taken the place of those that ran.
+        yield _entry(task, Kind.ACCEPTANCE, {"checks": [], "deliverables": [], "result": task.verdict})
+    if changes.get("preflight"):
+        yield _entry(task, Kind.PREFLIGHT, changes["preflight"])
+    if "answers" in changes and task.answer:
+        yield message_entry(task, "answer", task.answer)
+    if (changes.get("opinion") or {}).get("state") in (OpinionState.CLEAR, OpinionState.FINDINGS):
+        yield message_entry(task, "review", changes["opinion"]["text"])
+    if "status" in changes and task.status != Status.RUNNING:
+        yield status_entry(task)
+
+
+def terms_entry(task: Task) -> Entry:
+    terms = terms_of(task.contract, task.prompt, task.folder, task.currency, task.takes_snapshots)
+    return _entry(task, Kind.TERMS, terms)
+
+
+def status_entry(task: Task) -> Entry:
+    with in_english():
+        reason = explain(Outcome(task.outcome), task.detail) if task.outcome else ""
+    ended: EndedEntry = {"status": task.status, "reason": reason}
+    return _entry(task, Kind.ENDED, ended)
+
+
+def message_entry(task: Task, role: str, text: str) -> Entry:
+    message: MessageEntry = {"role": role, "text": text}
+    return _entry(task, Kind.MESSAGE, message)
+
+
+def _entry(task: Task, kind: Kind, data: Mapping[str, object]) -> Entry:
+    return Entry(run_id=task.id, at=time.time(), kind=kind, data=dict(data))

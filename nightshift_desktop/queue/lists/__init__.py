@@ -1,0 +1,1 @@
+"""Splits a list of chores into tasks."""

@@ -1,0 +1,48 @@
+"""Where a task works, and where its work is."""
+
+from nightshift_desktop.api_types import DeliveryView
+from nightshift_desktop.git.commits import named
+from nightshift_desktop.snapshots.results import shown
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.branch import Review, branch_of
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.stored import translated
+
+
+def delivery_of(task: Task) -> DeliveryView:
+    if task.branch is None or task.workdir is None:
+        return {"mode": "in-place", "branch": None, "base": None, "commit": None, "workdir": task.folder}
+    branch = branch_of(task)
+    return {
+        "mode": "branch",
+        "branch": branch.name if branch.tip else None,
+        "base": branch.base,
+        "commit": branch.tip,
+        "workdir": task.workdir,
+        "repository": branch.repository,
+        "start": branch.start,
+        "withChanges": branch.with_changes,
+        "leftOut": [shown(path) for path in branch.left_out],
+        "files": branch.files,
+        "added": branch.added,
+        "removed": branch.removed,
+    }
+
+
+def delivery_warnings(task: Task) -> list[str]:
+    warnings = [translated(note) for note in task.notes] if task.started_at is None else []
+    if task.branch is None:
+        return warnings
+    branch = branch_of(task)
+    if branch.needs_edits and branch.has_work:
+        warnings.append(
+            tr("The work needs your uncommitted edits, so they are on its branch as a WIP commit.")
+        )
+    if task.left_open_at and task.review == Review.PENDING:
+        warnings.append(
+            tr("Its work is not on a branch yet. It is safe in {folder}.").format(folder=task.workdir)
+        )
+    if branch.stranded and not branch.is_gone:
+        message = tr("Its copy stays in {folder}, because a branch cannot hold: {names}.")
+        warnings.append(message.format(folder=task.workdir, names=named(branch.stranded)))
+    return warnings

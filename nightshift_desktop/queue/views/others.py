@@ -1,0 +1,85 @@
+"""Held requests, open runs, reports and tariffs, as the service gives them."""
+
+import time
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any, cast
+
+from nightshift_desktop.api_types import HeldRequest, OpenRun, ReportSummary, TariffView
+from nightshift_desktop.contract.journal import Journal
+from nightshift_desktop.gate.calls import Call
+from nightshift_desktop.gate.client_setup import gate_urls
+from nightshift_desktop.pricing.tariff import Tariff
+from nightshift_desktop.queue.views.values import ms
+from nightshift_desktop.review.brief import budget_of
+from nightshift_desktop.settings.model import Provider
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.tables import FolderRun
+from nightshift_desktop.workspaces.folder_runs import minutes_open
+
+
+def held_json(call: Call) -> HeldRequest:
+    ruling = call.ruling
+    return {
+        "id": call.id,
+        "taskId": call.task_id,
+        "client": call.label,
+        "provider": call.provider,
+        "model": call.model,
+        "since": ms(call.arrived_at),
+        "until": ms(ruling.until) if ruling else None,
+        "reason": ruling.message if ruling else "",
+        "reasonCode": ruling.code if ruling else None,
+    }
+
+
+def open_run_view(database: Database, run: FolderRun, currency: str) -> OpenRun:
+    """Blocks."""
+    spent = {"minutes": minutes_open(run), "steps": Journal(database, run.id).steps_taken()}
+    budget = budget_of({"contract": run.contract, "currency": currency}, spent)
+    return {"id": run.id, "folder": run.folder, "openedAt": ms(run.opened_at), "budget": budget}
+
+
+def report_json(date: str, generated_at: float, unread: bool, summary: Mapping[str, Any]) -> ReportSummary:
+    return cast(ReportSummary, {"date": date, "generatedAt": ms(generated_at), "unread": unread, **summary})
+
+
+def tariff_view(
+    provider: Provider, currency: str, url: str | None, at: float | None = None, model: str = ""
+) -> TariffView:
+    """`url` is the running app's, if there is one."""
+    at = time.time() if at is None else at
+    tariff = provider.tariff.for_model(model)
+    phase = tariff.phase(at)
+    era = tariff.era(at)
+    others = [other for other in tariff.family if other is not tariff]
+    prices = era.prices.get(currency, {})
+    return {
+        "at": ms(at),
+        "provider": provider.name,
+        "window": phase.window,
+        "reason": phase.why,
+        "nextTransitionAt": ms(phase.until),
+        "tariff": None if provider.matched_by == "none" else tariff.name,
+        "matchedBy": provider.matched_by,
+        "checked": tariff.origin.checked.isoformat() if tariff.origin.checked else None,
+        "source": tariff.origin.source or None,
+        "endsAt": ms(tariff.ends_at),
+        "models": tariff.models,
+        "otherHours": {
+            one.models: [str(window) for window in one.era(at).schedule.windows] for one in others
+        },
+        "timezone": era.schedule.zone.key,
+        "peak": [str(window) for window in era.schedule.windows],
+        "peakMultiplier": float(era.peak_multiplier),
+        "currency": currency,
+        "prices": {
+            name: price.to_json(_multiplier(tariff.for_model(name), at)) for name, price in prices.items()
+        },
+        "nextPeaks": [[ms(start), ms(end)] for start, end in tariff.peaks_between(at, at + 86_400)],
+        "gate": gate_urls(url, provider.name, provider.urls) if url else {},
+    }
+
+
+def _multiplier(tariff: Tariff, at: float) -> Decimal:
+    return tariff.era(at).peak_multiplier if tariff.is_peak(at) else Decimal(1)

@@ -1,0 +1,152 @@
+"""The queue at one moment."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlmodel import Session, col, select
+
+from nightshift_desktop.api_types import (
+    ActivityStep,
+    MessageView,
+    Morning,
+    OpenRun,
+    ReportSummary,
+    State,
+    TaskDetails,
+    TaskView,
+    TogetherView,
+)
+from nightshift_desktop.gate.holds import Holds
+from nightshift_desktop.home import Home
+from nightshift_desktop.providers.billing import Billing
+from nightshift_desktop.queue.reader import Lookout
+from nightshift_desktop.queue.views.others import held_json, open_run_view, report_json
+from nightshift_desktop.queue.views.standings import standings_of
+from nightshift_desktop.queue.views.tasks import TaskViews
+from nightshift_desktop.queue.views.values import ms
+from nightshift_desktop.review.inbox import count_to_review, morning_of, thread_of
+from nightshift_desktop.runtime.problems import Problems
+from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.tables import Report, from_pico
+from nightshift_desktop.tasks.queries import find_task, latest_finished, tasks_in
+from nightshift_desktop.tasks.status import WAITING, Status
+from nightshift_desktop.tasks.step_log import StepLog, read_steps, steps_file
+from nightshift_desktop.text.stored import translated
+from nightshift_desktop.workspaces.folder_runs import FolderRuns
+
+HISTORY_SHOWN = 50
+
+
+class Overview:
+    """Reads the database and the owners of what is in memory. Every call blocks."""
+
+    def __init__(
+        self,
+        home: Home,
+        config: ConfigFile,
+        database: Database,
+        lookout: Lookout,
+        holds: Holds,
+        billing: Billing,
+        problems: Problems,
+        folder_runs: FolderRuns,
+        step_logs: Callable[[], dict[str, StepLog]] = dict,
+    ) -> None:
+        self._step_logs = step_logs
+        self._home = home
+        self._config = config
+        self._database = database
+        self._lookout = lookout
+        self._holds = holds
+        self._billing = billing
+        self._problems = problems
+        self._folder_runs = folder_runs
+
+    def views_in(self, session: Session) -> TaskViews:
+        picture = self._lookout.picture(session)
+        views = TaskViews(self._home, self._config.settings, session, picture, self._holds.shown())
+        views.current_steps = {task_id: log.current for task_id, log in self._step_logs().items()}
+        return views
+
+    @contextmanager
+    def look(self) -> Iterator[TaskViews]:
+        with self._database.reading() as session:
+            yield self.views_in(session)
+
+    def task(self, task_id: str) -> TaskDetails:
+        with self.look() as views:
+            return views.task_in_full(find_task(views.session, task_id))
+
+    def steps(self, task_id: str) -> list[ActivityStep]:
+        with self._database.reading() as session:
+            task_id = find_task(session, task_id).id
+        live = self._step_logs().get(task_id)
+        steps = read_steps(steps_file(self._home.activity(task_id)), live.attempt if live else None)
+        return [
+            {**step, "output": translated(step["output"])} if step["kind"] == "refusal" else step
+            for step in steps
+        ]
+
+    def tasks(self, task_ids: list[str]) -> list[TaskDetails]:
+        with self.look() as views:
+            return [views.task_in_full(find_task(views.session, task_id)) for task_id in task_ids]
+
+    def tries(self, task_id: str) -> list[TaskView]:
+        with self.look() as views:
+            task = find_task(views.session, task_id)
+            return [views.task(one) for one in views.tries_of(task)]
+
+    def thread(self, task_id: str) -> list[MessageView]:
+        with self._database.reading() as session:
+            return thread_of(session, find_task(session, task_id))
+
+    def morning(self, together: list[TogetherView]) -> Morning:
+        with self.look() as views:
+            return morning_of(views, together, self._config.settings.currency)
+
+    def state(self, history: int | None = HISTORY_SHOWN, cwd: str | None = None) -> State:
+        """`history` limits the finished tasks, and `cwd` adds that folder's open run."""
+        with self.look() as views:
+            return self.state_in(views, history, cwd)
+
+    def state_in(self, views: TaskViews, history: int | None, cwd: str | None = None) -> State:
+        settings = self._config.settings
+        session = views.session
+        picture = views.picture
+        phase = settings.provider().tariff.phase(picture.now)
+        stopped = tasks_in(session, [Status.BLOCKED]) + latest_finished(session, history)
+        return {
+            "now": ms(picture.now),
+            "window": phase.window,
+            "reason": phase.why,
+            "nextTransitionAt": ms(phase.until),
+            "appRunning": picture.app_running,
+            "paused": picture.queue_paused_at is not None,
+            "problems": self._problems.messages(),
+            "advice": self._problems.advice(),
+            "toReview": count_to_review(session),
+            "running": [views.task(task) for task in tasks_in(session, [Status.RUNNING])],
+            "queue": [views.task(task) for task in tasks_in(session, WAITING)],
+            "history": [views.task(task) for task in stopped],
+            "held": [held_json(call) for call in views.held],
+            "lastReport": _last_report(session),
+            "currency": settings.currency,
+            "spentToday": from_pico(self._billing.spent_today) if picture.app_running else None,
+            "unpricedToday": self._billing.unpriced_today,
+            "estimateToday": self._billing.estimated_today.view(),
+            "providers": standings_of(settings, picture),
+            "dailyBudget": settings.queue.daily_budget,
+            "run": self._open_run(cwd) if cwd else None,
+        }
+
+    def _open_run(self, cwd: str) -> OpenRun | None:
+        run = self._folder_runs.open_at(Path(cwd))
+        return open_run_view(self._database, run, self._config.settings.currency) if run else None
+
+
+def _last_report(session: Session) -> ReportSummary | None:
+    reports = select(Report.date, Report.generated_at, Report.unread, Report.summary)
+    latest = session.exec(reports.order_by(col(Report.date).desc()).limit(1)).first()
+    return report_json(*latest) if latest else None

@@ -1,0 +1,222 @@
+"""A task as the API, the commands and the window all show it."""
+
+from pathlib import Path
+from typing import cast
+
+from sqlmodel import Session
+
+from nightshift_desktop.api_types import (
+    AttemptView,
+    OpinionView,
+    PreflightView,
+    TallyView,
+    TargetView,
+    TaskDetails,
+    TaskView,
+)
+from nightshift_desktop.contract.file import _folder_warnings
+from nightshift_desktop.gate.calls import Call
+from nightshift_desktop.home import Home
+from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
+from nightshift_desktop.providers.rates import Rates
+from nightshift_desktop.queue.views.delivery import delivery_of, delivery_warnings
+from nightshift_desktop.queue.views.reasons import outcome_in_words, reason_of
+from nightshift_desktop.queue.views.rollback import was_partial
+from nightshift_desktop.queue.views.values import money_of, ms
+from nightshift_desktop.settings.model import Settings
+from nightshift_desktop.store.tables import Attempt, Task
+from nightshift_desktop.tasks.branch import repository_of, title_of
+from nightshift_desktop.tasks.eligibility import Picture
+from nightshift_desktop.tasks.queries import attempts_of
+from nightshift_desktop.tasks.results import NEEDS_THE_USER, TaskResult, tally_of
+from nightshift_desktop.tasks.second_opinion import OpinionState
+from nightshift_desktop.tasks.status import STOPPED, Status
+from nightshift_desktop.tasks.tries import ranked
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.stored import translated, translated_findings
+
+
+class TaskViews:
+    """Shows tasks against one picture of now, inside one reading of the database. Blocks."""
+
+    def __init__(
+        self, home: Home, settings: Settings, session: Session, picture: Picture, held: list[Call]
+    ) -> None:
+        self.session = session
+        self.picture = picture
+        self.held = held
+        self._home = home
+        self._settings = settings
+        self._tries: dict[str, list[Task]] = {}
+        self._titles: dict[str, str] = {}
+        self.current_steps: dict[str, str | None] = {}
+        """What each running task is doing."""
+
+    def task(self, task: Task) -> TaskView:
+        reason = reason_of(task, self.picture, self._settings, self.held, self._title_of)
+        return {
+            "id": task.id,
+            "title": title_of(task.prompt),
+            "prompt": task.prompt,
+            "delivery": delivery_of(task),
+            "review": task.review,
+            "target": _target(task),
+            "status": task.status,
+            "reason": reason.words or None,
+            "reasonCode": reason.code,
+            "startsAt": ms(reason.starts_at),
+            "waitsFor": reason.waits_for,
+            "warnings": self._warnings(task),
+            "agent": task.agent,
+            "provider": task.provider,
+            "model": task.model,
+            "priority": task.priority,
+            "notBefore": ms(task.not_before),
+            "maxCost": _max_cost(task),
+            "routine": task.routine_id,
+            "sessionId": task.session_id,
+            "answer": task.answer or None,
+            "verdict": None if task.rolled_back else task.verdict,
+            "result": task.result,
+            "changes": _changes(task),
+            "repository": repository_of(task),
+            "after": task.after,
+            "group": task.group_id,
+            "tries": len(self.tries_of(task)),
+            "rank": self._rank(task),
+            "secondOpinion": _opinion(task),
+            "sentBack": task.last_look is not None,
+            "runningSince": self._running_since(task),
+            "rolledBack": task.rolled_back,
+            "partlyRolledBack": task.rolled_back and was_partial(self.session, task.id),
+            "keepsFolder": task.keeps_folder,
+            "needsAttention": needs_attention(task),
+            "createdAt": ms(task.created_at),
+            "startedAt": ms(task.started_at),
+            "endedAt": ms(task.ended_at),
+            "attempts": task.retries,
+            "continuations": task.continuations,
+            "nextRetryAt": ms(task.next_retry_at),
+            "lastError": task.last_error and translated(task.last_error),
+            "requests": task.requests,
+            "tokens": task.tokens.to_json(),
+            "currentStep": self.current_steps.get(task.id) if task.status == Status.RUNNING else None,
+            **money_of(task),
+        }
+
+    def task_in_full(self, task: Task) -> TaskDetails:
+        view = self.task(task)
+        if task.started_at is None and task.ended_at is None:
+            # These look at the disk, so a list of tasks goes without them.
+            view["warnings"] += _folder_warnings(Path(task.folder), task.contract)
+        return {
+            **view,
+            "runs": [_attempt(attempt) for attempt in attempts_of(self.session, task.id)],
+            "preflight": _preflight(task),
+            "contract": task.contract,
+            "timeLimit": task.time_limit_s,
+            "noSnapshot": not task.takes_snapshots,
+            "attachments": task.attachments,
+            "askedFor": task.asked_for,
+            "log": str(self._home.activity(task.id)),
+            "environment": sorted(task.environment),
+        }
+
+    def tries_of(self, task: Task) -> list[Task]:
+        """The best first. A task that is no try is alone in the list."""
+        if task.group_id is None:
+            return [task]
+        if task.group_id not in self._tries:
+            self._tries[task.group_id] = ranked(self.session, task.group_id)
+        return self._tries[task.group_id]
+
+    def _rank(self, task: Task) -> int | None:
+        if task.group_id is None or task.status not in STOPPED:
+            return None
+        return [one.id for one in self.tries_of(task)].index(task.id) + 1
+
+    def _title_of(self, task_id: str) -> str:
+        if task_id not in self._titles:
+            other = self.session.get(Task, task_id)
+            self._titles[task_id] = title_of(other.prompt) if other else task_id
+        return self._titles[task_id]
+
+    def _running_since(self, task: Task) -> int | None:
+        attempt = self.session.get(Attempt, task.attempt_id) if task.attempt_id else None
+        return ms(attempt.started_at) if attempt else None
+
+    def _warnings(self, task: Task) -> list[str]:
+        warnings = self._budget_warnings(task) + delivery_warnings(task)
+        if task.unmetered:
+            warnings.insert(0, tr("The agent answered, but the gate saw no request, so the cost is unknown."))
+        if task.ended_at is None and (preflight := _preflight(task)):
+            findings = preflight["findings"]
+            warnings += [one["detail"] for one in findings if one["result"] in ("attention", "refused")]
+        return warnings
+
+    def _budget_warnings(self, task: Task) -> list[str]:
+        if not _max_cost(task) and self._settings.queue.daily_budget is None:
+            return []
+        provider = self._settings.all_providers.get(task.provider)
+        rates = Rates(provider, task.currency) if provider else None
+        if not (rates and rates.can_count(task.model)):
+            if rates and rates.has_estimate(task.model):
+                message = tr(
+                    "The budget cannot be enforced, because it is in {currency} and the cost of {model} is "
+                    "estimated in USD. Change the currency, or add a price under [tariffs]."
+                )
+                return [message.format(currency=task.currency, model=task.model)]
+            message = tr("The budget cannot be enforced, because the model {model} has no price.")
+            return [message.format(model=task.model)]
+        counted = task.estimated_requests if task.currency == ESTIMATE_CURRENCY else 0
+        if uncounted := task.unknown_requests - counted:
+            message = tr("Requests of unknown cost, which no budget counts: {count}.")
+            return [message.format(count=uncounted)]
+        return []
+
+
+def _target(task: Task) -> TargetView:
+    if task.continues:
+        return {"mode": "continue", "sessionId": task.session_id, "cwd": task.folder}
+    return {"mode": "fresh", "cwd": task.folder}
+
+
+def _max_cost(task: Task) -> float | None:
+    return cast(float | None, task.contract.get("budget", {}).get("cost"))
+
+
+def _preflight(task: Task) -> PreflightView | None:
+    if task.preflight is None:
+        return None
+    stored = cast(PreflightView, task.preflight)
+    return {**stored, "findings": translated_findings(stored["findings"])}
+
+
+def _opinion(task: Task) -> OpinionView | None:
+    if task.opinion is None:
+        return None
+    state = task.opinion["state"]
+    text = translated(task.opinion["text"]) if state == OpinionState.UNAVAILABLE else task.opinion["text"]
+    return {"state": state, "text": text, "model": task.opinion["model"]}
+
+
+def _changes(task: Task) -> TallyView | None:
+    tally = tally_of(task)
+    return {"files": tally.files, "added": tally.added, "removed": tally.removed} if tally else None
+
+
+def needs_attention(task: Task) -> bool:
+    if task.status == Status.BLOCKED:
+        return True
+    was_stopped_short = task.result == TaskResult.NO_CHANGE and task.was_refused
+    is_troubled = task.status == Status.FAILED or task.result in NEEDS_THE_USER or was_stopped_short
+    return is_troubled and not task.seen
+
+
+def _attempt(attempt: Attempt) -> AttemptView:
+    return {
+        "startedAt": ms(attempt.started_at),
+        "endedAt": ms(attempt.ended_at),
+        "outcome": attempt.outcome,
+        "reason": outcome_in_words(attempt.outcome, attempt.detail),
+    }

@@ -1,0 +1,140 @@
+"""The brief in words."""
+
+from collections.abc import Iterator
+
+from nightshift_desktop.api_types import ActionView, Brief, ReportLine, TaskView
+from nightshift_desktop.review.checks_before_words import before_in_words
+from nightshift_desktop.review.rollback_words import caveat_blocks
+from nightshift_desktop.snapshots.coverage import Reason
+from nightshift_desktop.text.document import Block, Tone
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline, local_time
+from nightshift_desktop.text.quantities import spelled_coverage
+from nightshift_desktop.text.wording import budget_lines, change_name, is_verified, result_name, standing
+
+MAX_LINES = 40
+
+_TONES: dict[str, Tone] = {"passed": "good", "failed": "bad", "blocked": "bad", "unverified": "warn"}
+_SIGNS = {"passed": "✓", "failed": "✗", "unverified": "?"}
+
+
+def tone_of(task: TaskView | ReportLine | Brief) -> Tone:
+    if task["status"] != "done":
+        return _TONES.get(task["status"], "")
+    return "good" if is_verified(task) else "warn"
+
+
+def brief_blocks(brief: Brief) -> list[Block]:
+    lead = standing(brief)
+    opening = [
+        Block("title", tr("Brief for {id}, in {folder}").format(id=brief["id"], folder=brief["folder"])),
+        Block("lead", lead[:1].upper() + lead[1:], tone_of(brief)),
+        Block(
+            "line", tr("Objective: {objective}").format(objective=headline(brief["objective"], 300) or "–")
+        ),
+        *([Block("line", brief["reason"])] if brief["reason"] else []),
+    ]
+    return opening + brief_sections(brief)
+
+
+def brief_sections(brief: Brief) -> list[Block]:
+    sections = {
+        tr("Checks"): _checks(brief),
+        tr("Refused"): _actions(brief["refused"], "bad"),
+        tr("Allowed with a warning"): _actions(brief["warned"][:MAX_LINES], "warn"),
+        tr("Steps that failed and were undone"): (
+            Block("code", step["action"]) for step in brief["undoneSteps"]
+        ),
+        tr("Changes"): _changes(brief),
+        tr("Budget"): (Block("line", line) for line in budget_lines(brief["budget"])),
+        tr("What was checked"): _coverage(brief),
+        tr("Undo"): _undo(brief),
+    }
+    filled = {heading: list(blocks) for heading, blocks in sections.items()}
+    return [
+        one for heading, blocks in filled.items() if blocks for one in (Block("heading", heading), *blocks)
+    ]
+
+
+def _checks(brief: Brief) -> Iterator[Block]:
+    if not brief["acceptance"]:
+        yield Block("line", tr("No check was declared."), "warn")
+    for check in brief["acceptance"]:
+        result = check["result"]
+        remarks = filter(None, ("" if result == "passed" else check["detail"], before_in_words(check)))
+        detail = "".join(f" ({remark})" for remark in remarks)
+        yield Block("line", f"{_SIGNS[result]} {result_name(result)}: {check['run']}{detail}", _TONES[result])
+        if result != "passed" and check["output"].strip():
+            yield Block("code", "\n".join(check["output"].rstrip().splitlines()[-15:]))
+    for deliverable in brief["deliverables"]:
+        result, message = {
+            True: ("passed", tr("delivered: {path}")),
+            False: ("failed", tr("missing: {path}")),
+            None: ("unverified", tr("not looked for: {path}")),
+        }[deliverable["exists"]]
+        yield Block("line", f"{_SIGNS[result]} {message.format(path=deliverable['path'])}", _TONES[result])
+    if brief["changedTests"]:
+        message = tr("The work changed tests that judge it: {paths}")
+        yield Block("line", message.format(paths=", ".join(brief["changedTests"][:MAX_LINES])), "warn")
+
+
+def _actions(actions: list[ActionView], tone: Tone) -> Iterator[Block]:
+    for action in actions:
+        yield Block("line", f"{local_time(action['at'] / 1000)}  {action['reason']}", tone)
+        yield Block("code", action["action"])
+
+
+def _changes(brief: Brief) -> Iterator[Block]:
+    caveats = list(caveat_blocks(brief))
+    if not brief["takesSnapshots"] and not brief.get("onBranch"):
+        yield Block("line", tr("Unknown: it ran without snapshots."), "warn")
+    elif (brief["snapshots"] or brief.get("onBranch")) and not brief["changes"] and not caveats:
+        yield Block("line", tr("None is left: it was rolled back.") if brief["rolledBack"] else tr("None."))
+    yield from caveats
+    for change in brief["changes"][:MAX_LINES]:
+        yield Block("line", f"{change_name(change['kind'])}: {change['path']}")
+    if (more := brief["counts"]["changes"] - MAX_LINES) > 0:
+        yield Block("line", tr("…and {count} more").format(count=more))
+
+
+def _coverage(brief: Brief) -> Iterator[Block]:
+    yield Block("line", spelled_coverage(brief["coverage"]), "warn" if brief["coverage"]["missing"] else "")
+    for finding in brief["findings"]:
+        if finding["result"] not in ("ok", "noop"):
+            yield Block(
+                "line", f"{finding['check']}, {result_name(finding['result'])}: {finding['detail']}", "warn"
+            )
+    for left_out in brief["snapshots"][-1]["leftOut"][:MAX_LINES] if brief["snapshots"] else ():
+        message = tr("Not in the snapshots: {path} ({reason})")
+        yield Block(
+            "line", message.format(path=left_out["path"], reason=Reason(left_out["reason"]).describe())
+        )
+
+
+def _undo(brief: Brief) -> Iterator[Block]:
+    if brief.get("onBranch"):
+        if brief["undo"]:
+            yield Block("line", tr("The work is on a branch. See it, then accept or discard it:"))
+            yield Block(
+                "code", f"nightshift diff {brief['id']}\nnightshift accept {brief['id']}\n{brief['undo']}"
+            )
+        return
+    if brief.get("rollbackWithheld"):
+        yield Block(
+            "line", tr("It was not rolled back, since someone else may have changed files too."), "warn"
+        )
+    if brief["undo"]:
+        yield Block("line", tr("See the changes, and the plan for undoing them:"))
+        yield Block("code", f"nightshift diff {brief['id']}\n{brief['undo']}")
+    if brief["rolledBack"] and brief["rolledBack"]["undo"]:
+        whole = tr("It was rolled back. To bring the work back:")
+        partly = tr("It was partly rolled back. To bring all the work back:")
+        yield Block("line", partly if brief["rolledBack"].get("partial") else whole)
+        yield Block("code", f"nightshift rollback {brief['id']} --to {brief['rolledBack']['undo']}")
+    if brief["undo"] or brief["rolledBack"]:
+        yield Block("line", tr("Snapshots, for --to:"))
+        lines = (
+            f"{one['id']}  {local_time(one['at'] / 1000)}  {one['kind']}  {headline(one['label'])}".rstrip()
+            for one in brief["snapshots"][-MAX_LINES:]
+        )
+        yield Block("code", "\n".join(lines))

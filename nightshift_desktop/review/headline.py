@@ -1,0 +1,74 @@
+"""The morning in a line, for a notification, a notice and the terminal."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import money
+
+if TYPE_CHECKING:
+    from nightshift_desktop.api_types import Morning, OpinionView, TallyView, TaskView
+
+_DECLARATION = re.compile(
+    r"^[^\w\n]*(needs answer|could not finish)[*_]*[:：][*_]* *", re.IGNORECASE | re.MULTILINE
+)
+
+
+def without_declaration(answer: str) -> str:
+    """Drops the English marker of a question or of giving up, which the task's label already says."""
+    return _DECLARATION.sub("", answer)
+
+
+def morning_headline(morning: Morning) -> str:
+    """Leads with the work: "7 to review, 1 question, 2 failed; saved ¥1.22"."""
+    counts = Counter(_kind(task) for task in morning["tasks"])
+    counts["not run"] = len(morning["notRun"])
+    words = {
+        "to review": tr("{count} to review"),
+        "question": tr("1 question") if counts["question"] == 1 else tr("{count} questions"),
+        "gave up": tr("{count} gave up"),
+        "blocked": tr("{count} blocked"),
+        "failed": tr("{count} failed"),
+        "sent back": tr("{count} sent back"),
+        "not run": tr("{count} not run yet"),
+    }
+    parts = [text.format(count=counts[kind]) for kind, text in words.items() if counts[kind]]
+    work = tr(", ").join(parts) or tr("Nothing to review")
+    if not morning["savedVsPeak"]:
+        return work
+    saved = money(morning["savedVsPeak"], morning["currency"])
+    return tr("{work}; saved {amount}").format(work=work, amount=saved)
+
+
+def tally_in_words(tally: TallyView) -> str:
+    """Such as "3 files  +12 −4"."""
+    files = tr("1 file") if tally["files"] == 1 else tr("{count} files").format(count=f"{tally['files']:,}")
+    return f"{files}  +{tally['added']:,} −{tally['removed']:,}"
+
+
+def opinion_in_words(opinion: OpinionView) -> str:
+    """Always as a model's opinion, since it proves nothing."""
+    return {
+        "wanted": tr("No second opinion has been given"),
+        "clear": tr("A model's opinion: it found nothing wrong"),
+        "findings": tr("A model's opinion: it had findings, which were sent back once"),
+        "unavailable": tr("No second opinion could be had"),
+    }[opinion["state"]]
+
+
+def rank_in_words(task: TaskView) -> str:
+    """Empty for a task that is no try."""
+    if task["rank"] is None:
+        return ""
+    return tr("ranks {rank} of {count} tries").format(rank=task["rank"], count=task["tries"])
+
+
+def _kind(task: TaskView) -> str:
+    if task["status"] in ("failed", "blocked"):
+        return task["status"]
+    if task["status"] not in ("done", "cancelled"):
+        return "sent back"
+    return {"question": "question", "gave_up": "gave up"}.get(task["result"] or "", "to review")

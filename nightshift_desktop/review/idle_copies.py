@@ -1,0 +1,97 @@
+"""Sees to the copies that no attempt is using."""
+
+import os
+
+from nightshift_desktop.errors import NightshiftError, NotFound, WrongState
+from nightshift_desktop.runtime.problems import log
+from nightshift_desktop.system.processes import end_marked
+from nightshift_desktop.tasks.branch import Review, branch_of
+from nightshift_desktop.tasks.status import STOPPED
+from nightshift_desktop.text.language import in_english
+from nightshift_desktop.workspaces.branch.checks import SCRATCH_PREFIX
+from nightshift_desktop.workspaces.branch.private_copy import CopyState, PrivateCopy, is_ready, remove_copy
+from nightshift_desktop.workspaces.branch.records import BranchRecords
+from nightshift_desktop.workspaces.catalog import Workspaces
+from nightshift_desktop.workspaces.locks import FolderLock
+
+_VIEW_PREFIX = "view-"
+
+
+class Sweeper:
+    """Every call blocks. It removes nothing that holds anyone's work."""
+
+    def __init__(self, records: BranchRecords, workspaces: Workspaces) -> None:
+        self._records = records
+        self._workspaces = workspaces
+
+    def sweep(self) -> list[str]:
+        """Gives the ids of the tasks whose copies it dealt with."""
+        copies = self._records.home.copies
+        dealt_with = []
+        for name in os.listdir(copies) if copies.is_dir() else ():
+            try:
+                if name.startswith(SCRATCH_PREFIX):
+                    self._remove_if_abandoned(name)
+                elif name.startswith(_VIEW_PREFIX):
+                    self._remove_if_decided(name)
+                elif self._close(name):
+                    dealt_with.append(name)
+            except (NotFound, WrongState):
+                continue
+            except (NightshiftError, OSError) as error:
+                log.warning("The copy %s stays for now: %s", name, error)
+        return dealt_with
+
+    def open_for_reading(self, task_id: str) -> str:
+        """The task's own copy while there is one, or else a checkout that stays until it is reviewed."""
+        records = self._records
+        task = records.store.get(task_id)
+        if task.workdir is None:
+            return task.folder
+        branch = branch_of(task)
+        if is_ready(records.home.copies / task.id):
+            return task.workdir
+        if not branch.has_work or not branch.tip or not branch.name:
+            return task.folder
+        holder = records.home.copies / f"{_VIEW_PREFIX}{task.id}"
+        copy = PrivateCopy(records.repository(task), holder, owner=task.id)
+        with records.lock(task):
+            if not copy.is_ready:
+                copy.make(CopyState(branch.tip, branch.name), branch.base)
+                copy.mark_ready()
+            elif copy.state.floor != branch.tip and not _is_edited(copy):
+                copy.switch(branch.tip)
+                copy.state.floor = branch.tip
+                copy.mark_ready()
+        return str(copy.root / branch.subfolder)
+
+    def _close(self, task_id: str) -> bool:
+        task = self._records.store.get(task_id)
+        if task.branch is None or task.status not in STOPPED:
+            return False
+        if branch_of(task).stranded and task.review == Review.PENDING:
+            return False
+        workspace = self._workspaces.on_branch(task)
+        with workspace.alone(), in_english():
+            workspace.finish_if_left_open()
+        return not (self._records.home.copies / task_id).exists()
+
+    def _remove_if_abandoned(self, name: str) -> None:
+        holder = self._records.home.copies / name
+        lock = FolderLock(self._records.home, holder)
+        if lock.take():
+            end_marked(name)
+            remove_copy(holder)
+            lock.discard()
+
+    def _remove_if_decided(self, name: str) -> None:
+        """One that the user has edited is theirs now, and stays."""
+        task = self._records.store.get(name.removeprefix(_VIEW_PREFIX))
+        if task.review != Review.PENDING:
+            copy = PrivateCopy(self._records.repository(task), self._records.home.copies / name)
+            if not copy.is_ready or not _is_edited(copy):
+                remove_copy(copy.holder)
+
+
+def _is_edited(copy: PrivateCopy) -> bool:
+    return copy.git.commit_at("HEAD") != copy.state.floor or bool(copy.git.text("status", "--porcelain"))

@@ -1,0 +1,173 @@
+"""The joint check: whether a base's finished branches merge in order, and pass their checks together."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from nightshift_desktop.api_types import BreakageView, CheckView, TogetherView
+from nightshift_desktop.api_types.review import HeldBackView
+from nightshift_desktop.contract.acceptance import Result
+from nightshift_desktop.git.merging import Joint, merge_in_order
+from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.runtime import threads
+from nightshift_desktop.snapshots.results import shown
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.branch import branch_of, title_of
+from nightshift_desktop.tasks.results import NEEDS_THE_USER
+from nightshift_desktop.tasks.status import Status
+from nightshift_desktop.tasks.tries import is_the_one_to_offer
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
+from nightshift_desktop.workspaces.branch.checks import NotRunYet, ScratchCopy, checks_of
+from nightshift_desktop.workspaces.branch.records import BranchRecords, work_to_land
+
+_SHOWN_OUTPUT = 2000
+
+
+@dataclass(frozen=True)
+class Group:
+    """The tasks that would land on one base, each after those that it builds on."""
+
+    folder: str
+    base: str
+    tasks: list[Task]
+    parents: Mapping[str, Sequence[Task]]
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.folder, self.base
+
+    @property
+    def contents(self) -> list[object]:
+        """The same for as long as the joint check would find the same on the same base."""
+        return [(task.id, branch_of(task).tree, task.contract["acceptance"]) for task in self.tasks]
+
+    def held_back(self, task_id: str, merged: Collection[str]) -> HeldBackView | None:
+        """Names the first task that this one builds on and that was not merged."""
+        for parent in self.parents[task_id]:
+            if parent.id not in merged:
+                return {"task": task_id, "parent": parent.id, "parentTitle": title_of(parent.prompt)}
+        return None
+
+    def view(self, problem: str | None = None) -> TogetherView:
+        """Before anything is known, or with the reason why nothing can be."""
+        return {
+            "folder": self.folder,
+            "base": self.base,
+            "tasks": [] if problem else [task.id for task in self.tasks],
+            "conflicts": [],
+            "broken": [],
+            "breaks": None,
+            "heldBack": [],
+            "titles": {task.id: title_of(task.prompt) for task in self.tasks},
+            "verdict": Result.UNVERIFIED if problem else None,
+            "problem": problem,
+        }
+
+
+def groups(records: BranchRecords) -> list[Group]:
+    """Blocks."""
+    members: dict[tuple[str, str], list[Task]] = {}
+    candidates = list(filter(is_candidate, records.pending()))
+    with records.database.reading() as session:
+        offered = [task for task in candidates if is_the_one_to_offer(session, task)]
+    for task in offered:
+        branch = branch_of(task)
+        members.setdefault((branch.repository, branch.base), []).append(task)
+    found = []
+    for (folder, base), tasks in members.items():
+        ids = {task.id for task in tasks}
+        ordered = [task for task in records.with_ancestors(tasks) if task.id in ids]
+        parents = {task.id: records.parents(task) for task in ordered}
+        found.append(Group(folder, base, ordered, parents))
+    return found
+
+
+def is_candidate(task: Task) -> bool:
+    branch = branch_of(task)
+    is_finished = task.status == Status.DONE and task.verdict != Result.FAILED
+    return is_finished and task.result not in NEEDS_THE_USER and branch.has_work and branch.files > 0
+
+
+class JointCheck:
+    """One run of it. `view` is filled in as it goes."""
+
+    def __init__(self, group: Group, repository: Repository, base_tip: str, scratch: ScratchCopy) -> None:
+        self.view = group.view()
+        self._group = group
+        self._repository = repository
+        self._base_tip = base_tip
+        self._scratch = scratch
+
+    async def run(self) -> TogetherView:
+        """Leaves out one task that breaks a check at a time, until the rest pass."""
+        try:
+            self.view["verdict"] = await self._verdict()
+        except NotRunYet:
+            self.view["verdict"] = None
+        return self.view
+
+    async def _verdict(self) -> Result:
+        view = self.view
+        tasks = list(self._group.tasks)
+        while True:
+            joint = await threads.folders.run(self._merge, tasks)
+            merged = [task for task in tasks if task.id in joint.commits]
+            view["tasks"] = [task.id for task in merged]
+            view["conflicts"] = [
+                {"task": clash.id, "with": clash.others, "files": [shown(path) for path in clash.files]}
+                for clash in joint.clashes
+            ]
+            held_back = (self._group.held_back(task.id, joint.commits) for task in tasks)
+            view["heldBack"] = [one for one in held_back if one]
+            failure = await self._failure(joint, merged) if merged else None
+            if failure is None:
+                break
+            culprit, failure = await self._first_to_fail(joint, merged, failure)
+            if culprit is merged[0] and await self._base_fails(culprit, failure):
+                problem = tr(
+                    "`{check}` fails on {base} itself now, so nothing can pass on it. Mend that first."
+                )
+                view["problem"] = problem.format(check=headline(failure["run"]), base=self._group.base)
+                view["tasks"] = []
+                return Result.FAILED
+            output = failure["output"][-_SHOWN_OUTPUT:]
+            view["broken"].append(BreakageView(task=culprit.id, check=failure["run"], output=output))
+            view["breaks"] = view["broken"][0]["task"]
+            tasks.remove(culprit)
+        if view["broken"] or not merged:
+            return Result.FAILED
+        return Result.PASSED if checks_of(merged) else Result.UNVERIFIED
+
+    def _merge(self, tasks: Sequence[Task]) -> Joint:
+        works = [work_to_land(task, self._repository) for task in tasks]
+        parents = {task.id: [parent.id for parent in self._group.parents[task.id]] for task in tasks}
+        return merge_in_order(self._repository, self._base_tip, works, parents)
+
+    async def _failure(self, joint: Joint, tasks: Sequence[Task]) -> CheckView | None:
+        """The first check of these tasks that does not pass once they are all merged."""
+        results = await self._scratch.results(
+            joint.commits[tasks[-1].id], checks_of(tasks), until_failure=True
+        )
+        return next((result for result in results if result["result"] != Result.PASSED), None)
+
+    async def _first_to_fail(
+        self, joint: Joint, tasks: Sequence[Task], failure: CheckView
+    ) -> tuple[Task, CheckView]:
+        passing = 0
+        failing = len(tasks)
+        while failing - passing > 1:
+            middle = (passing + failing) // 2
+            if found := await self._failure(joint, tasks[:middle]):
+                failing = middle
+                failure = found
+            else:
+                passing = middle
+        return tasks[failing - 1], failure
+
+    async def _base_fails(self, task: Task, failure: CheckView) -> bool:
+        """Whether the base has been broken since the task began."""
+        if branch_of(task).before.get(failure["run"]) != Result.PASSED:
+            return False
+        same = [one for one in checks_of([task]) if one.check.run == failure["run"]]
+        results = await self._scratch.results(self._base_tip, same, until_failure=True)
+        return any(result["result"] != Result.PASSED for result in results)

@@ -1,0 +1,1 @@
+"""Orders that are queued again every night or every week."""

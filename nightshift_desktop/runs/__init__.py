@@ -1,0 +1,1 @@
+"""The contract outside the queue: `preflight`, `check` and `step` in a folder."""

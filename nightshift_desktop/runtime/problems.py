@@ -1,0 +1,39 @@
+"""What is wrong with the running app, for the user to see."""
+
+import logging
+
+from nightshift_desktop.runtime.events import Events, Topic
+from nightshift_desktop.settings.config_file import ConfigFile
+
+KEEPING_AWAKE = "awake"
+
+log = logging.getLogger("nightshift")
+
+
+class Problems:
+    """Each problem is kept under the name of the work that met it, and only that work's success clears it."""
+
+    def __init__(self, config: ConfigFile, events: Events) -> None:
+        self._config = config
+        self._events = events
+        self.by_source: dict[str, str] = {}
+
+    def messages(self) -> list[str]:
+        """Safe from any thread. Several sources may have met the same trouble, which is told once."""
+        found = [self._config.problem, *self.by_source.copy().values()]
+        return list(dict.fromkeys(str(problem) for problem in found if problem))
+
+    def advice(self) -> list[str]:
+        """The problems that stop nothing, and that may never be mended."""
+        message = self.by_source.get(KEEPING_AWAKE)
+        return [message] if message else []
+
+    def report(self, source: str, message: str) -> None:
+        if self.by_source.get(source) != message:
+            log.warning("%s", message)
+            self.by_source[source] = message
+            self._events.emit(Topic.STATUS)
+
+    def clear(self, source: str) -> None:
+        if self.by_source.pop(source, None) is not None:
+            self._events.emit(Topic.STATUS)

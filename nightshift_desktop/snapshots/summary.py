@@ -1,0 +1,109 @@
+"""Sum up a run from its snapshots: what the task changed, and what cannot be said for sure."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from nightshift_desktop.snapshots.authorship import Trail, trails
+from nightshift_desktop.snapshots.coverage import Reason, _folders_above, join, parent_of
+from nightshift_desktop.snapshots.entries import UNSEEN, Edit, is_directory, is_left_out
+from nightshift_desktop.snapshots.git.parts import file_of
+from nightshift_desktop.snapshots.git.record import RepositoryRecord, is_followed_in_parts
+from nightshift_desktop.snapshots.patch import render
+from nightshift_desktop.snapshots.records import Record
+from nightshift_desktop.snapshots.results import Caveats, Change, LeftOut
+from nightshift_desktop.snapshots.trees import Trees
+from nightshift_desktop.snapshots.uncovered_changes import Beyond
+
+_WORTH_TELLING = (Reason.TOO_LARGE, Reason.TOO_MANY)
+
+
+class Account:
+    """The last of `records` must not leave an attempt open."""
+
+    def __init__(self, trees: Trees, folder: Path, records: Sequence[Record]) -> None:
+        self._trees = trees
+        self._records = records
+        self._trails = trails(trees, records, lambda: records[-1].tree)
+        self._repositories = {
+            path: list(RepositoryRecord(trees, folder, path, trail.edits).with_submodules())
+            for path, trail in self._trails.items()
+            if is_followed_in_parts(trees, path, trail)
+        }
+        self._details = {
+            path: [line for record in records for line in record.described()]
+            for path, records in self._repositories.items()
+        }
+
+    def changes(self) -> list[Change]:
+        return [
+            Change(path, "modified" if before and after else "added" if after else "deleted")
+            for path, before, after, _ in self._edits()
+        ]
+
+    def patch(self) -> str:
+        return render(self._trees.store, [self._own_lines(edit) for edit in self._edits()], self._details)
+
+    def caveats(self) -> Caveats:
+        files = [
+            path
+            for path, trail in self._trails.items()
+            if trail.in_doubt and not trail.concerns_left_out and path not in self._repositories
+        ]
+        parts = [
+            join(record.path, file_of(part))
+            for records in self._repositories.values()
+            for record in records
+            for part, trail in record.trails.items()
+            if trail.in_doubt
+        ]
+        # After a crash, a repository is in doubt as a whole.
+        is_blurred = any(self._trails[path].in_doubt for path in self._repositories) and bool(parts)
+        beyond = Beyond(self._trees, self._records)
+        return caveats_of(self._trails, [*files, *parts], beyond, in_doubt=bool(files) or is_blurred)
+
+    def _edits(self) -> list[Edit]:
+        edits = [
+            Edit(path, trail.before, trail.after)
+            for path, trail in self._trails.items()
+            if trail.by_task and not trail.concerns_left_out and self._details.get(path) != []
+        ]
+        implied = _folders_above(edit.path for edit in edits)
+        return [edit for edit in edits if not (edit.path in implied and _adds_or_deletes_folder(edit))]
+
+    def _own_lines(self, edit: Edit) -> Edit:
+        """Without the lines that someone else wrote between the task's edits."""
+        trail = self._trails[edit.path]
+        if len(trail.edits) == 1:
+            return edit
+        return edit._replace(before=trail.undone(self._trees.store, trail.after) or edit.before)
+
+
+def caveats_of(
+    changed: dict[str, Trail], uncertain: Iterable[str], beyond: Beyond, in_doubt: bool
+) -> Caveats:
+    paths = {*uncertain, *beyond.while_held}
+    paths -= _folders_above(paths)
+    if beyond.repository:
+        paths.add(beyond.repository)
+    return Caveats(sorted(paths), list(beyond.vanished), _uncaptured(changed), in_doubt)
+
+
+def _uncaptured(changed: dict[str, Trail]) -> list[LeftOut]:
+    """What the task added that was too much for a snapshot. A crowd of files is named by its folder."""
+    added = [
+        LeftOut(path, Reason(trail.after.digest))
+        for path, trail in changed.items()
+        if trail.by_task and trail.before is None and trail.after and is_left_out(trail.after)
+        if trail.after != UNSEEN and trail.after.digest in _WORTH_TELLING
+    ]
+    crowds = Counter(parent_of(path) for path, reason in added if reason is Reason.TOO_MANY)
+    found = set()
+    for path, reason in added:
+        is_one_of_many = reason is Reason.TOO_MANY and crowds[parent_of(path)] > 1
+        found.add(LeftOut(join(parent_of(path), "*") if is_one_of_many else path, reason))
+    return sorted(found)
+
+
+def _adds_or_deletes_folder(edit: Edit) -> bool:
+    return not (edit.before and edit.after) and is_directory(edit.before or edit.after)

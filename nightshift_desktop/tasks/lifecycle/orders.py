@@ -1,0 +1,161 @@
+"""What the user's orders do to a task. Each raises WrongState if it does not apply."""
+
+from dataclasses import replace
+from typing import Any
+
+from nightshift_desktop.errors import WrongState
+from nightshift_desktop.tasks.branch import Review
+from nightshift_desktop.tasks.lifecycle.steps import back_in_line, halted, with_message
+from nightshift_desktop.tasks.messages import WRITTEN_BY_USER, MessageKind
+from nightshift_desktop.tasks.outcomes import Ending, Outcome
+from nightshift_desktop.tasks.state import TaskState
+from nightshift_desktop.tasks.status import ALLOWED_IN, Control, Status
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.wording import status_name
+
+
+def require(task: TaskState, control: Control) -> None:
+    if task.status not in ALLOWED_IN[control]:
+        raise _does_not_apply(task, control)
+
+
+def require_not_begun(task: TaskState, remedy: str) -> None:
+    require(task, Control.EDIT)
+    if task.started_at is not None:
+        raise WrongState(tr("Task {id} has already begun.").format(id=task.id), remedy)
+
+
+def cancel(task: TaskState, now: float) -> TaskState:
+    """An attempt under way loses the task at once, and winds down by itself."""
+    require(task, Control.CANCEL)
+    task = halted(task, Status.CANCELLED, Ending(Outcome.CANCELLED), now)
+    if task.branch is not None and task.branch.get("landed"):
+        # It was sent back after it had landed, and has not begun again, so there is nothing new to decide.
+        task = replace(task, review=Review.ACCEPTED)
+    has_nothing_to_review = task.started_at is None
+    return replace(task, refused_key=None, review=Review.DISCARDED if has_nothing_to_review else task.review)
+
+
+def pause(task: TaskState, now: float) -> TaskState:
+    require(task, Control.PAUSE)
+    if task.status == Status.RUNNING:
+        return replace(task, pause_wanted=True)
+    return halted(task, Status.PAUSED, Ending(Outcome.PAUSED_BY_HAND), now)
+
+
+def resume(task: TaskState, peak_ends_at: float | None, is_held: bool) -> TaskState:
+    """At peak, this lets the task through for the rest of that peak."""
+    require(task, Control.RESUME)
+    if task.status == Status.PAUSED:
+        task = back_in_line(task)
+    elif not (task.pause_wanted or is_held):
+        raise _does_not_apply(task, Control.RESUME)
+    return replace(task, pause_wanted=False, through_until=peak_ends_at)
+
+
+def run_now(task: TaskState, now: float, peak_ends_at: float | None) -> TaskState:
+    """It carries the next attempt, and the peak in which it was given, but no later start."""
+    require(task, Control.RUN_NOW)
+    return replace(
+        back_in_line(task), run_now_at=now, through_until=peak_ends_at, not_before=None, next_retry_at=None
+    )
+
+
+def retry(task: TaskState, converses: bool, allow: bool = False) -> TaskState:
+    require(task, Control.RETRY)
+    if allow:
+        task = _allowed_out(task)
+    elif not converses or (task.status == Status.DONE and task.message_answered):
+        task = with_message(task, MessageKind.PROMPT_AGAIN, task.prompt)
+    elif task.outcome == Outcome.CONVERSATION_LOST:
+        task = _in_a_new_conversation(task)
+    return replace(_queued_afresh(task), was_retried=True)
+
+
+def reply(task: TaskState, text: str) -> TaskState:
+    """Words of the user's that never reached the model are kept, and the reply follows them."""
+    require(task, Control.REPLY)
+    reached_model = task.message_sent or task.message_answered
+    if task.message_kind in WRITTEN_BY_USER and not reached_model:
+        task = with_message(task, MessageKind(task.message_kind), f"{task.message}\n\n{text}")
+    else:
+        task = with_message(task, MessageKind.REPLY, text)
+    return _queued_afresh(task)
+
+
+def change_terms(task: TaskState, contract: dict[str, Any], concerns_agent: bool) -> TaskState:
+    """`concerns_agent` says that the agent would read the terms differently, and so must be told."""
+    if contract["acceptance"] != task.contract["acceptance"]:
+        task = _unchecked(task)
+    return replace(task, contract=contract, terms_untold=task.terms_untold or concerns_agent)
+
+
+def keep(task: TaskState) -> TaskState:
+    require(task, Control.KEEP)
+    # Only accepting lands a branch.
+    review = Review.ACCEPTED if task.branch is None and not task.rolled_back else task.review
+    return replace(task, keeps_folder=False, seen=True, review=review)
+
+
+def require_not_running(task: TaskState) -> None:
+    if task.status == Status.RUNNING:
+        raise WrongState(tr("Task {id} is running.").format(id=task.id), tr("Pause or cancel it first."))
+
+
+def _unchecked(task: TaskState) -> TaskState:
+    """What other checks found says nothing of the new ones."""
+    branch = task.branch and task.branch | {"checked_tree": None}
+    return replace(task, branch=branch, verdict=task.verdict and "unverified")
+
+
+def _allowed_out(task: TaskState) -> TaskState:
+    if not task.asked_for:
+        raise WrongState(tr("This task has asked for nothing that could be allowed."))
+    text = f"The user now allows this outside the sandbox, once: {task.asked_for}"
+    return replace(with_message(task, MessageKind.PERMISSION, text), allowed=task.asked_for)
+
+
+def _in_a_new_conversation(task: TaskState) -> TaskState:
+    unanswered = not task.message_answered
+    if unanswered and task.message_kind == MessageKind.REPLY:
+        text = f"{task.prompt}\n\n{task.message}"
+    elif unanswered and task.message_kind == MessageKind.PROMPT:
+        text = task.message
+    else:
+        text = task.prompt
+    task = with_message(task, MessageKind.PROMPT, text)
+    return replace(task, session_id=None, continues=False, rollback_untold=False)
+
+
+def _queued_afresh(task: TaskState) -> TaskState:
+    return replace(
+        back_in_line(task),
+        detail="",
+        ended_at=None,
+        last_error=None,
+        seen=False,
+        review=Review.PENDING,
+        preflight=None,
+        refused_key=None,
+        asked_for=None,
+        retries=0,
+        continuations=0,
+        repairs=0,
+        run_s=0,
+        earlier_run_s=task.earlier_run_s + task.run_s,
+        result=None,
+        was_refused=False,
+        last_look=_look_at(task),
+    )
+
+
+def _look_at(task: TaskState) -> dict[str, Any] | None:
+    """The user has seen the work as it was when it stopped. What follows is news."""
+    if task.started_at is None:
+        return None
+    return {"at": task.ended_at, "commit": task.branch and task.branch["tip"]}
+
+
+def _does_not_apply(task: TaskState, control: Control) -> WrongState:
+    cause = tr("Task {id} is {status}, so `{control}` does not apply to it.")
+    return WrongState(cause.format(id=task.id, status=status_name(task.status), control=control))

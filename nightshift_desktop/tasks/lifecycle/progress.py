@@ -1,0 +1,72 @@
+"""What an attempt finds out while it holds a task. None of it changes the task's status."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from nightshift_desktop.tasks.lifecycle.steps import with_message
+from nightshift_desktop.tasks.messages import MessageKind
+from nightshift_desktop.tasks.second_opinion import Opinion, OpinionState, findings_for_author
+from nightshift_desktop.tasks.state import TaskState
+
+
+def preflight_done(task: TaskState, result: dict[str, Any]) -> TaskState:
+    return replace(task, preflight=result)
+
+
+def work_began(task: TaskState) -> TaskState:
+    """An earlier verdict says nothing of the work that follows."""
+    return replace(task, verdict=None, left_open_at=None)
+
+
+def conversation_opened(task: TaskState, session_id: str | None) -> TaskState:
+    return replace(task, session_id=session_id)
+
+
+def message_sent(task: TaskState) -> TaskState:
+    return replace(task, message_sent=True)
+
+
+def heard(task: TaskState) -> TaskState:
+    """The model has answered the message, and so has heard the notes that came with it."""
+    return replace(task, message_answered=True, rollback_untold=False, terms_untold=False)
+
+
+def answered(task: TaskState, answer: str, seen_by_gate: bool = True) -> TaskState:
+    unmetered = task.unmetered or not seen_by_gate
+    return replace(heard(task), answer=answer, answers=task.answers + 1, unmetered=unmetered)
+
+
+def retries_restored(task: TaskState) -> TaskState:
+    """It has got further since it last failed."""
+    return replace(task, retries=0)
+
+
+def continued(task: TaskState) -> TaskState:
+    return replace(task, continuations=task.continuations + 1)
+
+
+def judged(task: TaskState, verdict: str) -> TaskState:
+    return replace(task, verdict=verdict)
+
+
+def repair_asked(task: TaskState, feedback: str) -> TaskState:
+    return replace(with_message(task, MessageKind.FAILED_CHECK, feedback), repairs=task.repairs + 1)
+
+
+def opinion_given(task: TaskState, opinion: Opinion) -> TaskState:
+    """Its findings go back to the agent, this once. It never changes the verdict."""
+    if opinion.state == OpinionState.FINDINGS:
+        task = with_message(task, MessageKind.FINDINGS, findings_for_author(opinion))
+    return replace(task, opinion=asdict(opinion))
+
+
+def refused(task: TaskState) -> TaskState:
+    return replace(task, was_refused=True)
+
+
+def permission_asked(task: TaskState, action: str) -> TaskState:
+    return replace(task, asked_for=action)
+
+
+def permission_used(task: TaskState) -> TaskState:
+    return replace(task, allowed=None)

@@ -1,0 +1,65 @@
+"""What delivering a task's branch, and the user's decision about its work, do to the task."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from nightshift_desktop.errors import WrongState
+from nightshift_desktop.tasks.branch import Review, branch_of
+from nightshift_desktop.tasks.lifecycle import orders
+from nightshift_desktop.tasks.lifecycle.undoing import work_remains, work_undone
+from nightshift_desktop.tasks.state import TaskState
+from nightshift_desktop.tasks.status import STOPPED, Status
+from nightshift_desktop.text.language import tr
+
+
+def branch_noted(task: TaskState, **facts: Any) -> TaskState:
+    """A tick is about one state of the files, and is taken away when they are no longer in it."""
+    branch = replace(branch_of(task), **facts)
+    is_outdated = "tree" in facts and branch.tree not in (None, branch.checked_tree)
+    verdict = "unverified" if is_outdated and task.verdict == "passed" else task.verdict
+    return replace(task, branch=asdict(branch), verdict=verdict)
+
+
+def checked_again(task: TaskState, tree: str, verdict: str) -> TaskState:
+    """Counts only if the task and its files have not moved on meanwhile."""
+    if task.status != Status.DONE or branch_of(task).tree != tree:
+        return task
+    return replace(branch_noted(task, checked_tree=tree), verdict=verdict)
+
+
+def require_stopped(task: TaskState) -> None:
+    if task.status not in STOPPED:
+        cause = tr("Task {id} has not ended.").format(id=task.id)
+        raise WrongState(cause, tr("Wait for it to end, or cancel it."))
+
+
+def accepted(task: TaskState, commit: str | None = None) -> TaskState:
+    """`commit` is the last of its commits on the base."""
+    if task.branch is not None:
+        task = branch_noted(task, landed=commit, landing=None, is_gone=True)
+    return _decided(task, Review.ACCEPTED)
+
+
+def discarded(task: TaskState) -> TaskState:
+    if task.branch is not None and branch_of(task).has_work:
+        task = work_undone(branch_noted(task, is_gone=True))
+    return _decided(task, Review.DISCARDED)
+
+
+def restored(task: TaskState, branch_name: str | None = None) -> TaskState:
+    if branch_name is not None:
+        task = work_remains(branch_noted(task, name=branch_name, is_gone=False, landed=None))
+        task = replace(task, rolled_back=False)
+    elif task.rolled_back:
+        # It had changed nothing, so no rollback has shown its work to be there again.
+        task = replace(work_remains(task), rolled_back=False)
+    return replace(task, review=Review.PENDING)
+
+
+def _decided(task: TaskState, review: Review) -> TaskState:
+    """If a reply has queued the task again meanwhile, its new work is still to be reviewed."""
+    if task.status not in STOPPED:
+        return task
+    if task.status == Status.BLOCKED:
+        task = orders.cancel(task, task.ended_at or 0)
+    return replace(task, review=review, seen=True, keeps_folder=False)

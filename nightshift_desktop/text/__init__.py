@@ -1,0 +1,1 @@
+"""Reading, translating and showing text."""

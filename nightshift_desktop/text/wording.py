@@ -1,0 +1,171 @@
+"""The words for what the JSON shapes hold, shared by the terminal, the window and the reports."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, cast
+
+from nightshift_desktop.text.estimates import with_estimate
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import duration, local_time, money
+from nightshift_desktop.text.quantities import spelled_duration
+
+if TYPE_CHECKING:
+    from nightshift_desktop.api_types import (
+        Amounts,
+        Brief,
+        BudgetView,
+        CoverageView,
+        Money,
+        Phase,
+        ReportLine,
+        RollbackPlan,
+        TaskView,
+        TokensView,
+    )
+
+
+def status_name(status: str) -> str:
+    return {
+        "queued": tr("queued"),
+        "running": tr("running"),
+        "paused": tr("paused"),
+        "blocked": tr("blocked"),
+        "done": tr("done"),
+        "failed": tr("failed"),
+        "cancelled": tr("cancelled"),
+    }[status]
+
+
+def standing(task: TaskView | ReportLine | Brief) -> str:
+    """A task's one label: how it stands, and what the user has decided about it."""
+    status = status_name(task["status"])
+    rollback = task.get("rolledBack")
+    if task.get("partlyRolledBack") or (isinstance(rollback, dict) and rollback.get("partial")):
+        return tr("{status}, rolled back partially").format(status=status)
+    if task.get("review") == "discarded" and task["status"] != "cancelled":
+        return tr("{status}, discarded").format(status=status)
+    if rollback:
+        return tr("{status}, rolled back").format(status=status)
+    is_accepted = task.get("review") == "accepted"
+    if task["status"] != "done":
+        return tr("{status}, kept").format(status=status) if is_accepted else status
+    return tr("{status}, accepted").format(status=_done_label(task)) if is_accepted else _done_label(task)
+
+
+def is_verified(task: TaskView | ReportLine | Brief) -> bool:
+    """Whether it has earned a green tick: it changed something, and its checks passed on that change."""
+    has_changed = task.get("result") in (None, "changed") and not task.get("rolledBack")
+    return task["status"] == "done" and has_changed and task.get("verdict") == "passed"
+
+
+def _done_label(task: TaskView | ReportLine | Brief) -> str:
+    labels = {
+        "question": tr("asks a question"),
+        "gave_up": tr("gave up"),
+        "no_change": tr("done, changed nothing"),
+    }
+    proof = tr("done, verified") if is_verified(task) else tr("done, nothing was verified")
+    return labels.get(task.get("result") or "", proof)
+
+
+def result_name(result: str) -> str:
+    return {
+        "passed": tr("passed"),
+        "failed": tr("failed"),
+        "unverified": tr("unverified"),
+        "ok": tr("ok"),
+        "error": tr("error"),
+        "usage": tr("wrong usage"),
+        "attention": tr("attention"),
+        "refused": tr("refused"),
+        "noop": tr("not needed"),
+        "unverifiable": tr("unverifiable"),
+        "unavailable": tr("unavailable"),
+    }[result]
+
+
+def change_name(kind: str) -> str:
+    names = {"added": tr("added"), "modified": tr("modified"), "deleted": tr("deleted")}
+    return {**names, "renamed": tr("renamed")}[kind]
+
+
+def window_name(state: Phase) -> str:
+    if state["window"] == "peak":
+        return tr("Peak hours")
+    names = {"weekend": tr("Off-peak: weekend"), "holiday": tr("Off-peak: holiday")}
+    return names.get(state["reason"], tr("Off-peak hours"))
+
+
+def countdown(state: Phase, now: float, in_words: Callable[[float], str] = duration) -> str:
+    peak = state["window"] == "peak"
+    if state["nextTransitionAt"] is None:
+        return tr("This tariff is always peak") if peak else tr("No peak ahead")
+    at = state["nextTransitionAt"] / 1000
+    day, _, clock = local_time(at).rpartition(" ")
+    if not day:
+        text = tr("Off-peak in {left}, at {time}") if peak else tr("Peak in {left}, at {time}")
+    elif peak:
+        text = tr("Off-peak in {left}, at {time} {day}")
+    else:
+        text = tr("Peak in {left}, at {time} {day}")
+    return text.format(left=in_words(at - now), time=clock, day=day)
+
+
+def cost_of(spend: Amounts, currency: str | None = None) -> str:
+    """Of a task, a report or one of its lines. What is unknown is never shown as zero."""
+    currency = currency or spend["currency"]
+    # Only some sums say how much of them is unknown.
+    detailed = cast("Money", spend)
+    known = detailed.get("knownCost", spend["cost"])
+    if spend["cost"] is not None and not detailed.get("unpricedRequests"):
+        return money(known, currency)
+    if estimate := spend.get("estimate"):
+        return with_estimate(money(known, currency) if known else "", estimate, detailed["unpricedRequests"])
+    return tr("{amount} + unknown").format(amount=money(known, currency)) if known else tr("unknown")
+
+
+def tokens_in_words(tokens: TokensView) -> str:
+    text = tr("{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output")
+    return text.format(**{kind: f"{count:,}" for kind, count in tokens.items()})
+
+
+def coverage_in_words(coverage: CoverageView) -> str:
+    ran = tr("{ran}/{total} ran").format(ran=coverage["ran"], total=coverage["total"])
+    missing = ", ".join(coverage["missing"])
+    return tr("{ran}, missing: {missing}").format(ran=ran, missing=missing) if missing else ran
+
+
+def budget_lines(budget: BudgetView) -> list[str]:
+    names: dict[Literal["cost", "tokens", "contextTokens", "minutes", "steps"], str] = {
+        "cost": tr("Cost"),
+        "tokens": tr("Tokens"),
+        "contextTokens": tr("Largest context"),
+        "minutes": tr("Time"),
+        "steps": tr("Steps"),
+    }
+
+    def amount(kind: str, value: float | None) -> str:
+        if value is None or kind == "cost":
+            return money(value, budget["currency"] or "")
+        return spelled_duration(value * 60) if kind == "minutes" else f"{value:,}"
+
+    lines = []
+    for kind, name in names.items():
+        spent, limit = budget[kind]["spent"], budget[kind]["limit"]
+        if limit is not None:
+            share = tr("{spent} of {limit}").format(spent=amount(kind, spent), limit=amount(kind, limit))
+            lines.append(f"{name}: {share}")
+        elif spent is not None or kind == "cost":
+            lines.append(f"{name}: {amount(kind, spent)}")
+    return lines
+
+
+def plan_in_words(plan: RollbackPlan) -> list[str]:
+    actions = {"restore": tr("restore: {path}"), "delete": tr("delete: {path}")}
+    merged = tr("undo only its lines: {path}")
+    steps = [
+        (merged if step.get("merged") else actions[step["action"]]).format(path=step["path"])
+        for step in plan["steps"]
+    ]
+    return steps + [tr("conflict: {path}").format(path=path) for path in plan["conflicts"]]

@@ -1,0 +1,202 @@
+"""The diff as one tall widget inside a scrolling page: what is folded, chosen and commented on."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.ui.theme import colour, tint
+from nightshift_desktop.ui.window.diff import painting
+from nightshift_desktop.ui.window.diff.colouring import Styles, worker
+from nightshift_desktop.ui.window.diff.comment_box import CommentBox
+from nightshift_desktop.ui.window.diff.comments import Place, place_of
+from nightshift_desktop.ui.window.diff.patch import FileDiff
+from nightshift_desktop.ui.window.diff.rows import Measures, Row, Rows
+from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
+
+
+class DiffCanvas(QWidget):
+    """Lays out and paints a diff. `DiffView` adds the pointer and the keys."""
+
+    comments_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.files: Sequence[FileDiff] = ()
+        self.rows = Rows((), Measures.of((), 0))
+        self.folded: set[str] = set()
+        self.left_out: frozenset[str] = frozenset()
+        self.can_leave_out = False
+        self.can_comment = False
+        self.current = 0
+        """The row that the keys act on. The rows from `anchor` to it are selected."""
+        self.anchor = 0
+        self.hovered: int | None = None
+        self._lists_all = False
+        self._styles = Styles()
+        self._boxes: dict[Place, CommentBox] = {}
+        self.setFixedHeight(0)
+        worker().finished.connect(self._repaint)
+
+    @property
+    def comments(self) -> dict[Place, str]:
+        """Those that say something."""
+        texts = {place: box.toPlainText() for place, box in self._boxes.items()}
+        return {place: text for place, text in texts.items() if text.strip()}
+
+    def show_files(self, files: Sequence[FileDiff]) -> None:
+        """A file that was there before stays folded or open."""
+        known = {file.path for file in self.files}
+        unread = (file for file in files if file.is_generated or file.change == "deleted")
+        self.folded = (self.folded & known) | {file.path for file in unread if file.path not in known}
+        self.files = files
+        self._styles = Styles()
+        self._lists_all = self._lists_all and bool(files)
+        self._lay_out()
+
+    def show_left_out(self, paths: Collection[str], can_change: bool) -> None:
+        self.left_out = frozenset(paths)
+        self.can_leave_out = can_change
+        self.update()
+
+    def show_comments(self, comments: Mapping[Place, str]) -> None:
+        """Replaces all the comments."""
+        for place in list(self._boxes):
+            self._remove_box(place)
+        for place, text in comments.items():
+            self._add_box(place).setPlainText(text)
+        self._lay_out()
+        self.comments_changed.emit()
+
+    def write_comment(self, row: Row) -> CommentBox | None:
+        """Puts the cursor in the comment on that row's line. None if it can have none."""
+        place = place_of(row.file, row.file.lines[row.line]) if row.kind == "line" else None
+        if place is None or not self.can_comment:
+            return None
+        box = self._boxes.get(place) or self._add_box(place)
+        self._lay_out()
+        box.setFocus()
+        return box
+
+    def fold(self, file: FileDiff, is_folded: bool) -> None:
+        self.folded = self.folded | {file.path} if is_folded else self.folded - {file.path}
+        self._lay_out()
+
+    def list_all_files(self) -> None:
+        self._lists_all = True
+        self._lay_out()
+
+    def area_of(self, index: int) -> QRect:
+        top = self.rows.tops[index]
+        return QRect(0, top, self.width(), self.rows.tops[index + 1] - top)
+
+    def pinned_heading(self) -> tuple[int, QRect] | None:
+        """The heading that stays at the top while its file scrolls beneath it, and where it is."""
+        top = self.visibleRegion().boundingRect().top()
+        row = self.rows.all[self.rows.at(top)] if self.rows.all else None
+        if row is None or row.kind not in ("file", "line", "comment"):
+            return None
+        return self.rows.headings[row.file], QRect(0, top, self.width(), self.rows.measures.heading)
+
+    def follow_scrolling(self) -> None:
+        """Paints the pinned heading in its new place, and keeps comment boxes from covering it."""
+        pinned = self.pinned_heading()
+        for box in self._boxes.values():
+            if pinned and pinned[1].intersects(box.geometry()):
+                # An empty mask would mean no mask, so this one always reaches past the box.
+                box.setMask(QRegion(0, pinned[1].bottom() + 1 - box.y(), box.width(), box.height()))
+            else:
+                box.clearMask()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.width() != self.rows.measures.width:
+            self._lay_out()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered = None
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.rows.all:
+            return
+        exposed = event.rect()
+        with QPainter(self) as painter:
+            for index in range(self.rows.at(exposed.top()), self.rows.at(exposed.bottom()) + 1):
+                self._paint_row(painter, index, self.area_of(index))
+            if pinned := self.pinned_heading():
+                self._paint_row(painter, *pinned)
+
+    def _paint_row(self, painter: QPainter, index: int, area: QRect) -> None:
+        row = self.rows.all[index]
+        is_left_out = row.file.path in self.left_out
+        if row.kind == "entry":
+            painting.paint_entry(painter, area, row.file, is_left_out)
+        elif row.kind == "more":
+            painting.paint_remark(painter, area, tr("…and {count} more").format(count=row.line), "accent")
+        elif row.kind == "cut":
+            painting.paint_remark(painter, area, tr("Too much to show. Fold the files above it."), "warn")
+        elif row.kind == "file":
+            switch = is_left_out if self.can_leave_out else None
+            painting.paint_heading(painter, area, row.file, row.file.path in self.folded, switch)
+        elif row.kind == "line":
+            self._paint_line(painter, index, area)
+        if index == self.hovered and row.kind in ("entry", "more"):
+            fill_rounded(painter, QRectF(area), 4, tint("accent", 0.07))
+        if self.hasFocus() and min(self.anchor, self.current) <= index <= max(self.anchor, self.current):
+            edge = colour("accent") if self.anchor == self.current else None
+            fill_rounded(painter, QRectF(area), 3, tint("accent", 0.04 if edge else 0.16), edge)
+
+    def _paint_line(self, painter: QPainter, index: int, area: QRect) -> None:
+        row = self.rows.all[index]
+        line = row.file.lines[row.line]
+        painter.setOpacity(0.45 if row.file.path in self.left_out else 1)
+        painting.paint_line(painter, area, line, self._styles.of(row.file, row.line), self.rows.measures)
+        painter.setOpacity(1)
+        if index == self.hovered and self.can_comment and place_of(row.file, line):
+            painting.paint_comment_offer(painter, area, self.rows.measures)
+
+    def _repaint(self) -> None:
+        self.update()
+
+    def _lay_out(self) -> None:
+        chosen = self.rows.all[self.current] if self.rows.all else None
+        measures = Measures.of(self.files, self.width())
+        self.rows = Rows(self.files, measures, self.folded, self._boxes, self._lists_all)
+        if chosen is None or chosen.file not in self.rows.headings:
+            self.current = 0
+        elif chosen in self.rows.all:
+            self.current = self.rows.all.index(chosen)
+        elif chosen.kind != "more":
+            self.current = self.rows.headings[chosen.file]
+        self.anchor = self.current
+        self.hovered = None
+        self.setFixedHeight(self.rows.height)
+        for place, box in self._boxes.items():
+            index = self.rows.comments.get(place)
+            if index is not None:
+                box.setGeometry(self.area_of(index).adjusted(2 * measures.number, 5, -8, -5))
+            box.setVisible(index is not None)
+        self.update()
+
+    def _add_box(self, place: Place) -> CommentBox:
+        box = self._boxes[place] = CommentBox(self)
+        box.textChanged.connect(self.comments_changed)
+        # Queued, since it is left in the middle of a click that must still land where it was aimed.
+        box.abandoned.connect(self._drop_empty_boxes, Qt.ConnectionType.QueuedConnection)
+        return box
+
+    def _remove_box(self, place: Place) -> None:
+        box = self._boxes.pop(place)
+        box.blockSignals(True)
+        box.hide()
+        box.deleteLater()
+
+    def _drop_empty_boxes(self) -> None:
+        written = self.comments
+        for place, box in list(self._boxes.items()):
+            if place not in written and not box.hasFocus():
+                self._remove_box(place)
+        self._lay_out()

@@ -1,0 +1,156 @@
+"""Where each row of a diff goes: the list of files, then each file with its lines and comments."""
+
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from PySide6.QtGui import QFontMetrics, QFontMetricsF
+
+from nightshift_desktop.ui.window.diff.comments import Place, place_of
+from nightshift_desktop.ui.window.diff.patch import FileDiff
+from nightshift_desktop.ui.window.parts.labels import fixed_font, font
+
+FILES_LISTED = 8
+# Qt's layouts hold nothing taller than 524,287 pixels.
+_TALLEST = 480_000
+
+RowKind = Literal["entry", "more", "gap", "file", "line", "comment", "cut"]
+
+
+class Row(NamedTuple):
+    """An `entry` names a file in the list, and `file` heads its lines. `line` indexes `file.lines`."""
+
+    kind: RowKind
+    file: FileDiff
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class Measures:
+    """Sizes in pixels, for the fonts in use and a view of some width."""
+
+    width: int
+    character: float
+    line: int
+    entry: int
+    heading: int
+    comment: int
+    number: int
+
+    @classmethod
+    def of(cls, files: Sequence[FileDiff], width: int) -> "Measures":
+        code = QFontMetricsF(fixed_font())
+        text = QFontMetrics(font()).height()
+        last_lines = (line for file in files for line in file.lines[-3:])
+        highest = max((max(line.old or 0, line.new or 0) for line in last_lines), default=0)
+        character = code.horizontalAdvance("0")
+        return cls(
+            width=width,
+            character=character,
+            line=round(code.height()) + 4,
+            entry=text + 8,
+            heading=text + 18,
+            comment=3 * text + 32,
+            number=round(character * max(2, len(str(highest)))) + 10,
+        )
+
+    @property
+    def code_left(self) -> int:
+        """After both line numbers and the sign."""
+        return 2 * self.number + round(2 * self.character) + 4
+
+    @property
+    def columns(self) -> int:
+        return max(20, int((self.width - self.code_left - 8) / self.character))
+
+
+def line_starts(text: str, columns: int) -> Sequence[int]:
+    """Where each piece of a wrapped line begins: after a space, if one is near the end of the room."""
+    starts = [0]
+    if len(text) <= columns and text.isascii():
+        return starts
+    while (end := _end_of_room(text, starts[-1], columns)) < len(text):
+        space = text.rfind(" ", end - (end - starts[-1]) // 3, end)
+        starts.append(end if space < 0 else space + 1)
+    return starts
+
+
+def _end_of_room(text: str, start: int, columns: int) -> int:
+    """A Chinese character takes two columns."""
+    if text.isascii() or 2 * (len(text) - start) <= columns:
+        return start + columns
+    used = 0
+    for at in range(start, len(text)):
+        used += 2 if unicodedata.east_asian_width(text[at]) in "WF" else 1
+        if used > columns:
+            return at
+    return len(text)
+
+
+class Rows:
+    """The rows of a diff, from top to bottom."""
+
+    def __init__(
+        self,
+        files: Sequence[FileDiff],
+        measures: Measures,
+        folded: Collection[str] = (),
+        commented: Collection[Place] = (),
+        lists_all: bool = False,
+    ) -> None:
+        self.measures = measures
+        self.all: list[Row] = []
+        self.tops = [0]
+        """One more than there are rows: the last is the whole height."""
+        self.headings: dict[FileDiff, int] = {}
+        self.comments: dict[Place, int] = {}
+        if len(files) > 1:
+            self._add_list(files, lists_all)
+        room = _TALLEST - len(files) * (measures.heading + 2 * measures.entry)
+        for file in files:
+            if self.all:
+                self._add(Row("gap", file), 10)
+            self.headings[file] = len(self.all)
+            self._add(Row("file", file), measures.heading)
+            if file.path in folded:
+                self._add_notes(file)
+            else:
+                self._add_lines(file, [place for place in commented if place.path == file.path], room)
+
+    @property
+    def height(self) -> int:
+        return self.tops[-1]
+
+    def at(self, y: int) -> int:
+        """The index of the row at that height, or of the nearest."""
+        return min(max(0, bisect_right(self.tops, y) - 1), len(self.all) - 1)
+
+    def _add(self, row: Row, height: int) -> None:
+        self.all.append(row)
+        self.tops.append(self.tops[-1] + height)
+
+    def _add_list(self, files: Sequence[FileDiff], lists_all: bool) -> None:
+        listed = files if lists_all or len(files) <= FILES_LISTED + 1 else files[:FILES_LISTED]
+        for file in listed:
+            self._add(Row("entry", file), self.measures.entry)
+        if len(listed) < len(files):
+            self._add(Row("more", files[0], len(files) - len(listed)), self.measures.entry)
+
+    def _add_notes(self, file: FileDiff) -> None:
+        """A note, such as that the diff was cut short, comes last and is never folded away."""
+        if file.lines and file.lines[-1].kind == "note":
+            pieces = len(line_starts(file.lines[-1].text, self.measures.columns))
+            self._add(Row("line", file, len(file.lines) - 1), pieces * self.measures.line)
+
+    def _add_lines(self, file: FileDiff, commented: Collection[Place], room: int) -> None:
+        columns = self.measures.columns
+        for index, line in enumerate(file.lines):
+            if self.tops[-1] > room:
+                self._add(Row("cut", file), self.measures.entry)
+                return
+            self._add(Row("line", file, index), len(line_starts(line.text, columns)) * self.measures.line)
+            if commented and (place := place_of(file, line)) and place in commented:
+                self.comments[place] = len(self.all)
+                self._add(Row("comment", file, index), self.measures.comment)

@@ -1,0 +1,128 @@
+"""The section that holds the diff."""
+
+import asyncio
+
+from nightshift_desktop.api_types import Brief, TaskDetails
+from nightshift_desktop.engine.service import Service
+from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.review.headline import tally_in_words
+from nightshift_desktop.runtime.events import Event, Topic
+from nightshift_desktop.text.document import Block
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.ui.window.diff.patch import FileDiff, parse_patch
+from nightshift_desktop.ui.window.hub import Hub
+from nightshift_desktop.ui.window.parts.controls import button
+from nightshift_desktop.ui.window.parts.labels import Label, Line
+from nightshift_desktop.ui.window.parts.panels import column, row
+from nightshift_desktop.ui.window.review.findings import by_heading
+from nightshift_desktop.ui.window.review.prose import fitted_blocks
+from nightshift_desktop.ui.window.review.section import Section
+from nightshift_desktop.ui.window.task.questions import bring_back
+from nightshift_desktop.ui.window.task.status_style import awaits_review, can_reply, has_branch
+from nightshift_desktop.ui.window.task.tabs import DiffView
+
+
+class Changes(Section):
+    """What the task changed, with whatever the brief doubts about it."""
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._patch: str | None = None
+        self.diff = DiffView()
+        self.diff.text.leave_out_wanted.connect(self._leave_out)
+        self._counts = Line(tone="muted", scale=0.92)
+        self._doubts = fitted_blocks()
+        self._undo: str | None = None
+        self._bring_back = button(tr("Bring the work back"), self._undo_rollback, "link")
+        self._bring_back.hide()
+        self._only_news = button(tr("Since your last reply"), self._load_again, "quiet")
+        self._only_news.setCheckable(True)
+        self._only_news.hide()
+        title = Label(tr("Changes"), scale=1.05, bold=True)
+        heading = row(title, self._counts, self._bring_back, self._only_news, grow=self._counts, gap=12)
+        self.setLayout(column(heading, self._doubts, self.diff, gap=6))
+
+    def forget(self) -> None:
+        super().forget()
+        self._only_news.setChecked(False)
+        self._only_news.hide()
+        self._say("")
+        self._doubts.hide()
+        self._bring_back.hide()
+
+    def show_task(self, task: TaskDetails) -> None:
+        super().show_task(task)
+        self._only_news.setVisible(task["sentBack"])
+        self._show_left_out()
+
+    def load(self, task: TaskDetails) -> None:
+        self.diff.text.can_comment = can_reply(task)
+        if not task["startedAt"]:
+            return
+        shown = self._patch
+        since = "look" if self._only_news.isChecked() else None
+
+        async def read(service: Service) -> tuple[str, list[FileDiff]] | None:
+            patch = (await service.diff(task["id"], since=since))["patch"]
+            return None if patch == shown else (patch, await asyncio.to_thread(parse_patch, patch))
+
+        self.ask(read, self._show_files, lambda error: self._say(str(error)))
+
+    def show_brief(self, brief: Brief) -> None:
+        doubts = [block for block in by_heading(brief).get(tr("Changes"), ()) if block.tone]
+        rollback = brief["rolledBack"]
+        self._undo = rollback["undo"] if rollback and rollback["paths"] else None
+        if rollback and self._undo:
+            whole = tr("It was rolled back. This is the work that it had done.")
+            partly = tr("It was partly rolled back. This is all the work that it had done.")
+            doubts.insert(0, Block("line", partly if rollback.get("partial") else whole, "warn"))
+        self._bring_back.setVisible(self._undo is not None)
+        self._doubts.show_blocks(doubts)
+        self._doubts.setVisible(bool(doubts))
+
+    def follow_event(self, event: Event) -> None:
+        if event.topic is Topic.TASK and self.task and self.task["status"] == "running":
+            self.load(self.task)
+
+    def _undo_rollback(self) -> None:
+        if self.task and self._undo:
+            bring_back(self.hub, self.task["id"], self._undo)
+
+    def _load_again(self) -> None:
+        if self.task:
+            self.load(self.task)
+
+    def _show_left_out(self) -> None:
+        if task := self.task:
+            can_change = awaits_review(task) and has_branch(task) and self._has_several_files()
+            self.diff.text.show_left_out(task["delivery"].get("leftOut", ()), can_change)
+
+    def _has_several_files(self) -> bool:
+        return len(self.diff.text.files) > 1 and not self._only_news.isChecked()
+
+    def _leave_out(self, paths: list[str]) -> None:
+        def refused(error: NightshiftError) -> None:
+            self._show_left_out()
+            self.hub.complain(error)
+
+        if task := self.task:
+            self.ask(lambda service: service.branches.leave_out(task["id"], paths), self.show_task, refused)
+
+    def _show_files(self, found: tuple[str, list[FileDiff]] | None) -> None:
+        if found is None:
+            return
+        self._patch, files = found
+        self.diff.show_files(files)
+        self._show_left_out()
+        added = sum(file.added for file in files)
+        removed = sum(file.removed for file in files)
+        self._counts.say(
+            tally_in_words({"files": len(files), "added": added, "removed": removed}) if files else ""
+        )
+        self.show()
+
+    def _say(self, text: str) -> None:
+        self._patch = None
+        self._counts.say("")
+        self.diff.say(text)
+        self.setVisible(bool(text))

@@ -1,0 +1,98 @@
+"""The order of the inbox: what needs the user, each repository's work, and what did not run."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from nightshift_desktop.api_types import TaskView, TogetherView
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
+from nightshift_desktop.ui.window.hub import Hub
+from nightshift_desktop.ui.window.parts.labels import short_path
+from nightshift_desktop.ui.window.task.actions import Action
+from nightshift_desktop.ui.window.task.decisions import accept_all
+from nightshift_desktop.ui.window.task.groups import Group
+
+_NOT_RUN_LISTED = 30
+
+
+def inbox_groups(
+    hub: Hub,
+    tasks: Sequence[TaskView],
+    not_run: Sequence[TaskView],
+    together: Sequence[TogetherView],
+    replied_to: Mapping[str, TaskView],
+) -> list[Group]:
+    """`replied_to` has tasks as they were when they got a reply, so that each keeps its place."""
+
+    def as_placed(task: TaskView) -> TaskView:
+        return replied_to.get(task["id"], task)
+
+    ordered = sorted(tasks, key=lambda task: (as_placed(task)["result"] != "question", task["createdAt"]))
+    answered = []
+    urgent = []
+    by_repository: dict[str, list[TaskView]] = {}
+    for task in ordered:
+        if task["needsAttention"]:
+            urgent.append(task)
+        elif as_placed(task)["needsAttention"]:
+            answered.append(task)
+        else:
+            by_repository.setdefault(task["repository"], []).append(task)
+    # The user works from the top down, so the next task is still below the one just answered.
+    groups = [Group(tr("Answered"), answered), Group(tr("Needs you"), urgent)]
+    for folder, some in sorted(by_repository.items()):
+        name = _name_among(folder, by_repository)
+        verdicts = [one for one in together if one["folder"] == folder]
+        for verdict in verdicts:
+            based = [
+                task for task in some if len(verdicts) == 1 or task["delivery"]["base"] == verdict["base"]
+            ]
+            title = name if len(verdicts) == 1 else f"{name} · {headline(verdict['base'])}"
+            groups.append(_with_verdict(hub, title, based, verdict))
+            some = [task for task in some if task not in based]
+        groups.append(Group(name, some))
+    unlisted = len(not_run) - _NOT_RUN_LISTED
+    note = tr("The queue has {count} more.").format(count=unlisted) if unlisted > 0 else ""
+    return [*groups, Group(tr("Not run yet"), not_run[:_NOT_RUN_LISTED], note)]
+
+
+def _name_among(folder: str, folders: Collection[str]) -> str:
+    """The folder's own name, unless another has it too."""
+    name = Path(folder).name
+    is_unique = sum(Path(other).name == name for other in folders) == 1
+    return headline(name if name and is_unique else short_path(folder), 200)
+
+
+def _with_verdict(hub: Hub, title: str, some: list[TaskView], together: TogetherView) -> Group:
+    count = len(together["tasks"])
+    notes = {
+        None: (tr("Checking them together…"), "muted"),
+        "passed": (tr("{count} merge cleanly and pass together."), "good"),
+        "unverified": (tr("{count} merge cleanly, but no check ran on them together."), "warn"),
+        "failed": (tr("They do not pass together."), "bad"),
+    }
+    note, tone = notes[together["verdict"]]
+    if count == 1 and together["verdict"] == "passed":
+        note = tr("1 merges cleanly and passes.")
+    elif count == 1 and together["verdict"] == "unverified":
+        note = tr("1 merges cleanly, but no check ran on it.")
+    sentences = [note.format(count=count)] if count or together["verdict"] in (None, "failed") else []
+    misfits = {one["task"]: tr("Conflicts with other work") for one in together["conflicts"]}
+    misfits |= {one["task"]: tr("Fails together with the others") for one in together["broken"]}
+    misfits |= {one["task"]: tr("Builds on work that cannot land") for one in together["heldBack"]}
+    if misfits:
+        several = tr("{count} do not fit in.").format(count=len(misfits))
+        sentences.append(tr("1 does not fit in.") if len(misfits) == 1 else several)
+    if together["problem"]:
+        sentences.append(headline(together["problem"], 200))
+    can_land = count > 1 and together["verdict"] == "passed"
+    action = Action(tr("Accept all"), partial(accept_all, hub, together)) if can_land else None
+    marked = [_with_reason(task, misfits.get(task["id"])) for task in some]
+    return Group(title, marked, " ".join(sentences), tone if count else "warn", action)
+
+
+def _with_reason(task: TaskView, reason: str | None) -> TaskView:
+    marked = task.copy()
+    marked["reason"] = reason or task["reason"]
+    return marked

@@ -1,0 +1,57 @@
+"""The reply box at the foot of a task's page."""
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.ui.window.parts.controls import TextBox, button
+from nightshift_desktop.ui.window.parts.panels import row
+from nightshift_desktop.ui.window.review.action_bar import key_name
+
+_MOST_LINES = 6
+
+
+class ReplyBox(TextBox):
+    """One line high until there is more in it. Esc leaves it, and keeps the text."""
+
+    left = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(tr("Reply to the agent"), 1)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            if event.type() == QEvent.Type.KeyPress:
+                self.left.emit()
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _fit(self) -> None:
+        # A plain document measures its height in lines.
+        lines = min(max(1, int(self.document().size().height())), _MOST_LINES)
+        self.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 18)
+
+
+class ReplyBar(QWidget):
+    """The box and its button, which counts the comments that go with the reply."""
+
+    submitted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.box = ReplyBox()
+        self.send = button(tr("Reply"), self.submitted.emit)
+        self.send.setToolTip(key_name("Ctrl+Return"))
+        layout = row(self.box, self.send, grow=self.box)
+        self.send.setMinimumHeight(self.box.height())
+        layout.setAlignment(self.send, Qt.AlignmentFlag.AlignBottom)
+        self.setLayout(layout)
+        self.box.submitted.connect(self.submitted)
+
+    def show_comment_count(self, count: int) -> None:
+        with_comments = tr("Reply with 1 comment") if count == 1 else tr("Reply with {count} comments")
+        self.send.setText(with_comments.format(count=count) if count else tr("Reply"))

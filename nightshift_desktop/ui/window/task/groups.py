@@ -1,0 +1,69 @@
+"""A run of tasks in a list, and the heading above it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
+
+from nightshift_desktop.api_types import TaskView
+from nightshift_desktop.ui.theme import colour
+from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
+from nightshift_desktop.ui.window.parts.labels import font
+from nightshift_desktop.ui.window.task.actions import Action
+
+_WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
+_SPACE_ABOVE = 6
+
+
+@dataclass(frozen=True)
+class Group:
+    """`note` is a sentence under the title, in the colour of `tone`. `action` is a button beside it."""
+
+    title: str
+    tasks: Sequence[TaskView]
+    note: str = ""
+    tone: str = "muted"
+    action: Action | None = None
+
+
+def heading_height(group: Group, width: int) -> int:
+    if not group.title:
+        return 0
+    note = QFontMetrics(font(0.92)).boundingRect(QRect(0, 0, width - 4, 0), _WRAPPED, group.note)
+    return _SPACE_ABOVE + _title_height(group) + (note.height() + 6 if group.note else 2)
+
+
+def button_area(group: Group, row: QRect) -> QRect:
+    """Empty for a heading with no button."""
+    if group.action is None:
+        return QRect()
+    size = QFontMetrics(font(0.92)).size(0, group.action.text) + QSize(20, 8)
+    return QRect(row.right() - size.width() + 1, row.top() + _SPACE_ABOVE, size.width(), size.height())
+
+
+def paint_heading(painter: QPainter, group: Group, row: QRect) -> None:
+    """At the top of the group's first row."""
+    button = button_area(group, row)
+    line = QRect(row.left() + 2, row.top() + _SPACE_ABOVE, row.width() - 12, _title_height(group) - 2)
+    line.setWidth(line.width() - button.width())
+    painter.setFont(font(bold=True))
+    painter.setPen(colour("text"))
+    title = painter.fontMetrics().elidedText(group.title, Qt.TextElideMode.ElideMiddle, line.width() - 30)
+    painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, title)
+    after_title = line.adjusted(painter.fontMetrics().horizontalAdvance(title) + 8, 0, 0, 0)
+    painter.setFont(font(0.92))
+    painter.setPen(colour("muted"))
+    painter.drawText(after_title, Qt.AlignmentFlag.AlignVCenter, str(len(group.tasks)))
+    painter.setPen(colour(group.tone))
+    painter.drawText(
+        QRect(line.left(), line.bottom() + 3, row.width() - 4, row.height()), _WRAPPED, group.note
+    )
+    if group.action:
+        fill_rounded(painter, QRectF(button), 6, colour("card"), colour("border"))
+        painter.setPen(colour("accent"))
+        painter.drawText(button, Qt.AlignmentFlag.AlignCenter, group.action.text)
+
+
+def _title_height(group: Group) -> int:
+    return QFontMetrics(font()).height() + (10 if group.action else 4)

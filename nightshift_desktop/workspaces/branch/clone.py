@@ -1,0 +1,176 @@
+"""A repository that borrows the user's objects, and from which nothing can be pushed.
+
+It is put together by hand, because `git clone --shared` copies a shallow repository in full, and leaves
+out the user's settings and excludes.
+"""
+
+import os
+import re
+import shutil
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git
+from nightshift_desktop.git.repository import HEADS, Repository
+
+SUBMODULE_MODE = "160000"
+
+# The settings that decide what a checked-out or committed file holds.
+_INHERITED = re.compile(
+    r"core\.(autocrlf|eol|excludesfile|attributesfile|longpaths|sparsecheckout|sparsecheckoutcone)"
+    r"|filter\..+|merge\..+\.driver|submodule\..+\.(url|active)"
+)
+_MARKS_A_PARTIAL_CLONE = re.compile(r"remote\..+\.promisor|extensions\.partialclone")
+_OWN_SETTINGS = {
+    "commit.gpgsign": "false",
+    "tag.gpgsign": "false",
+    "gc.auto": "0",
+    "maintenance.auto": "false",
+    "core.fsmonitor": "false",
+    "core.hookspath": ".git/hooks",
+    "lfs.skipdownloaderrors": "true",
+    # The empty prefix matches every address.
+    "url.nothing-is-pushed-from-this-copy://.pushinsteadof": "",
+}
+_PRE_PUSH = b"#!/bin/sh\necho 'Nothing is pushed from this copy. The user reviews it first.' >&2\nexit 1\n"
+# What running the project leaves behind, in a repository that does not ignore it.
+_LITTER = b"__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\nnode_modules/\n.venv/\n"
+
+
+def git_in(root: Path, source: Repository) -> Git:
+    """git that stays in the clone even if its .git has been deleted."""
+    return Git.at(root, source.git.environment).with_variables(
+        GIT_DIR=str(root / ".git"), GIT_WORK_TREE=str(root)
+    )
+
+
+def create(source: Repository, root: Path, commit: str, branch: str, base: str | None = None) -> None:
+    """Makes the clone's .git, on `branch` at `commit`, and checks nothing out."""
+    root.mkdir(parents=True, exist_ok=True)
+    data = root / ".git"
+    hashing = source.config.get("extensions.objectformat", "sha1")
+    starter = Git.at(root, source.git.environment).with_variables(GIT_DEFAULT_REF_FORMAT="files")
+    starter.run("init", "--quiet", "--template=", f"--object-format={hashing}", f"--initial-branch={branch}")
+    _write(data / "objects/info/alternates", os.fsencode((source.shared_dir / "objects").as_posix()) + b"\n")
+
+    # Checks use these: `git describe` for a version, or `git diff main` for what to lint.
+    visible = ["refs/tags/", "refs/remotes/", *([HEADS + base] if base and base != branch else [])]
+    refs = source.git.run("for-each-ref", "--format=%(objectname) %(refname)", *visible).stdout
+    _write(data / "packed-refs", refs)
+    _write(data / HEADS / branch, f"{commit}\n".encode())
+
+    name, email = source.identity
+    inherited = {key: value for key, value in source.config.items() if _INHERITED.fullmatch(key)}
+    with (data / "config").open("ab") as config:
+        config.write(_config_text({**inherited, "user.name": name, "user.email": email, **_OWN_SETTINGS}))
+    _write(data / "hooks/pre-push", _PRE_PUSH)
+    (data / "hooks/pre-push").chmod(0o755)
+
+    for folder, file in (
+        (source.shared_dir, "shallow"),
+        (source.shared_dir, "info/exclude"),
+        (source.shared_dir, "info/attributes"),
+        (source.git_dir, "info/sparse-checkout"),
+    ):
+        if (folder / file).is_file():
+            _write(data / file, (folder / file).read_bytes())
+    _add_excludes(root, _LITTER)
+
+
+def check_out(source: Repository, root: Path, commit: str, branch: str, owner: str) -> None:
+    """Makes the clone's branch and tracked files those of the commit, in its submodules too."""
+    _fetch_missing_files(source, commit)
+    git = git_in(root, source).with_settings("checkout.workers=0", f"lfs.storage={lfs_folder(source)}")
+    git.run("reset", "--quiet", "--hard", "--no-recurse-submodules", commit, "--", limit_s=LONG_TIME_LIMIT_S)
+    if not (root / ".gitmodules").exists():
+        return
+    for path, wanted in submodules(git, commit).items():
+        inner = submodule_of(source, path)
+        if inner is None or inner.git.commit_at(wanted) is None:
+            continue
+        inner.pin(owner, "start", wanted)
+        if not (root / path / ".git").exists():
+            create(inner, root / path, wanted, branch)
+        check_out(inner, root / path, wanted, branch, owner)
+
+
+def submodules(git: Git, commit: str) -> dict[str, str]:
+    """Each submodule's path, and the commit that it should be at."""
+    return entries_with_mode(git, commit, SUBMODULE_MODE)
+
+
+def entries_with_mode(git: Git, commit: str, mode: str) -> dict[str, str]:
+    entries = (entry for entry in git.fields("ls-tree", "-r", "-z", commit) if entry.startswith(mode))
+    return {path: facts.split()[2] for facts, path in (entry.split("\t", 1) for entry in entries)}
+
+
+def submodule_of(source: Repository, path: str) -> Repository | None:
+    """The user's own checkout of it, if they have one."""
+    root = source.root / path
+    return Repository.at(root, source.git.environment) if (root / ".git").exists() else None
+
+
+def unpin(source: Repository, owner: str) -> None:
+    """Lets go of the owner's commits, in the submodules too."""
+    source.unpin(owner)
+    for path in submodules(source.git, "HEAD") if (source.root / ".gitmodules").exists() else ():
+        if inner := submodule_of(source, path):
+            unpin(inner, owner)
+
+
+def exclude(root: Path, paths: Iterable[str]) -> None:
+    """Has git in the clone ignore exactly these paths."""
+    escaped = (re.sub(r"([\\*?\[ ])", r"\\\1", path).replace("\n", "?") for path in paths)
+    _add_excludes(root, os.fsencode("".join(f"/{path}\n" for path in escaped)))
+
+
+def lfs_folder(source: Repository) -> Path:
+    return source.shared_dir / source.config.get("lfs.storage", "lfs")
+
+
+def send(source: Repository, root: Path, commit: str) -> None:
+    """Gives the user's repository the commit's objects, Git LFS's among them."""
+    large = root / ".git/lfs/objects"
+    for file in large.glob("*/*/*"):
+        kept = lfs_folder(source) / "objects" / file.relative_to(large)
+        if not kept.exists():
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            os.replace(shutil.copyfile(file, kept.with_suffix(".part")), kept)
+    git_in(root, source).run("update-ref", "refs/nightshift/sent", commit)
+    quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-prune")
+    local = source.git.with_settings("protocol.file.allow=always", "fetch.writeCommitGraph=false")
+    local.run("fetch", *quietly, str(root / ".git"), "refs/nightshift/sent", limit_s=LONG_TIME_LIMIT_S)
+
+
+def _fetch_missing_files(source: Repository, commit: str) -> None:
+    """A partial clone may have only the files that are checked out. Comparing makes git fetch the others."""
+    if any(map(_MARKS_A_PARTIAL_CLONE.fullmatch, source.config)):
+        # If this fails, the checkout names what it lacks. A sparse one may lack nothing.
+        compare = ("diff-tree", "-r", "--shortstat", "--no-renames", "HEAD", commit, "--")
+        source.git.run(*compare, allow=[128], limit_s=LONG_TIME_LIMIT_S)
+
+
+def _add_excludes(root: Path, lines: bytes) -> None:
+    file = root / ".git/info/exclude"
+    file.parent.mkdir(exist_ok=True)
+    with file.open("ab") as excludes:
+        excludes.write(b"\n" + lines)
+
+
+def _config_text(settings: Mapping[str, str]) -> bytes:
+    lines = []
+    for key, value in settings.items():
+        section, _, rest = key.partition(".")
+        subsection, _, name = rest.rpartition(".")
+        lines.append(f"[{section} {_quoted(subsection)}]" if subsection else f"[{section}]")
+        lines.append(f"\t{name} = {_quoted(value)}")
+    return os.fsencode("\n".join(lines) + "\n")
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
+def _write(file: Path, data: bytes) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(data)

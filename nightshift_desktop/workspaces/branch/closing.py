@@ -1,0 +1,78 @@
+"""Puts what is in a task's copy on its branch, and takes a branch away again."""
+
+from nightshift_desktop.errors import WrongState
+from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.branch import branch_of, title_of
+from nightshift_desktop.tasks.messages import MessageKind
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.workspaces.branch.committing import (
+    commit_work,
+    deliver,
+    has_conflicts,
+    tree_now,
+    without_carried,
+)
+from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy
+from nightshift_desktop.workspaces.branch.records import BranchRecords
+
+
+def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
+    """Blocks, and may be repeated. Unless something is stranded there, the copy can then be removed."""
+    branch = branch_of(task)
+    repository = copy.repository
+    state = copy.state
+    title = title_of(task.prompt)
+    copy.mend()
+    if state.marked_tree and state.marked_tree == tree_now(copy) and has_conflicts(copy, branch.conflicted):
+        # Nobody has worked on the conflicts, so the branch stays as it was, and the update is still to do.
+        # Its checks ran on other files than the branch's, so a tick lapses.
+        return records.note(task, tree=branch.tree)
+    committed = commit_work(copy, commit_message(task))
+    commit = committed.commit
+    facts: dict[str, object] = {"stranded": committed.stranded, "update_wanted": False}
+    if state.carried:
+        alone = None if branch.needs_edits else without_carried(copy, commit, title)
+        facts["needs_edits"] = alone is None
+        commit = alone or commit
+    has_caught_up = state.new_start is not None and copy.git.is_ancestor(state.new_start, commit)
+    is_empty = copy.git.tree_of(commit) == copy.git.tree_of(state.floor) and not has_caught_up
+    with records.lock(task):
+        if not is_empty:
+            delivered = deliver(copy, commit, branch.name or state.branch, title)
+            facts |= {
+                "name": delivered.branch,
+                "tip": delivered.commit,
+                "start": state.new_start if has_caught_up else branch.start,
+            }
+        task = records.record_work(task, repository, **facts)
+    if committed.stranded:
+        state.floor = commit if state.carried is None else state.floor
+        state.new_start = None
+        state.marked_tree = None
+        copy.mark_ready()
+    return task
+
+
+def commit_message(task: Task) -> str:
+    """The first commit has the task's title, and a later one the reply that led to it."""
+    branch = branch_of(task)
+    if branch.update_wanted:
+        return f"Bring the work up to date with {branch.base}"
+    is_reply = branch.tip is not None and task.message_kind == MessageKind.REPLY
+    return title_of(task.message if is_reply else task.prompt)
+
+
+def drop_branch(task: Task, repository: Repository) -> None:
+    """Deletes the branch, and keeps its commits under a ref of Nightshift's. Blocks."""
+    name = branch_of(task).name
+    tip = name and repository.tip(name)
+    if not name or not tip:
+        return
+    if checkout := repository.checkout_of(name):
+        cause = tr('The branch "{branch}" is checked out in {folder}.').format(
+            branch=name, folder=checkout.root
+        )
+        raise WrongState(cause, tr("Switch to another branch there first."))
+    repository.pin(task.id, "tip", tip)
+    repository.delete_branch(name, tip)

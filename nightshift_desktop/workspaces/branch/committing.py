@@ -1,0 +1,199 @@
+"""Commits what is in a private copy, and hands it to the user's repository as a branch.
+
+No hook runs and nothing is signed, so nothing can refuse the commit or ask for a passphrase. Every step can
+be repeated after a crash.
+"""
+
+import re
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from nightshift_desktop.git.commits import (
+    Conflict,
+    Work,
+    new_commit,
+    put_on,
+    scratch_index,
+    without_paths,
+)
+from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git
+from nightshift_desktop.git.repository import Repository, unused_name
+from nightshift_desktop.workspaces.branch import clone
+from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy
+
+_MARKER = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Committed:
+    """`stranded` names what a branch cannot hold, such as a stash. The copy must stay while there is any."""
+
+    commit: str
+    stranded: list[str]
+
+
+@dataclass(frozen=True)
+class Delivered:
+    branch: str
+    commit: str
+
+
+def commit_work(copy: PrivateCopy, message: str) -> Committed:
+    """Commits what the agent left, after the agent's own commits. Nothing may be running in the copy."""
+    copy.mend()
+    state = copy.state
+    start = state.carried or state.floor
+    stranded: list[str] = []
+    commit = _commit_all(copy, copy.repository, copy.root, start, message, stranded)
+    # An agent can force a file past the excludes.
+    clean = without_paths(copy.git, Work(copy.owner, message, start, commit), set(state.brought))
+    return Committed(clean.tip, stranded + _set_aside(copy))
+
+
+def without_carried(copy: PrivateCopy, commit: str, title: str) -> str | None:
+    """The work alone, without the user's edits under it. None if it changes the same lines."""
+    try:
+        work = Work(copy.owner, title, copy.state.carried or copy.state.floor, commit)
+        return put_on(copy.git, work, copy.state.floor)
+    except Conflict:
+        return None
+
+
+def deliver(copy: PrivateCopy, commit: str, branch: str, title: str) -> Delivered:
+    """Adds the commit to the branch, after any that the user has made there meanwhile.
+
+    If theirs conflict with it, or they have the branch checked out, it gets a branch of its own.
+    """
+    repository = copy.repository
+    clone.send(repository, copy.root, commit)
+    repository.pin(copy.owner, "tip", commit)
+    current = repository.tip(branch)
+    if current is None:
+        repository.move_branch(branch, commit, None)
+        return Delivered(branch, commit)
+    joined = _joined(repository, Work(copy.owner, title, copy.state.floor, commit), current)
+    if joined == current:
+        return Delivered(branch, current)
+    if joined and repository.checkout_of(branch) is None:
+        repository.pin(copy.owner, "tip", joined)
+        repository.move_branch(branch, joined, current)
+        return Delivered(branch, joined)
+    tips = repository.branches()
+    other = unused_name(branch, [name for name, tip in tips.items() if tip != commit])
+    repository.move_branch(other, commit, tips.get(other))
+    return Delivered(other, commit)
+
+
+def start_update(copy: PrivateCopy, start: str, target: str) -> tuple[str, list[str]]:
+    """Merges `target` into work that began at `start`, and leaves any conflict marked in its files.
+
+    Gives the work's new start and those files. The next commit ends the merge, so the branch only grows.
+    """
+    git = copy.repository.as_user
+    if not git.is_ancestor(start, target):
+        # Without this parent, whatever is under the work would count as the work's own change.
+        target = new_commit(git, git.tree_of(target), [target, start], "Catch up with the base")
+    copy.repository.pin(copy.owner, "target", target)
+    options = ("--no-commit", "--no-ff", "--no-autostash", "--no-verify-signatures", "--no-rerere-autoupdate")
+    copy.git.run("merge", "--quiet", *options, target, allow=[1], limit_s=LONG_TIME_LIMIT_S)
+    return target, copy.git.fields("diff", "--name-only", "--diff-filter=U", "-z")
+
+
+def still_marked(root: Path, files: list[str]) -> list[str]:
+    """Those of the files that still have a conflict's markers."""
+    return [path for path in files if (root / path).is_file() and _MARKER.search((root / path).read_bytes())]
+
+
+def has_conflicts(copy: PrivateCopy, files: list[str]) -> bool:
+    """One with no markers, as in an image or a deleted file, may be resolved by `git add` alone."""
+    return bool(copy.git.fields("ls-files", "--unmerged", "-z") or still_marked(copy.root, files))
+
+
+def has_markers(git: Git, commit: str, path: str) -> bool:
+    return bool(_MARKER.search(git.run("cat-file", "blob", f"{commit}:{path}", allow=[128]).stdout))
+
+
+def tree_now(copy: PrivateCopy) -> str:
+    """The files as they are, while the agent may be at work. Its index and refs are not touched."""
+    with scratch_index(copy.git, like_own=True) as scratch:
+        scratch.run("add", "--all", "--sparse", "--ignore-errors", allow=[1], limit_s=LONG_TIME_LIMIT_S)
+        return scratch.text("write-tree")
+
+
+def _joined(repository: Repository, work: Work, current: str) -> str | None:
+    if repository.git.is_ancestor(current, work.tip):
+        return work.tip
+    try:
+        return put_on(repository.as_user, work, current)
+    except Conflict:
+        return None
+
+
+def _commit_all(
+    copy: PrivateCopy, source: Repository, root: Path, start: str, message: str, stranded: list[str]
+) -> str:
+    name, email = copy.repository.identity
+    git = clone.git_in(root, source).with_settings(f"user.name={name}", f"user.email={email}")
+    _flatten_new_repositories(git, root)
+    _commit_submodules(copy, source, root, start, message, stranded)
+    git.with_settings("core.safecrlf=false").run("add", "--all", "--sparse", limit_s=LONG_TIME_LIMIT_S)
+    tree = git.text("write-tree")
+    head = git.commit_at("HEAD")
+    # History that the agent rewrote or left is not the user's branch any more; the files are what count.
+    commit = head if head and git.is_ancestor(start, head) else start
+    merging = git.commit_at("MERGE_HEAD")
+    new_start = copy.state.new_start if root == copy.root else None
+    if head and new_start and git.is_ancestor(new_start, head):
+        # The agent may have rebased, in place of ending the merge.
+        merging = merging or new_start
+    if merging and not git.is_ancestor(merging, commit):
+        commit = new_commit(git, tree, [commit, merging], message)
+    elif tree != git.tree_of(commit):
+        commit = new_commit(git, tree, [commit], message)
+    git.run("update-ref", "HEAD", commit)
+    git.run("merge", "--quit")
+    known = clone.submodules(git, start)
+    stranded += [path for path in clone.submodules(git, commit) if path not in known]
+    return commit
+
+
+def _commit_submodules(
+    copy: PrivateCopy, source: Repository, root: Path, start: str, message: str, stranded: list[str]
+) -> None:
+    """Work in a submodule becomes a branch of the same name in the user's checkout of it."""
+    for path, inner_start in clone.submodules(clone.git_in(root, source), start).items():
+        if not (root / path / ".git").exists():
+            continue
+        inner = clone.submodule_of(source, path)
+        commit = _commit_all(copy, inner or source, root / path, inner_start, message, stranded)
+        if commit == inner_start:
+            continue
+        if inner is None:
+            stranded.append(path)
+            continue
+        clone.send(inner, root / path, commit)
+        tips = inner.branches()
+        branch = copy.state.branch
+        if branch in tips and (inner.checkout_of(branch) or not inner.git.is_ancestor(tips[branch], commit)):
+            branch = unused_name(branch, tips)
+        inner.move_branch(branch, commit, tips.get(branch))
+
+
+def _flatten_new_repositories(git: Git, root: Path) -> None:
+    """Of a folder with a .git of its own, as project generators make, git would commit no file."""
+    while True:
+        untracked = git.fields("ls-files", "--others", "--exclude-standard", "-z")
+        nested = [path for path in untracked if path.endswith("/")]
+        if not nested:
+            return
+        for path in nested:
+            (root / path / ".git").rename(git.path(f"nested-{secrets.token_hex(4)}"))
+
+
+def _set_aside(copy: PrivateCopy) -> list[str]:
+    """The stash, and branches with commits that neither this one nor the user's repository has."""
+    layout = "--format=%(objectname) %(refname:short)"
+    lines = copy.git.text("for-each-ref", layout, "--no-merged=HEAD", "refs/heads/", "refs/stash")
+    refs = (line.split(" ") for line in lines.split("\n") if line)
+    return [name for commit, name in refs if copy.repository.git.commit_at(commit) is None]

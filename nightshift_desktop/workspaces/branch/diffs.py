@@ -1,0 +1,61 @@
+"""What a task on a branch has changed."""
+
+from pathlib import Path
+
+from nightshift_desktop.api_types import DiffView, RollbackPlan, RollbackStep
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.git.changes import changed_files, patch
+from nightshift_desktop.git.commits import merge
+from nightshift_desktop.snapshots.results import shown
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.branch import branch_of
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
+from nightshift_desktop.workspaces.branch.committing import tree_now
+from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy, is_ready
+from nightshift_desktop.workspaces.branch.records import BranchRecords, change_view
+
+
+def diff_of(records: BranchRecords, task: Task, holder: Path, since: str | None = None) -> DiffView:
+    """The work so far, left-out files included, or what was added to it after the commit `since`. Blocks."""
+    branch = branch_of(task)
+    has_copy = is_ready(holder)
+    if branch.start is None or (branch.tip is None and not has_copy):
+        return {"id": task.id, "changes": [], "patch": ""}
+    repository = records.repository(task)
+    git = repository.as_user
+    old = branch.start
+    new = branch.tip or branch.start
+    if has_copy:
+        copy = PrivateCopy(repository, holder)
+        git = copy.git
+        old = copy.state.new_start or (copy.state.carried if branch.tip is None else None) or old
+        new = tree_now(copy)
+    if since:
+        seen = git.commit_at(since)
+        if seen is None:
+            cause = tr('The repository has no commit "{commit}".').format(commit=headline(since))
+            raise BadInput(cause, tr("Give one that `git log` shows for the task's branch."))
+        # What an update brought in from the base is no news of the task's.
+        old = seen if git.is_ancestor(old, seen) else merge(git, git.tree_of(old), [old], seen)[0]
+    changes = [change_view(change) for change in changed_files(git, old, new)]
+    return {"id": task.id, "changes": changes, "patch": patch(git, old, new)}
+
+
+def plan_to_drop(records: BranchRecords, task: Task) -> RollbackPlan:
+    """Discarding the branch, in the terms of a rollback. Blocks."""
+    branch = branch_of(task)
+    steps: list[RollbackStep] = []
+    if branch.has_work and branch.start and branch.tip:
+        for change in changed_files(records.repository(task).git, branch.start, branch.tip):
+            steps.append(
+                {"path": shown(change.path), "action": "delete" if change.kind == "added" else "restore"}
+            )
+    return {
+        "id": task.id,
+        "done": False,
+        "to": branch.start or "",
+        "steps": steps,
+        "conflicts": [],
+        "undo": None,
+    }

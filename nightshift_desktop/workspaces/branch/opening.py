@@ -1,0 +1,94 @@
+"""Makes a task's private copy: for its first attempt, or again for a reply."""
+
+from pathlib import Path
+
+from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.errors import WrongState
+from nightshift_desktop.git.commits import Conflict, put_on
+from nightshift_desktop.git.merging import start_of
+from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.branch import branch_of, title_of
+from nightshift_desktop.workspaces.branch.committing import start_update, tree_now
+from nightshift_desktop.workspaces.branch.private_copy import CopyState, PrivateCopy, carry_edits
+from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_work, work_to_land
+
+
+def make_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
+    """Blocks. The copy is not yet ready: `setup` comes next."""
+    repository = copy.repository
+    with records.lock(task):
+        task = _resumed(records, task, repository) or _begun(records, task, repository)
+    branch = branch_of(task)
+    assert branch.name and branch.start
+    state = CopyState(floor=branch.tip or branch.start, branch=branch.name)
+    patterns = Contract.model_validate(task.contract).delivery.brought
+    is_in_it_already = branch.needs_edits or branch.update_wanted
+    if branch.with_changes and not is_in_it_already and repository.root == Path(branch.checkout):
+        try:
+            state.carried = carry_edits(repository, state.floor, patterns, branch.subfolder)
+        except WrongState:
+            # A reply is not held up by edits that the user has made since.
+            if branch.tip is None:
+                raise
+    copy.make(state, branch.base, patterns, branch.subfolder)
+    return task
+
+
+def catch_up(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
+    """Merges the base, and the tasks that this one now builds on, into the copy. Blocks."""
+    target = _foundation(records, task, copy.repository)
+    copy.state.new_start, conflicted = start_update(copy, whole_work(task).start, target)
+    copy.state.marked_tree = tree_now(copy) if conflicted else None
+    return records.note(task, conflicted=conflicted)
+
+
+def _resumed(records: BranchRecords, task: Task, repository: Repository) -> Task | None:
+    """Goes on from the branch as it is now, with any commits of the user's."""
+    branch = branch_of(task)
+    if not branch.has_work or not branch.name:
+        return None
+    tip = repository.tip(branch.name) or branch.tip
+    task = records.note(task, tip=tip)
+    return records.note(task, start=start_of(repository, whole_work(task), repository.tip(branch.base)))
+
+
+def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
+    task = records.store.get(task.id)
+    start = _foundation(records, task, repository)
+    repository.pin(task.id, "start", start)
+    records.share_start(task, start)
+    if branch_of(task).landed:
+        records.release_children(task)
+    taken = [branch_of(other).name or "" for other in records.pending() if other.id != task.id]
+    return records.note(
+        task,
+        name=repository.branch_name(title_of(task.prompt), taken),
+        start=start,
+        tip=None,
+        tree=None,
+        from_commit=None if branch_of(task).is_gone else branch_of(task).from_commit,
+        left_out=[],
+        needs_edits=False,
+        update_wanted=False,
+        landed=None,
+        is_gone=False,
+    )
+
+
+def _foundation(records: BranchRecords, task: Task, repository: Repository) -> str:
+    """The base's tip, with the work of every task that this one builds on."""
+    branch = branch_of(task)
+    commit = repository.base_tip(branch.base)
+    if branch.from_commit and branch.tip is None:
+        return branch.from_commit
+    ancestors = [one for one in records.with_ancestors([task])[:-1] if branch_of(one).has_work]
+    try:
+        for ancestor in ancestors:
+            commit = put_on(repository.as_user, work_to_land(ancestor, repository), commit)
+    except Conflict:
+        if len(branch.parents) != 1:
+            raise
+        # The parent's conflict with the base is the parent's to resolve.
+        return work_to_land(ancestors[-1], repository).tip
+    return commit

@@ -1,0 +1,168 @@
+"""Finds a branch task's repository, its copy and its work, and writes down what becomes of them."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from sqlmodel import col, select
+
+from nightshift_desktop.agents.task_environment import task_environment
+from nightshift_desktop.api_types import ChangeView
+from nightshift_desktop.contract.journal import Journal, Kind
+from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.errors import NotFound, WrongState
+from nightshift_desktop.git.changes import FileChange, changed_files
+from nightshift_desktop.git.commits import Work, without_paths
+from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.home import Home
+from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.snapshots.results import shown
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.branch import Review, branch_of, title_of
+from nightshift_desktop.tasks.lifecycle import reviewing
+from nightshift_desktop.tasks.store import TaskStore
+from nightshift_desktop.tasks.tries import tries_in
+from nightshift_desktop.text.language import tr
+
+_MAX_LISTED_CHANGES = 2000
+
+
+class BranchRecords:
+    """Owns the `branch` column. Every call blocks."""
+
+    def __init__(self, home: Home, config: ConfigFile, database: Database, store: TaskStore) -> None:
+        self.home = home
+        self.database = database
+        self.store = store
+        self._config = config
+
+    def environment(self, task: Task) -> dict[str, str]:
+        return task_environment(self._config.settings, task.environment)
+
+    def repository(self, task: Task) -> Repository:
+        """A linked worktree may be removed while its repository lives on."""
+        branch = branch_of(task)
+        root = branch.checkout if os.path.exists(os.path.join(branch.checkout, ".git")) else branch.repository
+        return Repository.at(Path(root), self.environment(task))
+
+    def is_lost(self, task: Task) -> bool:
+        """Whether its repository has been moved or deleted."""
+        branch = branch_of(task)
+        return not any(Path(root, ".git").exists() for root in (branch.checkout, branch.repository))
+
+    def lock(self, task: Task, wait_s: float = -1) -> FileLock:
+        """Held, in any process, while Nightshift names, moves or lands a branch of the task's repository."""
+        name = hashlib.sha256(os.fsencode(branch_of(task).repository)).hexdigest()[:16]
+        return FileLock(self.home.locks / f"repository-{name}.lock", timeout=wait_s)
+
+    def note(self, task: Task, **facts: Any) -> Task:
+        return self.store.change(task.id, partial(reviewing.branch_noted, **facts))
+
+    def pending(self) -> list[Task]:
+        """The branch tasks that have begun and are not yet reviewed, oldest first."""
+        has_begun = (col(Task.workdir).is_not(None), col(Task.started_at).is_not(None))
+        query = select(Task).where(Task.review == Review.PENDING, *has_begun).order_by(col(Task.created_at))
+        with self.database.reading() as session:
+            return list(session.exec(query))
+
+    def with_ancestors(self, tasks: Iterable[Task]) -> list[Task]:
+        """These tasks, each after the tasks that it builds on and that have not landed."""
+        ordered: dict[str, Task] = {}
+        entered: set[str] = set()
+        stack = [(task, False) for task in reversed(list(tasks))]
+        while stack:
+            task, is_ready = stack.pop()
+            if is_ready:
+                ordered[task.id] = task
+            elif task.id not in entered:
+                entered.add(task.id)
+                stack.append((task, True))
+                stack += [(parent, False) for parent in reversed(self.parents(task))]
+        return list(ordered.values())
+
+    def parents(self, task: Task) -> list[Task]:
+        """Those with work that is not on the base. A parent stays in the history for as long as its child.
+
+        A parent that changed nothing stands for its own parents.
+        """
+        found: dict[str, Task] = {}
+        pending = list(reversed(branch_of(task).parents))
+        while pending:
+            with suppress(NotFound):
+                parent = self.store.get(pending.pop())
+                if parent.branch is not None and parent.id not in found:
+                    found[parent.id] = parent
+                    pending += reversed(branch_of(parent).parents) if not branch_of(parent).tip else ()
+        return [one for one in found.values() if branch_of(one).tip and not branch_of(one).landed]
+
+    def release_children(self, task: Task) -> None:
+        """The work that they built on has landed. What this task does next is no part of theirs."""
+        for other in self.pending():
+            branch = branch_of(other)
+            if branch.start and task.id in branch.parents:
+                self.note(other, parents=[one for one in branch.parents if one != task.id])
+
+    def share_start(self, task: Task, start: str) -> None:
+        """The other tries begin where the first did, whatever has happened to the base since."""
+        if task.group_id is None:
+            return
+        with self.database.reading() as session:
+            siblings = [one for one in tries_in(session, task.group_id) if one.id != task.id]
+        for sibling in siblings:
+            branch = branch_of(sibling)
+            is_alike = branch.foundation == branch_of(task).foundation
+            if is_alike and branch.start is None and branch.from_commit is None:
+                self.note(sibling, from_commit=start)
+
+    def record_work(self, task: Task, repository: Repository, **facts: Any) -> Task:
+        """Notes new facts about the work, with all that follows from them."""
+        from nightshift_desktop.contract.acceptance import tests_among
+
+        branch = replace(branch_of(task), **facts)
+        changes = []
+        tree = None
+        if branch.start and branch.tip:
+            whole = Work(task.id, title_of(task.prompt), branch.start, branch.tip)
+            kept = without_paths(repository.as_user, whole, branch.left_out)
+            changes = changed_files(repository.git, kept.start, kept.tip)
+            tree = repository.git.tree_of(kept.tip)
+        contract = Contract.model_validate(task.contract)
+        journal = Journal(self.database, task.id)
+        listed = [change_view(change) for change in changes[:_MAX_LISTED_CHANGES]]
+        tests = tests_among((change["path"] for change in listed), contract)
+        journal.add(Kind.CHANGES, {"changes": listed, "total": len(changes), "tests": tests})
+        added = sum(change.added or 0 for change in changes)
+        removed = sum(change.removed or 0 for change in changes)
+        noted = self.note(task, **facts, tree=tree, files=len(changes), added=added, removed=removed)
+        if noted.verdict != task.verdict:
+            journal.add(Kind.ACCEPTANCE, {"checks": [], "deliverables": [], "result": "unverified"})
+        return noted
+
+
+def whole_work(task: Task) -> Work:
+    branch = branch_of(task)
+    if branch.start is None or branch.tip is None:
+        raise WrongState(tr("Task {id} has left no branch.").format(id=task.id))
+    return Work(task.id, title_of(task.prompt), branch.start, branch.tip)
+
+
+def work_to_land(task: Task, repository: Repository) -> Work:
+    """Without the files that the user left out."""
+    return without_paths(repository.as_user, whole_work(task), branch_of(task).left_out)
+
+
+def change_view(change: FileChange) -> ChangeView:
+    return {
+        "path": shown(change.path),
+        "kind": change.kind,
+        "oldPath": change.old_path and shown(change.old_path),
+        "added": change.added,
+        "removed": change.removed,
+    }

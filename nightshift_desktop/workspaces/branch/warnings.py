@@ -1,0 +1,104 @@
+"""What the user should know when a branch task is added, while they are still there to act on it."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.git.commits import named
+from nightshift_desktop.git.repository import HEADS, Repository
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
+from nightshift_desktop.workspaces.branch import clone
+from nightshift_desktop.workspaces.branch.ignored_files import links_outside, paths_to_bring
+from nightshift_desktop.workspaces.branch.relocation import PYTHON_PROJECT, active_environment
+
+_LINK_MODE = "120000"
+
+
+def require_subfolder(repository: Repository, base: str, subfolder: str) -> None:
+    """A folder that was never committed would be empty in the copy."""
+    name = f"{HEADS}{base}:{subfolder}"
+    if subfolder and repository.git.answer("rev-parse", "--quiet", "--verify", name) is None:
+        cause = tr('The branch "{branch}" has no file in {folder}.')
+        cause = cause.format(branch=base, folder=repository.root / subfolder)
+        raise BadInput(cause, tr("Commit the folder, or run the task in place."))
+
+
+def warnings(
+    repository: Repository,
+    base: str,
+    *,
+    subfolder: str = "",
+    patterns: Sequence[str] = (),
+    commands: Sequence[str] = (),
+    variables: Mapping[str, str] | None = None,
+    with_changes: bool = False,
+) -> list[str]:
+    """What a copy would lack, and the ways in which it would still reach the user's own files."""
+    brought = paths_to_bring(repository, patterns, subfolder)
+    return [
+        *_left_behind(repository, subfolder, brought, with_changes),
+        *_missing_submodules(repository, base),
+        *_ways_back(repository, base, brought, commands, variables or {}),
+    ]
+
+
+def _left_behind(
+    repository: Repository, subfolder: str, brought: Sequence[str], with_changes: bool
+) -> Iterator[str]:
+    # A task takes its contract along when it is added.
+    present = {*brought, Path(subfolder, "nightshift.toml").as_posix()}
+    edits = [path for path in repository.uncommitted() if path.rstrip("/") not in present]
+    if edits and not with_changes:
+        message = tr("Your uncommitted edits are left out: {files}. Commit them, or use --with-changes.")
+        yield message.format(files=named(edits))
+    settings = Path(subfolder, ".env").as_posix()
+    is_left = settings not in brought and (repository.root / settings).is_file()
+    if is_left and repository.git.answer("check-ignore", "--", settings):
+        yield tr('The copy has no .env. If it needs one, put `copy = [".env"]` under [delivery].')
+
+
+def _missing_submodules(repository: Repository, base: str) -> Iterator[str]:
+    missing = []
+    for path, commit in clone.submodules(repository.git, HEADS + base).items():
+        inner = clone.submodule_of(repository, path)
+        if inner is None or inner.git.commit_at(commit) is None:
+            missing.append(path)
+    if missing:
+        message = tr("These submodules will be empty: {files}. Run `git submodule update --init` first.")
+        yield message.format(files=named(missing))
+
+
+def _ways_back(
+    repository: Repository,
+    base: str,
+    brought: Sequence[str],
+    commands: Sequence[str],
+    variables: Mapping[str, str],
+) -> Iterator[str]:
+    if links := [*_tracked_links_out(repository, base), *links_outside(brought, repository)]:
+        message = tr("These links lead out of the copy, so what is behind them is not private: {files}.")
+        yield message.format(files=named(links))
+    is_python = any((repository.root / name).exists() for name in PYTHON_PROJECT)
+    active = active_environment(variables) if is_python else None
+    if active and active.resolve() not in [(repository.root / path).resolve() for path in brought]:
+        message = tr(
+            "The Python environment {folder} is not copied, so the copy shares it with you. "
+            "A .venv in the repository would be copied."
+        )
+        yield message.format(folder=active)
+    for command in commands:
+        if str(repository.root) in command:
+            message = tr(
+                "`{command}` names your checkout, so it would not use the copy. Use a relative path."
+            )
+            yield message.format(command=headline(command))
+
+
+def _tracked_links_out(repository: Repository, base: str) -> Iterator[str]:
+    """Those that are absolute. A relative one that leaves the copy finds nothing of the user's."""
+    for path in clone.entries_with_mode(repository.git, HEADS + base, _LINK_MODE):
+        link = repository.root / path
+        if link.is_symlink() and os.path.isabs(os.readlink(link)):
+            yield path

@@ -1,0 +1,253 @@
+"""Work in a private copy of the repository, delivered as a branch."""
+
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nightshift_desktop.api_types import DiffView, RollbackPlan
+from nightshift_desktop.contract.acceptance import Acceptance, Result, run_check
+from nightshift_desktop.contract.check_causes import checked
+from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.errors import BadInput, NightshiftError, WrongState
+from nightshift_desktop.runtime.threads import Threads
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system.path_spelling import real_path
+from nightshift_desktop.tasks.branch import branch_of, title_of
+from nightshift_desktop.tasks.lifecycle.attempts import Leftover
+from nightshift_desktop.tasks.status import STOPPED
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
+from nightshift_desktop.workspaces.branch import clone, closing, opening
+from nightshift_desktop.workspaces.branch.checks import (
+    CheckRuns,
+    ScratchCopy,
+    checks_of,
+    program_warnings,
+    run_setup,
+)
+from nightshift_desktop.workspaces.branch.committing import (
+    commit_work,
+    still_marked,
+    tree_now,
+    without_carried,
+)
+from nightshift_desktop.workspaces.branch.diffs import diff_of, plan_to_drop
+from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy, is_ready, remove_copy
+from nightshift_desktop.workspaces.branch.records import BranchRecords
+from nightshift_desktop.workspaces.locks import FolderLock
+from nightshift_desktop.workspaces.runs import run_of
+from nightshift_desktop.workspaces.workspace import Workspace
+
+if TYPE_CHECKING:
+    from nightshift_desktop.workspaces.guarded_run import Run
+
+
+class OnBranch(Workspace):
+    """A task's private copy. It lasts through pauses and crashes, and is removed when the task stops.
+
+    Snapshots are taken in it as anywhere else, for the guard's sake, and go with it.
+    """
+
+    def __init__(self, records: BranchRecords, check_runs: CheckRuns, task: Task) -> None:
+        self.folder = Path(task.workdir or "")
+        self._records = records
+        self._check_runs = check_runs
+        self._task = task
+        self._holder = self.folder.parents[len(Path(branch_of(task).subfolder).parts)]
+        self._lock = FolderLock(records.home, self._holder)
+
+    @cached_property
+    def run(self) -> "Run":
+        return run_of(self._records.home, self._records.database, self._task, self.folder)
+
+    @cached_property
+    def _copy(self) -> PrivateCopy:
+        repository = self._records.repository(self._task)
+        attempt_id = self._task.attempt_id
+        return PrivateCopy(repository.marked(attempt_id) if attempt_id else repository, self._holder)
+
+    def try_lock(self) -> bool:
+        return self._lock.take()
+
+    def unlock(self) -> None:
+        self._lock.release()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        if not self._lock.take():
+            cause = tr("Task {id} is still at work in its copy.").format(id=self._task.id)
+            raise WrongState(cause, tr("Try again in a moment."))
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def prepare(self) -> None:
+        self._task = self._records.store.get(self._task.id)
+        if self._copy.is_ready and self._copy.root.is_dir() and not branch_of(self._task).is_gone:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._copy.mend()
+        else:
+            self._task = opening.make_copy(self._records, self._task, self._copy)
+
+    def variables(self, environment: Mapping[str, str]) -> dict[str, str]:
+        return self._copy.variables(environment, branch_of(self._task).subfolder)
+
+    async def set_up(self, runner: Runner, thread: Threads, note: Callable[[str, str], None]) -> Runner:
+        copy = self._copy
+        if await thread.run(is_ready, self._holder):
+            await thread.run(self._catch_up)
+            return runner
+        contract = await thread.run(lambda: self.run.contract)
+        if setup := contract.delivery.setup:
+            note("$", setup)
+            result = await run_setup(setup, runner)
+            if result["result"] != Result.PASSED:
+                note("✗", result["output"])
+                cause = tr("The set-up `{command}` failed ({detail}): {output}")
+                output = headline(result["output"][-300:], 300)
+                cause = cause.format(command=headline(setup), detail=result["detail"], output=output)
+                raise NightshiftError(cause, tr("Mend it, then retry the task."))
+            await thread.run(copy.keep_out_new_files)
+            runner = replace(runner, environment=await thread.run(self.variables, runner.environment))
+        commands = [check.run for check in contract.acceptance]
+        if missing := await thread.run(program_warnings, commands, self.folder, dict(runner.environment)):
+            raise NightshiftError(" ".join(missing))
+        if branch_of(self._task).tip is None and commands:
+            await self._check_before(runner, thread, note)
+        if setup or commands:
+            await thread.run(copy.switch, copy.state.carried or copy.state.floor)
+        await thread.run(self._catch_up)
+        return runner
+
+    def begin(self) -> None:
+        self.run.begin()
+
+    async def check(self, run_checks: Callable[[], Awaitable[Acceptance]], thread: Threads) -> Acceptance:
+        copy = self._copy
+        await thread.run(copy.mend)
+        own_files = await thread.run(copy.new_files)
+        try:
+            acceptance = await run_checks()
+        finally:
+            await thread.run(copy.remove_files_other_than, own_files)
+        branch = branch_of(self._task)
+        if marked := await thread.run(still_marked, copy.root, branch.conflicted):
+            output = "These files still have conflict markers:\n" + "\n".join(marked)
+            acceptance.checks.append(checked("git diff --check", Result.FAILED, output, "exited", exitCode=2))
+        for check in acceptance.checks:
+            check["before"] = branch.before.get(check["run"])
+        if acceptance.checks:
+            tree = await thread.run(tree_now, copy)
+            self._task = await thread.run(self._records.note, self._task, checked_tree=tree)
+        if acceptance.result is Result.PASSED and copy.state.carried:
+            await self._check_without_edits(thread)
+        return acceptance
+
+    def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
+        self._task = task
+        if is_ready(self._holder):
+            self.run.end(last_alive)
+        return Leftover(has_changes=False)
+
+    def hand_over(self, leftover: Leftover, has_failed: bool) -> Leftover:
+        self._deliver()
+        if not (has_failed and self.run.contract.policy.on_failure == "rollback"):
+            return leftover
+        if branch_of(self._task).has_work:
+            self.roll_back(None, overwrite=False)
+        return replace(leftover, rolled_back=True)
+
+    def finish_if_left_open(self) -> None:
+        """Also delivers the copy of a task that was cancelled while it waited."""
+        self._task = self._records.store.get(self._task.id)
+        if self._task.status in STOPPED:
+            self._deliver()
+
+    def diff(self) -> DiffView:
+        return diff_of(self._records, self._task, self._holder)
+
+    def diff_after(self, look: Mapping[str, Any]) -> DiffView:
+        return diff_of(self._records, self._task, self._holder, look["commit"])
+
+    def diff_since(self, commit: str) -> DiffView:
+        return diff_of(self._records, self._task, self._holder, commit)
+
+    def plan_rollback(self, to: str | None, overwrite: bool) -> RollbackPlan:
+        if to is not None:
+            cause = tr("A task on a branch has commits in place of snapshots.")
+            raise BadInput(cause, tr("Use `nightshift discard` and `nightshift restore`."))
+        return plan_to_drop(self._records, self._task)
+
+    def roll_back(self, to: str | None, overwrite: bool) -> tuple[RollbackPlan, bool]:
+        self._deliver()
+        plan = self.plan_rollback(to, overwrite)
+        if branch_of(self._task).landed:
+            cause = tr("Task {id} has landed on its base.").format(id=self._task.id)
+            raise WrongState(cause, tr("Undo that with `git revert`."))
+        if branch_of(self._task).has_work:
+            with self._records.lock(self._task):
+                closing.drop_branch(self._task, self._records.repository(self._task))
+                self._task = self._records.note(self._task, is_gone=True)
+        return {**plan, "done": True}, False
+
+    def remove_copy(self) -> None:
+        from nightshift_desktop.snapshots.store import store_path
+
+        remove_copy(self._holder)
+        # No other work has snapshots of this folder, so their whole store goes.
+        store = store_path(self._records.home.snapshots, real_path(self.folder))
+        for file in store.parent.glob(f"{store.stem}.*"):
+            file.unlink(missing_ok=True)
+
+    def remove_for_good(self) -> None:
+        with suppress(NightshiftError):
+            clone.unpin(self._copy.repository, self._task.id)
+        self.remove_copy()
+        self._lock.discard()
+
+    def _deliver(self) -> None:
+        self._task = self._records.store.get(self._task.id)
+        if not self._holder.exists():
+            return
+        if is_ready(self._holder) and not branch_of(self._task).is_gone:
+            self._task = closing.deliver_copy(self._records, self._task, self._copy)
+            if branch_of(self._task).stranded:
+                return
+        self.remove_copy()
+
+    def _catch_up(self) -> None:
+        if branch_of(self._task).update_wanted and self._copy.state.new_start is None:
+            self._task = opening.catch_up(self._records, self._task, self._copy)
+        self._copy.mark_ready()
+
+    async def _check_before(self, runner: Runner, thread: Threads, note: Callable[[str, str], None]) -> None:
+        state = self._copy.state
+        tree = await thread.run(self._copy.git.tree_of, state.carried or state.floor)
+        before = {}
+        for one in checks_of([self._task]):
+            result = await self._check_runs.result(one.key(tree), partial(run_check, one.check, runner))
+            before[one.check.run] = result["result"]
+            if result["result"] == Result.FAILED:
+                note("·", tr("Fails before the work begins: {check}").format(check=one.check.run))
+        self._task = await thread.run(self._records.note, self._task, before=before)
+
+    async def _check_without_edits(self, thread: Threads) -> None:
+        """The user's edits leave the branch only if the checks pass on what is then left."""
+        copy = self._copy
+        task = self._task
+        committed = await thread.run(commit_work, copy, closing.commit_message(task))
+        alone = await thread.run(without_carried, copy, committed.commit, title_of(task.prompt))
+        if alone is None or alone == copy.state.floor:
+            return
+        await thread.run(clone.send, copy.repository, copy.root, alone)
+        async with ScratchCopy(self._records, self._check_runs, copy.repository, [task]) as scratch:
+            results = await scratch.results(alone, checks_of([task]), until_failure=True)
+        stands_alone = results[-1]["result"] == Result.PASSED
+        tree = await thread.run(copy.git.tree_of, alone if stands_alone else committed.commit)
+        self._task = await thread.run(
+            self._records.note, task, checked_tree=tree, needs_edits=not stands_alone
+        )

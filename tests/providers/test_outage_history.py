@@ -1,0 +1,36 @@
+"""What the user hears of an outage."""
+
+import asyncio
+
+from nightshift_desktop.gate.probe import Trial
+from nightshift_desktop.runtime.events import Topic
+from nightshift_desktop.tasks.outcomes import Ending, Outcome
+from nightshift_desktop.tasks.provider_words import standings_in_words
+from nightshift_desktop.text.language import in_english, set_language
+from tests.support.engine import Bench
+
+FAILURE = Ending(Outcome.UNREACHABLE, "The proxy http://proxy.test:8 answered HTTP 502.")
+TRIAL = Trial("openai", "/chat/completions", "deepseek-flash", False)
+
+
+def test_an_outage_is_told_once_when_it_lasts_and_in_the_users_language(home, config):
+    async def scene():
+        standings.note_failure("deepseek", FAILURE, TRIAL, "")
+        told_after = []
+        with in_english():
+            for _ in range(5):
+                standings.note_failed_trial("deepseek", FAILURE, "")
+                told_after.append(sum(event.topic is Topic.PROVIDER for event in events))
+        return told_after, await bench.service.state()
+
+    bench = Bench(home)
+    standings = bench.parts.standings
+    events = []
+    bench.parts.events.subscribe(events.append)
+    set_language("zh")
+    told_after, state = asyncio.run(scene())
+    assert told_after == [0, 0, 1, 1, 1]
+    assert "代理 http://proxy.test:8 返回了 HTTP 502" in state["problems"][0]
+    (in_the_tray,) = standings_in_words(state)
+    assert "无法连接" in in_the_tray
+    assert "proxy.test" not in in_the_tray
