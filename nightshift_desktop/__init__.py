@@ -7,7 +7,7 @@ first used, because every command passes through this module and most need none 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AlreadyRunning",

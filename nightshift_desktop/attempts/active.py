@@ -5,8 +5,8 @@ import importlib
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from nightshift_desktop.attempts.dependencies import Surroundings
-from nightshift_desktop.attempts.ending import Settlement
+from nightshift_desktop.attempts.dependencies import AttemptDependencies
+from nightshift_desktop.attempts.ending import AttemptEnd
 from nightshift_desktop.attempts.stop import Stop
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Topic
@@ -33,14 +33,14 @@ class Slot:
     finished: asyncio.Task[None] = field(init=False)
 
 
-class Roster:
+class ActiveAttempts:
     """Starts attempts, passes orders on to them, and is the one place that learns that one has ended."""
 
     def __init__(self) -> None:
         self.slots: dict[str, Slot] = {}
         """By task."""
 
-    def start(self, around: Surroundings, task: Task, attempt_id: str) -> Slot:
+    def start(self, around: AttemptDependencies, task: Task, attempt_id: str) -> Slot:
         slot = Slot(task, attempt_id)
         self.slots[task.id] = slot
         # What an attempt words is stored or said to the agent. It is translated when it is shown.
@@ -86,7 +86,7 @@ class Roster:
         slot = self.slots.get(task_id or "")
         return slot.runner if slot else None
 
-    async def _run(self, around: Surroundings, slot: Slot) -> None:
+    async def _run(self, around: AttemptDependencies, slot: Slot) -> None:
         task_id = slot.task.id
         try:
             # The guard and the snapshots stay out of memory until now, and loading them reads the disk.
@@ -98,8 +98,8 @@ class Roster:
         except Exception as error:
             log.exception("Task %s did not end in order", task_id)
             ending = Ending(Outcome.CANNOT_START, str(error) or repr(error))
-            settlement = Settlement(around.store, around.config, task_id, slot.attempt_id, ending)
-            await threads.writing.run(settlement.commit)
+            attempt_end = AttemptEnd(around.store, around.config, task_id, slot.attempt_id, ending)
+            await threads.writing.run(attempt_end.commit)
             around.events.emit(Topic.ATTENTION, task_id)
         finally:
             # The task's next attempt may have begun already.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.gate.holds import Holds
-from nightshift_desktop.gate.outage_probes import Trials
+from nightshift_desktop.gate.outage_probes import OutageProbes
 from nightshift_desktop.gate.relay import Gate
 from nightshift_desktop.home import Home
 from nightshift_desktop.providers.billing import Billing
@@ -18,7 +18,7 @@ from nightshift_desktop.workspaces.catalog import Workspaces
 
 
 @dataclass(frozen=True, kw_only=True)
-class Surroundings:
+class AttemptDependencies:
     """The owners that the runner hands on to an attempt's parts. No part is given the whole."""
 
     home: Home
@@ -30,7 +30,7 @@ class Surroundings:
     agents: Agents
     keys: Keys
     holds: Holds
-    trials: Trials
+    outage_probes: OutageProbes
     billing: Billing
     workspaces: Workspaces
     gate: Gate

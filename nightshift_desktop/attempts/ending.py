@@ -16,7 +16,7 @@ from nightshift_desktop.tasks.transitions import Move
 from nightshift_desktop.workspaces.workspace import Workspace
 
 
-class Settlement:
+class AttemptEnd:
     """Closes the work, then moves the task on. Every call blocks, and may be made again after a failure."""
 
     def __init__(

@@ -5,7 +5,7 @@ import time
 
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.gate.calls import Call
-from nightshift_desktop.gate.outage_probes import Trials
+from nightshift_desktop.gate.outage_probes import OutageProbes
 from nightshift_desktop.tasks.lifecycle import progress
 from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome, trouble_in
 from nightshift_desktop.tasks.provider_standing import WAITED_OUT, Outage, as_its_own, may_be_the_providers
@@ -19,9 +19,9 @@ _COMES_BACK = frozenset({*RETRIED, *WAITED_OUT, Outcome.PAUSED_FOR_PEAK, Outcome
 class Trouble:
     """An agent is stopped for an outage, and resumed after it. A script cannot be, so its requests wait."""
 
-    def __init__(self, record: Record, trials: Trials) -> None:
+    def __init__(self, record: Record, outage_probes: OutageProbes) -> None:
         self._record = record
-        self._trials = trials
+        self._outage_probes = outage_probes
         self._verdict: asyncio.Task[Outage | None] | None = None
         self._its_own_until = 0.0
         self.last_failure: tuple[Call, Answer] | None = None
@@ -37,25 +37,25 @@ class Trouble:
         """Asks about the last failure now: the provider may be back by the time the agent has exited."""
         if self.last_failure and self._verdict is None:
             call, answer = self.last_failure
-            self._trials.judge(call, answer, self._record.task)
-            self._verdict = asyncio.create_task(self._trials.verdict(call.provider))
+            self._outage_probes.judge(call, answer, self._record.task)
+            self._verdict = asyncio.create_task(self._outage_probes.verdict(call.provider))
 
     def note_scripts_reply(self, call: Call, answer: Answer) -> None:
         """A stream that broke off cannot be sent again, but in an outage the next request can be held."""
         failure = trouble_in(answer)
         broke_off = failure is not None and failure.outcome is Outcome.STREAM_BROKEN and not call.abandoned
         if broke_off and time.monotonic() >= self._its_own_until:
-            self._trials.judge(call, answer, self._record.task)
+            self._outage_probes.judge(call, answer, self._record.task)
 
     async def is_worth_waiting_out(self, call: Call, answer: Answer) -> bool:
         """Whether a request whose client has not heard of its failure should wait, and be sent again."""
         if call.stale or not may_be_the_providers(trouble_in(answer)):
             return False
         was_just_its_own = time.monotonic() < self._its_own_until and answer.status is not None
-        if was_just_its_own and not self._trials.is_down(call.provider):
+        if was_just_its_own and not self._outage_probes.is_down(call.provider):
             return False
-        self._trials.judge(call, answer, self._record.task)
-        if await self._trials.verdict(call.provider) is None:
+        self._outage_probes.judge(call, answer, self._record.task)
+        if await self._outage_probes.verdict(call.provider) is None:
             self._its_own_until = time.monotonic() + _VERDICT_STANDS_S
             return False
         # A release by hand was for one try.

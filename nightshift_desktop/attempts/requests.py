@@ -8,7 +8,7 @@ from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.stop import Stop
 from nightshift_desktop.contract.terms import Budget
 from nightshift_desktop.gate.calls import Act, Call, Ruling
-from nightshift_desktop.gate.outage_probes import Trials
+from nightshift_desktop.gate.outage_probes import OutageProbes
 from nightshift_desktop.pricing.tokens import Charge, Tokens
 from nightshift_desktop.store.tables import Task, from_pico, to_pico
 from nightshift_desktop.tasks.budget import Spent, overrun
@@ -29,9 +29,9 @@ class RequestMonitor:
     A main request is a step of the conversation itself, as against a title, a summary or a subagent's.
     """
 
-    def __init__(self, record: Record, converses: bool, stop: Stop, trials: Trials) -> None:
+    def __init__(self, record: Record, converses: bool, stop: Stop, outage_probes: OutageProbes) -> None:
         self.converses = converses
-        self.trouble = Trouble(record, trials)
+        self.trouble = Trouble(record, outage_probes)
         self._record = record
         self._stop = stop
         self.budget = Budget.model_validate(record.task.contract.get("budget", {}))

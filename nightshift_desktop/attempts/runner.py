@@ -11,8 +11,8 @@ from nightshift_desktop.attempts.agent_process import AgentProcess
 from nightshift_desktop.attempts.checking import check_work
 from nightshift_desktop.attempts.clock import Clock
 from nightshift_desktop.attempts.conversation import Conversation
-from nightshift_desktop.attempts.dependencies import Surroundings
-from nightshift_desktop.attempts.ending import Settlement
+from nightshift_desktop.attempts.dependencies import AttemptDependencies
+from nightshift_desktop.attempts.ending import AttemptEnd
 from nightshift_desktop.attempts.folder_release import Presence
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.requests import RequestMonitor
@@ -50,12 +50,12 @@ class AttemptRunner:
     any that is under way, even when the attempt is stopped in the middle of one.
     """
 
-    def __init__(self, around: Surroundings, task: Task, attempt_id: str, stop: Stop) -> None:
+    def __init__(self, around: AttemptDependencies, task: Task, attempt_id: str, stop: Stop) -> None:
         self.id = attempt_id
         self.stop = stop
         self.record = Record(around.store, task, attempt_id, stop)
         self.converses = around.agents.converses(task.agent)
-        self.requests = RequestMonitor(self.record, self.converses, stop, around.trials)
+        self.requests = RequestMonitor(self.record, self.converses, stop, around.outage_probes)
         self.tools: ToolMonitor | None = None
         self.conversation: Conversation | None = None
         self.log = TaskLog(
@@ -220,24 +220,24 @@ class AttemptRunner:
         around = self._around
         task_id = self.record.task.id
         around.holds.pacers.pop(task_id, None)
-        settlement = Settlement(around.store, around.config, task_id, self.id, ending)
+        attempt_end = AttemptEnd(around.store, around.config, task_id, self.id, ending)
         await self.record.try_to_save()
-        await self._leave_workspace(settlement)
+        await self._leave_workspace(attempt_end)
         await self.log.pulse()
-        task = await self._commit(settlement)
+        task = await self._commit(attempt_end)
         if self.converses or task.status != Status.DONE:
             self.log.note("■", f"{status_name(task.status)}  {explain(ending.outcome, ending.detail)}")
         await self.log.pulse()
         if task.status in (Status.BLOCKED, Status.FAILED) or task.result == TaskResult.QUESTION:
             around.events.emit(Topic.ATTENTION, task_id)
 
-    async def _leave_workspace(self, settlement: Settlement) -> None:
+    async def _leave_workspace(self, attempt_end: AttemptEnd) -> None:
         """The lock is given up before the task moves on, so whoever sees it ended finds its folder free."""
 
         def leave() -> None:
             try:
                 if self._began:
-                    settlement.finish_work(self._workspace)
+                    attempt_end.finish_work(self._workspace)
             finally:
                 self._workspace.unlock()
 
@@ -248,7 +248,7 @@ class AttemptRunner:
         except Exception:
             log.exception("The work of task %s was not closed in order", self.record.task.id)
 
-    async def _commit(self, settlement: Settlement) -> Task:
+    async def _commit(self, attempt_end: AttemptEnd) -> Task:
         """Tries until the database takes it."""
         problems = self._around.problems
         source = f"ending {self.record.task.id}"
@@ -256,7 +256,7 @@ class AttemptRunner:
         while True:
             try:
                 await self.record.save()
-                task = await threads.writing.run(settlement.commit, *facts)
+                task = await threads.writing.run(attempt_end.commit, *facts)
             except StoreError as error:
                 problems.report(source, str(error))
                 await asyncio.sleep(_TRY_AGAIN_S)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from sqlmodel import col, select
 
 from nightshift_desktop.agents.configured import Agents
-from nightshift_desktop.attempts.ending import Settlement
+from nightshift_desktop.attempts.ending import AttemptEnd
 from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.engine.instance_lock import borrowed_home
 from nightshift_desktop.errors import NightshiftError, WrongState
@@ -81,16 +81,16 @@ class Recovery:
 
     def _settle(self, attempt: Attempt) -> None:
         task = self._store.get(attempt.task_id)
-        settlement = Settlement(
+        attempt_end = AttemptEnd(
             self._store, self._config, task.id, attempt.id, self._ending_of(attempt, task)
         )
         if self._began(attempt):
             try:
-                settlement.finish_work(self._workspaces.of(task), self._last_alive(attempt))
+                attempt_end.finish_work(self._workspaces.of(task), self._last_alive(attempt))
             except (NightshiftError, OSError) as error:
                 log.warning("Task %s has no last snapshot: %s", task.id, error)
         # How much of the attempt was spent held is lost, so none of it counts against the time limit.
-        settlement.commit(converses=self._agents.converses(task.agent))
+        attempt_end.commit(converses=self._agents.converses(task.agent))
 
     def _ending_of(self, attempt: Attempt, task: Task) -> Ending:
         if attempt.outcome:

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from nightshift_desktop.attempts.dependencies import Surroundings
+from nightshift_desktop.attempts.dependencies import AttemptDependencies
 from nightshift_desktop.engine.keep_awake import Wakefulness
 from nightshift_desktop.engine.scheduler import Scheduler
-from nightshift_desktop.engine.wiring import Parts
+from nightshift_desktop.engine.wiring import Wiring
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.gate.admission import Admission
 from nightshift_desktop.gate.relay import Gate
-from nightshift_desktop.notices.rules import Herald
+from nightshift_desktop.notices.rules import NoticeRules
 from nightshift_desktop.queue.currency import choose_currency
 from nightshift_desktop.queue.dispatcher import Dispatcher, Outlook
 from nightshift_desktop.routines.periods import next_evening
@@ -38,11 +38,11 @@ _TRY_AGAIN_S = 5
 class RunningEngine:
     """What the app has and a command has not: a gate, timers, and passes over the queue."""
 
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: Wiring) -> None:
         self._parts = parts
         self.admission = admission_of(parts)
         self.gate = Gate(self.admission, self.admission.rule_on_free)
-        parts.trials.gate = self.gate
+        parts.outage_probes.gate = self.gate
         parts.holds.calls = self.gate.held
         self._dispatcher = dispatcher_of(parts, self._start_attempt, self.wake)
         self._wakefulness = Wakefulness(parts.config)
@@ -64,7 +64,7 @@ class RunningEngine:
     def supervisor_for(self, token: str) -> "ToolMonitor | None":
         """Who answers the guard's questions from the agent that holds this token."""
         ticket = self.gate.ticket_for(token)
-        return self._parts.roster.tools_of(ticket.task_id) if ticket else None
+        return self._parts.active_attempts.tools_of(ticket.task_id) if ticket else None
 
     def start(self, url: str) -> None:
         parts = self._parts
@@ -72,10 +72,10 @@ class RunningEngine:
         self._scheduler = Scheduler(self.wake, self._heartbeat, self._tick)
         self._scheduler.follow(parts.config.settings)
         parts.events.subscribe(self._on_event)
-        parts.events.subscribe(Herald(parts.notices, parts.overview, parts.agents, parts.chores).hear)
-        parts.chores.start("damage", asyncio.to_thread(parts.database.verify))
+        parts.events.subscribe(NoticeRules(parts.notices, parts.overview, parts.agents, parts.jobs).hear)
+        parts.jobs.start("damage", asyncio.to_thread(parts.database.verify))
         if locale := locale_of(os.environ):
-            parts.chores.start(
+            parts.jobs.start(
                 "currency", asyncio.to_thread(choose_currency, parts.config, parts.database, locale)
             )
         self._tick()
@@ -88,9 +88,9 @@ class RunningEngine:
         self._scheduler = None
         # A pass under way may be about to start an attempt.
         async with self._passing:
-            await parts.roster.interrupt_all(QUIT_LIMIT_S)
+            await parts.active_attempts.interrupt_all(QUIT_LIMIT_S)
         await self.gate.close()
-        await parts.chores.cancel()
+        await parts.jobs.cancel()
         self._wakefulness.close()
         await parts.billing.close()
 
@@ -113,7 +113,7 @@ class RunningEngine:
         self.gate.reconsider()
         if self._scheduler and not self._pass_is_due:
             self._pass_is_due = True
-            self._parts.chores.start("queue", self.pass_over_queue())
+            self._parts.jobs.start("queue", self.pass_over_queue())
 
     async def pass_over_queue(self) -> None:
         """Starts what may start, and sets the timer for the next pass. Raises StoreError."""
@@ -150,22 +150,22 @@ class RunningEngine:
             due.append(time.time() + _TRY_AGAIN_S)
         scheduler.wake_at(min(filter(None, due)))
         for name in {wait.other for wait in outlook.waits if wait.cause is WaitsFor.OUTAGE}:
-            parts.trials.want(name)
-        parts.chores.start("providers", parts.trials.follow_the_queue())
+            parts.outage_probes.want(name)
+        parts.jobs.start("providers", parts.outage_probes.follow_the_queue())
 
         at_peak = {name for name, phase in phases.items() if phase.peak}
         peak_began = self._at_peak is not None and bool(at_peak - self._at_peak)
-        running = bool(parts.roster.slots)
-        parts.chores.start("routines", parts.routines.queue_what_is_due())
+        running = bool(parts.active_attempts.slots)
+        parts.jobs.start("routines", parts.routines.queue_what_is_due())
         if peak_began or not (running or outlook.has(*ENDS_SOON)):
-            parts.chores.start("report", parts.reports.publish(only_for_tasks=not peak_began))
-            parts.chores.start("branches", parts.branches.after_the_queue())
+            parts.jobs.start("report", parts.reports.publish(only_for_tasks=not peak_began))
+            parts.jobs.start("branches", parts.branches.after_the_queue())
         if outlook != self._outlook or at_peak != self._at_peak:
             self._outlook = outlook
             self._at_peak = at_peak
             parts.events.emit(Topic.STATUS)
         is_at_work = running or parts.branches.is_checking
-        parts.chores.start(KEEPING_AWAKE, self._wakefulness.follow(is_at_work, outlook.has(*ENDS_BY_ITSELF)))
+        parts.jobs.start(KEEPING_AWAKE, self._wakefulness.follow(is_at_work, outlook.has(*ENDS_BY_ITSELF)))
 
     def _on_event(self, event: Event) -> None:
         parts = self._parts
@@ -175,19 +175,19 @@ class RunningEngine:
             self._scheduler.follow(parts.config.settings)
             parts.quiet.keep_only(())
         if event.topic in (Topic.SETTINGS, Topic.REPORT):
-            parts.chores.start("tidy", self._tidy())
+            parts.jobs.start("tidy", self._tidy())
         if event.topic in (Topic.TASK, Topic.QUEUE, Topic.SETTINGS):
             self.wake()
 
     def _start_attempt(self, task: Task, attempt_id: str) -> None:
-        self._parts.roster.start(surroundings(self._parts, self.gate), task, attempt_id)
+        self._parts.active_attempts.start(dependencies(self._parts, self.gate), task, attempt_id)
 
     def _heartbeat(self) -> None:
-        self._parts.chores.start("tidy", self._tidy())
+        self._parts.jobs.start("tidy", self._tidy())
         self.wake()
 
     def _tick(self) -> None:
-        self._parts.chores.start("tick", self._follow_other_programs())
+        self._parts.jobs.start("tick", self._follow_other_programs())
 
     async def _follow_other_programs(self) -> None:
         """An editor changes the settings, git a branch, and a command the database or a key."""
@@ -201,7 +201,7 @@ class RunningEngine:
             return
         self._nudged_at = nudged_at
         await threads.reading.run(parts.pause.reload)
-        await parts.roster.follow_all()
+        await parts.active_attempts.follow_all()
         self._heartbeat()
         parts.events.emit(Topic.QUEUE)
 
@@ -218,7 +218,7 @@ class RunningEngine:
         parts = self._parts
         async with self._tidying:
             await self._look_for_new_keys()
-            await parts.trials.look_for_changes()
+            await parts.outage_probes.look_for_changes()
             if await threads.folders.run(parts.retention.prune):
                 parts.events.emit(Topic.STATUS)
             await threads.folders.run(parts.attachments.prune)
@@ -234,33 +234,35 @@ class RunningEngine:
                 self.wake()
 
 
-def admission_of(parts: Parts) -> Admission:
+def admission_of(parts: Wiring) -> Admission:
     return Admission(
         parts.config,
         parts.events,
         parts.billing,
         parts.holds,
-        parts.trials,
-        parts.lookout.conditions,
-        parts.roster.requests_of,
+        parts.outage_probes,
+        parts.queue_reader.conditions,
+        parts.active_attempts.requests_of,
     )
 
 
-def dispatcher_of(parts: Parts, start: Callable[[Task, str], object], wake: Callable[[], None]) -> Dispatcher:
+def dispatcher_of(
+    parts: Wiring, start: Callable[[Task, str], object], wake: Callable[[], None]
+) -> Dispatcher:
     return Dispatcher(
         parts.config,
         parts.database,
         parts.store,
         parts.events,
-        parts.lookout,
+        parts.queue_reader,
         parts.quiet,
         start,
         wake,
     )
 
 
-def surroundings(parts: Parts, gate: Gate) -> Surroundings:
-    return Surroundings(
+def dependencies(parts: Wiring, gate: Gate) -> AttemptDependencies:
+    return AttemptDependencies(
         home=parts.home,
         config=parts.config,
         database=parts.database,
@@ -270,7 +272,7 @@ def surroundings(parts: Parts, gate: Gate) -> Surroundings:
         agents=parts.agents,
         keys=parts.keys,
         holds=parts.holds,
-        trials=parts.trials,
+        outage_probes=parts.outage_probes,
         billing=parts.billing,
         workspaces=parts.workspaces,
         gate=gate,

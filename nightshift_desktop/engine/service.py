@@ -23,7 +23,7 @@ from nightshift_desktop.api_types import (
     Tonight,
     VerdictView,
 )
-from nightshift_desktop.engine.wiring import Parts
+from nightshift_desktop.engine.wiring import Wiring
 from nightshift_desktop.gate.calls import Act, Call
 from nightshift_desktop.home import Home
 from nightshift_desktop.providers.keys import KeyStatus as KeyStatus
@@ -50,7 +50,7 @@ class Service:
 
     def __init__(self, home: Home) -> None:
         """Opens the home, and so blocks."""
-        self._parts = Parts(home)
+        self._parts = Wiring(home)
         self._running_now = asyncio.Lock()
         self.reports = self._parts.reports
         self.providers = self._parts.providers
@@ -200,7 +200,7 @@ class Service:
     async def edit(self, task_id: str, order: Mapping[str, Any]) -> TaskDetails:
         draft = await self._parts.orders.draft_one(order)
         task = await threads.writing.run(self._parts.intake.edit, task_id, draft)
-        self._look_ahead(task)
+        self._early_preflight(task)
         return await self._changed(task)
 
     async def amend(self, task_id: str, changes: Mapping[str, Any]) -> TaskDetails:
@@ -253,7 +253,7 @@ class Service:
             return self._decide(call, Act.REFUSE)
         task = await threads.writing.run(self._parts.controls.cancel, task_id)
         await self._parts.task_changed(task.id)
-        await self._parts.roster.wait_for(task.id, _STOPPING_TAKES_S)
+        await self._parts.active_attempts.wait_for(task.id, _STOPPING_TAKES_S)
         return await self.task(task.id)
 
     async def pause(self, task_id: str | None = None) -> TaskDetails | HeldRequest | QueuePause:
@@ -320,9 +320,9 @@ class Service:
             await self._parts.task_changed(subject.id)
         return plan
 
-    def _look_ahead(self, task: Task) -> None:
+    def _early_preflight(self, task: Task) -> None:
         if self.runtime:
-            self._parts.chores.start("look ahead", self._parts.look_ahead.at(task.id))
+            self._parts.jobs.start("look ahead", self._parts.early_preflight.at(task.id))
 
     async def _changed(self, task: Task) -> TaskDetails:
         await self._parts.task_changed(task.id)

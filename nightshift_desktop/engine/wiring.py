@@ -4,29 +4,29 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from nightshift_desktop.agents.configured import Agents
-from nightshift_desktop.attempts.active import Roster
+from nightshift_desktop.attempts.active import ActiveAttempts
 from nightshift_desktop.engine.pruning import Retention
 from nightshift_desktop.engine.recovery import Recovery
 from nightshift_desktop.forecast.tonight import Forecaster
 from nightshift_desktop.gate.holds import Holds
-from nightshift_desktop.gate.outage_probes import Trials
+from nightshift_desktop.gate.outage_probes import OutageProbes
 from nightshift_desktop.home import Home
 from nightshift_desktop.notices.service import Notices
 from nightshift_desktop.providers.billing import Billing
 from nightshift_desktop.providers.directory import Directory
 from nightshift_desktop.providers.keys import Keys
-from nightshift_desktop.providers.outages import Standings
+from nightshift_desktop.providers.outages import Outages
 from nightshift_desktop.queue.attachments import Attachments
 from nightshift_desktop.queue.controls import Controls
 from nightshift_desktop.queue.conversations import Conversations
-from nightshift_desktop.queue.early_preflight import LookAhead
+from nightshift_desktop.queue.early_preflight import EarlyPreflight
 from nightshift_desktop.queue.intake import Intake
 from nightshift_desktop.queue.journal_entries import entries_for
 from nightshift_desktop.queue.orders import Orders
 from nightshift_desktop.queue.pause import QueuePause
 from nightshift_desktop.queue.projects import Projects
 from nightshift_desktop.queue.quiet import QuietFolders
-from nightshift_desktop.queue.reader import Lookout
+from nightshift_desktop.queue.reader import QueueReader
 from nightshift_desktop.queue.views.overview import Overview
 from nightshift_desktop.reports.service import Reports
 from nightshift_desktop.review.inspection import Review
@@ -34,7 +34,7 @@ from nightshift_desktop.review.service import Branches
 from nightshift_desktop.routines.service import Routines
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
-from nightshift_desktop.runtime.background_jobs import Chores
+from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.runtime.problems import Problems, log
 from nightshift_desktop.settings.config_file import ConfigFile
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     from nightshift_desktop.runs.service import Runs
 
 
-class Parts:
+class Wiring:
     """The engine's wiring, with no state of its own. Only the service and the running engine see it."""
 
     def __init__(self, home: Home) -> None:
@@ -62,7 +62,7 @@ class Parts:
         self.store = store = TaskStore(database, entries_for)
         self.events = events = Events()
         self.problems = Problems(config, events)
-        self.chores = Chores(self.problems)
+        self.jobs = BackgroundJobs(self.problems)
         self.address = Address()
         self.agents = Agents(config, home)
 
@@ -70,44 +70,44 @@ class Parts:
         self.providers = Directory(config, events)
         self.holds = Holds(config)
         self.keys = Keys(config, database, home)
-        self.standings = Standings(database, config, events, self.problems, self.chores)
+        self.standings = Outages(database, config, events, self.problems, self.jobs)
         self.workspaces = Workspaces(home, database, config, store)
-        self.roster = Roster()
+        self.active_attempts = ActiveAttempts()
 
         self.pause = QueuePause(database)
-        self.quiet = QuietFolders(config, database, self.chores)
-        self.lookout = Lookout(
+        self.quiet = QuietFolders(config, database, self.jobs)
+        self.queue_reader = QueueReader(
             config, self.address, self.pause, self.billing, self.keys, self.quiet, self.standings
         )
-        self.trials = Trials(
-            config, database, self.standings, self.keys, self.chores, self.lookout.conditions
+        self.outage_probes = OutageProbes(
+            config, database, self.standings, self.keys, self.jobs, self.queue_reader.conditions
         )
         self.conversations = Conversations(config, database, self.agents)
         self.intake = Intake(home, config, database, store, self.agents, self.conversations)
-        self.look_ahead = LookAhead(home, config, database, store, self.workspaces, events)
-        self.controls = Controls(config, database, store, self.agents, self.lookout, self.pause)
+        self.early_preflight = EarlyPreflight(home, config, database, store, self.workspaces, events)
+        self.controls = Controls(config, database, store, self.agents, self.queue_reader, self.pause)
 
         self.attachments = Attachments(home, database)
         self.orders = Orders(
-            self.intake, self.attachments, self.agents, self.look_ahead, self.chores, self.address, events
+            self.intake, self.attachments, self.agents, self.early_preflight, self.jobs, self.address, events
         )
         self.routines = Routines(config, database, store, self.orders, events)
         self.projects = Projects(config, database)
         self.notices = Notices(home)
         self.forecaster = Forecaster(
-            config, database, self.lookout, self.keys, self.agents, self.billing, self.problems, events
+            config, database, self.queue_reader, self.keys, self.agents, self.billing, self.problems, events
         )
 
         self.overview = Overview(
             home,
             config,
             database,
-            self.lookout,
+            self.queue_reader,
             self.holds,
             self.billing,
             self.problems,
             self.workspaces.folder_runs,
-            step_logs=self.roster.step_logs,
+            step_logs=self.active_attempts.step_logs,
         )
         self.review = Review(database, store, self.workspaces)
         self.branches = Branches(
@@ -116,9 +116,9 @@ class Parts:
             self.overview,
             self.agents,
             events,
-            self.chores,
+            self.jobs,
             self.address,
-            self.roster,
+            self.active_attempts,
         )
         self.reports = Reports(config, database, store, events)
         self.recovery = Recovery(home, config, database, store, self.agents, self.workspaces)
@@ -140,5 +140,5 @@ class Parts:
 
     async def task_changed(self, task_id: str) -> None:
         """Tells the task's attempt, and then everyone else, of an order that was just stored."""
-        await self.roster.follow(task_id)
+        await self.active_attempts.follow(task_id)
         self.events.emit(Topic.TASK, task_id)

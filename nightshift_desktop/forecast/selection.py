@@ -11,7 +11,7 @@ from nightshift_desktop.pricing.own_hours import first_start
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Task, from_pico
 from nightshift_desktop.tasks.days import midnight
-from nightshift_desktop.tasks.eligibility import Picture, may_pay_peak, why_not_start, why_still_paused
+from nightshift_desktop.tasks.eligibility import QueueState, may_pay_peak, why_not_start, why_still_paused
 from nightshift_desktop.tasks.folders import FolderIndex
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.queries import tasks_in
@@ -41,7 +41,7 @@ class Night:
     forecast: Forecast = field(default_factory=Forecast)
 
 
-def plan_night(session: Session, picture: Picture, settings: Settings) -> Night:
+def plan_night(session: Session, queue_state: QueueState, settings: Settings) -> Night:
     """Blocks. A paused queue and an app that is not running are taken as mended by then."""
 
     @cache
@@ -56,18 +56,18 @@ def plan_night(session: Session, picture: Picture, settings: Settings) -> Night:
     def opening(task: Planned, at: float) -> float:
         return at if task.is_under_way else cheap_from(task.kind.provider, task.kind.model, at) or at
 
-    night = Night(picture.now)
+    night = Night(queue_state.now)
     queue = tasks_in(session, [Status.RUNNING]) + tasks_in(session, WAITING)
-    waits = _lasting_waits(queue, picture)
+    waits = _lasting_waits(queue, queue_state)
     reachable = []
     for task in queue:
-        planned = _planned(task, picture, waits.get(task.id))
+        planned = _planned(task, queue_state, waits.get(task.id))
         if planned.is_under_way or cheap_from(task.provider, task.model, planned.earliest) is not None:
             reachable.append((task, planned))
         else:
             night.never_cheap.append(task)
-    firsts = (cheap_from(task.provider, task.model, picture.now) or 0 for task, _ in reachable)
-    horizon = max(picture.now + _DAY_S, min(firsts, default=0) + _NIGHT_S)
+    firsts = (cheap_from(task.provider, task.model, queue_state.now) or 0 for task, _ in reachable)
+    horizon = max(queue_state.now + _DAY_S, min(firsts, default=0) + _NIGHT_S)
     in_time = {task.id: (task, one) for task, one in reachable if opening(one, one.earliest) <= horizon}
     for task_id in _in_running_order(list(in_time), waits):
         night.tasks.append(in_time[task_id][0])
@@ -82,10 +82,10 @@ def plan_night(session: Session, picture: Picture, settings: Settings) -> Night:
     return night
 
 
-def _lasting_waits(queue: list[Task], picture: Picture) -> dict[str, Wait]:
+def _lasting_waits(queue: list[Task], queue_state: QueueState) -> dict[str, Wait]:
     """What each task would still wait for once time has done all that it can."""
     in_the_end = replace(
-        picture,
+        queue_state,
         now=float("inf"),
         openings={},
         own_starts={},
@@ -116,14 +116,14 @@ def _in_running_order(ids: list[str], waits: dict[str, Wait]) -> Iterator[str]:
         pending += reversed(followers.get(task_id, []))
 
 
-def _planned(task: Task, picture: Picture, wait: Wait | None) -> Planned:
-    is_under_way = task.status == Status.RUNNING or may_pay_peak(task, picture.now)
-    budget_renews = midnight(picture.now, 1) if picture.daily_budget_spent else 0
-    earliest = max(picture.now, task.not_before or 0, task.next_retry_at or 0, budget_renews)
+def _planned(task: Task, queue_state: QueueState, wait: Wait | None) -> Planned:
+    is_under_way = task.status == Status.RUNNING or may_pay_peak(task, queue_state.now)
+    budget_renews = midnight(queue_state.now, 1) if queue_state.daily_budget_spent else 0
+    earliest = max(queue_state.now, task.not_before or 0, task.next_retry_at or 0, budget_renews)
     return Planned(
         id=task.id,
         kind=_kind_of(task),
-        earliest=picture.now if is_under_way else earliest,
+        earliest=queue_state.now if is_under_way else earliest,
         budget=task.contract.get("budget", {}).get("cost"),
         spent=from_pico(task.counted_cost),
         seconds_run=task.run_s,

@@ -13,7 +13,7 @@ from nightshift_desktop.forecast.selection import Night, plan_night
 from nightshift_desktop.providers.account import Account
 from nightshift_desktop.providers.billing import Billing
 from nightshift_desktop.providers.keys import Keys
-from nightshift_desktop.queue.reader import Lookout
+from nightshift_desktop.queue.reader import QueueReader
 from nightshift_desktop.queue.views.values import ms
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Event, Events, Topic
@@ -34,7 +34,7 @@ class Forecaster:
         self,
         config: ConfigFile,
         database: Database,
-        lookout: Lookout,
+        queue_reader: QueueReader,
         keys: Keys,
         agents: Agents,
         billing: Billing,
@@ -43,7 +43,7 @@ class Forecaster:
     ) -> None:
         self._config = config
         self._database = database
-        self._lookout = lookout
+        self._queue_reader = queue_reader
         self._keys = keys
         self._agents = agents
         self._billing = billing
@@ -88,8 +88,8 @@ class Forecaster:
     def _look(self) -> tuple[Night, list[Spoiler]]:
         settings = self._config.settings
         with self._database.reading() as session:
-            picture = self._lookout.picture(session)
-            night = plan_night(session, picture, settings)
+            queue_state = self._queue_reader.queue_state(session)
+            night = plan_night(session, queue_state, settings)
             others = (session.get(Task, wait.other) for wait in night.stuck.values())
             blockers = {task.id: task for task in others if task}
         findings = [
@@ -99,7 +99,7 @@ class Forecaster:
         ]
         if night.tasks:
             findings += spoilers.of_the_computer(settings, "awake" in self._problems.by_source)
-        return night, [*findings, *spoilers.of_the_queue(night, picture, settings)]
+        return night, [*findings, *spoilers.of_the_queue(night, queue_state, settings)]
 
     def _daily_allowance(self, night: Night) -> float | None:
         """The daily budget starts again at midnight, so a night that crosses it has two."""

@@ -16,7 +16,7 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.awake import on_mains_power
 from nightshift_desktop.system.macos.lid import closing_the_lid_sleeps
 from nightshift_desktop.tasks.branch import branch_of, title_of
-from nightshift_desktop.tasks.eligibility import Picture
+from nightshift_desktop.tasks.eligibility import QueueState
 from nightshift_desktop.tasks.provider_words import outage_in_brief
 from nightshift_desktop.tasks.waits import WaitsFor
 from nightshift_desktop.text.language import tr
@@ -34,13 +34,13 @@ def likely(check: str, cause: str, remedy: str, task_ids: Iterable[str] = ()) ->
     return {**certain(check, cause, remedy, task_ids), "result": "attention"}
 
 
-def of_the_queue(night: Night, picture: Picture, settings: Settings) -> Iterator[Spoiler]:
-    if night.tasks and not picture.app_running:
+def of_the_queue(night: Night, queue_state: QueueState, settings: Settings) -> Iterator[Spoiler]:
+    if night.tasks and not queue_state.app_running:
         remedy = tr("Start `nightshift` or `nightshift serve`.")
         yield certain("app", tr("Nightshift is not running."), remedy)
-    if night.tasks and picture.queue_paused_at is not None:
+    if night.tasks and queue_state.queue_paused_at is not None:
         yield certain("queue", tr("The queue is paused."), tr("Resume it."))
-    for name, downtime in picture.downtimes.items():
+    for name, downtime in queue_state.downtimes.items():
         if waiting := [task for task in night.tasks if task.provider == name]:
             remedy = tr("Its tasks go on when it is back. Check the network and your account.")
             yield likely("outage", outage_in_brief(downtime.outage.view(name)), remedy, _ids(waiting))

@@ -14,7 +14,7 @@ from nightshift_desktop.gate import rulings
 from nightshift_desktop.gate.calls import Act, Call, Overtaken, Ruling, Ticket
 from nightshift_desktop.gate.holds import Holds
 from nightshift_desktop.gate.kinds import Kind
-from nightshift_desktop.gate.outage_probes import Trials
+from nightshift_desktop.gate.outage_probes import OutageProbes
 from nightshift_desktop.gate.uncounted import UNCOUNTED_ALLOWED, Uncounted
 from nightshift_desktop.pricing.tokens import Charge, Tokens
 from nightshift_desktop.providers.billing import Billing
@@ -61,7 +61,7 @@ class Admission:
         events: Events,
         billing: Billing,
         holds: Holds,
-        trials: Trials,
+        outage_probes: OutageProbes,
         conditions_of: Callable[[str], Conditions],
         spender_of: Callable[[str | None], Spender | None],
     ) -> None:
@@ -69,7 +69,7 @@ class Admission:
         self._events = events
         self._billing = billing
         self._holds = holds
-        self._trials = trials
+        self._outage_probes = outage_probes
         self._conditions_of = conditions_of
         self._spender_of = spender_of
         self._decisions: deque[tuple[float, Call, Ruling]] = deque(maxlen=DECISIONS_KEPT)
@@ -119,7 +119,7 @@ class Admission:
             del uncounted.in_flight[call]
             uncounted.ended(call, answer, tokens, bill.counted, not (spender and spender.converses))
         if call.ticket and call.kind is Kind.MODEL and not call.stale and trouble_in(answer) is None:
-            self._trials.note_answer(call)
+            self._outage_probes.note_answer(call)
         if spender and call.goes_again:
             # The failure is not the agent's, which never hears of it.
             spender.not_sent(call)
@@ -168,7 +168,7 @@ class Admission:
     def _for_outage(self, spender: Spender, call: Call, conditions: Conditions) -> Ruling | None:
         held = rulings.for_outage(spender.task, call, conditions)
         if held and why_not_spend(spender.task, conditions) is None:
-            self._trials.want(call.provider)
+            self._outage_probes.want(call.provider)
         return held
 
     def _for_blind_budget(self, spender: Spender | None, call: Call) -> Ruling | None:
@@ -181,12 +181,12 @@ class Admission:
         if not (limits_cost or (spender and spender.budget.tokens)):
             return None
         uncounted = self._uncounted[call.ticket]
-        if self._trials.is_down(call.provider):
+        if self._outage_probes.is_down(call.provider):
             uncounted.failures = 0
         missed = uncounted.missed(limits_cost)
         if missed + uncounted.failures + uncounted.in_doubt(call, limits_cost) < UNCOUNTED_ALLOWED:
             return None
-        if not self._trials.is_trying(call.provider):
+        if not self._outage_probes.is_trying(call.provider):
             missed += uncounted.failures
         if missed < UNCOUNTED_ALLOWED:
             return Ruling(Act.HOLD, "counting", tr("Waiting to learn what its earlier requests cost."))

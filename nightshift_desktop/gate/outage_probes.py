@@ -16,36 +16,36 @@ from nightshift_desktop.gate.probe import Trial
 from nightshift_desktop.gate.relay import Gate
 from nightshift_desktop.providers.key_store import key_digest
 from nightshift_desktop.providers.keys import Keys
-from nightshift_desktop.providers.outages import Standings
+from nightshift_desktop.providers.outages import Outages
 from nightshift_desktop.runtime import threads
-from nightshift_desktop.runtime.background_jobs import Chores
+from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.store.database import Database, StoreError
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.eligibility import Candidate, Conditions, why_not_spend
 from nightshift_desktop.tasks.outcomes import Answer, Ending, trouble_in
-from nightshift_desktop.tasks.provider_standing import Outage, may_be_the_providers, speaks_for_itself
+from nightshift_desktop.tasks.provider_standing import Outage, has_retry_after, may_be_the_providers
 from nightshift_desktop.tasks.status import WAITING, Status
 
 
-class Trials:
+class OutageProbes:
     """Tries a provider only after a failure, and only for a task that may spend. Use it on the loop."""
 
     def __init__(
         self,
         config: ConfigFile,
         database: Database,
-        standings: Standings,
+        standings: Outages,
         keys: Keys,
-        chores: Chores,
+        jobs: BackgroundJobs,
         conditions_of: Callable[[str], Conditions],
     ) -> None:
         self._config = config
         self._database = database
         self._standings = standings
         self._keys = keys
-        self._chores = chores
+        self._jobs = jobs
         self._conditions_of = conditions_of
         self._under_way: dict[str, asyncio.Event] = {}
         self._believed: set[str | None] = set()
@@ -67,7 +67,7 @@ class Trials:
             return
         key = call.ticket.key if call.ticket else None
         trial = Trial.like(call)
-        on_trust = speaks_for_itself(failure) and call.task_id not in self._believed
+        on_trust = has_retry_after(failure) and call.task_id not in self._believed
         if on_trust:
             self._believed.add(call.task_id)
         # With no trial to be had, the task gets the benefit of the doubt.
@@ -131,7 +131,7 @@ class Trials:
             del self._under_way[name]
             over.set()
 
-        self._chores.start(f"trial {name}", trying).add_done_callback(finish)
+        self._jobs.start(f"trial {name}", trying).add_done_callback(finish)
 
     async def _try_after_failure(
         self, provider: Provider, key: str | None, trial: Trial, failure: Ending

@@ -12,7 +12,7 @@ from nightshift_desktop.notices.service import Notices
 from nightshift_desktop.queue.views.overview import Overview
 from nightshift_desktop.review.headline import morning_headline
 from nightshift_desktop.runtime import threads
-from nightshift_desktop.runtime.background_jobs import Chores
+from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.tasks.provider_words import outage_in_brief
 from nightshift_desktop.tasks.results import TaskResult
@@ -24,14 +24,14 @@ _TITLES_LISTED = 10
 _Wording = Callable[[str], Notice | None]
 
 
-class Herald:
+class NoticeRules:
     """Listens in the running app. Sending is a chore, so it holds up nothing."""
 
-    def __init__(self, notices: Notices, overview: Overview, agents: Agents, chores: Chores) -> None:
+    def __init__(self, notices: Notices, overview: Overview, agents: Agents, jobs: BackgroundJobs) -> None:
         self._notices = notices
         self._overview = overview
         self._agents = agents
-        self._chores = chores
+        self._jobs = jobs
         self._wordings: dict[Topic, _Wording] = {
             Topic.REPORT: self._summary,
             Topic.ATTENTION: self._question,
@@ -40,7 +40,7 @@ class Herald:
 
     def hear(self, event: Event) -> None:
         if event.topic in self._wordings and event.subject:
-            self._chores.start("notice", self._announce(self._wordings[event.topic], event.subject))
+            self._jobs.start("notice", self._announce(self._wordings[event.topic], event.subject))
 
     async def _announce(self, wording: _Wording, subject: str) -> None:
         # What has gone again before it could be read needs no notice.

@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from nightshift_desktop.gate.probe import Trial
 from nightshift_desktop.providers.outage_history import OUTAGES_KEPT, Episode, read_episodes, write_episodes
 from nightshift_desktop.runtime import threads
-from nightshift_desktop.runtime.background_jobs import Chores
+from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.runtime.problems import Problems, log
 from nightshift_desktop.settings.config_file import ConfigFile
@@ -19,18 +19,18 @@ from nightshift_desktop.tasks.provider_words import outage_in_full
 from nightshift_desktop.text.language import tr
 
 
-class Standings:
+class Outages:
     """Owns each provider's standing. Only the loop changes it; `downtimes` is safe from any thread."""
 
     def __init__(
-        self, database: Database, config: ConfigFile, events: Events, problems: Problems, chores: Chores
+        self, database: Database, config: ConfigFile, events: Events, problems: Problems, jobs: BackgroundJobs
     ) -> None:
         """Blocks."""
         self._database = database
         self._config = config
         self._events = events
         self._problems = problems
-        self._chores = chores
+        self._jobs = jobs
         self._saving = asyncio.Lock()
         with database.reading() as session:
             episodes = read_episodes(session)
@@ -93,7 +93,7 @@ class Standings:
         self._events.emit(Topic.PROVIDER, episode.provider)
 
     def _changed(self) -> None:
-        self._chores.start("outages", self._save())
+        self._jobs.start("outages", self._save())
         self._events.emit(Topic.QUEUE)
 
     async def _save(self) -> None:

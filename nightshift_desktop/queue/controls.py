@@ -12,7 +12,7 @@ from nightshift_desktop.errors import BadInput, Forbidden, WrongState
 from nightshift_desktop.gate.holds import end_of_peak
 from nightshift_desktop.queue.journal_entries import message_entry
 from nightshift_desktop.queue.pause import QueuePause
-from nightshift_desktop.queue.reader import Lookout
+from nightshift_desktop.queue.reader import QueueReader
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Task
@@ -36,14 +36,14 @@ class Controls:
         database: Database,
         store: TaskStore,
         agents: Agents,
-        lookout: Lookout,
+        queue_reader: QueueReader,
         pause: QueuePause,
     ) -> None:
         self._config = config
         self._database = database
         self._store = store
         self._agents = agents
-        self._lookout = lookout
+        self._queue_reader = queue_reader
         self._pause = pause
 
     def cancel(self, task_id: str) -> Task:
@@ -68,20 +68,20 @@ class Controls:
             raise Forbidden(tr("Run-now is switched off."), tr("Set allow_run_now = true in config.toml."))
         with self._database.reading() as session:
             task = find_task(session, task_id)
-            picture = self._lookout.picture(session)
+            queue_state = self._queue_reader.queue_state(session)
         orders.require(TaskState.of(task), Control.RUN_NOW)
-        if not picture.app_running:
+        if not queue_state.app_running:
             raise WrongState(tr("Nightshift is not running."), tr("Start it with `nightshift`."))
-        if picture.daily_budget_spent:
+        if queue_state.daily_budget_spent:
             raise WrongState(tr("The daily budget is spent. Raise daily_budget, or wait for tomorrow."))
-        if why_not_after_parents(task, picture):
+        if why_not_after_parents(task, queue_state):
             raise WrongState(tr("It comes after a task that is not done."), tr("Run that one first."))
-        if why_no_room(task, picture):
+        if why_no_room(task, queue_state):
             remedy = tr("Wait for the running task, pause it, or raise max_parallel.")
             raise WrongState(tr("There is no free slot for it."), remedy)
-        peak_ends_at = end_of_peak(settings, task.provider, picture.now, task.model)
+        peak_ends_at = end_of_peak(settings, task.provider, queue_state.now, task.model)
         return self._store.change(
-            task.id, partial(orders.run_now, now=picture.now, peak_ends_at=peak_ends_at)
+            task.id, partial(orders.run_now, now=queue_state.now, peak_ends_at=peak_ends_at)
         )
 
     def retry(self, task_id: str, max_cost: float | None, contract: Contract | None, allow: bool) -> Task:

@@ -8,7 +8,7 @@ from functools import partial
 from sqlmodel import Session
 
 from nightshift_desktop.queue.quiet import QuietFolders
-from nightshift_desktop.queue.reader import Lookout, waiting_tasks
+from nightshift_desktop.queue.reader import QueueReader, waiting_tasks
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.settings.config_file import ConfigFile
@@ -56,7 +56,7 @@ class Dispatcher:
         database: Database,
         store: TaskStore,
         events: Events,
-        lookout: Lookout,
+        queue_reader: QueueReader,
         quiet: QuietFolders,
         start: Callable[[Task, str], object],
         wake: Callable[[], None],
@@ -65,7 +65,7 @@ class Dispatcher:
         self._database = database
         self._store = store
         self._events = events
-        self._lookout = lookout
+        self._queue_reader = queue_reader
         self._quiet = quiet
         self._start = start
         self._wake = wake
@@ -88,13 +88,13 @@ class Dispatcher:
     def plan(self) -> Plan:
         """Blocks."""
         with self._database.reading() as session:
-            picture = self._lookout.picture(session)
+            queue_state = self._queue_reader.queue_state(session)
             waiting = waiting_tasks(session)
-        outlook = Outlook(refused_providers=list(picture.refused_keys))
-        plan = Plan(picture.now, outlook, {task.id for task in waiting})
+        outlook = Outlook(refused_providers=list(queue_state.refused_keys))
+        plan = Plan(queue_state.now, outlook, {task.id for task in waiting})
         for task in sorted(waiting, key=lambda task: task.run_now_at is None):
             is_paused = task.status == Status.PAUSED
-            wait = why_still_paused(task, picture) if is_paused else why_not_start(task, picture)
+            wait = why_still_paused(task, queue_state) if is_paused else why_not_start(task, queue_state)
             if wait:
                 outlook.waits.add(wait)
             elif is_paused:
@@ -103,7 +103,7 @@ class Dispatcher:
             else:
                 # It takes its slot while its folder is looked at, so that no later task overtakes it.
                 plan.to_start.append(task)
-                picture = picture.with_started(task)
+                queue_state = queue_state.with_started(task)
         return plan
 
     def unpause(self, task: Candidate) -> None:
@@ -114,7 +114,7 @@ class Dispatcher:
         """Blocks. Asks again, since an order may have come since the plan was made."""
 
         def may_start(session: Session, stored: Task) -> bool:
-            return why_not_start(stored, self._lookout.picture(session)) is None
+            return why_not_start(stored, self._queue_reader.queue_state(session)) is None
 
         return self._store.claim(task.id, self._config.settings.currency, may_start)
 

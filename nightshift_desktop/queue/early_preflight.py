@@ -21,7 +21,7 @@ from nightshift_desktop.workspaces.catalog import Workspaces
 _AFTER_S = 0.2
 
 
-class LookAhead:
+class EarlyPreflight:
     """Looks at one task at a time. What goes wrong here is found again, and told, when the task starts."""
 
     def __init__(

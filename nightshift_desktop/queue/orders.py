@@ -9,13 +9,13 @@ from sqlmodel import Session
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.queue.attachments import Attachments
-from nightshift_desktop.queue.early_preflight import LookAhead
+from nightshift_desktop.queue.early_preflight import EarlyPreflight
 from nightshift_desktop.queue.intake import Intake
 from nightshift_desktop.queue.lists.split import split_list
 from nightshift_desktop.queue.order import Order, checked_order
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
-from nightshift_desktop.runtime.background_jobs import Chores
+from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.text.language import tr
@@ -32,16 +32,16 @@ class Orders:
         intake: Intake,
         attachments: Attachments,
         agents: Agents,
-        look_ahead: LookAhead,
-        chores: Chores,
+        early_preflight: EarlyPreflight,
+        jobs: BackgroundJobs,
         address: Address,
         events: Events,
     ) -> None:
         self._intake = intake
         self._attachments = attachments
         self._agents = agents
-        self._look_ahead = look_ahead
-        self._chores = chores
+        self._early_preflight = early_preflight
+        self._jobs = jobs
         self._address = address
         self._events = events
         self._withdrawals: set[asyncio.Future[Task]] = set()
@@ -74,7 +74,7 @@ class Orders:
         await threads.writing.run(self._intake.add_all, tasks, also)
         for task in tasks:
             if self._address.url:
-                self._chores.start("look ahead", self._look_ahead.at(task.id))
+                self._jobs.start("look ahead", self._early_preflight.at(task.id))
             self._events.emit(Topic.TASK, task.id)
 
     async def withdraw(self, task_id: str) -> Task:

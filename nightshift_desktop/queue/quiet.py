@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 
 from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.runtime import threads
-from nightshift_desktop.runtime.background_jobs import Chores
+from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Entry, Task
@@ -34,10 +34,10 @@ class Quiet:
 class QuietFolders:
     """Looks at the folder of a task that could otherwise start. Only the loop changes it."""
 
-    def __init__(self, config: ConfigFile, database: Database, chores: Chores) -> None:
+    def __init__(self, config: ConfigFile, database: Database, jobs: BackgroundJobs) -> None:
         self._config = config
         self._database = database
-        self._chores = chores
+        self._jobs = jobs
         self._looking: set[str] = set()
         self.by_task: dict[str, Quiet] = {}
 
@@ -54,7 +54,7 @@ class QuietFolders:
             return True
         if task.id not in self._looking:
             self._looking.add(task.id)
-            self._chores.start("quiet", self._look(task, quiet, now, on_news))
+            self._jobs.start("quiet", self._look(task, quiet, now, on_news))
         return False
 
     def keep_only(self, task_ids: Collection[str]) -> None:

@@ -11,7 +11,7 @@ from nightshift_desktop.pricing.own_hours import first_start
 from nightshift_desktop.pricing.tariff import Tariff
 from nightshift_desktop.providers.billing import Billing
 from nightshift_desktop.providers.keys import Keys
-from nightshift_desktop.providers.outages import Standings
+from nightshift_desktop.providers.outages import Outages
 from nightshift_desktop.queue.chains import unready_parents
 from nightshift_desktop.queue.pause import QueuePause
 from nightshift_desktop.queue.quiet import QuietFolders
@@ -19,13 +19,13 @@ from nightshift_desktop.runtime.address import Address
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.settings.model import Provider, Settings
 from nightshift_desktop.store.tables import Attempt, Task
-from nightshift_desktop.tasks.eligibility import Candidate, Conditions, Picture
+from nightshift_desktop.tasks.eligibility import Candidate, Conditions, QueueState
 from nightshift_desktop.tasks.folders import FolderIndex
 from nightshift_desktop.tasks.queries import QUEUE_ORDER
 from nightshift_desktop.tasks.status import STOPPED, WAITING, Status
 
 
-class Lookout:
+class QueueReader:
     """Only reads, and is safe from any thread."""
 
     def __init__(
@@ -36,7 +36,7 @@ class Lookout:
         billing: Billing,
         keys: Keys,
         quiet: QuietFolders,
-        standings: Standings,
+        standings: Outages,
     ) -> None:
         self._config = config
         self._address = address
@@ -62,12 +62,12 @@ class Lookout:
             downtimes=self._standings.downtimes(),
         )
 
-    def picture(self, session: Session) -> Picture:
+    def queue_state(self, session: Session) -> QueueState:
         """Blocks."""
         settings = self._config.settings
         busy = _busy_folders(session)
         conditions = self.conditions(*settings.all_providers)
-        return Picture(
+        return QueueState(
             **vars(conditions),
             app_running=self._address.url is not None,
             slots=settings.queue.max_parallel,

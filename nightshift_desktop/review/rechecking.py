@@ -17,7 +17,7 @@ from nightshift_desktop.git.changes import has_match
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.review.joint_check import Group, JointCheck, groups
 from nightshift_desktop.runtime import threads
-from nightshift_desktop.runtime.background_jobs import Chores
+from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
@@ -42,11 +42,11 @@ class Inspector:
     Findings are in memory. After a restart the merges are made again, and the checks' results are remembered.
     """
 
-    def __init__(self, records: BranchRecords, runs: CheckRuns, events: Events, chores: Chores) -> None:
+    def __init__(self, records: BranchRecords, runs: CheckRuns, events: Events, jobs: BackgroundJobs) -> None:
         self._records = records
         self._runs = runs
         self._events = events
-        self._chores = chores
+        self._jobs = jobs
         self._findings: dict[tuple[str, str], Finding] = {}
         self._turns: defaultdict[tuple[str, str], asyncio.Lock] = defaultdict(asyncio.Lock)
         self._under_way: set[object] = set()
@@ -83,7 +83,7 @@ class Inspector:
         if again:
             self._findings.pop(group.key, None)
         self._under_way.add(group.key)
-        self._chores.start("together", self._in_background(group, again))
+        self._jobs.start("together", self._in_background(group, again))
 
     async def latest(self, group: Group) -> TogetherView | None:
         """The finding, if it still holds."""

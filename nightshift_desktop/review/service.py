@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.api_types import DecisionView, PullRequestView, TaskDetails, TaskView, TogetherView
-from nightshift_desktop.attempts.active import Roster
+from nightshift_desktop.attempts.active import ActiveAttempts
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.git.commits import changed_paths
 from nightshift_desktop.git.repository import Repository
@@ -25,7 +25,7 @@ from nightshift_desktop.review.tries import Choosing
 from nightshift_desktop.review.updating import queue_update
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
-from nightshift_desktop.runtime.background_jobs import Chores
+from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.store.database import StoreError
 from nightshift_desktop.store.tables import Task
@@ -47,22 +47,22 @@ class Branches:
         overview: Overview,
         agents: Agents,
         events: Events,
-        chores: Chores,
+        jobs: BackgroundJobs,
         address: Address,
-        roster: Roster,
+        active_attempts: ActiveAttempts,
     ) -> None:
         self._records = records = workspaces.branch_records
         self._review = review
         self._overview = overview
         self._agents = agents
         self._events = events
-        self._chores = chores
+        self._jobs = jobs
         self._address = address
         self._noticing = Noticing(records)
         self._decisions = Decisions(records, self._noticing, workspaces, review)
-        self._choosing = Choosing(records, self._decisions, roster)
+        self._choosing = Choosing(records, self._decisions, active_attempts)
         self._sweeper = Sweeper(records, workspaces)
-        self._inspector = Inspector(records, workspaces.check_runs, events, chores)
+        self._inspector = Inspector(records, workspaces.check_runs, events, jobs)
 
     @property
     def is_checking(self) -> bool:
@@ -140,7 +140,7 @@ class Branches:
         if self._address.url is None:
             await self._inspector.check_changed_tasks()
         else:
-            self._chores.start("check again", self._inspector.check_changed_tasks())
+            self._jobs.start("check again", self._inspector.check_changed_tasks())
         return await self._changed(task)
 
     async def pr(self, task_id: str, yes: bool = False) -> PullRequestView:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from nightshift_desktop.api_types import DecisionView
-from nightshift_desktop.attempts.active import Roster
+from nightshift_desktop.attempts.active import ActiveAttempts
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.review.decisions import Decisions, decision
 from nightshift_desktop.runtime import threads
@@ -22,10 +22,10 @@ _STOPPING_TAKES_S = 15
 class Choosing:
     """A try that is still waiting or running is cancelled first. `restore` brings any of them back."""
 
-    def __init__(self, records: BranchRecords, decisions: Decisions, roster: Roster) -> None:
+    def __init__(self, records: BranchRecords, decisions: Decisions, active_attempts: ActiveAttempts) -> None:
         self._records = records
         self._decisions = decisions
-        self._roster = roster
+        self._active_attempts = active_attempts
 
     async def discard_rivals(self, accepted: Sequence[DecisionView]) -> list[DecisionView]:
         rivals = await threads.reading.run(self._rivals_of, [one["id"] for one in accepted])
@@ -35,8 +35,8 @@ class Choosing:
         return [await self._discard(rival) for rival in rivals]
 
     async def _discard(self, rival: Task) -> DecisionView:
-        await self._roster.follow(rival.id)
-        await self._roster.wait_for(rival.id, _STOPPING_TAKES_S)
+        await self._active_attempts.follow(rival.id)
+        await self._active_attempts.wait_for(rival.id, _STOPPING_TAKES_S)
         try:
             return await threads.folders.run(self._decisions.discard, rival.id, as_rival=True)
         except NightshiftError as error:

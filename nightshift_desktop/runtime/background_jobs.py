@@ -8,7 +8,7 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.runtime.problems import Problems, log
 
 
-class Chores:
+class BackgroundJobs:
     """Runs chores, and shows a failure as a problem until a chore of the same name succeeds."""
 
     def __init__(self, problems: Problems) -> None:

@@ -57,7 +57,7 @@ class Conditions:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Picture(Conditions):
+class QueueState(Conditions):
     """The conditions, and all else that decides whether a task may start."""
 
     app_running: bool
@@ -80,9 +80,9 @@ class Picture(Conditions):
         return replace(self, busy=FolderIndex({**self.busy.folders, task.id: _place(task)}))
 
 
-def why_not_start(task: Candidate, picture: Picture) -> Wait | None:
+def why_not_start(task: Candidate, queue_state: QueueState) -> Wait | None:
     """The first reason why a queued task may not start now."""
-    return next(filter(None, (rule(task, picture) for rule in _TO_START)), None)
+    return next(filter(None, (rule(task, queue_state) for rule in _TO_START)), None)
 
 
 def why_not_spend(task: Candidate, conditions: Conditions) -> Wait | None:
@@ -110,20 +110,22 @@ def why_provider_waits(task: Candidate, conditions: Conditions) -> Wait | None:
     return Wait(WaitsFor.OUTAGE, until, task.provider, downtime.outage)
 
 
-def why_no_room(task: Candidate, picture: Picture) -> Wait | None:
+def why_no_room(task: Candidate, queue_state: QueueState) -> Wait | None:
     """What even run-now cannot override."""
-    if other := picture.busy.in_the_way(_place(task), task.id):
+    if other := queue_state.busy.in_the_way(_place(task), task.id):
         return Wait(WaitsFor.FOLDER_BUSY, other=other)
-    if task.id in picture.busy.folders or len(picture.busy.folders) >= picture.slots:
+    if task.id in queue_state.busy.folders or len(queue_state.busy.folders) >= queue_state.slots:
         return Wait(WaitsFor.SLOT)
     return None
 
 
-def why_not_after_parents(task: Candidate, picture: Picture) -> Wait | None:
+def why_not_after_parents(task: Candidate, queue_state: QueueState) -> Wait | None:
     """Run-now does not override this. A parent that needs the user is the first to be named."""
     parents = task.after if task.started_at is None else ()
     waits = [
-        Wait(picture.unready_parents[one], other=one) for one in parents if one in picture.unready_parents
+        Wait(queue_state.unready_parents[one], other=one)
+        for one in parents
+        if one in queue_state.unready_parents
     ]
     return min(waits, key=lambda wait: wait.cause is WaitsFor.PARENT, default=None)
 
@@ -162,61 +164,61 @@ def _peak(task: Candidate, conditions: Conditions) -> Wait | None:
     return Wait(WaitsFor.OFF_PEAK, opening)
 
 
-def _own_hours(task: Candidate, picture: Picture) -> Wait | None:
-    hours = picture.hours_of(task.provider, task.model)
-    if hours not in picture.own_starts or may_pay_peak(task, picture.now):
+def _own_hours(task: Candidate, queue_state: QueueState) -> Wait | None:
+    hours = queue_state.hours_of(task.provider, task.model)
+    if hours not in queue_state.own_starts or may_pay_peak(task, queue_state.now):
         return None
-    return Wait(WaitsFor.OWN_HOURS, picture.own_starts[hours])
+    return Wait(WaitsFor.OWN_HOURS, queue_state.own_starts[hours])
 
 
-def _not_before(task: Candidate, picture: Picture) -> Wait | None:
-    return _until(WaitsFor.NOT_BEFORE, task.not_before, picture)
+def _not_before(task: Candidate, queue_state: QueueState) -> Wait | None:
+    return _until(WaitsFor.NOT_BEFORE, task.not_before, queue_state)
 
 
-def _backoff(task: Candidate, picture: Picture) -> Wait | None:
+def _backoff(task: Candidate, queue_state: QueueState) -> Wait | None:
     # During an outage the trials set the pace.
-    if _outage(task, picture):
+    if _outage(task, queue_state):
         return None
-    return _until(WaitsFor.RETRY, task.next_retry_at, picture)
+    return _until(WaitsFor.RETRY, task.next_retry_at, queue_state)
 
 
-def _outage(task: Candidate, picture: Picture) -> Wait | None:
+def _outage(task: Candidate, queue_state: QueueState) -> Wait | None:
     # A script may not need the model. If it does, its requests are held.
-    return None if task.agent == "shell" else why_provider_waits(task, picture)
+    return None if task.agent == "shell" else why_provider_waits(task, queue_state)
 
 
-def _refused_key(task: Candidate, picture: Picture) -> Wait | None:
-    if task.provider in picture.refused_keys and task.run_now_at is None:
-        return Wait(WaitsFor.PROVIDER, other=picture.refused_keys[task.provider])
+def _refused_key(task: Candidate, queue_state: QueueState) -> Wait | None:
+    if task.provider in queue_state.refused_keys and task.run_now_at is None:
+        return Wait(WaitsFor.PROVIDER, other=queue_state.refused_keys[task.provider])
     return None
 
 
-def _folder_kept(task: Candidate, picture: Picture) -> Wait | None:
+def _folder_kept(task: Candidate, queue_state: QueueState) -> Wait | None:
     # A task with work of its own in the folder goes on, or two such would wait for each other.
     if task.run_now_at is not None or task.keeps_folder or task.workdir:
         return None
-    keeper = picture.kept.in_the_way(task.folder, task.id)
+    keeper = queue_state.kept.in_the_way(task.folder, task.id)
     return Wait(WaitsFor.FOLDER_KEPT, other=keeper) if keeper else None
 
 
-def _app_running(_: Candidate, picture: Picture) -> Wait | None:
-    return None if picture.app_running else Wait(WaitsFor.APP)
+def _app_running(_: Candidate, queue_state: QueueState) -> Wait | None:
+    return None if queue_state.app_running else Wait(WaitsFor.APP)
 
 
-def _gap(task: Candidate, picture: Picture) -> Wait | None:
+def _gap(task: Candidate, queue_state: QueueState) -> Wait | None:
     if task.run_now_at is not None:
         return None
-    return _until(WaitsFor.GAP, picture.gap_ends_at, picture)
+    return _until(WaitsFor.GAP, queue_state.gap_ends_at, queue_state)
 
 
-def _quiet(task: Candidate, picture: Picture) -> Wait | None:
+def _quiet(task: Candidate, queue_state: QueueState) -> Wait | None:
     if task.run_now_at is not None:
         return None
-    return _until(WaitsFor.QUIET, picture.quiet_at.get(task.id), picture)
+    return _until(WaitsFor.QUIET, queue_state.quiet_at.get(task.id), queue_state)
 
 
-def _until(cause: WaitsFor, moment: float | None, picture: Picture) -> Wait | None:
-    return Wait(cause, moment) if moment is not None and moment > picture.now else None
+def _until(cause: WaitsFor, moment: float | None, queue_state: QueueState) -> Wait | None:
+    return Wait(cause, moment) if moment is not None and moment > queue_state.now else None
 
 
 _TO_SPEND: tuple[Callable[[Candidate, Conditions], Wait | None], ...] = (
@@ -225,7 +227,7 @@ _TO_SPEND: tuple[Callable[[Candidate, Conditions], Wait | None], ...] = (
     _daily_budget,
     _peak,
 )
-_TO_START: tuple[Callable[[Candidate, Picture], Wait | None], ...] = (
+_TO_START: tuple[Callable[[Candidate, QueueState], Wait | None], ...] = (
     _queue_paused,
     why_not_after_parents,
     _not_before,

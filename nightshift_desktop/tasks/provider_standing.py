@@ -33,7 +33,7 @@ def may_be_the_providers(failure: Ending | None) -> bool:
     return failure is not None and failure.outcome in _AS_THE_PROVIDERS
 
 
-def speaks_for_itself(failure: Ending) -> bool:
+def has_retry_after(failure: Ending) -> bool:
     """Whether a refusal is the provider's with no need of a trial: it names the time to come back.
 
     A trial is small enough to pass under a rate limit, so its answer would show nothing.

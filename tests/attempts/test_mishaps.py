@@ -178,7 +178,7 @@ def test_a_chores_problem_is_not_cleared_by_another_chore(bench):
         raise NightshiftError("The disk is full.")
 
     async def story():
-        chores = bench.parts.chores
+        chores = bench.parts.jobs
         seen = []
         for name, work in (("tidy", fails()), ("report", asyncio.sleep(0)), ("tidy", asyncio.sleep(0))):
             chores.start(name, work)
@@ -211,7 +211,7 @@ def test_an_attempt_that_ends_before_it_reads_its_key_leaves_the_provider_blocke
 
 
 def plan_of(parts):
-    owners = (parts.config, parts.database, parts.store, parts.events, parts.lookout, parts.quiet)
+    owners = (parts.config, parts.database, parts.store, parts.events, parts.queue_reader, parts.quiet)
     return Dispatcher(*owners, start=fail, wake=fail).plan()
 
 

@@ -18,7 +18,7 @@ def tonight(bench, monkeypatch):
     """Asks as the running app would."""
     monkeypatch.setattr(spoilers, "on_mains_power", lambda: True)
     bench.parts.address.url = "http://127.0.0.1:1"
-    monkeypatch.setattr(bench.parts.chores, "start", lambda name, work: work.close())
+    monkeypatch.setattr(bench.parts.jobs, "start", lambda name, work: work.close())
 
     def ask():
         bench.ask("follow_settings")

@@ -31,7 +31,7 @@ def until_it_stands(app, wanted):
     return eventually(lambda: (now := standing(app))["standing"] == wanted and now)
 
 
-def trials(provider):
+def outage_probes(provider):
     return [seen for seen in provider.log if seen.step == "say done" and not seen.has_tools]
 
 
@@ -77,7 +77,7 @@ def test_a_scripts_request_waits_out_the_trouble(app, config, provider, trouble)
 
 def test_a_script_that_alone_gets_errors_hears_of_them(app, provider):
     assert "503" in app.run(f"{CLIENT} @fail 503 9", agent="shell", ends="failed")["answer"]
-    assert (len(trials(provider)), standing(app)["standing"]) == (2, "up")
+    assert (len(outage_probes(provider)), standing(app)["standing"]) == (2, "up")
     assert_ledger_equals_log(app, provider)
 
 

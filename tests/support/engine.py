@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from nightshift_desktop.attempts.ending import Settlement
+from nightshift_desktop.attempts.ending import AttemptEnd
 from nightshift_desktop.attempts.messages import next_message
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.engine.service import Service
@@ -33,10 +33,10 @@ class Bench:
         return self.store.change_for(attempt_id, task_id, events)
 
     def end(self, task_id, attempt_id, outcome=Outcome.COMPLETED, workspace=None, run_s=0):
-        settlement = Settlement(self.store, self.parts.config, task_id, attempt_id, Ending(outcome))
+        attempt_end = AttemptEnd(self.store, self.parts.config, task_id, attempt_id, Ending(outcome))
         if workspace:
-            settlement.finish_work(workspace)
-        return settlement.commit(run_s)
+            attempt_end.finish_work(workspace)
+        return attempt_end.commit(run_s)
 
     def workspace(self, task_id):
         return self.parts.workspaces.of(self.store.get(task_id))

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from nightshift_desktop.contract.terms import Budget
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.budget import Spent, overrun
-from nightshift_desktop.tasks.eligibility import Picture, why_not_spend, why_not_start
+from nightshift_desktop.tasks.eligibility import QueueState, why_not_spend, why_not_start
 from nightshift_desktop.tasks.folders import FolderIndex, overlap
 
 NOW = 1_000_000.0
 HERE = str(Path("/work/garden"))
-CALM = Picture(
+CALM = QueueState(
     now=NOW,
     openings={"deepseek": NOW},
     app_running=True,
@@ -53,10 +53,10 @@ def cause(wait):
     ],
 )
 def test_each_reason_to_wait(facts, to_start, to_spend, with_run_now):
-    picture = replace(CALM, **facts)
-    assert cause(why_not_start(task(), picture)) == to_start
-    assert cause(why_not_spend(task(), picture)) == to_spend
-    assert cause(why_not_start(task(run_now_at=NOW - 1), picture)) == with_run_now
+    queue_state = replace(CALM, **facts)
+    assert cause(why_not_start(task(), queue_state)) == to_start
+    assert cause(why_not_spend(task(), queue_state)) == to_spend
+    assert cause(why_not_start(task(run_now_at=NOW - 1), queue_state)) == with_run_now
 
 
 folders = st.lists(st.sampled_from(["a", "ab", "b"]), max_size=3).map(lambda parts: str(Path("/", *parts)))

@@ -6,8 +6,8 @@ from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.provider_standing import (
     Outage,
     as_its_own,
+    has_retry_after,
     may_be_the_providers,
-    speaks_for_itself,
 )
 from nightshift_desktop.tasks.transitions import move_after
 
@@ -39,10 +39,10 @@ def test_a_named_reset_is_believed_once_and_for_a_day_at_most():
 
 
 def test_a_refusal_is_believed_only_if_it_names_a_time():
-    assert speaks_for_itself(Ending(Outcome.OUT_OF_QUOTA, "", 60))
-    assert not speaks_for_itself(Ending(Outcome.OUT_OF_QUOTA))
-    assert speaks_for_itself(Ending(Outcome.PROVIDER_BUSY, "", 60))
-    assert not speaks_for_itself(BUSY)
+    assert has_retry_after(Ending(Outcome.OUT_OF_QUOTA, "", 60))
+    assert not has_retry_after(Ending(Outcome.OUT_OF_QUOTA))
+    assert has_retry_after(Ending(Outcome.PROVIDER_BUSY, "", 60))
+    assert not has_retry_after(BUSY)
 
 
 @given(failures, st.integers(0, 5))

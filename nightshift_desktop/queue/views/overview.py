@@ -20,7 +20,7 @@ from nightshift_desktop.api_types import (
 from nightshift_desktop.gate.holds import Holds
 from nightshift_desktop.home import Home
 from nightshift_desktop.providers.billing import Billing
-from nightshift_desktop.queue.reader import Lookout
+from nightshift_desktop.queue.reader import QueueReader
 from nightshift_desktop.queue.views.others import held_json, open_run_view, report_json
 from nightshift_desktop.queue.views.standings import standings_of
 from nightshift_desktop.queue.views.tasks import TaskViews
@@ -47,7 +47,7 @@ class Overview:
         home: Home,
         config: ConfigFile,
         database: Database,
-        lookout: Lookout,
+        queue_reader: QueueReader,
         holds: Holds,
         billing: Billing,
         problems: Problems,
@@ -58,15 +58,15 @@ class Overview:
         self._home = home
         self._config = config
         self._database = database
-        self._lookout = lookout
+        self._queue_reader = queue_reader
         self._holds = holds
         self._billing = billing
         self._problems = problems
         self._folder_runs = folder_runs
 
     def views_in(self, session: Session) -> TaskViews:
-        picture = self._lookout.picture(session)
-        views = TaskViews(self._home, self._config.settings, session, picture, self._holds.shown())
+        queue_state = self._queue_reader.queue_state(session)
+        views = TaskViews(self._home, self._config.settings, session, queue_state, self._holds.shown())
         views.current_steps = {task_id: log.current for task_id, log in self._step_logs().items()}
         return views
 
@@ -114,16 +114,16 @@ class Overview:
     def state_in(self, views: TaskViews, history: int | None, cwd: str | None = None) -> State:
         settings = self._config.settings
         session = views.session
-        picture = views.picture
-        phase = settings.provider().tariff.phase(picture.now)
+        queue_state = views.queue_state
+        phase = settings.provider().tariff.phase(queue_state.now)
         stopped = tasks_in(session, [Status.BLOCKED]) + latest_finished(session, history)
         return {
-            "now": ms(picture.now),
+            "now": ms(queue_state.now),
             "window": phase.window,
             "reason": phase.why,
             "nextTransitionAt": ms(phase.until),
-            "appRunning": picture.app_running,
-            "paused": picture.queue_paused_at is not None,
+            "appRunning": queue_state.app_running,
+            "paused": queue_state.queue_paused_at is not None,
             "problems": self._problems.messages(),
             "advice": self._problems.advice(),
             "toReview": count_to_review(session),
@@ -133,10 +133,10 @@ class Overview:
             "held": [held_json(call) for call in views.held],
             "lastReport": _last_report(session),
             "currency": settings.currency,
-            "spentToday": from_pico(self._billing.spent_today) if picture.app_running else None,
+            "spentToday": from_pico(self._billing.spent_today) if queue_state.app_running else None,
             "unpricedToday": self._billing.unpriced_today,
             "estimateToday": self._billing.estimated_today.view(),
-            "providers": standings_of(settings, picture),
+            "providers": standings_of(settings, queue_state),
             "dailyBudget": settings.queue.daily_budget,
             "run": self._open_run(cwd) if cwd else None,
         }

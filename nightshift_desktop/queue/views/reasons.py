@@ -7,7 +7,7 @@ from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.pricing.own_hours import first_start
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks.eligibility import Picture, may_pay_peak, why_not_start
+from nightshift_desktop.tasks.eligibility import QueueState, may_pay_peak, why_not_start
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.status import Status
@@ -33,15 +33,15 @@ def outcome_in_words(outcome: str | None, detail: str) -> str:
 
 
 def reason_of(
-    task: Task, picture: Picture, settings: Settings, held: list[Call], title_of: Callable[[str], str]
+    task: Task, queue_state: QueueState, settings: Settings, held: list[Call], title_of: Callable[[str], str]
 ) -> Reason:
     if task.status == Status.QUEUED:
-        wait = why_not_start(task, picture) or Wait(WaitsFor.GAP)
+        wait = why_not_start(task, queue_state) or Wait(WaitsFor.GAP)
         return _while_queued(task, wait, settings, title_of(wait.other) if wait.other else "")
     if task.status == Status.RUNNING:
         return _while_running(task, held)
     if task.outcome == Outcome.PAUSED_FOR_PEAK:
-        return _paused_for_peak(task, picture)
+        return _paused_for_peak(task, queue_state)
     return Reason(task.outcome, outcome_in_words(task.outcome, task.detail))
 
 
@@ -72,9 +72,9 @@ def _while_running(task: Task, held: list[Call]) -> Reason:
     return Reason("pausing", tr("Pausing at its next step.")) if task.pause_wanted else Reason()
 
 
-def _paused_for_peak(task: Task, picture: Picture) -> Reason:
-    opening = picture.opening(task.provider, task.model)
-    if opening and picture.resumes_by_itself:
+def _paused_for_peak(task: Task, queue_state: QueueState) -> Reason:
+    opening = queue_state.opening(task.provider, task.model)
+    if opening and queue_state.resumes_by_itself:
         words = tr("Paused for the peak, until {time}.").format(time=local_time(opening))
         return Reason(task.outcome, words, opening)
     return Reason(task.outcome, tr("Paused for the peak, until you resume it."))

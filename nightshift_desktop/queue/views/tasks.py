@@ -26,7 +26,7 @@ from nightshift_desktop.queue.views.values import money_of, ms
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Attempt, Task
 from nightshift_desktop.tasks.branch import repository_of, title_of
-from nightshift_desktop.tasks.eligibility import Picture
+from nightshift_desktop.tasks.eligibility import QueueState
 from nightshift_desktop.tasks.queries import attempts_of
 from nightshift_desktop.tasks.results import NEEDS_THE_USER, TaskResult, tally_of
 from nightshift_desktop.tasks.second_opinion import OpinionState
@@ -40,10 +40,10 @@ class TaskViews:
     """Shows tasks against one picture of now, inside one reading of the database. Blocks."""
 
     def __init__(
-        self, home: Home, settings: Settings, session: Session, picture: Picture, held: list[Call]
+        self, home: Home, settings: Settings, session: Session, queue_state: QueueState, held: list[Call]
     ) -> None:
         self.session = session
-        self.picture = picture
+        self.queue_state = queue_state
         self.held = held
         self._home = home
         self._settings = settings
@@ -53,7 +53,7 @@ class TaskViews:
         """What each running task is doing."""
 
     def task(self, task: Task) -> TaskView:
-        reason = reason_of(task, self.picture, self._settings, self.held, self._title_of)
+        reason = reason_of(task, self.queue_state, self._settings, self.held, self._title_of)
         return {
             "id": task.id,
             "title": title_of(task.prompt),

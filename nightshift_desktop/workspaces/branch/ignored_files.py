@@ -32,7 +32,7 @@ _INSTALLED = (".pnp.*", "*/.yarn/*", ".yarn", "*.egg-info", "_version.py", "*.*.
 
 
 @dataclass
-class Belonging:
+class IgnoredFile:
     """A file or folder to bring. `path` is relative to the repository, and `source` is where it really is."""
 
     path: str
@@ -42,7 +42,9 @@ class Belonging:
     launcher_folders: list[Path] = field(default_factory=list)
 
 
-def find_belongings(repository: Repository, patterns: Sequence[str], subfolder: str = "") -> list[Belonging]:
+def find_belongings(
+    repository: Repository, patterns: Sequence[str], subfolder: str = ""
+) -> list[IgnoredFile]:
     """With their sizes and links, which takes a walk through each."""
     paths = paths_to_bring(repository, patterns, subfolder)
     return [_measured(path, (repository.root / path).resolve()) for path in paths]
@@ -62,21 +64,23 @@ def paths_to_bring(repository: Repository, patterns: Sequence[str], subfolder: s
     return [path for path in paths if (root / path).exists()]
 
 
-def pack(belongings: Sequence[Belonging], repository: Repository, crate: Path) -> None:
+def pack(ignored_files: Sequence[IgnoredFile], repository: Repository, staging_folder: Path) -> None:
     """Copies them to a folder beside the copy, which can be done while it is being checked out."""
-    for one in belongings:
-        (crate / one.path).parent.mkdir(parents=True, exist_ok=True)
-        _duplicate(one, crate / one.path, repository)
+    for one in ignored_files:
+        (staging_folder / one.path).parent.mkdir(parents=True, exist_ok=True)
+        _duplicate(one, staging_folder / one.path, repository)
 
 
-def unpack(belongings: Sequence[Belonging], repository: Repository, crate: Path, root: Path) -> list[str]:
+def unpack(
+    ignored_files: Sequence[IgnoredFile], repository: Repository, staging_folder: Path, root: Path
+) -> list[str]:
     """Moves them into the copy, so that none leads back to the user's checkout. Gives their paths."""
-    fresh = [one for one in belongings if _has_room(root, one.path)]
+    fresh = [one for one in ignored_files if _has_room(root, one.path)]
     relocation = _relocation(fresh, repository, root)
     for one in fresh:
         place = root / one.path
         place.parent.mkdir(parents=True, exist_ok=True)
-        (crate / one.path).rename(place)
+        (staging_folder / one.path).rename(place)
         for link in one.links:
             _relink(link, place / link.relative_to(one.source), relocation)
         for folder in one.launcher_folders:
@@ -92,12 +96,12 @@ def links_outside(paths: Sequence[str], repository: Repository) -> list[str]:
     """The links through which a copy could still change the user's files, as `npm link` makes."""
     sources = {path: (repository.root / path).resolve() for path in paths}
     minute = time.monotonic() // 60
-    belongings = [
+    ignored_files = [
         _lately(path, source, source.stat().st_mtime_ns, minute) for path, source in sources.items()
     ]
-    inside = [repository.root, *(one.source for one in belongings)]
+    inside = [repository.root, *(one.source for one in ignored_files)]
     found = []
-    for one in belongings:
+    for one in ignored_files:
         for link in one.links:
             target = Path(os.path.realpath(link))
             is_interpreter = link.parent.name == "bin" and link.name.startswith(("python", "pypy", "𝜋"))
@@ -134,13 +138,13 @@ def _wanted(root: Path, path: str, wishes: Sequence[tuple[str, "GitIgnoreSpec"]]
 
 
 @lru_cache(maxsize=64)
-def _lately(path: str, source: Path, _written_at: int, _minute: float) -> Belonging:
+def _lately(path: str, source: Path, _written_at: int, _minute: float) -> IgnoredFile:
     """A list of 200 tasks is not worth 200 walks through node_modules."""
     return _measured(path, source)
 
 
-def _measured(path: str, source: Path) -> Belonging:
-    found = Belonging(path, source, source.stat().st_size)
+def _measured(path: str, source: Path) -> IgnoredFile:
+    found = IgnoredFile(path, source, source.stat().st_size)
     folders = [str(source)] if source.is_dir() else []
     while folders:
         with os.scandir(folders.pop()) as entries:
@@ -169,15 +173,15 @@ def _has_room(root: Path, path: str) -> bool:
     return not os.path.lexists(place) and place.resolve().is_relative_to(root.resolve())
 
 
-def _relocation(belongings: Sequence[Belonging], repository: Repository, root: Path) -> Relocation:
+def _relocation(ignored_files: Sequence[IgnoredFile], repository: Repository, root: Path) -> Relocation:
     moves = {repository.root: root}
-    for one in belongings:
+    for one in ignored_files:
         if one.source != repository.root / one.path:
             moves[one.source] = root / one.path
     return Relocation(moves)
 
 
-def _duplicate(one: Belonging, place: Path, repository: Repository) -> None:
+def _duplicate(one: IgnoredFile, place: Path, repository: Repository) -> None:
     if not one.source.is_dir():
         shutil.copy2(one.source, place)
     elif sys.platform == "win32":

@@ -95,17 +95,17 @@ class PrivateCopy:
         remove_copy(self.holder)
         with self._removed_on_failure():
             self.holder.mkdir(mode=0o700, parents=True)
-            belongings = find_belongings(self.repository, patterns, subfolder)
-            self._require_space(commit, sum(one.size for one in belongings))
+            ignored_files = find_belongings(self.repository, patterns, subfolder)
+            self._require_space(commit, sum(one.size for one in ignored_files))
             self.repository.pin(self.owner, "copy", commit)
             clone.create(self.repository, self.root, commit, state.branch, base)
-            crate = self.holder / _CRATE
+            staging_folder = self.holder / _CRATE
             with ThreadPoolExecutor(1) as meanwhile:
-                packing = meanwhile.submit(pack, belongings, self.repository, crate)
+                packing = meanwhile.submit(pack, ignored_files, self.repository, staging_folder)
                 clone.check_out(self.repository, self.root, commit, state.branch, self.owner)
             packing.result()
-            state.brought = unpack(belongings, self.repository, crate, self.root)
-            _remove_tree(crate)
+            state.brought = unpack(ignored_files, self.repository, staging_folder, self.root)
+            _remove_tree(staging_folder)
             clone.exclude(self.root, state.brought)
             (self.root / subfolder).mkdir(parents=True, exist_ok=True)
         self.state = state

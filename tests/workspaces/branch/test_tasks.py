@@ -44,9 +44,12 @@ def test_branch_tasks_run_beside_each_other_and_beside_work_in_place(project, be
     bench.claim(bench.queue("One"))
     waiting = [bench.store.get(bench.queue("Next", delivery=mode)) for mode in ("branch", "in-place")]
     with bench.parts.database.reading() as session:
-        picture = bench.parts.lookout.picture(session)
-    assert [why_not_start(task, picture).cause for task in waiting] == [WaitsFor.APP, WaitsFor.FOLDER_KEPT]
-    assert bench.parts.quiet.is_quiet(waiting[0], picture.now, lambda: None)
+        queue_state = bench.parts.queue_reader.queue_state(session)
+    assert [why_not_start(task, queue_state).cause for task in waiting] == [
+        WaitsFor.APP,
+        WaitsFor.FOLDER_KEPT,
+    ]
+    assert bench.parts.quiet.is_quiet(waiting[0], queue_state.now, lambda: None)
 
 
 def test_a_failed_task_leaves_a_branch_and_an_idle_one_none(project, bench, home):
