@@ -1,66 +1,53 @@
-"""The routes under /api/nightshift. With the app not running, the command line calls them directly."""
+"""The routes under /api/nightshift, each declared once, as a function of the service.
 
-from collections.abc import Awaitable, Callable, Mapping
-from typing import Any
+The server, the checking of a request and the commands' client all read these declarations. A parameter
+is a field of the request, in camelCase, and `**fields` takes any further fields as they were sent.
+Quick commands import this module, so it imports nothing heavy at run time.
+"""
 
-from pydantic import AliasChoices, Field
+from __future__ import annotations
 
-from nightshift_desktop.api import evening
-from nightshift_desktop.api_types import DecisionView
-from nightshift_desktop.engine.service import Service
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar
+
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.providers.presets import Wish
-from nightshift_desktop.queue.order import Body, Word
-from nightshift_desktop.settings.toml_file import validated
-from nightshift_desktop.store.tables import Json
 from nightshift_desktop.text.language import tr
 
+if TYPE_CHECKING:
+    from nightshift_desktop import api_types as types
+    from nightshift_desktop.engine.service import Service
+    from nightshift_desktop.queue.order import Word
 
-class Arguments(Body):
-    task_id: Word | None = Field(None, validation_alias=AliasChoices("taskId", "id"))
-    before_id: Word | None = None
-    date: Word | None = None
-    at: Word | None = None
-    provider: Word | None = None
-    model: Word | None = None
-    agent: Word | None = None
-    cwd: Word | None = None
-    command: str | None = None
-    text: str | None = Field(None, validation_alias=AliasChoices("text", "prompt"))
-    to: Word | None = None
-    max_cost: float | None = None
-    contract: Word | Json | None = None
-    all: bool = False
-    allow: bool = False
-    yes: bool = False
-    overwrite: bool = False
-    task_ids: list[Word] = []
-    paths: list[str] = []
-    since: Word | None = None
-    squash: bool = False
-    again: bool = False
-
-    @property
-    def tasks(self) -> list[str]:
-        return self.task_ids or [self.task]
-
-    @property
-    def task(self) -> str:
-        return _required(self.task_id, "taskId")
-
-    @property
-    def run(self) -> tuple[str | None, str | None]:
-        return (None, self.cwd) if self.cwd and not self.task_id else (self.task, None)
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
-class _Wish(Body):
-    preset: Word
-    name: Word | None = None
-    model: Word | None = None
-    url: Word | None = None
-    tariff: Word | None = None
-    flex: bool = False
-    default: bool = False
+@dataclass(frozen=True)
+class Route(Generic[P, R]):
+    method: str
+    path: str
+    handler: Callable[Concatenate[Service, P], Awaitable[R]]
+
+
+ROUTES: list[Route[..., Any]] = []
+
+
+def _route(
+    method: str, path: str
+) -> Callable[[Callable[Concatenate[Service, P], Awaitable[R]]], Route[P, R]]:
+    def declare(handler: Callable[Concatenate[Service, P], Awaitable[R]]) -> Route[P, R]:
+        route = Route(method, path, handler)
+        ROUTES.append(route)
+        return route
+
+    return declare
+
+
+def field_name(parameter: str) -> str:
+    """A parameter's name in a request."""
+    first, *rest = parameter.split("_")
+    return first + "".join(word.capitalize() for word in rest)
 
 
 def _required(value: str | None, name: str) -> str:
@@ -69,88 +56,339 @@ def _required(value: str | None, name: str) -> str:
     return value
 
 
-async def _show_window(service: Service, _: Arguments) -> Json:
+def _task_or_folder(task_id: str | None, cwd: str | None) -> tuple[str | None, str | None]:
+    if cwd and not task_id:
+        return None, cwd
+    return _required(task_id, "taskId"), None
+
+
+def _one_or_many(task_id: str | None, task_ids: list[str] | None) -> list[str]:
+    return task_ids or [_required(task_id, "taskId")]
+
+
+# The queue
+
+
+@_route("POST", "enqueue")
+async def enqueue(service: Service, /, **fields: Any) -> types.Enqueued:
+    tasks = await service.enqueue_all(fields)
+    return {
+        "ok": True,
+        "taskId": tasks[0]["id"],
+        "task": tasks[0],
+        "tasks": tasks,
+        "appRunning": service.runtime is not None,
+        "problems": service.problems,
+        "advice": service.advice,
+    }
+
+
+@_route("POST", "task/edit")
+async def edit(service: Service, /, task_id: Word, **fields: Any) -> types.Edited:
+    return {"ok": True, "task": await service.amend(task_id, fields)}
+
+
+@_route("GET", "state")
+async def state(service: Service, all: bool = False, cwd: Word | None = None) -> types.State:
+    return await service.state(all, cwd)
+
+
+@_route("GET", "task")
+async def task(service: Service, task_id: Word) -> types.TaskDetails:
+    return await service.task(task_id)
+
+
+@_route("GET", "steps")
+async def steps(service: Service, task_id: Word) -> list[types.ActivityStep]:
+    return await service.steps(task_id)
+
+
+@_route("GET", "thread")
+async def thread(service: Service, task_id: Word) -> list[types.MessageView]:
+    return await service.thread(task_id)
+
+
+@_route("GET", "sessions")
+async def sessions(service: Service, agent: Word | None = None) -> list[types.Conversation]:
+    return await service.sessions(agent)
+
+
+@_route("GET", "tonight")
+async def tonight(service: Service) -> types.Tonight:
+    return await service.tonight(afresh=True)
+
+
+# Controlling a task
+
+
+@_route("POST", "task/cancel")
+async def cancel(service: Service, task_id: Word) -> types.Controlled:
+    return {"ok": True, "task": await service.cancel(task_id)}
+
+
+@_route("POST", "task/run-now")
+async def run_now(service: Service, task_id: Word) -> types.Controlled:
+    return {"ok": True, "task": await service.run_now(task_id)}
+
+
+@_route("POST", "task/retry")
+async def retry(
+    service: Service,
+    task_id: Word,
+    max_cost: float | None = None,
+    contract: Word | dict[str, Any] | None = None,
+    allow: bool = False,
+) -> types.Controlled:
+    return {"ok": True, "task": await service.retry(task_id, max_cost, contract, allow)}
+
+
+@_route("POST", "task/reply")
+async def reply(
+    service: Service, task_id: Word, text: str, max_cost: float | None = None
+) -> types.Controlled:
+    return {"ok": True, "task": await service.reply(task_id, text, max_cost)}
+
+
+@_route("POST", "task/pause")
+async def pause(service: Service, task_id: Word | None = None) -> types.Controlled:
+    return {"ok": True, "task": await service.pause(task_id)}
+
+
+@_route("POST", "task/resume")
+async def resume(service: Service, task_id: Word | None = None) -> types.Controlled:
+    return {"ok": True, "task": await service.resume(task_id)}
+
+
+@_route("POST", "task/keep")
+async def keep(service: Service, task_id: Word) -> types.Controlled:
+    return {"ok": True, "task": await service.keep(task_id)}
+
+
+@_route("POST", "task/move")
+async def move(service: Service, task_id: Word, before_id: Word | None = None) -> types.Controlled:
+    return {"ok": True, "task": await service.move(task_id, before_id)}
+
+
+# Reviewing
+
+
+@_route("GET", "morning")
+async def morning(service: Service) -> types.Morning:
+    return await service.morning()
+
+
+@_route("GET", "tries")
+async def tries(service: Service, task_id: Word) -> list[types.TaskView]:
+    return await service.branches.tries(task_id)
+
+
+@_route("GET", "brief")
+async def brief(service: Service, task_id: Word | None = None, cwd: Word | None = None) -> types.Brief:
+    return await service.brief(*_task_or_folder(task_id, cwd))
+
+
+@_route("GET", "diff")
+async def diff(
+    service: Service, task_id: Word | None = None, cwd: Word | None = None, since: Word | None = None
+) -> types.DiffView:
+    return await service.diff(*_task_or_folder(task_id, cwd), since)
+
+
+@_route("POST", "rollback")
+async def rollback(
+    service: Service,
+    task_id: Word | None = None,
+    cwd: Word | None = None,
+    to: Word | None = None,
+    yes: bool = False,
+    overwrite: bool = False,
+) -> types.RollbackPlan:
+    return await service.rollback(*_task_or_folder(task_id, cwd), to, yes, overwrite)
+
+
+@_route("POST", "together")
+async def together(
+    service: Service, cwd: Word | None = None, again: bool = False
+) -> list[types.TogetherView]:
+    return await service.branches.together(cwd, again, wait=True)
+
+
+@_route("POST", "accept")
+async def accept(
+    service: Service,
+    task_id: Word | None = None,
+    task_ids: list[Word] | None = None,
+    all: bool = False,
+    cwd: Word | None = None,
+    squash: bool = False,
+) -> list[types.DecisionView]:
+    if all:
+        return await service.branches.accept_all(_required(cwd, "cwd"), squash)
+    return await service.branches.accept_each(_one_or_many(task_id, task_ids), squash)
+
+
+@_route("POST", "discard")
+async def discard(
+    service: Service, task_id: Word | None = None, task_ids: list[Word] | None = None
+) -> list[types.DecisionView]:
+    return await service.branches.discard_each(_one_or_many(task_id, task_ids))
+
+
+@_route("POST", "restore")
+async def restore(service: Service, task_id: Word) -> types.DecisionView:
+    return await service.branches.restore(task_id)
+
+
+@_route("POST", "update")
+async def update(service: Service, task_id: Word) -> types.TaskDetails:
+    return await service.branches.update(task_id)
+
+
+@_route("POST", "leave-out")
+async def leave_out(service: Service, task_id: Word, paths: list[str] | None = None) -> types.TaskDetails:
+    return await service.branches.leave_out(task_id, paths or [])
+
+
+@_route("POST", "pr")
+async def pr(service: Service, task_id: Word, yes: bool = False) -> types.PullRequestView:
+    return await service.branches.pr(task_id, yes)
+
+
+# Routines
+
+
+@_route("GET", "routines")
+async def routines(service: Service) -> list[types.RoutineView]:
+    return await service.routines.all()
+
+
+@_route("GET", "chores")
+async def chores(service: Service) -> list[types.ChoreView]:
+    return await service.routines.chores()
+
+
+@_route("POST", "routine/edit")
+async def edit_routine(service: Service, /, id: Word, **fields: Any) -> list[types.RoutineView]:
+    return await service.routines.edit(id, fields)
+
+
+@_route("POST", "routine/pause")
+async def pause_routine(service: Service, id: Word) -> list[types.RoutineView]:
+    return await service.routines.set_paused(id, True)
+
+
+@_route("POST", "routine/resume")
+async def resume_routine(service: Service, id: Word) -> list[types.RoutineView]:
+    return await service.routines.set_paused(id, False)
+
+
+@_route("POST", "routine/remove")
+async def remove_routine(service: Service, id: Word) -> list[types.RoutineView]:
+    return await service.routines.remove(id)
+
+
+# Projects and their contracts
+
+
+@_route("GET", "project")
+async def project(service: Service, cwd: Word) -> types.ProjectView:
+    return await service.projects.of(cwd)
+
+
+@_route("POST", "project/save")
+async def save_project(
+    service: Service,
+    cwd: Word,
+    check: list[Word] | None = None,
+    max_cost: float | None = None,
+    delivery: Word | None = None,
+) -> types.ProjectView:
+    return await service.projects.save(cwd, check or [], max_cost, delivery)
+
+
+@_route("POST", "check")
+async def check(service: Service, command: str, cwd: Word) -> types.VerdictView:
+    return await service.check(command, cwd)
+
+
+# Notices
+
+
+@_route("GET", "notify")
+async def addresses(service: Service) -> list[types.AddressView]:
+    return await service.notices.addresses()
+
+
+@_route("POST", "notify/add")
+async def add_address(service: Service, url: Word) -> list[types.AddressView]:
+    return await service.notices.add(url)
+
+
+@_route("POST", "notify/remove")
+async def remove_address(service: Service, id: Word) -> list[types.AddressView]:
+    return await service.notices.remove(id)
+
+
+@_route("POST", "notify/test")
+async def test_addresses(service: Service) -> list[types.AddressView]:
+    return await service.notices.test()
+
+
+# Providers and money
+
+
+@_route("GET", "providers")
+async def providers(service: Service) -> list[types.ProviderChoice]:
+    return await service.providers.all()
+
+
+@_route("POST", "provider/add")
+async def add_provider(
+    service: Service,
+    preset: Word,
+    name: Word | None = None,
+    model: Word | None = None,
+    url: Word | None = None,
+    tariff: Word | None = None,
+    flex: bool = False,
+    default: bool = False,
+) -> types.ProviderChoice:
+    from nightshift_desktop.providers.presets import Wish
+
+    wish = Wish(preset, name or "", model or "", url or "", tariff or "", flex, default)
+    return await service.providers.add(wish)
+
+
+@_route("GET", "tariff")
+async def tariff(
+    service: Service, at: Word | None = None, provider: Word | None = None, model: Word | None = None
+) -> types.TariffView:
+    return await service.tariff(at, provider, model)
+
+
+@_route("GET", "report")
+async def report(service: Service, date: Word | None = None) -> types.ReportView:
+    return await service.reports.report(date)
+
+
+@_route("GET", "reports")
+async def reports(service: Service) -> types.ReportsOverview:
+    return await service.reports.overview()
+
+
+# The app
+
+
+@_route("GET", "diag")
+async def diagnosis(service: Service) -> types.Diagnosis:
+    return await service.diagnosis()
+
+
+@_route("GET", "doctor/keys")
+async def tested_keys(service: Service) -> list[types.FindingView]:
+    return await service.tested_keys()
+
+
+@_route("POST", "show")
+async def show_window(service: Service) -> dict[str, bool]:
     return {"hasWindow": service.show_window()}
-
-
-async def _accept(service: Service, given: Arguments) -> list[DecisionView]:
-    if given.all:
-        return await service.branches.accept_all(_required(given.cwd, "cwd"), given.squash)
-    return await service.branches.accept_each(given.tasks, given.squash)
-
-
-Handler = Callable[[Service, Arguments], Awaitable[Any]]
-
-READS: dict[str, Handler] = {
-    "state": lambda service, given: service.state(given.all, given.cwd),
-    "task": lambda service, given: service.task(given.task),
-    "steps": lambda service, given: service.steps(given.task),
-    "thread": lambda service, given: service.thread(given.task),
-    "tries": lambda service, given: service.branches.tries(given.task),
-    "morning": lambda service, given: service.morning(),
-    "report": lambda service, given: service.reports.report(given.date),
-    "reports": lambda service, given: service.reports.overview(),
-    "tariff": lambda service, given: service.tariff(given.at, given.provider, given.model),
-    "providers": lambda service, given: service.providers.all(),
-    "sessions": lambda service, given: service.sessions(given.agent),
-    "brief": lambda service, given: service.brief(*given.run),
-    "diff": lambda service, given: service.diff(*given.run, given.since),
-    "diag": lambda service, given: service.diagnosis(),
-    "doctor/keys": lambda service, given: service.tested_keys(),
-    "tonight": lambda service, given: service.tonight(afresh=True),
-    "routines": lambda service, given: service.routines.all(),
-    "chores": lambda service, given: service.routines.chores(),
-    "project": lambda service, given: service.projects.of(_required(given.cwd, "cwd")),
-    "notify": lambda service, given: service.notices.addresses(),
-}
-_CONTROLS: dict[str, Handler] = {
-    "task/cancel": lambda service, given: service.cancel(given.task),
-    "task/run-now": lambda service, given: service.run_now(given.task),
-    "task/retry": lambda service, given: service.retry(
-        given.task, given.max_cost, given.contract, given.allow
-    ),
-    "task/reply": lambda service, given: service.reply(
-        given.task, _required(given.text, "text"), given.max_cost
-    ),
-    "task/pause": lambda service, given: service.pause(given.task_id),
-    "task/resume": lambda service, given: service.resume(given.task_id),
-    "task/keep": lambda service, given: service.keep(given.task),
-    "task/move": lambda service, given: service.move(given.task, given.before_id),
-}
-_ACTIONS: dict[str, Handler] = {
-    "check": lambda service, given: service.check(
-        _required(given.command, "command"), _required(given.cwd, "cwd")
-    ),
-    "rollback": lambda service, given: service.rollback(*given.run, given.to, given.yes, given.overwrite),
-    "show": _show_window,
-    "accept": _accept,
-    "discard": lambda service, given: service.branches.discard_each(given.tasks),
-    "restore": lambda service, given: service.branches.restore(given.task),
-    "together": lambda service, given: service.branches.together(given.cwd, given.again, wait=True),
-    "update": lambda service, given: service.branches.update(given.task),
-    "leave-out": lambda service, given: service.branches.leave_out(given.task, given.paths),
-    "pr": lambda service, given: service.branches.pr(given.task, given.yes),
-}
-WRITES = ("enqueue", "provider/add", *evening.WRITES, *_CONTROLS, *_ACTIONS)
-
-
-async def answer(service: Service, route: str, given: Mapping[str, Any]) -> Any:
-    await service.follow_settings()
-    if route == "enqueue":
-        tasks = await service.enqueue_all(given)
-        app = {
-            "appRunning": service.runtime is not None,
-            "problems": service.problems,
-            "advice": service.advice,
-        }
-        return {"ok": True, "taskId": tasks[0]["id"], "task": tasks[0], "tasks": tasks, **app}
-    if route == "provider/add":
-        wish = validated(given, _Wish, source=tr("The request"))
-        return await service.providers.add(Wish(**wish.model_dump(exclude_none=True)))
-    if route in evening.WRITES:
-        return await evening.WRITES[route](service, given)
-    arguments = validated(given, Arguments, source=tr("The request"))
-    await service.branches.notice()
-    if route in _CONTROLS:
-        return {"ok": True, "task": await _CONTROLS[route](service, arguments)}
-    return await (READS | _ACTIONS)[route](service, arguments)

@@ -11,7 +11,8 @@ from typing import Any
 
 from aiohttp import web
 
-from nightshift_desktop.api import routes
+from nightshift_desktop.api.dispatch import answer
+from nightshift_desktop.api.routes import ROUTES, Route
 from nightshift_desktop.api.streams import Streams
 from nightshift_desktop.api_types.errors import error_json
 from nightshift_desktop.engine.running import RunningEngine
@@ -40,10 +41,10 @@ def application(service: Service, runtime: RunningEngine, streams: Streams, toke
 
         return checked
 
-    async def call(route: str, request: web.Request) -> web.Response:
+    async def call(route: Route[..., Any], request: web.Request) -> web.Response:
         given = dict(request.query) if request.method == "GET" else await _body(request, MAX_BODY_BYTES)
         # Shielded, so that an order whose client hangs up is still carried out whole.
-        return _json(await asyncio.shield(routes.answer(service, route, given)))
+        return _json(await asyncio.shield(answer(service, route, given)))
 
     async def gate(request: web.Request) -> web.StreamResponse:
         # If the day's spending cannot be read, the ledger cannot be written either, and the gate says so.
@@ -62,9 +63,8 @@ def application(service: Service, runtime: RunningEngine, streams: Streams, toke
     app = web.Application(middlewares=[_local_only], client_max_size=relay.MAX_BODY_BYTES)
     app.router.add_route("*", relay.ROUTE, gate)
     app.router.add_post("/guard/{step:hello|before|after}", guard)
-    for method, names in (("GET", routes.READS), ("POST", routes.WRITES)):
-        for name in names:
-            app.router.add_route(method, PREFIX + name, with_token(partial(call, name)))
+    for route in ROUTES:
+        app.router.add_route(route.method, PREFIX + route.path, with_token(partial(call, route)))
     app.router.add_get(PREFIX + "events", with_token(streams.events))
     app.router.add_post(PREFIX + "exec", with_token(streams.ticket))
     return app

@@ -3,135 +3,46 @@
 from __future__ import annotations
 
 import http.client
+import inspect
 import json
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
 from urllib.parse import urlencode
 
+from nightshift_desktop.api.routes import Route, field_name
 from nightshift_desktop.api_types.errors import error_from
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.text.language import set_language, tr
 
 if TYPE_CHECKING:
-    from nightshift_desktop.api_types import (
-        AddressView,
-        Brief,
-        ChoreView,
-        Controlled,
-        Conversation,
-        DecisionView,
-        Diagnosis,
-        DiffView,
-        Edited,
-        Enqueued,
-        FindingView,
-        Morning,
-        ProjectView,
-        ProviderChoice,
-        PullRequestView,
-        ReportsOverview,
-        ReportView,
-        RollbackPlan,
-        RoutineView,
-        State,
-        TariffView,
-        TaskDetails,
-        TaskView,
-        TogetherView,
-        Tonight,
-        VerdictView,
-    )
     from nightshift_desktop.engine.service import Service
 
 TIME_LIMIT_S = 180
 
-ControlRoute = Literal[
-    "task/cancel",
-    "task/run-now",
-    "task/retry",
-    "task/reply",
-    "task/pause",
-    "task/resume",
-    "task/keep",
-    "task/move",
-]
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
-@overload
-def get(route: Literal["state"], **given: Any) -> State: ...
-@overload
-def get(route: Literal["morning"], **given: Any) -> Morning: ...
-@overload
-def get(route: Literal["tries"], **given: Any) -> list[TaskView]: ...
-@overload
-def get(route: Literal["task"], **given: Any) -> TaskDetails: ...
-@overload
-def get(route: Literal["report"], **given: Any) -> ReportView: ...
-@overload
-def get(route: Literal["reports"], **given: Any) -> ReportsOverview: ...
-@overload
-def get(route: Literal["tariff"], **given: Any) -> TariffView: ...
-@overload
-def get(route: Literal["sessions"], **given: Any) -> list[Conversation]: ...
-@overload
-def get(route: Literal["brief"], **given: Any) -> Brief: ...
-@overload
-def get(route: Literal["diff"], **given: Any) -> DiffView: ...
-@overload
-def get(route: Literal["diag"], **given: Any) -> Diagnosis: ...
-@overload
-def get(route: Literal["doctor/keys"], **given: Any) -> list[FindingView]: ...
-@overload
-def get(route: Literal["tonight"], **given: Any) -> Tonight: ...
-@overload
-def get(route: Literal["routines"], **given: Any) -> list[RoutineView]: ...
-@overload
-def get(route: Literal["chores"], **given: Any) -> list[ChoreView]: ...
-@overload
-def get(route: Literal["project"], **given: Any) -> ProjectView: ...
-@overload
-def get(route: Literal["notify"], **given: Any) -> list[AddressView]: ...
-@overload
-def get(route: Literal["providers"], **given: Any) -> list[ProviderChoice]: ...
-def get(route: str, **given: Any) -> Any:
-    """Reads from a route. A new route needs an overload here, which gives its shape."""
-    return _ask("GET", route, given)
+def call(route: Route[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+    """Calls a route with its own parameters. One that is None is left out."""
+    _service, *names = inspect.signature(route.handler).parameters
+    arguments = dict(zip(names, args, strict=False)) | kwargs
+    given = {field_name(name): value for name, value in arguments.items() if value is not None}
+    if route.method == "GET":
+        response = open_route("GET", route.path, given)
+    else:
+        response = open_route("POST", route.path, {}, given)
+    if response is None:
+        import asyncio
 
+        from nightshift_desktop.api.dispatch import answer
 
-@overload
-def post(route: Literal["enqueue"], **given: Any) -> Enqueued: ...
-@overload
-def post(route: Literal["task/edit"], **given: Any) -> Edited: ...
-@overload
-def post(route: Literal["check"], **given: Any) -> VerdictView: ...
-@overload
-def post(route: Literal["rollback"], **given: Any) -> RollbackPlan: ...
-@overload
-def post(route: Literal["accept", "discard"], **given: Any) -> list[DecisionView]: ...
-@overload
-def post(route: Literal["restore"], **given: Any) -> DecisionView: ...
-@overload
-def post(route: Literal["together"], **given: Any) -> list[TogetherView]: ...
-@overload
-def post(route: Literal["update", "leave-out"], **given: Any) -> TaskDetails: ...
-@overload
-def post(route: Literal["pr"], **given: Any) -> PullRequestView: ...
-@overload
-def post(route: ControlRoute, **given: Any) -> Controlled: ...
-@overload
-def post(
-    route: Literal["routine/edit", "routine/pause", "routine/resume", "routine/remove"], **given: Any
-) -> list[RoutineView]: ...
-@overload
-def post(route: Literal["project/save"], **given: Any) -> ProjectView: ...
-@overload
-def post(route: Literal["notify/add", "notify/remove", "notify/test"], **given: Any) -> list[AddressView]: ...
-@overload
-def post(route: Literal["provider/add"], **given: Any) -> ProviderChoice: ...
-def post(route: str, **given: Any) -> Any:
-    """Gives an order to a route."""
-    return _ask("POST", route, given)
+        return asyncio.run(answer(own_service(), route, given))
+    try:
+        return cast(R, json.load(response))
+    except (OSError, ValueError, http.client.HTTPException):
+        raise _no_answer() from None
 
 
 def open_route(
@@ -176,21 +87,6 @@ def nudge() -> None:
     home = Home.find()
     home.create()
     home.nudge_file.touch()
-
-
-def _ask(method: str, route: str, given: dict[str, Any]) -> Any:
-    given = {name: value for name, value in given.items() if value is not None}
-    response = open_route(method, route, given) if method == "GET" else open_route(method, route, {}, given)
-    if response is None:
-        import asyncio
-
-        from nightshift_desktop.api.routes import answer
-
-        return asyncio.run(answer(own_service(), route, given))
-    try:
-        return json.load(response)
-    except (OSError, ValueError, http.client.HTTPException):
-        raise _no_answer() from None
 
 
 def _no_answer() -> NightshiftError:

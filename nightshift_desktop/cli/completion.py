@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.text.plain import headline
@@ -38,7 +39,7 @@ def task_ids(_context: click.Context, _parameter: click.Parameter, typed: str) -
     from click.shell_completion import CompletionItem
 
     try:
-        state = client.get("state")
+        state = client.call(routes.state)
     except NightshiftError:
         # An error would land in the middle of the line that is being typed.
         return []

@@ -1,10 +1,11 @@
 """The queue's controls."""
 
-from typing import Any, cast
+from typing import cast
 
 import click
 
-from nightshift_desktop.api_types import QueuePause, TaskDetails
+from nightshift_desktop.api import routes
+from nightshift_desktop.api_types import Controlled, QueuePause, TaskDetails
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.completion import files, task_ids
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task
@@ -19,8 +20,8 @@ new_budget = click.option(
 )
 
 
-def _control(route: client.ControlRoute, task_id: str | None, as_json: bool, **more: Any) -> None:
-    result = client.post(route, taskId=task_id, **more)["task"]
+def _show(answer: Controlled, as_json: bool, of_held_request: str = "") -> None:
+    result = answer["task"]
     if as_json:
         show_json(result)
     elif "status" in result:
@@ -29,12 +30,7 @@ def _control(route: client.ControlRoute, task_id: str | None, as_json: bool, **m
         paused = cast(QueuePause, result)["paused"]
         say(tr("The queue is paused.") if paused else tr("The queue is no longer paused."))
     else:
-        outcomes = {
-            "task/cancel": tr("Rejected."),
-            "task/pause": tr("Held until you resume it."),
-            "task/resume": tr("Released."),
-        }
-        say(f"{result['id']}  {outcomes[route]}")
+        say(f"{result['id']}  {of_held_request}")
 
 
 @click.command()
@@ -42,7 +38,7 @@ def _control(route: client.ControlRoute, task_id: str | None, as_json: bool, **m
 @as_json
 def cancel(task_id: str, as_json: bool) -> None:
     """Cancel a task, or reject a held request."""
-    _control("task/cancel", task_id, as_json)
+    _show(client.call(routes.cancel, task_id), as_json, tr("Rejected."))
 
 
 @click.command("run-now")
@@ -50,7 +46,7 @@ def cancel(task_id: str, as_json: bool) -> None:
 @as_json
 def run_now(task_id: str, as_json: bool) -> None:
     """Start a task now, even at peak price."""
-    _control("task/run-now", task_id, as_json)
+    _show(client.call(routes.run_now, task_id), as_json)
 
 
 @click.command()
@@ -61,7 +57,10 @@ def run_now(task_id: str, as_json: bool) -> None:
 @as_json
 def retry(task_id: str, max_cost: float | None, contract: str | None, allow: bool, as_json: bool) -> None:
     """Queue a task again. It resumes its conversation."""
-    _control("task/retry", task_id, as_json, maxCost=max_cost, contract=full_path(contract), allow=allow)
+    _show(
+        client.call(routes.retry, task_id, max_cost=max_cost, contract=full_path(contract), allow=allow),
+        as_json,
+    )
 
 
 @click.command()
@@ -71,7 +70,7 @@ def retry(task_id: str, max_cost: float | None, contract: str | None, allow: boo
 @as_json
 def reply(task_id: str, text: str, max_cost: float | None, as_json: bool) -> None:
     """Answer a task's agent, and queue it again."""
-    _control("task/reply", task_id, as_json, text=typed_prompt(text), maxCost=max_cost)
+    _show(client.call(routes.reply, task_id, text=typed_prompt(text), max_cost=max_cost), as_json)
 
 
 @click.command()
@@ -79,7 +78,7 @@ def reply(task_id: str, text: str, max_cost: float | None, as_json: bool) -> Non
 @as_json
 def pause(task_id: str | None, as_json: bool) -> None:
     """Pause a task, a held request, or with no ID the queue. A task stops at its next step."""
-    _control("task/pause", task_id, as_json)
+    _show(client.call(routes.pause, task_id), as_json, tr("Held until you resume it."))
 
 
 @click.command()
@@ -87,7 +86,7 @@ def pause(task_id: str | None, as_json: bool) -> None:
 @as_json
 def resume(task_id: str | None, as_json: bool) -> None:
     """Resume the queue, or one task or held request. At peak, that one pays the peak price."""
-    _control("task/resume", task_id, as_json)
+    _show(client.call(routes.resume, task_id), as_json, tr("Released."))
 
 
 @click.command()
@@ -95,4 +94,4 @@ def resume(task_id: str | None, as_json: bool) -> None:
 @as_json
 def keep(task_id: str, as_json: bool) -> None:
     """Keep what a failed or blocked task changed. Later tasks may then use its folder."""
-    _control("task/keep", task_id, as_json)
+    _show(client.call(routes.keep, task_id), as_json)

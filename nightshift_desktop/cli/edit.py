@@ -7,6 +7,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.completion import task_ids
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn
@@ -34,9 +35,7 @@ def edit(context: click.Context, /, task_id: str, as_json: bool, **options: Any)
     typed = [name for name in options if context.get_parameter_source(name) is ParameterSource.COMMANDLINE]
     if not typed:
         raise BadInput(tr("Nothing to change was given."), tr("`nightshift edit --help` lists the options."))
-    task = client.post("task/edit", taskId=task_id, **_as_fields({name: options[name] for name in typed}))[
-        "task"
-    ]
+    task = client.call(routes.edit, task_id, **_as_fields({name: options[name] for name in typed}))["task"]
     show_task(task, as_json)
     for warning in task["warnings"]:
         warn(warning)
@@ -69,7 +68,7 @@ def _as_fields(typed: dict[str, Any]) -> dict[str, Any]:
 @as_json
 def compare(task_id: str, as_json: bool) -> None:
     """Show the tries of a task side by side, the best first."""
-    tries = client.get("tries", id=task_id)
+    tries = client.call(routes.tries, task_id)
     if as_json:
         show_json(tries)
         return

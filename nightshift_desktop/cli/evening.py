@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from nightshift_desktop.api import routes
 from nightshift_desktop.api_types import AddressView, ProjectView, RoutineView
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json
@@ -20,7 +21,7 @@ _LONGEST_URL = 5000
 @as_json
 def tonight(as_json: bool) -> None:
     """Say what will run tonight, when, for how much, and what would stop it."""
-    night = client.get("tonight")
+    night = client.call(routes.tonight)
     if as_json:
         return show_json(night)
     say(words.tonight_headline(night), bold=True)
@@ -41,7 +42,7 @@ def tonight(as_json: bool) -> None:
 def routines(context: click.Context, as_json: bool) -> None:
     """List the routines that `add --every` made, or change one."""
     if context.invoked_subcommand is None:
-        _show_routines(client.get("routines"), as_json)
+        _show_routines(client.call(routes.routines), as_json)
 
 
 @routines.command("pause")
@@ -49,7 +50,7 @@ def routines(context: click.Context, as_json: bool) -> None:
 @as_json
 def pause_routine(routine_id: str, as_json: bool) -> None:
     """Queue no more of its tasks until it is resumed."""
-    _show_routines(client.post("routine/pause", id=routine_id), as_json)
+    _show_routines(client.call(routes.pause_routine, id=routine_id), as_json)
 
 
 @routines.command("resume")
@@ -57,7 +58,7 @@ def pause_routine(routine_id: str, as_json: bool) -> None:
 @as_json
 def resume_routine(routine_id: str, as_json: bool) -> None:
     """Go on from its next evening."""
-    _show_routines(client.post("routine/resume", id=routine_id), as_json)
+    _show_routines(client.call(routes.resume_routine, id=routine_id), as_json)
 
 
 @routines.command("remove")
@@ -65,7 +66,7 @@ def resume_routine(routine_id: str, as_json: bool) -> None:
 @as_json
 def remove_routine(routine_id: str, as_json: bool) -> None:
     """End it. The tasks that it has made stay."""
-    _show_routines(client.post("routine/remove", id=routine_id), as_json)
+    _show_routines(client.call(routes.remove_routine, id=routine_id), as_json)
 
 
 @routines.command("edit")
@@ -80,14 +81,14 @@ def remove_routine(routine_id: str, as_json: bool) -> None:
 @as_json
 def edit_routine(routine_id: str, check: tuple[str, ...], as_json: bool, **changes: object) -> None:
     """Change it for its later runs. TEXT is a new prompt."""
-    _show_routines(client.post("routine/edit", id=routine_id, check=check or None, **changes), as_json)
+    _show_routines(client.call(routes.edit_routine, id=routine_id, check=check or None, **changes), as_json)
 
 
 @routines.command("chores")
 @as_json
 def list_chores(as_json: bool) -> None:
     """List the ready-made chores that `add --chore` takes."""
-    chores = client.get("chores")
+    chores = client.call(routes.chores)
     if as_json:
         return show_json(chores)
     for chore in chores:
@@ -120,10 +121,10 @@ def checks(cwd: str, save: bool, check: tuple[str, ...], as_json: bool) -> None:
     """Show this project's checks, and suggest more from its files."""
     if check and not save:
         raise click.UsageError("--check goes with --save.")
-    project = client.get("project", cwd=full_path(cwd))
+    project = client.call(routes.project, cwd=full_path(cwd))
     if save:
-        project = client.post(
-            "project/save", cwd=project["folder"], check=check or project["suggestedChecks"]
+        project = client.call(
+            routes.save_project, cwd=project["folder"], check=list(check) or project["suggestedChecks"]
         )
     return show_json(project) if as_json else _show_checks(project)
 
@@ -154,7 +155,7 @@ def add_address(url: str, as_json: bool) -> None:
     """Keep an Apprise URL in the keyring. Leave it out to be asked, and spare your shell's history."""
     if url == "-":
         url = click.prompt("URL", hide_input=True) if sys.stdin.isatty() else sys.stdin.read(_LONGEST_URL)
-    _show_addresses(client.post("notify/add", url=url), as_json)
+    _show_addresses(client.call(routes.add_address, url=url), as_json)
     if not as_json:
         say(tr("It is stored. `nightshift notify test` sends a notice."))
 
@@ -163,7 +164,7 @@ def add_address(url: str, as_json: bool) -> None:
 @as_json
 def list_addresses(as_json: bool) -> None:
     """Show where notices go, without the URLs."""
-    _show_addresses(client.get("notify"), as_json)
+    _show_addresses(client.call(routes.addresses), as_json)
 
 
 @notify.command("remove")
@@ -171,14 +172,14 @@ def list_addresses(as_json: bool) -> None:
 @as_json
 def remove_address(address: str, as_json: bool) -> None:
     """Delete an address, given its id or its URL."""
-    _show_addresses(client.post("notify/remove", id=address), as_json)
+    _show_addresses(client.call(routes.remove_address, id=address), as_json)
 
 
 @notify.command("test")
 @as_json
 def test_addresses(as_json: bool) -> None:
     """Send a notice to every address. Exits with 1 unless all took it."""
-    addresses = client.post("notify/test")
+    addresses = client.call(routes.test_addresses)
     _show_addresses(addresses, as_json)
     sys.exit(ExitCode.OK if all(one["outcome"] == "ok" for one in addresses) else ExitCode.FAILED)
 

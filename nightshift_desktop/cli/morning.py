@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task
 from nightshift_desktop.cli.review import show_together
@@ -32,7 +33,7 @@ _ANSWER_WIDTH = 300
 @as_json
 def morning(as_json: bool) -> None:
     """Show everything that you have not reviewed, with what needs you first."""
-    found = client.get("morning")
+    found = client.call(routes.morning)
     if as_json:
         show_json(found)
         return

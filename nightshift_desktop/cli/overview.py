@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn_of_problems
 from nightshift_desktop.cli.paths import here
@@ -25,7 +26,7 @@ _QUEUED_SHOWN = 20
 @as_json
 def status(as_json: bool) -> None:
     """Show the countdown, the queue and held requests. Also this folder's open run."""
-    state = client.get("state", cwd=here())
+    state = client.call(routes.state, cwd=here())
     if as_json:
         return show_json(state)
     _show_window(state, time.time())
@@ -62,7 +63,7 @@ def status(as_json: bool) -> None:
 @as_json
 def report(date: str | None, form: str | None, as_json: bool) -> None:
     """Show the savings report."""
-    found = client.get("report", date=date)
+    found = client.call(routes.report, date=date)
     if as_json or form == "json":
         return show_json(found)
     from nightshift_desktop.reports.savings import render_report
@@ -78,7 +79,7 @@ def report(date: str | None, form: str | None, as_json: bool) -> None:
 @as_json
 def tariff(at: str | None, provider: str | None, as_json: bool, model: str | None = None) -> None:
     """Show the hours, the prices, and why this tariff applies."""
-    found = client.get("tariff", at=at, provider=provider, model=model)
+    found = client.call(routes.tariff, at=at, provider=provider, model=model)
     if as_json:
         return show_json(found)
     _show_window(found, found["at"] / 1000)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json
 from nightshift_desktop.text.language import tr
@@ -27,7 +28,7 @@ def provider(context: click.Context) -> None:
 @as_json
 def list_providers(as_json: bool) -> None:
     """Show the providers that are set up, and the presets."""
-    choices = client.get("providers")
+    choices = client.call(routes.providers)
     if as_json:
         return show_json(choices)
     headings = {True: tr("Set up"), False: tr("Presets, for `nightshift provider add NAME`")}
@@ -50,7 +51,7 @@ def list_providers(as_json: bool) -> None:
 @as_json
 def add_provider(as_json: bool, **wish: Any) -> None:
     """Add deepseek, alibaba, ollama, openrouter, openai, anthropic or local."""
-    choice = client.post("provider/add", **wish)
+    choice = client.call(routes.add_provider, **wish)
     if as_json:
         return show_json(choice)
     say(tr("{name} is set up.").format(**choice), "green")

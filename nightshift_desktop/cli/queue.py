@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.added import show_terms
 from nightshift_desktop.cli.completion import files, folders, task_ids
@@ -113,7 +114,7 @@ def add(
         else {"mode": "continue", "sessionId": session}
     )
     rest |= from_terminal(rest.get("env", ()))
-    added = client.post("enqueue", prompt=prompt, target=target, contract=full_path(contract), **rest)
+    added = client.call(routes.enqueue, prompt=prompt, target=target, contract=full_path(contract), **rest)
     if as_json:
         show_json(added["tasks"] if rest.get("each") or rest.get("tries") else added["task"])
     else:
@@ -152,7 +153,7 @@ def list_tasks(
 
     folder = full_path(cwd)
     wanted = TaskFilter(statuses, real_path(folder) if folder else None, search, attention)
-    state = client.get("state", all=True)
+    state = client.call(routes.state, all=True)
     everything = state["running"] + state["queue"] + state["history"]
     tasks = [task for task in everything if wanted.admits(task)][:limit]
     if as_json:
@@ -172,13 +173,13 @@ def list_tasks(
 @as_json
 def show(task_id: str, follow: bool, as_json: bool) -> None:
     """Show a task, with its answer and its activity or output."""
-    task = client.get("task", id=task_id)
+    task = client.call(routes.task, task_id)
     log = _Log(task["log"], from_start=follow)
     while follow and task["status"] in _UNDER_WAY:
         if not as_json:
             log.show_news(is_a_scripts=task["agent"] == "shell")
         time.sleep(_LOOK_AGAIN_S)
-        task = client.get("task", id=task["id"])
+        task = client.call(routes.task, task["id"])
     if as_json:
         return show_json({**task, "activity": "".join(_Log(task["log"], from_start=False).news())})
     log.show_news(is_a_scripts=task["agent"] == "shell")
@@ -235,10 +236,10 @@ class _Log:
 @as_json
 def wait(task_id: str | None, as_json: bool) -> None:
     """Show progress until the task, or every task, ends or blocks. Exits with 1 unless all are done."""
-    state = client.get("state")
+    state = client.call(routes.state)
     warn_of_problems(state)
     if task_id:
-        tasks: list[TaskView] = [client.get("task", id=task_id)]
+        tasks: list[TaskView] = [client.call(routes.task, task_id)]
     else:
         troubled = [task for task in state["history"] if task["needsAttention"]]
         tasks = state["running"] + state["queue"] + troubled
@@ -252,11 +253,11 @@ def wait(task_id: str | None, as_json: bool) -> None:
         if not any(_will_move(task, state) for task in watched.values()):
             break
         time.sleep(_LOOK_AGAIN_S)
-        state = client.get("state")
+        state = client.call(routes.state)
         active = {task["id"]: task for task in state["running"] + state["queue"]}
         for known in [*watched, *(() if task_id else active)]:
             if known in active or watched[known]["status"] in _UNDER_WAY:
-                watched[known] = active.get(known) or client.get("task", id=known)
+                watched[known] = active.get(known) or client.call(routes.task, known)
     if as_json:
         show_json(next(iter(watched.values())) if task_id else list(watched.values()))
     sys.exit(ExitCode.OK if all(task["status"] == "done" for task in watched.values()) else ExitCode.FAILED)
@@ -276,7 +277,7 @@ def _will_move(task: TaskView, state: State) -> bool:
 @as_json
 def sessions(agent: str | None, as_json: bool) -> None:
     """List the conversations that `add --session` can continue."""
-    found = client.get("sessions", agent=agent)
+    found = client.call(routes.sessions, agent=agent)
     if as_json:
         return show_json(found)
     for conversation in found:

@@ -8,6 +8,7 @@ from itertools import zip_longest
 
 import click
 
+from nightshift_desktop.api import routes
 from nightshift_desktop.api_types import DecisionView, PullRequestView, TogetherView
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.completion import files, task_ids
@@ -35,10 +36,10 @@ def accept(ids: tuple[str, ...], everything: bool, squash: bool, as_json: bool) 
         raise BadInput(tr("Say which tasks to accept."), tr("Give their ids, or --all."))
     joints = []
     if ids:
-        decisions = client.post("accept", taskIds=ids, squash=squash)
+        decisions = client.call(routes.accept, task_ids=list(ids), squash=squash)
     else:
         joints = _together(again=False, quietly=as_json)
-        decisions = client.post("accept", all=True, cwd=here(), squash=squash)
+        decisions = client.call(routes.accept, all=True, cwd=here(), squash=squash)
     for joint in () if as_json else joints:
         _show_troubles(joint)
     if not decisions and not as_json:
@@ -51,7 +52,7 @@ def accept(ids: tuple[str, ...], everything: bool, squash: bool, as_json: bool) 
 @as_json
 def discard(ids: tuple[str, ...], as_json: bool) -> None:
     """Drop a task's branch, or roll back what it did in place."""
-    _report(client.post("discard", taskIds=ids), as_json)
+    _report(client.call(routes.discard, task_ids=list(ids)), as_json)
 
 
 @click.command()
@@ -59,7 +60,7 @@ def discard(ids: tuple[str, ...], as_json: bool) -> None:
 @as_json
 def restore(task_id: str, as_json: bool) -> None:
     """Bring back work that was discarded."""
-    _report([client.post("restore", taskId=task_id)], as_json)
+    _report([client.call(routes.restore, task_id)], as_json)
 
 
 @click.command()
@@ -67,7 +68,7 @@ def restore(task_id: str, as_json: bool) -> None:
 @as_json
 def update(task_id: str, as_json: bool) -> None:
     """Have a task's agent bring its branch up to date, and resolve the conflicts."""
-    show_task(client.post("update", taskId=task_id), as_json)
+    show_task(client.call(routes.update, task_id), as_json)
 
 
 @click.command("leave-out")
@@ -77,7 +78,7 @@ def update(task_id: str, as_json: bool) -> None:
 def leave_out(task_id: str, paths: tuple[str, ...], as_json: bool) -> None:
     """Leave files out of what is accepted, named as `diff` names them. With none, put them all back."""
     named = [os.path.normpath(path).replace(os.sep, "/") for path in paths]
-    task = client.post("leave-out", taskId=task_id, paths=named)
+    task = client.call(routes.leave_out, task_id, paths=named)
     show_task(task, as_json)
     if as_json:
         return
@@ -111,13 +112,13 @@ def together(again: bool, as_json: bool) -> None:
 @as_json
 def pr(task_id: str, yes: bool, as_json: bool) -> None:
     """Push a task's branch and open a draft pull request. Shows what it will publish first."""
-    request = client.post("pr", taskId=task_id)
+    request = client.call(routes.pr, task_id)
     if not as_json:
         _show_publication(request)
     if not yes and not as_json and sys.stdin.isatty():
         yes = click.confirm(tr("Publish this?"))
     if yes:
-        request = client.post("pr", taskId=request["id"], yes=True)
+        request = client.call(routes.pr, request["id"], yes=True)
     if as_json:
         show_json(request)
     else:
@@ -127,12 +128,12 @@ def pr(task_id: str, yes: bool, as_json: bool) -> None:
 
 def _together(again: bool, quietly: bool) -> list[TogetherView]:
     """Waits for the checks, which may take longer than one request may."""
-    found = client.post("together", cwd=here(), again=again)
+    found = client.call(routes.together, cwd=here(), again=again)
     if not quietly and any(one["verdict"] is None for one in found):
         say(tr("Running the checks on the merged branches…"), dim=True, err=True)
     while any(one["verdict"] is None for one in found):
         time.sleep(_LOOK_AGAIN_S)
-        found = client.post("together", cwd=here())
+        found = client.call(routes.together, cwd=here())
     return found
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, not_running, say, show_findings, show_json, warn
 from nightshift_desktop.errors import BadInput, ExitCode, NightshiftError
@@ -152,10 +153,10 @@ def doctor(
         raise click.UsageError("--provider and --agent go with --live.")
     try:
         findings = asyncio.run(client.own_service().doctor())
-        state = client.get("state")
+        state = client.call(routes.state)
         if state["appRunning"]:
             # The app has the keys that count, and its variables may not be this terminal's.
-            of_the_app = {finding["check"]: finding for finding in client.get("doctor/keys")}
+            of_the_app = {finding["check"]: finding for finding in client.call(routes.tested_keys)}
             findings = [of_the_app.get(finding["check"], finding) for finding in findings]
         problems = state["problems"] if state["appRunning"] else [not_running()]
         findings += [{"check": "app", "result": "attention", "detail": problem} for problem in problems]
