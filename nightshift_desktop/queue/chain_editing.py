@@ -1,5 +1,6 @@
 """Keeps a chain whole when a task in it is edited. Every call blocks, inside the edit's transaction."""
 
+from dataclasses import replace
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -42,7 +43,7 @@ def _relink(child: Task, parents: dict[str, Task | None]) -> bool:
     base = only_base(set(bases.values()) or {branch.base})
     if (base, list(bases)) == (branch.base, branch.parents):
         return False
-    child.branch = child.branch | {"base": base, "parents": list(bases), "from_commit": None}
+    child.branch = replace(branch, base=base, parents=list(bases), from_commit=None)
     return True
 
 

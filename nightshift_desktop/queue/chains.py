@@ -1,6 +1,7 @@
 """`--after`: tasks that wait for others, and build on their work. Every call blocks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -49,7 +50,8 @@ def link(task: Task, parents: Sequence[Task]) -> None:
     """Fills in a draft. It starts from the work of those on a branch in its repository."""
     task.after = [parent.id for parent in parents]
     if task.branch is not None and parents:
-        task.branch["parents"] = [parent.id for parent in _on_branches_in(parents, Path(task.folder))]
+        built_on = _on_branches_in(parents, Path(task.folder))
+        task.branch = replace(task.branch, parents=[parent.id for parent in built_on])
 
 
 def refuse_circle(session: Session, task_id: str, after: Sequence[str]) -> None:
@@ -84,7 +86,7 @@ def without_needed_parents(session: Session, leaving: Sequence[str]) -> list[str
     """Those of these tasks that no other task comes after or builds on, however indirectly."""
     has_parents = func.json_array_length(Task.after) + func.coalesce(_BRANCH_PARENTS, 0) > 0
     rows = session.exec(select(Task.id, Task.after, col(Task.branch)).where(has_parents))
-    parents = {child: [*after, *(branch or {}).get("parents", ())] for child, after, branch in rows}
+    parents = {child: [*after, *(branch.parents if branch else ())] for child, after, branch in rows}
     needed = parents.keys() - set(leaving)
     pending = list(needed)
     while pending:

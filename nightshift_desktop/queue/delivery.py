@@ -1,7 +1,6 @@
 """Decides where a new task will work, and finds what the user should hear about that now."""
 
 import os
-from dataclasses import asdict
 from pathlib import Path
 
 from nightshift_desktop.agents.task_environment import task_environment
@@ -11,9 +10,10 @@ from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.order import Order
 from nightshift_desktop.settings.model import Settings
+from nightshift_desktop.store.branch import Branch
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.path_spelling import real_path
-from nightshift_desktop.tasks.branch import Branch, branch_of
+from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.text.language import in_english, tr
 from nightshift_desktop.workspaces.branch import warnings as survey
 from nightshift_desktop.workspaces.branch.checks import program_warnings
@@ -45,7 +45,7 @@ def plan_delivery(task: Task, order: Order, home: Home, settings: Settings) -> N
     )
     if not branch.with_changes:
         survey.require_subfolder(repository, branch.base, branch.subfolder)
-    task.branch = asdict(branch)
+    task.branch = branch
     task.workdir = workdir_of(home, task.id, task)
     with in_english():
         task.notes = _warnings(repository, branch, contract, environment)

@@ -1,6 +1,5 @@
 """Checks what a user asks for, and puts it in the queue."""
 
-import copy
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -186,7 +185,7 @@ class Intake:
         return task
 
     def _like(self, draft: Task, order: Order, prompt: str) -> Task:
-        task = Task(**copy.deepcopy(draft.model_dump()))
+        task = draft.duplicate()
         task.id = new_task_id()
         task.prompt = prompt
         task.message = prompt

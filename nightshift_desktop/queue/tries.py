@@ -1,14 +1,13 @@
 """`--tries`: one order as several sibling tasks, each on a branch of its own."""
 
-import copy
 import secrets
+from dataclasses import replace
 
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.delivery import workdir_of
 from nightshift_desktop.queue.order import Order
 from nightshift_desktop.store.tables import Task, new_task_id
-from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.text.language import tr
 
 
@@ -27,8 +26,8 @@ def not_in_place() -> BadInput:
 
 def keep_start(task: Task, draft: Task) -> None:
     """An edited try still starts where the first did, unless it now builds on something else."""
-    if task.branch and draft.branch and branch_of(task).foundation == branch_of(draft).foundation:
-        draft.branch["from_commit"] = branch_of(task).from_commit
+    if task.branch and draft.branch and task.branch.foundation == draft.branch.foundation:
+        draft.branch = replace(draft.branch, from_commit=task.branch.from_commit)
 
 
 def siblings_of(draft: Task, count: int, home: Home) -> list[Task]:
@@ -43,7 +42,7 @@ def siblings_of(draft: Task, count: int, home: Home) -> list[Task]:
     draft.group_id = f"g{secrets.token_hex(4)[1:]}"
     siblings = [draft]
     for _ in range(count - 1):
-        sibling = Task(**copy.deepcopy(draft.model_dump()))
+        sibling = draft.duplicate()
         sibling.id = new_task_id()
         sibling.workdir = workdir_of(home, sibling.id, sibling)
         siblings.append(sibling)

@@ -18,6 +18,7 @@ from nightshift_desktop.review import landing
 from nightshift_desktop.review.inspection import Review as Reviewer
 from nightshift_desktop.review.outside_changes import Noticing, record_landing
 from nightshift_desktop.snapshots.results import shown
+from nightshift_desktop.store.branch import Accepting, Open
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import Review, branch_of, title_of
 from nightshift_desktop.tasks.lifecycle import reviewing
@@ -67,7 +68,7 @@ class Decisions:
         task = self.up_to_date(task_id)
         if task.review == Review.ACCEPTED:
             return [decision(task, reason=tr("It was accepted already."))]
-        is_undone = task.review == Review.DISCARDED or (task.branch is not None and branch_of(task).is_gone)
+        is_undone = task.review == Review.DISCARDED or (task.branch is not None and not task.branch.is_open)
         if is_undone:
             cause = tr("Task {id} was discarded.").format(id=task.id)
             raise WrongState(cause, tr("Bring it back with `nightshift restore {id}`.").format(id=task.id))
@@ -110,11 +111,11 @@ class Decisions:
             reviewing.require_stopped(TaskState.of(task))
             return decision(self._store.change(task.id, reviewing.discarded))
         task = self.up_to_date(task.id)
-        if as_rival and branch_of(task).landed:
+        if as_rival and branch_of(task).landed_commit:
             # It made the same change as the winner, and so only looks as if it had been merged.
-            task = self._store.change(task.id, partial(reviewing.branch_noted, landed=None, is_gone=False))
+            task = self._store.change(task.id, partial(reviewing.branch_noted, state=Open()))
         branch = branch_of(task)
-        if branch.landed:
+        if branch.landed_commit:
             cause = tr("Task {id} has landed on its base.").format(id=task.id)
             raise WrongState(cause, tr("Undo that with `git revert`."))
         with self._records.lock(task):
@@ -129,15 +130,19 @@ class Decisions:
         if task.branch is None:
             return self._restore_in_place(task)
         branch = branch_of(task)
-        if task.review == Review.PENDING and not branch.is_gone:
+        if task.review == Review.PENDING and branch.is_open:
             return decision(task, reason=tr("It was not discarded, so nothing has changed."))
-        if branch.tip is None or not branch.is_gone:
+        if branch.tip is None or branch.is_open:
             return decision(self._store.change(task.id, reviewing.restored))
         repository = self._records.repository(task)
         with self._records.lock(task):
             tips = repository.branches()
             base_tip = tips.get(branch.base)
-            if branch.landed and base_tip and repository.git.is_ancestor(branch.landed, base_tip):
+            if (
+                branch.landed_commit
+                and base_tip
+                and repository.git.is_ancestor(branch.landed_commit, base_tip)
+            ):
                 cause = tr("Task {id} has landed on its base.").format(id=task.id)
                 raise WrongState(cause, tr("There is nothing to restore."))
             others = [name for name, tip in tips.items() if (name, tip) != (branch.name, branch.tip)]
@@ -175,11 +180,11 @@ class Decisions:
         with (
             alone_in(records.home, records.database, Path(plan.checkout)) if plan.checkout else nullcontext()
         ):
-            records.note(first, landing=asdict(plan))
+            records.note(first, state=Accepting(asdict(plan)))
             try:
                 landing.carry_out(repository, plan)
             except NightshiftError:
-                records.note(first, landing=None)
+                records.note(first, state=Open())
                 raise
 
     def _discard_in_place(self, task: Task) -> DecisionView:
@@ -222,9 +227,9 @@ def decision(task: Task, undo: str | None = None, reason: str | None = None, ok:
         "review": task.review,
         "reason": reason,
         "base": branch.base if branch else None,
-        "commit": branch.landed if branch else None,
+        "commit": branch.landed_commit if branch else None,
         "undo": undo,
-        "warning": _warning(task) if ok and branch and branch.landed else None,
+        "warning": _warning(task) if ok and branch and branch.landed_commit else None,
     }
 
 

@@ -15,6 +15,7 @@ from nightshift_desktop.git.commits import changed_paths
 from nightshift_desktop.git.merging import is_merged, start_of
 from nightshift_desktop.git.repository import HEADS, Repository
 from nightshift_desktop.review import landing
+from nightshift_desktop.store.branch import Accepting, Open
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.tasks.lifecycle import reviewing
@@ -101,7 +102,7 @@ class Noticing:
 
     def _undecided(self) -> list[Task]:
         with_work = (task for task in self._records.pending() if branch_of(task).has_work)
-        return [task for task in with_work if self._is_delivered(task) or branch_of(task).landing]
+        return [task for task in with_work if self._is_delivered(task) or _is_being_accepted(task)]
 
     def _is_delivered(self, task: Task) -> bool:
         """A cancelled task may have work in its copy still, which a decision would throw away."""
@@ -112,14 +113,15 @@ class Noticing:
         """An accept that was cut short has either moved the base, or is taken back."""
         changed: list[str] = []
         for task in by_repository(self._undecided()).get(root, ()):
-            if task.id in changed or (stored := branch_of(task).landing) is None:
+            state = branch_of(task).state
+            if task.id in changed or not isinstance(state, Accepting):
                 continue
-            plan = landing.Landing(**stored)
+            plan = landing.Landing(**state.plan)
             if landing.recover(repository, plan):
                 record_landing(self._records, repository, plan)
                 changed += plan.commits
             else:
-                self._records.note(task, landing=None)
+                self._records.note(task, state=Open())
         return changed
 
     def _follow(self, task: Task, repository: Repository, tip: str | None, base_tip: str | None) -> bool:
@@ -143,7 +145,7 @@ class Noticing:
 
     def _dates_of_refs(self, root: str, tasks: Sequence[Task]) -> object:
         shared = self._shared_dirs.get(root)
-        if shared is None or any(branch_of(task).landing for task in tasks):
+        if shared is None or any(_is_being_accepted(task) for task in tasks):
             return None
         names = {f"{HEADS}{name}" for task in tasks for name in (branch_of(task).name, branch_of(task).base)}
         dates = {}
@@ -161,6 +163,10 @@ def record_landing(records: BranchRecords, repository: Repository, plan: landing
         with suppress(WrongState):
             drop_branch(records.store.get(task_id), repository)
         records.store.change(task_id, partial(reviewing.accepted, commit=commit))
+
+
+def _is_being_accepted(task: Task) -> bool:
+    return isinstance(branch_of(task).state, Accepting)
 
 
 def by_repository(tasks: Iterable[Task]) -> dict[str, list[Task]]:

@@ -1,6 +1,7 @@
 """Queues a task to be brought up to date by its own agent. What is said to the agent is English."""
 
 from nightshift_desktop.api_types import TogetherView
+from nightshift_desktop.store.branch import Dropped, Open
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.tasks.lifecycle import orders, reviewing
@@ -33,7 +34,9 @@ def queue_update(records: BranchRecords, task: Task, joint: TogetherView | None,
 
     def queued(state: TaskState) -> TaskState:
         state = orders.reply(state, message) if converses else orders.retry(state, converses)
-        return reviewing.branch_noted(state, parents=parents, update_wanted=converses, is_gone=not converses)
+        return reviewing.branch_noted(
+            state, parents=parents, update_wanted=converses, state=Open() if converses else Dropped()
+        )
 
     with records.lock(task):
         if not converses:

@@ -1,14 +1,16 @@
 """The tables. Times are epoch seconds. Money is in whole picounits, so that sums are exact."""
 
+import copy
 import secrets
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
-from sqlalchemy import JSON
+from sqlalchemy import JSON, Dialect, TypeDecorator
 from sqlmodel import Field, SQLModel
 
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.pricing.tokens import Tokens
+from nightshift_desktop.store.branch import Branch
 
 Json = dict[str, Any]
 
@@ -26,6 +28,19 @@ def from_pico(picounits: int) -> float:
 def new_task_id() -> str:
     # A letter first, so that no spreadsheet takes it for a number, and never the f of a folder's run.
     return secrets.choice("abcd") + secrets.token_hex(4)[1:]
+
+
+class BranchColumn(TypeDecorator[Branch]):
+    """Stores a `Branch` as JSON."""
+
+    impl = JSON
+    cache_ok = True
+
+    def process_bind_param(self, value: Branch | None, dialect: Dialect) -> Json | None:
+        return None if value is None else value.to_json()
+
+    def process_result_value(self, value: Json | None, dialect: Dialect) -> Branch | None:
+        return None if value is None else Branch.from_json(value)
 
 
 class Task(SQLModel, table=True):
@@ -62,8 +77,8 @@ class Task(SQLModel, table=True):
     """The warnings that were given when it was added."""
     workdir: str | None = Field(default=None, index=True)
     """Where it works, if that is a private copy and not `folder`."""
-    branch: Json | None = Field(default=None, sa_type=JSON)
-    """A `tasks._branch.Branch`, or None if it works in place."""
+    branch: Branch | None = Field(default=None, sa_type=BranchColumn)
+    """None if it works in place."""
     review: str = Field(default="pending", index=True)
 
     status: str = Field(index=True)
@@ -149,6 +164,11 @@ class Task(SQLModel, table=True):
     @property
     def tokens(self) -> Tokens:
         return Tokens(self.uncached_input, self.cache_read, self.cache_write, self.output)
+
+    def duplicate(self) -> Self:
+        """A new row with the same values, which shares nothing with this one."""
+        values = {name: getattr(self, name) for name in type(self).model_fields}
+        return type(self)(**copy.deepcopy(values))
 
 
 class Attempt(SQLModel, table=True):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
+from nightshift_desktop.store.branch import Branch
+
 
 @dataclass(frozen=True, kw_only=True)
 class TaskState:
@@ -39,7 +41,7 @@ class TaskState:
     rolled_back: bool
     seen: bool
     review: str
-    branch: dict[str, Any] | None
+    branch: Branch | None
 
     continues: bool
     session_id: str | None

@@ -42,7 +42,7 @@ def delivery_warnings(task: Task) -> list[str]:
         warnings.append(
             tr("Its work is not on a branch yet. It is safe in {folder}.").format(folder=task.workdir)
         )
-    if branch.stranded and not branch.is_gone:
+    if branch.stranded and branch.is_open:
         message = tr("Its copy stays in {folder}, because a branch cannot hold: {names}.")
         warnings.append(message.format(folder=task.workdir, names=named(branch.stranded)))
     return warnings

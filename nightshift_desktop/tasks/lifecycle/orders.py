@@ -29,7 +29,7 @@ def cancel(task: TaskState, now: float) -> TaskState:
     """An attempt under way loses the task at once, and winds down by itself."""
     require(task, Control.CANCEL)
     task = halted(task, Status.CANCELLED, Ending(Outcome.CANCELLED), now)
-    if task.branch is not None and task.branch.get("landed"):
+    if task.branch is not None and task.branch.landed_commit:
         # It was sent back after it had landed, and has not begun again, so there is nothing new to decide.
         task = replace(task, review=Review.ACCEPTED)
     has_nothing_to_review = task.started_at is None
@@ -104,7 +104,7 @@ def require_not_running(task: TaskState) -> None:
 
 def _unchecked(task: TaskState) -> TaskState:
     """What other checks found says nothing of the new ones."""
-    branch = task.branch and task.branch | {"checked_tree": None}
+    branch = task.branch and replace(task.branch, checked_tree=None)
     return replace(task, branch=branch, verdict=task.verdict and "unverified")
 
 
@@ -153,7 +153,7 @@ def _look_at(task: TaskState) -> dict[str, Any] | None:
     """The user has seen the work as it was when it stopped. What follows is news."""
     if task.started_at is None:
         return None
-    return {"at": task.ended_at, "commit": task.branch and task.branch["tip"]}
+    return {"at": task.ended_at, "commit": task.branch and task.branch.tip}
 
 
 def _does_not_apply(task: TaskState, control: Control) -> WrongState:

@@ -1,9 +1,10 @@
 """What delivering a task's branch, and the user's decision about its work, do to the task."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from nightshift_desktop.errors import WrongState
+from nightshift_desktop.store.branch import Dropped, Landed, Open
 from nightshift_desktop.tasks.branch import Review, branch_of
 from nightshift_desktop.tasks.lifecycle import orders
 from nightshift_desktop.tasks.lifecycle.undoing import work_remains, work_undone
@@ -17,7 +18,7 @@ def branch_noted(task: TaskState, **facts: Any) -> TaskState:
     branch = replace(branch_of(task), **facts)
     is_outdated = "tree" in facts and branch.tree not in (None, branch.checked_tree)
     verdict = "unverified" if is_outdated and task.verdict == "passed" else task.verdict
-    return replace(task, branch=asdict(branch), verdict=verdict)
+    return replace(task, branch=branch, verdict=verdict)
 
 
 def checked_again(task: TaskState, tree: str, verdict: str) -> TaskState:
@@ -36,19 +37,19 @@ def require_stopped(task: TaskState) -> None:
 def accepted(task: TaskState, commit: str | None = None) -> TaskState:
     """`commit` is the last of its commits on the base."""
     if task.branch is not None:
-        task = branch_noted(task, landed=commit, landing=None, is_gone=True)
+        task = branch_noted(task, state=Landed(commit) if commit else Dropped())
     return _decided(task, Review.ACCEPTED)
 
 
 def discarded(task: TaskState) -> TaskState:
     if task.branch is not None and branch_of(task).has_work:
-        task = work_undone(branch_noted(task, is_gone=True))
+        task = work_undone(branch_noted(task, state=Dropped()))
     return _decided(task, Review.DISCARDED)
 
 
 def restored(task: TaskState, branch_name: str | None = None) -> TaskState:
     if branch_name is not None:
-        task = work_remains(branch_noted(task, name=branch_name, is_gone=False, landed=None))
+        task = work_remains(branch_noted(task, name=branch_name, state=Open()))
         task = replace(task, rolled_back=False)
     elif task.rolled_back:
         # It had changed nothing, so no rollback has shown its work to be there again.

@@ -7,6 +7,7 @@ from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.commits import Conflict, put_on
 from nightshift_desktop.git.merging import start_of
 from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.store.branch import Open
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of, title_of
 from nightshift_desktop.workspaces.branch.committing import start_update, tree_now
@@ -58,7 +59,7 @@ def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
     start = _foundation(records, task, repository)
     repository.pin(task.id, "start", start)
     records.share_start(task, start)
-    if branch_of(task).landed:
+    if branch_of(task).landed_commit:
         records.release_children(task)
     taken = [branch_of(other).name or "" for other in records.pending() if other.id != task.id]
     return records.note(
@@ -67,12 +68,11 @@ def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
         start=start,
         tip=None,
         tree=None,
-        from_commit=None if branch_of(task).is_gone else branch_of(task).from_commit,
+        from_commit=branch_of(task).from_commit if branch_of(task).is_open else None,
         left_out=[],
         needs_edits=False,
         update_wanted=False,
-        landed=None,
-        is_gone=False,
+        state=Open(),
     )
 
 

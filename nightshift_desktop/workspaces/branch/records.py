@@ -100,7 +100,7 @@ class BranchRecords:
                 if parent.branch is not None and parent.id not in found:
                     found[parent.id] = parent
                     pending += reversed(branch_of(parent).parents) if not branch_of(parent).tip else ()
-        return [one for one in found.values() if branch_of(one).tip and not branch_of(one).landed]
+        return [one for one in found.values() if branch_of(one).tip and not branch_of(one).landed_commit]
 
     def release_children(self, task: Task) -> None:
         """The work that they built on has landed. What this task does next is no part of theirs."""

@@ -13,6 +13,7 @@ from nightshift_desktop.contract.check_causes import checked
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.errors import BadInput, NightshiftError, WrongState
 from nightshift_desktop.runtime.threads import Threads
+from nightshift_desktop.store.branch import Dropped
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.tasks.branch import branch_of, title_of
@@ -87,7 +88,7 @@ class OnBranch(Workspace):
 
     def prepare(self) -> None:
         self._task = self._records.store.get(self._task.id)
-        if self._copy.is_ready and self._copy.root.is_dir() and not branch_of(self._task).is_gone:
+        if self._copy.is_ready and self._copy.root.is_dir() and branch_of(self._task).is_open:
             self.folder.mkdir(parents=True, exist_ok=True)
             self._copy.mend()
         else:
@@ -185,13 +186,13 @@ class OnBranch(Workspace):
     def roll_back(self, to: str | None, overwrite: bool) -> tuple[RollbackPlan, bool]:
         self._deliver()
         plan = self.plan_rollback(to, overwrite)
-        if branch_of(self._task).landed:
+        if branch_of(self._task).landed_commit:
             cause = tr("Task {id} has landed on its base.").format(id=self._task.id)
             raise WrongState(cause, tr("Undo that with `git revert`."))
         if branch_of(self._task).has_work:
             with self._records.lock(self._task):
                 closing.drop_branch(self._task, self._records.repository(self._task))
-                self._task = self._records.note(self._task, is_gone=True)
+                self._task = self._records.note(self._task, state=Dropped())
         return {**plan, "done": True}, False
 
     def remove_copy(self) -> None:
@@ -213,7 +214,7 @@ class OnBranch(Workspace):
         self._task = self._records.store.get(self._task.id)
         if not self._holder.exists():
             return
-        if is_ready(self._holder) and not branch_of(self._task).is_gone:
+        if is_ready(self._holder) and branch_of(self._task).is_open:
             self._task = closing.deliver_copy(self._records, self._task, self._copy)
             if branch_of(self._task).stranded:
                 return

@@ -30,7 +30,7 @@ def test_cancelling_a_reply_to_landed_work_leaves_it_accepted(bench):
 
 def test_a_cancelled_reply_keeps_its_work_when_the_branch_was_merged_meanwhile(bench):
     task_id = bench.run("Work", {"one": "1\n"})
-    name = bench.store.get(task_id).branch["name"]
+    name = bench.store.get(task_id).branch.name
     bench.ask("reply", task_id, "One more thing")
     bench.play(task_id, {"two": "2\n"}, Outcome.PAUSED_FOR_PEAK)
     git(bench.folder, "merge", "--quiet", "--ff-only", name)

@@ -65,7 +65,7 @@ def test_a_parent_changes_its_delivery_only_after_its_child(bench, old, new):
     bench.ask("amend", parent, {"delivery": new})
 
     branch = bench.store.get(child).branch
-    assert branch is None if new == "in-place" else branch["parents"] == [parent]
+    assert branch is None if new == "in-place" else branch.parents == [parent]
 
 
 def test_a_try_on_another_base_starts_from_that_base(bench, project):
