@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from aiohttp import web
 
 from nightshift_desktop.engine.service import Service
-from nightshift_desktop.gate.calls import Ticket
+from nightshift_desktop.gate.calls import Grant
 from nightshift_desktop.gate.client_setup import gate_urls
 from nightshift_desktop.gate.relay import Gate
 from nightshift_desktop.providers.key_store import read_key
@@ -66,25 +66,25 @@ class Streams:
         await self._service.follow_settings()
         provider = self._service.settings.provider(request.query.get("provider"))
         key = await asyncio.to_thread(read_key, provider)
-        ticket = Ticket(provider.name, key, headline(request.query.get("label", "exec")), urls=provider.urls)
+        grant = Grant(provider.name, key, headline(request.query.get("label", "exec")), urls=provider.urls)
         lease = {
-            "token": ticket.token,
+            "token": grant.token,
             "urls": gate_urls(str(self._service.url), provider.name, provider.urls),
             "model": provider.model,
         }
         response = web.StreamResponse(headers={"Content-Type": "application/json"})
-        self._gate.issue(ticket)
+        self._gate.issue(grant)
         try:
             with self._kept_open() as closing:
                 await response.prepare(request)
                 await response.write(json.dumps(lease).encode() + b"\n")
-                telling = asyncio.create_task(_tell_of_use(ticket, response))
+                telling = asyncio.create_task(_tell_of_use(grant, response))
                 try:
                     await closing.wait()
                 finally:
                     telling.cancel()
         finally:
-            self._gate.revoke(ticket)
+            self._gate.revoke(grant)
         return response
 
     @contextmanager
@@ -98,7 +98,7 @@ class Streams:
             self._open.discard(signal)
 
 
-async def _tell_of_use(ticket: Ticket, response: web.StreamResponse) -> None:
-    await ticket.used.wait()
+async def _tell_of_use(grant: Grant, response: web.StreamResponse) -> None:
+    await grant.used.wait()
     with suppress(ConnectionError):
         await response.write(b"\n")

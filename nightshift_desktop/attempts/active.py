@@ -40,13 +40,13 @@ class ActiveAttempts:
         self.slots: dict[str, Slot] = {}
         """By task."""
 
-    def start(self, around: AttemptDependencies, task: Task, attempt_id: str) -> Slot:
+    def start(self, dependencies: AttemptDependencies, task: Task, attempt_id: str) -> Slot:
         slot = Slot(task, attempt_id)
         self.slots[task.id] = slot
         # What an attempt words is stored or said to the agent. It is translated when it is shown.
         with in_english():
-            slot.finished = asyncio.create_task(self._run(around, slot))
-        around.events.emit(Topic.TASK, task.id)
+            slot.finished = asyncio.create_task(self._run(dependencies, slot))
+        dependencies.events.emit(Topic.TASK, task.id)
         return slot
 
     def requests_of(self, task_id: str | None) -> "RequestMonitor | None":
@@ -86,23 +86,25 @@ class ActiveAttempts:
         slot = self.slots.get(task_id or "")
         return slot.runner if slot else None
 
-    async def _run(self, around: AttemptDependencies, slot: Slot) -> None:
+    async def _run(self, dependencies: AttemptDependencies, slot: Slot) -> None:
         task_id = slot.task.id
         try:
             # The guard and the snapshots stay out of memory until now, and loading them reads the disk.
             await asyncio.to_thread(importlib.import_module, "nightshift_desktop.attempts.runner")
             from nightshift_desktop.attempts.runner import AttemptRunner
 
-            slot.runner = AttemptRunner(around, slot.task, slot.attempt_id, slot.stop)
+            slot.runner = AttemptRunner(dependencies, slot.task, slot.attempt_id, slot.stop)
             await slot.runner.run()
         except Exception as error:
             log.exception("Task %s did not end in order", task_id)
             ending = Ending(Outcome.CANNOT_START, str(error) or repr(error))
-            attempt_end = AttemptEnd(around.store, around.config, task_id, slot.attempt_id, ending)
+            attempt_end = AttemptEnd(
+                dependencies.store, dependencies.config, task_id, slot.attempt_id, ending
+            )
             await threads.writing.run(attempt_end.commit)
-            around.events.emit(Topic.ATTENTION, task_id)
+            dependencies.events.emit(Topic.ATTENTION, task_id)
         finally:
             # The task's next attempt may have begun already.
             if self.slots.get(task_id) is slot:
                 del self.slots[task_id]
-            around.events.emit(Topic.TASK, task_id)
+            dependencies.events.emit(Topic.TASK, task_id)

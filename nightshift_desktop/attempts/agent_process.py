@@ -1,4 +1,4 @@
-"""The agent's process during one attempt: its ticket for the gate, its scratch folder and its session."""
+"""The agent's process during one attempt: its grant for the gate, its scratch folder and its session."""
 
 import asyncio
 import shutil
@@ -12,7 +12,7 @@ from nightshift_desktop.attempts.messages import opening_note
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.tools import ToolMonitor
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.gate.calls import Ticket
+from nightshift_desktop.gate.calls import Grant
 from nightshift_desktop.gate.client_setup import gate_urls, without_proxy_for_gate
 from nightshift_desktop.gate.question import ask_model
 from nightshift_desktop.gate.relay import Gate
@@ -40,7 +40,7 @@ class AgentProcess:
         self._record = record
         self._attempt_id = attempt_id
         self._scratch = home.attempts / attempt_id
-        self._ticket: Ticket | None = None
+        self._grant: Grant | None = None
         self.session: Session | None = None
 
     async def start(
@@ -56,10 +56,10 @@ class AgentProcess:
         task = self._record.task
         await threads.folders.run(self._scratch.mkdir, parents=True)
         environment = await threads.folders.run(without_proxy_for_gate, environment)
-        self._ticket = Ticket(
+        self._grant = Grant(
             provider.name, key, tr("task {id}").format(id=task.id), task.id, urls=provider.urls
         )
-        self._gate.issue(self._ticket)
+        self._gate.issue(self._grant)
         launch = Launch(
             folder=folder,
             scratch=self._scratch,
@@ -70,7 +70,7 @@ class AgentProcess:
             session_id=task.session_id,
             gate_urls=gate_urls(self._url, provider.name, provider.urls),
             guard_url=f"{self._url}/guard",
-            token=self._ticket.token,
+            token=self._grant.token,
             provider=provider,
             steps=tools.step_log,
             given=tuple(task.environment),
@@ -82,10 +82,10 @@ class AgentProcess:
         return session
 
     async def ask_model(self, provider: Provider, question: str) -> str:
-        """Outside the agent's conversation, but on its ticket. Raises NightshiftError."""
-        assert self._ticket is not None
+        """Outside the agent's conversation, but on its grant. Raises NightshiftError."""
+        assert self._grant is not None
         urls = gate_urls(self._url, provider.name, provider.urls)
-        return await ask_model(urls, self._ticket.token, self._record.task.model, question)
+        return await ask_model(urls, self._grant.token, self._record.task.model, question)
 
     async def close(self) -> None:
         try:
@@ -93,8 +93,8 @@ class AgentProcess:
                 await self.session.close()
         except Exception:
             log.exception("The agent of task %s did not close in order", self._record.task.id)
-        if self._ticket:
-            self._gate.revoke(self._ticket)
+        if self._grant:
+            self._gate.revoke(self._grant)
             await threads.folders.run(shutil.rmtree, self._scratch, ignore_errors=True)
 
     async def _open(self, agent: Agent, launch: Launch, tools: ToolMonitor) -> Session:

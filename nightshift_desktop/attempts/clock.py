@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol
 
 from nightshift_desktop.attempts.record import Record
@@ -32,28 +33,21 @@ class Monitor(Protocol):
     def changed_at(self) -> float: ...
 
 
+@dataclass(eq=False)
 class Clock:
     """Counts the time for which an attempt runs. Time spent held at the gate does not count."""
 
-    def __init__(
-        self,
-        record: Record,
-        converses: bool,
-        stop: Stop,
-        log: TaskLog,
-        config: ConfigFile,
-        held_calls: Callable[[], list[Call]],
-        has_background_job: Callable[[], bool],
-    ) -> None:
-        self._record = record
-        self._converses = converses
-        self._stop = stop
-        self._log = log
-        self._config = config
-        self._held_calls = held_calls
-        self._has_background_job = has_background_job
-        self._budget = Budget.model_validate(record.task.contract.get("budget", {}))
-        self._earlier_s = record.task.run_s
+    _record: Record
+    _converses: bool
+    _stop: Stop
+    _log: TaskLog
+    _config: ConfigFile
+    _held_calls: Callable[[], list[Call]]
+    _has_background_job: Callable[[], bool]
+
+    def __post_init__(self) -> None:
+        self._budget = Budget.model_validate(self._record.task.contract.get("budget", {}))
+        self._earlier_s = self._record.task.run_s
         self.monitors: list[Monitor] = []
         self.run_s = 0.0
 
@@ -87,17 +81,17 @@ class Clock:
         return not any(monitor.busy or monitor.changed_at > settled_by for monitor in self.monitors)
 
     def _pause_for(self, call: Call) -> Ending | None:
-        ruling = call.ruling
-        if ruling is None or ruling.code not in set(Outcome):
+        decision = call.decision
+        if decision is None or decision.code not in set(Outcome):
             return None
         longest_s = self._config.settings.gate.step_hold_s
-        if (ruling.until or math.inf) - call.arrived_at <= longest_s:
+        if (decision.until or math.inf) - call.arrived_at <= longest_s:
             return None
         # A side request may not be holding anything up, and a background job may still finish.
         in_doubt = not call.has_tools or self._has_background_job()
         if in_doubt and time.time() - call.arrived_at < longest_s:
             return None
-        return Ending(Outcome(ruling.code))
+        return Ending(Outcome(decision.code))
 
     def _overdue(self) -> Ending | None:
         limit_s = self._record.task.time_limit_s

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 from nightshift_desktop.agents.interface import Session, Stopped, TurnEnd
@@ -23,32 +24,22 @@ from nightshift_desktop.text.plain import headline
 _LAST_BYTES_TAKE_S = 6
 
 
+@dataclass(eq=False)
 class Conversation:
     """Talks to an open session until the work is accepted, or cannot go on."""
 
-    def __init__(
-        self,
-        session: Session,
-        record: Record,
-        stop: Stop,
-        log: TaskLog,
-        requests: RequestMonitor,
-        config: ConfigFile,
-        contract: Contract,
-        check_work: Callable[[], Awaitable[Acceptance]],
-        has_changes: Callable[[], Awaitable[bool]] | None = None,
-        has_findings: Callable[[], Awaitable[bool]] | None = None,
-    ) -> None:
-        self._session = session
-        self._record = record
-        self._stop = stop
-        self._log = log
-        self._requests = requests
-        self._config = config
-        self._contract = contract
-        self._check_work = check_work
-        self._has_changes = has_changes
-        self._has_findings = has_findings
+    _session: Session
+    _record: Record
+    _stop: Stop
+    _log: TaskLog
+    _requests: RequestMonitor
+    _config: ConfigFile
+    _contract: Contract
+    _check_work: Callable[[], Awaitable[Acceptance]]
+    _has_changes: Callable[[], Awaitable[bool]] | None = None
+    _has_findings: Callable[[], Awaitable[bool]] | None = None
+
+    def __post_init__(self) -> None:
         self._has_spoken = False
         self.in_turn = False
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.gate.holds import Holds
 from nightshift_desktop.gate.outage_probes import OutageProbes
 from nightshift_desktop.gate.relay import Gate
 from nightshift_desktop.home import Home
-from nightshift_desktop.providers.billing import Billing
 from nightshift_desktop.providers.keys import Keys
 from nightshift_desktop.runtime.events import Events
 from nightshift_desktop.runtime.problems import Problems

@@ -2,6 +2,7 @@
 
 import random
 import time
+from dataclasses import dataclass
 
 from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.contract.journal_entries import SpendEntry
@@ -16,17 +17,17 @@ from nightshift_desktop.tasks.transitions import Move
 from nightshift_desktop.workspaces.workspace import Workspace
 
 
+@dataclass(eq=False)
 class AttemptEnd:
     """Closes the work, then moves the task on. Every call blocks, and may be made again after a failure."""
 
-    def __init__(
-        self, store: TaskStore, config: ConfigFile, task_id: str, attempt_id: str, ending: Ending
-    ) -> None:
-        self._store = store
-        self._config = config
-        self._task_id = task_id
-        self._attempt_id = attempt_id
-        self._ending = ending
+    _store: TaskStore
+    _config: ConfigFile
+    _task_id: str
+    _attempt_id: str
+    _ending: Ending
+
+    def __post_init__(self) -> None:
         self._leftover: Leftover | None = None
 
     def finish_work(self, workspace: Workspace, last_alive: float | None = None) -> None:

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from nightshift_desktop.attempts.clock import Monitor
 from nightshift_desktop.attempts.stop import Stop
-from nightshift_desktop.gate.calls import Act, Call, Ruling
+from nightshift_desktop.gate.calls import Act, Call, Decision
 from nightshift_desktop.runtime.problems import log
 from nightshift_desktop.runtime.threads import Threads
 from nightshift_desktop.text.language import tr
@@ -14,26 +15,19 @@ from nightshift_desktop.workspaces.workspace import Workspace
 _LOOK_AGAIN_S = 0.2
 
 
-class Presence:
+@dataclass(eq=False)
+class FolderRelease:
     """A snapshot marks each end of a hold. Nothing is sent or answered until the second one is taken."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        thread: Threads,
-        stop: Stop,
-        converses: bool,
-        monitors: list[Monitor],
-        held_calls: Callable[[], list[Call]],
-        changed: Callable[[], None],
-    ) -> None:
-        self._workspace = workspace
-        self._thread = thread
-        self._stop = stop
-        self._converses = converses
-        self._monitors = monitors
-        self._held_calls = held_calls
-        self._changed = changed
+    _workspace: Workspace
+    _thread: Threads
+    _stop: Stop
+    _converses: bool
+    _monitors: list[Monitor]
+    _held_calls: Callable[[], list[Call]]
+    _changed: Callable[[], None]
+
+    def __post_init__(self) -> None:
         self._is_aside = False
         self._snapshot: asyncio.Future[None] | None = None
         self._watching: asyncio.Task[None] | None = None
@@ -43,24 +37,24 @@ class Presence:
         """Whether the hold has begun but the folder is still the task's."""
         return self._is_aside and self._snapshot is not None
 
-    def paced(self, call: Call, ruling: Ruling) -> Ruling:
-        """The ruling, or a short hold in its place while the task takes its folder back."""
+    def after_snapshots(self, call: Call, decision: Decision) -> Decision:
+        """The decision, or a short hold in its place while the task takes its folder back."""
         if self._stop.is_set:
-            return ruling
-        if ruling.act is Act.HOLD:
-            if call.ruling is None:
+            return decision
+        if decision.act is Act.HOLD:
+            if call.decision is None:
                 self._move(aside=self._is_idle([call]))
             self._watching = self._watching or asyncio.create_task(self._watch())
-            return ruling
+            return decision
         self._move(aside=False)
         if self._snapshot is None:
-            return ruling
-        if call.ruling and call.ruling.act is Act.HOLD:
-            return call.ruling
-        return Ruling(Act.HOLD, "snapshot", tr("Held until a snapshot is taken."))
+            return decision
+        if call.decision and call.decision.act is Act.HOLD:
+            return call.decision
+        return Decision(Act.HOLD, "snapshot", tr("Held until a snapshot is taken."))
 
     async def _watch(self) -> None:
-        """Notices what no ruling tells: other work ending or beginning, and a client hanging up."""
+        """Notices what no decision tells: other work ending or beginning, and a client hanging up."""
         while not self._stop.is_set:
             await asyncio.sleep(_LOOK_AGAIN_S)
             held = self._held_calls()

@@ -2,26 +2,29 @@
 
 import asyncio
 import time
+from dataclasses import dataclass
 
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.gate.outage_probes import OutageProbes
 from nightshift_desktop.tasks.lifecycle import progress
-from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome, trouble_in
-from nightshift_desktop.tasks.provider_standing import WAITED_OUT, Outage, as_its_own, may_be_the_providers
+from nightshift_desktop.tasks.outages import WAITED_OUT, Outage, as_its_own, may_be_the_providers
+from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome, failure_in
 from nightshift_desktop.tasks.transitions import RETRIED
 
-# A script that alone gets errors, in a loop, does not earn a trial for each.
+# A script that alone gets errors, in a loop, does not earn a probe for each.
 _VERDICT_STANDS_S = 2
 _COMES_BACK = frozenset({*RETRIED, *WAITED_OUT, Outcome.PAUSED_FOR_PEAK, Outcome.PAUSED_FOR_DAILY_BUDGET})
 
 
-class Trouble:
+@dataclass(eq=False)
+class ProviderFailures:
     """An agent is stopped for an outage, and resumed after it. A script cannot be, so its requests wait."""
 
-    def __init__(self, record: Record, outage_probes: OutageProbes) -> None:
-        self._record = record
-        self._outage_probes = outage_probes
+    _record: Record
+    _outage_probes: OutageProbes
+
+    def __post_init__(self) -> None:
         self._verdict: asyncio.Task[Outage | None] | None = None
         self._its_own_until = 0.0
         self.last_failure: tuple[Call, Answer] | None = None
@@ -42,14 +45,14 @@ class Trouble:
 
     def note_scripts_reply(self, call: Call, answer: Answer) -> None:
         """A stream that broke off cannot be sent again, but in an outage the next request can be held."""
-        failure = trouble_in(answer)
+        failure = failure_in(answer)
         broke_off = failure is not None and failure.outcome is Outcome.STREAM_BROKEN and not call.abandoned
         if broke_off and time.monotonic() >= self._its_own_until:
             self._outage_probes.judge(call, answer, self._record.task)
 
     async def is_worth_waiting_out(self, call: Call, answer: Answer) -> bool:
         """Whether a request whose client has not heard of its failure should wait, and be sent again."""
-        if call.stale or not may_be_the_providers(trouble_in(answer)):
+        if call.stale or not may_be_the_providers(failure_in(answer)):
             return False
         was_just_its_own = time.monotonic() < self._its_own_until and answer.status is not None
         if was_just_its_own and not self._outage_probes.is_down(call.provider):

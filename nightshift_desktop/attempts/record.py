@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import dataclass
 
 from nightshift_desktop.attempts.stop import Stop
 from nightshift_desktop.runtime import threads
@@ -12,17 +13,19 @@ from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.store import StaleAttempt, TaskStore, apply_event
 
 
+@dataclass(eq=False)
 class Record:
     """Shows the attempt's events at once, and writes them in order.
 
     When the attempt turns out to have lost its task, the rest are dropped and the attempt is stopped.
     """
 
-    def __init__(self, store: TaskStore, task: Task, attempt_id: str, stop: Stop) -> None:
-        self.task = task
-        self._store = store
-        self._attempt_id = attempt_id
-        self._stop = stop
+    _store: TaskStore
+    task: Task
+    _attempt_id: str
+    _stop: Stop
+
+    def __post_init__(self) -> None:
         self._unsaved: list[Event] = []
         self._turn = asyncio.Lock()
         self._saving: set[asyncio.Task[None]] = set()

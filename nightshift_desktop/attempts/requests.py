@@ -3,18 +3,18 @@
 import asyncio
 import time
 
-from nightshift_desktop.attempts.provider_failures import Trouble
+from nightshift_desktop.attempts.provider_failures import ProviderFailures
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.stop import Stop
 from nightshift_desktop.contract.terms import Budget
-from nightshift_desktop.gate.calls import Act, Call, Ruling
+from nightshift_desktop.gate.calls import Act, Call, Decision
 from nightshift_desktop.gate.outage_probes import OutageProbes
 from nightshift_desktop.pricing.tokens import Charge, Tokens
 from nightshift_desktop.store.tables import Task, from_pico, to_pico
 from nightshift_desktop.tasks.budget import Spent, overrun
 from nightshift_desktop.tasks.lifecycle import progress
-from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome, trouble_in
-from nightshift_desktop.tasks.provider_standing import may_be_the_providers
+from nightshift_desktop.tasks.outages import may_be_the_providers
+from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome, failure_in
 from nightshift_desktop.tasks.transitions import STOPS_PROVIDER
 from nightshift_desktop.text.language import in_english, tr
 
@@ -31,7 +31,7 @@ class RequestMonitor:
 
     def __init__(self, record: Record, converses: bool, stop: Stop, outage_probes: OutageProbes) -> None:
         self.converses = converses
-        self.trouble = Trouble(record, outage_probes)
+        self.provider_failures = ProviderFailures(record, outage_probes)
         self._record = record
         self._stop = stop
         self.budget = Budget.model_validate(record.task.contract.get("budget", {}))
@@ -64,7 +64,7 @@ class RequestMonitor:
         self._failures = 0
         self.last_main = None
         self.refusal = None
-        self.trouble.begin_turn()
+        self.provider_failures.begin_turn()
 
     async def settled(self) -> None:
         await self._idle.wait()
@@ -73,21 +73,21 @@ class RequestMonitor:
         self._stop.set(ending)
 
     async def second_chance(self, call: Call, answer: Answer) -> bool:
-        return await self.trouble.is_worth_waiting_out(call, answer)
+        return await self.provider_failures.is_worth_waiting_out(call, answer)
 
-    def objection(self, call: Call) -> Ruling | None:
+    def objection(self, call: Call) -> Decision | None:
         """The attempt's own reason not to send a request, if it has one."""
         if self.converses and self._is_main(call):
-            self.trouble.message_arrived = True
+            self.provider_failures.message_arrived = True
         if not self._stop.is_set and (spent := self._overrun()):
             self.refusal = Ending(Outcome.BUDGET_SPENT, spent)
             if self.converses and not call.has_tools:
                 # A title or a summary is no reason to block work that may be finished.
-                return Ruling(Act.REFUSE, Outcome.BUDGET_SPENT, tr("Its budget is spent."), status=402)
+                return Decision(Act.REFUSE, Outcome.BUDGET_SPENT, tr("Its budget is spent."), status=402)
             self._stop.set(self.refusal)
         if self._stop.is_set:
             # An error would only make the agent try again.
-            return Ruling(Act.HOLD, "stopping", tr("The task is stopping."))
+            return Decision(Act.HOLD, "stopping", tr("The task is stopping."))
         return None
 
     def sending(self, call: Call) -> None:
@@ -117,13 +117,13 @@ class RequestMonitor:
         if self.converses and self._is_main(call):
             self._react(call, answer)
         elif not (self.converses or self._stop.is_set):
-            self.trouble.note_scripts_reply(call, answer)
+            self.provider_failures.note_scripts_reply(call, answer)
 
     def _is_main(self, call: Call) -> bool:
         return call.has_tools and call.conversation in (None, self.task.session_id)
 
     def _react(self, call: Call, answer: Answer) -> None:
-        failure = trouble_in(answer)
+        failure = failure_in(answer)
         has_failed = may_be_the_providers(failure)
         is_whole = answer.complete and answer.status is not None and answer.status < 300
         if is_whole and not has_failed and _has_unheard_words(self.task):
@@ -131,9 +131,9 @@ class RequestMonitor:
         if self._stop.is_set:
             return
         self._failures = self._failures + 1 if has_failed else 0
-        self.trouble.last_failure = (call, answer) if has_failed else None
+        self.provider_failures.last_failure = (call, answer) if has_failed else None
         if failure and self._is_beyond_agent(answer, failure):
-            self.trouble.find_out()
+            self.provider_failures.find_out()
             self._stop.set(failure)
 
     def _is_beyond_agent(self, answer: Answer, failure: Ending) -> bool:

@@ -13,7 +13,7 @@ from nightshift_desktop.attempts.clock import Clock
 from nightshift_desktop.attempts.conversation import Conversation
 from nightshift_desktop.attempts.dependencies import AttemptDependencies
 from nightshift_desktop.attempts.ending import AttemptEnd
-from nightshift_desktop.attempts.folder_release import Presence
+from nightshift_desktop.attempts.folder_release import FolderRelease
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.requests import RequestMonitor
 from nightshift_desktop.attempts.second_opinion import seek_second_opinion
@@ -50,30 +50,32 @@ class AttemptRunner:
     any that is under way, even when the attempt is stopped in the middle of one.
     """
 
-    def __init__(self, around: AttemptDependencies, task: Task, attempt_id: str, stop: Stop) -> None:
+    def __init__(self, dependencies: AttemptDependencies, task: Task, attempt_id: str, stop: Stop) -> None:
         self.id = attempt_id
         self.stop = stop
-        self.record = Record(around.store, task, attempt_id, stop)
-        self.converses = around.agents.converses(task.agent)
-        self.requests = RequestMonitor(self.record, self.converses, stop, around.outage_probes)
+        self.record = Record(dependencies.store, task, attempt_id, stop)
+        self.converses = dependencies.agents.converses(task.agent)
+        self.requests = RequestMonitor(self.record, self.converses, stop, dependencies.outage_probes)
         self.tools: ToolMonitor | None = None
         self.conversation: Conversation | None = None
         self.log = TaskLog(
-            around.home.activity(task.id), partial(around.events.emit, Topic.ACTIVITY, task.id)
+            dependencies.home.activity(task.id), partial(dependencies.events.emit, Topic.ACTIVITY, task.id)
         )
         self.clock = Clock(
             self.record,
             self.converses,
             stop,
             self.log,
-            around.config,
-            held_calls=partial(around.holds.of_task, task.id),
-            has_background_job=lambda: self.tools is not None and self.tools.started_background_job,
+            dependencies.config,
+            partial(dependencies.holds.of_task, task.id),
+            lambda: self.tools is not None and self.tools.started_background_job,
         )
         self.clock.monitors.append(self.requests)
-        self._around = around
-        self._workspace = around.workspaces.of(task)
-        self._process = AgentProcess(around.home, around.gate, around.url, self.record, attempt_id)
+        self._dependencies = dependencies
+        self._workspace = dependencies.workspaces.of(task)
+        self._process = AgentProcess(
+            dependencies.home, dependencies.gate, dependencies.url, self.record, attempt_id
+        )
         self._thread = threads.Threads(f"task-{task.id}", 1)
         self._key: str | None = None
         self._began = False
@@ -85,11 +87,13 @@ class AttemptRunner:
         try:
             await self._process.close()
             await self.requests.settled()
-            await self._around.billing.record()
+            await self._dependencies.billing.record()
         except Exception:
             log.exception("Task %s was not cleaned up in order", self.record.task.id)
         ticking.cancel()
-        ending = await self.requests.trouble.settle(ending, bool(self.tools and self.tools.made_progress))
+        ending = await self.requests.provider_failures.settle(
+            ending, bool(self.tools and self.tools.made_progress)
+        )
         if ending.outcome is Outcome.INTERRUPTED and not self.converses and self.record.task.message_answered:
             ending = Ending(Outcome.COMMAND_INTERRUPTED)
         try:
@@ -126,18 +130,18 @@ class AttemptRunner:
                     await asyncio.wait([work])
 
     async def _work(self) -> Ending:
-        around = self._around
+        dependencies = self._dependencies
         task = self.record.task
         workspace = self._workspace
-        agent = around.agents.named(task.agent, task.environment.get("PATH", ""))
-        provider = around.config.settings.provider(task.provider)
+        agent = dependencies.agents.named(task.agent, task.environment.get("PATH", ""))
+        provider = dependencies.config.settings.provider(task.provider)
         agent.check_wire(provider)
         while not await self._thread.run(workspace.try_lock):
             await asyncio.sleep(random.uniform(0.05, 0.5))
         await self._thread.run(workspace.prepare)
         await self._read_key(provider)
         environment = await asyncio.to_thread(
-            task_environment, around.config.settings, task.environment, [self._key]
+            task_environment, dependencies.config.settings, task.environment, [self._key]
         )
         runner = Runner(workspace.folder, await self._thread.run(workspace.variables, environment), self.id)
         runner = await workspace.set_up(runner, self._thread, self.log.note)
@@ -153,7 +157,7 @@ class AttemptRunner:
             self.stop,
             self.log,
             self.requests,
-            around.config,
+            dependencies.config,
             workspace.run.contract,
             partial(check_work, workspace.run, runner, self.record, self.log, within),
             partial(self._thread.run, workspace.has_changes),
@@ -165,20 +169,20 @@ class AttemptRunner:
 
     async def _read_key(self, provider: Provider) -> None:
         try:
-            self._key = await self._around.keys.read(provider)
+            self._key = await self._dependencies.keys.read(provider)
         except NoKey:
             # A script may not need the model at all.
             if self.converses:
-                self._around.keys.note_missing(provider)
+                self._dependencies.keys.note_missing(provider)
                 raise
 
     async def _pass_preflight(self, runner: Runner) -> None:
-        around = self._around
+        dependencies = self._dependencies
         run = await self._thread.run(lambda: self._workspace.run)
-        preflight = Preflight(around.home, around.config, around.database)
+        preflight = Preflight(dependencies.home, dependencies.config, dependencies.database)
         result = await preflight.check(run, self.record.task, runner, key=self._key)
         await self.record.save(partial(progress.preflight_done, result=dict(result)))
-        around.events.emit(Topic.STATUS, self.record.task.id)
+        dependencies.events.emit(Topic.STATUS, self.record.task.id)
         if result["decision"] == Decision.REFUSE:
             raise NightshiftError(objections(result))
 
@@ -204,23 +208,23 @@ class AttemptRunner:
         return self.tools
 
     def _mark_holds(self) -> None:
-        holds = self._around.holds
+        holds = self._dependencies.holds
         task_id = self.record.task.id
-        holds.pacers[task_id] = Presence(
+        holds.snapshots[task_id] = FolderRelease(
             self._workspace,
             self._thread,
             self.stop,
             self.converses,
             self.clock.monitors,
-            held_calls=partial(holds.of_task, task_id),
-            changed=partial(self._around.events.emit, Topic.HELD),
+            partial(holds.of_task, task_id),
+            partial(self._dependencies.events.emit, Topic.HELD),
         )
 
     async def _settle(self, ending: Ending) -> None:
-        around = self._around
+        dependencies = self._dependencies
         task_id = self.record.task.id
-        around.holds.pacers.pop(task_id, None)
-        attempt_end = AttemptEnd(around.store, around.config, task_id, self.id, ending)
+        dependencies.holds.snapshots.pop(task_id, None)
+        attempt_end = AttemptEnd(dependencies.store, dependencies.config, task_id, self.id, ending)
         await self.record.try_to_save()
         await self._leave_workspace(attempt_end)
         await self.log.pulse()
@@ -229,7 +233,7 @@ class AttemptRunner:
             self.log.note("■", f"{status_name(task.status)}  {explain(ending.outcome, ending.detail)}")
         await self.log.pulse()
         if task.status in (Status.BLOCKED, Status.FAILED) or task.result == TaskResult.QUESTION:
-            around.events.emit(Topic.ATTENTION, task_id)
+            dependencies.events.emit(Topic.ATTENTION, task_id)
 
     async def _leave_workspace(self, attempt_end: AttemptEnd) -> None:
         """The lock is given up before the task moves on, so whoever sees it ended finds its folder free."""
@@ -250,7 +254,7 @@ class AttemptRunner:
 
     async def _commit(self, attempt_end: AttemptEnd) -> Task:
         """Tries until the database takes it."""
-        problems = self._around.problems
+        problems = self._dependencies.problems
         source = f"ending {self.record.task.id}"
         facts = (self.clock.run_s, self.requests.largest_context, key_digest(self._key), self.converses)
         while True:

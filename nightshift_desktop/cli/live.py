@@ -23,13 +23,14 @@ from nightshift_desktop.api_types import Brief, FindingView, TaskDetails
 from nightshift_desktop.cli.output import say, show_findings, show_json
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.home import Home
-from nightshift_desktop.notices.addresses import VARIABLE as NOTICE_URLS
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY, estimate
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.providers.key_store import read_key
 from nightshift_desktop.providers.presets import presets
 from nightshift_desktop.settings.config_file import ConfigFile
-from nightshift_desktop.settings.model import LOOPBACK_HOSTS, Provider, Settings
+from nightshift_desktop.settings.model import Provider, Settings
+from nightshift_desktop.system.keyring_reader import NOTIFY_VARIABLE
+from nightshift_desktop.system.proxies import LOOPBACK_HOSTS
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, money
 from nightshift_desktop.text.wording import cost_of, standing, tokens_in_words
@@ -128,7 +129,7 @@ def _throwaway_home(root: Path, config: ConfigFile) -> Home:
     home = Home(root)
     home.create()
     home.config.write_text(text, encoding="utf-8")
-    os.environ.pop(NOTICE_URLS, None)
+    os.environ.pop(NOTIFY_VARIABLE, None)
     return home
 
 

@@ -10,9 +10,8 @@ from typing import Self
 
 from aiohttp import web
 
-from nightshift_desktop.demo.responses import as_messages
 from nightshift_desktop.demo.script import Step, step_due
-from nightshift_desktop.demo.wires import BY_PATH_END, USAGE, Said
+from nightshift_desktop.demo.wires import BY_PATH_END, USAGE, Said, as_messages
 from nightshift_desktop.pricing.tokens import Tokens
 
 _REFUSALS = {
@@ -124,17 +123,17 @@ class ScriptedProvider:
         if trouble := self.trouble:
             seen.status = trouble.status
             return web.Response(status=trouble.status, body=trouble.body.encode(), headers=trouble.headers)
-        hindrance = await self._hindrance(step, bool(tools)) if self._takes_key(request) else ("fail", "401")
-        if hindrance[:1] == ("fail",):
-            seen.status = int(hindrance[1])
-            return _refusal(seen.status, *hindrance[3:])
-        if hindrance[:1] == ("blank",):
+        fault = await self._fault(step, bool(tools)) if self._takes_key(request) else ("fail", "401")
+        if fault[:1] == ("fail",):
+            seen.status = int(fault[1])
+            return _refusal(seen.status, *fault[3:])
+        if fault[:1] == ("blank",):
             return web.Response(body=b"\n\n\n", content_type="application/json")
-        broken = hindrance[:1] == ("drop",)
+        broken = fault[:1] == ("drop",)
         seen.usage = None if broken else USAGE
         # A side request, such as for a title, has no tools to call.
         tool_call = step.tool_call(tools) if tools else None
-        if tool_call and hindrance[:1] == ("garble",):
+        if tool_call and fault[:1] == ("garble",):
             tool_call = (tool_call[0], tool_call[1][:-2])
         said = Said(
             asked["model"],
@@ -142,7 +141,7 @@ class ScriptedProvider:
             tool_call,
             cut=step.verb == "cut",
             thinks=step.verb == "think",
-            aborted=hindrance[:1] == ("abort",),
+            aborted=fault[:1] == ("abort",),
         )
         whole, events = wire(said)
         if not asked.get("stream") and not broken:
@@ -158,17 +157,15 @@ class ScriptedProvider:
         file = {"id": f"file-{self.uploads}", "object": "file", "filename": "upload", "purpose": "user_data"}
         return web.json_response(file | {"bytes": size, "created_at": now, "expires_at": now + 86_400})
 
-    async def _hindrance(self, step: Step, has_tools: bool) -> tuple[str, ...]:
-        for index, hindrance in enumerate(step.hindrances):
-            if hindrance[0] == "slow":
-                await asyncio.sleep(float(hindrance[1]))
+    async def _fault(self, step: Step, has_tools: bool) -> tuple[str, ...]:
+        for index, fault in enumerate(step.faults):
+            if fault[0] == "slow":
+                await asyncio.sleep(float(fault[1]))
                 continue
             # Side requests are counted apart, or they would use up the main request's failures.
             self._tries[step.place, index, has_tools] += 1
-            if self._tries[step.place, index, has_tools] <= int(
-                hindrance[2 if hindrance[0] == "fail" else 1]
-            ):
-                return hindrance
+            if self._tries[step.place, index, has_tools] <= int(fault[2 if fault[0] == "fail" else 1]):
+                return fault
         return ()
 
 

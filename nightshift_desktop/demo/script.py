@@ -28,14 +28,14 @@ _LINE = re.compile(
 )
 # Claude Code writes this reply itself when it resumes an interrupted turn.
 _FILLER = "No response requested."
-_HINDRANCES = ("slow", "fail", "drop", "abort", "garble", "blank")
+_FAULTS = ("slow", "fail", "drop", "abort", "garble", "blank")
 
 
 @dataclass(frozen=True)
 class Step:
     verb: str = "say"
     text: str = "done"
-    hindrances: tuple[tuple[str, ...], ...] = ()
+    faults: tuple[tuple[str, ...], ...] = ()
     place: object = field(default=None, compare=False)
     """The same for each try at one reply of one script."""
 
@@ -65,7 +65,7 @@ def step_due(messages: list[dict[str, Any]], stand_ins: dict[str, str]) -> Step:
         if script and (script != steps or replies >= len(steps)):
             steps, replies = script, 0
     step = steps[replies] if replies < len(steps) else Step()
-    return Step(step.verb, step.text, step.hindrances, place=(tuple(steps), replies))
+    return Step(step.verb, step.text, step.faults, place=(tuple(steps), replies))
 
 
 def _script_of(message: dict[str, Any], stand_ins: dict[str, str]) -> list[Step]:
@@ -74,13 +74,13 @@ def _script_of(message: dict[str, Any], stand_ins: dict[str, str]) -> list[Step]
     # An agent may join an unanswered prompt to the next, so the last script counts.
     for text in reversed(texts):
         script = next((script for prompt, script in stand_ins.items() if text.startswith(prompt)), text)
-        steps, hindrances = [], []
+        steps, faults = [], []
         for verb, rest in _LINE.findall(script):
-            if verb in _HINDRANCES:
-                hindrances.append((verb, *rest.split()))
+            if verb in _FAULTS:
+                faults.append((verb, *rest.split()))
             else:
-                steps.append(Step(verb, rest, tuple(hindrances)))
-                hindrances = []
-        if steps or hindrances:
-            return steps + ([Step(hindrances=tuple(hindrances))] if hindrances else [])
+                steps.append(Step(verb, rest, tuple(faults)))
+                faults = []
+        if steps or faults:
+            return steps + ([Step(faults=tuple(faults))] if faults else [])
     return []

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from nightshift_desktop.demo.responses import output_item
 from nightshift_desktop.pricing.tokens import Tokens
 
 USAGE = Tokens(uncached_input=10_000, cache_read=90_000, output=2_000)
 
 _Formats = tuple[dict[str, Any], list[str]]
+_CALLS = ("function_call", "custom_tool_call")
 
 
 @dataclass(frozen=True)
@@ -157,3 +157,20 @@ def responses(said: Said) -> _Formats:
 
 
 BY_PATH_END = {"messages": messages, "completions": completions, "responses": responses}
+
+
+def as_messages(given: str | list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each tool call counts as a reply, as it does on the other wires."""
+    if isinstance(given, str):
+        return [{"role": "user", "content": given}]
+    return [{"role": "assistant" if item.get("type") in _CALLS else "tool", **item} for item in given]
+
+
+def output_item(text: str, tool_call: tuple[str, str] | None) -> dict[str, Any]:
+    item = {"id": f"item_{secrets.token_hex(8)}", "status": "completed"}
+    if tool_call is None:
+        part = {"type": "output_text", "text": text, "annotations": []}
+        return item | {"type": "message", "role": "assistant", "content": [part]}
+    name, arguments = tool_call
+    call_id = f"call_{secrets.token_hex(8)}"
+    return item | {"type": "function_call", "call_id": call_id, "name": name, "arguments": arguments}

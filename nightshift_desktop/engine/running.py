@@ -41,7 +41,7 @@ class RunningEngine:
     def __init__(self, parts: Wiring) -> None:
         self._parts = parts
         self.admission = admission_of(parts)
-        self.gate = Gate(self.admission, self.admission.rule_on_free)
+        self.gate = Gate(self.admission, self.admission.decide_free)
         parts.outage_probes.gate = self.gate
         parts.holds.calls = self.gate.held
         self._dispatcher = dispatcher_of(parts, self._start_attempt, self.wake)
@@ -63,8 +63,8 @@ class RunningEngine:
 
     def supervisor_for(self, token: str) -> "ToolMonitor | None":
         """Who answers the guard's questions from the agent that holds this token."""
-        ticket = self.gate.ticket_for(token)
-        return self._parts.active_attempts.tools_of(ticket.task_id) if ticket else None
+        grant = self.gate.ticket_for(token)
+        return self._parts.active_attempts.tools_of(grant.task_id) if grant else None
 
     def start(self, url: str) -> None:
         parts = self._parts

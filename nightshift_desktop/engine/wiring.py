@@ -8,12 +8,12 @@ from nightshift_desktop.attempts.active import ActiveAttempts
 from nightshift_desktop.engine.pruning import Retention
 from nightshift_desktop.engine.recovery import Recovery
 from nightshift_desktop.forecast.tonight import Forecaster
+from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.gate.holds import Holds
 from nightshift_desktop.gate.outage_probes import OutageProbes
 from nightshift_desktop.home import Home
 from nightshift_desktop.notices.service import Notices
-from nightshift_desktop.providers.billing import Billing
-from nightshift_desktop.providers.directory import Directory
+from nightshift_desktop.providers.catalog import Providers
 from nightshift_desktop.providers.keys import Keys
 from nightshift_desktop.providers.outages import Outages
 from nightshift_desktop.queue.attachments import Attachments
@@ -67,7 +67,7 @@ class Wiring:
         self.agents = Agents(config, home)
 
         self.billing = Billing(database, config, self.problems)
-        self.providers = Directory(config, events)
+        self.providers = Providers(config, events)
         self.holds = Holds(config)
         self.keys = Keys(config, database, home)
         self.standings = Outages(database, config, events, self.problems, self.jobs)

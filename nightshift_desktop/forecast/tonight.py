@@ -10,8 +10,8 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.forecast import warnings as spoilers
 from nightshift_desktop.forecast.estimate import ceiling
 from nightshift_desktop.forecast.selection import Night, plan_night
+from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.providers.account import Account
-from nightshift_desktop.providers.billing import Billing
 from nightshift_desktop.providers.keys import Keys
 from nightshift_desktop.queue.reader import QueueReader
 from nightshift_desktop.queue.views.values import ms

@@ -1,38 +1,38 @@
-"""The gate's keeper: rules on each request, and has it billed."""
+"""The gate's policy: rules on each request, and has it billed."""
 
 import asyncio
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
 from nightshift_desktop.api_types import GateDecision
 from nightshift_desktop.contract.terms import Budget
-from nightshift_desktop.gate import rulings
-from nightshift_desktop.gate.calls import Act, Call, Overtaken, Ruling, Ticket
+from nightshift_desktop.gate import rules
+from nightshift_desktop.gate.billing import Billing
+from nightshift_desktop.gate.calls import Act, Call, Decision, Grant, Kind, Overtaken
 from nightshift_desktop.gate.holds import Holds
-from nightshift_desktop.gate.kinds import Kind
 from nightshift_desktop.gate.outage_probes import OutageProbes
 from nightshift_desktop.gate.uncounted import UNCOUNTED_ALLOWED, Uncounted
 from nightshift_desktop.pricing.tokens import Charge, Tokens
-from nightshift_desktop.providers.billing import Billing
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.eligibility import Conditions, why_not_spend
 from nightshift_desktop.tasks.explanations import explain
-from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome, trouble_in
+from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome, failure_in
 from nightshift_desktop.text.language import tr
 
 DECISIONS_KEPT = 200
 # A client that has its whole reply can expect to find it in the ledger, but not to wait for a lock.
 _RECORDING_TAKES_S = 0.1
 # The database may be locked, or the computer asleep, for long enough for a peak or a pause to begin.
-_RULING_STANDS_S = 0.02
-_FREE = Ruling(Act.SEND, "free")
+_DECISION_VALID_S = 0.02
+_FREE = Decision(Act.SEND, "free")
 
 
 class Spender(Protocol):
@@ -44,7 +44,7 @@ class Spender(Protocol):
     def converses(self) -> bool: ...
     @property
     def budget(self) -> Budget: ...
-    def objection(self, call: Call) -> Ruling | None: ...
+    def objection(self, call: Call) -> Decision | None: ...
     def stop_for(self, ending: Ending) -> None: ...
     async def second_chance(self, call: Call, answer: Answer) -> bool: ...
     def sending(self, call: Call) -> None: ...
@@ -52,44 +52,37 @@ class Spender(Protocol):
     def ended(self, call: Call, answer: Answer, tokens: Tokens | None, charge: Charge | None) -> None: ...
 
 
+@dataclass(eq=False)
 class Admission:
     """Answers the gate from memory. Only the ledger's rows are waited for, on the ledger's thread."""
 
-    def __init__(
-        self,
-        config: ConfigFile,
-        events: Events,
-        billing: Billing,
-        holds: Holds,
-        outage_probes: OutageProbes,
-        conditions_of: Callable[[str], Conditions],
-        spender_of: Callable[[str | None], Spender | None],
-    ) -> None:
-        self._config = config
-        self._events = events
-        self._billing = billing
-        self._holds = holds
-        self._outage_probes = outage_probes
-        self._conditions_of = conditions_of
-        self._spender_of = spender_of
-        self._decisions: deque[tuple[float, Call, Ruling]] = deque(maxlen=DECISIONS_KEPT)
-        self._uncounted: WeakKeyDictionary[Ticket, Uncounted] = WeakKeyDictionary()
+    _config: ConfigFile
+    _events: Events
+    _billing: Billing
+    _holds: Holds
+    _outage_probes: OutageProbes
+    _conditions_of: Callable[[str], Conditions]
+    _spender_of: Callable[[str | None], Spender | None]
+
+    def __post_init__(self) -> None:
+        self._decisions: deque[tuple[float, Call, Decision]] = deque(maxlen=DECISIONS_KEPT)
+        self._uncounted: WeakKeyDictionary[Grant, Uncounted] = WeakKeyDictionary()
 
     def provider(self, name: str) -> Provider:
         return self._config.settings.provider(name)
 
-    def rule(self, call: Call) -> Ruling:
+    def decide(self, call: Call) -> Decision:
         conditions = self._conditions_of(call.provider)
-        ruling = self._ruling(call, conditions)
-        if ruling.act is Act.HOLD and call.by_hand is Act.SEND:
+        decision = self._decision(call, conditions)
+        if decision.act is Act.HOLD and call.by_hand is Act.SEND:
             # A release is for now. It must not carry the request through some later peak.
             call.by_hand = None
-        ruling = self._holds.paced(call, ruling)
-        if call.ruling is None or call.ruling.code != ruling.code:
-            self._decisions.append((conditions.now, call, ruling))
-        return ruling
+        decision = self._holds.after_snapshots(call, decision)
+        if call.decision is None or call.decision.code != decision.code:
+            self._decisions.append((conditions.now, call, decision))
+        return decision
 
-    def rule_on_free(self, call: Call) -> Ruling:
+    def decide_free(self, call: Call) -> Decision:
         """A call that costs nothing waits only if it is a task's, and has failed in an outage."""
         spender = self._spender_of(call.task_id)
         if spender is None:
@@ -97,28 +90,28 @@ class Admission:
         call.second_chance = partial(spender.second_chance, call)
         conditions = self._conditions_of(call.provider)
         held = self._for_outage(spender, call, conditions) if call.sent_at else None
-        return rulings.within_hold_limit(held, call, conditions, self._config.settings) if held else _FREE
+        return rules.within_hold_limit(held, call, conditions, self._config.settings) if held else _FREE
 
     def sending(self, call: Call) -> Awaitable[None] | None:
         spender = self._spender_of(call.task_id)
         currency = spender.task.currency if spender else self._config.settings.currency
-        if call.ticket:
-            uncounted = self._uncounted.setdefault(call.ticket, Uncounted())
+        if call.grant:
+            uncounted = self._uncounted.setdefault(call.grant, Uncounted())
             uncounted.in_flight[call] = self._billing.has_price(call, currency)
         if spender:
             spender.sending(call)
-        return self._open_row(call, spender, currency, ruled_at=time.time())
+        return self._open_row(call, spender, currency, decided_at=time.time())
 
     def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:
         bill = self._billing.price(call, answer.status, tokens, answer.model, answer.tier)
         recorded = self._billing.record(bill)
         recorded.add_done_callback(lambda _: self._events.emit(Topic.SPEND, call.task_id))
         spender = self._spender_of(call.task_id)
-        if call.ticket:
-            uncounted = self._uncounted[call.ticket]
+        if call.grant:
+            uncounted = self._uncounted[call.grant]
             del uncounted.in_flight[call]
             uncounted.ended(call, answer, tokens, bill.counted, not (spender and spender.converses))
-        if call.ticket and call.kind is Kind.MODEL and not call.stale and trouble_in(answer) is None:
+        if call.grant and call.kind is Kind.MODEL and not call.stale and failure_in(answer) is None:
             self._outage_probes.note_answer(call)
         if spender and call.goes_again:
             # The failure is not the agent's, which never hears of it.
@@ -140,47 +133,47 @@ class Admission:
                 "provider": call.provider,
                 "path": call.path,
                 "model": call.model,
-                "decision": ruling.act.name.lower(),
-                "reasonCode": ruling.code,
-                "reason": ruling.message,
+                "decision": decision.act.name.lower(),
+                "reasonCode": decision.code,
+                "reason": decision.message,
             }
-            for at, call, ruling in self._decisions
+            for at, call, decision in self._decisions
         ]
 
-    def _ruling(self, call: Call, conditions: Conditions) -> Ruling:
+    def _decision(self, call: Call, conditions: Conditions) -> Decision:
         settings = self._config.settings
         spender = self._spender_of(call.task_id)
         if call.by_hand is Act.REFUSE:
-            return Ruling(Act.REFUSE, "rejected", tr("The request was rejected by hand."), status=403)
+            return Decision(Act.REFUSE, "rejected", tr("The request was rejected by hand."), status=403)
         blind = self._for_blind_budget(spender, call)
         if spender is None:
             let_through = self._holds.clients_let_through.get(call.client, 0) > conditions.now
-            return blind or rulings.for_outside_client(call, conditions, settings, let_through)
-        ruling = spender.objection(call) or rulings.for_task(spender.task, call, conditions, settings)
-        if ruling.act is Act.SEND:
-            held = self._for_outage(spender, call, conditions) or rulings.for_capacity(call, conditions)
-            ruling = held or blind or ruling
+            return blind or rules.for_outside_client(call, conditions, settings, let_through)
+        decision = spender.objection(call) or rules.for_task(spender.task, call, conditions, settings)
+        if decision.act is Act.SEND:
+            held = self._for_outage(spender, call, conditions) or rules.for_capacity(call, conditions)
+            decision = held or blind or decision
         if spender.converses:
-            return ruling
+            return decision
         call.second_chance = partial(spender.second_chance, call)
-        return rulings.within_hold_limit(ruling, call, conditions, settings)
+        return rules.within_hold_limit(decision, call, conditions, settings)
 
-    def _for_outage(self, spender: Spender, call: Call, conditions: Conditions) -> Ruling | None:
-        held = rulings.for_outage(spender.task, call, conditions)
+    def _for_outage(self, spender: Spender, call: Call, conditions: Conditions) -> Decision | None:
+        held = rules.for_outage(spender.task, call, conditions)
         if held and why_not_spend(spender.task, conditions) is None:
             self._outage_probes.want(call.provider)
         return held
 
-    def _for_blind_budget(self, spender: Spender | None, call: Call) -> Ruling | None:
+    def _for_blind_budget(self, spender: Spender | None, call: Call) -> Decision | None:
         """Stops whoever has a budget that has missed too many requests, and holds back who may have."""
-        if call.ticket is None or call.ticket not in self._uncounted:
+        if call.grant is None or call.grant not in self._uncounted:
             return None
         # A model that needs no key is not paid from the daily budget.
-        limits_cost = self._config.settings.queue.daily_budget is not None and bool(call.ticket.key)
+        limits_cost = self._config.settings.queue.daily_budget is not None and bool(call.grant.key)
         limits_cost |= bool(spender and spender.budget.cost)
         if not (limits_cost or (spender and spender.budget.tokens)):
             return None
-        uncounted = self._uncounted[call.ticket]
+        uncounted = self._uncounted[call.grant]
         if self._outage_probes.is_down(call.provider):
             uncounted.failures = 0
         missed = uncounted.missed(limits_cost)
@@ -189,28 +182,28 @@ class Admission:
         if not self._outage_probes.is_trying(call.provider):
             missed += uncounted.failures
         if missed < UNCOUNTED_ALLOWED:
-            return Ruling(Act.HOLD, "counting", tr("Waiting to learn what its earlier requests cost."))
+            return Decision(Act.HOLD, "counting", tr("Waiting to learn what its earlier requests cost."))
         if spender:
             spender.stop_for(Ending(Outcome.BUDGET_BLIND))
-        return Ruling(Act.REFUSE, Outcome.BUDGET_BLIND, explain(Outcome.BUDGET_BLIND), status=402)
+        return Decision(Act.REFUSE, Outcome.BUDGET_BLIND, explain(Outcome.BUDGET_BLIND), status=402)
 
-    async def _open_row(self, call: Call, spender: Spender | None, currency: str, ruled_at: float) -> None:
+    async def _open_row(self, call: Call, spender: Spender | None, currency: str, decided_at: float) -> None:
         try:
             await self._billing.open(call, currency)
-            if abs(time.time() - ruled_at) > _RULING_STANDS_S and self._is_overtaken(call):
+            if abs(time.time() - decided_at) > _DECISION_VALID_S and self._is_overtaken(call):
                 await self._billing.withdraw(call)
                 raise Overtaken
         except BaseException:
-            if call.ticket:
-                del self._uncounted[call.ticket].in_flight[call]
+            if call.grant:
+                del self._uncounted[call.grant].in_flight[call]
             if spender:
                 spender.not_sent(call)
             raise
 
     def _is_overtaken(self, call: Call) -> bool:
-        if call.is_trial:
+        if call.is_probe:
             return False
-        return self._ruling(call, self._conditions_of(call.provider)).act is not Act.SEND
+        return self._decision(call, self._conditions_of(call.provider)).act is not Act.SEND
 
 
 async def _briefly(recorded: "asyncio.Future[str | None]") -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Mapping
@@ -9,16 +10,35 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol
 
-from nightshift_desktop.gate.kinds import Kind
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.tasks.outcomes import Answer
 
 TOKEN_PREFIX = "nightshift-token-"
+_MODEL = re.compile(r"/(messages|completions|responses)/?$")
+_FREE = re.compile(
+    r"/(files|uploads)(/|$)"
+    r"|/(count_tokens|input_tokens|tokenize|tokenizer|estimate-token-count|moderations|cancel)/?$"
+)
+
+
+class Kind(Enum):
+    """MODEL must end in a model's answer. PAID is priced if its reply gives usage, and else unknown."""
+
+    MODEL = auto()
+    PAID = auto()
+    FREE = auto()
+
+
+def kind_of(method: str, path: str) -> Kind:
+    """What is not known to be free is taken to cost money."""
+    if method != "POST" or _FREE.search(path):
+        return Kind.FREE
+    return Kind.MODEL if _MODEL.search(path) else Kind.PAID
 
 
 @dataclass(frozen=True, eq=False)
-class Ticket:
+class Grant:
     """Opens one provider's gate with the stored key, until it is revoked."""
 
     provider: str
@@ -27,7 +47,7 @@ class Ticket:
     task_id: str | None = None
     token: str = field(default_factory=lambda: TOKEN_PREFIX + secrets.token_urlsafe(24), repr=False)
     urls: Mapping[str, str] | None = None
-    """The only URLs that the key goes to. By default, the provider's when the ticket is issued."""
+    """The only URLs that the key goes to. By default, the provider's when the grant is issued."""
     used: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
     """Set by the first request that shows it."""
 
@@ -43,7 +63,7 @@ class Call:
     has_tools: bool
     conversation: str | None
     """The agent's own name for the conversation, where it sends one."""
-    ticket: Ticket | None
+    grant: Grant | None
     client: str
     """Tells one outside client from another, without holding its key."""
     label: str
@@ -52,13 +72,13 @@ class Call:
     was_held: bool = False
     by_hand: "Act | None" = None
     """What the user decided for this one request."""
-    ruling: "Ruling | None" = None
+    decision: "Decision | None" = None
     reconsider: asyncio.Event = field(default_factory=asyncio.Event)
     kind: Kind = Kind.MODEL
     wire: str = "openai"
     sent_at: float = 0
     """When it last left, or 0."""
-    is_trial: bool = False
+    is_probe: bool = False
     """Nightshift's own, to see whether the provider answers."""
     abandoned: bool = False
     """Its client hung up after it was sent."""
@@ -69,12 +89,12 @@ class Call:
     capacity_due_at: float = 0
     """When to ask the flex tier again."""
     second_chance: "Callable[[Answer], Awaitable[bool]] | None" = None
-    """The keeper may set this. It is asked about a failure that the client has not seen. If it says yes,
-    the request waits for a new ruling and is sent again."""
+    """The policy may set this. It is asked about a failure that the client has not seen. If it says yes,
+    the request waits for a new decision and is sent again."""
 
     @property
     def task_id(self) -> str | None:
-        return self.ticket.task_id if self.ticket else None
+        return self.grant.task_id if self.grant else None
 
 
 class Act(Enum):
@@ -84,7 +104,7 @@ class Act(Enum):
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Decision:
     act: Act
     code: str
     message: str = ""
@@ -93,21 +113,21 @@ class Ruling:
 
 
 class Overtaken(Exception):
-    """From `Keeper.sending`: the ruling went stale while the request was being recorded. Ask again."""
+    """From `Policy.sending`: the decision went stale while the request was being recorded. Ask again."""
 
 
-class Keeper(Protocol):
+class Policy(Protocol):
     """Decides whether each request may leave, and keeps the record of it."""
 
     def provider(self, name: str) -> Provider:
         """Raises NightshiftError for an unknown name."""
 
-    def rule(self, call: Call) -> Ruling: ...
+    def decide(self, call: Call) -> Decision: ...
 
     def sending(self, call: Call) -> Awaitable[None] | None:
         """Records a request that is about to leave. Raises NightshiftError if it cannot.
 
-        It is called straight after the ruling. What it returns is awaited, and never cancelled.
+        It is called straight after the decision. What it returns is awaited, and never cancelled.
         """
 
     def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:

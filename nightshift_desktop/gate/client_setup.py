@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from nightshift_desktop.system.proxy_variables import system_proxy_variables
+from nightshift_desktop.system.proxies import system_proxy_variables
 
 # Without these, Claude Code gives up on a held request after six to ten minutes.
 CLAUDE_PATIENCE = {

@@ -7,8 +7,7 @@ from typing import Any
 
 import msgspec
 
-from nightshift_desktop.gate.calls import Call
-from nightshift_desktop.gate.kinds import Kind
+from nightshift_desktop.gate.calls import Call, Kind
 from nightshift_desktop.pricing.estimates import FLEX
 from nightshift_desktop.tasks.outcomes import Answer
 
@@ -29,7 +28,7 @@ _HAS_USAGE = re.compile(rb'"usage"\s*:\s*\{')
 _LONGEST_EVENT_BYTES = 1024**2
 
 
-class _Wishes(msgspec.Struct):
+class _Requested(msgspec.Struct):
     service_tier: str | None = None
     stream_options: dict[str, Any] | None = None
 
@@ -45,7 +44,7 @@ class Extras:
         self._waited_s = 0.0
         if call.task_id and call.kind is Kind.MODEL and call.wire == "openai":
             with suppress(msgspec.DecodeError, ValueError, RecursionError):
-                self._choose(msgspec.json.decode(body, type=_Wishes), flex)
+                self._choose(msgspec.json.decode(body, type=_Requested), flex)
 
     def __bool__(self) -> bool:
         return bool(self._added)
@@ -74,12 +73,12 @@ class Extras:
         del self._added[refused[0]]
         return True
 
-    def _choose(self, wishes: _Wishes, flex: bool) -> None:
-        if flex and wishes.service_tier in (None, "auto", FLEX):
+    def _choose(self, requested: _Requested, flex: bool) -> None:
+        if flex and requested.service_tier in (None, "auto", FLEX):
             self._added[_TIER] = FLEX
         # The other wires always give usage.
         is_chat_stream = self._call.streamed and self._call.path.rstrip("/").endswith("/completions")
-        options = wishes.stream_options or {}
+        options = requested.stream_options or {}
         if is_chat_stream and not options.get("include_usage"):
             self._added[_OPTIONS] = options | {"include_usage": True}
 

@@ -4,7 +4,7 @@ import time
 from typing import Protocol
 
 from nightshift_desktop.errors import NotFound
-from nightshift_desktop.gate.calls import Act, Call, Ruling
+from nightshift_desktop.gate.calls import Act, Call, Decision
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.text.language import tr
@@ -21,12 +21,12 @@ def end_of_peak(settings: Settings, provider_name: str, now: float, model: str =
     return opening or now + _FOR_EVER_S
 
 
-class Pacer(Protocol):
+class HoldSnapshots(Protocol):
     """An attempt's part in a hold: it takes a snapshot when one begins, and another before it ends."""
 
     @property
     def is_leaving(self) -> bool: ...
-    def paced(self, call: Call, ruling: Ruling) -> Ruling: ...
+    def after_snapshots(self, call: Call, decision: Decision) -> Decision: ...
 
 
 class Holds:
@@ -38,7 +38,7 @@ class Holds:
         """The gate's own table, once there is a gate."""
         self.clients_let_through: dict[str, float] = {}
         """Until when each outside client may pay the peak price."""
-        self.pacers: dict[str | None, Pacer] = {}
+        self.snapshots: dict[str | None, HoldSnapshots] = {}
         """By task."""
 
     def all(self) -> list[Call]:
@@ -46,12 +46,12 @@ class Holds:
 
     def shown(self) -> list[Call]:
         """A task is not called held until the user may safely work in its folder."""
-        leaving = {task_id for task_id, pacer in list(self.pacers.items()) if pacer.is_leaving}
+        leaving = {task_id for task_id, one in list(self.snapshots.items()) if one.is_leaving}
         return [call for call in self.all() if call.task_id not in leaving]
 
-    def paced(self, call: Call, ruling: Ruling) -> Ruling:
-        pacer = self.pacers.get(call.task_id)
-        return pacer.paced(call, ruling) if pacer else ruling
+    def after_snapshots(self, call: Call, decision: Decision) -> Decision:
+        snapshots = self.snapshots.get(call.task_id)
+        return snapshots.after_snapshots(call, decision) if snapshots else decision
 
     def of_task(self, task_id: str) -> list[Call]:
         return [call for call in self.all() if call.task_id == task_id]

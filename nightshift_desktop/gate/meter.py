@@ -4,7 +4,6 @@ import json
 import re
 from typing import Any
 
-from nightshift_desktop.gate.reply_content import Substance
 from nightshift_desktop.pricing.tokens import Tokens
 
 # Most events are a few words of text. Only those that can end a reply or count it are parsed.
@@ -18,6 +17,10 @@ _LOOKS_STREAMED = re.compile(rb"\s*(?:data:|event:|:)")
 _OPENING_BYTES = 2000
 _MAX_PENDING_BYTES = 64 * 1024**2
 _MAX_TOKENS = 10**9
+_THINKING_BLOCKS = ("thinking", "redacted_thinking", "reasoning", "compaction")
+_TEXT_BLOCKS = ("text", "text_delta", "output_text")
+_OPENS_THOUGHT = "<think>"
+_CLOSES_THOUGHT = "</think>"
 
 
 class Meter:
@@ -34,7 +37,7 @@ class Meter:
         self.tier = ""
         """The service tier that the reply names."""
         self.error_body = ""
-        self._substance = Substance()
+        self._content = ContentDetector()
         self._streamed = streamed
         self._pending = bytearray()
         self._data: list[bytes] = []
@@ -55,7 +58,7 @@ class Meter:
     @property
     def said_something(self) -> bool:
         """Whether the reply held words or a tool call, and not only thinking."""
-        return self._substance.found
+        return self._content.found
 
     def feed(self, chunk: bytes) -> None:
         if len(self._pending) > _MAX_PENDING_BYTES:
@@ -86,7 +89,7 @@ class Meter:
         else:
             body = _parsed(self._pending)
             self.complete = True
-            self._substance.read(body)
+            self._content.read(body)
             self._read_event(body)
             if body.get("object") == "response":
                 self._read_response(body)
@@ -109,8 +112,8 @@ class Meter:
             if data == b"[DONE]":
                 self.complete |= not self._failed
                 return
-            if not self._substance.found and _MAY_SAY_SOMETHING.search(data):
-                self._substance.read(_parsed(data))
+            if not self._content.found and _MAY_SAY_SOMETHING.search(data):
+                self._content.read(_parsed(data))
             if _WORTH_PARSING.search(data):
                 self._read_event(_parsed(data))
 
@@ -211,3 +214,56 @@ def _number(count: Any) -> int:
     if not 0 <= count <= _MAX_TOKENS:
         raise ValueError
     return int(count)
+
+
+class ContentDetector:
+    """Reads events or a whole body, of any of the three wires, until it has found some."""
+
+    def __init__(self) -> None:
+        self.found = False
+        self._in_thought = False
+
+    def read(self, event: dict[str, Any]) -> None:
+        kind = event.get("type")
+        if kind == "response.output_text.delta":
+            self._read_text(event.get("delta"))
+        elif kind == "content_block_delta":
+            for delta in _tables(event.get("delta")):
+                self._read_text(delta.get("text"))
+        for whole in (event, *_tables(event.get("response"))):
+            for key in ("content", "content_block", "output", "item"):
+                self._read_blocks(whole.get(key))
+        for choice in _tables(event.get("choices")):
+            self._read_text(choice.get("text"))
+            for message in _tables(choice.get("delta") or choice.get("message")):
+                self._read_message(message)
+
+    def _read_message(self, message: dict[str, Any]) -> None:
+        self._read_text(message.get("content"))
+        self._read_blocks(message.get("content"))
+        others = ("tool_calls", "function_call", "refusal", "audio", "images")
+        self.found |= any(message.get(key) for key in others)
+
+    def _read_blocks(self, blocks: object) -> None:
+        for block in _tables(blocks):
+            kind = block.get("type")
+            if kind == "message":
+                self._read_blocks(block.get("content"))
+            elif kind in _TEXT_BLOCKS:
+                self._read_text(block.get("text"))
+            else:
+                self.found |= kind not in _THINKING_BLOCKS
+
+    def _read_text(self, text: object) -> None:
+        if not isinstance(text, str):
+            return
+        # Models that are served raw put their thinking in the text, between tags.
+        if self._in_thought or text.lstrip().startswith(_OPENS_THOUGHT):
+            _, closed, text = text.partition(_CLOSES_THOUGHT)
+            self._in_thought = not closed
+        self.found |= bool(text.strip())
+
+
+def _tables(value: object) -> list[dict[str, Any]]:
+    values = value if isinstance(value, list) else [value]
+    return [one for one in values if isinstance(one, dict)]

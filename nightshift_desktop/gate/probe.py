@@ -7,8 +7,7 @@ from typing import Any, Self
 
 from multidict import CIMultiDict
 
-from nightshift_desktop.gate.calls import Call, Ticket
-from nightshift_desktop.gate.kinds import Kind
+from nightshift_desktop.gate.calls import Call, Grant, Kind
 from nightshift_desktop.gate.replies import Reply
 from nightshift_desktop.gate.requests import url_under
 from nightshift_desktop.gate.upstream import Exchange
@@ -23,8 +22,8 @@ _CONVERSATION_PATHS = ("/messages", "/chat/completions", "/responses")
 
 
 @dataclass(frozen=True)
-class Trial:
-    """A trial goes the way of the request that failed, since one endpoint can be down alone."""
+class Probe:
+    """A probe goes the way of the request that failed, since one endpoint can be down alone."""
 
     wire: str
     path: str
@@ -43,11 +42,9 @@ class Trial:
         wire = self.wire if self.wire in provider.urls else next(iter(provider.urls))
         path = self.path if wire == self.wire else _USUAL_PATHS[wire]
         model = provider.model or self.model
-        ticket = Ticket(provider.name, key, "Nightshift")
-        call = Call(
-            provider.name, path, model, self.streamed, False, None, ticket, "", ticket.label, wire=wire
-        )
-        call.is_trial = True
+        grant = Grant(provider.name, key, "Nightshift")
+        call = Call(provider.name, path, model, self.streamed, False, None, grant, "", grant.label, wire=wire)
+        call.is_probe = True
         url = url_under(provider.urls[wire], path.lstrip("/"))
         body = {"model": model, "stream": self.streamed, **self._question(path, url.host)}
         # The standard tier may well answer while the flex tier, which tasks use, has no room.
@@ -73,7 +70,7 @@ class Trial:
         return question
 
 
-class Unheard(Reply):
+class DiscardedReply(Reply):
     """The reply to a request of Nightshift's own, for which no client waits."""
 
     def __init__(self) -> None:

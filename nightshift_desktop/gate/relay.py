@@ -1,4 +1,4 @@
-"""The loopback relay that every model request passes. The keeper decides; the gate carries it out."""
+"""The loopback relay that every model request passes. The policy decides; the gate carries it out."""
 
 import asyncio
 import time
@@ -9,11 +9,10 @@ from aiohttp import web
 from yarl import URL
 
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.gate.calls import TOKEN_PREFIX, Act, Call, Keeper, Overtaken, Ruling, Ticket
+from nightshift_desktop.gate.calls import TOKEN_PREFIX, Act, Call, Decision, Grant, Kind, Overtaken, Policy
 from nightshift_desktop.gate.extras import Extras
-from nightshift_desktop.gate.kinds import Kind
 from nightshift_desktop.gate.limits import Cutoff, room_for_exchanges
-from nightshift_desktop.gate.probe import Trial, Unheard
+from nightshift_desktop.gate.probe import DiscardedReply, Probe
 from nightshift_desktop.gate.replies import Reply
 from nightshift_desktop.gate.requests import (
     Refused,
@@ -37,18 +36,18 @@ KEEP_ALIVE_S = 3
 # A reply whose client has gone is still billed, so it gets this long to say what it cost.
 ORPHAN_GRACE_S = 5
 
-_TRIAL_LIMIT_S = 120
+_PROBE_LIMIT_S = 120
 
 
 class Gate:
-    """Relays each request to its provider when the keeper lets it, and holds it until then."""
+    """Relays each request to its provider when the policy lets it, and holds it until then."""
 
-    def __init__(self, keeper: Keeper, rule_on_free: Callable[[Call], Ruling] | None = None) -> None:
-        """The keeper never hears of a call that costs nothing. `rule_on_free` may hold those."""
-        self._keeper = keeper
-        self._rule_on_free = rule_on_free
+    def __init__(self, policy: Policy, decide_free: Callable[[Call], Decision] | None = None) -> None:
+        """The policy never hears of a call that costs nothing. `decide_free` may hold those."""
+        self._policy = policy
+        self._decide_free = decide_free
         self._network = Network()
-        self._tickets: dict[str, Ticket] = {}
+        self._grants: dict[str, Grant] = {}
         self._urls_of_keys: dict[str, Mapping[str, str]] = {}
         self._in_flight: dict[asyncio.Task[None], Cutoff] = {}
         self._room = room_for_exchanges()
@@ -56,19 +55,19 @@ class Gate:
         self._closing = False
         self.held: dict[str, Call] = {}
 
-    def issue(self, ticket: Ticket) -> None:
-        self._tickets[ticket.token] = ticket
-        if ticket.key:
+    def issue(self, grant: Grant) -> None:
+        self._grants[grant.token] = grant
+        if grant.key:
             with suppress(NightshiftError):
-                self._urls_of_keys[ticket.token] = ticket.urls or self._keeper.provider(ticket.provider).urls
+                self._urls_of_keys[grant.token] = grant.urls or self._policy.provider(grant.provider).urls
 
-    def revoke(self, ticket: Ticket) -> None:
-        self._tickets.pop(ticket.token, None)
-        self._urls_of_keys.pop(ticket.token, None)
+    def revoke(self, grant: Grant) -> None:
+        self._grants.pop(grant.token, None)
+        self._urls_of_keys.pop(grant.token, None)
         self.reconsider()
 
-    def ticket_for(self, token: str) -> Ticket | None:
-        return self._tickets.get(token)
+    def ticket_for(self, token: str) -> Grant | None:
+        return self._grants.get(token)
 
     def reconsider(self) -> None:
         for call in self.held.values():
@@ -97,20 +96,20 @@ class Gate:
             return await reply.error(error.http_status, f"Nightshift: {error}")
         return reply.response
 
-    async def try_provider(self, provider: Provider, key: str | None, trial: Trial) -> Answer:
-        """Sends a small request of Nightshift's own. It needs no ruling, but is recorded like any other."""
-        call, exchange = trial.prepare(provider, key)
-        running, cutoff = self._launch(exchange, Unheard(), call)
-        cutoff.after(_TRIAL_LIMIT_S)
+    async def try_provider(self, provider: Provider, key: str | None, probe: Probe) -> Answer:
+        """Sends a small request of Nightshift's own. It needs no decision, but is recorded like any other."""
+        call, exchange = probe.prepare(provider, key)
+        running, cutoff = self._launch(exchange, DiscardedReply(), call)
+        cutoff.after(_PROBE_LIMIT_S)
         await asyncio.shield(running)
         return exchange.answer
 
     async def _relay(self, request: web.Request, reply: Reply) -> None:
-        credential, ticket = self._credentials(request)
+        credential, grant = self._credentials(request)
         body = await body_of(request, MAX_BODY_BYTES)
-        call = call_of(request, body, ticket, credential)
+        call = call_of(request, body, grant, credential)
         url = self._url(request, call)
-        extras = Extras(call, body, self._keeper.provider(call.provider).flex)
+        extras = Extras(call, body, self._policy.provider(call.provider).flex)
         while True:
             if await self._wait_for_turn(call, reply):
                 # The settings may have changed meanwhile.
@@ -138,7 +137,7 @@ class Gate:
             raise
 
     def _launch(self, exchange: Exchange, reply: Reply, call: Call) -> tuple[asyncio.Task[None], Cutoff]:
-        recorded = None if call.kind is Kind.FREE else self._keeper.sending(call)
+        recorded = None if call.kind is Kind.FREE else self._policy.sending(call)
         cutoff = Cutoff()
         running = asyncio.create_task(self._carry_out(recorded, exchange, reply, call, cutoff))
         self._in_flight[running] = cutoff
@@ -153,54 +152,54 @@ class Gate:
         call.sent_at = time.time()
         try:
             # What a task's request meets is stored, and translated when it is shown.
-            with in_english() if call.ticket else nullcontext():
+            with in_english() if call.grant else nullcontext():
                 if not await cutoff.run(exchange.send(self._network, reply)):
                     reply.break_off()
         finally:
             extras = exchange.extras if exchange.withheld else None
             call.goes_again = bool(extras and extras.are_to_blame(exchange.answer))
             if call.kind is not Kind.FREE:
-                closed = self._keeper.ended(call, exchange.answer, exchange.tokens)
+                closed = self._policy.ended(call, exchange.answer, exchange.tokens)
                 if closed is not None:
                     await closed
 
-    def _credentials(self, request: web.Request) -> tuple[str, Ticket | None]:
+    def _credentials(self, request: web.Request) -> tuple[str, Grant | None]:
         given = credentials_in(request)
         token = next((value for value in given if value.startswith(TOKEN_PREFIX)), None)
         if token is None:
             return "".join(given), None
-        if (ticket := self._tickets.get(token)) is None:
+        if (grant := self._grants.get(token)) is None:
             raise Refused(401, _expired())
-        if ticket.provider != request.match_info["provider"].lower():
+        if grant.provider != request.match_info["provider"].lower():
             raise Refused(403, tr("This token is for another provider."))
-        ticket.used.set()
-        return token, ticket
+        grant.used.set()
+        return token, grant
 
     def _url(self, request: web.Request, call: Call) -> URL:
         try:
-            urls = self._keeper.provider(request.match_info["provider"]).urls
+            urls = self._policy.provider(request.match_info["provider"]).urls
         except NightshiftError as error:
             raise Refused(404, str(error)) from None
-        if call.ticket and call.ticket.key:
-            if call.ticket.token not in self._urls_of_keys:
+        if call.grant and call.grant.key:
+            if call.grant.token not in self._urls_of_keys:
                 raise Refused(401, _expired())
-            read_for = self._urls_of_keys[call.ticket.token]
+            read_for = self._urls_of_keys[call.grant.token]
             call.stale = has_moved(read_for, urls)
             urls = read_for if call.stale else urls
         return url_of(request, urls)
 
-    def _rule(self, call: Call) -> Ruling:
+    def _decide(self, call: Call) -> Decision:
         if self._closing:
-            return Ruling(Act.REFUSE, "quitting", tr("Nightshift is quitting. The request was not sent."))
-        if call.ticket and call.ticket.token not in self._tickets:
-            return Ruling(Act.REFUSE, "expired", _expired(), status=401)
+            return Decision(Act.REFUSE, "quitting", tr("Nightshift is quitting. The request was not sent."))
+        if call.grant and call.grant.token not in self._grants:
+            return Decision(Act.REFUSE, "expired", _expired(), status=401)
         if call.kind is Kind.FREE:
-            return self._rule_on_free(call) if self._rule_on_free else Ruling(Act.SEND, "free")
-        return self._keeper.rule(call)
+            return self._decide_free(call) if self._decide_free else Decision(Act.SEND, "free")
+        return self._policy.decide(call)
 
     async def _wait_for_turn(self, call: Call, reply: Reply) -> bool:
         """Whether it had to wait. A client that hangs up cancels this, so its request is never sent."""
-        await self._wait_for_ruling(call, reply)
+        await self._wait_for_decision(call, reply)
         waited = call.was_held
         while len(self._in_flight) >= self._room:
             waited = True
@@ -208,26 +207,26 @@ class Gate:
                 while len(self._in_flight) >= self._room:
                     await asyncio.wait(self._in_flight, return_when=asyncio.FIRST_COMPLETED)
             # A peak may have begun meanwhile.
-            await self._wait_for_ruling(call, reply)
+            await self._wait_for_decision(call, reply)
         return waited
 
-    async def _wait_for_ruling(self, call: Call, reply: Reply) -> None:
-        call.ruling = ruling = self._rule(call)
-        if ruling.act is Act.HOLD:
+    async def _wait_for_decision(self, call: Call, reply: Reply) -> None:
+        call.decision = decision = self._decide(call)
+        if decision.act is Act.HOLD:
             call.was_held = True
             self.held[call.id] = call
-            self._keeper.holds_changed()
+            self._policy.holds_changed()
             try:
-                ruling = await self._hold(call, ruling, reply)
+                decision = await self._hold(call, decision, reply)
             finally:
                 del self.held[call.id]
-                self._keeper.holds_changed()
-        if ruling.act is Act.REFUSE:
-            raise Refused(ruling.status, ruling.message, ruling.until)
+                self._policy.holds_changed()
+        if decision.act is Act.REFUSE:
+            raise Refused(decision.status, decision.message, decision.until)
 
-    async def _hold(self, call: Call, ruling: Ruling, reply: Reply) -> Ruling:
+    async def _hold(self, call: Call, decision: Decision, reply: Reply) -> Decision:
         keep_alive_at = time.monotonic() + FIRST_KEEP_ALIVE_S
-        while ruling.act is Act.HOLD:
+        while decision.act is Act.HOLD:
             with suppress(TimeoutError):
                 async with asyncio.timeout(keep_alive_at - time.monotonic()):
                     await call.reconsider.wait()
@@ -236,8 +235,8 @@ class Gate:
                 keep_alive_at = time.monotonic() + KEEP_ALIVE_S
                 if call.streamed:
                     await reply.keep_alive()
-            call.ruling = ruling = self._rule(call)
-        return ruling
+            call.decision = decision = self._decide(call)
+        return decision
 
 
 def _expired() -> str:

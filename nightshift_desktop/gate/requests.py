@@ -10,9 +10,8 @@ import msgspec
 from aiohttp import web
 from yarl import URL
 
-from nightshift_desktop.gate.calls import Call, Ticket
+from nightshift_desktop.gate.calls import Call, Grant, Kind, kind_of
 from nightshift_desktop.gate.extras import Extras
-from nightshift_desktop.gate.kinds import Kind, kind_of
 from nightshift_desktop.gate.upstream import Exchange, end_to_end
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
@@ -52,11 +51,11 @@ async def body_of(request: web.Request, max_bytes: int) -> bytes:
     raise Refused(413, tr("The request is larger than {limit} MB.").format(limit=max_bytes // 1024**2))
 
 
-def call_of(request: web.Request, body: bytes, ticket: Ticket | None, credential: str) -> Call:
+def call_of(request: web.Request, body: bytes, grant: Grant | None, credential: str) -> Call:
     fields = _Fields()
     with suppress(msgspec.DecodeError, ValueError, RecursionError):
         fields = msgspec.json.decode(body, type=_Fields)
-    label = ticket.label if ticket else headline(request.headers.get("User-Agent", "?"))
+    label = grant.label if grant else headline(request.headers.get("User-Agent", "?"))
     provider = request.match_info["provider"].lower()
     path = request.match_info["path"]
     return Call(
@@ -66,7 +65,7 @@ def call_of(request: web.Request, body: bytes, ticket: Ticket | None, credential
         streamed=bool(fields.stream),
         has_tools=bool(fields.tools),
         conversation=request.headers.get("x-deepseek-harness-session-id"),
-        ticket=ticket,
+        grant=grant,
         client=hashlib.sha256(f"{provider} {label} {credential}".encode(errors="replace")).hexdigest(),
         label=label,
         kind=kind_of(request.method, path),
@@ -102,8 +101,8 @@ def exchange_of(request: web.Request, url: URL, extras: Extras, call: Call) -> E
     headers = end_to_end(request.headers)
     # aiohttp has already decompressed the body.
     headers.popall("Content-Encoding", None)
-    key = call.ticket.key if call.ticket else None
-    if call.ticket:
+    key = call.grant.key if call.grant else None
+    if call.grant:
         for name in _KEY_HEADERS:
             if headers.popall(name, None) and key:
                 headers[name] = f"Bearer {key}" if name == "Authorization" else key

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from nightshift_desktop.gate.calls import Call
-from nightshift_desktop.gate.kinds import Kind
+from nightshift_desktop.gate.calls import Call, Kind
 from nightshift_desktop.pricing.tokens import Charge, Tokens
-from nightshift_desktop.tasks.outcomes import Answer, trouble_in
-from nightshift_desktop.tasks.provider_standing import may_be_the_providers
+from nightshift_desktop.tasks.outages import may_be_the_providers
+from nightshift_desktop.tasks.outcomes import Answer, failure_in
 
 UNCOUNTED_ALLOWED = 3
 
@@ -28,7 +27,7 @@ class Uncounted:
         """`retries_itself` is for a script, whose failures no limit on retries bounds."""
         if charge is not None:
             return
-        if tokens is None and not call.abandoned and may_be_the_providers(trouble_in(answer)):
+        if tokens is None and not call.abandoned and may_be_the_providers(failure_in(answer)):
             self.failures += retries_itself
             return
         self.without_cost += 1

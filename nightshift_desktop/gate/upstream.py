@@ -14,17 +14,18 @@ from nightshift_desktop.gate.extras import Extras, UsageFilter
 from nightshift_desktop.gate.meter import Meter
 from nightshift_desktop.gate.replies import Reply
 from nightshift_desktop.pricing.tokens import Tokens
-from nightshift_desktop.providers.network import Network, NotSent, proxy_refusal, relay_session
-from nightshift_desktop.providers.non_answers import (
+from nightshift_desktop.providers.network import Network, NotSent, proxy_refusal
+from nightshift_desktop.providers.refusals import (
     is_page,
+    meaning_of,
     page_in_words,
     redirect_in_words,
-    what_came_instead,
+    seconds_to_wait,
 )
-from nightshift_desktop.providers.refusals import meaning_of, seconds_to_wait
-from nightshift_desktop.system.proxies import Proxy, find_proxy
+from nightshift_desktop.system.proxies import Proxy
 from nightshift_desktop.tasks.outcomes import Answer, Outcome
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
 
 _HOP_BY_HOP = frozenset({
     "connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "te", "trailer",
@@ -35,18 +36,6 @@ _METERED_ENCODINGS = ("gzip", "deflate")
 _BLOCKING_STATUSES = (401, 402, 403, 451, 511)
 _REFUSAL_READ_BYTES = 8000
 _CREDENTIALS_IN_URL = re.compile(r"(?<=://)[^/\s@]+@")
-
-
-def new_session() -> aiohttp.ClientSession:
-    return relay_session()
-
-
-def proxy_for(scheme: str, host: str) -> str | None:
-    """The proxy to give to aiohttp, which by itself knows no SOCKS. Blocks."""
-    proxy = find_proxy(scheme, host)
-    if proxy and proxy.is_socks:
-        raise aiohttp.InvalidURL(str(proxy), tr("Set an HTTP proxy; SOCKS is not supported."))
-    return proxy.url if proxy else None
 
 
 def end_to_end(headers: MultiMapping[str]) -> CIMultiDict[str]:
@@ -102,12 +91,6 @@ class Exchange:
         if self.status is None or self.status >= 300:
             return Tokens()
         return self.meter.tokens if self.meter else None
-
-    async def run(self, session: aiohttp.ClientSession, reply: Reply) -> None:
-        """`send` and `pass_on_failure` in one."""
-        async with Network(session) as network:
-            await self.send(network, reply)
-        await self.pass_on_failure(reply)
 
     async def send(self, network: Network, reply: Reply) -> None:
         """A failure that comes before the reply has begun is withheld from the client."""
@@ -177,7 +160,7 @@ class Exchange:
         if meter.error:
             self._understand(response, meter.error_body)
         elif self.expects_answer:
-            self._meaning, self.failure = what_came_instead(meter)
+            self._meaning, self.failure = _what_came_instead(meter)
 
     async def _begin(self, response: aiohttp.ClientResponse, reply: Reply) -> None:
         self._begun = True
@@ -232,6 +215,23 @@ class Exchange:
         for secret in self._proxy.secrets if self._proxy else ():
             text = text.replace(secret.encode(), b"[password]")
         return text
+
+
+def _what_came_instead(meter: Meter) -> tuple[Outcome | None, str]:
+    """For a 200 that has ended in good order: what it means, and why. None for an answer."""
+    if meter.said_something:
+        return None, ""
+    if not meter.opening:
+        return Outcome.PROVIDER_BUSY, tr("The reply was empty.")
+    if is_page(meter.opening):
+        remedy = tr("The network may want you to sign in, or the provider's URL may be wrong.")
+        return Outcome.UNREACHABLE, f"{page_in_words(meter.opening)} {remedy}"
+    if not meter.complete:
+        return None, ""
+    if meter.finish or meter.tokens:
+        return Outcome.NO_ANSWER, ""
+    begins = headline(meter.opening.decode(errors="replace"), 120)
+    return Outcome.PROVIDER_BUSY, tr("The reply is not a model's answer: {text}").format(text=begins)
 
 
 def _decoder(response: aiohttp.ClientResponse) -> Callable[[bytes], bytes]:

@@ -15,11 +15,9 @@ from typing import Literal
 
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
 from nightshift_desktop.home import Home
-from nightshift_desktop.system.keyring_reader import read_password
+from nightshift_desktop.system.keyring_reader import NOTIFY_VARIABLE, read_password
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import unwritable
-
-VARIABLE = "NIGHTSHIFT_NOTIFY"
 
 _KEYRING_SERVICE = "nightshift-notify"
 _SCHEME = r"[A-Za-z][A-Za-z0-9]{1,31}://"
@@ -70,7 +68,7 @@ class AddressBook:
 
         address = self._find(typed)
         if address.source == "environment":
-            cause = tr("That address comes from {variable}.").format(variable=VARIABLE)
+            cause = tr("That address comes from {variable}.").format(variable=NOTIFY_VARIABLE)
             raise BadInput(cause, tr("Take it out of the variable, and start Nightshift again."))
         with _keyring_explained():
             if keyring.get_password(_KEYRING_SERVICE, address.id) is not None:
@@ -126,7 +124,7 @@ def not_an_address() -> BadInput:
 
 def _from_variable() -> dict[str, str]:
     # A comma may be part of a URL, so it parts two only before a scheme.
-    parts = re.split(rf"\s+|[,;](?={_SCHEME})", os.environ.get(VARIABLE, ""))
+    parts = re.split(rf"\s+|[,;](?={_SCHEME})", os.environ.get(NOTIFY_VARIABLE, ""))
     urls = [part.strip(_PADDING + ",;") for part in parts]
     return {_digest(url): url for url in urls if url}
 
@@ -139,7 +137,7 @@ def _digest(url: str) -> str:
 def _keyring_explained() -> Iterator[None]:
     from keyring.errors import NoKeyringError
 
-    remedy = tr("You can set {variable} before starting Nightshift.").format(variable=VARIABLE)
+    remedy = tr("You can set {variable} before starting Nightshift.").format(variable=NOTIFY_VARIABLE)
     try:
         yield
     except NoKeyringError:

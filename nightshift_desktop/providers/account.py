@@ -10,8 +10,7 @@ from yarl import URL
 
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.providers.network import Network, NotSent, proxy_refusal
-from nightshift_desktop.providers.non_answers import is_page, page_in_words
-from nightshift_desktop.providers.refusals import meaning_of
+from nightshift_desktop.providers.refusals import is_page, meaning_of, page_in_words
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.text.language import tr
 

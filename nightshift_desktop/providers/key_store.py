@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
-from nightshift_desktop.notices.addresses import VARIABLE as _NOTICE_URLS
-from nightshift_desktop.settings.model import LOOPBACK_HOSTS, Provider, Settings
+from nightshift_desktop.settings.model import Provider, Settings
 from nightshift_desktop.system.environment import child_environment
-from nightshift_desktop.system.keyring_reader import read_password
+from nightshift_desktop.system.keyring_reader import NOTIFY_VARIABLE, read_password
+from nightshift_desktop.system.proxies import LOOPBACK_HOSTS
 from nightshift_desktop.text.language import tr
 
 _SERVICE = "nightshift"
@@ -94,7 +94,7 @@ def keyless_environment(settings: Settings, keys: Iterable[str | None] = ()) -> 
 def _without_keys(
     environment: dict[str, str], settings: Settings, keys: Iterable[str | None]
 ) -> dict[str, str]:
-    environment.pop(_NOTICE_URLS, None)
+    environment.pop(NOTIFY_VARIABLE, None)
     named = [environment.pop(provider.key_env, "") for provider in settings.all_providers.values()]
     secrets = [key.strip() for key in (*named, *keys) if key and len(key) >= _SHORTEST_REAL_KEY]
     return {name: value for name, value in environment.items() if not any(key in value for key in secrets)}

@@ -31,13 +31,15 @@ class KeyStatus:
     """Why no key can be read or kept, with the remedy."""
 
 
+@dataclass(eq=False)
 class Keys:
     """Reads, tests and stores keys. A provider of None is the default one."""
 
-    def __init__(self, config: ConfigFile, database: Database, home: Home) -> None:
-        self._config = config
-        self._database = database
-        self._home = home
+    _config: ConfigFile
+    _database: Database
+    _home: Home
+
+    def __post_init__(self) -> None:
         self.digests: dict[str, str] = {}
         """Of the key last read for each provider. One that differs from a refused key is a new key."""
         self._last_good: dict[_Place, str | None] = {}

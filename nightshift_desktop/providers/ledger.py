@@ -6,10 +6,11 @@ This is on the path of every request, so it speaks SQL on a connection of its ow
 import time
 from dataclasses import dataclass
 
+from nightshift_desktop.api_types import Estimate
+from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.pricing.tokens import Charge, Tokens
-from nightshift_desktop.providers.estimate_totals import Estimated
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.store.tables import to_pico
+from nightshift_desktop.store.tables import Task, from_pico, to_pico
 
 _OPEN = """INSERT INTO request (task_id, provider, model, currency, stored_key, deferred, started_at)
     VALUES (?, ?, ?, ?, ?, ?, ?)"""
@@ -28,6 +29,35 @@ _SINCE = """FROM request
 _SPENT = f"SELECT sum(cost) {_SINCE} AND currency = ?"
 _UNPRICED = f"SELECT count(*) {_SINCE} AND cost IS NULL"
 _ESTIMATED = f"SELECT count(estimated_cost), sum(estimated_cost), sum(estimated_saving) {_SINCE}"
+
+
+@dataclass(frozen=True)
+class Estimated:
+    """How many requests have an estimate, and what they come to in picounits."""
+
+    requests: int = 0
+    cost: int = 0
+    saving: int = 0
+
+    @classmethod
+    def of(cls, task: Task) -> "Estimated":
+        return cls(task.estimated_requests, task.estimated_cost, task.estimated_saving)
+
+    def __add__(self, other: "Estimated") -> "Estimated":
+        return Estimated(self.requests + other.requests, self.cost + other.cost, self.saving + other.saving)
+
+    def __sub__(self, other: "Estimated") -> "Estimated":
+        return Estimated(self.requests - other.requests, self.cost - other.cost, self.saving - other.saving)
+
+    def view(self) -> Estimate | None:
+        if not self.requests:
+            return None
+        return {
+            "cost": from_pico(self.cost),
+            "saved": from_pico(self.saving),
+            "currency": ESTIMATE_CURRENCY,
+            "requests": self.requests,
+        }
 
 
 @dataclass(frozen=True, slots=True)

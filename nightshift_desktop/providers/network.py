@@ -11,9 +11,8 @@ import aiohttp
 from yarl import URL
 
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.settings.model import LOOPBACK_HOSTS
 from nightshift_desktop.system.os_errors import system_words
-from nightshift_desktop.system.proxies import Proxy, find_proxy
+from nightshift_desktop.system.proxies import LOOPBACK_HOSTS, Proxy, find_proxy
 from nightshift_desktop.text.language import tr
 
 CONNECT_LIMIT_S = 30
@@ -33,7 +32,7 @@ class NotSent(NightshiftError):
     """No connection was made, so the request cost nothing. The message holds no credential."""
 
 
-def relay_session(connector: aiohttp.BaseConnector | None = None) -> aiohttp.ClientSession:
+def _new_session(connector: aiohttp.BaseConnector | None = None) -> aiohttp.ClientSession:
     """A session that keeps no cookies, and leaves a reply's bytes as they are."""
     return aiohttp.ClientSession(
         connector=connector or aiohttp.TCPConnector(limit=0),
@@ -46,10 +45,8 @@ def relay_session(connector: aiohttp.BaseConnector | None = None) -> aiohttp.Cli
 class Network:
     """Opens requests by whichever way leads to their host just now."""
 
-    def __init__(self, session: aiohttp.ClientSession | None = None) -> None:
-        """A `session` that is given stays open after `close`."""
-        self._session = session or relay_session()
-        self._owns_session = session is None
+    def __init__(self) -> None:
+        self._session = _new_session()
         self._socks_sessions: dict[Proxy, aiohttp.ClientSession] = {}
         self._proxies: dict[tuple[str, str], tuple[float, Proxy | None]] = {}
         self._tls: ssl.SSLContext | None = None
@@ -64,8 +61,7 @@ class Network:
     async def close(self) -> None:
         for session in self._socks_sessions.values():
             await session.close()
-        if self._owns_session:
-            await self._session.close()
+        await self._session.close()
 
     async def proxy_to(self, url: URL) -> Proxy | None:
         """Raises NotSent if the setting is not a proxy's address."""
@@ -122,7 +118,7 @@ class Network:
                 rdns=proxy.scheme in ("socks4a", "socks5h"),
                 limit=0,
             )
-            self._socks_sessions[proxy] = relay_session(connector)
+            self._socks_sessions[proxy] = _new_session(connector)
         return self._socks_sessions[proxy]
 
 

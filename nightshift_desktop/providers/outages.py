@@ -1,26 +1,63 @@
-"""Which providers are not up, since when, and whether the user has been told."""
+"""Tracks which providers are down, and stores the latest outages for the report and the next start."""
 
 import asyncio
 import contextvars
 import time
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
-from nightshift_desktop.gate.probe import Trial
-from nightshift_desktop.providers.outage_history import OUTAGES_KEPT, Episode, read_episodes, write_episodes
+from sqlmodel import Session
+
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.runtime.problems import Problems, log
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.tasks.outcomes import Ending
-from nightshift_desktop.tasks.provider_standing import Downtime, Outage
+from nightshift_desktop.store.tables import Mark
+from nightshift_desktop.tasks.outages import Downtime, Outage
+from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.provider_words import outage_in_full
 from nightshift_desktop.text.language import tr
 
+OUTAGES_KEPT = 100
+
+_MARK = "outages"
+
+
+@dataclass(frozen=True)
+class Episode:
+    """One outage of one provider."""
+
+    provider: str
+    outage: Outage
+    setup: str
+    """A digest of the provider's URLs, model and key. When that changes, a probe is worth making at once."""
+    trial: dict[str, Any]
+    """How to try the provider: the fields of the gate's `Probe`."""
+    told: bool = False
+    ended_at: float | None = None
+
+
+def read_episodes(session: Session) -> list[Episode]:
+    """Oldest first. Blocks."""
+    mark = session.get(Mark, _MARK)
+    return [_episode(stored) for stored in mark.value] if mark else []
+
+
+def write_episodes(database: Database, episodes: list[Episode]) -> None:
+    """Blocks."""
+    database.set_mark(_MARK, [asdict(episode) for episode in episodes])
+
+
+def _episode(stored: dict[str, Any]) -> Episode:
+    outage: dict[str, Any] = {**stored["outage"], "cause": Outcome(stored["outage"]["cause"])}
+    fields: dict[str, Any] = {**stored, "outage": Outage(**outage)}
+    return Episode(**fields)
+
 
 class Outages:
-    """Owns each provider's standing. Only the loop changes it; `downtimes` is safe from any thread."""
+    """Owns each provider's outage. Only the loop changes it; `downtimes` is safe from any thread."""
 
     def __init__(
         self, database: Database, config: ConfigFile, events: Events, problems: Problems, jobs: BackgroundJobs
@@ -44,29 +81,29 @@ class Outages:
         rules = self._config.settings.queue
         downtimes = {}
         for name, episode in self.open.copy().items():
-            trial_at = 0 if name in self._hurried else episode.outage.next_trial_at(rules)
-            downtimes[name] = Downtime(episode.outage, trial_at)
+            probe_at = 0 if name in self._hurried else episode.outage.next_probe_at(rules)
+            downtimes[name] = Downtime(episode.outage, probe_at)
         return downtimes
 
-    def note_failure(self, name: str, failure: Ending, trial: Trial, setup: str) -> Outage:
-        """A request met the provider's trouble."""
+    def note_failure(self, name: str, failure: Ending, probe: dict[str, Any], setup: str) -> Outage:
+        """Begins or extends the provider's outage."""
         now = time.time()
         if episode := self.open.get(name):
             episode = replace(episode, outage=episode.outage.seen_again(failure, now))
         else:
             log.warning("The provider %s is not up: %s", name, failure.detail)
-            episode = Episode(name, Outage.begun_by(failure, now), setup, asdict(trial))
+            episode = Episode(name, Outage.begun_by(failure, now), setup, probe)
         self._keep(episode)
         return episode.outage
 
-    def note_failed_trial(self, name: str, failure: Ending, setup: str) -> None:
+    def note_failed_probe(self, name: str, failure: Ending, setup: str) -> None:
         if episode := self.open.get(name):
-            outage = episode.outage.after_failed_trial(failure, time.time())
+            outage = episode.outage.after_failed_probe(failure, time.time())
             self._hurried.discard(name)
             self._keep(replace(episode, outage=outage, setup=setup))
 
     def hurry(self, name: str) -> None:
-        """Makes the next trial due now."""
+        """Makes the next probe due now."""
         self._hurried.add(name)
         self._events.emit(Topic.QUEUE)
 

@@ -1,5 +1,6 @@
-"""Reads what a provider's refusal means, where its status alone would mislead, and when it ends."""
+"""Explains a provider's refusal, or the web page that came in its place, and reads when to try again."""
 
+import html
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -7,6 +8,8 @@ from datetime import UTC, datetime, timedelta, timezone
 from email.utils import parsedate_to_datetime
 
 from nightshift_desktop.tasks.outcomes import Outcome
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
 
 _QUOTA = re.compile(
     r"quota|usage[ _]limit|(spend(ing)?|daily|weekly|monthly|hour|key|budget)[ _-]limit|per[ -]day"
@@ -40,6 +43,8 @@ _SECONDS_IN = {"ms": 0.001, "millis": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86
 _UNSAID_ZONE = timezone(timedelta(hours=8))
 _FIRST_EPOCH_S = 10**9
 _LONGEST_WAIT_S = 40 * 86_400
+_TITLE = re.compile(r"<title[^>]*>([^<]+)", re.IGNORECASE)
+_PRIVATE_PARTS_OF_URL = re.compile(r"(?<=://)[^/]*@|[?#].*")
 
 
 def meaning_of(status: int, body: str) -> Outcome | None:
@@ -86,3 +91,22 @@ def _timestamp(day: str, clock: str, utc: str | None, offset: str | None) -> flo
         padded = f"{offset[0]}0{offset[1:]}" if re.fullmatch(r".\d(:\d\d)?", offset) else offset
         return datetime.fromisoformat(f"{day}T{clock}{padded}").timestamp()
     return datetime.fromisoformat(f"{day}T{clock}").replace(tzinfo=UTC if utc else _UNSAID_ZONE).timestamp()
+
+
+def is_page(opening: bytes) -> bool:
+    return opening.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"<")
+
+
+def page_in_words(opening: bytes) -> str:
+    if title := _TITLE.search(opening.decode(errors="replace")):
+        text = tr('A web page (HTML) came in place of an answer: "{title}".')
+        return text.format(title=headline(html.unescape(title[1]), 80))
+    return tr("A web page (HTML) came in place of an answer.")
+
+
+def redirect_in_words(location: str) -> str:
+    text = tr(
+        "The provider redirects to {url}. Sign in to the network if it asks, "
+        "or put the provider's final URL in config.toml."
+    )
+    return text.format(url=headline(_PRIVATE_PARTS_OF_URL.sub("", location), 200))

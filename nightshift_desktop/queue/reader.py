@@ -7,9 +7,9 @@ from typing import cast
 
 from sqlmodel import Session, col, func, select
 
+from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.pricing.own_hours import first_start
 from nightshift_desktop.pricing.tariff import Tariff
-from nightshift_desktop.providers.billing import Billing
 from nightshift_desktop.providers.keys import Keys
 from nightshift_desktop.providers.outages import Outages
 from nightshift_desktop.queue.chains import unready_parents

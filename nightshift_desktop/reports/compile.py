@@ -10,7 +10,7 @@ from sqlmodel import Session, col, func, select, text, update
 
 from nightshift_desktop.api_types import Amounts, ReportLine, ReportTotals, Spend
 from nightshift_desktop.pricing.tokens import Tokens
-from nightshift_desktop.providers.estimate_totals import Estimated
+from nightshift_desktop.providers.ledger import Estimated
 from nightshift_desktop.reports.outages import outages_for
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Batch, Report, Request, Task, from_pico

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlmodel import Session, func, select
 
 from nightshift_desktop.api_types.providers import OutageView
-from nightshift_desktop.providers.outage_history import read_episodes
+from nightshift_desktop.providers.outages import read_episodes
 from nightshift_desktop.store.tables import Report
 from nightshift_desktop.tasks.provider_words import outage_in_full
 from nightshift_desktop.text.document import Block

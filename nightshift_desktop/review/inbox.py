@@ -5,7 +5,7 @@ from sqlmodel import Session, col, func, select
 from nightshift_desktop.api_types import MessageView, Morning, TogetherView
 from nightshift_desktop.contract.journal import Kind, written
 from nightshift_desktop.contract.journal_entries import MessageEntry
-from nightshift_desktop.providers.estimate_totals import Estimated
+from nightshift_desktop.providers.ledger import Estimated
 from nightshift_desktop.queue.views.tasks import TaskViews, needs_attention
 from nightshift_desktop.queue.views.values import ms
 from nightshift_desktop.store.tables import Entry, Task, from_pico

@@ -23,7 +23,6 @@ from nightshift_desktop.text.language import tr
 
 BUILT_IN_AGENTS = ("dsh", "claude", "opencode", "codex", "shell")
 NO_TARIFF = "none"
-LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _DEEPSEEK_URLS = {
     "openai_url": "https://api.deepseek.com",
     "anthropic_url": "https://api.deepseek.com/anthropic",

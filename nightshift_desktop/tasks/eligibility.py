@@ -10,8 +10,8 @@ from typing import Protocol, Self
 
 from nightshift_desktop.tasks.days import midnight
 from nightshift_desktop.tasks.folders import FolderIndex
+from nightshift_desktop.tasks.outages import Downtime
 from nightshift_desktop.tasks.outcomes import Outcome
-from nightshift_desktop.tasks.provider_standing import Downtime
 from nightshift_desktop.tasks.waits import Wait, WaitsFor
 
 
@@ -102,11 +102,11 @@ def why_still_paused(task: Candidate, conditions: Conditions) -> Wait | None:
 
 
 def why_provider_waits(task: Candidate, conditions: Conditions) -> Wait | None:
-    """The outage of the task's provider, until its next trial. A later run-now is a trial in itself."""
+    """The outage of the task's provider, until its next probe. A later run-now is a probe in itself."""
     downtime = conditions.downtimes.get(task.provider)
     if downtime is None or (task.run_now_at or 0) > downtime.outage.seen_at:
         return None
-    until = downtime.trial_at if downtime.trial_at > conditions.now else None
+    until = downtime.probe_at if downtime.probe_at > conditions.now else None
     return Wait(WaitsFor.OUTAGE, until, task.provider, downtime.outage)
 
 
@@ -176,7 +176,7 @@ def _not_before(task: Candidate, queue_state: QueueState) -> Wait | None:
 
 
 def _backoff(task: Candidate, queue_state: QueueState) -> Wait | None:
-    # During an outage the trials set the pace.
+    # During an outage the probes set the pace.
     if _outage(task, queue_state):
         return None
     return _until(WaitsFor.RETRY, task.next_retry_at, queue_state)

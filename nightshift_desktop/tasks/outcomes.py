@@ -103,7 +103,7 @@ _BY_STOP_REASON = {
 }
 
 
-def trouble_in(answer: Answer) -> Ending | None:
+def failure_in(answer: Answer) -> Ending | None:
     """What was wrong with a reply. None for a model's answer that arrived whole and ended normally."""
     if answer.status is None:
         return Ending(Outcome.UNREACHABLE, answer.error)
@@ -129,6 +129,6 @@ def ending_of_turn(
     """What Nightshift did decides; then what the gate saw; then the protocol's stop reason."""
     if own is not None:
         return own
-    if last_main is not None and (trouble := trouble_in(last_main)):
+    if last_main is not None and (trouble := failure_in(last_main)):
         return trouble
     return Ending(_BY_STOP_REASON.get(stop_reason or "", Outcome.AGENT_CRASHED), error)

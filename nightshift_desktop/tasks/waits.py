@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from nightshift_desktop.tasks.provider_standing import Outage
+from nightshift_desktop.tasks.outages import Outage
 from nightshift_desktop.tasks.provider_words import outage_in_full
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import local_time

@@ -3132,10 +3132,6 @@
         <translation>请在 config.toml 中设置 allow_run_now = true。</translation>
     </message>
     <message>
-        <source>Set an HTTP proxy; SOCKS is not supported.</source>
-        <translation>请设置 HTTP 代理；不支持 SOCKS。</translation>
-    </message>
-    <message>
         <source>Set another port in config.toml; 0 picks a free one.</source>
         <translation>请在 config.toml 中换一个端口；填 0 会自动选用空闲端口。</translation>
     </message>

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from nightshift_desktop.agents.acp.session import AcpSession, Program
-from nightshift_desktop.agents.acp.updates import Updates
 from nightshift_desktop.agents.interface import Launch, Stopped
 from nightshift_desktop.preflight.agents import check_installed
 from nightshift_desktop.settings.model import Settings
@@ -117,21 +116,8 @@ def test_any_agents_calls_and_plan_become_steps(tmp_path, caplog):
     assert not caplog.records
 
 
-def test_a_caller_with_its_own_connection_is_served_plain_json():
-    updates = Updates(Permissive(), has_plugin=False)
-    updates.begin_turn()
-    words = {"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": "hello"}}
-    asking = {"toolCall": {"toolCallId": "1"}, "options": [{"optionId": "yes", "kind": "allow_once"}]}
-
-    asyncio.run(updates.handle("session/update", {"update": words}, True))
-    chosen = asyncio.run(updates.handle("session/request_permission", asking, False))
-
-    assert updates.answer == "hello"
-    assert chosen == {"outcome": {"outcome": "selected", "optionId": "yes"}}
-
-
 def test_the_library_is_not_loaded_until_an_agent_starts():
-    check = "import sys, nightshift_desktop.agents.catalog; sys.exit('acp' in sys.modules)"
+    check = "import sys, nightshift_desktop.agents.configured; sys.exit('acp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 from aiohttp import web
 
-from nightshift_desktop.gate.calls import Act, Ruling
+from nightshift_desktop.gate.calls import Act, Decision
 from nightshift_desktop.gate.relay import ROUTE, Gate
 from nightshift_desktop.settings.model import Provider
 
@@ -14,7 +14,7 @@ JSON = "application/json"
 
 
 class Notebook:
-    """A keeper that lets everything through, and writes down what it is told."""
+    """A policy that lets everything through, and writes down what it is told."""
 
     def __init__(self, url):
         self.url = url
@@ -25,8 +25,8 @@ class Notebook:
         urls = {"openai": self.url, "anthropic": self.url}
         return Provider(name, urls, "deepseek-flash", "KEY", None, "none")
 
-    def rule(self, call):
-        return Ruling(Act.SEND, "off_peak")
+    def decide(self, call):
+        return Decision(Act.SEND, "off_peak")
 
     def sending(self, call):
         self.sent.append(call)
@@ -53,9 +53,9 @@ async def serving(handler, route="/{path:.*}", tls=None):
 
 
 @asynccontextmanager
-async def bare_gate(keeper):
+async def bare_gate(policy):
     """Gives the gate, and a client whose base URL is its OpenAI side."""
-    gate = Gate(keeper)
+    gate = Gate(policy)
     async with (
         serving(gate.handle, ROUTE) as port,
         aiohttp.ClientSession(f"http://127.0.0.1:{port}/gate/test/openai/") as client,
@@ -88,8 +88,8 @@ def answering(status, body, **headers):
 
 
 async def ask_through_gate(url, path="chat/completions"):
-    """The status and the body that a client gets, and the keeper."""
-    keeper = Notebook(url)
-    async with bare_gate(keeper) as (_, client):
+    """The status and the body that a client gets, and the policy."""
+    policy = Notebook(url)
+    async with bare_gate(policy) as (_, client):
         reply = await client.post(path, json=chat())
-        return reply.status, await reply.text(), keeper
+        return reply.status, await reply.text(), policy

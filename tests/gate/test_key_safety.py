@@ -66,8 +66,8 @@ def test_only_a_live_token_for_this_provider_from_this_computer_gets_the_key(app
         assert provider.log == []
         assert ask(app, token)[0] == 200
     assert "expired" in eventually(lambda: ask(app, token)[1].get("error"))["message"]
-    for not_a_ticket in (None, app.token):
-        assert ask(app, not_a_ticket)[1]["error"]["message"] == "Authentication fails"
+    for not_a_grant in (None, app.token):
+        assert ask(app, not_a_grant)[1]["error"]["message"] == "Authentication fails"
 
 
 def test_a_redirect_is_not_followed_and_an_echo_of_the_key_is_not_passed_on(odd_provider, app, provider):

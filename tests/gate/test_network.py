@@ -15,7 +15,7 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.providers import network
 from nightshift_desktop.providers.account import look_up_account
 from nightshift_desktop.system.proxies import find_proxy
-from nightshift_desktop.tasks.outcomes import trouble_in
+from nightshift_desktop.tasks.outcomes import failure_in
 from tests.gate.bare import Notebook, answering, ask_through_gate, bare_gate, chat, serving
 from tests.gate.proxies import LoopbackProxy
 
@@ -114,10 +114,10 @@ def test_a_proxy_that_fails_is_named_and_its_password_is_not(monkeypatch, addres
             if refusal is None:
                 await proxy.__aexit__()
             monkeypatch.setenv("ALL_PROXY", f"{address}://me:hunter22@127.0.0.1:{proxy.port}")
-            _, body, keeper = await ask_through_gate(f"{scheme}://{HOST}:9")
+            _, body, policy = await ask_through_gate(f"{scheme}://{HOST}:9")
             with pytest.raises(NightshiftError) as doctor:
-                await look_up_account(keeper.provider("test"), "key")
-        found = trouble_in(keeper.ends[0][0])
+                await look_up_account(policy.provider("test"), "key")
+        found = failure_in(policy.ends[0][0])
         assert found.outcome in ("unreachable", "provider_busy")
         assert words in found.detail
         assert words in str(doctor.value)
@@ -133,10 +133,10 @@ def test_an_unknown_certificate_is_named_and_trusted_once_it_is_installed(
 ):
     async def scene():
         async with serving(HELLO, tls=tls) as port:
-            keeper = Notebook(f"https://{HOST}:{port}")
-            async with bare_gate(keeper) as (_, client):
+            policy = Notebook(f"https://{HOST}:{port}")
+            async with bare_gate(policy) as (_, client):
                 assert (await client.post("chat/completions", json=chat())).status == 502
-                found = trouble_in(keeper.ends[0][0])
+                found = failure_in(policy.ends[0][0])
                 assert found.outcome == "unreachable"
                 assert f"The certificate of {HOST} is not trusted" in found.detail
                 trust()
@@ -182,7 +182,7 @@ org.gnome.system.proxy.socks port 7891"""
     (tmp_path / "gsettings").chmod(0o755)
     monkeypatch.setenv("XDG_CURRENT_DESKTOP", "ubuntu:GNOME")
     monkeypatch.setattr(
-        "nightshift_desktop.system.system_proxy.child_environment", lambda: {"PATH": str(tmp_path)}
+        "nightshift_desktop.system.proxies.child_environment", lambda: {"PATH": str(tmp_path)}
     )
     assert str(find_proxy("https", HOST)) == "socks5h://127.0.0.1:7891"
     assert find_proxy("https", "llm.corp.test") is None

@@ -9,10 +9,10 @@ from aiohttp import web
 
 from nightshift_desktop.demo.provider import Trouble
 from nightshift_desktop.demo.wires import BY_PATH_END, USAGE, Said
-from nightshift_desktop.gate.calls import Ticket
-from nightshift_desktop.gate.probe import Trial
+from nightshift_desktop.gate.calls import Grant
+from nightshift_desktop.gate.probe import Probe
 from nightshift_desktop.providers.refusals import seconds_to_wait
-from nightshift_desktop.tasks.outcomes import trouble_in
+from nightshift_desktop.tasks.outcomes import failure_in
 from tests.gate.bare import JSON, Notebook, answering, ask_through_gate, bare_gate, chat, serving
 
 STREAM = "text/event-stream"
@@ -30,7 +30,7 @@ def met(status, body, path="chat/completions", **headers):
 
 def trouble(status, body, **headers):
     answer, _ = met(status, body, **headers)[2].ends[0]
-    return trouble_in(answer)
+    return failure_in(answer)
 
 
 def error(message, **more):
@@ -58,9 +58,9 @@ def failed_response(code):
 def test_only_words_or_a_tool_call_are_an_answer_and_all_are_billed(wire, said, outcome):
     whole, events = wire(said)
     for body, kind in ((json.dumps(whole), JSON), ("".join(events), STREAM), ("".join(events), "text/plain")):
-        status, passed_on, keeper = met(200, body, Content_Type=kind)
-        answer, tokens = keeper.ends[0]
-        found = trouble_in(answer)
+        status, passed_on, policy = met(200, body, Content_Type=kind)
+        answer, tokens = policy.ends[0]
+        found = failure_in(answer)
         assert (found and found.outcome, tokens, answer.model) == (outcome, USAGE, "m")
         assert (status, passed_on) == (200, body)
 
@@ -154,11 +154,11 @@ def test_reset_times(retry_after, body, seconds):
 
 def test_uploads_are_free_and_other_posts_are_of_unknown_cost():
     for path in ("v1/files", "v1/uploads/u1/parts", "v1/messages/count_tokens", "v1/responses/r1/cancel"):
-        status, _, keeper = met(200, '{"id": "1"}', path)
-        assert (status, keeper.sent) == (200, [])
+        status, _, policy = met(200, '{"id": "1"}', path)
+        assert (status, policy.sent) == (200, [])
     for path in ("v1/tools/search", "v1/images/generations", "v1/messages/batches"):
         ((answer, tokens),) = met(200, '{"id": "1"}', path)[2].ends
-        assert (trouble_in(answer), tokens) == (None, None)
+        assert (failure_in(answer), tokens) == (None, None)
 
 
 def test_a_key_stays_with_the_server_that_it_was_read_for():
@@ -170,17 +170,17 @@ def test_a_key_stays_with_the_server_that_it_was_read_for():
             return web.json_response({})
 
         async with serving(note) as old, serving(note) as new:
-            keeper = Notebook(f"http://127.0.0.1:{old}")
-            async with bare_gate(keeper) as (gate, client):
-                early = Ticket("test", "old key", "a task")
+            policy = Notebook(f"http://127.0.0.1:{old}")
+            async with bare_gate(policy) as (gate, client):
+                early = Grant("test", "old key", "a task")
                 gate.issue(early)
-                slow = Ticket("test", "old key", "a task", urls=keeper.provider("test").urls)
-                keeper.url = f"http://127.0.0.1:{new}"
-                late = Ticket("test", "new key", "a task")
+                slow = Grant("test", "old key", "a task", urls=policy.provider("test").urls)
+                policy.url = f"http://127.0.0.1:{new}"
+                late = Grant("test", "new key", "a task")
                 gate.issue(slow)
                 gate.issue(late)
-                for ticket in (early, slow, late):
-                    await client.post("chat/completions", json=chat(), headers={"x-api-key": ticket.token})
+                for grant in (early, slow, late):
+                    await client.post("chat/completions", json=chat(), headers={"x-api-key": grant.token})
         assert keys == [(old, "old key"), (old, "old key"), (new, "new key")]
 
     asyncio.run(scene())
@@ -189,20 +189,20 @@ def test_a_key_stays_with_the_server_that_it_was_read_for():
 @pytest.mark.parametrize("trouble", [Trouble(503), Trouble(200, "\n\n"), Trouble(200, PORTAL)])
 def test_a_failure_that_gets_a_second_chance_never_reaches_the_client(provider, trouble):
     class Patient(Notebook):
-        def rule(self, call):
+        def decide(self, call):
             call.second_chance = mend
-            return super().rule(call)
+            return super().decide(call)
 
     async def mend(_):
         provider.trouble = None
         return True
 
     async def scene():
-        keeper = Patient(provider.url)
-        async with bare_gate(keeper) as (_, client):
+        policy = Patient(provider.url)
+        async with bare_gate(policy) as (_, client):
             reply = await client.post("chat/completions", json=chat(), headers={"x-api-key": provider.key})
             assert (await reply.json())["choices"][0]["message"]["content"] == "hello"
-        assert len(keeper.ends) == len(provider.log) == 2
+        assert len(policy.ends) == len(provider.log) == 2
 
     provider.trouble = trouble
     asyncio.run(scene())
@@ -212,14 +212,14 @@ def test_a_failure_that_gets_a_second_chance_never_reaches_the_client(provider, 
     ("wire", "path"),
     [("anthropic", "/v1/messages"), ("openai", "/chat/completions"), ("openai", "/responses")],
 )
-def test_a_trial_asks_the_providers_own_model_and_is_recorded(provider, wire, path):
+def test_a_probe_asks_the_providers_own_model_and_is_recorded(provider, wire, path):
     async def scene():
-        keeper = Notebook(provider.url)
-        async with bare_gate(keeper) as (gate, _):
+        policy = Notebook(provider.url)
+        async with bare_gate(policy) as (gate, _):
             answer = await gate.try_provider(
-                keeper.provider("test"), provider.key, Trial(wire, path, "broken-model", True)
+                policy.provider("test"), provider.key, Probe(wire, path, "broken-model", True)
             )
-        assert (trouble_in(answer), keeper.ends) == (None, [(answer, USAGE)])
+        assert (failure_in(answer), policy.ends) == (None, [(answer, USAGE)])
 
     asyncio.run(scene())
     assert [(seen.path, seen.model) for seen in provider.log] == [(path, "deepseek-flash")]

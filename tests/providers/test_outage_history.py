@@ -2,7 +2,7 @@
 
 import asyncio
 
-from nightshift_desktop.gate.probe import Trial
+from nightshift_desktop.gate.probe import Probe
 from nightshift_desktop.runtime.events import Topic
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.provider_words import standings_in_words
@@ -10,21 +10,21 @@ from nightshift_desktop.text.language import in_english, set_language
 from tests.support.engine import Bench
 
 FAILURE = Ending(Outcome.UNREACHABLE, "The proxy http://proxy.test:8 answered HTTP 502.")
-TRIAL = Trial("openai", "/chat/completions", "deepseek-flash", False)
+PROBE = Probe("openai", "/chat/completions", "deepseek-flash", False)
 
 
 def test_an_outage_is_told_once_when_it_lasts_and_in_the_users_language(home, config):
     async def scene():
-        standings.note_failure("deepseek", FAILURE, TRIAL, "")
+        outages.note_failure("deepseek", FAILURE, PROBE, "")
         told_after = []
         with in_english():
             for _ in range(5):
-                standings.note_failed_trial("deepseek", FAILURE, "")
+                outages.note_failed_probe("deepseek", FAILURE, "")
                 told_after.append(sum(event.topic is Topic.PROVIDER for event in events))
         return told_after, await bench.service.state()
 
     bench = Bench(home)
-    standings = bench.parts.standings
+    outages = bench.parts.standings
     events = []
     bench.parts.events.subscribe(events.append)
     set_language("zh")

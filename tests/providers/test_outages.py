@@ -100,7 +100,7 @@ def test_a_reset_time_is_kept_across_a_restart_and_a_new_key_is_tried_at_once(ap
     app.until(task_id, "done")
 
 
-def test_no_trial_is_made_at_peak(app, config, provider):
+def test_no_probe_is_made_at_peak(app, config, provider):
     provider.trouble = quota(resets_in_seconds=2)
     task_id = app.add(f"{CLIENT} @say served", agent="shell")
     until_it_stands(app, "out_of_quota")

@@ -21,8 +21,8 @@ from tests.support.waiting import eventually
 HOSTED = [preset for preset in presets() if preset.key_env]
 
 
-def add(bench, *wish, **more):
-    return asyncio.run(bench.service.providers.add(Wish(*wish, **more)))
+def add(bench, *new, **more):
+    return asyncio.run(bench.service.providers.add(Wish(*new, **more)))
 
 
 def test_the_command_adds_a_preset_and_keeps_the_users_comments(home):
@@ -84,7 +84,7 @@ def test_a_local_server_is_asked_for_its_model(home, typed):
 
 
 @pytest.mark.parametrize(
-    ("wish", "words"),
+    ("new", "words"),
     [
         ({"preset": "opnai"}, 'Did you mean "openai"'),
         ({"preset": "openai", "name": "deepseek"}, "already another provider"),
@@ -95,9 +95,9 @@ def test_a_local_server_is_asked_for_its_model(home, typed):
         ({"preset": "anthropic", "flex": True}, "no flex tier"),
     ],
 )
-def test_a_bad_wish_is_explained_and_writes_nothing(home, wish, words):
+def test_a_bad_choice_is_explained_and_writes_nothing(home, new, words):
     with pytest.raises(BadInput, match=words):
-        add(Bench(home), **wish)
+        add(Bench(home), **new)
     assert not home.config.exists()
 
 

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from nightshift_desktop.gate import extras as _extras
-from nightshift_desktop.gate.calls import Call, Ticket
+from nightshift_desktop.gate.calls import Call, Grant
 from nightshift_desktop.gate.extras import Extras, UsageFilter
-from nightshift_desktop.gate.probe import Trial
+from nightshift_desktop.gate.probe import Probe
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.tasks.outcomes import Answer
 from nightshift_desktop.text.estimates import saved_of
@@ -135,11 +135,11 @@ def test_the_usage_chunk_is_found_however_the_bytes_are_split(end, size):
 
 def call_of_a_task(path="/chat/completions", wire="openai"):
     return Call(
-        "other", path, LISTED, True, True, None, Ticket("other", None, "task", "t1"), "", "", wire=wire
+        "other", path, LISTED, True, True, None, Grant("other", None, "task", "t1"), "", "", wire=wire
     )
 
 
-def test_a_long_want_of_capacity_is_passed_on_and_the_trial_asks_for_flex_too():
+def test_a_long_want_of_capacity_is_passed_on_and_the_probe_asks_for_flex_too():
     call = call_of_a_task()
     extras = Extras(call, b"{}", flex=True)
     tries = 1
@@ -147,7 +147,7 @@ def test_a_long_want_of_capacity_is_passed_on_and_the_trial_asks_for_flex_too():
         tries += 1
     assert 5 < tries < _extras.WAITS_FOR_CAPACITY_S / 10
     settings = Settings(providers={"other": {"openai_url": "http://127.0.0.1:1", "flex": True}})
-    _, exchange = Trial.like(call).prepare(settings.provider("other"), None)
+    _, exchange = Probe.like(call).prepare(settings.provider("other"), None)
     assert json.loads(exchange.body)["service_tier"] == "flex"
 
 

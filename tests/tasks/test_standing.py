@@ -2,13 +2,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nightshift_desktop.settings.model import QueueSettings
-from nightshift_desktop.tasks.outcomes import Ending, Outcome
-from nightshift_desktop.tasks.provider_standing import (
+from nightshift_desktop.tasks.outages import (
     Outage,
     as_its_own,
     has_retry_after,
     may_be_the_providers,
 )
+from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.transitions import move_after
 
 RULES = QueueSettings()
@@ -18,13 +18,13 @@ failures = st.builds(Ending, st.sampled_from(Outcome), st.just(""), st.floats(0,
 )
 
 
-def test_trials_are_paced_by_the_retry_settings():
+def test_probes_are_paced_by_the_retry_settings():
     outage = Outage.begun_by(BUSY, 1000)
     waits = []
     for _ in range(7):
-        due = outage.next_trial_at(RULES)
+        due = outage.next_probe_at(RULES)
         waits.append(due - outage.seen_at)
-        outage = outage.after_failed_trial(BUSY, due)
+        outage = outage.after_failed_probe(BUSY, due)
     assert waits == [60, 120, 240, 480, 960, 1800, 1800]
     assert outage.since == 1000
 
@@ -32,10 +32,10 @@ def test_trials_are_paced_by_the_retry_settings():
 def test_a_named_reset_is_believed_once_and_for_a_day_at_most():
     soon = Ending(Outcome.OUT_OF_QUOTA, "", 5)
     outage = Outage.begun_by(soon, 0)
-    assert outage.next_trial_at(RULES) == 5
-    assert outage.after_failed_trial(soon, 5).next_trial_at(RULES) == 125
+    assert outage.next_probe_at(RULES) == 5
+    assert outage.after_failed_probe(soon, 5).next_probe_at(RULES) == 125
     next_month = Outage.begun_by(Ending(Outcome.OUT_OF_QUOTA, "", 30 * 86_400), 0)
-    assert (next_month.resets_at, next_month.next_trial_at(RULES)) == (30 * 86_400, 86_400)
+    assert (next_month.resets_at, next_month.next_probe_at(RULES)) == (30 * 86_400, 86_400)
 
 
 def test_a_refusal_is_believed_only_if_it_names_a_time():

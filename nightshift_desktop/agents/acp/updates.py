@@ -3,10 +3,8 @@
 It imports the ACP library, which is slow to load: import it off the event loop, when an agent starts.
 """
 
-from typing import Any, cast
+from typing import Any
 
-from acp import Client
-from acp.client.router import build_client_router
 from acp.schema import (
     AgentMessageChunk,
     AgentPlanUpdate,
@@ -20,7 +18,6 @@ from acp.schema import (
     ToolCallStart,
     ToolCallUpdate,
 )
-from pydantic import BaseModel, ValidationError
 
 from nightshift_desktop.agents.acp.tool_calls import CallUpdate, ReportedCall
 from nightshift_desktop.agents.interface import Supervisor
@@ -78,23 +75,6 @@ class Updates:
                 chosen = AllowedOutcome(outcome="selected", option_id=option.option_id)
                 return RequestPermissionResponse(outcome=chosen)
         return RequestPermissionResponse(outcome=DeniedOutcome(outcome="cancelled"))
-
-    async def handle(self, method: str, params: Any, is_notification: bool) -> Any:
-        """Takes a message as plain JSON, for a caller that has a JSON-RPC connection of its own."""
-        if is_notification and method != "session/update":
-            return None
-        params = {"sessionId": "", **(params or {})}
-        if "options" in params:
-            params["options"] = [{"name": "", **option} for option in params["options"]]
-        try:
-            result = await build_client_router(cast(Client, self))(method, params, is_notification)
-        except ValidationError:
-            if not is_notification:
-                raise
-            return None
-        return (
-            result.model_dump(by_alias=True, exclude_none=True) if isinstance(result, BaseModel) else result
-        )
 
     def _hear_words(self, supervisor: Supervisor, text: str) -> None:
         text = text.encode(errors="replace").decode()

@@ -19,7 +19,7 @@ from nightshift_desktop.workspaces.folder_runs import minutes_open
 
 
 def held_json(call: Call) -> HeldRequest:
-    ruling = call.ruling
+    decision = call.decision
     return {
         "id": call.id,
         "taskId": call.task_id,
@@ -27,9 +27,9 @@ def held_json(call: Call) -> HeldRequest:
         "provider": call.provider,
         "model": call.model,
         "since": ms(call.arrived_at),
-        "until": ms(ruling.until) if ruling else None,
-        "reason": ruling.message if ruling else "",
-        "reasonCode": ruling.code if ruling else None,
+        "until": ms(decision.until) if decision else None,
+        "reason": decision.message if decision else "",
+        "reasonCode": decision.code if decision else None,
     }
 
 

@@ -17,9 +17,9 @@ from nightshift_desktop.api_types import (
     TaskView,
     TogetherView,
 )
+from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.gate.holds import Holds
 from nightshift_desktop.home import Home
-from nightshift_desktop.providers.billing import Billing
 from nightshift_desktop.queue.reader import QueueReader
 from nightshift_desktop.queue.views.others import held_json, open_run_view, report_json
 from nightshift_desktop.queue.views.standings import standings_of

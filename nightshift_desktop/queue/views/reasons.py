@@ -67,8 +67,8 @@ def _start_of(task: Task, wait: Wait, settings: Settings) -> float | None:
 
 def _while_running(task: Task, held: list[Call]) -> Reason:
     for call in held:
-        if call.task_id == task.id and call.ruling:
-            return Reason("held", call.ruling.message)
+        if call.task_id == task.id and call.decision:
+            return Reason("held", call.decision.message)
     return Reason("pausing", tr("Pausing at its next step.")) if task.pause_wanted else Reason()
 
 

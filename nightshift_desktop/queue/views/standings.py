@@ -16,5 +16,5 @@ def _standing(name: str, queue_state: QueueState) -> StandingView:
         standing = "key_refused" if name in queue_state.refused_keys else "up"
         return {"provider": name, "standing": standing, "outage": None, "nextTryAt": None}
     outage = downtime.outage.view(name)
-    next_try_at = ms(max(downtime.trial_at, queue_state.now))
+    next_try_at = ms(max(downtime.probe_at, queue_state.now))
     return {"provider": name, "standing": outage["standing"], "outage": outage, "nextTryAt": next_try_at}

@@ -3,7 +3,7 @@
 from typing import overload
 
 from nightshift_desktop.api_types import Money
-from nightshift_desktop.providers.estimate_totals import Estimated
+from nightshift_desktop.providers.ledger import Estimated
 from nightshift_desktop.store.tables import Task, from_pico
 
 

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, replace
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.lifecycle.steps import back_in_line, halted
 from nightshift_desktop.tasks.lifecycle.undoing import work_undone
+from nightshift_desktop.tasks.outages import WAITED_OUT
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
-from nightshift_desktop.tasks.provider_standing import WAITED_OUT
 from nightshift_desktop.tasks.results import Tally, result_of, tally_of
 from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.status import WAITING, Status

@@ -10,8 +10,7 @@ from functools import cached_property
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.pricing.tokens import Charge, Tokens
-from nightshift_desktop.providers.estimate_totals import Estimated
-from nightshift_desktop.providers.ledger import Ledger, OpenRow
+from nightshift_desktop.providers.ledger import Estimated, Ledger, OpenRow
 from nightshift_desktop.providers.rates import Rates
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.problems import Problems
@@ -58,13 +57,15 @@ class _Day:
     currency: str = ""
 
 
+@dataclass(eq=False)
 class Billing:
     """Owns the ledger and today's total. The ledger has one thread, so its rows are written in order."""
 
-    def __init__(self, database: Database, config: ConfigFile, problems: Problems) -> None:
-        self._database = database
-        self._config = config
-        self._problems = problems
+    _database: Database
+    _config: ConfigFile
+    _problems: Problems
+
+    def __post_init__(self) -> None:
         self._thread = Threads("ledger", 1)
         self._sent: dict[Call, _Sent] = {}
         self._unwritten: deque[Bill] = deque()
@@ -103,9 +104,9 @@ class Billing:
             # Loading the price list takes half a second, for which neither the loop nor the ledger may stop.
             await threads.reading.run(rates.has_estimate, call.model)
             self._has_list = True
-        await self._thread.run(self.open_row, call, currency)
+        await self._thread.run(self._open_row, call, currency)
 
-    def open_row(self, call: Call, currency: str) -> None:
+    def _open_row(self, call: Call, currency: str) -> None:
         """Blocks."""
         rates = self._rates(call, currency)
         row = self.ledger.open(
@@ -114,7 +115,7 @@ class Billing:
             call.provider,
             call.model,
             currency,
-            stored_key=call.ticket is not None,
+            stored_key=call.grant is not None,
             deferred=call.task_id is not None or call.was_held,
         )
         self._sent[call] = _Sent(row, rates)
@@ -153,21 +154,21 @@ class Billing:
             for model in (call.model, served_by):
                 if not (charge or estimate or self._would_block(rates, model)):
                     estimate = rates.estimate(model, tokens, now, tier)
-        if estimate and call.ticket:
+        if estimate and call.grant:
             self.estimated_today += Estimated(1, to_pico(estimate.cost), sent.row.saving_on(estimate))
-        if charge is None and call.ticket:
+        if charge is None and call.grant:
             self.unpriced_today += 1
-        if charge and call.ticket and currency == self._day.currency:
+        if charge and call.grant and currency == self._day.currency:
             self.spent_today += to_pico(charge.cost)
         return Bill(sent.row, now, status, tokens, charge, estimate, currency)
 
     def record(self, *bills: Bill) -> "asyncio.Future[str | None]":
         """Starts writing these, after any that the database would not take before."""
-        written = self._thread.run(self.write_bills, *bills)
-        written.add_done_callback(self._tell_trouble)
+        written = self._thread.run(self._write_bills, *bills)
+        written.add_done_callback(self._report_failure)
         return written
 
-    def write_bills(self, *bills: Bill) -> str | None:
+    def _write_bills(self, *bills: Bill) -> str | None:
         """Blocks. What the database will not take stays in memory, and the reason is returned."""
         self._unwritten.extend(bills)
         try:
@@ -195,12 +196,6 @@ class Billing:
             self.unpriced_today += unpriced - unpriced_before
             self.estimated_today += estimated - estimated_before
 
-    def count_the_day(self) -> None:
-        """As `follow_the_day`, but blocks."""
-        if day := self._new_day():
-            self.spent_today, self.unpriced_today, self.estimated_today = self._spent_in(day)
-            self._day = day
-
     async def close(self) -> None:
         await self.record()
         await self._thread.run(lambda: self.ledger.disconnect())
@@ -223,10 +218,10 @@ class Billing:
     def _would_block(self, rates: Rates, model: str) -> bool:
         return not self._has_list and rates.needs_list(model)
 
-    def _tell_trouble(self, written: "asyncio.Future[str | None]") -> None:
+    def _report_failure(self, written: "asyncio.Future[str | None]") -> None:
         if written.cancelled():
             return
-        if trouble := written.result():
-            self._problems.report(_PROBLEM, trouble)
+        if failure := written.result():
+            self._problems.report(_PROBLEM, failure)
         else:
             self._problems.clear(_PROBLEM)

@@ -34,9 +34,9 @@ def may_be_the_providers(failure: Ending | None) -> bool:
 
 
 def has_retry_after(failure: Ending) -> bool:
-    """Whether a refusal is the provider's with no need of a trial: it names the time to come back.
+    """Whether a refusal is the provider's with no need of a probe: it names the time to come back.
 
-    A trial is small enough to pass under a rate limit, so its answer would show nothing.
+    A probe is small enough to pass under a rate limit, so its answer would show nothing.
     """
     return failure.outcome in (Outcome.OUT_OF_QUOTA, Outcome.PROVIDER_BUSY) and failure.retry_after_s > 0
 
@@ -72,7 +72,7 @@ class Outage:
             return replace(self, seen_at=now)
         return self._shown_by(failure, now, self.since, self.failed_trials)
 
-    def after_failed_trial(self, failure: Ending, now: float) -> Self:
+    def after_failed_probe(self, failure: Ending, now: float) -> Self:
         return self._shown_by(failure, now, self.since, self.failed_trials + 1)
 
     @classmethod
@@ -85,8 +85,8 @@ class Outage:
         """How it ends an attempt: at no cost to the task."""
         return Ending(self.cause, self.detail)
 
-    def next_trial_at(self, rules: RetryRules) -> float:
-        """At the reset that the provider named. Once a trial has failed, never sooner than the backoff."""
+    def next_probe_at(self, rules: RetryRules) -> float:
+        """At the reset that the provider named. Once a probe has failed, never sooner than the backoff."""
         paced = self.seen_at + max(_SHORTEST_WAIT_S, backoff_s(self.failed_trials, rules, _NO_JITTER))
         if self.resets_at is None:
             return paced
@@ -111,7 +111,7 @@ class Outage:
 
 @dataclass(frozen=True)
 class Downtime:
-    """An outage that is going on, and when its next trial is due."""
+    """An outage that is going on, and when its next probe is due."""
 
     outage: Outage
-    trial_at: float
+    probe_at: float

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from nightshift_desktop.api_types import ProviderChoice
@@ -20,45 +20,45 @@ _BUILT_IN = "deepseek"
 _Changes = dict[tuple[str, ...], Any]
 
 
-class Directory:
+@dataclass(eq=False)
+class Providers:
     """Lists providers and presets, and writes a preset into config.toml."""
 
-    def __init__(self, config: ConfigFile, events: Events) -> None:
-        self._config = config
-        self._events = events
+    _config: ConfigFile
+    _events: Events
 
     async def all(self) -> list[ProviderChoice]:
         """Those that are set up, the default first, and then the presets that are not."""
         return await threads.reading.run(_choices, self._config.settings)
 
-    async def add(self, wish: Wish) -> ProviderChoice:
+    async def add(self, new: Wish) -> ProviderChoice:
         """Only a preset with no model asks anything of its server: which model it has."""
-        provider, changes = await self._planned(wish)
+        provider, changes = await self._planned(new)
         await self._save(changes)
         return _choice(provider, self._config.settings, added=True)
 
-    async def add_with_key(self, wish: Wish, typed_key: str) -> Account:
+    async def add_with_key(self, new: Wish, typed_key: str) -> Account:
         """Nothing is added unless the provider takes the key, and the keyring keeps it."""
         key = keys.cleaned_key(typed_key)
-        provider, changes = await self._planned(wish)
+        provider, changes = await self._planned(new)
         account = await look_up_account(provider, key)
         await asyncio.to_thread(keys.store_key, provider, key)
         await self._save(changes)
         return account
 
-    async def _planned(self, wish: Wish) -> tuple[Provider, _Changes]:
-        preset = preset_named(wish.preset)
-        name = wish.name.strip().lower() or preset.name
+    async def _planned(self, new: Wish) -> tuple[Provider, _Changes]:
+        preset = preset_named(new.preset)
+        name = new.name.strip().lower() or preset.name
         existing = self._config.settings.all_providers.get(name)
-        changes: _Changes = {("queue", "provider"): name} if wish.default else {}
-        if existing and not _is_the_same(existing, preset, wish):
+        changes: _Changes = {("queue", "provider"): name} if new.default else {}
+        if existing and not _is_the_same(existing, preset, new):
             cause = tr('There is already another provider "{name}".').format(name=name)
             raise BadInput(cause, tr("Give the new one a name of its own, or change that one in Settings."))
-        table = _wished(wish) if existing else _table(preset, wish.url) | _wished(wish)
+        table = _overrides(new) if existing else _table(preset, new.url) | _overrides(new)
         changes |= {("providers", name, key): value for key, value in table.items()}
         _, settings = await threads.reading.run(self._config.edited, changes)
         provider = settings.provider(name)
-        if wish.flex and "openai" not in provider.urls:
+        if new.flex and "openai" not in provider.urls:
             cause = tr("{provider} has no flex tier.").format(provider=name)
             raise BadInput(cause, tr("Add it without flex."))
         if not provider.model:
@@ -71,11 +71,11 @@ class Directory:
         self._events.emit(Topic.SETTINGS)
 
 
-def _is_the_same(existing: Provider, preset: Preset, wish: Wish) -> bool:
+def _is_the_same(existing: Provider, preset: Preset, new: Wish) -> bool:
     """A stored key goes by the provider's name, so a name is never given to another server."""
-    if existing.name == preset.name == _BUILT_IN and not wish.url:
+    if existing.name == preset.name == _BUILT_IN and not new.url:
         return True
-    return existing.urls == preset.urls(wish.url)
+    return existing.urls == preset.urls(new.url)
 
 
 def _table(preset: Preset, server: str = "") -> dict[str, Any]:
@@ -84,8 +84,8 @@ def _table(preset: Preset, server: str = "") -> dict[str, Any]:
     return {key: value for key, value in table.items() if value}
 
 
-def _wished(wish: Wish) -> dict[str, Any]:
-    table = {"model": wish.model.strip(), "tariff": wish.tariff.strip(), "flex": wish.flex}
+def _overrides(new: Wish) -> dict[str, Any]:
+    table = {"model": new.model.strip(), "tariff": new.tariff.strip(), "flex": new.flex}
     return {key: value for key, value in table.items() if value}
 
 

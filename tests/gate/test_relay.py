@@ -1,4 +1,4 @@
-"""A keeper may record a request off the event loop."""
+"""A policy may record a request off the event loop."""
 
 import asyncio
 
@@ -26,14 +26,14 @@ class SlowNotebook(Notebook):
 
 def test_a_request_leaves_only_once_it_is_recorded(provider):
     async def scene():
-        keeper = SlowNotebook(provider.url)
-        async with bare_gate(keeper) as (_, client):
+        policy = SlowNotebook(provider.url)
+        async with bare_gate(policy) as (_, client):
             asking = asyncio.create_task(client.post("chat/completions", json=chat(), headers=key))
-            await until(lambda: keeper.asked)
+            await until(lambda: policy.asked)
             assert provider.log == []
-            keeper.may_write.set()
+            policy.may_write.set()
             assert (await asking).status == 200
-        assert [tokens for _, tokens in keeper.ends] == [USAGE]
+        assert [tokens for _, tokens in policy.ends] == [USAGE]
 
     key = {"x-api-key": provider.key}
     asyncio.run(scene())
@@ -43,13 +43,13 @@ def test_a_record_that_is_opened_is_closed_though_the_client_hangs_up_and_the_ga
     provider, monkeypatch
 ):
     async def scene():
-        keeper = SlowNotebook(provider.url)
-        async with bare_gate(keeper) as (_, client):
+        policy = SlowNotebook(provider.url)
+        async with bare_gate(policy) as (_, client):
             asking = asyncio.create_task(client.post("chat/completions", json=chat()))
-            await until(lambda: keeper.asked)
+            await until(lambda: policy.asked)
             asking.cancel()
-            asyncio.get_running_loop().call_later(0.1, keeper.may_write.set)
-        assert len(keeper.sent) == len(keeper.ends) == 1
+            asyncio.get_running_loop().call_later(0.1, policy.may_write.set)
+        assert len(policy.sent) == len(policy.ends) == 1
 
     monkeypatch.setattr(relay, "ORPHAN_GRACE_S", 0)
     asyncio.run(scene())
@@ -61,10 +61,10 @@ def test_a_request_that_cannot_be_recorded_is_not_sent(provider):
             raise NightshiftError("The disk is full.", "Free some space.")
 
     async def scene():
-        keeper = FullNotebook(provider.url)
-        async with bare_gate(keeper) as (_, client):
+        policy = FullNotebook(provider.url)
+        async with bare_gate(policy) as (_, client):
             reply = await client.post("chat/completions", json=chat())
             assert "The disk is full." in (await reply.json())["error"]["message"]
-        assert provider.log == keeper.ends == []
+        assert provider.log == policy.ends == []
 
     asyncio.run(scene())
