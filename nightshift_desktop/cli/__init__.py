@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from importlib import import_module
 
 import click
 
@@ -10,42 +11,82 @@ from nightshift_desktop import __version__
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.text.plain import printable
 
-# Each command's module, which is loaded only when it is needed.
-_COMMANDS = {
-    "queue": ("add", "list", "show", "wait", "sessions"),
-    "controls": ("cancel", "run-now", "retry", "reply", "pause", "resume", "keep"),
-    "review": ("together", "accept", "discard", "restore", "update", "leave-out", "pr"),
-    "overview": ("status", "report", "tariff"),
-    "contract": ("init", "preflight", "check", "step", "brief", "diff", "rollback", "skill"),
-    "setup": ("serve", "demo", "exec", "key", "doctor"),
-    "evening": ("tonight", "routines", "checks", "notify"),
-    "edit": ("edit", "compare"),
-    "morning": ("morning",),
-    "quit": ("quit",),
-    "providers": ("provider",),
-    "completion": ("completion",),
+# The commands under their headings in --help, each with its module, which is loaded only when needed.
+_GROUPS = {
+    "In the evening": {
+        "add": "queue",
+        "edit": "edit",
+        "tonight": "evening",
+        "routines": "evening",
+        "checks": "evening",
+        "sessions": "queue",
+    },
+    "While it runs": {
+        "status": "status",
+        "list": "queue",
+        "show": "queue",
+        "wait": "queue",
+        "pause": "controls",
+        "resume": "controls",
+        "run-now": "controls",
+        "cancel": "controls",
+    },
+    "In the morning": {
+        "morning": "morning",
+        "brief": "brief",
+        "diff": "diff",
+        "compare": "edit",
+        "together": "review",
+        "accept": "review",
+        "discard": "review",
+        "restore": "review",
+        "update": "review",
+        "leave-out": "review",
+        "pr": "review",
+        "reply": "controls",
+        "retry": "controls",
+        "keep": "controls",
+        "rollback": "rollback",
+        "report": "reports",
+    },
+    "A contract without the queue": {
+        "init": "contract",
+        "preflight": "contract",
+        "check": "contract",
+        "step": "contract",
+        "skill": "contract",
+    },
+    "Setting up": {
+        "tariff": "providers",
+        "serve": "app",
+        "demo": "app",
+        "exec": "gate",
+        "key": "providers",
+        "doctor": "doctor",
+        "notify": "evening",
+        "quit": "app",
+        "provider": "providers",
+        "completion": "completion",
+    },
 }
 if sys.platform == "win32":
-    _COMMANDS["windows_path"] = ("path",)
+    _GROUPS["Setting up"]["path"] = "windows_path"
+_MODULES = {name: module for group in _GROUPS.values() for name, module in group.items()}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in _COMMANDS.values() for name in names]
+        return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module, names in _COMMANDS.items():
-            if cmd_name in names:
-                members = vars(__import__(f"{__name__}.{module}", fromlist=["_"])).values()
-                return next(one for one in members if isinstance(one, click.Command) and one.name == cmd_name)
-        return None
+        if cmd_name not in _MODULES:
+            return None
+        members = vars(import_module(f"{__name__}.{_MODULES[cmd_name]}")).values()
+        return next(one for one in members if isinstance(one, click.Command) and one.name == cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        from nightshift_desktop.cli.help import in_groups
-
-        names = self.list_commands(ctx)
-        width = max(map(len, names))
-        for heading, members in in_groups(names).items():
+        width = max(map(len, _MODULES))
+        for heading, members in _GROUPS.items():
             commands = {name: self.get_command(ctx, name) for name in members}
             rows = [(name.ljust(width), one.get_short_help_str(200)) for name, one in commands.items() if one]
             with formatter.section(heading):

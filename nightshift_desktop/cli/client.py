@@ -17,6 +17,7 @@ from nightshift_desktop.text.language import set_language, tr
 
 if TYPE_CHECKING:
     from nightshift_desktop.engine.service import Service
+    from nightshift_desktop.settings.model import Settings
 
 TIME_LIMIT_S = 180
 
@@ -93,3 +94,10 @@ def _no_answer() -> NightshiftError:
     return NightshiftError(
         tr("Nightshift did not answer."), tr("See with `nightshift list` whether it took effect.")
     )
+
+
+def own_settings() -> Settings:
+    """Reads config.toml, without opening the database."""
+    from nightshift_desktop.settings.config_file import ConfigFile
+
+    return ConfigFile(Home.find().config).settings

@@ -57,3 +57,4 @@ def _hint(task: "TaskView") -> str:
 
 files = click.Path().shell_complete
 folders = click.Path(file_okay=False).shell_complete
+task_or_folder = click.argument("run_id", metavar="[ID]", required=False, shell_complete=task_ids)

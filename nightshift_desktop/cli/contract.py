@@ -1,4 +1,7 @@
-"""The contract's commands. They work in this process, so the app need not be running."""
+"""Working under a contract without the queue: `init`, `preflight`, `check`, `step` and `skill`.
+
+They work in this process, so the app need not be running.
+"""
 
 import asyncio
 import shlex
@@ -9,21 +12,15 @@ from pathlib import Path
 
 import click
 
-from nightshift_desktop.api_types import RollbackPlan
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.cli.client import own_service
-from nightshift_desktop.cli.completion import task_ids
-from nightshift_desktop.cli.diff import page, patch_lines, stat_lines
 from nightshift_desktop.cli.output import COLOURS, as_json, say, show_findings, show_json, warn
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.contract.check_causes import checked, shown
 from nightshift_desktop.errors import BadInput, ExitCode
-from nightshift_desktop.git.patch_stats import file_stats
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.plain import printable, unwritable
-from nightshift_desktop.text.wording import coverage_in_words, plan_in_words
-
-task_or_folder = click.argument("run_id", metavar="[ID]", required=False, shell_complete=task_ids)
+from nightshift_desktop.text.plain import unwritable
+from nightshift_desktop.text.wording import coverage_in_words
 
 
 def _command_line(words: tuple[str, ...]) -> str:
@@ -114,99 +111,6 @@ def step(verify: str | None, command: tuple[str, ...]) -> None:
             message = tr("`{run}` failed ({detail}), and the step could only partly be rolled back.")
         warn(message.format(run=failure["run"], detail=failure["detail"]))
         sys.exit(ExitCode.FAILED)
-
-
-@click.command()
-@task_or_folder
-@click.option("--close", is_flag=True, help="Run acceptance, and end this folder's run.")
-@click.option("--format", "form", type=click.Choice(["text", "md", "html", "json"], case_sensitive=False))
-@as_json
-def brief(run_id: str | None, close: bool, form: str | None, as_json: bool) -> None:
-    """Show the morning brief of a task, or of this folder's run."""
-    from nightshift_desktop.review.brief_words import brief_blocks
-    from nightshift_desktop.text.document import render
-
-    found = asyncio.run(own_service().brief(run_id, here(), close))
-    if as_json or form == "json":
-        show_json(found)
-    else:
-        click.echo(render(brief_blocks(found), form or "text"), nl=False)
-    if found["verdict"] == "failed" or found["status"] in ("failed", "blocked"):
-        sys.exit(ExitCode.FAILED)
-    sys.exit(ExitCode.DEGRADED if found["coverage"]["missing"] else ExitCode.OK)
-
-
-@click.command()
-@task_or_folder
-@click.option("--since", metavar="COMMIT", help="On a branch: only what came after this commit.")
-@click.option("--stat", is_flag=True, help="Only how many lines each file gained and lost.")
-@click.option("--new", is_flag=True, help="Only what it changed since you last replied or retried.")
-@click.option("--color/--no-color", "colour", default=None, help="[default: in a terminal]")
-@click.option("--no-pager", is_flag=True, help="Print it all at once, however long it is.")
-@as_json
-def diff(
-    run_id: str | None,
-    as_json: bool,
-    stat: bool = False,
-    colour: bool | None = None,
-    no_pager: bool = False,
-    since: str | None = None,
-    new: bool = False,
-) -> None:
-    """Show what a task, or this folder's run, changed."""
-    from nightshift_desktop.review.rollback_words import diff_notes
-
-    found = asyncio.run(own_service().diff(run_id, here(), "look" if new else since))
-    lines = [click.style(printable(note.text), "yellow") for note in diff_notes(found)]
-    if lines and found["changes"]:
-        lines.append("")
-    if found["changes"]:
-        lines += stat_lines(file_stats(found)) if stat else patch_lines(found)
-    if as_json:
-        show_json({**found, "stat": file_stats(found)} if stat else found)
-    elif lines:
-        page(lines, colour, pager=not no_pager)
-    else:
-        say(tr("Nothing was changed."))
-
-
-@click.command()
-@task_or_folder
-@click.option("--to", metavar="SNAPSHOT", help="One that the brief lists.  [default: the start]")
-@click.option("--yes", is_flag=True, help="Carry the plan out.")
-@click.option("--overwrite", is_flag=True, help="Also undo files that you changed afterwards.")
-@as_json
-def rollback(run_id: str | None, to: str | None, yes: bool, overwrite: bool, as_json: bool) -> None:
-    """Undo what a task, or this folder's run, changed. Without --yes, only shows the plan."""
-    plan = asyncio.run(own_service().rollback(run_id, here(), to, yes, overwrite))
-    if as_json:
-        show_json(plan)
-    else:
-        _show_plan(plan)
-    if not yes and (plan["steps"] or plan["conflicts"]):
-        sys.exit(ExitCode.NEEDS_YES)
-    sys.exit(ExitCode.FAILED if plan["conflicts"] or plan.get("partial") else ExitCode.OK)
-
-
-def _show_plan(plan: RollbackPlan) -> None:
-    from nightshift_desktop.review.rollback_words import kept_blocks
-
-    if plan["steps"]:
-        say("\n".join(plan_in_words(plan | {"conflicts": []})))
-    else:
-        say(tr("Nothing can be undone.") if plan.get("partial") else tr("There is nothing to undo."))
-    for block in kept_blocks(plan):
-        say(block.text, "yellow")
-    if plan.get("overwritable"):
-        warn(tr("What someone else may have changed is left alone. To undo that as well, add --overwrite."))
-    if plan["steps"] and plan["done"] and plan.get("partial"):
-        message = tr("Partly rolled back. To undo that: nightshift rollback {id} --to {undo} --yes")
-        say(message.format(**plan), "yellow")
-    elif plan["steps"] and plan["done"]:
-        message = tr("Rolled back. To undo that: nightshift rollback {id} --to {undo} --yes")
-        say(message.format(**plan), "green")
-    elif plan["steps"]:
-        say(tr("Nothing was changed. To carry this out, add --yes."), "yellow")
 
 
 @click.command()

@@ -1,5 +1,6 @@
-"""A diff in the terminal: in colour, as a summary of lines, and through a pager."""
+"""What was changed, in colour, as a summary of lines, or through a pager: `diff`."""
 
+import asyncio
 import os
 import shutil
 import sys
@@ -8,13 +9,51 @@ from collections.abc import Iterator
 import click
 
 from nightshift_desktop.api_types import DiffView
-from nightshift_desktop.git.patch_stats import FileStat
+from nightshift_desktop.cli.client import own_service
+from nightshift_desktop.cli.completion import task_or_folder
+from nightshift_desktop.cli.output import as_json, say, show_json
+from nightshift_desktop.cli.paths import here
+from nightshift_desktop.git.patch_stats import FileStat, file_stats
+from nightshift_desktop.review.rollback_words import diff_notes
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import printable
 from nightshift_desktop.text.wording import change_name
 
 _LONGEST_BAR = 30
 _LINE_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+@click.command()
+@task_or_folder
+@click.option("--since", metavar="COMMIT", help="On a branch: only what came after this commit.")
+@click.option("--stat", is_flag=True, help="Only how many lines each file gained and lost.")
+@click.option("--new", is_flag=True, help="Only what it changed since you last replied or retried.")
+@click.option("--color/--no-color", "colour", default=None, help="[default: in a terminal]")
+@click.option("--no-pager", is_flag=True, help="Print it all at once, however long it is.")
+@as_json
+def diff(
+    run_id: str | None,
+    as_json: bool,
+    stat: bool = False,
+    colour: bool | None = None,
+    no_pager: bool = False,
+    since: str | None = None,
+    new: bool = False,
+) -> None:
+    """Show what a task, or this folder's run, changed."""
+
+    found = asyncio.run(own_service().diff(run_id, here(), "look" if new else since))
+    lines = [click.style(printable(note.text), "yellow") for note in diff_notes(found)]
+    if lines and found["changes"]:
+        lines.append("")
+    if found["changes"]:
+        lines += stat_lines(file_stats(found)) if stat else patch_lines(found)
+    if as_json:
+        show_json({**found, "stat": file_stats(found)} if stat else found)
+    elif lines:
+        page(lines, colour, pager=not no_pager)
+    else:
+        say(tr("Nothing was changed."))
 
 
 def stat_lines(stats: list[FileStat]) -> Iterator[str]:

@@ -12,10 +12,17 @@ import click
 from nightshift_desktop.home import Home
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, printable
-from nightshift_desktop.text.wording import cost_of, is_verified, result_name, standing
+from nightshift_desktop.text.wording import (
+    cost_of,
+    countdown,
+    is_verified,
+    result_name,
+    standing,
+    window_name,
+)
 
 if TYPE_CHECKING:
-    from nightshift_desktop.api_types import Enqueued, FindingView, State, TaskView
+    from nightshift_desktop.api_types import Enqueued, FindingView, Phase, State, TaskView
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 
@@ -81,3 +88,9 @@ def not_running() -> str:
     return tr(
         "Nightshift is not running, so nothing will run until you start `nightshift` or `nightshift serve`."
     )
+
+
+def show_window(state: Phase, now: float) -> None:
+    """Says whether it is peak, and when that changes."""
+    say(window_name(state), "yellow" if state["window"] == "peak" else "green", bold=True, nl=False)
+    say(f"  ·  {countdown(state, now)}")

@@ -1,14 +1,16 @@
-"""Adding a provider without editing config.toml."""
+"""Providers, their keys and their hours: `provider`, `key` and `tariff`."""
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
-from nightshift_desktop.cli.output import as_json, say, show_json
+from nightshift_desktop.cli.output import as_json, say, show_json, show_window, warn
+from nightshift_desktop.tasks.provider_words import scope_of
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 
@@ -80,3 +82,55 @@ def _show(choice: ProviderChoice) -> None:
     model = headline(choice["model"], 60) or next(iter(choice["urls"].values()))
     say(f"  {choice['name']:12} {model:30} ", nl=False)
     say(" · ".join(notes), dim=True)
+
+
+@click.command()
+@click.argument("action", type=click.Choice(["set", "delete"], case_sensitive=False))
+@click.argument("name", metavar="PROVIDER", required=False)
+def key(action: str, name: str | None) -> None:
+    """Store a provider's API key in the keyring, or delete it. The key is read from standard input."""
+    from nightshift_desktop.providers.key_store import delete_key, overriding_variable, store_key
+
+    provider = client.own_settings().provider(name)
+    if action == "delete":
+        delete_key(provider)
+        say(tr("The key is deleted."))
+    else:
+        asks = tr("API key for {provider}").format(provider=provider.name)
+        store_key(
+            provider, click.prompt(asks, hide_input=True) if sys.stdin.isatty() else sys.stdin.read(5000)
+        )
+        say(tr("The key is stored. `nightshift doctor` tests it."))
+    if note := overriding_variable(provider):
+        warn(note)
+    client.nudge()
+
+
+@click.command()
+@click.option("--at", metavar="ISO", help="Another moment than now.")
+@click.option("--provider")
+@click.option("--model", help="Another model than the provider's default, where their hours differ.")
+@as_json
+def tariff(at: str | None, provider: str | None, as_json: bool, model: str | None = None) -> None:
+    """Show the hours, the prices, and why this tariff applies."""
+    found = client.call(routes.tariff, at=at, provider=provider, model=model)
+    if as_json:
+        return show_json(found)
+    show_window(found, found["at"] / 1000)
+    reasons = {
+        "explicit": tr("{provider} has the tariff {tariff}, because config.toml says so."),
+        "endpoint": tr("{provider} has the tariff {tariff}, because of its URL's host."),
+        "none": tr("{provider} has no tariff: it is never held, and its cost is unknown or only estimated."),
+    }
+    say(reasons[found["matchedBy"]].format(**found))
+    if found["peak"]:
+        hours = tr("Peak is {hours} in {timezone}, at {peakMultiplier:g} times the price.")
+        say(hours.format(hours=", ".join(found["peak"]), **found))
+    for line in scope_of(found):
+        say(line, dim=True)
+    if found["prices"]:
+        say("\n" + tr("Per million tokens in this window, in {currency}:").format(**found))
+    line = tr("{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output")
+    for model, prices in found["prices"].items():
+        say(f"  {model:20}" + line.format(**{kind: f"{price:g}" for kind, price in prices.items()}))
+    return None
