@@ -19,6 +19,7 @@ class Workspaces:
     def __init__(self, home: Home, database: Database, config: ConfigFile, store: TaskStore) -> None:
         self._home = home
         self._database = database
+        self._store = store
         self.folder_runs = FolderRuns(home, database)
         self.branch_records = BranchRecords(home, config, database, store)
         self.check_runs = CheckRuns(database)
@@ -32,7 +33,7 @@ class Workspaces:
         return OnBranch(self.branch_records, self.check_runs, task)
 
     def in_place(self, work: Task | FolderRun) -> InPlace:
-        return InPlace(self._home, self._database, self.folder_runs, work)
+        return InPlace(self._home, self._database, self._store, self.folder_runs, work)
 
     def release(self, task: Task) -> None:
         """Lets go of a branch task's commits and its copy, before it leaves the history. Blocks."""

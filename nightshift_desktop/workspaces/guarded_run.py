@@ -112,7 +112,7 @@ class Run:
 
     def diff(self) -> DiffView:
         """What the run changed. After a rollback it is still the work, with the way to bring it back."""
-        rollback = self._last_rollback()
+        rollback = self.last_rollback()
         if rollback and not rollback.get("partial") and self.history.changes():
             # A run that is still open has gone on since.
             rollback = None
@@ -173,7 +173,7 @@ class Run:
         if journalled:
             to_start = to is None or plan.to_start or not remains
             # After a second go at it, the work is still in the snapshot before the first.
-            earlier = self._last_rollback() if to_start else None
+            earlier = self.last_rollback() if to_start else None
             summary: RollbackEntry = {
                 "undo": earlier["undo"] if earlier else plan.undo,
                 "paths": len(plan.steps) + (earlier["paths"] if earlier else 0),
@@ -184,7 +184,7 @@ class Run:
             self.journal.add(Kind.ROLLBACK, summary)
         return plan, remains
 
-    def _last_rollback(self) -> RollbackEntry | None:
+    def last_rollback(self) -> RollbackEntry | None:
         """The rollback to the start, if that is the last thing that happened to the work."""
         entries = self.journal.entries()
         began = max((one.number for one in written(entries, BeganEntry)), default=0)

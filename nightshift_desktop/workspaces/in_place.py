@@ -1,23 +1,28 @@
 """Work in the user's own folder, undone through snapshots."""
 
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
-from dataclasses import replace
-from functools import cached_property
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from sqlmodel import col, select
 
 from nightshift_desktop.api_types import DiffView, RollbackPlan
+from nightshift_desktop.errors import WrongState
+from nightshift_desktop.git.commits import named
 from nightshift_desktop.git.patch_stats import file_stats
 from nightshift_desktop.home import Home
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Task
 from nightshift_desktop.tasks.branch import title_of
+from nightshift_desktop.tasks.lifecycle import reviewing, undoing
 from nightshift_desktop.tasks.lifecycle.attempts import Leftover
 from nightshift_desktop.tasks.queries import attempts_of
 from nightshift_desktop.tasks.results import Tally
+from nightshift_desktop.tasks.store import TaskStore
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.folder_runs import FolderRuns, end_killed_step
 from nightshift_desktop.workspaces.locks import FolderLock, alone_in
 from nightshift_desktop.workspaces.paths import existing_folder
@@ -29,15 +34,18 @@ if TYPE_CHECKING:
     from nightshift_desktop.workspaces.guarded_run import Run
 
 
+@dataclass
 class InPlace(Workspace):
     """The folder that the user named, for a task or for a run outside the queue."""
 
-    def __init__(self, home: Home, database: Database, runs: FolderRuns, work: Task | FolderRun) -> None:
-        self.folder = Path(work.folder)
-        self._home = home
-        self._database = database
-        self._runs = runs
-        self._work = work
+    _home: Home
+    _database: Database
+    _store: TaskStore
+    _runs: FolderRuns
+    _work: Task | FolderRun
+
+    def __post_init__(self) -> None:
+        self.folder = Path(self._work.folder)
 
     @cached_property
     def run(self) -> "Run":
@@ -120,6 +128,35 @@ class InPlace(Workspace):
         self.finish_if_left_open()
         plan, remains = self.run.roll_back(to, overwrite)
         return self._shown(plan, done=True), remains
+
+    def deciding(self) -> AbstractContextManager[object]:
+        """A decision changes files, so it needs the folder, unless the task never began."""
+        has_begun = isinstance(self._work, FolderRun) or self._work.started_at is not None
+        return self.alone() if has_begun else nullcontext()
+
+    def discard(self) -> Task:
+        task = self._store.get(self._work.id)
+        if task.started_at is not None and not task.rolled_back:
+            remedy = tr("`nightshift rollback {id}` shows what can be undone.").format(id=task.id)
+            self._roll_back_all(None, remedy)
+        return self._store.change(task.id, reviewing.discarded)
+
+    def restore(self) -> Task:
+        task = self._store.get(self._work.id)
+        rollback = self.run.last_rollback() if task.rolled_back else None
+        if rollback and rollback["undo"]:
+            self._roll_back_all(rollback["undo"], f"`nightshift rollback {task.id} --to {rollback['undo']}`")
+        return self._store.change(task.id, reviewing.restored)
+
+    def _roll_back_all(self, to: str | None, remedy: str) -> None:
+        """Rolls every file back to the snapshot, or none if one has changed again since."""
+        if conflicts := self.plan_rollback(to, overwrite=False)["conflicts"]:
+            cause = tr("{files} changed again after the task, so nothing was undone.")
+            raise WrongState(cause.format(files=named(conflicts)), remedy)
+        plan, remains = self.roll_back(to, overwrite=False)
+        to_start = to is None or plan["toStart"]
+        event = partial(undoing.rolled_back_by_user, to_start=to_start, remains=remains)
+        self._store.change(self._work.id, event)
 
     def begin_step(self, command: str) -> "Snapshot | None":
         """For `nightshift step`. Gives the snapshot that undoes the step."""

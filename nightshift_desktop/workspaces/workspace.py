@@ -109,3 +109,18 @@ class Workspace(ABC):
     @abstractmethod
     def roll_back(self, to: str | None, overwrite: bool) -> tuple[RollbackPlan, bool]:
         """The plan that was carried out, and whether changes remain. Call it with the lock held."""
+
+    @abstractmethod
+    def deciding(self) -> AbstractContextManager[object]:
+        """Holds the lock under which a decision is read, made and stored. It is not re-entrant."""
+
+    @abstractmethod
+    def discard(self) -> Task:
+        """Takes the task's work away, and stores the decision. Call it inside `deciding`."""
+
+    @abstractmethod
+    def restore(self) -> Task:
+        """Brings discarded work back, and makes the task pending. Call it inside `deciding`."""
+
+    def tidy(self) -> None:  # noqa: B027
+        """Removes what was kept only until the decision. Call it after `deciding`."""

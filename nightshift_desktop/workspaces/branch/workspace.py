@@ -1,7 +1,7 @@
 """Work in a private copy of the repository, delivered as a branch."""
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,11 +12,13 @@ from nightshift_desktop.contract.acceptance import Acceptance, Result, run_check
 from nightshift_desktop.contract.check_causes import checked
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.errors import BadInput, NightshiftError, WrongState
+from nightshift_desktop.git.repository import unused_name
 from nightshift_desktop.runtime.threads import Threads
 from nightshift_desktop.store.branch import Dropped
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.path_spelling import real_path
-from nightshift_desktop.tasks.branch import branch_of, title_of
+from nightshift_desktop.tasks.branch import Review, branch_of, title_of
+from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.lifecycle.attempts import Leftover
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
@@ -186,14 +188,51 @@ class OnBranch(Workspace):
     def roll_back(self, to: str | None, overwrite: bool) -> tuple[RollbackPlan, bool]:
         self._deliver()
         plan = self.plan_rollback(to, overwrite)
-        if branch_of(self._task).landed_commit:
-            cause = tr("Task {id} has landed on its base.").format(id=self._task.id)
-            raise WrongState(cause, tr("Undo that with `git revert`."))
+        self._require_not_landed()
         if branch_of(self._task).has_work:
             with self._records.lock(self._task):
                 closing.drop_branch(self._task, self._records.repository(self._task))
                 self._task = self._records.note(self._task, state=Dropped())
         return {**plan, "done": True}, False
+
+    def deciding(self) -> AbstractContextManager[object]:
+        return self._records.lock(self._task)
+
+    def discard(self) -> Task:
+        self._task = self._records.store.get(self._task.id)
+        self._require_not_landed()
+        if branch_of(self._task).has_work and not self._records.is_lost(self._task):
+            closing.drop_branch(self._task, self._records.repository(self._task))
+        return self._records.store.change(self._task.id, reviewing.discarded)
+
+    def restore(self) -> Task:
+        task = self._records.store.get(self._task.id)
+        branch = branch_of(task)
+        if branch.tip is None or branch.is_open:
+            return self._records.store.change(task.id, reviewing.restored)
+        repository = self._records.repository(task)
+        tips = repository.branches()
+        base_tip = tips.get(branch.base)
+        if branch.landed_commit and base_tip and repository.git.is_ancestor(branch.landed_commit, base_tip):
+            cause = tr("Task {id} has landed on its base.").format(id=task.id)
+            raise WrongState(cause, tr("There is nothing to restore."))
+        others = [name for name, tip in tips.items() if (name, tip) != (branch.name, branch.tip)]
+        name = unused_name(branch.name or "", others)
+        repository.move_branch(name, branch.tip, tips.get(name))
+        return self._records.store.change(task.id, partial(reviewing.restored, branch_name=name))
+
+    def tidy(self) -> None:
+        self._task = self._records.store.get(self._task.id)
+        if self._task.review != Review.PENDING and self.try_lock():
+            try:
+                self.remove_copy()
+            finally:
+                self.unlock()
+
+    def _require_not_landed(self) -> None:
+        if branch_of(self._task).landed_commit:
+            cause = tr("Task {id} has landed on its base.").format(id=self._task.id)
+            raise WrongState(cause, tr("Undo that with `git revert`."))
 
     def remove_copy(self) -> None:
         from nightshift_desktop.snapshots.store import store_path
