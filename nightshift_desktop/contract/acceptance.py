@@ -11,7 +11,7 @@ from nightshift_desktop.api_types import CheckView, DeliverableView
 from nightshift_desktop.contract.check_causes import checked
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.journal_entries import AcceptanceEntry
-from nightshift_desktop.contract.matching import found
+from nightshift_desktop.contract.regexes import found
 from nightshift_desktop.contract.terms import AcceptanceCheck, Contract
 from nightshift_desktop.contract.test_files import JudgingFiles
 

@@ -27,7 +27,7 @@ from nightshift_desktop.store.tables import Entry, Json
 
 
 class Kind(StrEnum):
-    """What an entry records. `_entries` has the shape of each."""
+    """What an entry records. journal_entries.py has the shape of each."""
 
     TERMS = "terms"
     PREFLIGHT = "preflight"

@@ -1,18 +1,17 @@
 """The terms of nightshift.toml. Every key is optional."""
 
-import math
 from enum import StrEnum
 from typing import Annotated, Literal, Self
 
 import regex
 from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, model_validator
 
+from nightshift_desktop.contract.regexes import valid_regex
 from nightshift_desktop.settings.model import _Command, _DeliveryMode
 from nightshift_desktop.settings.toml_file import Choice, OneOrMany, Section
 from nightshift_desktop.text.language import tr
 
 MAX_PATTERN_LENGTH = 1000
-MAX_PATTERN_REPEATS = 10_000
 
 
 class Decision(StrEnum):
@@ -32,26 +31,6 @@ class CheckResult(StrEnum):
     UNAVAILABLE = "unavailable"
 
 
-def _valid_regex(pattern: str) -> str:
-    if "\b" in pattern:
-        raise ValueError(
-            tr("In double quotes a backslash and b is a backspace. Put the regex in single quotes.")
-        )
-    if "\u00a0" in pattern:
-        raise ValueError(tr("The regex has a no-break space, which would not match an ordinary one."))
-    # Compiling unrolls counted repeats, and nested ones multiply.
-    of_groups = math.prod(max(1, int(count)) for count in regex.findall(r"\)\s*\{(\d+)", pattern))
-    of_atoms = max(map(int, regex.findall(r"(?<!\)\s*)\{(\d+)", pattern)), default=0)
-    if of_groups * max(1, of_atoms) > MAX_PATTERN_REPEATS:
-        raise ValueError(tr("The regex counts more than {limit} repeats.").format(limit=MAX_PATTERN_REPEATS))
-    try:
-        regex.compile(pattern)
-    except (regex.error, RecursionError) as error:
-        message = tr('"{pattern}" is not a valid regex: {error}.')
-        raise ValueError(message.format(pattern=pattern, error=error)) from None
-    return pattern
-
-
 def _forward_slashes(path: str) -> str:
     # A leading "./" would make a gitignore-style pattern match nothing.
     return path.replace("\\", "/").removeprefix("./") or "."
@@ -69,7 +48,7 @@ def _one_pattern_inside(pattern: str) -> str:
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 PathPattern = Annotated[Text, Field(max_length=MAX_PATTERN_LENGTH), AfterValidator(_forward_slashes)]
 _BroughtPattern = Annotated[PathPattern, AfterValidator(_one_pattern_inside)]
-Regex = Annotated[str, Field(min_length=1, max_length=MAX_PATTERN_LENGTH), AfterValidator(_valid_regex)]
+Regex = Annotated[str, Field(min_length=1, max_length=MAX_PATTERN_LENGTH), AfterValidator(valid_regex)]
 Amount = Annotated[float, Field(gt=0)]
 Count = Annotated[int, Field(gt=0)]
 Stance = Annotated[Decision, Choice]

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from nightshift_desktop.guard.bash.words import Scope
 from nightshift_desktop.guard.effects import UNKNOWN, Change, Effects, absolute
 from nightshift_desktop.guard.process_selectors import OWN_PROCESS
+from nightshift_desktop.guard.scope import Scope
 
 # What a command prints. It is worked out only if something reads it.
 Stream = Callable[[], str]
@@ -23,7 +23,7 @@ _PID_FILE = re.compile(r"(?i)(?<![a-z])pid(s|file)?(\.txt)?$")
 
 
 @dataclass(frozen=True)
-class _FileText:
+class FileText:
     """A stream that comes from a file.
 
     As a list of paths it is unknown, since the file may change before it is read. Process ids are
@@ -51,11 +51,19 @@ class _FileText:
 
 
 class Runner(Protocol):
+    """What a rule uses to follow the program or script that its own program starts."""
+
     effects: Effects
 
     def program(self, words: list[str], scope: Scope, stdin: Stream) -> Stream: ...
 
     def script(self, text: str, scope: Scope, stdin: Stream) -> Stream: ...
+
+    def script_in(self, shell: str, text: str, scope: Scope) -> Stream: ...
+
+
+# Follows a script in one shell's language, and gives what it would print.
+Interpreter = Callable[[Runner, str, Scope], Stream]
 
 
 @dataclass
@@ -117,11 +125,11 @@ class Call:
 
     def text_in(self, word: str) -> str:
         """What a file holds now, such as a diff. Unknown if an earlier part of the command writes it."""
-        return _FileText(self.path(word), self.effects).read()
+        return FileText(self.path(word), self.effects).read()
 
     def input_text(self) -> str:
         """Standard input, read from its file if it has one."""
-        return self.stdin.read() if isinstance(self.stdin, _FileText) else self.stdin()
+        return self.stdin.read() if isinstance(self.stdin, FileText) else self.stdin()
 
     def move_to(self, directory: str) -> None:
         if directory:

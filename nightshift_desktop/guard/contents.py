@@ -43,7 +43,7 @@ def tracked_below(directory: Path) -> list[Path] | None:
     return [file for file in files if file.is_relative_to(directory)]
 
 
-def _untracked_below(directory: Path, ignored_too: bool) -> list[Path] | None:
+def untracked_below(directory: Path, ignored_too: bool) -> list[Path] | None:
     """What `git clean` may remove there, or None if git cannot say."""
     import pygit2
     from pygit2.enums import FileStatus, RepositoryOpenFlag

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from nightshift_desktop.guard.limits import MAX_PATH_LENGTH, MAX_STEPS, Effort, too_complex
-from nightshift_desktop.guard.process_selectors import FOUND_MARK, Victims
+from nightshift_desktop.guard.process_selectors import FOUND_MARK, ProcessSelection
 from nightshift_desktop.system.path_spelling import real_path
 
 # Words stay plain strings. These private-use characters stand in for the parts that are not known.
@@ -52,8 +52,8 @@ class Effects:
     # The task's folder, for the rules that treat its repository differently from others.
     folder: Path | None = None
     # The processes that it ends, those that it only looks for, and the programs that end them.
-    ended: list[Victims] = field(default_factory=list)
-    searches: list[Victims] = field(default_factory=list)
+    ended: list[ProcessSelection] = field(default_factory=list)
+    searches: list[ProcessSelection] = field(default_factory=list)
     enders: set[str] = field(default_factory=set)
     # Like `commands`, for the shells in which letter case makes no difference.
     caseless: list[str] = field(default_factory=list)
@@ -110,3 +110,13 @@ def temporary_folder() -> str:
 
 def shown(word: str) -> str:
     return word.replace(FOUND_MARK, "").replace(UNKNOWN, "$…").replace(ANYTHING, "*")
+
+
+def unescaped(text: str) -> str:
+    """Resolve backslash escapes, as `printf` and `$'…'` do."""
+    try:
+        # Unknown escapes keep their backslash, without the codec's warning.
+        known = re.sub(r"\\(.)", lambda m: m[0] if m[1] in "\\'\"abfnrtvxuU01234567" else "\\" + m[0], text)
+        return known.encode("latin-1", "backslashreplace").decode("unicode_escape")
+    except UnicodeError:
+        return UNKNOWN

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from nightshift_desktop.contract.matching import found
+from nightshift_desktop.contract.regexes import found
 from nightshift_desktop.contract.terms import ForbiddenRule
 from nightshift_desktop.guard.contents import names_below, tracked_below
 from nightshift_desktop.guard.effects import Change, Touch

@@ -7,14 +7,12 @@ from pathlib import Path
 
 from nightshift_desktop.contract.terms import Contract, Decision, ForbiddenRule
 from nightshift_desktop.guard.actions import Action, Kind
-from nightshift_desktop.guard.bash.interpreter import Shell, _first_scope, effects_of
-from nightshift_desktop.guard.call import Call, unknown_text
 from nightshift_desktop.guard.effects import Change, Effects, Touch, shown
 from nightshift_desktop.guard.forbidden import Prohibitions
+from nightshift_desktop.guard.languages import follow_command
 from nightshift_desktop.guard.limits import MAX_COMMAND_LENGTH, Unreadable, malformed, too_complex
 from nightshift_desktop.guard.places import Places
 from nightshift_desktop.guard.processes import objection_to
-from nightshift_desktop.guard.rules import apply_rule
 from nightshift_desktop.guard.verdict import Level, Verdict
 from nightshift_desktop.snapshots.coverage import Coverage
 from nightshift_desktop.system.path_spelling import real_path
@@ -115,9 +113,9 @@ class Guard:
         programs = set(effects.opaque) - effects.enders
         started = [command for command in effects.commands[1:] if command.partition(" ")[0] in programs]
         marks = self._marks()
-        for victims in dict.fromkeys(effects.ended):
-            if objection := objection_to(victims, marks, started):
-                return [Risk(Level.ONE_WAY_TERMINAL, victims.value, reason=objection)]
+        for selection in dict.fromkeys(effects.ended):
+            if objection := objection_to(selection, marks, started):
+                return [Risk(Level.ONE_WAY_TERMINAL, selection.value, reason=objection)]
         return []
 
     def _effects(self, action: Action) -> Effects:
@@ -130,7 +128,7 @@ class Guard:
         if action.kind in _SHELLS:
             if "\0" in action.text:
                 raise malformed()
-            _follow(action, cwd, effects)
+            follow_command(action, cwd, effects)
         elif action.kind is Kind.WRITE:
             if not all(action.writes + action.deletes or [""]):
                 raise malformed()
@@ -166,16 +164,6 @@ class Guard:
         else:
             message = tr("What `{subject}` does cannot be undone.")
         return message.format(subject=headline(shown(risk.subject), _SUBJECT_WIDTH))
-
-
-def _follow(action: Action, cwd: Path, effects: Effects) -> None:
-    if action.kind is Kind.SHELL:
-        effects_of(action.text, cwd, effects)
-        return
-    # The others are reached as the programs that they are, and loaded only then.
-    line = ["cmd", "/c", action.text] if action.kind is Kind.CMD else ["pwsh", "-Command", action.text]
-    effects.caseless.append(action.text)
-    apply_rule(Call(line[0], line[1:], _first_scope(cwd), unknown_text, Shell(effects)), line[0])
 
 
 def _listed(touch: Touch) -> str:

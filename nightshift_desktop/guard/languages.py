@@ -1,4 +1,4 @@
-"""Which language a command line is in, and whether the guard can read it on this machine."""
+"""The shells that the guard reads: which one a command is for, and following it there."""
 
 import ntpath
 import os
@@ -7,7 +7,14 @@ from pathlib import Path
 
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.guard.actions import Action, Kind
+from nightshift_desktop.guard.bash.interpreter import Bash
+from nightshift_desktop.guard.call import unknown_text
+from nightshift_desktop.guard.cmd.interpreter import follow_cmd
+from nightshift_desktop.guard.effects import Effects
 from nightshift_desktop.guard.limits import Unreadable
+from nightshift_desktop.guard.powershell.interpreter import follow_powershell
+from nightshift_desktop.guard.powershell.syntax import grammar
+from nightshift_desktop.guard.scope import first_scope
 from nightshift_desktop.text.language import tr
 
 _LANGUAGES = {"bash": Kind.SHELL, "powershell": Kind.POWERSHELL, "pwsh": Kind.POWERSHELL, "cmd": Kind.CMD}
@@ -42,9 +49,17 @@ def why_unreadable(shell: str) -> str | None:
     """What keeps the guard from reading a shell's commands, if anything does."""
     try:
         if command_in(shell, "", Path()).kind is Kind.POWERSHELL:
-            from nightshift_desktop.guard.powershell.syntax import grammar
-
             grammar()
     except (BadInput, Unreadable) as error:
         return str(error)
     return None
+
+
+def follow_command(action: Action, cwd: Path, effects: Effects) -> None:
+    """Add what a shell command would do to `effects`."""
+    bash = Bash(effects, {Kind.POWERSHELL: follow_powershell, Kind.CMD: follow_cmd})
+    if action.kind is Kind.SHELL:
+        bash.script(action.text, first_scope(cwd), unknown_text)
+    else:
+        effects.caseless.append(action.text)
+        bash.script_in(action.kind, action.text, first_scope(cwd))

@@ -28,7 +28,7 @@ class Places:
         self._has_snapshots = coverage is not None
         self._coverage = coverage or Coverage(folder)
         homes = (os.path.expanduser("~"), os.environ.get("NIGHTSHIFT_HOME"))
-        self._precious = [folder, *(real_path(home) for home in homes if home)]
+        self._protected = [folder, *(real_path(home) for home in homes if home)]
         self._temporary = [Path(root) for root in temporary_roots()]
         # Right in the temporary folder, only having been there first tells a neighbour from scratch.
         self._neighbours = _folders_in(folder.parent) if folder.parent in self._temporary else set()
@@ -65,18 +65,18 @@ class Places:
         return cover
 
     def _is_scratch(self, path: Path) -> bool:
-        if any(kept.is_relative_to(path) for kept in (*self._precious, *self._temporary)):
+        if any(kept.is_relative_to(path) for kept in (*self._protected, *self._temporary)):
             return False
         return any(
             path.is_relative_to(root)
-            and root not in self._precious
+            and root not in self._protected
             and self._is_disposable(root / path.relative_to(root).parts[0])
             for root in self._temporary
         )
 
     def _is_disposable(self, top: Path) -> bool:
         """`top` lies right in a temporary folder. If it holds the task or a home, none of it is scratch."""
-        if top in self._neighbours or any(kept.is_relative_to(top) for kept in self._precious):
+        if top in self._neighbours or any(kept.is_relative_to(top) for kept in self._protected):
             return False
         return sys.platform == "win32" or not os.path.lexists(top) or top.lstat().st_uid == os.getuid()
 

@@ -22,7 +22,7 @@ class By(Enum):
 
 
 @dataclass(frozen=True)
-class Victims:
+class ProcessSelection:
     """A selection of processes. Who they are is looked up only when the verdict is made."""
 
     by: By

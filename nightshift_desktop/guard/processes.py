@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import psutil
 
-from nightshift_desktop.contract.matching import found
+from nightshift_desktop.contract.regexes import found
 from nightshift_desktop.guard.effects import UNKNOWN
-from nightshift_desktop.guard.process_selectors import By, Victims
+from nightshift_desktop.guard.process_selectors import By, ProcessSelection
 from nightshift_desktop.system.processes import MARK
 from nightshift_desktop.text.language import tr
 
@@ -17,13 +17,13 @@ from nightshift_desktop.text.language import tr
 _GONE = (psutil.Error, OSError, SystemError)
 
 
-def objection_to(victims: Victims, marks: Sequence[str], commands: Sequence[str]) -> str | None:
+def objection_to(selection: ProcessSelection, marks: Sequence[str], commands: Sequence[str]) -> str | None:
     """Why these processes may not be ended, or None if they may.
 
     `marks` are what the task's processes carry. `commands` are those that the same line starts.
     """
     remedy = tr("End only what this task started, by its process id or with `kill $!`.")
-    selected = None if UNKNOWN in victims.value else _selected(victims)
+    selected = None if UNKNOWN in selection.value else _selected(selection)
     if selected is None:
         return tr("It may end processes that are not this task's.") + " " + remedy
     for process in selected:
@@ -32,57 +32,57 @@ def objection_to(victims: Victims, marks: Sequence[str], commands: Sequence[str]
             return message.format(name=_name_of(process), pid=process.pid) + " " + remedy
     # A name stands for whatever bears it when the command runs. If nothing of the task's does,
     # then it can only ever hit someone else's.
-    is_by_name = victims.by in (By.NAME, By.COMMAND_LINE)
-    if is_by_name and not selected and not any(found(victims.value, command) for command in commands):
+    is_by_name = selection.by in (By.NAME, By.COMMAND_LINE)
+    if is_by_name and not selected and not any(found(selection.value, command) for command in commands):
         return tr("No process of this task has that name, so it could only end others.") + " " + remedy
     return None
 
 
-def _selected(victims: Victims) -> list[psutil.Process] | None:
+def _selected(selection: ProcessSelection) -> list[psutil.Process] | None:
     """None if there is no telling."""
     try:
-        processes = list(_candidates(victims))
+        processes = list(_candidates(selection))
     except (psutil.NoSuchProcess, OverflowError):
         return []
     except _GONE:
         return None
-    if victims.by is By.ANY:
+    if selection.by is By.ANY:
         return None
     # `nightshift check` holds the pattern in its own command line, but is gone when the command runs.
-    return [process for process in processes if not _merely_quotes(process, victims)]
+    return [process for process in processes if not _merely_quotes(process, selection)]
 
 
-def _candidates(victims: Victims) -> Iterator[psutil.Process]:
-    if victims.by is By.ID:
-        yield psutil.Process(int(victims.value))
-    elif victims.by is By.PARENT:
-        yield from psutil.Process(int(victims.value)).children()
-    elif victims.by is not By.ANY:
+def _candidates(selection: ProcessSelection) -> Iterator[psutil.Process]:
+    if selection.by is By.ID:
+        yield psutil.Process(int(selection.value))
+    elif selection.by is By.PARENT:
+        yield from psutil.Process(int(selection.value)).children()
+    elif selection.by is not By.ANY:
         for process in psutil.process_iter():
             with suppress(*_GONE):
-                if _matches(process, victims) and process.status() != psutil.STATUS_ZOMBIE:
+                if _matches(process, selection) and process.status() != psutil.STATUS_ZOMBIE:
                     yield process
 
 
-def _matches(process: psutil.Process, victims: Victims) -> bool:
-    if victims.by is By.GROUP:
+def _matches(process: psutil.Process, selection: ProcessSelection) -> bool:
+    if selection.by is By.GROUP:
         group_of = getattr(os, "getpgid", int)  # Windows has no groups: a process stands for its own.
-        return bool(group_of(process.pid) == int(victims.value))
-    if victims.by is By.PORT:
+        return bool(group_of(process.pid) == int(selection.value))
+    if selection.by is By.PORT:
         ends = (end for one in process.net_connections() for end in (one.laddr, one.raddr) if end)
-        return any(end[1] == int(victims.value) for end in ends)
-    if victims.by is By.COMMAND_LINE:
-        return found(victims.value, " ".join(process.cmdline()) or process.name()) is not False
-    return found(victims.value, process.name().removesuffix(".exe")) is not False
+        return any(end[1] == int(selection.value) for end in ends)
+    if selection.by is By.COMMAND_LINE:
+        return found(selection.value, " ".join(process.cmdline()) or process.name()) is not False
+    return found(selection.value, process.name().removesuffix(".exe")) is not False
 
 
-def _merely_quotes(process: psutil.Process, victims: Victims) -> bool:
-    if victims.by is not By.COMMAND_LINE:
+def _merely_quotes(process: psutil.Process, selection: ProcessSelection) -> bool:
+    if selection.by is not By.COMMAND_LINE:
         return False
     with suppress(*_GONE):
         words = process.cmdline()
-        others = [word for word in words if not ("kill" in word and victims.value in word)]
-        return others != words and found(victims.value, " ".join(others)) is False
+        others = [word for word in words if not ("kill" in word and selection.value in word)]
+        return others != words and found(selection.value, " ".join(others)) is False
     return False
 
 

@@ -4,8 +4,8 @@ import os
 import re
 import sys
 
-from nightshift_desktop.guard.bash.words import Scope
 from nightshift_desktop.guard.effects import UNKNOWN, temporary_folder
+from nightshift_desktop.guard.scope import Scope
 
 _LOOKS_LIKE_A_PATH = re.compile(r"(--?[\w-]+=)?((?:[A-Za-z]:|\.\.?|~|\\)[\\/].*|\S*\\\S*)", re.DOTALL)
 _INHERITED = ("APPDATA", "LOCALAPPDATA", "USERNAME", "SYSTEMROOT", "WINDIR", "PROGRAMFILES", "PROGRAMDATA")

@@ -1,15 +1,16 @@
-"""`doctor`'s look at an agent: whether it is there, starts, and is a version that is known to work."""
+"""Checks that an agent is installed, starts, and has a version that is known to work."""
 
 import asyncio
+from collections.abc import Callable
 
 from nightshift_desktop.agents.acp.agent import AcpAgent
 from nightshift_desktop.agents.catalog import agent_named
+from nightshift_desktop.agents.interface import Agent
 from nightshift_desktop.agents.task_environment import task_environment
 from nightshift_desktop.agents.versions import version_of
 from nightshift_desktop.contract.terms import CheckResult
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
-from nightshift_desktop.preflight.findings import check_agent
 from nightshift_desktop.preflight.folder import Finding
 from nightshift_desktop.settings.model import Settings
 
@@ -36,3 +37,18 @@ async def _with_version(
     if version.warning:
         return Finding(found.check, CheckResult.ATTENTION, version.warning)
     return Finding(found.check, CheckResult.OK, f"{version.number}  {found.detail}".strip())
+
+
+def check_agent(agent: Agent, severity: CheckResult) -> list[Finding]:
+    return [
+        _tried("agent", lambda: " ".join(agent.command()) or agent.name, severity),
+        _tried("sandbox", agent.sandbox, severity),
+    ]
+
+
+def _tried(name: str, check: Callable[[], str | None], severity: CheckResult) -> Finding:
+    try:
+        detail = check()
+    except NightshiftError as error:
+        return Finding(name, severity, str(error))
+    return Finding(name, CheckResult.OK if detail else CheckResult.NOOP, detail or "")

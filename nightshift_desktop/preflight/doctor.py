@@ -9,8 +9,8 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.guard.languages import shell_of, system_shell, why_unreadable
 from nightshift_desktop.home import Home
 from nightshift_desktop.preflight.agents import check_installed
-from nightshift_desktop.preflight.findings import check_key
 from nightshift_desktop.preflight.folder import Finding
+from nightshift_desktop.preflight.provider import check_key
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.providers.account import look_up_account
 from nightshift_desktop.providers.rates import Rates

@@ -1,4 +1,4 @@
-"""What can be found out before a run starts."""
+"""Preflight's checks of a folder and its contract, and the decision that all findings add up to."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -13,8 +13,9 @@ from nightshift_desktop.contract.terms import CheckResult
 from nightshift_desktop.guard.languages import shell_of
 from nightshift_desktop.home import Home
 from nightshift_desktop.preflight import folder as preflight
-from nightshift_desktop.preflight.findings import check_agent, check_balance, check_key
+from nightshift_desktop.preflight.agents import check_agent
 from nightshift_desktop.preflight.folder import Finding
+from nightshift_desktop.preflight.provider import check_balance, check_key
 from nightshift_desktop.providers.key_store import keyless_environment
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.settings.config_file import ConfigFile

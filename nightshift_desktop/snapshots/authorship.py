@@ -8,65 +8,18 @@ import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from nightshift_desktop.snapshots.coverage import GIT, _folders_above, join
-from nightshift_desktop.snapshots.entries import UNSEEN, Edit, Entry, content, is_directory, is_left_out
+from nightshift_desktop.snapshots.coverage import GIT, folders_above, join
+from nightshift_desktop.snapshots.entries import Edit, Entry, content, is_directory
 from nightshift_desktop.snapshots.git.directory import GitDirectory
 from nightshift_desktop.snapshots.git.layout import is_left_alone
 from nightshift_desktop.snapshots.git_index import is_index
-from nightshift_desktop.snapshots.merge import without_edits
 from nightshift_desktop.snapshots.records import Record
 from nightshift_desktop.snapshots.store import Store
+from nightshift_desktop.snapshots.trail import Trail, follow_edit
 from nightshift_desktop.snapshots.trees import Trees, is_repository
 
 # File times can be this much coarser than the clock.
 CLEARLY_LATER_S = 2.0
-
-
-class Trail:
-    """One path, from before the run first changed it to how the run last left it."""
-
-    def __init__(self, before: Entry | None) -> None:
-        self.before = self.after = before
-        self.by_task = False
-        # Whether an edit of it is of unknown author.
-        self.in_doubt = False
-        # The edits since it was last as it began.
-        self.edits: list[Edit] = []
-        self._has_users_work = {before: False}
-        self._is_tangled = False
-
-    def follow(self, edit: Edit) -> None:
-        is_mixed = edit.by in ("task and user", "unknown")
-        inherited = self._has_users_work.setdefault(edit.before, True)
-        has_users_work = self._has_users_work.setdefault(edit.after, inherited or is_mixed)
-        self.after = edit.after
-        self.by_task |= edit.by in ("task", "task and user")
-        self.in_doubt |= is_mixed
-        self.edits.append(edit)
-        # Undoing such an edit would take someone else's lines with it.
-        self._is_tangled |= is_mixed or (has_users_work and not inherited)
-        if self.after == self.before:
-            self.edits = []
-            self._is_tangled = False
-
-    def holds_users_work(self, state: Entry | None) -> bool:
-        return state != self.after or self._has_users_work[state]
-
-    def undone(self, store: Store, state: Entry | None) -> Entry | None:
-        """A text file in this state, without the run's lines. None if they cannot be told apart."""
-        return None if self._is_tangled else without_edits(store, self.edits, state)
-
-    @property
-    def is_unknown_addition(self) -> bool:
-        """Something new that may not be the task's. It replaced nothing, and is never deleted."""
-        return self.in_doubt and not self.by_task and self.before is None
-
-    @property
-    def concerns_left_out(self) -> bool:
-        """No snapshot can tell what happened here."""
-        if self.before is None:
-            return is_left_out(self.after)
-        return is_left_out(self.before) or self.after == UNSEEN
 
 
 def trails(trees: Trees, records: Sequence[Record], now: Callable[[], str]) -> dict[str, Trail]:
@@ -79,19 +32,8 @@ def trails(trees: Trees, records: Sequence[Record], now: Callable[[], str]) -> d
             found[edit.path] = Trail(edit.after)
             found[edit.path].by_task = trail.by_task
         else:
-            _follow(found, edit)
+            follow_edit(found, edit)
     return {path: found[path] for path in sorted(found) if found[path].before != found[path].after}
-
-
-def _follow(found: dict[str, Trail], edit: Edit) -> None:
-    old = found.get(edit.path)
-    # Once the run has put a path back, the user's next version is the one to return to.
-    is_put_back = old is not None and old.before == old.after != edit.before
-    if old is None or is_put_back or (old.is_unknown_addition and edit.by == "task"):
-        found[edit.path] = Trail(edit.before)
-        # A rollback that touches it again is bringing the task's work back.
-        found[edit.path].by_task = old is not None and old.by_task and edit.by == "rollback"
-    found[edit.path].follow(edit)
 
 
 def _is_merged_undo(store: Store, trail: Trail, edit: Edit) -> bool:
@@ -140,7 +82,7 @@ def _doubting_other_checkouts(trees: Trees, edits: Iterable[Edit], *both_trees: 
     edits = list(edits)
     shared = tuple(
         folder + "/"
-        for folder in sorted(_folders_above(edit.path for edit in edits))
+        for folder in sorted(folders_above(edit.path for edit in edits))
         if all(_is_shared(trees, tree, folder) for tree in both_trees)
     )
     return [edit._replace(by="unknown") if edit.path.startswith(shared) else edit for edit in edits]

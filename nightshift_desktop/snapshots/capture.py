@@ -1,15 +1,18 @@
 """Put a folder into the store, reading only the files that may have changed since last time."""
 
 import os
+import stat
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 
+from nightshift_desktop.snapshots import survey
 from nightshift_desktop.snapshots.coverage import Coverage, Reason, join
-from nightshift_desktop.snapshots.entries import Entry, read_entry
+from nightshift_desktop.snapshots.entries import Entry, is_directory, is_left_out, read_entry
 from nightshift_desktop.snapshots.long_paths import reachable
 from nightshift_desktop.snapshots.results import LeftOut
-from nightshift_desktop.snapshots.size_limit import crowds
 from nightshift_desktop.snapshots.store import Store
-from nightshift_desktop.snapshots.survey import Listing, _TooManyFiles, pack, survey, unpack
+from nightshift_desktop.snapshots.survey import Listing, TooManyFiles, pack, unpack
 from nightshift_desktop.snapshots.trees import Trees, read_tree, write_tree
 
 # A file can change again within one tick of the file system's clock (two seconds on FAT) and keep
@@ -26,11 +29,11 @@ class Capture:
         self._folder = coverage.folder
         self._trusted_until = time.time_ns() - RACY_NS
         try:
-            found = survey(coverage)
-        except _TooManyFiles:
+            found = survey.survey(coverage)
+        except TooManyFiles:
             if earlier_tree is None:
                 raise
-            found = survey(coverage, crowds(coverage, Trees(store), earlier_tree))
+            found = survey.survey(coverage, overflow(coverage, Trees(store), earlier_tree))
         self.left_out = found.left_out
         self._cache: dict[bytes, tuple[str, bytes, bytes | None]] = {
             row[0]: row[1:] for row in store.sql("SELECT directory, tree, files, others FROM stat_cache")
@@ -77,3 +80,58 @@ class Capture:
         except OSError:
             self.left_out.append(LeftOut(path, Reason.UNREADABLE))
             return Entry(0, 0, Reason.UNREADABLE.value)
+
+
+def overflow(coverage: Coverage, trees: Trees, earlier_tree: str) -> dict[str, set[str]]:
+    """By folder, the names to leave out. All that the earlier snapshot held stays in.
+
+    Each new folder is a group, and so are the new files of each old one. The smallest groups get the room.
+    """
+    room = survey.MAX_FILES
+    groups: list[tuple[int, str, list[str]]] = []
+    pending = [("", Entry(stat.S_IFDIR, 0, earlier_tree))]
+    while pending:
+        path, folder = pending.pop()
+        known = trees.children(folder)
+        new_files = []
+        for name, is_folder in _names(coverage, path):
+            earlier = known.get(name)
+            if is_folder and earlier and is_directory(earlier):
+                room -= 1
+                pending.append((join(path, name), earlier))
+            elif is_folder:
+                groups.append((_size(coverage, join(path, name)), path, [name]))
+            elif earlier and not is_left_out(earlier):
+                room -= 1
+            else:
+                new_files.append(name)
+        groups.append((len(new_files), path, new_files))
+
+    left_out: dict[str, set[str]] = {}
+    for size, path, names in sorted(groups):
+        room -= size
+        if room < 0 and names:
+            left_out.setdefault(path, set()).update(names)
+    return left_out
+
+
+def _size(coverage: Coverage, top: str) -> int:
+    """Counts no further than the limit."""
+    size = 1
+    pending = [top]
+    while pending:
+        path = pending.pop()
+        for name, is_folder in _names(coverage, path):
+            size += 1
+            if size > survey.MAX_FILES:
+                return size
+            if is_folder:
+                pending.append(join(path, name))
+    return size
+
+
+def _names(coverage: Coverage, path: str) -> Iterator[tuple[str, bool]]:
+    with suppress(OSError):
+        for name, status, reason in coverage.listing(path):
+            if reason is None:
+                yield name, stat.S_ISDIR(status.st_mode)

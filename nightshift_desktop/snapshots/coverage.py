@@ -187,7 +187,7 @@ def parent_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
-def _folders_above(paths: Iterable[str]) -> set[str]:
+def folders_above(paths: Iterable[str]) -> set[str]:
     folders: set[str] = set()
     for path in paths:
         while (path := parent_of(path)) and path not in folders:

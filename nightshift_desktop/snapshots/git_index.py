@@ -16,12 +16,12 @@ def stages_the_same(one: Iterable[bytes], other: Iterable[bytes]) -> bool:
     from pygit2 import GitError
 
     try:
-        return _staged(one) == _staged(other)
+        return staged_entries(one) == staged_entries(other)
     except (GitError, OSError, ValueError):
         return False
 
 
-def _staged(content: Iterable[bytes]) -> list[tuple[str, int, str]]:
+def staged_entries(content: Iterable[bytes]) -> list[tuple[str, int, str]]:
     from pygit2 import Index
 
     with TemporaryDirectory() as scratch:

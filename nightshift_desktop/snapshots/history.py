@@ -10,8 +10,7 @@ from itertools import dropwhile
 from pathlib import Path
 
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
-from nightshift_desktop.snapshots import records
-from nightshift_desktop.snapshots import uncovered_notes as _surroundings
+from nightshift_desktop.snapshots import records, uncovered_notes
 from nightshift_desktop.snapshots.authorship import edits_until, progress, trails
 from nightshift_desktop.snapshots.capture import Capture
 from nightshift_desktop.snapshots.coverage import Coverage
@@ -21,10 +20,10 @@ from nightshift_desktop.snapshots.records import Record
 from nightshift_desktop.snapshots.restore import Restorer
 from nightshift_desktop.snapshots.results import Change, Kind, LeftOut, Plan, Probe, Snapshot, Step, Work
 from nightshift_desktop.snapshots.store import SUFFIX, Store, opened, require_space, store_path
-from nightshift_desktop.snapshots.summary import Account
+from nightshift_desktop.snapshots.summary import Summary
 from nightshift_desktop.snapshots.survey import survey
 from nightshift_desktop.snapshots.trees import Trees, write_tree
-from nightshift_desktop.snapshots.uncovered_changes import Beyond
+from nightshift_desktop.snapshots.uncovered_changes import UncoveredChanges
 from nightshift_desktop.text.language import tr
 
 __all__ = ["Change", "History", "Kind", "LeftOut", "Plan", "Probe", "Snapshot", "Step", "forget", "probe"]
@@ -61,11 +60,11 @@ class History:
     def changes(self) -> list[Change]:
         """What the task has changed and no rollback has undone."""
         with opened(self._path) as store:
-            return self._account(store, records.load(store, self._run_id)).changes()
+            return self._summary(store, records.load(store, self._run_id)).changes()
 
     def patch(self) -> str:
         with opened(self._path) as store:
-            return self._account(store, records.load(store, self._run_id)).patch()
+            return self._summary(store, records.load(store, self._run_id)).patch()
 
     def work(self, with_patch: bool = False, before_rollback: bool = False, after: float = 0) -> Work:
         """The changes with their caveats.
@@ -77,8 +76,8 @@ class History:
             if after:
                 run = list(dropwhile(lambda record: record.kind != "start" or record.at < after, run))
             run, undo = _before_rollbacks(run) if before_rollback else (run, None)
-            account = self._account(store, run)
-            return Work(account.changes(), account.caveats(), account.patch() if with_patch else "", undo)
+            summary = self._summary(store, run)
+            return Work(summary.changes(), summary.caveats(), summary.patch() if with_patch else "", undo)
 
     def interrupted_rollback(self) -> bool:
         with opened(self._path) as store:
@@ -131,7 +130,7 @@ class History:
             now=record.tree,
             may_overwrite=lambda path: overwrite or path in agreed,
             folder=self.coverage.folder,
-            beyond=Beyond(trees, [*earlier[first:], record]),
+            uncovered=UncoveredChanges(trees, [*earlier[first:], record]),
             overwrite_in_repositories=overwrite,
         )
         return record, rollback
@@ -149,14 +148,14 @@ class History:
         is_open = was_open if kind == "rollback" else kind != "end"
         left_out_digest = records.put_left_out(store, left_out)
         record = Record(secrets.token_hex(4), kind, label, at, tree, left_out_digest, is_open)
-        _surroundings.note(store, record.id, self.coverage, left_out)
+        uncovered_notes.note(store, record.id, self.coverage, left_out)
         return record
 
-    def _account(self, store: Store, run: list[Record]) -> Account:
+    def _summary(self, store: Store, run: list[Record]) -> Summary:
         if run and (run[-1].attempt_open or run[-1].unfinished):
             # Never committed, so that watching a running task does not grow the store.
             run = [*run, self._capture(store, run, "end", "")]
-        return Account(Trees(store), self.coverage.folder, run)
+        return Summary(Trees(store), self.coverage.folder, run)
 
 
 def probe(root: Path, folder: Path, exclude: Sequence[str] = ()) -> Probe:

@@ -7,7 +7,7 @@ from pathlib import Path
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.snapshots import records
 from nightshift_desktop.snapshots.authorship import trails
-from nightshift_desktop.snapshots.coverage import GIT, _folders_above
+from nightshift_desktop.snapshots.coverage import GIT, folders_above
 from nightshift_desktop.snapshots.git.directory import GitDirectory
 from nightshift_desktop.snapshots.store import Store, opened, store_path
 from nightshift_desktop.snapshots.trees import Trees
@@ -21,7 +21,7 @@ def changed_by(
     Call it with no store open, since it locks them one by one.
     """
     found: dict[str, list[str]] = {}
-    below = [folder / path for path in sorted(_folders_above(paths))]
+    below = [folder / path for path in sorted(folders_above(paths))]
     for place in [*reversed(folder.parents), folder, *below] if paths else ():
         location = store_path(root, place)
         if not location.exists():

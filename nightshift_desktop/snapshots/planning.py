@@ -1,25 +1,21 @@
 """Decide what a rollback does to each path. Nothing here touches the folder."""
 
 import stat
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
-from nightshift_desktop.snapshots.authorship import Trail
-from nightshift_desktop.snapshots.coverage import _folders_above, join, parent_of
+from nightshift_desktop.snapshots.coverage import folders_above, join, parent_of
 from nightshift_desktop.snapshots.entries import Edit, Entry, is_directory, is_left_out
 from nightshift_desktop.snapshots.git.directory import GitDirectory
 from nightshift_desktop.snapshots.git.record import is_followed_in_parts
 from nightshift_desktop.snapshots.git.undo import RepositoryUndo, may_be_deleted
 from nightshift_desktop.snapshots.results import Plan, Step
 from nightshift_desktop.snapshots.summary import caveats_of
+from nightshift_desktop.snapshots.trail import Trail
 from nightshift_desktop.snapshots.trees import Trees, is_repository
-from nightshift_desktop.snapshots.uncovered_changes import Beyond
+from nightshift_desktop.snapshots.uncovered_changes import UncoveredChanges
 
 _NEW_FOLDER = Entry(stat.S_IFDIR | 0o755, 0, "")
-
-
-def folders_above(paths: Iterable[str]) -> set[str]:
-    return _folders_above(paths)
 
 
 class Rollback:
@@ -33,7 +29,7 @@ class Rollback:
         now: str,
         may_overwrite: Callable[[str], bool],
         folder: Path = Path(),
-        beyond: Beyond | None = None,
+        uncovered: UncoveredChanges | None = None,
         overwrite_in_repositories: bool = False,
     ) -> None:
         self._trees = trees
@@ -42,7 +38,7 @@ class Rollback:
         self._now = now
         self._may_overwrite = may_overwrite
         self._folder = folder
-        self._beyond = beyond or Beyond(trees, [])
+        self._uncovered = uncovered or UncoveredChanges(trees, [])
         self._overwrite_in_repositories = overwrite_in_repositories
         self.edits: dict[str, Edit] = {}
         self.conflicts: set[str] = set()
@@ -55,7 +51,7 @@ class Rollback:
         self._is_overwritable = False
         for path, trail in trails.items():
             self._judge(path, trail)
-        self._holders = self._beyond.holders(self.edits.values())
+        self._holders = self._uncovered.holders(self.edits.values())
         for path in self._holders:
             self.give_up(path)
         self._keep_worktrees_in_use()
@@ -68,9 +64,9 @@ class Rollback:
             for path in sorted(self.edits)
         ]
         replaced = any(self._uncertain.values())
-        caveats = caveats_of(self._trails, self._uncertain, self._beyond, in_doubt=replaced)
+        caveats = caveats_of(self._trails, self._uncertain, self._uncovered, in_doubt=replaced)
         caveats.uncaptured[:] = [one for one in caveats.uncaptured if self._is_still_there(one.path)]
-        beyond_reach = caveats.vanished or caveats.uncaptured or self._beyond.repository
+        beyond_reach = caveats.vanished or caveats.uncaptured or self._uncovered.repository
         return Plan(
             to,
             steps,
@@ -121,7 +117,7 @@ class Rollback:
             return
         now = self._trees.entry_at(self._now, path)
         undo = RepositoryUndo(
-            self._trees, self._folder, path, trail.edits, now, overwrite, list(self._beyond.vanished)
+            self._trees, self._folder, path, trail.edits, now, overwrite, list(self._uncovered.vanished)
         )
         self.conflicts |= undo.conflicts
         self._uncertain |= undo.uncertain

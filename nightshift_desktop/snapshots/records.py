@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from nightshift_desktop.snapshots import uncovered_notes as _surroundings
+from nightshift_desktop.snapshots import uncovered_notes
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.entries import Edit, Entry, chunk_digests, is_directory, is_left_out
 from nightshift_desktop.snapshots.results import Kind, LeftOut, Snapshot
@@ -88,7 +88,7 @@ def _needed(store: Store) -> set[str]:
                 pending.append(entry.digest)
             elif entry and entry.digest and not is_left_out(entry):
                 needed.update([entry.digest], chunk_digests(store, entry))
-    needed |= _surroundings.keep_only(store, snapshot_ids)
+    needed |= uncovered_notes.keep_only(store, snapshot_ids)
     # Apart from `needed`, because a file can have the same bytes as a tree.
     trees: set[str] = set()
     while pending:

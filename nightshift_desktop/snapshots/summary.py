@@ -4,21 +4,22 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from nightshift_desktop.snapshots.authorship import Trail, trails
-from nightshift_desktop.snapshots.coverage import Reason, _folders_above, join, parent_of
+from nightshift_desktop.snapshots.authorship import trails
+from nightshift_desktop.snapshots.coverage import Reason, folders_above, join, parent_of
 from nightshift_desktop.snapshots.entries import UNSEEN, Edit, is_directory, is_left_out
 from nightshift_desktop.snapshots.git.parts import file_of
 from nightshift_desktop.snapshots.git.record import RepositoryRecord, is_followed_in_parts
 from nightshift_desktop.snapshots.patch import render
 from nightshift_desktop.snapshots.records import Record
 from nightshift_desktop.snapshots.results import Caveats, Change, LeftOut
+from nightshift_desktop.snapshots.trail import Trail
 from nightshift_desktop.snapshots.trees import Trees
-from nightshift_desktop.snapshots.uncovered_changes import Beyond
+from nightshift_desktop.snapshots.uncovered_changes import UncoveredChanges
 
 _WORTH_TELLING = (Reason.TOO_LARGE, Reason.TOO_MANY)
 
 
-class Account:
+class Summary:
     """The last of `records` must not leave an attempt open."""
 
     def __init__(self, trees: Trees, folder: Path, records: Sequence[Record]) -> None:
@@ -58,9 +59,13 @@ class Account:
             if trail.in_doubt
         ]
         # After a crash, a repository is in doubt as a whole.
-        is_blurred = any(self._trails[path].in_doubt for path in self._repositories) and bool(parts)
-        beyond = Beyond(self._trees, self._records)
-        return caveats_of(self._trails, [*files, *parts], beyond, in_doubt=bool(files) or is_blurred)
+        is_repository_in_doubt = any(self._trails[path].in_doubt for path in self._repositories) and bool(
+            parts
+        )
+        uncovered = UncoveredChanges(self._trees, self._records)
+        return caveats_of(
+            self._trails, [*files, *parts], uncovered, in_doubt=bool(files) or is_repository_in_doubt
+        )
 
     def _edits(self) -> list[Edit]:
         edits = [
@@ -68,7 +73,7 @@ class Account:
             for path, trail in self._trails.items()
             if trail.by_task and not trail.concerns_left_out and self._details.get(path) != []
         ]
-        implied = _folders_above(edit.path for edit in edits)
+        implied = folders_above(edit.path for edit in edits)
         return [edit for edit in edits if not (edit.path in implied and _adds_or_deletes_folder(edit))]
 
     def _own_lines(self, edit: Edit) -> Edit:
@@ -80,27 +85,27 @@ class Account:
 
 
 def caveats_of(
-    changed: dict[str, Trail], uncertain: Iterable[str], beyond: Beyond, in_doubt: bool
+    changed: dict[str, Trail], uncertain: Iterable[str], uncovered: UncoveredChanges, in_doubt: bool
 ) -> Caveats:
-    paths = {*uncertain, *beyond.while_held}
-    paths -= _folders_above(paths)
-    if beyond.repository:
-        paths.add(beyond.repository)
-    return Caveats(sorted(paths), list(beyond.vanished), _uncaptured(changed), in_doubt)
+    paths = {*uncertain, *uncovered.while_held}
+    paths -= folders_above(paths)
+    if uncovered.repository:
+        paths.add(uncovered.repository)
+    return Caveats(sorted(paths), list(uncovered.vanished), _uncaptured(changed), in_doubt)
 
 
 def _uncaptured(changed: dict[str, Trail]) -> list[LeftOut]:
-    """What the task added that was too much for a snapshot. A crowd of files is named by its folder."""
+    """What the task added that was too much for a snapshot. Many files are named by their folder."""
     added = [
         LeftOut(path, Reason(trail.after.digest))
         for path, trail in changed.items()
         if trail.by_task and trail.before is None and trail.after and is_left_out(trail.after)
         if trail.after != UNSEEN and trail.after.digest in _WORTH_TELLING
     ]
-    crowds = Counter(parent_of(path) for path, reason in added if reason is Reason.TOO_MANY)
+    overflow = Counter(parent_of(path) for path, reason in added if reason is Reason.TOO_MANY)
     found = set()
     for path, reason in added:
-        is_one_of_many = reason is Reason.TOO_MANY and crowds[parent_of(path)] > 1
+        is_one_of_many = reason is Reason.TOO_MANY and overflow[parent_of(path)] > 1
         found.add(LeftOut(join(parent_of(path), "*") if is_one_of_many else path, reason))
     return sorted(found)
 

@@ -19,7 +19,7 @@ SCRATCH_NAME = ".nightshift-rollback.tmp"
 Stamp = tuple[str, int, int, int, int, int]
 
 
-class _TooManyFiles(NightshiftError):
+class TooManyFiles(NightshiftError):
     """The folder holds more than MAX_FILES."""
 
 
@@ -52,8 +52,8 @@ def unpack(files: bytes) -> list[Stamp]:
     return stamps
 
 
-def survey(coverage: Coverage, crowds: dict[str, set[str]] | None = None) -> Survey:
-    """`crowds` has, by folder, the names to leave out. With it, the limit has been seen to already."""
+def survey(coverage: Coverage, overflow: dict[str, set[str]] | None = None) -> Survey:
+    """`overflow` has, by folder, the names to leave out. With it, the limit has been seen to already."""
     found = Survey()
     if coverage.folder.is_symlink() or not coverage.folder.is_dir():
         cause = tr("{path} is not a folder.").format(path=coverage.folder)
@@ -62,7 +62,7 @@ def survey(coverage: Coverage, crowds: dict[str, set[str]] | None = None) -> Sur
     while pending:
         path, siblings = pending.pop()
         try:
-            listing = _list(coverage, path, found, crowds)
+            listing = _list(coverage, path, found, overflow)
         except OSError as error:
             name = path.rpartition("/")[2]
             if not path:
@@ -77,24 +77,24 @@ def survey(coverage: Coverage, crowds: dict[str, set[str]] | None = None) -> Sur
                 found.left_out.append(LeftOut(path, Reason.UNREADABLE))
             continue
         found.listings.append(listing)
-        crowd = crowds.get(path, ()) if crowds else ()
-        if len(crowd) > 1:
+        skipped = overflow.get(path, ()) if overflow else ()
+        if len(skipped) > 1:
             found.left_out.append(LeftOut(join(path, "*"), Reason.TOO_MANY))
         for name, entry in listing.others.items():
             if entry.mode:
                 pending.append((join(path, name), listing.others))
-            elif len(crowd) <= 1 or name not in crowd:
+            elif len(skipped) <= 1 or name not in skipped:
                 found.left_out.append(LeftOut(join(path, name), Reason(entry.digest)))
     return found
 
 
-def _list(coverage: Coverage, path: str, found: Survey, crowds: dict[str, set[str]] | None) -> Listing:
+def _list(coverage: Coverage, path: str, found: Survey, overflow: dict[str, set[str]] | None) -> Listing:
     stamps: list[Stamp] = []
     others: dict[str, Entry] = {}
     size = 0
     room = MAX_FILES - found.files - len(found.listings) - len(found.left_out)
-    crowd = crowds.get(path) if crowds else None
-    if crowds is not None:
+    skipped = overflow.get(path) if overflow else None
+    if overflow is not None:
         room = sys.maxsize
     for count, (name, status, reason) in enumerate(coverage.listing(path)):
         if count >= room:
@@ -104,7 +104,7 @@ def _list(coverage: Coverage, path: str, found: Survey, crowds: dict[str, set[st
             continue
         if reason:
             others[name] = Entry(0, 0, reason.value)
-        elif crowd and name in crowd:
+        elif skipped and name in skipped:
             others[name] = Entry(0, 0, Reason.TOO_MANY.value)
         elif stat.S_ISDIR(mode):
             others[name] = Entry(mode, 0, "")
@@ -118,7 +118,7 @@ def _list(coverage: Coverage, path: str, found: Survey, crowds: dict[str, set[st
 
 def _too_many_files(coverage: Coverage) -> NightshiftError:
     cause = tr("{path} holds more than {limit} files and folders, too many for a snapshot.")
-    return _TooManyFiles(
+    return TooManyFiles(
         cause.format(path=coverage.folder, limit=f"{MAX_FILES:,}"),
         tr("Choose a smaller folder, or list large folders under [snapshot] exclude."),
     )

@@ -5,8 +5,8 @@ import stat
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from nightshift_desktop.snapshots import uncovered_notes as _surroundings
-from nightshift_desktop.snapshots.coverage import Reason, _folders_above
+from nightshift_desktop.snapshots import uncovered_notes
+from nightshift_desktop.snapshots.coverage import Reason, folders_above
 from nightshift_desktop.snapshots.entries import Edit, Entry, chunks, is_directory, is_left_out
 from nightshift_desktop.snapshots.records import Record
 from nightshift_desktop.snapshots.results import HELD
@@ -16,7 +16,7 @@ from nightshift_desktop.snapshots.trees import Trees, is_repository
 _MUCH_TEXT_BYTES = 1024**2
 
 
-class Beyond:
+class UncoveredChanges:
     """`records` are the run's snapshots. The last must show the folder as it was most recently seen."""
 
     def __init__(self, trees: Trees, records: Sequence[Record]) -> None:
@@ -65,8 +65,8 @@ class Beyond:
 
     def _compare(self, first: Record, last: Record) -> None:
         store = self._trees.store
-        before = _surroundings.load(store, first.id)
-        after = _surroundings.load(store, last.id)
+        before = uncovered_notes.load(store, first.id)
+        after = uncovered_notes.load(store, last.id)
         if (
             before.repository
             and before.repository == after.repository
@@ -74,7 +74,7 @@ class Beyond:
         ):
             self.repository = before.repository
         for path, reason in first.snapshot(store).left_out:
-            if reason not in _surroundings.PRECIOUS:
+            if reason not in uncovered_notes.IRREPLACEABLE:
                 continue
             sizes = before.sizes.get(path)
             state = self._trees.entry_at(last.tree, path)
@@ -87,12 +87,12 @@ class Beyond:
 
     def _forget_what_is_back(self, first: Record, latest: Record) -> None:
         store = self._trees.store
-        now = _surroundings.load(store, latest.id)
+        now = uncovered_notes.load(store, latest.id)
         present = {path for files in now.sizes.values() for path in files}
-        present |= _folders_above(present)
+        present |= folders_above(present)
         present |= {one.path for one in latest.snapshot(store).left_out if one.path not in now.sizes}
         self.vanished = {path: self.vanished[path] for path in sorted(self.vanished.keys() - present)}
-        if now.committed == _surroundings.load(store, first.id).committed:
+        if now.committed == uncovered_notes.load(store, first.id).committed:
             self.repository = None
 
     def _is_packed(self, entry: Entry) -> bool:

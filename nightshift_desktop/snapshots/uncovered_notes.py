@@ -13,11 +13,11 @@ from nightshift_desktop.snapshots.store import Store
 
 MAX_NOTED_FILES = 20_000
 # What is left out for these reasons may be someone's only copy.
-PRECIOUS = (Reason.EXCLUDED, Reason.TOO_LARGE, Reason.UNREADABLE)
+IRREPLACEABLE = (Reason.EXCLUDED, Reason.TOO_LARGE, Reason.UNREADABLE)
 
 
 @dataclass
-class Surroundings:
+class Notes:
     """Empty for a snapshot that was taken without notes."""
 
     # For each path that is left out, the size of every file at or below it. Missing if there are too many.
@@ -28,25 +28,25 @@ class Surroundings:
 
 
 def note(store: Store, snapshot_id: str, coverage: Coverage, left_out: Iterable[LeftOut]) -> None:
-    found = Surroundings()
+    found = Notes()
     room = MAX_NOTED_FILES
-    precious = sorted(one.path for one in left_out if one.reason in PRECIOUS)
-    for path in precious[:MAX_NOTED_FILES]:
+    irreplaceable = sorted(one.path for one in left_out if one.reason in IRREPLACEABLE)
+    for path in irreplaceable[:MAX_NOTED_FILES]:
         sizes, looked_at = _sizes(coverage.folder, path, max(room, 0))
         room -= looked_at
         if sizes is not None:
             found.sizes[path] = sizes
     found.repository, found.committed = _outer_repository(coverage.folder)
-    if found != Surroundings():
+    if found != Notes():
         digest = store.put(json.dumps(vars(found), sort_keys=True).encode())
         store.sql("CREATE TABLE IF NOT EXISTS surroundings (snapshot TEXT PRIMARY KEY, digest TEXT NOT NULL)")
         store.sql("INSERT OR REPLACE INTO surroundings VALUES (?, ?)", (snapshot_id, digest))
 
 
-def load(store: Store, snapshot_id: str) -> Surroundings:
+def load(store: Store, snapshot_id: str) -> Notes:
     query = "SELECT digest FROM surroundings WHERE snapshot = ?"
     row = store.sql(query, (snapshot_id,)).fetchone() if _has_notes(store) else None
-    return Surroundings(**json.loads(store.get(row[0]))) if row else Surroundings()
+    return Notes(**json.loads(store.get(row[0]))) if row else Notes()
 
 
 def keep_only(store: Store, snapshot_ids: set[str]) -> set[str]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nightshift_desktop.contract.matching import found
+from nightshift_desktop.contract.regexes import found
 from nightshift_desktop.guard import action_of
 
 ANYTHING_GOES = {"one_way_recoverable": "proceed", "one_way_terminal": "proceed"}

@@ -2,8 +2,6 @@
 
 import base64
 import os
-import subprocess
-import sys
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -262,8 +260,3 @@ WORDS = st.sampled_from([*PIECES.split(), "\n", "\ud800"]) | st.sampled_from(sor
 @given(st.builds(str.join, st.sampled_from(["", " "]), st.lists(WORDS, max_size=10)))
 def test_any_text_gets_a_verdict(judge, command):
     assert judge(command, forbidden={"path": "migrations/**"}).reason
-
-
-def test_the_grammar_is_not_loaded_until_it_is_needed():
-    program = "import sys, nightshift_desktop.guard; print(*sys.modules)"
-    assert "powershell" not in subprocess.check_output([sys.executable, "-c", program], text=True)

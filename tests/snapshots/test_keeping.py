@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from nightshift_desktop.snapshots import authorship, coverage, survey
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.history import History
-from nightshift_desktop.snapshots.merge import merged
 from nightshift_desktop.snapshots.store import store_path
+from nightshift_desktop.snapshots.trail import merged
 from tests.snapshots.folders import attempt, changed, contents, linux_only, posix_only, texts, write
 from tests.snapshots.repositories import Checkout
 

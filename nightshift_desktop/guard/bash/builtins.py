@@ -4,11 +4,9 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from nightshift_desktop.guard.bash.words import Scope
 from nightshift_desktop.guard.call import Call, Stream, parsed, unknown_text
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN
-
-MAX_SCOPES = 8
+from nightshift_desktop.guard.scope import Scope, common_to, distinct
 
 
 @dataclass(frozen=True)
@@ -26,30 +24,6 @@ class Outcome:
 
 def either_way(scopes: list[Scope], output: Stream = unknown_text) -> Outcome:
     return Outcome(scopes, scopes, output)
-
-
-def distinct(scopes: list[Scope]) -> list[Scope]:
-    kept: list[Scope] = []
-    for scope in scopes:
-        if scope not in kept:
-            kept.append(scope)
-    return kept if len(kept) <= MAX_SCOPES else [common_to(kept)]
-
-
-def common_to(scopes: list[Scope]) -> Scope:
-    """One state in which whatever differs between these is unknown."""
-    first = scopes[0]
-    names = {name for scope in scopes for name in scope.variables}
-    return Scope(
-        first.cwd if all(scope.cwd == first.cwd for scope in scopes) else UNKNOWN,
-        {
-            name: first.values(name)
-            if all(scope.values(name) == first.values(name) for scope in scopes)
-            else (UNKNOWN,)
-            for name in names
-        },
-        first.exported.intersection(*(scope.exported for scope in scopes)),
-    )
 
 
 def after_function(before: Scope, after: Scope, has_locals: bool) -> Scope:

@@ -1,20 +1,12 @@
 """Follows a script as bash would run it, on every branch, and collects its effects. Nothing is run."""
 
-import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 
 from tree_sitter import Node
 
-from nightshift_desktop.guard.bash.builtins import (
-    BUILTINS,
-    Outcome,
-    after_function,
-    common_to,
-    distinct,
-    either_way,
-)
+from nightshift_desktop.guard.bash.builtins import BUILTINS, Outcome, after_function, either_way
 from nightshift_desktop.guard.bash.syntax import (
     HERESTRING,
     Pipeline,
@@ -24,12 +16,13 @@ from nightshift_desktop.guard.bash.syntax import (
     text_of,
     words_of,
 )
-from nightshift_desktop.guard.bash.words import INHERITED, Expander, Scope
-from nightshift_desktop.guard.call import Call, Stream, _FileText, parsed, unknown_text
+from nightshift_desktop.guard.bash.words import Expander
+from nightshift_desktop.guard.call import Call, FileText, Interpreter, Stream, parsed, unknown_text
 from nightshift_desktop.guard.effects import UNKNOWN, Change, Effects, absolute
 from nightshift_desktop.guard.limits import MAX_LOOP_VALUES, malformed
-from nightshift_desktop.guard.process_selectors import FOUND_MARK, OWN_PROCESS
+from nightshift_desktop.guard.process_selectors import FOUND_MARK
 from nightshift_desktop.guard.rules import apply_rule, program_name
+from nightshift_desktop.guard.scope import Scope, common_to, distinct
 
 _SEQUENCES = ("program", "compound_statement", "do_group", "subshell")
 _BRANCHES = ("if_statement", "elif_clause", "else_clause", "case_statement", "case_item")
@@ -42,20 +35,12 @@ _READS_LINES = re.compile(
 )
 
 
-def effects_of(command: str, cwd: Path, effects: Effects) -> None:
-    Shell(effects).script(command, _first_scope(cwd), unknown_text)
+class Bash:
+    """One bash process. It also starts the programs that PowerShell and cmd call."""
 
-
-def _first_scope(cwd: Path) -> Scope:
-    variables = {name: (os.environ[name],) for name in INHERITED if os.environ.get(name)}
-    variables |= {"HOME": (os.path.expanduser("~"),), "RANDOM": ("0",)}
-    variables |= dict.fromkeys(("$", "!", "BASHPID"), (OWN_PROCESS,))
-    return Scope(str(cwd), variables).exporting(*variables)
-
-
-class Shell:
-    def __init__(self, effects: Effects) -> None:
+    def __init__(self, effects: Effects, other_shells: Mapping[str, Interpreter]) -> None:
         self.effects = effects
+        self._other_shells = other_shells
         self._effort = effects.effort
         self._syntax = Syntax()
         self._expander = Expander(self._syntax, self._effort, self._printed)
@@ -71,6 +56,9 @@ class Shell:
                 with self._effort.nested():
                     self.script(trap, final, unknown_text)
         return outcome.output
+
+    def script_in(self, shell: str, text: str, scope: Scope) -> Stream:
+        return self._other_shells[shell](self, text, scope)
 
     def program(self, words: list[str], scope: Scope, stdin: Stream) -> Stream:
         self._effort.spend(1 + len(words) // 10)
@@ -188,7 +176,7 @@ class Shell:
             return lambda: printed
         targets = self._expander.arguments([source], scope)
         if operator.startswith("<"):
-            return _FileText(absolute(targets[0], scope.cwd), self.effects) if targets else unknown_text
+            return FileText(absolute(targets[0], scope.cwd), self.effects) if targets else unknown_text
         for target in targets:
             if not (operator == ">&" and re.fullmatch(r"\d*-?", target)):
                 self.effects.touch(Change.ALTER if ">>" in operator else overwrite, target, scope.cwd)

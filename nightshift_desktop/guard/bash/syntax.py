@@ -46,7 +46,7 @@ class Pipeline:
     negated: bool = False
 
 
-class _TimedParser:
+class TimedParser:
     """Parses with one grammar, within one allowance of time for all that it is given."""
 
     def __init__(self, language: Language) -> None:
@@ -76,7 +76,7 @@ class Syntax:
 
     def __init__(self) -> None:
         self.heredocs: dict[str, Heredoc] = {}
-        self._parser = _TimedParser(_bash())
+        self._parser = TimedParser(_bash())
 
     def parse(self, script: str) -> Node | None:
         """None if it is not valid bash."""

@@ -3,18 +3,16 @@
 import fnmatch
 import os
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Self
+from collections.abc import Callable
 
 from tree_sitter import Node
 
 from nightshift_desktop.guard.bash import globs
 from nightshift_desktop.guard.bash.syntax import Syntax
-from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN
+from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, unescaped
 from nightshift_desktop.guard.limits import MAX_COMMAND_LENGTH, Effort, malformed, too_complex
+from nightshift_desktop.guard.scope import INHERITED, Scope
 
-INHERITED = ("TMPDIR", "TMP", "TEMP", "USER")
 _MAX_TRIMMED_LENGTH = 1000
 _EXPANSIONS = r"""(?P<escape>\\.)|(?P<variable>\$(?:[A-Za-z_]\w*|[\d@*#?$!-]))|(?P<braced>\$\{)
     |(?P<arithmetic>\$\(\()|(?P<command>\$\()|(?P<backticks>`(?:\\.|[^`\\])*+`)|(?P<quote>")"""
@@ -25,39 +23,6 @@ _BARE = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _PARAMETER = re.compile(r"(\w+|[@*])(\[[@*]\])?(:?[-=?]|%%?|##?|//?|)(.*)", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Scope:
-    """One state that the shell may be in. Every variable is a list; one that is absent is not known."""
-
-    cwd: str
-    variables: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    exported: frozenset[str] = frozenset()
-
-    def assigning(self, name: str, *values: str) -> Self:
-        return replace(self, variables={**self.variables, name: values})
-
-    def exporting(self, *names: str) -> Self:
-        return replace(self, exported=self.exported.union(names))
-
-    def of_child(self) -> Self:
-        """In `d=src; sh -c 'rm -r $d/'` the inner shell has no `d`."""
-        inherited = {name: values for name, values in self.variables.items() if name in self.exported}
-        return replace(self, variables=inherited)
-
-    def with_arguments(self, arguments: list[str]) -> Self:
-        return self.assigning("@", *arguments)
-
-    def values(self, name: str) -> tuple[str, ...]:
-        if name.isdecimal() and len(name) < 4 and int(name):
-            arguments = self.values("@")
-            is_known = UNKNOWN not in "".join(arguments[: int(name)])
-            return arguments[int(name) - 1 : int(name)] if is_known else (UNKNOWN,)
-        return self.variables.get("@" if name == "*" else name, (self.cwd if name == "PWD" else UNKNOWN,))
-
-    def value(self, name: str) -> str:
-        return next(iter(self.values(name)), "")
 
 
 class Expander:
@@ -160,15 +125,6 @@ class Expander:
             is_unset = not value or (name in INHERITED and name not in scope.variables)
             return (globs.revealed(_at_home(operand, scope)) if is_unset else value,)
         return (value if operator[-1] == "?" else _edited(value, operator, operand),)
-
-
-def unescaped(text: str) -> str:
-    try:
-        # Unknown escapes keep their backslash, without the codec's warning.
-        known = re.sub(r"\\(.)", lambda m: m[0] if m[1] in "\\'\"abfnrtvxuU01234567" else "\\" + m[0], text)
-        return known.encode("latin-1", "backslashreplace").decode("unicode_escape")
-    except UnicodeError:
-        return UNKNOWN
 
 
 def _edited(value: str, operator: str, operand: str) -> str:

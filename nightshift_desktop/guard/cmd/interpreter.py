@@ -5,13 +5,12 @@ import re
 from dataclasses import replace
 
 from nightshift_desktop.guard.bash import globs
-from nightshift_desktop.guard.bash.builtins import distinct
-from nightshift_desktop.guard.bash.words import Scope
 from nightshift_desktop.guard.call import Call, Runner, Stream, unknown_text
 from nightshift_desktop.guard.cmd.syntax import Group, Simple, Statement, parse_cmd
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, Change, absolute
 from nightshift_desktop.guard.limits import MAX_LOOP_VALUES
 from nightshift_desktop.guard.rules import RULES
+from nightshift_desktop.guard.scope import Scope, distinct
 from nightshift_desktop.guard.windows_paths import portable, program_line, with_windows_variables
 
 _HARMLESS = "echo rem dir type cls ver vol title color pause exit goto setlocal endlocal chcp path shift"

@@ -6,7 +6,6 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from nightshift_desktop.guard.bash import globs
-from nightshift_desktop.guard.bash.builtins import common_to
 from nightshift_desktop.guard.call import unknown_text
 from nightshift_desktop.guard.effects import UNKNOWN, Change
 from nightshift_desktop.guard.limits import MAX_MATCHES
@@ -24,6 +23,7 @@ from nightshift_desktop.guard.powershell.values import (
     assigning,
     at_most,
 )
+from nightshift_desktop.guard.scope import common_to
 from nightshift_desktop.guard.windows_paths import program_line
 
 _RUN_THEIR_OWN_BLOCKS = {CMDLETS[name] for name in ("%", "?", "switch", "invoke-command")}

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from nightshift_desktop.guard.bash.syntax import text_of
-from nightshift_desktop.guard.bash.words import Scope
 from nightshift_desktop.guard.call import Runner
 from nightshift_desktop.guard.effects import UNKNOWN, absolute
 from nightshift_desktop.guard.powershell.members import call_method, call_static
@@ -27,6 +26,7 @@ from nightshift_desktop.guard.powershell.values import (
     truth_of,
     value_of,
 )
+from nightshift_desktop.guard.scope import Scope
 from nightshift_desktop.guard.windows_paths import portable
 
 _STATEMENTS = ("pipeline", "statement_list")

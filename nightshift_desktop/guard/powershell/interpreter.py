@@ -6,9 +6,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from nightshift_desktop.guard.bash.builtins import common_to, distinct
 from nightshift_desktop.guard.bash.syntax import text_of
-from nightshift_desktop.guard.bash.words import Scope
 from nightshift_desktop.guard.call import Runner, Stream
 from nightshift_desktop.guard.effects import UNKNOWN
 from nightshift_desktop.guard.limits import MAX_LOOP_VALUES
@@ -26,6 +24,7 @@ from nightshift_desktop.guard.powershell.values import (
     operated,
     value_of,
 )
+from nightshift_desktop.guard.scope import Scope, common_to, distinct
 from nightshift_desktop.guard.windows_paths import with_windows_variables
 
 _FEW_ITEMS = 20

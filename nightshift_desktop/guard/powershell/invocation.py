@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from nightshift_desktop.guard.bash import globs
-from nightshift_desktop.guard.bash.words import Scope
 from nightshift_desktop.guard.call import Call, Runner, unknown_text
 from nightshift_desktop.guard.effects import Change, temporary_folder
 from nightshift_desktop.guard.limits import MAX_MATCHES
@@ -21,6 +20,7 @@ from nightshift_desktop.guard.powershell.values import (
     at_most,
 )
 from nightshift_desktop.guard.rules import RULES
+from nightshift_desktop.guard.scope import Scope
 from nightshift_desktop.guard.windows_paths import portable
 
 _COMMON = """erroraction warningaction informationaction progressaction errorvariable warningvariable

@@ -50,7 +50,7 @@ def call_method(session: Session, targets: Values, name: str, arguments: list[Va
             _change_files(invocation, name, [target, *texts])
     elif name in ("kill", "terminate", "closemainwindow"):
         call = invocation.call()
-        end(call, [victims for target in targets for victims in by_id(call, target)])
+        end(call, [selection for target in targets for selection in by_id(call, target)])
     elif not _ONLY_COMPUTES.fullmatch(name):
         invocation.call().opaque()
     return tuple(_edited(target, name, texts) for target in targets)

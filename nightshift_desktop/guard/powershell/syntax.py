@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from tree_sitter import Language, Node
 
-from nightshift_desktop.guard.bash.syntax import _TimedParser, text_of
+from nightshift_desktop.guard.bash.syntax import TimedParser, text_of
 from nightshift_desktop.guard.limits import MAX_COMMAND_LENGTH, Unreadable, malformed, too_complex
 from nightshift_desktop.guard.powershell.pieces import Piece
 from nightshift_desktop.guard.powershell.scanner import Scanner
@@ -19,7 +19,7 @@ class PowerShellSyntax:
 
     def __init__(self) -> None:
         self.pieces: list[Piece] = []
-        self._parser = _TimedParser(grammar())
+        self._parser = TimedParser(grammar())
         self._trees: dict[str, Node] = {}
 
     def parse(self, script: str) -> Node:

@@ -14,10 +14,10 @@ from typing import Self
 import regex
 from tree_sitter import Node
 
-from nightshift_desktop.guard.bash.words import Scope
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN
 from nightshift_desktop.guard.limits import MAX_COMMAND_LENGTH, MAX_LOOP_VALUES, MAX_STEPS
 from nightshift_desktop.guard.process_selectors import FOUND_MARK, OWN_PROCESS
+from nightshift_desktop.guard.scope import Scope
 
 Values = tuple[str, ...]
 # What a command puts out. It is worked out only if something reads it.

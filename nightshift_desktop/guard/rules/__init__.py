@@ -17,8 +17,8 @@ from nightshift_desktop.guard.rules import (
     services,
     windows,
     wrappers,
+    xargs,
 )
-from nightshift_desktop.guard.rules import xargs as _feeders
 
 RULES: dict[str, Rule] = {
     **readers.RULES,
@@ -29,7 +29,7 @@ RULES: dict[str, Rule] = {
     **databases.RULES,
     **wrappers.RULES,
     **editors.RULES,
-    **_feeders.RULES,
+    **xargs.RULES,
     **machine.RULES,
     **processes.RULES,
     **windows.RULES,

@@ -69,7 +69,7 @@ def _transfers(call: Call, arguments: Arguments, into_links: bool = True) -> lis
     return [(source, f"{directory}/{name}") for source, name in zip(sources, names, strict=True)]
 
 
-def _copy_over(call: Call, source: str, target: str) -> None:
+def copy_over(call: Call, source: str, target: str) -> None:
     if os.path.isdir(call.path(source)) and os.path.isdir(call.path(target)):
         names = list(islice(names_below(call.path(source)), MAX_MATCHES + 1))
         if len(names) <= MAX_MATCHES:
@@ -87,7 +87,7 @@ def _cp(call: Call) -> None:
         if arguments.has("-n --no-clobber"):
             call.touch(Change.ALTER, target)
         else:
-            _copy_over(call, source, target)
+            copy_over(call, source, target)
 
 
 def move(call: Call) -> None:
@@ -129,7 +129,7 @@ def _rsync(call: Call) -> None:
             if deletes:
                 call.touch(Change.DELETE, target)
             else:
-                _copy_over(call, source, target)
+                copy_over(call, source, target)
 
 
 def _sed(call: Call) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nightshift_desktop.guard.call import Arguments, Call, Rule, parsed
-from nightshift_desktop.guard.contents import Repository, _untracked_below, repository_at
+from nightshift_desktop.guard.contents import Repository, repository_at, untracked_below
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, Change
 from nightshift_desktop.guard.limits import MAX_MATCHES
 from nightshift_desktop.guard.rules import git_reading
@@ -190,7 +190,7 @@ def _clean(call: Call, arguments: Arguments) -> None:
         directory = call.effects.resolved(call.path(word.partition(ANYTHING)[0]), follow=False)
         untracked = None
         if is_usual and directory and directory.is_dir():
-            untracked = _untracked_below(directory, ignored_too=arguments.has("-x -X"))
+            untracked = untracked_below(directory, ignored_too=arguments.has("-x -X"))
         if untracked is None or len(untracked) > MAX_MATCHES:
             call.touch(Change.DELETE, word)
         else:

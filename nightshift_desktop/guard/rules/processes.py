@@ -4,7 +4,7 @@ import re
 
 from nightshift_desktop.guard.call import Call, Rule, each, parsed
 from nightshift_desktop.guard.effects import UNKNOWN
-from nightshift_desktop.guard.process_selectors import FOUND_MARK, OWN_PROCESS, By, Victims
+from nightshift_desktop.guard.process_selectors import FOUND_MARK, OWN_PROCESS, By, ProcessSelection
 
 # A search prints this and a number, so that a later `kill` knows it again. As a path it is unknown.
 _FOUND = UNKNOWN + FOUND_MARK
@@ -12,7 +12,7 @@ _SIGNAL = re.compile(r"-(\d+|[A-Z]{3,}[\d+-]*|sig\w+|kill|term|hup|int)")
 _PGREP_OPTIONS = "-P --parent -g --pgroup -s --session -u --euid -U --uid -G -t -d -F --pidfile --signal"
 
 
-def print_found(call: Call, *selections: Victims) -> None:
+def print_found(call: Call, *selections: ProcessSelection) -> None:
     """Make the call print something that stands for the ids of these processes."""
     first = len(call.effects.searches)
     call.effects.searches.extend(selections)
@@ -20,28 +20,32 @@ def print_found(call: Call, *selections: Victims) -> None:
     call.prints(*[f"{_FOUND}{number}" for number in numbers] or [OWN_PROCESS])
 
 
-def by_id(call: Call, word: str) -> list[Victims]:
+def by_id(call: Call, word: str) -> list[ProcessSelection]:
     """The processes that one operand of `kill` names, other than the command's own jobs."""
     if word.lstrip("-") in (OWN_PROCESS, UNKNOWN + OWN_PROCESS, "") or word.startswith("%"):
         return []
     if search := re.fullmatch(_FOUND + r"(\d+)", word):
         return call.effects.searches[int(search[1]) :][:1]
     if not re.fullmatch(r"-?\d{1,10}", word, re.ASCII) or word == "-1":
-        return [Victims(By.ANY)]
-    return [Victims(By.GROUP if word.startswith("-") else By.ID, word.lstrip("-"))]
+        return [ProcessSelection(By.ANY)]
+    return [ProcessSelection(By.GROUP if word.startswith("-") else By.ID, word.lstrip("-"))]
 
 
-def by_name(name: str) -> Victims:
+def by_name(name: str) -> ProcessSelection:
     """A program's whole name, in any letter case, with `*` as a wildcard."""
     pattern = re.escape(re.sub(r"(?i)\.exe$", "", name)).replace(r"\*", ".*")
-    return Victims(By.NAME, f"(?i)^{pattern}( |$)")
+    return ProcessSelection(By.NAME, f"(?i)^{pattern}( |$)")
 
 
-def by_port(word: str) -> Victims:
-    return Victims(By.PORT, word) if re.fullmatch(r"\d{1,5}", word, re.ASCII) else Victims(By.ANY)
+def by_port(word: str) -> ProcessSelection:
+    return (
+        ProcessSelection(By.PORT, word)
+        if re.fullmatch(r"\d{1,5}", word, re.ASCII)
+        else ProcessSelection(By.ANY)
+    )
 
 
-def end(call: Call, selections: list[Victims]) -> None:
+def end(call: Call, selections: list[ProcessSelection]) -> None:
     call.effects.ended.extend(selections)
     call.effects.enders.add(call.name)
     call.opaque()
@@ -57,30 +61,30 @@ def _kill(call: Call) -> None:
         signal = words.pop(0)[1:]
     if signal in ("0", "l", "L", "-list", "-help"):
         return
-    end(call, [victims for word in words for victims in by_id(call, word)])
+    end(call, [selection for word in words for selection in by_id(call, word)])
 
 
-def _matching(call: Call) -> list[Victims]:
+def _matching(call: Call) -> list[ProcessSelection]:
     """What pgrep and pkill select. A criterion that only narrows the choice is left out."""
     arguments = parsed([word for word in call.words if not _SIGNAL.fullmatch(word)], _PGREP_OPTIONS)
     if arguments.has("-v --inverse"):
-        return [Victims(By.ANY)]
+        return [ProcessSelection(By.ANY)]
     if pid_file := arguments.value("-F --pidfile"):
-        return [victims for word in call.text_in(pid_file).split() for victims in by_id(call, word)]
+        return [selection for word in call.text_in(pid_file).split() for selection in by_id(call, word)]
     for options, by in (("-P --parent", By.PARENT), ("-g --pgroup", By.GROUP)):
         value = arguments.value(options)
         if value == OWN_PROCESS:
             return []
         if value.isascii() and value.isdecimal() and not arguments.operands:
-            return [Victims(by, value)]
+            return [ProcessSelection(by, value)]
     if len(arguments.operands) != 1:
-        return [Victims(By.ANY)]
+        return [ProcessSelection(By.ANY)]
     pattern = arguments.operands[0]
     if arguments.has("-i --ignore-case"):
         pattern = f"(?i){pattern}"
     if "[:" in pattern or not _is_regular_expression(pattern):
-        return [Victims(By.ANY)]
-    return [Victims(By.COMMAND_LINE if arguments.has("-f --full") else By.NAME, pattern)]
+        return [ProcessSelection(By.ANY)]
+    return [ProcessSelection(By.COMMAND_LINE if arguments.has("-f --full") else By.NAME, pattern)]
 
 
 def _is_regular_expression(pattern: str) -> bool:
@@ -105,7 +109,7 @@ def _killall(call: Call) -> None:
     if "-0" in call.words or arguments.has("-l --list"):
         return
     is_plain = arguments.operands and not arguments.has("-r --regexp -m -g --process-group")
-    end(call, list(map(by_name, arguments.operands)) if is_plain else [Victims(By.ANY)])
+    end(call, list(map(by_name, arguments.operands)) if is_plain else [ProcessSelection(By.ANY)])
 
 
 def _lsof(call: Call) -> None:
@@ -119,7 +123,9 @@ def _fuser(call: Call) -> None:
     arguments = parsed([word for word in call.words if not _SIGNAL.fullmatch(word)], "-n --namespace")
     are_ports = arguments.value("-n --namespace") in ("tcp", "udp")
     selections = [
-        by_port(word.partition("/")[0]) if are_ports or word.endswith(("/tcp", "/udp")) else Victims(By.ANY)
+        by_port(word.partition("/")[0])
+        if are_ports or word.endswith(("/tcp", "/udp"))
+        else ProcessSelection(By.ANY)
         for word in arguments.operands
     ]
     if arguments.has("-k --kill"):
@@ -153,11 +159,11 @@ def _taskkill(call: Call) -> None:
         elif option == "/im":
             selections.append(by_name(value))
     is_named = "/pid" in options or "/im" in options
-    end(call, selections if is_named and "/s" not in options else [Victims(By.ANY)])
+    end(call, selections if is_named and "/s" not in options else [ProcessSelection(By.ANY)])
 
 
 RULES: dict[str, Rule] = {
-    **each("killall5 skill xkill slay tskill", lambda call: end(call, [Victims(By.ANY)])),
+    **each("killall5 skill xkill slay tskill", lambda call: end(call, [ProcessSelection(By.ANY)])),
     "kill": _kill,
     "pkill": _pkill,
     "killall": _killall,

@@ -7,10 +7,9 @@ from fnmatch import fnmatch
 from itertools import islice
 from pathlib import PurePath
 
-from nightshift_desktop.guard.bash.words import unescaped
-from nightshift_desktop.guard.call import Call, Rule, _FileText, each, parsed
+from nightshift_desktop.guard.call import Call, FileText, Rule, each, parsed
 from nightshift_desktop.guard.contents import names_below
-from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, Change, temporary_folder
+from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, Change, temporary_folder, unescaped
 from nightshift_desktop.guard.limits import MAX_LOOP_VALUES
 
 HARMLESS = """: true false test [ sleep wait break continue return let umask ulimit hash jobs type which
@@ -50,7 +49,7 @@ def _filter(call: Call) -> None:
     if not arguments.operands and not arguments.has("-c -n -b" if call.name == "cat" else "-c"):
         call.output = call.stdin
     elif call.name == "cat" and len(call.words) == 1:
-        call.output = _FileText(call.path(call.words[0]), call.effects)
+        call.output = FileText(call.path(call.words[0]), call.effects)
 
 
 def _translate(call: Call) -> None:

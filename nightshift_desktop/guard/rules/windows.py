@@ -5,10 +5,11 @@ import os
 import re
 import subprocess
 
+from nightshift_desktop.guard.actions import Kind
 from nightshift_desktop.guard.call import Call, Rule, each, parsed, unknown_text
 from nightshift_desktop.guard.effects import UNKNOWN, Change
 from nightshift_desktop.guard.limits import malformed
-from nightshift_desktop.guard.rules.files import _copy_over
+from nightshift_desktop.guard.rules.files import copy_over
 
 _HARMLESS = "findstr where tasklist systeminfo ipconfig fc"
 # PowerShell's options that take a value. Any start of a name will do.
@@ -17,13 +18,11 @@ _VALUED = """executionpolicy ep inputformat if outputformat of windowstyle confi
 
 
 def _powershell(call: Call) -> None:
-    from nightshift_desktop.guard.powershell.interpreter import follow_powershell
-
     script = _script_of(call)
     if script is None:
         call.opaque()
     else:
-        call.output = follow_powershell(call.runner, script, call.scope.of_child())
+        call.output = call.runner.script_in(Kind.POWERSHELL, script, call.scope.of_child())
 
 
 def _script_of(call: Call) -> str | None:
@@ -56,8 +55,6 @@ def _decoded(text: str) -> str:
 
 
 def _cmd(call: Call) -> None:
-    from nightshift_desktop.guard.cmd.interpreter import follow_cmd
-
     # Git Bash needs the slash of an option doubled.
     starts = [index for index, word in enumerate(call.words) if re.match(r"(?i)(//?\w)*?//?[ckr]", word)]
     if starts:
@@ -67,7 +64,7 @@ def _cmd(call: Call) -> None:
         script = words[0] if len(words) == 1 else subprocess.list2cmdline(words)
     else:
         script = call.stdin()
-    call.output = follow_cmd(call.runner, script, call.scope.of_child())
+    call.output = call.runner.script_in(Kind.CMD, script, call.scope.of_child())
 
 
 def _wsl(call: Call) -> None:
@@ -97,7 +94,7 @@ def _copy_tree(call: Call) -> None:
     elif os.path.isfile(call.path(source)) and os.path.isdir(call.path(destination)):
         call.touch(Change.WIPE, f"{destination}/{os.path.basename(source)}")
     else:
-        _copy_over(call, source, destination)
+        copy_over(call, source, destination)
     if options & {"mov", "move"}:
         call.touch(Change.DELETE, source)
 

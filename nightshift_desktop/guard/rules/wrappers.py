@@ -5,12 +5,12 @@ import re
 import shlex
 from collections.abc import Callable
 
-from nightshift_desktop.guard.bash.words import Scope
 from nightshift_desktop.guard.call import Call, Rule, each, parsed, unknown_text
 from nightshift_desktop.guard.effects import UNKNOWN, Change
 from nightshift_desktop.guard.rules.editors import REWRITES
 from nightshift_desktop.guard.rules.machine import changes_the_machine
 from nightshift_desktop.guard.rules.services import is_irreversible
+from nightshift_desktop.guard.scope import Scope
 
 _UV = (
     "--with --with-requirements --python -p --project --directory --extra --group --package --env-file --from"
@@ -131,7 +131,7 @@ def _su(call: Call) -> None:
     call.run_script(parsed(call.words, "-c --command -s").value("-c --command"))
 
 
-def _elsewhere(call: Call, run: Callable[[], None]) -> None:
+def run_elsewhere(call: Call, run: Callable[[], None]) -> None:
     """On another machine or in a container, paths are not ours and no snapshot reaches."""
     touches = call.effects.touches
     first = len(touches)
@@ -148,7 +148,7 @@ def _ssh(call: Call) -> None:
     valued = "-p -i -l -o -F -J -L -R -D -b -c -E -S -W"
     after_host = parsed(call.words, valued, stop_at_operand=True).operands[1:]
     command = parsed(after_host, valued, stop_at_operand=True).operands
-    _elsewhere(call, lambda: call.run_script(" ".join(command) or "sh"))
+    run_elsewhere(call, lambda: call.run_script(" ".join(command) or "sh"))
 
 
 def _container(call: Call) -> None:
@@ -157,7 +157,7 @@ def _container(call: Call) -> None:
         command = words[words.index("--") + 1 :]
     else:
         command = parsed(words, _EXEC_OPTIONS, stop_at_operand=True).operands[1:]
-    _elsewhere(call, lambda: call.run(command))
+    run_elsewhere(call, lambda: call.run(command))
 
 
 RULES: dict[str, Rule] = {

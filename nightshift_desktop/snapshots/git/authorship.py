@@ -26,7 +26,7 @@ _BRANCH_SECTION = re.compile(r'\[branch "(.*)"\]')
 _LOCAL_REFS = ("refs/notes/", "refs/replace/", "refs/original/", layout.TAGS)
 
 
-class Witness:
+class Authors:
     """Compares a repository before and after a stretch of the task's work."""
 
     def __init__(self, before: GitDirectory, after: GitDirectory, location: Path, folder: Path) -> None:
@@ -47,7 +47,7 @@ class Witness:
         self._their_commits = _commits_visited(theirs) - self._our_commits - {before.checkout[1]}
         moved = [name for name, value in after.refs.items() if before.refs.get(name) != value]
         self._moved_elsewhere = {name for name in moved if self._was_moved_elsewhere(name)}
-        self._has_company = bool(theirs or self._moved_elsewhere)
+        self._has_other_users = bool(theirs or self._moved_elsewhere)
         self._saw_fetch = before.at("FETCH_HEAD") != after.at("FETCH_HEAD") or any(
             name.startswith(layout.REMOTES) for name in moved
         )
@@ -67,7 +67,9 @@ class Witness:
         if part.startswith(layout.REMOTES):
             remote = part.removeprefix(layout.REMOTES).partition("/")[0]
             is_orphaned = f'[remote "{remote}"]' not in self._after.sections
-            may_be_pruned = self._has_company or self._before.at("FETCH_HEAD") != self._after.at("FETCH_HEAD")
+            may_be_pruned = self._has_other_users or self._before.at("FETCH_HEAD") != self._after.at(
+                "FETCH_HEAD"
+            )
             return "task" if is_deleted and (is_orphaned or not may_be_pruned) else None
         if part.startswith(_LOCAL_REFS):
             return "task" if is_deleted else self._author_of_label(part)
@@ -86,7 +88,7 @@ class Witness:
         delivered = name.startswith(layout.BRANCHES + "nightshift/")
         if is_theirs or delivered or self._after.refs.get(name) in self._their_commits:
             return None
-        return "unknown" if self._has_company else "task"
+        return "unknown" if self._has_other_users else "task"
 
     def _author_of_label(self, name: str) -> Author:
         """A tag, a note or the like. These have no reflog."""
@@ -95,12 +97,12 @@ class Witness:
         if value in self._their_commits or (fetched and self._saw_fetch):
             return None
         may_be_fetched = self._saw_fetch and value not in self._our_commits
-        return "unknown" if self._has_company or may_be_fetched else "task"
+        return "unknown" if self._has_other_users or may_be_fetched else "task"
 
     def _author_of_section(self, heading: str, is_deleted: bool) -> Author:
         if branch := _BRANCH_SECTION.match(heading):
             return self._author_of_branch(layout.BRANCHES + branch[1], is_deleted)
-        return "unknown" if self._has_company and not is_deleted else "task"
+        return "unknown" if self._has_other_users and not is_deleted else "task"
 
     def _author_of_worktree(self, part: str, is_deleted: bool) -> Author:
         if not is_deleted:

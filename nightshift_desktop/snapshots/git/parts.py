@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from nightshift_desktop.snapshots.entries import Entry, chunks
 from nightshift_desktop.snapshots.git import layout
 from nightshift_desktop.snapshots.git.directory import GitDirectory, is_ref
-from nightshift_desktop.snapshots.git_index import _staged
+from nightshift_desktop.snapshots.git_index import staged_entries
 from nightshift_desktop.snapshots.store import Store
 
 STAGED = layout.INDEX + "/"
@@ -73,7 +73,7 @@ def _read_indexes(store: Store, indexes: set[Entry | None]) -> dict[Entry | None
 
 def _read_index(store: Store, index: Entry) -> dict[str, Entry]:
     found: dict[str, Entry] = {}
-    for path, mode, blob in _staged(chunks(store, index)):
+    for path, mode, blob in staged_entries(chunks(store, index)):
         # A file with a merge conflict is staged up to three times.
         earlier = found.get(STAGED + path)
         found[STAGED + path] = Entry(mode, 0, f"{earlier.digest} {blob}" if earlier else blob)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from nightshift_desktop.snapshots.authorship import Trail, _follow
 from nightshift_desktop.snapshots.coverage import join
 from nightshift_desktop.snapshots.entries import Edit, Entry
 from nightshift_desktop.snapshots.git import layout
-from nightshift_desktop.snapshots.git.authorship import Witness, event_in
+from nightshift_desktop.snapshots.git.authorship import Authors, event_in
 from nightshift_desktop.snapshots.git.directory import GitDirectory, is_ref
 from nightshift_desktop.snapshots.git.losses import has_reflog, lost_events, lost_objects
 from nightshift_desktop.snapshots.git.parts import Parts, file_of
+from nightshift_desktop.snapshots.trail import Trail, follow_edit
 from nightshift_desktop.snapshots.trees import Trees, is_repository
 from nightshift_desktop.text.language import tr
 
@@ -84,13 +84,13 @@ class RepositoryRecord:
         before = self.parts.of(stretch.before)
         after = self.parts.of(stretch.after)
         by = stretch.edit.by
-        witness = Witness(stretch.before, stretch.after, self.folder / self.path, self.folder)
+        authors = Authors(stretch.before, stretch.after, self.folder / self.path, self.folder)
         for part in before.keys() | after.keys():
             edit = Edit(part, before.get(part), after.get(part), by)
             if edit.before == edit.after:
                 continue
             if by != "rollback":
-                author = witness.author_of(part, is_deleted=edit.after is None)
+                author = authors.author_of(part, is_deleted=edit.after is None)
                 if author is None:
                     continue
                 edit = edit._replace(by="unknown") if author == "unknown" else edit
@@ -98,9 +98,9 @@ class RepositoryRecord:
                 # A stash adds to a list, and so replaces nothing.
                 if by != "rollback":
                     self.trails.pop(part, None)
-                    _follow(self.trails, edit._replace(before=None))
+                    follow_edit(self.trails, edit._replace(before=None))
             elif by != "rollback" or not part.startswith("refs/nightshift/"):
-                _follow(self.trails, edit)
+                follow_edit(self.trails, edit)
         for part, trail in self.trails.items():
             # Whoever put it back, it is no longer the task's change.
             if trail.after != trail.before == after.get(part):

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from nightshift_desktop.snapshots.authorship import Trail
-from nightshift_desktop.snapshots.coverage import _folders_above, join, parent_of
+from nightshift_desktop.snapshots.coverage import folders_above, join, parent_of
 from nightshift_desktop.snapshots.entries import Edit, Entry, is_directory
 from nightshift_desktop.snapshots.git import layout
 from nightshift_desktop.snapshots.git.authorship import event_in, worktree_link
@@ -13,6 +12,7 @@ from nightshift_desktop.snapshots.git.draft import Draft
 from nightshift_desktop.snapshots.git.losses import has_reflog, lost_objects
 from nightshift_desktop.snapshots.git.parts import SECTION, STAGED, Parts, file_of
 from nightshift_desktop.snapshots.git.record import RepositoryRecord
+from nightshift_desktop.snapshots.trail import Trail
 from nightshift_desktop.snapshots.trees import Trees
 
 # Commits stay reachable from here if they may be someone else's, or hold an only copy.
@@ -122,9 +122,9 @@ class RepositoryUndo:
     def _spare_refs_in_the_way(self) -> None:
         """Git cannot have both a branch `a` and a branch `a/b`."""
         staying = {name for name in self._now.refs if name not in self._wanted}
-        folders = _folders_above(staying)
+        folders = folders_above(staying)
         for part in [part for part, state in self._wanted.items() if state and is_ref(part)]:
-            if part in folders or _folders_above([part]) & staying:
+            if part in folders or folders_above([part]) & staying:
                 self._hold(part)
 
     def _keep_checkout_whole(self) -> None:

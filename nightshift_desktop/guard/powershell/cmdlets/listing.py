@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from nightshift_desktop.guard.call import _FileText
+from nightshift_desktop.guard.call import FileText
 from nightshift_desktop.guard.contents import entries_in
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, temporary_folder
 from nightshift_desktop.guard.limits import MAX_MATCHES
@@ -119,7 +119,7 @@ def _get_content(invocation: Invocation) -> None:
     call = invocation.call()
 
     def lines() -> Values:
-        texts = [_FileText(call.path(path), call.effects)() for path in invocation.paths()]
+        texts = [FileText(call.path(path), call.effects)() for path in invocation.paths()]
         return tuple("\n".join(texts).split())
 
     invocation.output = lines

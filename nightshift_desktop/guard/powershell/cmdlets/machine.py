@@ -3,7 +3,7 @@
 import re
 
 from nightshift_desktop.guard.powershell.invocation import Cmdlet, Invocation, each
-from nightshift_desktop.guard.process_selectors import By, Victims
+from nightshift_desktop.guard.process_selectors import By, ProcessSelection
 from nightshift_desktop.guard.rules.processes import by_id, by_name, by_port, end, print_found
 
 IRREVERSIBLE = re.compile(
@@ -17,7 +17,7 @@ IRREVERSIBLE = re.compile(
 )
 
 
-def _chosen(invocation: Invocation) -> list[Victims]:
+def _chosen(invocation: Invocation) -> list[ProcessSelection]:
     call = invocation.call()
     selections = [by_name(name) for name in invocation.values("name", "processname")]
     for value in invocation.values("id", "inputobject") + invocation.inputs():
@@ -34,7 +34,7 @@ def _stop_process(invocation: Invocation) -> None:
     end(invocation.call(), _chosen(invocation))
 
 
-def _puts_out_found(invocation: Invocation, selections: list[Victims]) -> None:
+def _puts_out_found(invocation: Invocation, selections: list[ProcessSelection]) -> None:
     call = invocation.call()
     print_found(call, *selections)
     invocation.puts_out(*call.output().split())
@@ -42,11 +42,13 @@ def _puts_out_found(invocation: Invocation, selections: list[Victims]) -> None:
 
 def _get_process(invocation: Invocation) -> None:
     is_chosen = invocation.piped or invocation.values("name", "processname", "id", "inputobject")
-    _puts_out_found(invocation, _chosen(invocation) if is_chosen else [Victims(By.ANY)])
+    _puts_out_found(invocation, _chosen(invocation) if is_chosen else [ProcessSelection(By.ANY)])
 
 
 def _get_connection(invocation: Invocation) -> None:
-    _puts_out_found(invocation, list(map(by_port, invocation.values("localport"))) or [Victims(By.ANY)])
+    _puts_out_found(
+        invocation, list(map(by_port, invocation.values("localport"))) or [ProcessSelection(By.ANY)]
+    )
 
 
 def _execution_policy(invocation: Invocation) -> None:

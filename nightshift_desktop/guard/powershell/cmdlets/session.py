@@ -8,7 +8,7 @@ from nightshift_desktop.guard.effects import UNKNOWN, Change
 from nightshift_desktop.guard.powershell.invocation import Cmdlet, Invocation, each
 from nightshift_desktop.guard.powershell.values import NOT_KNOWN, Block, assigning, value_of
 from nightshift_desktop.guard.process_selectors import OWN_PROCESS
-from nightshift_desktop.guard.rules.wrappers import _elsewhere
+from nightshift_desktop.guard.rules.wrappers import run_elsewhere
 from nightshift_desktop.guard.windows_paths import program_line
 
 _STARTING = """workingdirectory redirectstandardoutput redirectstandarderror redirectstandardinput
@@ -71,7 +71,7 @@ def _invoke_command(invocation: Invocation) -> None:
     elif is_remote:
         before = session.scope
         session.scope = replace(before, cwd=UNKNOWN)
-        _elsewhere(invocation.call(), run)
+        run_elsewhere(invocation.call(), run)
         session.scope = before
     else:
         run()

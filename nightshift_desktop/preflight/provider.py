@@ -1,8 +1,5 @@
-"""The checks of an agent, a key and a balance, which preflight and `doctor` share."""
+"""Checks a provider's key and balance, for preflight and `doctor`."""
 
-from collections.abc import Callable
-
-from nightshift_desktop.agents.interface import Agent
 from nightshift_desktop.contract.terms import CheckResult
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.preflight.folder import Finding
@@ -13,27 +10,12 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import money
 
 
-def check_agent(agent: Agent, severity: CheckResult) -> list[Finding]:
-    return [
-        _tried("agent", lambda: " ".join(agent.command()) or agent.name, severity),
-        _tried("sandbox", agent.sandbox, severity),
-    ]
-
-
 def check_key(provider: Provider, severity: CheckResult) -> tuple[str | None, Finding]:
     try:
         key = read_key(provider)
     except NightshiftError as error:
         return None, Finding("key", severity, str(error))
     return key, Finding("key", CheckResult.OK if key else CheckResult.NOOP)
-
-
-def _tried(name: str, check: Callable[[], str | None], severity: CheckResult) -> Finding:
-    try:
-        detail = check()
-    except NightshiftError as error:
-        return Finding(name, severity, str(error))
-    return Finding(name, CheckResult.OK if detail else CheckResult.NOOP, detail or "")
 
 
 async def check_balance(provider: Provider, key: str | None, budget: float | None, currency: str) -> Finding:
