@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from nightshift_desktop.api_types import State
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.text.language import tr
@@ -159,3 +160,7 @@ class EngineLink(QObject):
     def _adopt(self, state: "State") -> None:
         self.state = state
         self.state_changed.emit(state)
+
+
+def has_unread_report(state: State) -> bool:
+    return bool(state["lastReport"] and state["lastReport"]["unread"])

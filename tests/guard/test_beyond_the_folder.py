@@ -111,7 +111,11 @@ def test_a_forbidden_path_holds_however_its_accents_are_composed(judge, folder, 
 def test_on_macos_a_path_is_judged_as_it_is_spelled_on_disk(judge, folder, monkeypatch):
     # Stands in for a file system that ignores case.
     exists = os.path.lexists
-    monkeypatch.setattr(os.path, "lexists", lambda path: exists(path) or exists(str(path).lower()))
+
+    def lowered(path):
+        return folder.parent / os.path.relpath(path, folder.parent).lower()
+
+    monkeypatch.setattr(os.path, "lexists", lambda path: exists(path) or exists(lowered(path)))
     monkeypatch.setattr(sys, "platform", "darwin")
     assert _spelling.real_path(folder.with_name("PROJECT") / "Data/New") == folder / "data/New"
     assert judge("rm ../PROJECT/Notes.txt").level == RECOVERABLE

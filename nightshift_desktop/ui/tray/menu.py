@@ -12,14 +12,9 @@ from nightshift_desktop.tasks.provider_words import standings_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.wording import standing
 from nightshift_desktop.ui.forecast_watch import TonightWatch
-from nightshift_desktop.ui.link import EngineLink
+from nightshift_desktop.ui.link import EngineLink, has_unread_report
 from nightshift_desktop.ui.tray.labels import menu_text
-from nightshift_desktop.ui.tray.status import (
-    countdown_in_minutes,
-    has_unread_report,
-    needing_attention,
-    queue_in_words,
-)
+from nightshift_desktop.ui.tray.status import countdown_in_minutes, needing_attention, queue_in_words
 from nightshift_desktop.ui.tray.windows import Windows
 
 _TASKS_LISTED = 5

@@ -12,6 +12,7 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import duration
 from nightshift_desktop.text.wording import countdown
 from nightshift_desktop.ui.icons import TrayState, tray_icon
+from nightshift_desktop.ui.link import has_unread_report
 
 
 def state_of(state: State) -> TrayState:
@@ -24,10 +25,6 @@ def state_of(state: State) -> TrayState:
 
 def needing_attention(state: State) -> list[TaskView]:
     return [task for task in state["history"] if task["needsAttention"]]
-
-
-def has_unread_report(state: State) -> bool:
-    return bool(state["lastReport"] and state["lastReport"]["unread"])
 
 
 def countdown_in_minutes(state: State) -> str:

@@ -12,7 +12,7 @@ from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.ui.link import EngineLink
-from nightshift_desktop.ui.window.review.drafts import Drafts
+from nightshift_desktop.ui.window.drafts import Drafts
 
 Result = TypeVar("Result")
 Json = dict[str, Any]

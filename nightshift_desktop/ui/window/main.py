@@ -22,9 +22,9 @@ from nightshift_desktop.ui.window.morning import MorningPage
 from nightshift_desktop.ui.window.parts.focus import order_as_laid_out
 from nightshift_desktop.ui.window.queue.page import QueuePage
 from nightshift_desktop.ui.window.reports.page import ReportsPage
+from nightshift_desktop.ui.window.review.task_page import TaskPage
 from nightshift_desktop.ui.window.routines import RoutinesPage
 from nightshift_desktop.ui.window.settings.page import SettingsPage
-from nightshift_desktop.ui.window.task.page import TaskPage
 from nightshift_desktop.ui.window.welcome import WelcomePage
 
 SomePage = TypeVar("SomePage", bound=Page)

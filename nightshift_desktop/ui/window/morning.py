@@ -13,15 +13,15 @@ from nightshift_desktop.review.headline import morning_headline
 from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.ui.tray.status import has_unread_report
+from nightshift_desktop.ui.link import has_unread_report
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import column, empty_state, panel, row
 from nightshift_desktop.ui.window.review.action_bar import KEYS, key_name
 from nightshift_desktop.ui.window.review.inbox import inbox_groups
+from nightshift_desktop.ui.window.review.task_view import TaskView
 from nightshift_desktop.ui.window.task.listing import TaskList
 from nightshift_desktop.ui.window.task.status_style import awaits_review, glyph_of
-from nightshift_desktop.ui.window.task.view import TaskView
 
 _NIGHT_MS = 20 * 3600 * 1000
 _ORDER = ("question", "blocked", "failed", "gave_up", "unverified", "verified", "no_change", "cancelled")

@@ -1,7 +1,7 @@
 """What was typed to a task and not sent."""
 
 from nightshift_desktop.ui.window.diff.comments import Place
-from nightshift_desktop.ui.window.review.drafts import Draft, Drafts
+from nightshift_desktop.ui.window.drafts import Draft, Drafts
 
 COMMENTS = {Place("a.txt", 1, False, "new"): "为什么？"}
 

@@ -14,9 +14,9 @@ from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import Choice, button, choose_folder
 from nightshift_desktop.ui.window.parts.labels import Label, short_path, tooltip
 from nightshift_desktop.ui.window.parts.panels import Notice, column, row
+from nightshift_desktop.ui.window.queue.boxes import PromptBox
 from nightshift_desktop.ui.window.queue.composing import orders
 from nightshift_desktop.ui.window.queue.composing.attachment_row import AttachmentRow
-from nightshift_desktop.ui.window.queue.composing.boxes import PromptBox
 from nightshift_desktop.ui.window.queue.composing.conversations import ConversationChoice
 from nightshift_desktop.ui.window.queue.composing.draft import Draft, DraftFile
 from nightshift_desktop.ui.window.queue.composing.incoming import Incoming

@@ -13,7 +13,7 @@ from nightshift_desktop.ui.window.hub import Json
 from nightshift_desktop.ui.window.parts.controls import Choice, button, entry, typed_amount
 from nightshift_desktop.ui.window.parts.labels import tooltip
 from nightshift_desktop.ui.window.parts.panels import captioned, column
-from nightshift_desktop.ui.window.queue.composing.boxes import GrowingBox
+from nightshift_desktop.ui.window.queue.boxes import GrowingBox
 
 _COLUMNS = 4
 _MOST_TRIES = 5

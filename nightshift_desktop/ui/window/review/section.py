@@ -17,7 +17,7 @@ from nightshift_desktop.ui.window.review.folds import FoldButton
 
 
 class Section(QWidget):
-    """A part of a task's page. To add one, subclass this and list it in `task/view.py`.
+    """A part of a task's page. To add one, subclass this and list it in task_view.py.
 
     It starts hidden for each task, and shows itself once it has something to say.
     """

@@ -15,6 +15,7 @@ from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.window.diff.comments import gathered
+from nightshift_desktop.ui.window.drafts import Draft
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line, short_path
@@ -24,7 +25,6 @@ from nightshift_desktop.ui.window.review.action_bar import KEYS, ActionBar
 from nightshift_desktop.ui.window.review.activity import Activity
 from nightshift_desktop.ui.window.review.attention import Attention, Fit
 from nightshift_desktop.ui.window.review.changes import Changes
-from nightshift_desktop.ui.window.review.drafts import Draft
 from nightshift_desktop.ui.window.review.findings import Details, Findings
 from nightshift_desktop.ui.window.review.opinion import SecondOpinion
 from nightshift_desktop.ui.window.review.reply import ReplyBar
