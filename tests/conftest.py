@@ -2,6 +2,7 @@
 
 import compileall
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,13 +10,14 @@ from hypothesis import settings
 
 from nightshift_desktop.demo.provider import ScriptedProvider
 from nightshift_desktop.home import Home
+from nightshift_desktop.store.database import Database
 from nightshift_desktop.text.language import set_language
 from tests.support.app import App
 from tests.support.clock import Berlin
 from tests.support.config import KEY, Config
 from tests.support.engine import Bench
 from tests.support.phone import Phone
-from tests.support.platforms import WINDOWS, applies_here, with_small_commands
+from tests.support.platforms import WINDOWS, applies_here, missing_tools, with_small_commands
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
@@ -25,17 +27,35 @@ settings.load_profile("seeded")
 PERSONAL = ("XDG_", "DEEPSEEK_", "ANTHROPIC_", "OPENAI_", "CLAUDE", "DSH_", "NIGHTSHIFT_", "DBUS_", "LC_")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests that are marked slow")
+
+
 def pytest_configure(config):
-    """Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile Nightshift afresh."""
+    config.addinivalue_line("markers", "real_dsh: runs the bundled agent instead of the light one")
+    config.addinivalue_line("markers", "needs_tool: see tests/support/platforms.py")
+    # Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile Nightshift afresh.
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(Path(__file__).parents[1] / "nightshift_desktop", quiet=2)
 
 
 def pytest_collection_modifyitems(config, items):
-    """A test for another platform, or for a tool that is not installed, is left out instead of skipped."""
-    elsewhere = {item for item in items if not applies_here(item)}
-    config.hook.pytest_deselected(items=list(elsewhere))
-    items[:] = [item for item in items if item not in elsewhere]
+    """A test that is not wanted or cannot run here is left out instead of skipped."""
+    named_files = {(config.invocation_params.dir / name.partition("::")[0]).resolve() for name in config.args}
+
+    def is_wanted(test):
+        if config.getoption("--all"):
+            return True
+        return not missing_tools(test) and (test.path in named_files or not test.get_closest_marker("slow"))
+
+    left_out = {item for item in items if not (is_wanted(item) and applies_here(item))}
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
+
+
+def pytest_runtest_setup(item):
+    if remedies := missing_tools(item):
+        pytest.fail(" ".join(remedies), pytrace=False)
 
 
 @pytest.fixture(autouse=True)
@@ -73,9 +93,20 @@ def provider():
         yield scripted
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """Migrated once, to be copied into each home."""
+    path = tmp_path_factory.mktemp("database") / "empty.db"
+    Database(path).close()
+    return path
+
+
 @pytest.fixture
-def config(home, provider, monkeypatch):
+def config(home, provider, empty_database, monkeypatch):
     monkeypatch.setenv("DEEPSEEK_API_KEY", KEY)
+    if not home.database.exists():
+        home.create()
+        shutil.copy(empty_database, home.database)
     return Config(home.config, provider.url)
 
 

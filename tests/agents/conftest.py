@@ -4,15 +4,16 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.platforms import needs_tool
+
 TOOLS = Path(__file__).parents[2] / ".tools"
 PATH = os.pathsep.join(map(str, (TOOLS / "node/bin", TOOLS / "agents/node_modules/.bin", os.environ["PATH"])))
 PROGRAMS = {"claude": "claude-agent-acp", "opencode": "opencode", "codex": "codex-acp"}
 
 
 def needing(name):
-    missing = not shutil.which(PROGRAMS[name], path=PATH) and not os.environ.get("NIGHTSHIFT_TEST_ALL_AGENTS")
-    reason = f"{PROGRAMS[name]} is not installed; `bash .ci/install-agents` adds it"
-    return pytest.param(name, marks=pytest.mark.skipif(missing, reason=reason))
+    found = shutil.which(PROGRAMS[name], path=PATH)
+    return pytest.param(name, marks=[pytest.mark.slow, needs_tool(PROGRAMS[name], found)])
 
 
 @pytest.fixture(params=["dsh", needing("claude"), needing("opencode"), needing("codex")])

@@ -4,11 +4,14 @@ import time
 from contextlib import closing
 from queue import Queue
 
+import pytest
 from PySide6.QtWidgets import QPushButton, QSystemTrayIcon, QWidget
 
 from nightshift_desktop.system.notifications import Notifier
 from nightshift_desktop.ui.tray import toasts
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_choice_is_told_by_its_name_and_an_offer_can_be_withdrawn(desktop, monkeypatch):

@@ -11,6 +11,8 @@ from tests.support.app import NIGHTSHIFT
 from tests.support.desktop import XDesktop
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def test_of_two_launches_at_once_one_stays_and_shows_its_window(desktop):
     both = [desktop.start(*NIGHTSHIFT), desktop.start(*NIGHTSHIFT)]

@@ -1,8 +1,12 @@
 from contextlib import closing
 from queue import Queue
 
+import pytest
+
 from nightshift_desktop.system.notifications import Notifier
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_later_one_replaces_the_earlier_and_a_click_names_it(desktop, monkeypatch):

@@ -2,11 +2,15 @@
 
 import subprocess
 
+import pytest
+
 from tests.support.app import NIGHTSHIFT
 from tests.support.config import KEY
 from tests.support.desktop import RIGHT
 from tests.support.drag import dragging
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def choose_quit(desktop, app):

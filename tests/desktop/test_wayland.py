@@ -10,6 +10,8 @@ from tests.support.drag import dragging
 from tests.support.waiting import eventually
 from tests.support.wayland import ICON, WaylandDesktop
 
+pytestmark = pytest.mark.slow
+
 
 def shown_state(desktop):
     """The state whose colour the icon has on the screen."""

@@ -15,6 +15,8 @@ from nightshift_desktop.api.server import running
 from nightshift_desktop.engine import scheduler
 from tests.support.config import FLASH, KEY
 
+pytestmark = pytest.mark.slow
+
 BERLIN, BEIJING = ZoneInfo("Europe/Berlin"), ZoneInfo("Asia/Shanghai")
 START, END = datetime(2026, 9, 28, tzinfo=BERLIN), datetime(2026, 10, 29, tzinfo=BERLIN)
 ASK_THRICE = """import json, os, time, urllib.request as web

@@ -15,6 +15,8 @@ from tests.support import shifted
 from tests.support.repositories import git
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 ZONE = "Europe/Berlin"
 
 

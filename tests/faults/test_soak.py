@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import suppress
 
 import psutil
+import pytest
 
 from tests.faults.soak.branches import BranchUser
 from tests.faults.soak.editor import OWN_FILES, Editor
@@ -17,6 +18,8 @@ from tests.support.checks import task_processes
 from tests.support.config import FLASH
 from tests.support.repositories import new_repository
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
 
 KILLS = int(os.environ.get("NIGHTSHIFT_SOAK_KILLS", "6"))
 SEED = int(os.environ.get("NIGHTSHIFT_SOAK_SEED", "1"))

@@ -15,6 +15,8 @@ from tests.support.desktop import XDesktop
 from tests.support.phone import Phone
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 SPEC = Path(__file__).parents[2] / "packaging" / "pyinstaller.spec"
 
 

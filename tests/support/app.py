@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 import psutil
 
 from nightshift_desktop.system.quitting import ask_to_quit
+from tests.support.forking import CAN_FORK, ForkedCommand, run_forked
 from tests.support.waiting import eventually
 
 NIGHTSHIFT = [sys.executable, "-m", "nightshift_desktop"]
@@ -20,8 +21,12 @@ STOPPED = ("done", "failed", "blocked", "cancelled")
 
 
 def cli(*arguments, cwd=None, stdin="", expect=0):
-    command = [*NIGHTSHIFT, *map(str, arguments)]
-    result = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8", timeout=180)
+    arguments = list(map(str, arguments))
+    if CAN_FORK:
+        result = run_forked(arguments, cwd, stdin, timeout=180)
+    else:
+        streams = {"input": stdin, "capture_output": True, "encoding": "utf-8"}
+        result = subprocess.run([*NIGHTSHIFT, *arguments], cwd=cwd, timeout=180, **streams)
     assert "Traceback" not in result.stderr, result.stderr
     assert expect is None or result.returncode == expect, result.stdout + result.stderr
     return result
@@ -49,8 +54,13 @@ class App:
         self.process = None
         self.pid = None
 
-    def start(self, command=(*NIGHTSHIFT, "serve"), **options):
-        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
+    def start(self, command=None, **options):
+        """Runs `nightshift serve`. Given a command or Popen's options, it starts from nothing, unforked."""
+        if CAN_FORK and not command and not options:
+            self.process = ForkedCommand(["serve"])
+        else:
+            command = command or [*NIGHTSHIFT, "serve"]
+            self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
         server = eventually(self._announced, within_s=200)
         self.url, self.token = server["url"], server["token"]
         self.pid = server["pid"]

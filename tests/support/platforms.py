@@ -17,6 +17,16 @@ POSIX_TESTS = {line for line in _LINES if line and not line.startswith("#")}
 windows_only = pytest.mark.skipif(not WINDOWS, reason="It is about Windows")
 
 
+def needs_tool(name, found, installer=".ci/install-agents"):
+    """A mark for a test that drives another program. Without it the test is left out, or fails in --all."""
+    return pytest.mark.needs_tool(found=bool(found), remedy=f"{name} is missing: run `bash {installer}`.")
+
+
+def missing_tools(test):
+    """What to do about each."""
+    return {mark.kwargs["remedy"] for mark in test.iter_markers("needs_tool") if not mark.kwargs["found"]}
+
+
 def applies_here(test):
     if any(mark.args[0] for mark in test.iter_markers("skipif")):
         return False
