@@ -6,20 +6,16 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
-
 from nightshift_desktop.guard.limits import Unreadable
 from nightshift_desktop.guard.powershell.pieces import Code, Command, Word
 from nightshift_desktop.guard.powershell.syntax import PowerShellSyntax
 from tests.guard.test_ordinary_commands import commands_in
 from tests.guard.test_powershell import aimed_at
+from tests.support.platforms import needs_tool
 
 TOOLS = Path(__file__).parents[2] / ".tools"
 PWSH = shutil.which("pwsh", path=os.pathsep.join((str(TOOLS / "powershell/bin"), os.environ["PATH"])))
-pytestmark = pytest.mark.skipif(
-    not PWSH and not os.environ.get("NIGHTSHIFT_TEST_ALL_AGENTS"),
-    reason="pwsh is not installed; `bash .ci/install-agents` adds it",
-)
+pytestmark = needs_tool("pwsh", PWSH)
 
 AWKWARD = r"""
     rm $d\x $d/y "$d"\z a$d $d.txt $d.Name\x $(ls)\x $a[0] ${a b}c

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.app import cli_json
+from tests.support.platforms import needs_tool
 from tests.support.tiny_model import write_model
 from tests.support.waiting import eventually
 
@@ -51,7 +52,8 @@ def llama(tmp_path):
             server.kill()
 
 
-@pytest.mark.skipif(not SERVER, reason="`.ci/install-agents` installs llama.cpp")
+@pytest.mark.slow
+@needs_tool("llama-server", SERVER)
 def test_it_is_metered_to_the_token_on_every_wire_streamed_or_not(llama, app, lent_task):
     added = cli_json("provider", "add", "local", "--url", llama)
     assert added["model"] == "tiny.gguf"

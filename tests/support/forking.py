@@ -27,7 +27,9 @@ _ROOT = Path(__file__).parents[2]
 
 @cache
 def fork_context():
-    """A multiprocessing context whose processes start with Nightshift loaded."""
+    """A multiprocessing context whose processes start with Nightshift loaded, where that can be."""
+    if not CAN_FORK:
+        return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["tests.support.preloaded"])
     # The server outlives the test that starts it, so it gets nothing of that test's.

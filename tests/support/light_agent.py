@@ -154,10 +154,9 @@ class Conversation:
 
     def _use_tool(self, call_id, name, arguments):
         self.update("tool_call", toolCallId=call_id, title=name)
+        call = {"id": call_id, "name": name, "arguments": arguments, "cwd": self.cwd}
         try:
-            refusal = tell_guard("before", id=call_id, name=name, arguments=arguments, cwd=self.cwd)[
-                "refusal"
-            ]
+            refusal = tell_guard("before", **call)["refusal"]
         except OSError as error:
             refusal = f"The guard could not be asked: {error}"
         if refusal is not None:

@@ -4,28 +4,22 @@ NIGHTSHIFT_KILL_STRIDE=1 tries every such moment.
 """
 
 import itertools
-import multiprocessing
 import os
-import sys
 
 from tests.support.branch_bench import play_until_killed
+from tests.support.forking import fork_context
 from tests.support.repositories import commit, files_changed, git, write
 
 STRIDE = int(os.environ.get("NIGHTSHIFT_KILL_STRIDE", "41"))
 
 
 def test_a_kill_at_any_moment_loses_nothing_and_leaves_no_half_done_merge(project, bench, home):
-    # A server that has loaded the engine once starts each child in no time.
-    processes = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-    processes.set_forkserver_preload(
-        ["tests.support.branch_bench", "nightshift_desktop.workspaces.guarded_run"]
-    )
     write(project.root, {"other.txt": "mine"})
     for moment in itertools.count(0, STRIDE):
         files = {f"{moment}.txt": "work", "notes.txt": f"by task {moment}"}
         task_id = bench.queue(f"Task {moment}")
         arguments = (dict(os.environ), str(project.root), task_id, files, moment)
-        child = processes.Process(target=play_until_killed, args=arguments)
+        child = fork_context().Process(target=play_until_killed, args=arguments)
         child.start()
         child.join()
         assert git(project.root, "status", "--porcelain") == " M other.txt"
