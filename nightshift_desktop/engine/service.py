@@ -136,8 +136,7 @@ class Service:
 
     async def morning(self) -> Morning:
         """Everything not yet reviewed, however old, and what has not run."""
-        together = await self.branches.together()
-        return await threads.reading.run(self._parts.overview.morning, together)
+        return await self.branches.morning()
 
     async def tariff(
         self, at: str | None = None, provider: str | None = None, model: str | None = None

@@ -11,6 +11,7 @@ from nightshift_desktop.notices.sender import Notice
 from nightshift_desktop.notices.service import Notices
 from nightshift_desktop.queue.views.overview import Overview
 from nightshift_desktop.review.headline import morning_headline
+from nightshift_desktop.review.inbox import morning_of
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Event, Topic
@@ -49,7 +50,7 @@ class NoticeRules:
                 await self._notices.send(notice)
 
     def _summary(self, date: str) -> Notice:
-        morning = self._overview.morning([])
+        morning = morning_of(self._overview, [])
         tasks = morning["tasks"]
         lines = [f"{self._title(task)} ({standing(task)})" for task in tasks[:_TITLES_LISTED]]
         if len(tasks) > _TITLES_LISTED:

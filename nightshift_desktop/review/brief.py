@@ -1,12 +1,10 @@
 """The morning brief: the difference between the contract and what happened, from the journal alone."""
 
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from nightshift_desktop.api_types import (
     ActionView,
     Brief,
-    BudgetView,
     CheckView,
     CoverageView,
     DeliverableView,
@@ -28,6 +26,7 @@ from nightshift_desktop.contract.journal_entries import (
     StepEntry,
     TermsEntry,
 )
+from nightshift_desktop.queue.views.others import budget_of
 from nightshift_desktop.store.tables import Entry
 from nightshift_desktop.text.stored import translated, translated_findings
 
@@ -96,19 +95,6 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Brief:
         "rolledBack": rollback if rollback and rollback["toStart"] else None,
         "rollbackWithheld": changes.get("rollbackWithheld", False),
         "undo": f"nightshift rollback {run_id}" if snapshots and may_be_undone else None,
-    }
-
-
-def budget_of(terms: Mapping[str, Any], spent: Mapping[str, Any]) -> BudgetView:
-    """Each budget beside what was spent of it. Takes any part of a TermsEntry and of a SpendEntry."""
-    limits = terms.get("contract", {}).get("budget", {})
-    return {
-        "cost": {"spent": spent.get("cost"), "limit": limits.get("cost")},
-        "tokens": {"spent": spent.get("tokens"), "limit": limits.get("tokens")},
-        "contextTokens": {"spent": spent.get("contextTokens"), "limit": limits.get("context_tokens")},
-        "minutes": {"spent": spent.get("minutes"), "limit": limits.get("minutes")},
-        "steps": {"spent": spent.get("steps"), "limit": limits.get("steps")},
-        "currency": spent.get("currency") or terms.get("currency") or None,
     }
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from nightshift_desktop.api_types import ActionView, Brief, ReportLine, TaskView
-from nightshift_desktop.review.checks_before_words import before_in_words
+from nightshift_desktop.api_types import ActionView, Brief, CheckView, ReportLine, TaskView
 from nightshift_desktop.review.rollback_words import caveat_blocks
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.text.document import Block, Tone
@@ -61,7 +60,7 @@ def _checks(brief: Brief) -> Iterator[Block]:
         yield Block("line", tr("No check was declared."), "warn")
     for check in brief["acceptance"]:
         result = check["result"]
-        remarks = filter(None, ("" if result == "passed" else check["detail"], before_in_words(check)))
+        remarks = filter(None, ("" if result == "passed" else check["detail"], _compared_with_before(check)))
         detail = "".join(f" ({remark})" for remark in remarks)
         yield Block("line", f"{_SIGNS[result]} {result_name(result)}: {check['run']}{detail}", _TONES[result])
         if result != "passed" and check["output"].strip():
@@ -138,3 +137,13 @@ def _undo(brief: Brief) -> Iterator[Block]:
             for one in brief["snapshots"][-MAX_LINES:]
         )
         yield Block("code", "\n".join(lines))
+
+
+def _compared_with_before(check: CheckView) -> str:
+    """How the result compares with the one before the agent began, if that is worth saying."""
+    comparisons = {
+        ("failed", "passed"): tr("was failing, now passes"),
+        ("failed", "failed"): tr("was already failing"),
+        ("passed", "failed"): tr("passed before"),
+    }
+    return comparisons.get((check.get("before") or "", check["result"]), "")

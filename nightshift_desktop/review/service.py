@@ -6,7 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from nightshift_desktop.agents.configured import Agents
-from nightshift_desktop.api_types import DecisionView, PullRequestView, TaskDetails, TaskView, TogetherView
+from nightshift_desktop.api_types import (
+    DecisionView,
+    Morning,
+    PullRequestView,
+    TaskDetails,
+    TaskView,
+    TogetherView,
+)
 from nightshift_desktop.attempts.active import ActiveAttempts
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.git.commits import changed_paths
@@ -14,6 +21,7 @@ from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.queue.views.overview import Overview
 from nightshift_desktop.review.decisions import BaseMoved, Decisions, decision
 from nightshift_desktop.review.idle_copies import Sweeper
+from nightshift_desktop.review.inbox import morning_of
 from nightshift_desktop.review.inspection import Review
 from nightshift_desktop.review.joint_check import Group, groups
 from nightshift_desktop.review.joint_check_words import needs_its_parent
@@ -97,6 +105,9 @@ class Branches:
     async def restore(self, task_id: str) -> DecisionView:
         """Makes the task pending again, with its work back where it was."""
         return self._told([await threads.folders.run(self._decisions.restore, task_id)])[0]
+
+    async def morning(self) -> Morning:
+        return await threads.reading.run(morning_of, self._overview, await self.together())
 
     async def tries(self, task_id: str) -> list[TaskView]:
         """All the tries that a task is one of, the best first."""

@@ -68,6 +68,12 @@ class Branch:
     """The files in which an update left conflicts for the agent."""
     stranded: list[str] = field(default_factory=list)
     """What is in the copy and cannot be on the branch."""
+    failed_with: list[str] = field(default_factory=list)
+    """The tasks with which it was merged when the joint check failed. The one at fault lists itself too."""
+    published: str | None = None
+    """The commit that `pr` last pushed with this work in it."""
+    landed_on: str | None = None
+    """The base's tip just before `accept` put this work on it."""
     state: BranchState = field(default_factory=Open)
 
     @property

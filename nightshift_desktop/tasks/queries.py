@@ -6,11 +6,13 @@ from sqlmodel import Session, col, func, select
 
 from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.store.tables import Attempt, Task
-from nightshift_desktop.tasks.status import FINISHED, WAITING, Status
+from nightshift_desktop.tasks.branch import Review
+from nightshift_desktop.tasks.status import FINISHED, STOPPED, WAITING, Status
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 
 QUEUE_ORDER = (col(Task.priority).desc(), col(Task.position))
+UNREVIEWED = (Task.review == Review.PENDING, col(Task.started_at).is_not(None))
 
 
 def find_task(session: Session, id_or_prefix: str) -> Task:
@@ -63,3 +65,7 @@ def tail_position(session: Session) -> float:
 def attempts_of(session: Session, task_id: str) -> list[Attempt]:
     query = select(Attempt).where(Attempt.task_id == task_id).order_by(col(Attempt.started_at))
     return list(session.exec(query))
+
+
+def count_to_review(session: Session) -> int:
+    return session.exec(select(func.count()).where(*UNREVIEWED, col(Task.status).in_(STOPPED))).one()

@@ -5,16 +5,25 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, cast
 
-from nightshift_desktop.api_types import HeldRequest, OpenRun, ReportSummary, TariffView
-from nightshift_desktop.contract.journal import Journal
+from sqlmodel import Session, col, select
+
+from nightshift_desktop.api_types import (
+    BudgetView,
+    HeldRequest,
+    MessageView,
+    OpenRun,
+    ReportSummary,
+    TariffView,
+)
+from nightshift_desktop.contract.journal import Journal, Kind, written
+from nightshift_desktop.contract.journal_entries import MessageEntry
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.gate.client_setup import gate_urls
 from nightshift_desktop.pricing.tariff import Tariff
 from nightshift_desktop.queue.views.values import ms
-from nightshift_desktop.review.brief import budget_of
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.store.tables import FolderRun
+from nightshift_desktop.store.tables import Entry, FolderRun, Task
 from nightshift_desktop.workspaces.folder_runs import minutes_open
 
 
@@ -83,3 +92,27 @@ def tariff_view(
 
 def _multiplier(tariff: Tariff, at: float) -> Decimal:
     return tariff.era(at).peak_multiplier if tariff.is_peak(at) else Decimal(1)
+
+
+def budget_of(terms: Mapping[str, Any], spent: Mapping[str, Any]) -> BudgetView:
+    """Each budget beside what was spent of it. Takes any part of a TermsEntry and of a SpendEntry."""
+    limits = terms.get("contract", {}).get("budget", {})
+    return {
+        "cost": {"spent": spent.get("cost"), "limit": limits.get("cost")},
+        "tokens": {"spent": spent.get("tokens"), "limit": limits.get("tokens")},
+        "contextTokens": {"spent": spent.get("contextTokens"), "limit": limits.get("context_tokens")},
+        "minutes": {"spent": spent.get("minutes"), "limit": limits.get("minutes")},
+        "steps": {"spent": spent.get("steps"), "limit": limits.get("steps")},
+        "currency": spent.get("currency") or terms.get("currency") or None,
+    }
+
+
+def thread_of(session: Session, task: Task) -> list[MessageView]:
+    """The prompt, the answers and the replies. Of several answers in a row, only the last is kept."""
+    query = select(Entry).where(Entry.run_id == task.id, Entry.kind == Kind.MESSAGE).order_by(col(Entry.id))
+    thread: list[MessageView] = [{"role": "prompt", "text": task.prompt, "at": ms(task.created_at)}]
+    for entry in written(session.exec(query), MessageEntry):
+        if entry.data["role"] == thread[-1]["role"] == "answer":
+            thread.pop()
+        thread.append({"role": entry.data["role"], "text": entry.data["text"], "at": ms(entry.at)})
+    return thread

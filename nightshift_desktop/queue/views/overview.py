@@ -9,28 +9,25 @@ from sqlmodel import Session, col, select
 from nightshift_desktop.api_types import (
     ActivityStep,
     MessageView,
-    Morning,
     OpenRun,
     ReportSummary,
     State,
     TaskDetails,
     TaskView,
-    TogetherView,
 )
 from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.gate.holds import Holds
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.reader import QueueReader
-from nightshift_desktop.queue.views.others import held_json, open_run_view, report_json
+from nightshift_desktop.queue.views.others import held_json, open_run_view, report_json, thread_of
 from nightshift_desktop.queue.views.standings import standings_of
 from nightshift_desktop.queue.views.tasks import TaskViews
 from nightshift_desktop.queue.views.values import ms
-from nightshift_desktop.review.inbox import count_to_review, morning_of, thread_of
 from nightshift_desktop.runtime.problems import Problems
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Report, from_pico
-from nightshift_desktop.tasks.queries import find_task, latest_finished, tasks_in
+from nightshift_desktop.tasks.queries import count_to_review, find_task, latest_finished, tasks_in
 from nightshift_desktop.tasks.status import WAITING, Status
 from nightshift_desktop.tasks.step_log import StepLog, read_steps, steps_file
 from nightshift_desktop.text.stored import translated
@@ -101,10 +98,6 @@ class Overview:
     def thread(self, task_id: str) -> list[MessageView]:
         with self._database.reading() as session:
             return thread_of(session, find_task(session, task_id))
-
-    def morning(self, together: list[TogetherView]) -> Morning:
-        with self.look() as views:
-            return morning_of(views, together, self._config.settings.currency)
 
     def state(self, history: int | None = HISTORY_SHOWN, cwd: str | None = None) -> State:
         """`history` limits the finished tasks, and `cwd` adds that folder's open run."""

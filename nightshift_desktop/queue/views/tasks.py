@@ -46,14 +46,14 @@ class TaskViews:
         self.queue_state = queue_state
         self.held = held
         self._home = home
-        self._settings = settings
+        self.settings = settings
         self._tries: dict[str, list[Task]] = {}
         self._titles: dict[str, str] = {}
         self.current_steps: dict[str, str | None] = {}
         """What each running task is doing."""
 
     def task(self, task: Task) -> TaskView:
-        reason = reason_of(task, self.queue_state, self._settings, self.held, self._title_of)
+        reason = reason_of(task, self.queue_state, self.settings, self.held, self._title_of)
         return {
             "id": task.id,
             "title": title_of(task.prompt),
@@ -155,9 +155,9 @@ class TaskViews:
         return warnings
 
     def _budget_warnings(self, task: Task) -> list[str]:
-        if not _max_cost(task) and self._settings.queue.daily_budget is None:
+        if not _max_cost(task) and self.settings.queue.daily_budget is None:
             return []
-        provider = self._settings.all_providers.get(task.provider)
+        provider = self.settings.all_providers.get(task.provider)
         rates = Rates(provider, task.currency) if provider else None
         if not (rates and rates.can_count(task.model)):
             if rates and rates.has_estimate(task.model):

@@ -2,8 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,7 +25,7 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks.branch import Review, branch_of, title_of
+from nightshift_desktop.tasks.branch import Review, branch_of, repository_of, title_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.store import TaskStore
 from nightshift_desktop.tasks.tries import tries_in
@@ -42,6 +42,7 @@ class BranchRecords:
         self.database = database
         self.store = store
         self._config = config
+        self._locks: dict[str, FileLock] = {}
 
     def environment(self, task: Task) -> dict[str, str]:
         return task_environment(self._config.settings, task.environment)
@@ -57,10 +58,16 @@ class BranchRecords:
         branch = branch_of(task)
         return not any(Path(root, ".git").exists() for root in (branch.checkout, branch.repository))
 
-    def lock(self, task: Task, wait_s: float = -1) -> FileLock:
-        """Held, in any process, while Nightshift names, moves or lands a branch of the task's repository."""
-        name = hashlib.sha256(os.fsencode(branch_of(task).repository)).hexdigest()[:16]
-        return FileLock(self.home.locks / f"repository-{name}.lock", timeout=wait_s)
+    @contextmanager
+    def lock(self, task: Task, wait_s: float = -1) -> Iterator[None]:
+        """Keeps other threads and processes from the branches and decisions of the task's repository.
+
+        The thread that holds it may take it again. For work in place, it is the folder's.
+        """
+        name = hashlib.sha256(os.fsencode(repository_of(task))).hexdigest()[:16]
+        lock = self._locks.setdefault(name, FileLock(self.home.locks / f"repository-{name}.lock"))
+        with lock.acquire(timeout=wait_s):
+            yield
 
     def note(self, task: Task, **facts: Any) -> Task:
         return self.store.change(task.id, partial(reviewing.branch_noted, **facts))
