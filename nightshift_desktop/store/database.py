@@ -4,7 +4,7 @@ import atexit
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +40,7 @@ class Database:
             self._bring_up_to_date()
 
     def connect(self) -> sqlite3.Connection:
-        """Transactions are begun by hand, since only BEGIN IMMEDIATE makes a read-then-write safe."""
+        """Opens a connection. Transactions begin by hand, since read-then-write needs BEGIN IMMEDIATE."""
         return sqlite3.connect(self.path, BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False)
 
     @contextmanager
@@ -74,13 +74,13 @@ class Database:
             session.merge(Mark(name=name, value=value))
 
     def verify(self) -> None:
-        """Reads the whole file."""
+        """Reads the whole file, and raises StoreError if it is damaged."""
         with self.explained(), closing(self.connect()) as connection:
             if (finding := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise self._damaged(" ".join(finding.split()))
 
     def close(self) -> None:
-        """Once the last connection is closed, the file holds everything and its log is gone."""
+        """Closes every connection, so that SQLite moves its write-ahead log into the file."""
         pool = self._engine.pool
         pool.dispose()
         # A thread that is still at work gives its connection back later.
@@ -89,6 +89,7 @@ class Database:
     def _bring_up_to_date(self) -> None:
         # Files are named after their revisions, so the usual start need not import Alembic.
         known = sorted(file.name[:4] for file in resource("migrations", "versions").glob("[0-9]*.py"))
+        _create_private(self.path)
         with closing(self.connect()) as connection:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
             if tables and "alembic_version" not in tables:
@@ -102,7 +103,9 @@ class Database:
                     tr("Upgrade Nightshift to open it. Nothing was changed."),
                 )
             if revision:
-                with closing(sqlite3.connect(self.path.with_suffix(f".{revision}.backup"))) as backup:
+                backup_path = self.path.with_suffix(f".{revision}.backup")
+                _create_private(backup_path)
+                with closing(sqlite3.connect(backup_path)) as backup:
                     connection.backup(backup)
             connection.execute("PRAGMA journal_mode = WAL")
         self._migrate()
@@ -131,3 +134,10 @@ class Database:
             tr("The database {path} is damaged: {finding}.").format(path=self.path, finding=finding),
             tr("It was left as it is. Restore it from a backup, or move it aside to start a new one."),
         )
+
+
+def _create_private(path: Path) -> None:
+    """SQLite would let everyone read a new file. Its log takes the file's permissions."""
+    # If it cannot be made, SQLite then says why.
+    with suppress(OSError):
+        path.touch(0o600, exist_ok=False)

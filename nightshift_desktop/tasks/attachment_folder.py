@@ -25,7 +25,7 @@ class AttachmentFolder:
     """Each file has a folder of its own, so that it keeps its name. Every method waits for the disk."""
 
     def __init__(self, home: Home) -> None:
-        self._root = home.root / "attachments"
+        self._root = home.attachments
 
     def keep(self, paths: Sequence[str]) -> list[str]:
         """Copies all the files or none, and gives the copies' paths. A copy is not copied again."""
