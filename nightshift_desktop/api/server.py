@@ -6,9 +6,8 @@ import json
 import logging
 import os
 import secrets
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from functools import cache
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 
 from aiohttp import web
@@ -20,16 +19,21 @@ from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import AlreadyRunning, NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.runtime.events import Event, Topic
-from nightshift_desktop.system.heap import share_one_heap
+from nightshift_desktop.runtime.problems import log
+from nightshift_desktop.system.atomic_write import write_atomically
 from nightshift_desktop.system.os_errors import system_words
 from nightshift_desktop.text.language import current_language, tr
-from nightshift_desktop.text.plain import unwritable
 
 
 @asynccontextmanager
-async def running(home: Home, has_window: bool = False) -> AsyncIterator[Service]:
-    """Raises NightshiftError if it cannot start."""
-    share_one_heap()
+async def running(
+    home: Home, has_window: bool = False, *, owns_process: bool = False
+) -> AsyncIterator[Service]:
+    """Starts the engine, gives its service, and stops it. Raises NightshiftError if it cannot start.
+
+    Nightshift's own entry points set `owns_process`, to tune the garbage collector and log for every
+    library. Inside another program, both are left as they are.
+    """
     async with AsyncExitStack() as stack:
         service = Service(home)
         service.has_window = has_window
@@ -39,7 +43,7 @@ async def running(home: Home, has_window: bool = False) -> AsyncIterator[Service
             raise AlreadyRunning(cause, tr("Use that one, or quit it first."))
         stack.callback(lock.release)
         home.server_file.unlink(missing_ok=True)
-        _keep_log(home, stack)
+        stack.enter_context(_log_to_file(home, logging.root if owns_process else log))
 
         runtime = service.become_the_app()
         streams = Streams(service, runtime.gate)
@@ -58,17 +62,13 @@ async def running(home: Home, has_window: bool = False) -> AsyncIterator[Service
         stack.push_async_callback(runtime.stop)
         await runtime.recover()
         url = await _listen(runner, service.settings.port)
-        _announce(home, url, token)
+        _write_server_file(home, url, token)
         service.subscribe(_language_follower(home, url, token))
         runtime.start(url)
-        _shorten_collections()
+        if owns_process:
+            # A full collection would walk every imported module, and hold the loop for 100 ms or more.
+            gc.freeze()
         yield service
-
-
-@cache
-def _shorten_collections() -> None:
-    # A full collection would walk every imported module, and hold the loop for 100 ms or more.
-    gc.freeze()
 
 
 async def _listen(runner: web.AppRunner, port: int) -> str:
@@ -80,41 +80,40 @@ async def _listen(runner: web.AppRunner, port: int) -> str:
     return f"http://127.0.0.1:{runner.addresses[0][1]}"
 
 
-def _announce(home: Home, url: str, token: str) -> None:
+def _write_server_file(home: Home, url: str, token: str) -> None:
     # The language is here so that a quick command need not read the settings.
-    announcement = {"url": url, "token": token, "pid": os.getpid(), "language": current_language()}
-    draft = home.server_file.with_suffix(".saving")
-    try:
-        with open(
-            draft, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
-        ) as file:
-            json.dump(announcement, file)
-        draft.replace(home.server_file)
-    except OSError as error:
-        raise unwritable(home.server_file, error) from None
+    server = {"url": url, "token": token, "pid": os.getpid(), "language": current_language()}
+    write_atomically(home.server_file, json.dumps(server))
 
 
 def _language_follower(home: Home, url: str, token: str) -> Callable[[Event], None]:
-    announced = current_language()
+    written = current_language()
 
-    def announce_again() -> None:
+    def write_again() -> None:
         with suppress(NightshiftError):
-            _announce(home, url, token)
+            _write_server_file(home, url, token)
 
     def follow(event: Event) -> None:
-        nonlocal announced
-        if event.topic is Topic.SETTINGS and current_language() != announced:
-            announced = current_language()
-            asyncio.get_running_loop().run_in_executor(None, announce_again)
+        nonlocal written
+        if event.topic is Topic.SETTINGS and current_language() != written:
+            written = current_language()
+            asyncio.get_running_loop().run_in_executor(None, write_again)
 
     return follow
 
 
-def _keep_log(home: Home, stack: AsyncExitStack) -> None:
-    handler = RotatingFileHandler(home.logs / "nightshift.log", "a", 1024**2, 2, "utf-8", delay=True)
+class _LogFile(RotatingFileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """Drops the line. On a full disk, logging would otherwise print a traceback for each one."""
+
+
+@contextmanager
+def _log_to_file(home: Home, logger: logging.Logger) -> Iterator[None]:
+    handler = _LogFile(home.logs / "nightshift.log", "a", 1024**2, 2, "utf-8", delay=True)
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-    # On a full disk, logging would otherwise print a traceback for every line.
-    logging.raiseExceptions = False
-    logging.root.addHandler(handler)
-    stack.callback(handler.close)
-    stack.callback(logging.root.removeHandler, handler)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        handler.close()

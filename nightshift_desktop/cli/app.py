@@ -34,7 +34,7 @@ async def _serve() -> None:
 
     from nightshift_desktop.api.server import running
 
-    async with running(Home.find()) as service:
+    async with running(Home.find(), owns_process=True) as service:
         told: set[str] = set()
 
         def tell_problems(_: object) -> None:

@@ -144,7 +144,7 @@ async def _run_task(home: Home, folder: Path, provider: Provider, agent: str) ->
         "notBefore": (time.time() + TIME_LIMIT_S) * 1000,
         "contract": {"budget": {"tokens": TOKEN_LIMIT, "steps": 10}},
     }
-    async with running(home) as service:
+    async with running(home, owns_process=True) as service:
         task = await service.enqueue(order)
         task = await service.run_now(task["id"])
         deadline = time.monotonic() + TIME_LIMIT_S

@@ -75,5 +75,5 @@ tariff = "deepseek"
 
 
 async def _in_terminal(home: Home, night: Callable[[Service], Awaitable[int]]) -> int:
-    async with running(home) as service:
+    async with running(home, owns_process=True) as service:
         return await night(service)

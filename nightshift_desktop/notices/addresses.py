@@ -15,9 +15,9 @@ from typing import Literal
 
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
 from nightshift_desktop.home import Home
+from nightshift_desktop.system.atomic_write import write_atomically
 from nightshift_desktop.system.keyring_reader import NOTIFY_VARIABLE, read_password
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.plain import unwritable
 
 _KEYRING_SERVICE = "nightshift-notify"
 _SCHEME = r"[A-Za-z][A-Za-z0-9]{1,31}://"
@@ -98,12 +98,7 @@ class AddressBook:
             raise NightshiftError(cause, tr("Delete it, and add the addresses again.")) from None
 
     def _store(self, services: dict[str, str]) -> None:
-        draft = self._index.with_suffix(".saving")
-        try:
-            draft.write_text(json.dumps(services), encoding="utf-8")
-            draft.replace(self._index)
-        except OSError as error:
-            raise unwritable(self._index, error) from None
+        write_atomically(self._index, json.dumps(services))
 
 
 def cleaned_url(typed: str) -> str:

@@ -10,8 +10,8 @@ from typing import Any
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.settings.model import Settings, system_language
 from nightshift_desktop.settings.toml_file import _text_to_edit, parse_model, read_model
+from nightshift_desktop.system.atomic_write import write_atomically
 from nightshift_desktop.text.language import set_language, tr
-from nightshift_desktop.text.plain import unwritable
 
 _SAVE_TAKES_S = 2
 
@@ -80,13 +80,7 @@ class ConfigFile:
 
     def _write(self, changes: Mapping[tuple[str, ...], Any]) -> None:
         text, settings = self.edited(changes)
-        target = self.path.resolve()
-        draft = target.with_suffix(".saving")
-        try:
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(target)
-        except OSError as error:
-            raise unwritable(target, error) from None
+        write_atomically(self.path.resolve(), text)
         self._seen = self._version()
         self._adopt(settings)
 

@@ -1,10 +1,11 @@
 """Reports and briefs are laid out once, as blocks, and each format escapes the text in its own way."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from wcwidth import wcswidth
 
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.text.language import current_language
@@ -38,7 +39,7 @@ def _follows_closely(block: Block) -> bool:
 def _plain(block: Block) -> str:
     if block.kind == "table":
         rows = [[_one_line(cell) for cell in row] for row in block.rows]
-        widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
+        widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
         lines = (
             (_padded(cell, widths[index], index >= block.numeric_from) for index, cell in enumerate(row))
             for row in rows
@@ -81,10 +82,6 @@ def _escaped(text: str) -> str:
     return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))", r"\1\\\2", inline)
 
 
-def _columns(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
-
-
 def _padded(text: str, width: int, to_right: bool) -> str:
-    padding = " " * (width - _columns(text))
+    padding = " " * (width - wcswidth(text))
     return padding + text if to_right else text + padding

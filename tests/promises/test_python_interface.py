@@ -32,3 +32,23 @@ def test_every_declared_name_is_there_and_no_other():
 def test_an_error_or_a_shape_does_not_load_the_engine():
     loaded = python("import sys; from nightshift_desktop import Home, NotFound, State; print(*sys.modules)")
     assert "nightshift_desktop.engine" not in loaded
+
+
+def test_running_leaves_the_programs_collector_and_logging_alone(config):
+    program = """
+import asyncio, gc, logging
+from nightshift_desktop import Home, running
+
+def settings():
+    root = logging.root
+    return gc.get_freeze_count(), gc.get_threshold(), logging.raiseExceptions, root.level, root.handlers[:]
+
+async def main():
+    before = settings()
+    async with running(Home.find()):
+        print(settings() == before)
+    print(settings() == before, logging.getLogger("nightshift").handlers)
+
+asyncio.run(main())
+"""
+    assert python(program) == "True\nTrue []\n"

@@ -15,6 +15,7 @@ from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.git.commits import merge, named, new_commit, scratch_index
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, without_git_locations
 from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.system.atomic_write import write_atomically
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import unwritable
 from nightshift_desktop.workspaces.branch import clone
@@ -123,15 +124,7 @@ class PrivateCopy:
 
     def mark_ready(self) -> None:
         """Saves `state`. From now on the copy may hold work."""
-        draft = self.holder / f"{_STATE_FILE}.part"
-        try:
-            with draft.open("w", encoding="ascii") as file:
-                json.dump(asdict(self.state), file)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.holder / _STATE_FILE)
-        except OSError as error:
-            raise unwritable(self.holder, error) from None
+        write_atomically(self.holder / _STATE_FILE, json.dumps(asdict(self.state)))
 
     def mend(self) -> None:
         """Undoes what a killed or careless agent did to the copy's .git. Nothing may be running in it."""

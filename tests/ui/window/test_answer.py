@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextTable
 
-from nightshift_desktop.system import browser_and_editor as _programs
+from nightshift_desktop.system import opener
 from nightshift_desktop.ui.window.review.markdown import first_part, rendered
 from nightshift_desktop.ui.window.review.prose import Prose
 
@@ -56,9 +56,9 @@ def test_a_link_shows_its_target_and_only_a_web_link_can_be_clicked(shown, qtbot
 
 def test_only_a_web_address_reaches_the_browser(monkeypatch, qtbot):
     opened, refused = [], []
-    monkeypatch.setattr(_programs, "_hand_to_browser", opened.append)
+    monkeypatch.setattr(opener, "_hand_to_desktop", opened.append)
     for address in ("file:///notes", "-x", "https://example.com"):
-        _programs.open_address(address, refused.append)
+        opener.open_address(address, refused.append)
     qtbot.waitUntil(lambda: opened == ["https://example.com"])
     assert len(refused) == 2
 

@@ -1,12 +1,12 @@
 """Where each row of a diff goes: the list of files, then each file with its lines and comments."""
 
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from PySide6.QtGui import QFontMetrics, QFontMetricsF
+from wcwidth import wcwidth
 
 from nightshift_desktop.ui.window.diff.comments import Place, place_of
 from nightshift_desktop.ui.window.diff.patch import FileDiff
@@ -78,12 +78,12 @@ def line_starts(text: str, columns: int) -> Sequence[int]:
 
 
 def _end_of_room(text: str, start: int, columns: int) -> int:
-    """A Chinese character takes two columns."""
+    """Where the text stops fitting into the columns. A Chinese character takes two."""
     if text.isascii() or 2 * (len(text) - start) <= columns:
         return start + columns
     used = 0
     for at in range(start, len(text)):
-        used += 2 if unicodedata.east_asian_width(text[at]) in "WF" else 1
+        used += max(0, wcwidth(text[at]))
         if used > columns:
             return at
     return len(text)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFrame
 
 from nightshift_desktop.api_types import TaskDetails
 from nightshift_desktop.engine.service import Service
-from nightshift_desktop.system.browser_and_editor import open_address
+from nightshift_desktop.system.opener import open_address
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import local_time
 from nightshift_desktop.ui.window.hub import Hub

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from nightshift_desktop.api_types import DecisionView, PullRequestView, TaskView, TogetherView
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import WrongState
-from nightshift_desktop.system.browser_and_editor import open_address, open_in_editor
+from nightshift_desktop.system.opener import open_address, open_in_editor
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
