@@ -17,3 +17,15 @@ def show_terms(tasks: Sequence[TaskDetails]) -> None:
         lines.append(tr("No check, so nothing will verify the work. Add one with --check."))
     for line in dict.fromkeys(lines):
         say(f"{'':10}{line}", dim=True, err=True)
+
+
+def show_skipped(text: str) -> None:
+    """Says which lines of a list did not become tasks, and why."""
+    from nightshift_desktop.queue.lists.split import split_list
+
+    split = split_list(text)
+    if not split.skipped:
+        return
+    say(split.skipped_in_words(), err=True)
+    for skipped in split.skipped:
+        say(f"  {headline(skipped.text, 70)}  ({skipped.reason.words})", err=True, dim=True)

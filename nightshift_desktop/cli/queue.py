@@ -13,7 +13,7 @@ import click
 
 from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
-from nightshift_desktop.cli.added import show_terms
+from nightshift_desktop.cli.added import show_skipped, show_terms
 from nightshift_desktop.cli.completion import files, folders, task_ids
 from nightshift_desktop.cli.output import (
     as_json,
@@ -121,6 +121,8 @@ def add(
         for task in added["tasks"]:
             show_task(task)
         show_terms(added["tasks"])
+    if rest.get("each"):
+        show_skipped(prompt)
     warnings = [warning for task in added["tasks"] for warning in task["warnings"]]
     for warning in dict.fromkeys(warnings):
         warn(warning)

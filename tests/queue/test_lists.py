@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.queue.lists.split import split_list
+from nightshift_desktop.queue.lists.split import Reason, Skipped, split_list
+from tests.support.app import cli
 
 
 def texts(text):
@@ -35,8 +36,139 @@ def test_every_mark_gives_the_same_items(mark):
 
 @pytest.mark.parametrize("done", ["- [x] b", "- [X] b", "[✓] b", "☑ b", "✅ b", "- 【√】b", "- ~~b~~", "✔️ b"])
 def test_a_ticked_item_is_skipped_with_its_lines(done):
-    split = split_list(f"- [ ] a\n{done}\n  about b\n  - [ ] part of b\n- [ ] c")
-    assert (split.prompts(), split.ticked) == (["a", "c"], 1)
+    split = split_list(f"- [ ] a\n{done}\n  about b\n  - more about b\n- [ ] c")
+    assert split.prompts() == ["a", "c"]
+    assert [one.reason for one in split.skipped] == [Reason.FINISHED]
+
+
+FINISHED_HEADINGS = [
+    "## Done", "## DONE ✓", "### ✅ Completed", "## Recently completed", "## Completed tasks (2026)", "Done:",
+    "**Done**", "Done\n----", "## Phase 1: set-up (complete)", "## Phase 1 ✅", "## Shipped in 1.2",
+    "## Archive", "## Won't do", "## Cancelled", "## ~~Old plan~~", "## 2. Finished",
+    "## Done\n### Server",
+    "## 已完成", "## 二、已完成的功能", "已完成：", "【已取消】", "## 第一阶段（已完成）", "## Done / Won't fix",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("heading", FINISHED_HEADINGS)
+@pytest.mark.parametrize("mark", ["- ", "- [ ] "])
+def test_items_under_a_heading_that_means_finished_are_skipped_and_counted(heading, mark):
+    split = split_list(f"{mark}a\n\n{heading}\n{mark}old\n{mark}older\n\n## Later\n{mark}b")
+    assert [item.text for item in split.items] == ["a", "b"]
+    assert split.skipped == (Skipped("old", Reason.FINISHED), Skipped("older", Reason.FINISHED))
+    assert not any("old" in prompt for prompt in split.prompts())
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "## Not done", "## To be done", "## Complete the login", "## Closed captions", "## Archive page",
+        "## Note types", "## 未完成", "## 待完成", "## 完成登录页", "## ✅ Testing", "## Notes",
+        "## Todo / Done", "## Phase 1 (done)\n### Remaining", "# Notes\n## Server",
+    ],
+)  # fmt: skip
+def test_open_boxes_under_any_other_heading_are_tasks(heading):
+    assert texts(f"{heading}\n- [ ] a\n- [ ] b") == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "- [-] x", "- [~] x", "- [/] x", "- [>] x", "- [?] x", "- ❌ x", "- x (done)", "- x ✅", "- DONE: x",
+        "* DONE x", "- [done] x", "- x - cancelled", "- x（已完成）", "- x @done(2026-01-02)",
+        "- ~~x~~ not needed",
+        "- x ✅ 2026-01-02", "- Done:\n  - x", "- x\n  - [x] y\n  - [x] z", "- Note: x", "- [x](#x)",
+    ],
+)  # fmt: skip
+def test_an_item_that_is_not_open_is_skipped(line):
+    split = split_list(f"{line}\n- [ ] a\n- [ ] b" if "[" in line[:3] else f"- a\n{line}\n- b")
+    assert [item.text for item in split.items] == ["a", "b"]
+    assert len(split.skipped) == 1
+
+
+@pytest.mark.parametrize(
+    "chore",
+    [
+        "Mark orders as done",
+        "Complete the form",
+        "Fixed-width fonts",
+        "完成导出",
+        "[高] 修复",
+        "[P1] Fix (soon)",
+    ],
+)
+def test_an_item_that_only_has_such_a_word_is_a_task(chore):
+    assert texts(f"- {chore}\n- b") == [chore, "b"]
+
+
+def test_an_open_box_under_a_ticked_one_is_a_task_but_not_under_a_cancelled_one():
+    split = split_list(
+        "- [x] Login\n  - [x] Form\n    - [ ] Captcha\n  - [ ] Logout\n- [-] Old\n  - [ ] Older"
+    )
+    assert [item.text for item in split.items] == ["Captcha", "Logout"]
+    assert "Login" in split.items[1].prompt()
+    assert [one.text for one in split.skipped] == ["Login", "Form", "Old", "Older"]
+
+
+PLAN = """---
+title: Importer
+tags:
+  - backend
+---
+# The importer
+
+## Background
+- It is slow.
+- It is old.
+
+## Ground rules
+- No new dependency.
+- [ ] Every change has a test.
+
+### Task 1: Stream the rows
+**Files:**
+- importer.py
+
+- [ ] Write the test
+- [ ] Make it pass
+
+### Task 2: Report progress
+#### Steps
+- [x] Write the test
+- [ ] Print a bar
+
+### Task 3: Rename it
+- [x] Rename
+
+### Task 4: Delete it
+**Status:** cancelled
+"""
+
+
+def test_a_plan_gives_one_task_for_each_of_its_own_with_its_boxes_and_the_rules():
+    split = split_list(PLAN)
+    first, second = split.prompts()
+    assert first.startswith("Task 1: Stream the rows\n") and "- [ ] Make it pass" in first
+    assert second.startswith("Task 2: Report progress\n") and "- [ ] Print a bar" in second
+    for prompt in (first, second):
+        assert "It is slow." in prompt and "No new dependency." in prompt and "has a test" in prompt
+        assert "backend" not in prompt and "Rename" not in prompt
+    assert "Print a bar" not in first
+    assert split.skipped_in_words() == "Skipped 2 (finished or cancelled), 4 (notes, given to every task)"
+
+
+def test_beside_boxes_plain_bullets_are_notes_for_every_task():
+    split = split_list("- Owner: the web team\n\n## Server\n- [ ] a\n- keep the API\n## Client\n- [ ] b")
+    assert [item.text for item in split.items] == ["a", "b"]
+    assert all("keep the API" in prompt for prompt in split.prompts())
+    assert "keep the API" not in split.items[0].prompt(is_command=True)
+
+
+@pytest.mark.parametrize("heading", ["## Notes", "## 注意事项", "Rules:", "## References"])
+def test_bullets_under_a_heading_that_means_notes_are_not_chores(heading):
+    split = split_list(f"## Work\n- a\n- b\n\n{heading}\n- use tabs")
+    assert [item.text for item in split.items] == ["a", "b"]
+    assert all("use tabs" in prompt for prompt in split.prompts())
 
 
 @pytest.mark.parametrize(
@@ -61,6 +193,14 @@ def test_a_ticked_item_is_skipped_with_its_lines(done):
         ("1.5倍速有问题\n修复导出\n*.py 要格式化", ["1.5倍速有问题", "修复导出", "*.py 要格式化"]),
         ("- [x](http://x.test) is dead\n- b", ["[x](http://x.test) is dead", "b"]),
         ("A. Smith asked for a fix\nb\nc", ["A. Smith asked for a fix", "b", "c"]),
+        ("1、a\n2．b\n（3）c", ["a", "b", "c"]),
+        ("1、a\n\n2．b\nabout b\n\n（3）c\n④d\n五、e", ["a", "b\nabout b", "c", "d", "e"]),
+        ("1. a\n(1) x\n(2) y\n2. b", ["a\n(1) x\n(2) y", "b"]),
+        ("- a\n- [x] old\n- b", ["a", "b"]),
+        ("## Stack\n- React\n## Work\n- [x] old", []),
+        ("- ✅ old\n- a\n- b", ["a", "b"]),
+        ("a\nb\n\nDone\nold", ["a", "b"]),
+        ("| Task | State |\n|---|---|\n| old | done |", []),
         ("1. a\n2、b\n3) c\n(4) d", ["a", "b", "c", "d"]),
         ("1.404页面\n2.修复导出\n3.2FA 登录", ["404页面", "修复导出", "2FA 登录"]),
         ("1.5 is the version\n1. a\n1.1 x\n2. b\n\n3.11 is the Python", ["a\n1.1 x", "b"]),
@@ -117,7 +257,7 @@ def test_one_prompt_of_several_lines_is_not_taken_for_a_list(text):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("- a\n" * 201, "201 items"), ("- [x] a\n- [x] b", "is ticked"), (" \n---\n", "no items")],
+    [("- a\n" * 201, "201 items"), ("- [x] a\n- [x] b", "no open item"), (" \n---\n", "no items")],
     ids=["long", "ticked", "empty"],
 )
 def test_a_list_that_gives_no_tasks_says_why(text, cause):
@@ -139,9 +279,15 @@ def test_no_line_is_lost_and_no_item_is_in_two_tasks(shapes):
     if items := split_list(text).items:
         for word in words:
             owners = sum(word in item.text for item in items)
-            assert owners == 1 or (owners == 0 and any(word in item.context for item in items))
+            assert owners == 1 or (owners == 0 and any(word in item.prompt() for item in items))
 
 
 @given(st.text(alphabet="-*[]x 1.、#:`\n\t\u3000a甲\u200b"))
 def test_any_text_splits_into_items_that_say_something(text):
     assert all(item.text.strip() for item in split_list(text).items)
+
+
+def test_add_says_what_it_skipped(config, folder):
+    added = cli("add", "--each", "-", cwd=folder, stdin="- [ ] Mend it\n- [-] Drop the users table\n")
+    assert "Mend it" in added.stdout and "Drop" not in added.stdout
+    assert "Skipped 1 (box not empty)" in added.stderr and "Drop the users table" in added.stderr

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from nightshift_desktop.queue.lists.marks import Marked, read_mark
+from nightshift_desktop.queue.lists.marks import Box, Marked, read_mark
 
 # People line up "9." under "10.", and leave stray spaces. Two spaces are meant.
 NESTED_FROM = 2
@@ -16,6 +16,8 @@ _FENCE_OF_PROSE = re.compile(r"(```+)(?:markdown|md|text|txt|plaintext)?", re.IG
 _RULE = re.compile(r"(?:[-*_=—] *){3,}")
 _UNDERLINE = re.compile("={3,}")
 _TITLE = re.compile(r"#{1,6}\s|\*\*[^*]+\*\*$|【[^】]+】$")
+_TABLE_OR_TAG = re.compile(r"\|.*\||</?(?:details|summary|div|p|br|img)\b.*>")
+_FIELD = re.compile(r"[\w-]+ ?[:=](?: .*)?")
 _NUMBER_BEFORE_DIGIT = re.compile(r"(\d{1,3})[.．。](\d.*)")
 
 
@@ -23,9 +25,11 @@ _NUMBER_BEFORE_DIGIT = re.compile(r"(\d{1,3})[.．。](\d.*)")
 class Line:
     """A line that says something. `text` has no indentation."""
 
+    number: int
     indent: int
     text: str
     is_code: bool
+    """Whether it is code, a table's row or an HTML tag, none of which begins an item."""
     follows_blank: bool
     mark: Marked | None
 
@@ -34,14 +38,18 @@ class Line:
         return not self.is_code and self.mark is None and bool(_TITLE.match(self.text))
 
     @property
+    def is_open_box(self) -> bool:
+        return self.mark is not None and self.mark.box is Box.OPEN
+
+    @property
     def introduces(self) -> bool:
         return self.is_title or (not self.is_code and self.text.endswith((":", "：")))
 
 
 def read_lines(text: str) -> list[Line]:
-    """Comments are dropped. So are blank lines and rules, which are noted on the line after them."""
+    """Drops front matter and comments. A blank line or a rule is noted on the line after it."""
     rows = [_indent_and_text(raw) for raw in _LINE_END.split(text)]
-    rows = _with_hashed_title(_unwrapped(rows))
+    rows = _with_hashed_title(_without_front_matter(_unwrapped(rows)))
     return _with_hidden_numbers(list(_lines_in(rows)))
 
 
@@ -62,6 +70,17 @@ def _unwrapped(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
     inside = rows[filled[0] + 1 : filled[-1]]
     is_wrapped = closings == filled[-1:] and any(read_mark(text) for _, text in inside)
     return inside if is_wrapped else rows
+
+
+def _without_front_matter(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Drops the block of YAML or TOML in which a Markdown file may describe itself."""
+    texts = [text for _, text in rows]
+    start = next((place for place, text in enumerate(texts) if text), 0)
+    fence, *rest = texts[start:]
+    if fence not in ("---", "+++") or fence not in rest or not _FIELD.fullmatch(rest[0]):
+        return rows
+    end = start + 1 + rest.index(fence)
+    return [(0, ""), *rows[end + 1 :]]
 
 
 def _with_hashed_title(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
@@ -86,7 +105,7 @@ def _lines_in(rows: list[tuple[int, str]]) -> Iterator[Line]:
             if not text:
                 continue
         if fence:
-            yield Line(indent, text, is_code=True, follows_blank=False, mark=None)
+            yield Line(place, indent, text, is_code=True, follows_blank=False, mark=None)
             fence = "" if _closes(fence, text) else fence
         elif not text or _RULE.fullmatch(text):
             follows_blank = True
@@ -94,7 +113,8 @@ def _lines_in(rows: list[tuple[int, str]]) -> Iterator[Line]:
             mark = read_mark(text)
             opening = _FENCE.match(mark.text if mark else text)
             fence = (opening[1] or opening[2]) if opening else ""
-            yield Line(indent, text, bool(fence) and mark is None, follows_blank, mark)
+            is_code = mark is None and bool(fence or _TABLE_OR_TAG.fullmatch(text))
+            yield Line(place, indent, text, is_code, follows_blank, mark)
             follows_blank = False
 
 
@@ -124,6 +144,6 @@ def _with_hidden_numbers(lines: list[Line]) -> list[Line]:
             continue
         is_lacking = coming[-1] != expected if coming else not line.follows_blank
         if is_lacking and int(hidden[1]) == expected:
-            lines[place] = replace(line, mark=Marked("number", hidden[2], is_ticked=False, number=expected))
+            lines[place] = replace(line, mark=Marked("number", hidden[2], number=expected))
             expected += 1
     return lines

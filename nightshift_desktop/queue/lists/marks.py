@@ -1,7 +1,9 @@
 """The marks that begin a list's items, as people type them in English and Chinese."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
+from enum import Enum, auto
 
 _HAN = "\u3400-\u9fff"
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
@@ -26,11 +28,17 @@ _STYLES = {
 }
 _MARKS = {style: re.compile(pattern) for style, pattern in _STYLES.items()}
 # A bracket that a parenthesis follows is a Markdown link.
-_BOX = re.compile(
-    rf"[\[【［]\s*(?P<tick>[xXｘＸ×√✓✔]?){_EMOJI_STYLE}\s*[\]】］](?!\()"
-    rf"|(?:[☐□⬜🔲]|(?P<ticked_box>[☑☒✅✔✓√])){_EMOJI_STYLE}"
-)
-_STRUCK_OUT = re.compile(r"~~[^~]+~~")
+_BOX = re.compile(rf"[\[【［]\s*([xXvVoｘＸ]|[^\w\s\]】］]?){_EMOJI_STYLE}\s*[\]】］](?!\()")
+_SYMBOL = re.compile(f"([☐□⬜🔲☑☒✅✔✓√❌✘✗🚫]){_EMOJI_STYLE}")
+_EMPTY = ("", "☐", "□", "⬜", "🔲")
+_TICKED = tuple("xXvVｘＸ×☑☒✅✔✓√")
+
+
+class Box(Enum):
+    OPEN = auto()
+    TICKED = auto()
+    OTHER = auto()
+    """Such as [-] or [~], which mean cancelled to some people and begun to others."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +47,10 @@ class Marked:
 
     style: str
     text: str
-    is_ticked: bool
     number: int | None = None
+    box: Box | None = None
+    is_checklist: bool = False
+    """Whether its box shows that the list's chores all have one. A "✅" before a finished bullet does not."""
 
 
 def read_mark(line: str) -> Marked | None:
@@ -52,17 +62,26 @@ def read_mark(line: str) -> Marked | None:
         if found := mark.match(line):
             style = name
             text = line[found.end() :].strip()
-            digits = re.search(r"\d+", found[0])
-            number = int(digits[0]) if digits else None
+            number = _number_in(found[0])
             break
-    if box := _BOX.match(text):
-        text = text[box.end() :].strip()
-        is_ticked = bool(box["tick"] or box["ticked_box"]) or is_struck_out(text)
-        return Marked(style or "bullet", text, is_ticked, number)
+    in_brackets = _BOX.match(text)
+    if found := in_brackets or _SYMBOL.match(text):
+        box = _box_holding(found[1])
+        is_checklist = bool(in_brackets) or box is Box.OPEN
+        return Marked(style or "bullet", text[found.end() :].strip(), number, box, is_checklist)
     if style is None:
         return None
-    return Marked(style, text, is_struck_out(text), number)
+    return Marked(style, text, number)
 
 
-def is_struck_out(text: str) -> bool:
-    return _STRUCK_OUT.fullmatch(text) is not None
+def _box_holding(sign: str) -> Box:
+    if sign in _EMPTY:
+        return Box.OPEN
+    return Box.TICKED if sign in _TICKED else Box.OTHER
+
+
+def _number_in(mark: str) -> int | None:
+    if digits := re.search(r"\d+", mark):
+        return int(digits[0])
+    numerals = [sign for sign in mark if sign.isnumeric()]
+    return int(unicodedata.numeric(numerals[0])) if len(numerals) == 1 else None

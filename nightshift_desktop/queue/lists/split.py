@@ -1,18 +1,25 @@
-"""Splits a typed or pasted list into one prompt for each item."""
+"""Splits a typed or pasted list, or a plan, into one prompt for each chore that is still open."""
 
-import re
-import textwrap
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.queue.lists.lines import NESTED_FROM, Line, read_lines
-from nightshift_desktop.queue.lists.marks import is_struck_out
+from nightshift_desktop.queue.lists import vocabulary
+from nightshift_desktop.queue.lists.entries import (
+    Entry,
+    entries_of,
+    is_marked_list,
+    is_plainly_a_list,
+    joined,
+)
+from nightshift_desktop.queue.lists.lines import Line, read_lines
+from nightshift_desktop.queue.lists.marks import Box
+from nightshift_desktop.queue.lists.sections import Section, sections_of
+from nightshift_desktop.queue.lists.vocabulary import Heading
 from nightshift_desktop.text.language import tr
 
 MAX_ITEMS = 200
-
-_RUNNING_TEXT = re.compile(r"[.!?] \w|[。！？].|[,，:：{(]$")
-_LONGEST_PLAIN_ITEM = 160
 
 
 @dataclass(frozen=True)
@@ -23,14 +30,39 @@ class Item:
     """Its line without the mark, and the lines under it."""
     context: str
     """What the list says to all its items, and the heading that this one is under."""
+    notes: str = ""
+    """The list's notes and rules."""
 
     def prompt(self, is_command: bool = False) -> str:
-        """The item comes first, since a task is known by its first line. A command is only joined."""
-        if not self.context:
-            return self.text
+        """The item comes first, since a task is known by its first line. A command gets no notes."""
         if is_command:
-            return f"{self.context}\n{self.text}"
-        return f"{self.text}\n\nThis is one item of a list. Do only this one. The list says:\n{self.context}"
+            return "\n".join(filter(None, [self.context, self.text]))
+        said = _paragraphs(self.notes, self.context)
+        if not said:
+            return self.text
+        return f"{self.text}\n\nThis is one item of a list. Do only this one. The list says:\n{said}"
+
+
+class Reason(Enum):
+    """Why a line of a list does not become a task."""
+
+    FINISHED = auto()
+    BOX_NOT_EMPTY = auto()
+    NOTE = auto()
+
+    @property
+    def words(self) -> str:
+        return {
+            Reason.FINISHED: tr("finished or cancelled"),
+            Reason.BOX_NOT_EMPTY: tr("box not empty"),
+            Reason.NOTE: tr("notes, given to every task"),
+        }[self]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    text: str
+    reason: Reason
 
 
 @dataclass(frozen=True)
@@ -38,214 +70,177 @@ class Split:
     """A text read as a list."""
 
     items: tuple[Item, ...]
-    ticked: int
-    """How many items were left out because they are ticked."""
+    skipped: tuple[Skipped, ...]
     is_evident: bool
     """Whether it is plainly a list, and not one prompt of several lines."""
 
     def prompts(self, is_command: bool = False) -> list[str]:
-        """Raises BadInput if there are none, or too many."""
+        """One for each item. Raises BadInput if there are none, or too many."""
         if len(self.items) > MAX_ITEMS:
             cause = tr("The list has {count} items, and the most at a time is {limit}.")
             raise BadInput(cause.format(count=len(self.items), limit=MAX_ITEMS), tr("Add it in parts."))
-        if not self.items and self.ticked:
-            raise BadInput(tr("Every item of the list is ticked."), tr("Untick those that are still to do."))
+        if not self.items and self.skipped:
+            cause = tr("The list has no open item. {skipped}.").format(skipped=self.skipped_in_words())
+            raise BadInput(cause, tr("Give each chore an empty box, [ ], under a heading such as TODO."))
         if not self.items:
             raise BadInput(tr("The list has no items."), tr("Write one chore on each line."))
         return [item.prompt(is_command) for item in self.items]
 
-
-@dataclass
-class _Entry:
-    first: Line
-    heading: list[Line]
-    under: list[Line] = field(default_factory=list)
+    def skipped_in_words(self) -> str:
+        """Such as "Skipped 2 (finished or cancelled)"."""
+        counts = Counter(one.reason for one in self.skipped)
+        parts = [f"{counts[reason]} ({reason.words})" for reason in Reason if counts[reason]]
+        return tr("Skipped {counts}").format(counts=", ".join(parts))
 
 
 def split_list(text: str) -> Split:
-    """Give it the text unstripped: the first line's indentation counts."""
+    """Reads `text` as a list. Give it unstripped: the first line's indentation counts."""
     lines = read_lines(text)
-    is_marked = _is_marked_list(lines)
-    starts = _marked_starts(lines) if is_marked else _plain_starts(lines)
-    if not starts:
-        return Split((), ticked=0, is_evident=False)
-    above = lines[: starts[0]]
-    entries = _entries(lines, starts)
-    if above and above[-1].introduces and entries[-1].heading:
-        _head_first_section(entries, above.pop())
-    shared = [_joined(above), _joined(_take_closing_words(entries))]
-
-    items = []
-    ticked = 0
+    sections = sections_of(lines)
+    is_plan = any(section.kind is Heading.TASK for section in sections)
+    is_marked = is_plan or is_marked_list(lines)
+    sorter = _Sorter(is_marked)
+    entries, passages = entries_of(sorter.take_sections(sections), is_marked)
+    needs_a_box = is_plan or _is_checklist(entries)
     for entry in entries:
-        mark = entry.first.mark if is_marked else None
-        gap = "\n\n" if entry.under and entry.under[0].follows_blank else "\n"
-        own = gap.join([mark.text if mark else entry.first.text, _joined(entry.under)]).strip()
-        if (mark and mark.is_ticked) or is_struck_out(entry.first.text):
-            ticked += 1
-        elif own:
-            items.append(Item(own, "\n\n".join(filter(None, [*shared, _joined(entry.heading)]))))
-    is_evident = len(entries) > 1 if is_marked else _is_plainly_a_list(entries)
-    return Split(tuple(items), ticked, is_evident)
+        sorter.take_entry(entry, needs_a_box)
+    items = sorter.items(shared=_paragraphs(*map(joined, passages)))
+    skipped = tuple(one for _, one in sorted(sorter.skipped.items()))
+    if is_marked:
+        chores = [one for one in skipped if one.reason is not Reason.NOTE]
+        is_evident = len(items) + len(chores) > 1
+    else:
+        is_evident = is_plainly_a_list(entries)
+    return Split(items, skipped, is_evident)
 
 
-def _is_marked_list(lines: list[Line]) -> bool:
-    """Marks that are only indented under plain lines are those lines' details."""
-    marked = [place for place, line in enumerate(lines) if line.mark]
-    if not marked:
-        return False
-    margin = min(lines[place].indent for place in marked) - NESTED_FROM
-    outer = [
-        place
-        for place, line in enumerate(lines)
-        if line.indent <= margin and not line.is_code and not line.introduces
-    ]
-    if len(marked) == 1:
-        mark = lines[marked[0]].mark
-        is_an_initial = mark is not None and mark.style == "letter"
-        return not outer and not is_an_initial
-    return not any(marked[0] < place < marked[-1] or _runs_on(lines, place, marked) for place in outer)
+@dataclass
+class _Sorter:
+    """Sorts a list's sections and entries into chores, notes and what is skipped, each by its line number."""
+
+    is_marked: bool
+    chores: dict[int, Item] = field(default_factory=dict)
+    notes: dict[int, str] = field(default_factory=dict)
+    skipped: dict[int, Skipped] = field(default_factory=dict)
+
+    def items(self, shared: str) -> tuple[Item, ...]:
+        notes = "\n".join(text for _, text in sorted(self.notes.items()))
+        return tuple(
+            replace(item, context=_paragraphs(shared, item.context), notes=notes)
+            for _, item in sorted(self.chores.items())
+        )
+
+    def take_sections(self, sections: list[Section]) -> list[Line]:
+        """Takes the sections whose heading says what they are, and returns the lines of the others."""
+        rest = []
+        for section in sections:
+            has_open_box = any(line.is_open_box for line in section.body)
+            if section.kind is Heading.FINISHED:
+                self._skip_entries(section.body, Reason.FINISHED)
+            elif section.kind is Heading.RULES or (section.kind is Heading.NOTES and not has_open_box):
+                self.notes[section.lines[0].number] = joined(section.lines)
+                self._skip_entries([line for line in section.body if line.mark], Reason.NOTE)
+            elif section.kind is Heading.TASK:
+                self._take_task(section.lines[0], section.body)
+            else:
+                rest += section.lines
+        return rest
+
+    def take_entry(self, entry: Entry, needs_a_box: bool) -> None:
+        first = entry.first
+        text = self._text_of(first)
+        box = first.mark.box if first.mark and self.is_marked else None
+        boxes_under = [line for line in entry.under if line.mark and line.mark.box]
+        heads_finished_items = bool(entry.under) and vocabulary.phrase_kind(text) is Heading.FINISHED
+        if box is Box.TICKED:
+            self._skip(first, Reason.FINISHED)
+            self._take_open_boxes_under(entry)
+        elif box is Box.OTHER:
+            self._skip_with_open_boxes(entry, Reason.BOX_NOT_EMPTY)
+        elif vocabulary.is_finished_item(text) or heads_finished_items:
+            self._skip_with_open_boxes(entry, Reason.FINISHED)
+        elif box is None and _are_all_closed(boxes_under):
+            self._skip(first, Reason.FINISHED)
+        elif box is None and not boxes_under and (needs_a_box or self._reads_as_a_note(text)):
+            self._take_note(entry)
+        elif own := _with_lines_under(text, entry.under):
+            self.chores[first.number] = Item(own, joined(entry.heading))
+
+    def _take_task(self, heading: Line, body: list[Line]) -> None:
+        boxes = [line for line in body if line.mark and line.mark.is_checklist]
+        if (
+            vocabulary.is_finished_heading(heading.text)
+            or _are_all_closed(boxes)
+            or _has_finished_status(body)
+        ):
+            self._skip(heading, Reason.FINISHED)
+        else:
+            self.chores[heading.number] = Item(_with_lines_under(self._text_of(heading), body), "")
+
+    def _take_open_boxes_under(self, parent: Entry) -> None:
+        first_box = next((place for place, line in enumerate(parent.under) if line.mark), None)
+        if first_box is None or not any(line.is_open_box for line in parent.under):
+            return
+        children, _ = entries_of(parent.under[first_box:], is_marked=True)
+        for child in children:
+            if any(line.mark and line.mark.box for line in [child.first, *child.under]):
+                child.heading = [*parent.heading, parent.first]
+                self.take_entry(child, needs_a_box=True)
+
+    def _take_note(self, entry: Entry) -> None:
+        """Keeps a note for every task, under its heading if that is not among the notes yet."""
+        if entry.heading:
+            self.notes[entry.heading[0].number] = joined(entry.heading)
+        self.notes[entry.first.number] = joined([entry.first, *entry.under])
+        self._skip(entry.first, Reason.NOTE)
+
+    def _reads_as_a_note(self, text: str) -> bool:
+        return vocabulary.is_note(text) or (vocabulary.is_metadata(text) and not self.chores)
+
+    def _skip_entries(self, lines: list[Line], reason: Reason) -> None:
+        entries, _ = entries_of(lines, self.is_marked)
+        for entry in entries:
+            self._skip(entry.first, reason)
+
+    def _skip_with_open_boxes(self, entry: Entry, reason: Reason) -> None:
+        for line in [entry.first, *(line for line in entry.under if line.is_open_box)]:
+            self._skip(line, reason)
+
+    def _skip(self, line: Line, reason: Reason) -> None:
+        if text := self._text_of(line):
+            self.skipped[line.number] = Skipped(text, reason)
+
+    def _text_of(self, line: Line) -> str:
+        if line.is_title:
+            return line.text.strip("#* ")
+        return line.mark.text if line.mark and self.is_marked else line.text
 
 
-def _runs_on(lines: list[Line], place: int, marked: list[int]) -> bool:
-    return place > marked[-1] and not lines[place].follows_blank
-
-
-def _marked_starts(lines: list[Line]) -> list[int]:
-    margin = min(line.indent for line in lines if line.mark)
-    outermost = {
-        place: line.mark.style
-        for place, line in enumerate(lines)
-        if line.mark and line.indent < margin + NESTED_FROM
-    }
-    last_of_style = {style: place for place, style in outermost.items()}
-    starts: list[int] = []
-    style_now = ""
-    for place, style in outermost.items():
-        if not starts or style == style_now or _begins_another_list(lines, place, last_of_style[style_now]):
-            starts.append(place)
-            style_now = style
-        elif place - 1 == starts[-1] and _counts_on(lines[place - 1], lines[place]):
-            starts.append(place)
-    return starts
-
-
-def _counts_on(before: Line, line: Line) -> bool:
-    """Whether a number in another style only continues the count, as "(3)" does straight after "2."."""
-    if before.mark is None or line.mark is None:
-        return False
-    return before.mark.number is not None and line.mark.number == before.mark.number + 1
-
-
-def _begins_another_list(lines: list[Line], place: int, end_of_this_list: int) -> bool:
-    """A mark of another style is otherwise a sub-list that was not indented."""
-    if place < end_of_this_list:
-        return False
-    before = lines[place - 1]
-    if before.is_title:
+def _is_checklist(entries: list[Entry]) -> bool:
+    """Whether the chores have boxes. Some people add one to a plain bullet only in order to tick it."""
+    with_box = [entry for entry in entries if entry.first.mark and entry.first.mark.is_checklist]
+    marks = [entry.first.mark for entry in with_box if entry.first.mark and entry.first.mark.text]
+    if any(mark.box is not Box.TICKED for mark in marks):
         return True
-    if before.introduces:
-        return before.mark is None and before.follows_blank
-    return lines[place].follows_blank
+    headings = [entry.heading for entry in with_box]
+    plain = [entry for entry in entries if entry.first.mark and entry.first.mark.box is None]
+    return bool(marks) and not any(entry.heading in headings for entry in plain)
 
 
-def _plain_starts(lines: list[Line]) -> list[int]:
-    first = _length_of_introduction(lines)
-    prose = {
-        place: line
-        for place, line in enumerate(lines)
-        if place >= first and not line.is_code and not line.is_title
-    }
-    margin = min((line.indent for line in prose.values()), default=0)
-    return [
-        place
-        for place, line in prose.items()
-        if line.indent < margin + NESTED_FROM and not (place > first and _heads_plain_lines(lines, place))
-    ]
+def _are_all_closed(boxes: list[Line]) -> bool:
+    return bool(boxes) and not any(line.is_open_box for line in boxes)
 
 
-def _heads_plain_lines(lines: list[Line], place: int) -> bool:
-    line = lines[place]
-    if not (line.introduces and line.follows_blank) or place + 1 == len(lines):
-        return False
-    following = lines[place + 1]
-    return not following.is_code and following.indent < line.indent + NESTED_FROM
+def _has_finished_status(body: list[Line]) -> bool:
+    """Whether a plan's task has a line such as "Status: done"."""
+    texts = [line.mark.text if line.mark else line.text for line in body if not line.is_code]
+    return any(vocabulary.is_metadata(text) and vocabulary.is_finished_heading(text) for text in texts)
 
 
-def _length_of_introduction(lines: list[Line]) -> int:
-    """Plain lines have context above them only where a colon or a title says so."""
-    for place, line in enumerate(lines[:-1]):
-        if line.introduces and not line.is_title:
-            rest = lines[place + 1 :]
-            has_own_details = rest[0].is_code or rest[0].indent >= line.indent + NESTED_FROM
-            has_siblings = any(not one.is_code and one.indent <= line.indent for one in rest)
-            is_item = rest[0].is_code or (has_own_details and has_siblings)
-            return 0 if is_item else place + 1
-        if place and not lines[place - 1].is_title and not line.follows_blank:
-            break
-    return 0
+def _with_lines_under(text: str, under: list[Line]) -> str:
+    gap = "\n\n" if under and under[0].follows_blank else "\n"
+    return gap.join([text, joined(under)]).strip()
 
 
-def _entries(lines: list[Line], starts: list[int]) -> list[_Entry]:
-    entries = []
-    heading: list[Line] = []
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
-        entry = _Entry(lines[start], heading, lines[start + 1 : end])
-        entries.append(entry)
-        if end < len(lines):
-            heading = _take_heading(entry) or heading
-    return entries
-
-
-def _take_heading(entry: _Entry) -> list[Line]:
-    """Removes and returns the lines at the end of an entry that introduce the next ones."""
-    for place, line in enumerate(entry.under):
-        is_outer = line.indent < entry.first.indent + NESTED_FROM
-        is_last = place == len(entry.under) - 1
-        if is_outer and line.mark is None and (line.is_title or (line.introduces and is_last)):
-            heading = entry.under[place:]
-            del entry.under[place:]
-            return heading
-    return []
-
-
-def _head_first_section(entries: list[_Entry], heading: Line) -> None:
-    for entry in entries:
-        entry.heading = entry.heading or [heading]
-
-
-def _take_closing_words(entries: list[_Entry]) -> list[Line]:
-    """A paragraph after the list is for every item, unless other items have such paragraphs too."""
-    *earlier, last = entries
-    start = _loose_paragraph(last)
-    if start is None or not earlier or any(_loose_paragraph(entry) is not None for entry in earlier):
-        return []
-    closing = last.under[start:]
-    del last.under[start:]
-    return closing
-
-
-def _loose_paragraph(entry: _Entry) -> int | None:
-    before = entry.first
-    for place, line in enumerate(entry.under):
-        is_outer = line.indent < entry.first.indent + NESTED_FROM
-        if line.follows_blank and is_outer and not (line.is_code or line.mark or before.introduces):
-            return place
-        before = line
-    return None
-
-
-def _joined(lines: list[Line]) -> str:
-    texts = ["\n" * line.follows_blank + " " * line.indent + line.text for line in lines]
-    return textwrap.dedent("\n".join(texts)).strip("\n")
-
-
-def _is_plainly_a_list(entries: list[_Entry]) -> bool:
-    """Three or more short lines of words, none of which runs on as prose or code does."""
-    return len(entries) >= 3 and all(
-        entry.first.text[0].isalpha()
-        and len(entry.first.text) <= _LONGEST_PLAIN_ITEM
-        and not _RUNNING_TEXT.search(entry.first.text)
-        and not entry.under
-        for entry in entries
-    )
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))

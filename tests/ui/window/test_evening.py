@@ -45,7 +45,7 @@ def test_from_the_first_run_ten_chores_are_a_paste_a_folder_and_two_clicks(store
     desk.reads("Peak hours")
     (folder / "Makefile").write_text("test:\n\ttrue\n")
     paste(desk, text("Keep it small.\n" + "".join(f"- [ ] {chore}\n" for chore in CHORES) + "- [x] Done"))
-    desk.reads("One task for each item: 10  ·  ticked and skipped: 1")
+    desk.reads("One task for each item: 10  ·  Skipped 1 (finished or cancelled)")
     drop(desk.page.composer, folder)
     desk.press("+ make test")
     desk.press("Add 10 tasks")

@@ -50,7 +50,7 @@ class ListPreview(QFrame):
 
     @property
     def _could_be_a_list(self) -> bool:
-        return len(self._split.items) + self._split.ticked > 1
+        return len(self._split.items) + len(self._split.skipped) > 1
 
     def read(self, prompt: str, is_script: bool) -> None:
         """The lines of a shell script belong together, however much they look like a list."""
@@ -79,6 +79,9 @@ class ListPreview(QFrame):
         for number, item in enumerate(self._split.items[:MAX_ITEMS], 1):
             entry = QListWidgetItem(f"{number}.  {headline(item.text, 200)}", self.items)
             entry.setToolTip(tooltip(item.prompt()))
+        for skipped in self._split.skipped[:MAX_ITEMS]:
+            entry = QListWidgetItem(f"–  {headline(skipped.text, 200)}  ({skipped.reason.words})", self.items)
+            entry.setFlags(Qt.ItemFlag.NoItemFlags)
         self.items.setFixedHeight(self.items.sizeHintForRow(0) * min(self.items.count(), _ROWS_SHOWN))
 
 
@@ -88,8 +91,8 @@ def _summary_of(split: Split) -> tuple[str, str]:
     except BadInput as error:
         return str(error), "bad"
     parts = [tr("One task for each item: {count}").format(count=len(split.items))]
-    if split.ticked:
-        parts.append(tr("ticked and skipped: {count}").format(count=split.ticked))
+    if split.skipped:
+        parts.append(split.skipped_in_words())
     if any(item.context for item in split.items):
         parts.append(tr("with shared context"))
     return "  ·  ".join(parts), "accent"
