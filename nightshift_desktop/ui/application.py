@@ -21,7 +21,10 @@ _QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def start_application(explain_failure: Callable[[str], NightshiftError]) -> QApplication:
-    """Where Qt would abort, prints the explanation of its first complaint and exits."""
+    """Makes Qt's application object.
+
+    Where Qt would abort, prints the explanation of its first complaint and exits.
+    """
     complaints: list[str] = []
 
     def listen(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
@@ -55,7 +58,10 @@ def app_icon() -> QIcon:
 
 
 class QuitSignals(QObject):
-    """Python's handlers wait while Qt's loop sleeps, so each signal also writes to a socket that wakes it."""
+    """Turns SIGINT and SIGTERM into a Qt signal.
+
+    Python's handlers wait while Qt's loop sleeps, so each signal also writes to a socket that wakes it.
+    """
 
     received = Signal()
 

@@ -59,7 +59,10 @@ class Desktop(QObject):
         return link
 
     def start(self) -> None:
-        """Raises AlreadyRunning, before there is a second icon, while another launch is under way."""
+        """Docks the icon and starts the engine.
+
+        Raises AlreadyRunning, before there is a second icon, while another launch is under way.
+        """
         if not self._is_only_launch():
             raise AlreadyRunning(tr("Nightshift is already starting."), tr("Wait for it, and try again."))
         self.icon.show()
@@ -78,7 +81,7 @@ class Desktop(QObject):
             QApplication.exit()
 
     def close(self) -> None:
-        """Also for a loop that the desktop has ended, as at logout."""
+        """Stops the engine and removes the icon, also after the desktop has ended Qt's loop, as at logout."""
         self.quit()
         self.link.join()
         self._launching.unlock()

@@ -12,7 +12,7 @@ _FRESH_FOR_S = 60
 
 
 class TonightWatch(QObject):
-    """Tell it each new state. It has no timer, so a hidden window costs nothing."""
+    """Fetches the forecast again when it is told of a new state. It has no timer."""
 
     changed = Signal()
 

@@ -48,7 +48,10 @@ STATE_COLOURS = {
 
 
 def tray_icon(state: TrayState, attention: int = 0, unread: bool = False) -> QIcon:
-    """`attention` counts blocked and failed tasks; `unread` marks a report that has not been opened."""
+    """Paints the icon for a state.
+
+    `attention` counts blocked and failed tasks; `unread` marks a report that has not been opened.
+    """
     icon = QIcon()
     for size in _SIZES:
         icon.addPixmap(QPixmap.fromImage(_painted(size, state, attention, unread)))
@@ -132,7 +135,7 @@ def _paint_count(painter: QPainter, count: int) -> None:
 
 
 def _paint_mark(painter: QPainter, shape: QPainterPath, colour: QColor) -> None:
-    """A clear gap round the mark sets it off from the state's shape, on a panel of any colour."""
+    """Paints a mark on the icon, with a clear gap round it so that it shows on a panel of any colour."""
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
     painter.strokePath(shape, QPen(colour, 1.6))
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)

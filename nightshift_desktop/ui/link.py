@@ -28,7 +28,7 @@ _SHORTEST_GAP_S = 0.1
 
 
 class EngineLink(QObject):
-    """Signals and callbacks all arrive on the Qt thread."""
+    """The window's connection to the engine. Its signals and callbacks all arrive on the Qt thread."""
 
     started = Signal()
     stopped = Signal(object)
@@ -62,7 +62,7 @@ class EngineLink(QObject):
         self._thread.start()
 
     def stop(self) -> None:
-        """Returns at once; `stopped` follows when every task has been put away."""
+        """Asks the engine to stop, and returns at once. `stopped` follows when its tasks have stopped."""
         self._stopping = True
         self.refresh()
 

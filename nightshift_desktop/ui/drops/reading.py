@@ -24,7 +24,10 @@ class DroppedFolder:
 
 
 def read_drop(data: QMimeData) -> DroppedText | DroppedFolder:
-    """Raises BadInput with the reason. Opens only regular files, and reads no further than the limit."""
+    """Reads the text or the folder that was dropped.
+
+    Raises BadInput with the reason. Opens only regular files, and reads no further than the limit.
+    """
     paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
     if len(paths) > 1:
         cause = tr("{count} files were dropped together.").format(count=len(paths))

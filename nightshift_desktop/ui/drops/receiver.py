@@ -9,7 +9,10 @@ from nightshift_desktop.ui.drops.reading import read_drop
 
 
 class DropReceiver(QObject):
-    """Lives as long as its widget. A child that takes drops itself, such as a text box, keeps its own."""
+    """Takes drops for a widget.
+
+    Lives as long as its widget. A child that takes drops itself, such as a text box, keeps its own.
+    """
 
     dropped = Signal(object)  # DroppedText or DroppedFolder
     refused = Signal(str)  # Plain text: the cause and the remedy

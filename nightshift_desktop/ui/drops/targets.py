@@ -72,7 +72,7 @@ class _Target(QWidget):
 
 
 class DropWindow(_Target):
-    """Shown only while something is being dragged, so that the icon keeps its clicks."""
+    """A window over the tray icon, shown only during a drag so that the icon keeps its clicks."""
 
     def __init__(self) -> None:
         super().__init__(UNMANAGED)
@@ -91,7 +91,7 @@ class DropWindow(_Target):
 
 
 class DropPad(_Target):
-    """Stays on top wherever the user drags it, for desktops that do not say where the icon is."""
+    """A drop target that stays on top, for desktops that do not say where the icon is."""
 
     unpinned = Signal()
 

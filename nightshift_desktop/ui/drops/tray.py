@@ -8,7 +8,10 @@ from nightshift_desktop.ui.drops.watchers import watch_drags
 
 
 class TrayDrops(QObject):
-    """Make it after the icon is shown: on X11 it loads Xlib, which the icon need not wait for."""
+    """Takes drops on the tray icon or the pad.
+
+    Make it after the icon is shown: on X11 it loads Xlib, which the icon need not wait for.
+    """
 
     dropped = Signal(object)  # DroppedText or DroppedFolder
     refused = Signal(str)  # Plain text: the cause and the remedy

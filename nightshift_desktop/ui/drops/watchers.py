@@ -10,7 +10,10 @@ _RELEASE_CHECK_MS = 50
 
 
 class DragWatcher(QObject):
-    """The start is an event. The end has none that others can see, so the buttons are polled until then."""
+    """Signals the start and the end of any program's drag.
+
+    The start is an event. The end has none that others can see, so the buttons are polled until then.
+    """
 
     started = Signal()
     ended = Signal()
@@ -38,7 +41,10 @@ class DragWatcher(QObject):
 
 
 class X11DragWatcher(DragWatcher):
-    """Every drag begins with its source claiming XdndSelection, which XFixes announces."""
+    """Watches drags on X11.
+
+    Every drag begins with its source claiming XdndSelection, which XFixes announces.
+    """
 
     def __init__(self) -> None:
         from Xlib.display import Display
@@ -90,7 +96,10 @@ if sys.platform == "win32":
     from ctypes import wintypes
 
     class WindowsDragWatcher(DragWatcher):
-        """Every OLE drag begins with a hidden window of one class capturing the mouse."""
+        """Watches drags on Windows.
+
+        Every OLE drag begins with a hidden window of one class capturing the mouse.
+        """
 
         OLE_WINDOW_CLASS = "CLIPBRDWNDCLASS"
         EVENT_SYSTEM_CAPTURESTART = 0x0008
@@ -127,7 +136,7 @@ if sys.platform == "win32":
 
 
 def watch_drags() -> DragWatcher | None:
-    """None where other programs' drags cannot be seen, as on Wayland and macOS."""
+    """This desktop's watcher, or None where other programs' drags are hidden, as on Wayland and macOS."""
     with suppress(OSError):
         if QGuiApplication.platformName() == "xcb":
             return X11DragWatcher()

@@ -49,7 +49,7 @@ class Announcer(QObject):
             self._link.call(lambda service: service.task(subject), self._of_task, lambda _: None)
 
     def follow(self, state: State) -> None:
-        """Each problem is told once, since one such as sleep that cannot be held off recurs every night."""
+        """Notifies of new problems, each once, since some recur every night."""
         if news := [problem for problem in state["problems"] if problem not in self._problems_told]:
             self._problems_told.update(news)
             self._send(_PROBLEM, tr("Nightshift needs your attention"), "\n".join(news))
@@ -58,7 +58,7 @@ class Announcer(QObject):
         self._notifier.close()
 
     def _of_report(self, found: tuple[ReportView, Morning]) -> None:
-        """Only if work was done since the last time: cancelling a task that never ran is no news."""
+        """Notifies of a report, if work was done since the last one."""
         report, morning = found
         ended = {(task["id"], task["endedAt"]) for task in morning["tasks"] if task["endedAt"]}
         requests = (report["date"], report["requests"] + report["outside"]["requests"])

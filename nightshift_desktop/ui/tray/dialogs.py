@@ -18,7 +18,7 @@ Role = QDialogButtonBox.ButtonRole
 
 
 class Question(QDialog):
-    """Not modal, and with no loop of its own, so that a signal to quit is never kept waiting."""
+    """A dialog with no event loop of its own, so that it never delays a signal to quit."""
 
     went_wrong = Signal(object)  # NightshiftError, from any thread
 

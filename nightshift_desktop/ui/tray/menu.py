@@ -54,7 +54,10 @@ class TrayMenu(QMenu):
         self.shown_in.aboutToShow.connect(self.rebuild)
 
     def rebuild(self) -> None:
-        """Also call it when the state changes: some panels draw the menu without saying that it opens."""
+        """Builds the menu from the state.
+
+        Also call it when the state changes: some panels draw the menu without saying that it opens.
+        """
         # Lines must not move under the pointer.
         if self.shown_in.isVisible():
             return

@@ -28,7 +28,7 @@ def needing_attention(state: State) -> list[TaskView]:
 
 
 def countdown_in_minutes(state: State) -> str:
-    """For text that stands still for a minute, where seconds would nearly always be wrong."""
+    """The time left in whole minutes, for text that is updated only once a minute."""
 
     def left(seconds: float) -> str:
         minutes = max(1, math.ceil(seconds / 60))
@@ -52,7 +52,10 @@ def queue_in_words(state: State) -> str:
 
 
 class StatusDisplay(QObject):
-    """The tooltip has counts and no prompts: some panels would show a prompt's markup as markup."""
+    """Keeps the icon and its tooltip up to date.
+
+    The tooltip has counts and no prompts: some panels would show a prompt's markup as markup.
+    """
 
     def __init__(self, icon: QSystemTrayIcon, demo: bool) -> None:
         super().__init__()

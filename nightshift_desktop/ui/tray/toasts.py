@@ -24,7 +24,7 @@ Choices = Mapping[str, Callable[[], object]]
 
 
 class Toast(QWidget):
-    """It never takes the keyboard from the program that the user is working in."""
+    """A small card that never takes the keyboard from the program that the user is working in."""
 
     gone = Signal()
 
@@ -123,7 +123,10 @@ class Toasts(QObject):
         toast.deleteLater()
 
     def _free_place(self, place: QRect) -> QRect:
-        """The others never move, or one task's Undo would slide under a pointer aimed at another's."""
+        """Finds room for a new card.
+
+        The others never move, or one task's Undo would slide under a pointer aimed at another's.
+        """
         icon = self._icon.geometry()
         screen = QGuiApplication.screenAt(icon.center()) if icon.isValid() else None
         area = (screen or QGuiApplication.primaryScreen()).availableGeometry()

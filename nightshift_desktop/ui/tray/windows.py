@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class Windows(QObject):
-    """Passes on the window's signals, so that they can be connected before it exists."""
+    """Builds the main window when first wanted, and passes on its signals."""
 
     dropped = Signal(object)
     demo_requested = Signal()

@@ -65,7 +65,7 @@ class Body(QWidget):
         self.show_pages(True)
 
     def show_pages(self, shown: bool) -> None:
-        """They are held back while it is not known which comes first."""
+        """Shows the pages, which stay hidden until it is known which comes first."""
         was_hidden = self._content.isHidden()
         self._content.setVisible(shown)
         self.sidebar.setVisible(shown)
@@ -94,7 +94,7 @@ class Body(QWidget):
         self.turn_to(type(earlier.current))
 
     def _place_budget(self) -> None:
-        """Under the header, where the sidebar is too narrow for it."""
+        """Puts the day's budget in the sidebar, or under the header if the sidebar is too narrow."""
         words = self.sidebar.budget.text()
         self._budget.say(words)
         self._budget.setVisible(bool(words) and self.sidebar.budget.isHidden() and not self.header.isHidden())

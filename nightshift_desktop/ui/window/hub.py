@@ -54,7 +54,10 @@ class Hub(QObject):
         on_done: Callable[[Result], object] | None = None,
         on_error: Callable[[NightshiftError], object] | None = None,
     ) -> None:
-        """An answer is dropped if `owner` has gone meanwhile. An error is then shown by the window."""
+        """Calls the engine.
+
+        An answer is dropped if `owner` has gone meanwhile. An error is then shown by the window.
+        """
 
         def done(result: Result) -> None:
             if on_done and isValid(owner):
@@ -66,13 +69,13 @@ class Hub(QObject):
         self.link.call(work, done, failed)
 
     def complain(self, error: NightshiftError) -> None:
-        """Any thread may call this."""
+        """Shows an error in the window. Any thread may call this."""
         if isValid(self):
             self.told.emit(str(error), "bad")
 
 
 class Page(QWidget):
-    """Only the page in sight is told anything."""
+    """One page of the window. Only the page in sight is told of changes."""
 
     shows_tariff = True
     """False for a page that needs the header's room."""
@@ -82,7 +85,7 @@ class Page(QWidget):
         self.hub = hub
 
     def enter(self) -> None:
-        """It has come into sight, and may have missed any number of changes."""
+        """Called when the page comes into sight. It may have missed any number of changes."""
         self.follow_state(self.hub.link.state)
 
     def follow_state(self, state: State) -> None:
@@ -92,7 +95,7 @@ class Page(QWidget):
         pass
 
     def tick(self) -> None:
-        """Once a second."""
+        """Called once a second."""
 
     def remember(self) -> Any:
         """What the user would miss if the page were built again, as it is for a new language."""

@@ -50,7 +50,10 @@ def _shorten_collections() -> None:
 
 
 class MainWindow(QMainWindow):
-    """Build it after the link has started. The `show_…` methods turn the page and bring it forward."""
+    """The main window.
+
+    Build it after the link has started. The `show_…` methods turn the page and bring it forward.
+    """
 
     dropped = Signal(object)  # DroppedText or DroppedFolder
     demo_requested = Signal()

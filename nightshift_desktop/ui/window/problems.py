@@ -11,7 +11,10 @@ from nightshift_desktop.ui.window.parts.panels import Notice
 
 
 class ProblemsBanner(Notice):
-    """A dismissed problem stays away while it lasts. Advice, which stops nothing, stays away for good."""
+    """Lists the app's problems.
+
+    A dismissed problem stays away while it lasts. Advice, which stops nothing, stays away for good.
+    """
 
     def __init__(self, hub: Hub) -> None:
         dismiss = button(tr("Dismiss"), kind="quiet")

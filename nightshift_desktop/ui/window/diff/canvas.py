@@ -42,12 +42,12 @@ class DiffCanvas(QWidget):
 
     @property
     def comments(self) -> dict[Place, str]:
-        """Those that say something."""
+        """The comments that are not empty."""
         texts = {place: box.toPlainText() for place, box in self._boxes.items()}
         return {place: text for place, text in texts.items() if text.strip()}
 
     def show_files(self, files: Sequence[FileDiff]) -> None:
-        """A file that was there before stays folded or open."""
+        """Shows these files. One that was shown before stays folded or open."""
         known = {file.path for file in self.files}
         unread = (file for file in files if file.is_generated or file.change == "deleted")
         self.folded = (self.folded & known) | {file.path for file in unread if file.path not in known}

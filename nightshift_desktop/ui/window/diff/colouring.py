@@ -55,7 +55,10 @@ class Style(NamedTuple):
 
 
 class _Worker(QObject):
-    """Outlives every view, so that its thread never holds the last reference to a widget."""
+    """Colours lines on a thread of its own.
+
+    Outlives every view, so that its thread never holds the last reference to a widget.
+    """
 
     finished = Signal()
 
@@ -66,7 +69,7 @@ class _Worker(QObject):
 
 @cache
 def worker() -> _Worker:
-    """Its `finished` says that there are new styles to paint."""
+    """The shared worker. Its `finished` says that there are new styles to paint."""
     return _Worker()
 
 
@@ -89,7 +92,10 @@ class Styles:
 
 
 def styles_of(path: str, lines: Sequence[Line]) -> list[Style]:
-    """Each side of each hunk is lexed as a whole, so that a string of several lines keeps its colour."""
+    """The style of each line of a file.
+
+    Each side of each hunk is lexed as a whole, so that a string of several lines keeps its colour.
+    """
     colours: dict[int, list[Span]] = {}
     if lexer := _lexer_for(PurePosixPath(path).name):
         for is_code, hunk in groupby(range(len(lines)), lambda at: lines[at].kind not in ("hunk", "note")):

@@ -9,7 +9,7 @@ from nightshift_desktop.ui.window.parts.controls import is_enter
 
 
 class CommentBox(QPlainTextEdit):
-    """Esc or Ctrl+Enter goes back to the diff, and keeps the text."""
+    """A box for one comment. Esc or Ctrl+Enter goes back to the diff, and keeps the text."""
 
     abandoned = Signal()
     """It was left empty."""

@@ -18,7 +18,7 @@ class Place(NamedTuple):
 
 
 def place_of(file: FileDiff, line: Line) -> Place | None:
-    """None for a line that is not in either version of the file."""
+    """Where a line is, or None if it is in neither version of the file."""
     number = line.new or line.old
     return Place(file.path, number, line.kind == "removed", line.text) if number else None
 

@@ -42,7 +42,7 @@ def paint_remark(painter: QPainter, area: QRect, text: str, tone: str) -> None:
 def paint_heading(
     painter: QPainter, area: QRect, file: FileDiff, is_folded: bool, is_left_out: bool | None
 ) -> None:
-    """`is_left_out` is None where files cannot be left out."""
+    """Paints a file's heading. `is_left_out` is None where files cannot be left out."""
     painter.fillRect(area, colour("card"))
     fill_rounded(painter, QRectF(area), 6, colour("window"), colour("border"))
     arrow = QPointF(area.left() + 16, QRectF(area).center().y())

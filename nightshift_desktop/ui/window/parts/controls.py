@@ -39,7 +39,7 @@ class Button(QPushButton):
 
 
 def button(text: str, action: Callable[[], object] | None = None, kind: str = "") -> QPushButton:
-    """`kind` is "primary", "quiet", "link" or nothing."""
+    """Makes a button. `kind` is "primary", "quiet", "link" or nothing."""
     made = Button(text.replace("&", "&&"))
     made.setProperty("kind", kind)
     made.setAutoDefault(False)
@@ -56,7 +56,7 @@ def entry(placeholder: str = "", text: str = "") -> QLineEdit:
 
 
 def typed_amount(text: str) -> float | None:
-    """None for an empty box. Raises BadInput."""
+    """The amount typed in a box, or None if it is empty. Raises BadInput."""
     plain = unicodedata.normalize("NFKC", text).strip().lstrip("¥$ ")
     if not plain:
         return None
@@ -76,7 +76,7 @@ def choose_folder(parent: QWidget, start: str, chosen: Callable[[str], object]) 
 
 
 class Choice(QComboBox):
-    """With a placeholder, the user may also type a value of their own."""
+    """A drop-down list. With a placeholder, the user may also type a value."""
 
     def __init__(self, options: Iterable[tuple[str, Any]] = (), placeholder: str | None = None) -> None:
         super().__init__()
@@ -94,7 +94,7 @@ class Choice(QComboBox):
             typed.setPlaceholderText(placeholder)
 
     def offer(self, options: Iterable[tuple[str, Any]]) -> None:
-        """What was chosen or typed stays so, if it can."""
+        """Replaces the list's entries, keeping what was chosen or typed where possible."""
         chosen = self.value()
         with QSignalBlocker(self):
             self.clear()

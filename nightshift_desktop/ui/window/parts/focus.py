@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QTabWidget, QWidget
 
 
 def order_as_laid_out(root: QWidget) -> list[QWidget]:
-    """Qt's own order is that of creation, so a control that was built again would come last.
+    """Makes Tab visit the controls in the order of the layout, and returns those that it can visit now.
 
-    Gives the controls that Tab can visit now.
+    Qt's own order is that of creation, so a control that was built again would come last.
     """
     stops = list(_stops(root))
     for first, second in pairwise(stops):

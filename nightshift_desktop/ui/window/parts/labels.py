@@ -15,7 +15,7 @@ _LONGEST_LABEL = 1200
 
 
 def font(scale: float = 1, bold: bool = False) -> QFont:
-    """Sized against the system's font, so that larger text is followed."""
+    """A font sized against the system's, so that a setting for larger text is followed."""
     chosen = QApplication.font()
     chosen.setPointSizeF(chosen.pointSizeF() * scale)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
@@ -34,7 +34,7 @@ def shortened(text: str, limit: int = _LONGEST_LABEL) -> str:
 
 
 def tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is HTML, so it is always given HTML, with the text escaped."""
+    """The text as escaped HTML, since Qt would otherwise guess whether a tooltip is markup."""
     return f'<p style="white-space: pre-wrap">{html.escape(shortened(text))}</p>' if text else ""
 
 

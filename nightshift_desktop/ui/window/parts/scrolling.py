@@ -5,7 +5,10 @@ from PySide6.QtWidgets import QAbstractScrollArea
 
 
 def keep_room_for_bar(view: QAbstractScrollArea) -> None:
-    """A bar that came and went would change the width, and wrap every line again. This one only fades."""
+    """Reserves the scroll bar's width.
+
+    A bar that came and went would change the width, and wrap every line again. This one only fades.
+    """
     bar = view.verticalScrollBar()
     view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
     bar.setSingleStep(2 * view.fontMetrics().height())

@@ -24,7 +24,7 @@ class Sheet(QDialog):
         self.setLayout(column(heading, explanation, *body, self.problem, self._buttons, gap=12, margin=20))
 
     def ask(self, answer: str, action: Callable[[], object]) -> None:
-        """The sheet stays open until `action` closes it, so that it can show a problem."""
+        """Shows the sheet. It stays open until `action` closes it, so that it can show a problem."""
         confirm = button(answer, action, "primary")
         self._buttons.addWidget(confirm)
         confirm.setDefault(True)

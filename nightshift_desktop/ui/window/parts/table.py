@@ -60,7 +60,7 @@ class Table(QTableView):
         self.horizontalHeader().setMinimumSectionSize(80)
 
     def show_rows(self, rows: Sequence[Sequence[str]], tones: Sequence[str] = ()) -> None:
-        """The first row is the header. `tones` colour the second column."""
+        """Shows the rows, of which the first is the header. `tones` colour the second column."""
         cells = self.cells
         if len(rows) == len(cells.rows) and rows[0] == cells.rows[0]:
             cells.rows, cells.tones = rows, tones

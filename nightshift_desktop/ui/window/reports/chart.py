@@ -33,7 +33,7 @@ class SavingsChart(QWidget):
         self.setAccessibleName(tr("Saved by day"))
 
     def show_reports(self, reports: list[ReportSummary], chosen: ReportSummary) -> None:
-        """Two weeks that hold the chosen day, and end with the latest report if they can."""
+        """Shows two weeks that hold the chosen day, ending with the latest report if they can."""
         by_date = {report["date"]: report for report in reports}
         self._chosen = chosen["date"]
         self._currency = chosen["currency"]

@@ -108,7 +108,7 @@ class ReportsPage(Page):
         self.table.show_rows(_rows_of(report), [tone_of(task) for task in report["perTask"]])
 
     def _lead_with(self, report: ReportView) -> None:
-        """The saving, unless there is no peak to save against."""
+        """Shows the report's main figure: the saving, unless there is no peak to save against."""
         if report["savedVsPeak"] == 0 and not (report["atPeak"]["requests"] or estimated_saving(report)):
             self.saving.say(tr("Cost: {cost}").format(cost=cost_of(report)), "")
             self._measure.say("")

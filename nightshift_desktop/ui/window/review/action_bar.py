@@ -24,12 +24,15 @@ _GAP = 6
 
 
 def key_name(keys: str) -> str:
-    """As this system writes it."""
+    """A shortcut's name as this system writes it."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 class ActionBar(QWidget):
-    """Buttons are built again only when their words change, so that the focus can stay on one."""
+    """A task's buttons.
+
+    Buttons are built again only when their words change, so that the focus can stay on one.
+    """
 
     focus_lost = Signal()
 

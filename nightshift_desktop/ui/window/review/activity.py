@@ -55,7 +55,7 @@ class Activity(FoldedSection):
             self._read()
 
     def _read(self) -> None:
-        """One read at a time, however fast the log grows."""
+        """Reads more of the log, one read at a time however fast it grows."""
         task = self.task
         self._has_grown = self._is_reading
         if task is None or self._is_reading or not self.is_open:

@@ -55,7 +55,7 @@ class FoldButton(QAbstractButton):
             self.paint_words(painter, area.adjusted(20, 0, -4, 0))
 
     def paint_words(self, painter: QPainter, area: QRectF) -> None:
-        """The caption gives way to the remark."""
+        """Paints the caption and the remark. The caption is shortened first."""
         painter.setFont(font(0.92))
         remark_width = min(painter.fontMetrics().horizontalAdvance(self.remark) + 2, area.width() * 0.7)
         room = int(area.width() - remark_width - 12)

@@ -30,12 +30,12 @@ def first_part(text: str) -> str:
 
 @lru_cache(16)
 def rendered(markdown: str) -> str:
-    """Cached, so that another thread can do the work before the window needs it."""
+    """Markdown as HTML. It is cached, so that another thread can do the work ahead of the window."""
     return str(_parser().render(in_short_lines(markdown)))
 
 
 def as_typed(text: str) -> str:
-    """For text that is not Markdown, such as a prompt."""
+    """HTML for text that is not Markdown, such as a prompt."""
     return f'<p style="white-space: pre-wrap">{html.escape(in_short_lines(text))}</p>'
 
 
@@ -68,7 +68,7 @@ def _close_link(_: Any, tokens: Sequence["Token"], at: int, *__: Any) -> str:
 
 
 def _image(_: Any, tokens: Sequence["Token"], at: int, *__: Any) -> str:
-    """Named, and never fetched."""
+    """Renders an image as its name. It is never fetched."""
     return html.escape(tokens[at].content) + _target(str(tokens[at].attrs["src"]))
 
 
@@ -77,7 +77,7 @@ def _target(target: str) -> str:
 
 
 def _code(_: Any, tokens: Sequence["Token"], at: int, *__: Any) -> str:
-    """In a table, since Qt pads nothing else."""
+    """Renders a code block in a table, since Qt pads nothing else."""
     code = html.escape(tokens[at].content.rstrip("\n"))
     cell = f'<td class="code"><pre>{code}</pre></td>'
     return f'<table width="100%" cellspacing="0" cellpadding="8"><tr>{cell}</tr></table>'

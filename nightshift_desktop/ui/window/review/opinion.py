@@ -12,7 +12,7 @@ from nightshift_desktop.ui.window.review.section import Section
 
 
 class SecondOpinion(Section):
-    """It is never green: an opinion proves nothing."""
+    """Shows what came of a second opinion. It is never green, since an opinion proves nothing."""
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)

@@ -13,7 +13,7 @@ _MOST_LINES = 6
 
 
 class ReplyBox(TextBox):
-    """One line high until there is more in it. Esc leaves it, and keeps the text."""
+    """The box for a reply, which grows with its text. Esc leaves it, and keeps the text."""
 
     left = Signal()
 

@@ -29,22 +29,22 @@ class Section(QWidget):
         self.hide()
 
     def forget(self) -> None:
-        """Another task has been chosen."""
+        """Called when another task has been chosen."""
         self.task = None
         self.hide()
 
     def show_task(self, task: TaskDetails) -> None:
-        """Anything about the task has changed, if only its cost."""
+        """Called when anything about the task has changed, if only its cost."""
         self.task = task
 
     def load(self, task: TaskDetails) -> None:
-        """The task's work may have changed: this is the time to `ask` for more."""
+        """Called when the task's work may have changed, so that the section can `ask` for more."""
 
     def show_brief(self, brief: Brief) -> None:
-        """Follows `load`."""
+        """Called with the task's brief, after `load`."""
 
     def follow_event(self, event: Event) -> None:
-        """Something happened to this task."""
+        """Called with each event about this task."""
 
     def ask(
         self,
@@ -137,6 +137,6 @@ class Sections(QScrollArea):
         return part.mapTo(self._content, QPoint()).y()
 
     def _when_laid_out(self, scroll: Callable[[], None]) -> None:
-        """At once, and again when a change of height has reached the scroll bar."""
+        """Runs an action at once, and again when a change of height has reached the scroll bar."""
         scroll()
         QTimer.singleShot(0, self, scroll)

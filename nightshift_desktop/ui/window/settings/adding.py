@@ -12,7 +12,7 @@ from nightshift_desktop.ui.window.parts.sheet import Sheet
 
 
 class AddProviderSheet(Sheet):
-    """With a preset, every field may be left empty."""
+    """Asks for a new provider. With a preset, every field may be left empty."""
 
     added = Signal(str)
 

@@ -27,7 +27,7 @@ class Edits(QObject):
         self.pending: dict[Key, Any] = {}
 
     def saved(self, key: Key) -> Any:
-        """As it would be written in config.toml; None if it is not set."""
+        """A setting's value as it is written in config.toml, or None if it is not set."""
         found: Any = self.settings
         for name in key:
             found = found.get(name) if isinstance(found, dict) else getattr(found, name, None)
@@ -60,7 +60,7 @@ class Edits(QObject):
         return control
 
     def text(self, key: Key, placeholder: str = "", read: Callable[[str], Any] = str) -> QLineEdit:
-        """Emptying it takes the key out of the file."""
+        """A text box for a setting. Emptying it takes the key out of the file."""
         value = self.value(key)
         shown = (
             ", ".join(value)

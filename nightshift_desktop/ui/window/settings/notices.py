@@ -16,7 +16,10 @@ from nightshift_desktop.ui.window.parts.panels import Notice, column, panel, rep
 
 
 class NoticesSection(QFrame):
-    """The keyring holds these and not config.toml, so each change takes effect at once."""
+    """Edits the addresses of notices.
+
+    The keyring holds these and not config.toml, so each change takes effect at once.
+    """
 
     def __init__(self, hub: Hub) -> None:
         super().__init__()

@@ -108,7 +108,7 @@ def desktop(edits: Edits, hub: Hub) -> QWidget:
 
 
 def _login_switch(hub: Hub) -> Switch:
-    """The system keeps this one, not config.toml."""
+    """The switch for starting at login, which the system stores in place of config.toml."""
     switch = Switch()
 
     def show(enabled: bool) -> None:

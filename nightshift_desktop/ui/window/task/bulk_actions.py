@@ -12,7 +12,10 @@ from nightshift_desktop.ui.window.task.actions import Action, actions_for
 
 
 def actions_for_several(hub: Hub, tasks: Sequence[TaskView]) -> dict[str, Action]:
-    """Each acts on those of the tasks that allow it, and says how many they are."""
+    """The actions for a selection of tasks.
+
+    Each acts on those of the tasks that allow it, and says how many they are.
+    """
     texts = {
         "run_now": tr("Run {count} now…"),
         "pause": tr("Pause {count}"),
@@ -59,7 +62,7 @@ def _ask(hub: Hub, name: str, tasks: list[TaskView]) -> None:
 
 
 async def _order_each(hub: Hub, service: Service, name: str, tasks: list[TaskView]) -> None:
-    """One that has moved on meanwhile does not keep the order from the rest."""
+    """Gives an order to each task. One that has moved on meanwhile does not stop the rest."""
     # Stopping goes from the back, or a waiting task could start in the place of one just stopped.
     for task in reversed(tasks) if name in ("pause", "cancel") else tasks:
         try:

@@ -18,7 +18,10 @@ _SPACE_ABOVE = 6
 
 @dataclass(frozen=True)
 class Group:
-    """`note` is a sentence under the title, in the colour of `tone`. `action` is a button beside it."""
+    """Tasks under one heading.
+
+    `note` is a sentence under the title, in the colour of `tone`. `action` is a button beside it.
+    """
 
     title: str
     tasks: Sequence[TaskView]
@@ -35,7 +38,7 @@ def heading_height(group: Group, width: int) -> int:
 
 
 def button_area(group: Group, row: QRect) -> QRect:
-    """Empty for a heading with no button."""
+    """Where the heading's button is. Empty if it has none."""
     if group.action is None:
         return QRect()
     size = QFontMetrics(font(0.92)).size(0, group.action.text) + QSize(20, 8)
@@ -43,7 +46,7 @@ def button_area(group: Group, row: QRect) -> QRect:
 
 
 def paint_heading(painter: QPainter, group: Group, row: QRect) -> None:
-    """At the top of the group's first row."""
+    """Paints the heading at the top of the group's first row."""
     button = button_area(group, row)
     line = QRect(row.left() + 2, row.top() + _SPACE_ABOVE, row.width() - 12, _title_height(group) - 2)
     line.setWidth(line.width() - button.width())

@@ -93,7 +93,7 @@ class TaskList(QListView):
         self.show_groups([Group("", tasks)])
 
     def show_groups(self, groups: Sequence[Group]) -> None:
-        """What was chosen and selected stays so. An empty group is left out."""
+        """Shows the groups of tasks. What was chosen and selected stays so. An empty group is left out."""
         tasks: list[TaskView] = []
         headings = {}
         for group in groups:
@@ -114,7 +114,7 @@ class TaskList(QListView):
         return next((group for group in groups if any(task["id"] == task_id for task in group.tasks)), None)
 
     def keyboardSearch(self, search: str) -> None:
-        """Letters are the page's keys, and must not also jump to a row."""
+        """Turns off Qt's jump to a row by its letters, which are the page's keys."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -246,7 +246,7 @@ class TaskList(QListView):
         return self.rows.card_area(self.tasks[row], self.visualRect(self._spoken.index(row)))
 
     def _task_at(self, place: QPoint) -> TaskView | None:
-        """None over a heading."""
+        """The task at a point, or None over a heading."""
         row = self.indexAt(place).row()
         return self.tasks[row] if row >= 0 and place.y() >= self._card(row).top() else None
 

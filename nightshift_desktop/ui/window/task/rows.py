@@ -32,7 +32,10 @@ _TEXT_LEFT = 42
 
 
 class RowPainter(QStyledItemDelegate):
-    """A compact row has no buttons, and wraps its title where a wide row would cut it short."""
+    """Paints a task's row.
+
+    A compact row has no buttons, and wraps its title where a wide row would cut it short.
+    """
 
     def __init__(self, view: QWidget, hub: Hub, task_at: Callable[[int], TaskView], compact: bool) -> None:
         super().__init__(view)
@@ -164,7 +167,7 @@ def _wrapped(text: str, letters: QFont, width: float) -> QTextLayout:
 def _write(
     painter: QPainter, area: QRectF, text: str, letters: QFont, tone: str, to_right: bool = False
 ) -> int:
-    """Returns the width that it took."""
+    """Draws text, and returns the width that it took."""
     painter.setFont(letters)
     painter.setPen(colour(tone))
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))

@@ -43,7 +43,7 @@ def folder_name(task: TaskView) -> str:
 
 
 def spend_of(task: TaskView) -> str:
-    """Empty for a task that has asked for nothing yet."""
+    """What a task has spent, in words. Empty if it has made no request yet."""
     return cost_of(task) if task["requests"] or task["cost"] is None else ""
 
 
