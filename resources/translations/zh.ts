@@ -1100,10 +1100,6 @@
         <translation>请在设置中输入，或运行 `nightshift key set {provider}`，或设置 {variable}。</translation>
     </message>
     <message>
-        <source>Every item of the list is ticked.</source>
-        <translation>清单里的每一项都已勾选。</translation>
-    </message>
-    <message>
         <source>Every model</source>
         <translation>所有模型</translation>
     </message>
@@ -1262,6 +1258,10 @@
     <message>
         <source>Give at most {max_length} entries.</source>
         <translation>最多填写 {max_length} 项。</translation>
+    </message>
+    <message>
+        <source>Give each chore an empty box, [ ], under a heading such as TODO.</source>
+        <translation>请在“待办”之类的标题下，给每件事加一个空方框 [ ]。</translation>
     </message>
     <message>
         <source>Give each pattern its own quotes, like [&quot;.env&quot;, &quot;config/*.json&quot;].</source>
@@ -3196,6 +3196,10 @@
         <translation>暂时跳过</translation>
     </message>
     <message>
+        <source>Skipped {counts}</source>
+        <translation>已跳过 {counts}</translation>
+    </message>
+    <message>
         <source>Skipped {time}: {reason}</source>
         <translation>{time} 已跳过：{reason}</translation>
     </message>
@@ -3778,6 +3782,10 @@
     <message>
         <source>The list has no items.</source>
         <translation>清单里没有任何一项。</translation>
+    </message>
+    <message>
+        <source>The list has no open item. {skipped}.</source>
+        <translation>列表中没有待办项。{skipped}。</translation>
     </message>
     <message>
         <source>The list has {count} items, and the most at a time is {limit}.</source>
@@ -4500,10 +4508,6 @@
         <translation>取消固定拖放板</translation>
     </message>
     <message>
-        <source>Untick those that are still to do.</source>
-        <translation>请取消勾选还要做的那些。</translation>
-    </message>
-    <message>
         <source>Until</source>
         <translation>直到</translation>
     </message>
@@ -4924,6 +4928,10 @@
         <translation>受阻</translation>
     </message>
     <message>
+        <source>box not empty</source>
+        <translation>方框不为空</translation>
+    </message>
+    <message>
         <source>cancelled</source>
         <translation>已取消</translation>
     </message>
@@ -4982,6 +4990,10 @@
     <message>
         <source>failed</source>
         <translation>失败</translation>
+    </message>
+    <message>
+        <source>finished or cancelled</source>
+        <translation>已完成或已取消</translation>
     </message>
     <message>
         <source>flex tier</source>
@@ -5084,6 +5096,10 @@
         <translation>无需检查</translation>
     </message>
     <message>
+        <source>notes, given to every task</source>
+        <translation>备注，会告知每个任务</translation>
+    </message>
+    <message>
         <source>now</source>
         <translation>现在</translation>
     </message>
@@ -5174,10 +5190,6 @@
     <message>
         <source>the output regex took too long</source>
         <translation>匹配输出的正则表达式耗时过长</translation>
-    </message>
-    <message>
-        <source>ticked and skipped: {count}</source>
-        <translation>跳过已勾选的 {count} 项</translation>
     </message>
     <message>
         <source>tomorrow</source>

@@ -46,7 +46,8 @@ FINISHED_HEADINGS = [
     "**Done**", "Done\n----", "## Phase 1: set-up (complete)", "## Phase 1 ✅", "## Shipped in 1.2",
     "## Archive", "## Won't do", "## Cancelled", "## ~~Old plan~~", "## 2. Finished",
     "## Done\n### Server",
-    "## 已完成", "## 二、已完成的功能", "已完成：", "【已取消】", "## 第一阶段（已完成）", "## Done / Won't fix",
+    "## 已完成", "## 二、已完成的功能", "已完成：", "【已取消】", "## 第一阶段（已完成）",
+    "## Done / Won't fix",
 ]  # fmt: skip
 
 
