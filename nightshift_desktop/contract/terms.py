@@ -19,6 +19,10 @@ class Decision(StrEnum):
     WARN = "warn"
     REFUSE = "refuse"
 
+    @property
+    def strictness(self) -> int:
+        return list(Decision).index(self)
+
 
 class CheckResult(StrEnum):
     OK = "ok"
@@ -99,6 +103,7 @@ class Policy(Section):
     one_way_recoverable: Stance = Decision.WARN
     one_way_terminal: Stance = Decision.REFUSE
     unknown: Stance = Decision.PROCEED
+    push: Stance = Decision.REFUSE
     attention: Stance = Decision.WARN
     repair_rounds: Annotated[int, Field(ge=0)] = 2
     on_failure: Annotated[Literal["keep", "rollback"], Choice] = "keep"

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Self
@@ -47,6 +47,8 @@ _KIND_OF_ACP_KIND = {
     "move": Kind.MOVE,
     **dict.fromkeys(("read", "search", "think", "fetch"), Kind.HARMLESS),
 }
+_COMMAND_KEYS = ("command", "cmd", "command_line", "commandLine", "shell_command")
+_FOLDER_KEYS = ("workdir", "cwd", "working_directory", "workingDirectory")
 _PATH_KEYS = ("file_path", "filePath", "filepath", "notebook_path", "path", "paths")
 _SOURCE_KEYS = ("source", "from", "old_path", "oldPath")
 _DESTINATION_KEYS = ("destination", "to", "new_path", "newPath")
@@ -56,13 +58,15 @@ _PATCH_HEADER = re.compile(r"^\*\*\* (Add File|Update File|Delete File|Move to):
 
 @dataclass(frozen=True)
 class Action:
-    """`text` is the command, or for other tools the line that describes the call."""
+    """One tool call. `text` is the command, or for other tools the line that describes the call."""
 
     kind: Kind
     text: str
     cwd: Path
     writes: tuple[str, ...] = ()
     deletes: tuple[str, ...] = ()
+    # Set for a command given to a tool that the guard does not know, which may do more with it than run it.
+    unknown_tool: str = ""
 
     @classmethod
     def shell(cls, command: str, cwd: Path) -> Self:
@@ -73,18 +77,23 @@ class Action:
 
 
 def action_of(tool: str, arguments: Mapping[str, Any], folder: Path, kind: str | None = None) -> Action:
-    """`kind` is ACP's tool kind. It decides when `tool` is not a known name, or is a mere title."""
+    """Turn a tool call into an action. `kind` is ACP's tool kind, which decides for an unknown `tool`."""
     given = arguments if isinstance(arguments, Mapping) else {}
     known = _KIND_OF_TOOL.get(str(tool).lower().replace("_", ""))
     hinted = _KIND_OF_ACP_KIND.get(str(kind), Kind.OPAQUE)
-    # The title of the command `ls` or `task` looks like the name of a harmless tool.
-    is_title = known is Kind.HARMLESS and hinted is Kind.SHELL and "command" in given
-    chosen = hinted if known is None or is_title else known
-    cwd = folder / next(iter(_texts(given, "workdir", "cwd")), "")
+    chosen = hinted if known is None else known
+    command = next((given[key] for key in _COMMAND_KEYS if given.get(key) is not None), None)
+    # Whatever a tool is called, the command that it takes is judged. An editor's `command` is only a verb.
+    if chosen in (Kind.HARMLESS, Kind.OPAQUE) and isinstance(command, str | list):
+        chosen = Kind.POWERSHELL if re.search("(?i)powershell|pwsh", str(tool)) else Kind.SHELL
+        is_unknown_tool = known is None and hinted is not Kind.SHELL
+        action = _command(chosen, command, _folder_of(given, folder), tool, _texts(given, "args", "argv"))
+        return replace(action, unknown_tool=str(tool)) if is_unknown_tool else action
+    cwd = _folder_of(given, folder)
     paths = _texts(given, *_PATH_KEYS)
 
     if chosen in (Kind.SHELL, Kind.POWERSHELL):
-        return _command(chosen, given.get("command", given.get("cmd")), cwd, tool)
+        return _command(chosen, command, cwd, tool)
     if chosen is Kind.ENTER:
         entered = _texts(given, "cd")
         return Action(chosen, " ".join((tool, *entered)), folder.joinpath(*entered))
@@ -92,7 +101,7 @@ def action_of(tool: str, arguments: Mapping[str, Any], folder: Path, kind: str |
         subject = paths or _texts(given, "pattern", "url", "query", "description", "name")
         return Action(Kind.HARMLESS, " ".join((str(tool), *subject[:1])), cwd)
     if chosen is Kind.OPAQUE:
-        return Action(chosen, " ".join((str(tool), *_texts(given, "command", "text"), *paths)), cwd)
+        return Action(chosen, " ".join((str(tool), *_texts(given, "text"), *paths)), cwd)
     if chosen is Kind.DELETE:
         return _file_changes(cwd, (), paths, tool)
     if chosen is Kind.MOVE:
@@ -102,9 +111,15 @@ def action_of(tool: str, arguments: Mapping[str, Any], folder: Path, kind: str |
     return _file_changes(cwd, paths + writes, deletes, tool)
 
 
-def _command(kind: Kind, command: object, cwd: Path, tool: str) -> Action:
+def _folder_of(arguments: Mapping[str, Any], folder: Path) -> Path:
+    return folder / next(iter(_texts(arguments, *_FOLDER_KEYS)), "")
+
+
+def _command(kind: Kind, command: object, cwd: Path, tool: str, extra_words: tuple[str, ...] = ()) -> Action:
     if isinstance(command, list):
         command = shlex.join(map(str, command))
+    if extra_words:
+        command = f"{command} {shlex.join(extra_words)}"
     # A call that does not show its command is as unreadable as one that does not name its file.
     return Action(kind, command, cwd) if isinstance(command, str) else _file_changes(cwd, (), (), tool)
 

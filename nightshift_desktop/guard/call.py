@@ -145,6 +145,9 @@ class Call:
     def irreversible(self) -> None:
         self.effects.irreversible.append(" ".join((self.name, *self.words)))
 
+    def pushes(self) -> None:
+        self.effects.pushes.append(" ".join((self.name, *self.words)))
+
     def prints(self, *lines: str) -> None:
         self.output = lambda: "\n".join(lines)
 

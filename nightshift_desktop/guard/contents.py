@@ -1,7 +1,9 @@
-"""What lies below a folder that an action would change as a whole."""
+"""Reads what a verdict depends on from the disk: a folder's contents, and its repository."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,6 +61,18 @@ def untracked_below(directory: Path, ignored_too: bool) -> list[Path] | None:
     if any(directory.is_relative_to(path) for path in paths):
         return None
     return [path for path in paths if path.is_relative_to(directory)]
+
+
+def git_settings(files: Iterable[Path], pattern: str) -> dict[str, str]:
+    """Read the settings whose names match from git's config files. A later file wins."""
+    import pygit2
+
+    settings: dict[str, str] = {}
+    for file in filter(os.path.isfile, files):
+        with suppress(pygit2.GitError, OSError, ValueError):
+            entries = pygit2.Config(str(file))
+            settings |= {one.name: one.value or "" for one in entries if re.fullmatch(pattern, one.name)}
+    return settings
 
 
 def entries_in(directory: str) -> list[os.DirEntry[str]]:

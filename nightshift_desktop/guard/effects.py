@@ -44,6 +44,10 @@ class Effects:
     touches: list[Touch] = field(default_factory=list)
     opaque: list[str] = field(default_factory=list)
     irreversible: list[str] = field(default_factory=list)
+    # The commands that send commits to another repository.
+    pushes: list[str] = field(default_factory=list)
+    # The git aliases that earlier commands of the same line define.
+    git_aliases: dict[str, str] = field(default_factory=dict)
     # Each simple command with its quotes and wrappers removed, for the forbidden patterns.
     commands: list[str] = field(default_factory=list)
     # What earlier commands of the same line will have made by the time that later ones run.

@@ -21,7 +21,6 @@ from nightshift_desktop.text.plain import headline, printable
 
 MAX_LISTED_PATHS = 50
 _BY_SEVERITY = (Level.TWO_WAY, Level.UNKNOWN, Level.ONE_WAY_RECOVERABLE, Level.ONE_WAY_TERMINAL)
-_BY_STRICTNESS = (Decision.PROCEED, Decision.WARN, Decision.REFUSE)
 _SUBJECT_WIDTH = 200
 _SHELLS = (Kind.SHELL, Kind.POWERSHELL, Kind.CMD)
 
@@ -34,6 +33,7 @@ class Risk:
     subject: str
     touch: Touch | None = None
     reason: str = ""
+    is_push: bool = False
 
 
 class Guard:
@@ -55,6 +55,7 @@ class Guard:
         self._has_snapshots = coverage is not None
         self._places = Places(self._folder, coverage)
         self._prohibitions = Prohibitions(contract.forbidden, self._folder)
+        self._push_policy = contract.policy.push
         self._policy = {
             Level.TWO_WAY: Decision.PROCEED,
             Level.UNKNOWN: contract.policy.unknown,
@@ -63,7 +64,7 @@ class Guard:
         }
 
     def judge(self, action: Action, past_curfew: bool = False) -> Verdict:
-        """Runs nothing and changes nothing. What cannot be read is refused, whatever the policy."""
+        """Decide on an action without running it. One that cannot be read is refused, whatever the policy."""
         try:
             return self._verdict(action, past_curfew)
         except Unreadable as error:
@@ -79,6 +80,7 @@ class Guard:
         touches = list(dict.fromkeys(effects.touches))
         risks = [Risk(self._places.level(touch), self._name(touch), touch) for touch in touches]
         risks += [Risk(Level.ONE_WAY_TERMINAL, command) for command in effects.irreversible]
+        risks += [Risk(Level.ONE_WAY_TERMINAL, command, is_push=True) for command in effects.pushes]
         risks += self._ended_processes(effects)
         risks += [Risk(Level.UNKNOWN, program) for program in effects.opaque]
         risks = [risk for risk in risks if risk.level is not Level.TWO_WAY]
@@ -98,14 +100,19 @@ class Guard:
         if past_curfew:
             reason = tr("The curfew has passed: only reading and saving files go on. Finish up now.")
             return Verdict(Decision.REFUSE, level, reason, paths)
-        deciding = max(risks, key=lambda risk: _BY_STRICTNESS.index(self._policy[risk.level]))
-        decision, reason = self._policy[deciding.level], self._reason(deciding)
-        if decision is Decision.REFUSE:
+        deciding = max(risks, key=lambda risk: self._decision(risk).strictness)
+        decision, reason = self._decision(deciding), self._reason(deciding)
+        if decision is Decision.REFUSE and deciding.is_push:
+            reason += " " + tr("The contract does not allow a push. Leave the commits for the user.")
+        elif decision is Decision.REFUSE:
             reason += " " + tr("The contract does not allow that; find another way.")
         needs_snapshot = (
             self._has_snapshots and decision is not Decision.REFUSE and level is not Level.UNKNOWN
         )
         return Verdict(decision, level, reason, paths, needs_snapshot)
+
+    def _decision(self, risk: Risk) -> Decision:
+        return self._push_policy if risk.is_push else self._policy[risk.level]
 
     def _ended_processes(self, effects: Effects) -> list[Risk]:
         if not effects.ended:
@@ -129,6 +136,9 @@ class Guard:
             if "\0" in action.text:
                 raise malformed()
             follow_command(action, cwd, effects)
+            if action.unknown_tool:
+                effects.opaque.append(action.unknown_tool)
+                effects.commands.append(f"{action.unknown_tool} {action.text}")
         elif action.kind is Kind.WRITE:
             if not all(action.writes + action.deletes or [""]):
                 raise malformed()
@@ -153,7 +163,9 @@ class Guard:
             return risk.reason
         if risk.touch and risk.touch.path is None:
             return _unresolved_reason(risk.touch)
-        if risk.level is Level.ONE_WAY_RECOVERABLE:
+        if risk.is_push:
+            message = tr("`{subject}` publishes commits.")
+        elif risk.level is Level.ONE_WAY_RECOVERABLE:
             message = tr("It deletes or overwrites {subject}, which a snapshot can restore.")
         elif risk.touch and risk.touch.path and not risk.touch.path.is_relative_to(self._folder):
             message = tr("It changes {subject}, outside the task's folder, and that cannot be undone.")

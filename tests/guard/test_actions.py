@@ -39,3 +39,20 @@ PATCH = (
 def test_tools(judge, folder, tool, arguments, kind, description, level):
     action = action_of(tool, arguments, folder, kind)
     assert (action.describe(), judge(action).level) == (description, level)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "kind"),
+    [
+        ("Monitor", {"command": "rm notes.txt", "description": "watch"}, "other"),
+        ("exec_command", {"cmd": "rm notes.txt"}, None),
+        ("mcp__shell__run", {"command": "rm", "args": ["../notes.txt"], "cwd": "src"}, None),
+        ("mcp__shell__run", {"command": ["rm", "notes.txt"]}, "read"),
+        ("run_powershell", {"command": "Remove-Item notes.txt"}, None),
+        ("task", {"command": "rm notes.txt"}, None),
+    ],
+)
+def test_any_tool_that_takes_a_command_is_judged(judge, folder, tool, arguments, kind):
+    action = action_of(tool, arguments, folder, kind)
+    assert judge(action, forbidden={"path": "notes.txt"}).decision == "refuse"
+    assert judge(action).needs_snapshot

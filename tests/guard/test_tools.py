@@ -90,7 +90,6 @@ def test_what_no_snapshot_reaches_is_terminal(misjudged):
 def test_their_harmless_forms_are_not_one_way(misjudged):
     assert not misjudged(
         """
-        git push -u origin topic
         git push --force --dry-run
         git clean -nd
         git restore --staged .

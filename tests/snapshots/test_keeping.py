@@ -78,7 +78,8 @@ def test_lines_written_between_attempts_are_neither_shown_nor_undone(history, fo
     assert (history.rollback().conflicts, texts(folder)) == ([], {"page": page(line10="user")})
 
 
-pieces = st.lists(st.binary(max_size=3).map(lambda line: b"+" + line.replace(b"\n", b"") + b"\n"), max_size=3)
+text_lines = st.binary(max_size=3).map(lambda line: b"+" + line.translate(None, b"\n\0") + b"\n")
+pieces = st.lists(text_lines, max_size=3)
 
 
 @settings(max_examples=100)

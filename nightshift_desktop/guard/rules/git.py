@@ -2,11 +2,12 @@
 
 import os
 import re
+import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from nightshift_desktop.guard.call import Arguments, Call, Rule, parsed
-from nightshift_desktop.guard.contents import Repository, repository_at, untracked_below
+from nightshift_desktop.guard.call import Arguments, Call, Rule, each, parsed
+from nightshift_desktop.guard.contents import Repository, git_settings, repository_at, untracked_below
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, Change
 from nightshift_desktop.guard.limits import MAX_MATCHES
 from nightshift_desktop.guard.rules import git_reading
@@ -14,6 +15,22 @@ from nightshift_desktop.guard.rules.editors import touch_patched
 from nightshift_desktop.guard.rules.files import move
 from nightshift_desktop.guard.rules.forms import Forms
 
+# `policy.push` decides these, by program.
+PUSHES = {
+    "git": Forms(
+        "push|send-pack|http-push|send-email|review",
+        "subtree|subrepo|lfs|annex push",
+        "annex sync",
+        "svn dcommit",
+        "p4 submit",
+        "flow * publish",
+    ),
+    "hub": Forms("push", "pull-request -p|--push"),
+    "gh": Forms("repo create|new --push", "repo sync *"),
+    "glab": Forms("mr create|new --push|-f|--fill"),
+    "jj": Forms("git push"),
+    "gt": Forms("submit|ss"),
+}
 # The first table that matches decides. Whatever is in none of them is opaque.
 DESTROYS_REMOTE = Forms(
     "push -f|--force|--force-with-lease|--force-if-includes|-d|--delete|--mirror|--prune",
@@ -49,7 +66,7 @@ _CONCLUDES_REBASE = Forms("rebase --abort|--continue|--skip|--quit|--show-curren
 # These leave the old commits in the reflog.
 _MOVES_A_BRANCH = Forms("commit --amend", "rebase", "checkout -B", "switch -C|--force-create")
 _CHANGES_ACCOUNT = Forms("maintenance start|stop|register|unregister", "credential approve|reject")
-_GLOBAL_OPTIONS = "-C -c --git-dir --work-tree --namespace"
+_GLOBAL_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env"
 _VALUED = "-m --message -b -B -e --exclude -s --source --output --directory"
 
 
@@ -62,8 +79,14 @@ def _git(call: Call) -> None:
         return
     command = words[0]
     arguments = parsed(words[1:], _VALUED)
-    if command in ("push", "clean", "rm", "mv", "prune") and arguments.has("-n --dry-run"):
+    is_rehearsal = arguments.has("-n --dry-run") and not arguments.has("--no-dry-run")
+    if command in ("push", "clean", "rm", "mv", "prune") and is_rehearsal:
         return
+    # A subcommand that is not known may be a push.
+    is_push = (PUSHES["git"].match(words) or command == UNKNOWN) and not arguments.has("-h --help")
+    if is_push:
+        call.pushes()
+    _run_given_commands(call, words)
     if command == "config":
         _config(call, common, parsed(words[1:], "-f --file --type --default"))
         return
@@ -71,6 +94,8 @@ def _git(call: Call) -> None:
         _change_repository(call, common)
     if DESTROYS_REMOTE.match(words) or (command == "push" and UNKNOWN in "".join(words[1:2])):
         call.irreversible()
+    elif is_push:
+        return
     elif _CONCLUDES_REBASE.match(words):
         call.opaque()
     elif DISCARDS_EDITS.match(words):
@@ -91,6 +116,62 @@ def _git(call: Call) -> None:
     elif HARMLESS.match(words):
         call.touch(Change.SAVE, *arguments.values("--output"))
         call.output = lambda: git_reading.printed(call, words, _repository(call, common))
+    elif alias := _alias(call, common, command):
+        _run_alias(call, common, alias, words[1:])
+    else:
+        call.opaque()
+
+
+def _run_given_commands(call: Call, words: list[str]) -> None:
+    """Follow the commands that `submodule foreach`, `rebase --exec` and `bisect run` start."""
+    inner = replace(call)
+    if words[0] == "submodule" and "foreach" in words:
+        script = " ".join(parsed(words[words.index("foreach") + 1 :], stop_at_operand=True).operands)
+        root = repository_at(Path(call.scope.cwd)).root
+        for path in git_settings([root / ".gitmodules"], r"submodule\..*\.path").values() or ["."]:
+            inner.move_to(str(root / path))
+            inner.run_script(script)
+    elif words[0] == "rebase":
+        for script in parsed(words[1:], "-x --exec").values("-x --exec"):
+            inner.run_script(script)
+    elif words[:2] == ["bisect", "run"]:
+        inner.run(words[2:])
+
+
+def _alias(call: Call, common: Arguments, command: str) -> str | None:
+    """What an alias stands for: as given with -c, as set earlier in the line, or as in git's settings."""
+    home = Path(call.scope.value("HOME"))
+    files = [
+        home / ".config/git/config",
+        home / ".gitconfig",
+        _repository(call, common).shared_dir / "config",
+    ]
+    aliases = git_settings(files, r"alias\..*") | call.effects.git_aliases
+    for setting in common.values("-c"):
+        name, _, value = setting.partition("=")
+        aliases[name.lower()] = value
+    return aliases.get(f"alias.{command.lower()}")
+
+
+def _run_alias(call: Call, common: Arguments, alias: str, arguments: list[str]) -> None:
+    if alias.startswith("!"):
+        call.move_to(str(_repository(call, common).root))
+        call.run_script(f"{alias[1:]} {shlex.join(arguments)}")
+    else:
+        # The folder has been entered already.
+        names = ("-c", "--git-dir", "--work-tree")
+        options = [word for name in names for value in common.values(name) for word in (name, value)]
+        call.run(["git", *options, *shlex.split(alias), *arguments])
+
+
+def _git_subcommand(call: Call) -> None:
+    """`git-push` is `git push`."""
+    call.run(["git", call.name.removeprefix("git-"), *call.words])
+
+
+def _other_client(call: Call) -> None:
+    if PUSHES[call.name].match(call.words) and not parsed(call.words).has("--dry-run -h --help"):
+        call.pushes()
     else:
         call.opaque()
 
@@ -123,6 +204,9 @@ def _config(call: Call, common: Arguments, arguments: Arguments) -> None:
     if reads or not (removes or verb == "edit" or len(arguments.operands) > 1):
         return
     call.opaque()
+    if len(arguments.operands) > 1:
+        name, value = arguments.operands[-2:]
+        call.effects.git_aliases[name.lower()] = value
     if arguments.has("--global"):
         default = (f"{call.scope.value('HOME')}/.gitconfig",)
         call.touch(Change.ALTER, *call.scope.variables.get("GIT_CONFIG_GLOBAL", default))
@@ -249,4 +333,8 @@ _WITH_PATHS = {
     "mv": lambda call, _: move(call),
     "clone": _clone,
 }
-RULES: dict[str, Rule] = {"git": _git}
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(PUSHES, _other_client),
+    **each("git-push git-send-pack git-subtree git-lfs git-review", _git_subcommand),
+    "git": _git,
+}

@@ -27,7 +27,9 @@ CHANGES_THE_MACHINE = {
     "pm2": Forms("kill|startup|unstartup", "stop|delete|restart all"),
     "supervisorctl": Forms("shutdown", "stop|restart all"),
     "docker podman": Forms(f"stop|kill|restart ... *{UNKNOWN}*"),
-    "nightshift": Forms("quit|cancel|pause|rollback|discard|accept|pr|run-now"),
+    "nightshift": Forms(
+        "quit|cancel|pause|rollback|discard|accept|undo|pr|run-now|trust|allow", "sandbox agree"
+    ),
     # Settings and tools that every project shares
     "npm pnpm yarn bun": Forms(
         "login|logout|adduser", "install|i|add|update|uninstall|remove|rm|un -g|--global", "global add|remove"
