@@ -8,12 +8,19 @@ from nightshift_desktop.agents.models import context_window
 from nightshift_desktop.gate.client_setup import CLAUDE_PATIENCE
 from nightshift_desktop.text.language import tr
 
-_GUARDED_TOOLS = ("Bash", "PowerShell", "Edit", "Write", "NotebookEdit", "Read", "mcp__*")
+_GUARDED_TOOLS = ("Bash", "PowerShell", "Monitor", "Edit", "Write", "NotebookEdit", "Read", "mcp__*")
+# A worktree would put a second copy of the repository in the task's work, and a timer would never fire.
+_DISABLED_TOOLS = ("EnterWorktree", "ExitWorktree", "CronCreate", "ScheduleWakeup")
+# Subagents can ask for a worktree too. Claude Code leaves making one to this hook.
+_REFUSE_WORKTREE = {
+    "type": "command",
+    "command": "echo 'Worktrees are off. Work in this folder.' >&2; exit 1",
+}
 
 
 class Claude(AcpAgent):
     wires = ("anthropic",)
-    tested_version = "0.101"
+    tested_version = "0.117"
 
     def command(self) -> list[str]:
         return locate(self.settings.command or ("claude-agent-acp",), self.how_to_install(), self.task_path)
@@ -43,7 +50,8 @@ class Claude(AcpAgent):
         settings = {
             "env": own,
             "model": launch.model,
-            "permissions": {"defaultMode": "default", "ask": _GUARDED_TOOLS},
+            "permissions": {"defaultMode": "default", "ask": _GUARDED_TOOLS, "deny": _DISABLED_TOOLS},
+            "hooks": {"WorktreeCreate": [{"hooks": [_REFUSE_WORKTREE]}]},
             "sandbox": {"autoAllowBashIfSandboxed": False},
         }
         options = {"settings": settings, "model": launch.model, "allowDangerouslySkipPermissions": False}

@@ -37,7 +37,7 @@ class Codex(AcpAgent):
     """OpenAI's agent. It speaks only the Responses API."""
 
     wires = ("openai",)
-    tested_version = "2.13"
+    tested_version = "2.14"
 
     def command(self) -> list[str]:
         return locate(self.settings.command or ("codex-acp",), self.how_to_install(), self.task_path)

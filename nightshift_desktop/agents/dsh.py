@@ -10,7 +10,12 @@ from nightshift_desktop.agents import dsh_sandbox
 from nightshift_desktop.agents.acp.agent import AcpAgent
 from nightshift_desktop.agents.acp.session import Program
 from nightshift_desktop.agents.interface import Launch
-from nightshift_desktop.agents.models import MAX_OUTPUT_TOKENS, context_window, is_deepseek
+from nightshift_desktop.agents.models import (
+    MAX_OUTPUT_TOKENS,
+    context_window,
+    is_deepseek,
+    needs_responses_api,
+)
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.text.language import tr
@@ -23,7 +28,6 @@ LONGEST_COMMAND_S = 4 * 3600
 _TOKEN_VARIABLE = "NIGHTSHIFT_TOKEN"
 _PATIENCE = {"streamIdleTimeoutMs": 86_400_000}
 _KNOWN_MODELS = ("deepseek-flash", "deepseek-v4-pro")
-_APIS = {"anthropic": "anthropic-messages", "openai": "openai-completions"}
 _SWITCHED_OFF = (
     # These would send more than the model requests.
     "session-log-deepseek",
@@ -100,6 +104,15 @@ def _bundled_version() -> str:
         return ""
 
 
+def _wire_and_api(launch: Launch) -> tuple[str, str]:
+    """The gate's wire for this model, and dsh's name for the API that is spoken on it."""
+    if "openai" in launch.gate_urls and needs_responses_api(launch.provider, launch.model):
+        return "openai", "openai-responses"
+    if "anthropic" in launch.gate_urls:
+        return "anthropic", "anthropic-messages"
+    return "openai", "openai-completions"
+
+
 def _routed(launch: Launch) -> tuple[str, list[dict[str, Any]]]:
     """Points every plugin that can reach a provider at the gate, whatever the user's own settings say."""
     base = next(iter(launch.gate_urls.values())).rpartition("/")[0]
@@ -113,9 +126,9 @@ def _routed(launch: Launch) -> tuple[str, list[dict[str, Any]]]:
     # Its own route asks for more output than others allow, and for thinking in a form that they reject.
     if "anthropic" not in launch.gate_urls or not is_deepseek(launch.provider, launch.model):
         route = "nightshift"
-        wire = "anthropic" if "anthropic" in launch.gate_urls else "openai"
+        wire, api_name = _wire_and_api(launch)
         output = min(MAX_OUTPUT_TOKENS, tokens // 4) if tokens else MAX_OUTPUT_TOKENS
-        api = {"api": _APIS[wire], "baseURL": f"{base}/{wire}", "models": [model | {"maxTokens": output}]}
+        api = {"api": api_name, "baseURL": f"{base}/{wire}", "models": [model | {"maxTokens": output}]}
         others = {route: through_gate | api | _PATIENCE}
     chosen = {"provider": route, "model": launch.model}
     configs: dict[str, dict[str, Any]] = {

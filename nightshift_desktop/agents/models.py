@@ -1,5 +1,6 @@
 """What an agent must be told about its model, since behind the gate it cannot find out."""
 
+import re
 from fnmatch import fnmatchcase
 from urllib.parse import urlsplit
 
@@ -10,6 +11,8 @@ MAX_OUTPUT_TOKENS = 32_000
 
 _DEEPSEEK_HOST = "api.deepseek.com"
 _DEEPSEEK_CONTEXT = 1_000_000
+_OPENAI_HOST = "api.openai.com"
+_GPT_5_OR_LATER = re.compile(r"gpt-([5-9]|1\d)")
 # The first match counts.
 _CONTEXT_WINDOWS = {
     "deepseek-flash*": _DEEPSEEK_CONTEXT,
@@ -26,6 +29,13 @@ def is_deepseek(provider: Provider | None, model: str) -> bool:
     if any(urlsplit(url).hostname == _DEEPSEEK_HOST for url in provider.urls.values()):
         return True
     return provider.name == "deepseek" and model.lower().startswith("deepseek")
+
+
+def needs_responses_api(provider: Provider | None, model: str) -> bool:
+    """Whether to use OpenAI's Responses API. Its current models refuse tools in chat completions."""
+    if provider is not None and urlsplit(provider.urls.get("openai", "")).hostname == _OPENAI_HOST:
+        return True
+    return _GPT_5_OR_LATER.match(model.lower()) is not None
 
 
 def context_window(provider: Provider | None, model: str) -> int | None:

@@ -5,7 +5,7 @@ import json
 from nightshift_desktop.agents.acp.agent import AcpAgent
 from nightshift_desktop.agents.acp.session import Program
 from nightshift_desktop.agents.interface import Launch, locate
-from nightshift_desktop.agents.models import MAX_OUTPUT_TOKENS, context_window
+from nightshift_desktop.agents.models import MAX_OUTPUT_TOKENS, context_window, needs_responses_api
 from nightshift_desktop.text.language import tr
 
 _SWITCHED_OFF = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")
@@ -22,7 +22,9 @@ class Opencode(AcpAgent):
         return tr("Run `npm install -g opencode-ai`.")
 
     def program(self, launch: Launch) -> Program:
-        if "openai" in launch.gate_urls:
+        if "openai" in launch.gate_urls and needs_responses_api(launch.provider, launch.model):
+            library, url = "@ai-sdk/openai", launch.gate_urls["openai"]
+        elif "openai" in launch.gate_urls:
             library, url = "@ai-sdk/openai-compatible", launch.gate_urls["openai"]
         else:
             library, url = "@ai-sdk/anthropic", launch.gate_urls.get("anthropic", "") + "/v1"

@@ -40,6 +40,7 @@ async def version_of(agent: AcpAgent, environment: Mapping[str, str]) -> Version
 
 
 def _warning(agent: AcpAgent, number: str) -> str:
+    """Only a patch release counts as the tested version: minor ones have changed tools and requests."""
     found = _parts(number)
     tested = _parts(agent.tested_version)
     if not tested or not found:
@@ -48,11 +49,12 @@ def _warning(agent: AcpAgent, number: str) -> str:
     if found < tested:
         cause = tr("Version {found} is older than {tested}, the one that Nightshift was tested with.")
         return f"{cause.format(**versions)} {agent.how_to_install()}"
-    if found[0] > tested[0]:
-        cause = tr("Version {found} is much newer than {tested}, the one that Nightshift was tested with.")
-        return cause.format(**versions)
+    if found > tested:
+        cause = tr("Version {found} is newer than {tested}, the one that Nightshift was tested with.")
+        remedy = tr("`nightshift doctor --live --agent {agent}` shows whether it works.")
+        return f"{cause.format(**versions)} {remedy.format(agent=agent.name)}"
     return ""
 
 
 def _parts(version: str) -> list[int]:
-    return [int(part) for part in re.findall(r"\d{1,9}", version)[:3]]
+    return [int(part) for part in re.findall(r"\d{1,9}", version)[:2]]

@@ -12,6 +12,7 @@ from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.requests import RequestMonitor
 from nightshift_desktop.attempts.stop import Stop
 from nightshift_desktop.attempts.task_log import TaskLog
+from nightshift_desktop.attempts.tools import ToolMonitor
 from nightshift_desktop.contract.acceptance import Acceptance, Result
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.settings.config_file import ConfigFile
@@ -33,6 +34,7 @@ class Conversation:
     _stop: Stop
     _log: TaskLog
     _requests: RequestMonitor
+    _tools: ToolMonitor
     _config: ConfigFile
     _contract: Contract
     _check_work: Callable[[], Awaitable[Acceptance]]
@@ -52,7 +54,7 @@ class Conversation:
             return self._stop.ending
         if end.exit_code != 0:
             return Ending(Outcome.COMMAND_FAILED, tr("exit code {code}").format(code=end.exit_code))
-        return _ending_of(await self._check_work())
+        return self._requests.refusal or _ending_of(await self._check_work())
 
     async def converse(self) -> Ending:
         while (ending := await self._answer_in_full()).outcome is Outcome.COMPLETED:
@@ -113,7 +115,9 @@ class Conversation:
             with suppress(TimeoutError):
                 await asyncio.wait_for(requests.settled(), _LAST_BYTES_TAKE_S)
         own = self._stop.ending
-        if own is None and end.stop_reason is None:
+        # Some agents report success after an error. Only a refused title or summary leaves the work whole.
+        is_finished = end.stop_reason is not None and requests.has_final_answer(self._tools.last_call_at)
+        if own is None and not is_finished:
             own = requests.refusal
         return ending_of_turn(own, requests.last_main, end.stop_reason, end.error)
 

@@ -41,10 +41,12 @@ class RequestMonitor:
         self._idle = asyncio.Event()
         self._idle.set()
         self._last: Call | None = None
+        self._last_sent_at = 0.0
         self._failures = 0
         self.largest_context = 0
         self.last_main: Answer | None = None
         self.refusal: Ending | None = None
+        """Why the gate refused a request, unless the work has gone on since."""
         self.changed_at = time.monotonic()
 
     @property
@@ -58,6 +60,12 @@ class RequestMonitor:
     @property
     def saw_request(self) -> bool:
         return self._last is not None
+
+    def has_final_answer(self, last_tool_call_at: float) -> bool:
+        """Whether the latest main request was sent, and its reply led to no tool call."""
+        last = self._last
+        is_answered = last is not None and self._is_main(last) and self.last_main is not None
+        return is_answered and self._last_sent_at > last_tool_call_at
 
     def begin_turn(self) -> None:
         self._last = None
@@ -93,11 +101,19 @@ class RequestMonitor:
     def sending(self, call: Call) -> None:
         self._in_flight.add(call)
         self._idle.clear()
-        if self._is_main(call) or not (self._last and self._is_main(self._last)):
+        follows_main = self.converses and self._last is not None and self._is_main(self._last)
+        if self._is_main(call) or not follows_main:
             self._last = call
+            self._last_sent_at = time.monotonic()
             self.last_main = None
+            self.refusal = None
         if self.converses and self._is_main(call) and not self.task.message_sent:
             self._record.note(progress.message_sent)
+
+    def refused(self, call: Call | None, reason: str) -> None:
+        self.refusal = self.refusal or Ending(Outcome.REQUEST_REJECTED, reason)
+        if call is None or self._is_main(call):
+            self.last_main = None
 
     def not_sent(self, call: Call) -> None:
         self._in_flight.discard(call)

@@ -157,6 +157,7 @@ class AttemptRunner:
             self.stop,
             self.log,
             self.requests,
+            tools,
             dependencies.config,
             workspace.run.contract,
             partial(check_work, workspace.run, runner, self.record, self.log, within),

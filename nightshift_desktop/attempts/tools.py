@@ -56,6 +56,7 @@ class ToolMonitor:
         self.greeted = asyncio.Event()
         self.started_background_job = False
         self.made_progress = False
+        self.last_call_at = 0.0
         self.changed_at = time.monotonic()
 
     @property
@@ -85,6 +86,7 @@ class ToolMonitor:
         # Codex asks a second time about a call that must leave its sandbox.
         if call.id in self._under_way and self._under_way[call.id][0] == action and not self._stop.is_set:
             return None
+        self.last_call_at = time.monotonic()
         self._judging += 1
         try:
             refusal = await self._refusal_of(action)

@@ -11,7 +11,7 @@ from typing import Self
 from aiohttp import web
 
 from nightshift_desktop.demo.script import Step, step_due
-from nightshift_desktop.demo.wires import BY_PATH_END, USAGE, Said, as_messages
+from nightshift_desktop.demo.wires import BY_PATH_END, USAGE, Said, as_messages, invalid_because, tools_in
 from nightshift_desktop.pricing.tokens import Tokens
 
 _REFUSALS = {
@@ -116,10 +116,15 @@ class ScriptedProvider:
         if wire is None:
             return _refusal(404)
         asked = await request.json()
-        tools = asked.get("tools") or []
+        tools = tools_in(asked)
         step = step_due(asked.get("messages") or as_messages(asked["input"]), self._stand_ins)
         seen = Seen(time.time(), request.path, asked["model"], f"{step.verb} {step.text}", bool(tools))
         self.log.append(seen)
+        if reason := invalid_because(request.path, asked):
+            seen.status = 400
+            return web.json_response(
+                {"error": {"type": "invalid_request_error", "message": reason}}, status=400
+            )
         if trouble := self.trouble:
             seen.status = trouble.status
             return web.Response(status=trouble.status, body=trouble.body.encode(), headers=trouble.headers)

@@ -23,6 +23,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+CODE_TOOL = "exec"
+"""With some models, Codex offers only this tool, whose JavaScript calls the others."""
+
 _LINE = re.compile(
     r"^@(bash|tool|say|cut|think|slow|fail|drop|abort|garble|blank)(?: +(.*?))?\r?$", re.MULTILINE
 )
@@ -41,13 +44,19 @@ class Step:
 
     def tool_call(self, tools: list[dict[str, Any]]) -> tuple[str, str] | None:
         """The tool's name and its arguments as JSON."""
+        offered = [tool.get("function", tool).get("name", "") for tool in tools]
         if self.verb == "tool":
             name, _, arguments = self.text.partition(" ")
-            return name, arguments
-        if self.verb != "bash":
+        elif self.verb == "bash":
+            name, arguments = self._shell_call(offered)
+        else:
             return None
-        offered = [tool.get("function", tool).get("name", "") for tool in tools]
-        if "exec_command" in offered:
+        if CODE_TOOL in offered and name not in offered:
+            return CODE_TOOL, f"text(await tools.{name}({arguments}))"
+        return name, arguments
+
+    def _shell_call(self, offered: list[str]) -> tuple[str, str]:
+        if "exec_command" in offered or CODE_TOOL in offered:
             # Codex's tool. It moves a command to the background after this long, which is its limit.
             return "exec_command", json.dumps({"cmd": self.text, "yield_time_ms": 30_000})
         shell = next((name for name in offered if name.lower() in ("bash", "pwsh")), "bash")

@@ -1,4 +1,4 @@
-"""A scripted reply in each provider's format: as one body, and as the events of a stream."""
+"""Each provider's format: what a request offers, which requests are invalid, and a scripted reply."""
 
 import json
 import secrets
@@ -6,11 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from nightshift_desktop.demo.script import CODE_TOOL
 from nightshift_desktop.pricing.tokens import Tokens
 
 USAGE = Tokens(uncached_input=10_000, cache_read=90_000, output=2_000)
 
 _Formats = tuple[dict[str, Any], list[str]]
+_CLAUDE_OUTPUT_LIMIT = 128_000
 _CALLS = ("function_call", "custom_tool_call")
 
 
@@ -143,7 +145,10 @@ def responses(said: Said) -> _Formats:
     if said.thinks:
         empty = {"summary": []}
         growth = {"type": "response.reasoning_summary_text.delta", "summary_index": 0, "delta": said.text}
-    if said.tool_call:
+    if item["type"] == "custom_tool_call":
+        empty = {"input": ""}
+        growth = {"type": "response.custom_tool_call_input.delta", "delta": item["input"]}
+    elif said.tool_call:
         empty = {"arguments": ""}
         growth = {"type": "response.function_call_arguments.delta", "delta": said.tool_call[1]}
     events: list[dict[str, Any]] = [
@@ -172,5 +177,34 @@ def output_item(text: str, tool_call: tuple[str, str] | None) -> dict[str, Any]:
         part = {"type": "output_text", "text": text, "annotations": []}
         return item | {"type": "message", "role": "assistant", "content": [part]}
     name, arguments = tool_call
-    call_id = f"call_{secrets.token_hex(8)}"
-    return item | {"type": "function_call", "call_id": call_id, "name": name, "arguments": arguments}
+    item |= {"call_id": f"call_{secrets.token_hex(8)}", "name": name}
+    if name == CODE_TOOL:
+        return item | {"type": "custom_tool_call", "input": arguments}
+    return item | {"type": "function_call", "arguments": arguments}
+
+
+def tools_in(request: dict[str, Any]) -> list[dict[str, Any]]:
+    """The tools that a request offers, at its top or in an item of its input, with namespaces opened."""
+    items = request["input"] if isinstance(request.get("input"), list) else []
+    offered = [tool for holder in (request, *items) for tool in holder.get("tools") or []]
+    return [inner for tool in offered for inner in tool.get("tools", [tool])]
+
+
+def invalid_because(path: str, request: dict[str, Any]) -> str | None:
+    """Why the real maker of the model would answer this request with 400, if it would."""
+    model = request["model"]
+    if model.startswith(("gpt-5", "gpt-6")):
+        if (
+            path.endswith("/completions")
+            and request.get("tools")
+            and request.get("reasoning_effort") != "none"
+        ):
+            return f"{model} takes function tools only at /v1/responses."
+        if "max_tokens" in request and not path.endswith("/messages"):
+            return f"{model} does not take max_tokens."
+    if model.startswith("claude-") and path.endswith("/messages"):
+        if not 0 < request.get("max_tokens", 0) <= _CLAUDE_OUTPUT_LIMIT:
+            return f"max_tokens is required, and is at most {_CLAUDE_OUTPUT_LIMIT}."
+        if request.get("thinking") == {"type": "enabled"}:
+            return "thinking.budget_tokens is required."
+    return None

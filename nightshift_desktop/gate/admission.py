@@ -49,6 +49,7 @@ class Spender(Protocol):
     async def second_chance(self, call: Call, answer: Answer) -> bool: ...
     def sending(self, call: Call) -> None: ...
     def not_sent(self, call: Call) -> None: ...
+    def refused(self, call: Call | None, reason: str) -> None: ...
     def ended(self, call: Call, answer: Answer, tokens: Tokens | None, charge: Charge | None) -> None: ...
 
 
@@ -120,6 +121,10 @@ class Admission:
             spender.ended(call, answer, tokens, bill.counted)
         # A task's next step need not wait for the row. Its attempt does, before it ends.
         return None if spender else _briefly(recorded)
+
+    def refused(self, grant: Grant, call: Call | None, reason: str) -> None:
+        if spender := self._spender_of(grant.task_id):
+            spender.refused(call, reason)
 
     def holds_changed(self) -> None:
         self._events.emit(Topic.HELD)

@@ -133,4 +133,7 @@ class Policy(Protocol):
     def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:
         """Called once for each `sending` that succeeded. What it returns is awaited, and never cancelled."""
 
+    def refused(self, grant: Grant, call: Call | None, reason: str) -> None:
+        """The gate answered a paid request with an error of its own. `call` is None if it was unreadable."""
+
     def holds_changed(self) -> None: ...

@@ -9,7 +9,17 @@ from aiohttp import web
 from yarl import URL
 
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.gate.calls import TOKEN_PREFIX, Act, Call, Decision, Grant, Kind, Overtaken, Policy
+from nightshift_desktop.gate.calls import (
+    TOKEN_PREFIX,
+    Act,
+    Call,
+    Decision,
+    Grant,
+    Kind,
+    Overtaken,
+    Policy,
+    kind_of,
+)
 from nightshift_desktop.gate.extras import Extras
 from nightshift_desktop.gate.limits import Cutoff, room_for_exchanges
 from nightshift_desktop.gate.probe import DiscardedReply, Probe
@@ -106,8 +116,17 @@ class Gate:
 
     async def _relay(self, request: web.Request, reply: Reply) -> None:
         credential, grant = self._credentials(request)
-        body = await body_of(request, MAX_BODY_BYTES)
-        call = call_of(request, body, grant, credential)
+        call = None
+        try:
+            body = await body_of(request, MAX_BODY_BYTES)
+            call = call_of(request, body, grant, credential)
+            await self._forward(request, body, call, reply)
+        except (Refused, NightshiftError) as error:
+            if grant and kind_of(request.method, request.path) is not Kind.FREE:
+                self._policy.refused(grant, call, str(error))
+            raise
+
+    async def _forward(self, request: web.Request, body: bytes, call: Call, reply: Reply) -> None:
         url = self._url(request, call)
         extras = Extras(call, body, self._policy.provider(call.provider).flex)
         while True:

@@ -17,8 +17,8 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 
 _KEY_HEADERS = ("Authorization", "x-api-key", "api-key")
-# These do not read x-api-key, even on the Anthropic wire.
-_BEARER_ONLY_HOSTS = ("ollama.com",)
+# These document only a bearer token, even on the Anthropic wire.
+_BEARER_ONLY_HOSTS = ("ollama.com", "openrouter.ai")
 _LEAVES_BASE = re.compile(r"(^|/)\.\.(/|$)|\\")
 
 
@@ -31,12 +31,28 @@ class Refused(Exception):
         self.retry_at = retry_at
 
 
+class _InputItem(msgspec.Struct):
+    tools: list[msgspec.Raw] | None = None
+
+
 class _Fields(msgspec.Struct):
     """All that the gate reads of a request. msgspec skips the rest, ten times faster than parsing it."""
 
     model: str = ""
     stream: bool | None = None
     tools: list[msgspec.Raw] | None = None
+    input: msgspec.Raw = msgspec.Raw()
+
+    @property
+    def has_tools(self) -> bool:
+        """Codex lists them in an item of the Responses API's input, for some models."""
+        if self.tools:
+            return True
+        try:
+            items = msgspec.json.decode(self.input, type=list[_InputItem])
+        except (msgspec.DecodeError, RecursionError):
+            return False
+        return any(item.tools for item in items)
 
 
 def credentials_in(request: web.Request) -> list[str]:
@@ -63,7 +79,7 @@ def call_of(request: web.Request, body: bytes, grant: Grant | None, credential: 
         path=path,
         model=fields.model[:200],
         streamed=bool(fields.stream),
-        has_tools=bool(fields.tools),
+        has_tools=fields.has_tools,
         conversation=request.headers.get("x-deepseek-harness-session-id"),
         grant=grant,
         client=hashlib.sha256(f"{provider} {label} {credential}".encode(errors="replace")).hexdigest(),

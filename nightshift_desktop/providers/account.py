@@ -12,6 +12,7 @@ from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.providers.network import Network, NotSent, proxy_refusal
 from nightshift_desktop.providers.refusals import is_page, meaning_of, page_in_words
 from nightshift_desktop.settings.model import Provider
+from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.text.language import tr
 
 TIME_LIMIT_S = 10
@@ -101,7 +102,8 @@ async def _get(
 def _check(provider: Provider, status: int, body: bytes) -> None:
     if status in (200, 401, 403, 511) and is_page(body):
         raise _unreachable(provider, page_in_words(body))
-    if status == 402 or (status in (403, 429) and meaning_of(status, body.decode(errors="replace"))):
+    meaning = meaning_of(status, body.decode(errors="replace")) if status in (402, 403, 429) else None
+    if meaning is Outcome.OUT_OF_QUOTA or (status == 402 and meaning is None):
         raise _OutOfQuota
     if status in (401, 403):
         cause = tr("{provider} refused this key.").format(provider=provider.name)

@@ -29,6 +29,14 @@ _IN_A_400 = {
     Outcome.OUT_OF_QUOTA: re.compile(r"You have reached your specified (workspace )?API usage limits"),
     Outcome.KEY_REFUSED: re.compile(r"API key not valid|API_KEY_INVALID"),
 }
+# OpenRouter sends this as a 402, though it passes as soon as the requests in flight are paid for.
+_IN_FLIGHT_BUDGET = "in_flight_budget"
+# A 403 about one request's content or model says nothing of the key. It may quote the prompt.
+_ABOUT_THE_REQUEST = re.compile(
+    r"moderation|flagged_input|content[ _]policy|request blocked|prompt[ _]injection|model_not_found"
+    r"|not have access to (the )?model|model is not (available|allowed)|Model\.AccessDenied",
+    re.IGNORECASE,
+)
 _RESET_FIELD = re.compile(
     r'"(?:resets?_(?:at|time|in_seconds)|retry_after|retryDelay|X-RateLimit-Reset)"\s*:\s*"?([^",}]+)'
 )
@@ -51,8 +59,14 @@ def meaning_of(status: int, body: str) -> Outcome | None:
     """None where the status says it all. `status` is 200 for an error inside a reply."""
     if status == 400:
         return next((outcome for outcome, words in _IN_A_400.items() if words.search(body)), None)
+    if status in (200, 403) and _ABOUT_THE_REQUEST.search(body):
+        return Outcome.REQUEST_REJECTED
+    if _IN_FLIGHT_BUDGET in body:
+        return Outcome.PROVIDER_BUSY
     if _ONLY_A_RATE in body:
         return None
+    if status == 402 and _RESET_FIELD.search(body):
+        return Outcome.OUT_OF_QUOTA
     if status in (200, 403, 429) and (_QUOTA.search(body) or _EMPTY_ACCOUNT.search(body)):
         return Outcome.OUT_OF_QUOTA
     return None

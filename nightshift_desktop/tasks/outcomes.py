@@ -113,9 +113,7 @@ def failure_in(answer: Answer) -> Ending | None:
         return Ending(answer.meaning or _BY_STATUS.get(answer.status, other), detail, answer.retry_after_s)
     if answer.finish == "failed" and answer.error:
         # The Responses API ends so where the other wires refuse, and says why only in its error.
-        is_quota = answer.meaning is Outcome.OUT_OF_QUOTA
-        outcome = Outcome.OUT_OF_QUOTA if is_quota else Outcome.PROVIDER_BUSY
-        return Ending(outcome, answer.error, answer.retry_after_s)
+        return Ending(answer.meaning or Outcome.PROVIDER_BUSY, answer.error, answer.retry_after_s)
     if not answer.complete:
         return Ending(answer.meaning or Outcome.STREAM_BROKEN, answer.error, answer.retry_after_s)
     if answer.finish in _BY_FINISH:

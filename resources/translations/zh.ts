@@ -3632,6 +3632,10 @@
         <translation>无法为提交签名，因此没有做任何更改。{error}</translation>
     </message>
     <message>
+        <source>The contract does not allow a push. Leave the commits for the user.</source>
+        <translation>契约不允许推送。请把提交留给用户处理。</translation>
+    </message>
+    <message>
         <source>The contract does not allow that; find another way.</source>
         <translation>契约不允许这样做，请另想办法。</translation>
     </message>
@@ -4564,8 +4568,8 @@
         <translation>存放密钥的环境变量</translation>
     </message>
     <message>
-        <source>Version {found} is much newer than {tested}, the one that Nightshift was tested with.</source>
-        <translation>版本 {found} 比 Nightshift 测试过的 {tested} 新很多。</translation>
+        <source>Version {found} is newer than {tested}, the one that Nightshift was tested with.</source>
+        <translation>版本 {found} 比 Nightshift 测试过的 {tested} 更新。</translation>
     </message>
     <message>
         <source>Version {found} is older than {tested}, the one that Nightshift was tested with.</source>
@@ -4812,6 +4816,10 @@
         <translation>你未提交的修改与任务的基础分支在 {files} 中有冲突。</translation>
     </message>
     <message>
+        <source>`nightshift doctor --live --agent {agent}` shows whether it works.</source>
+        <translation>运行 `nightshift doctor --live --agent {agent}` 可确认它能否工作。</translation>
+    </message>
+    <message>
         <source>`nightshift edit --help` lists the options.</source>
         <translation>`nightshift edit --help` 会列出选项。</translation>
     </message>
@@ -4874,6 +4882,10 @@
     <message>
         <source>`{run}` failed ({detail}), so the step was rolled back.</source>
         <translation>`{run}` 失败（{detail}），这一步已回滚。</translation>
+    </message>
+    <message>
+        <source>`{subject}` publishes commits.</source>
+        <translation>`{subject}` 会发布提交。</translation>
     </message>
     <message>
         <source>a batch file cannot be given a line break</source>

@@ -1,7 +1,12 @@
 """One suite, run against each real agent."""
 
+import asyncio
 import json
+import os
 
+from nightshift_desktop.agents.catalog import agent_named
+from nightshift_desktop.agents.versions import version_of
+from nightshift_desktop.settings.model import Settings
 from tests.support.checks import WAIT_FOR_GO, assert_ledger_equals_log, begun, go, step, steps, task_processes
 from tests.support.config import KEY
 from tests.support.waiting import eventually
@@ -91,3 +96,8 @@ def test_after_sigkill_it_resumes_guarded_and_repeats_no_step(agent, app, folder
     assert app.get("brief", id=task_id)["counts"]["refusedAtBoundary"] == 1
     assert leftovers
     assert not task_processes(app.home)
+
+
+def test_the_installed_version_is_the_tested_one(agent, home):
+    found = asyncio.run(version_of(agent_named(agent, Settings(), home), dict(os.environ)))
+    assert found.warning == ""

@@ -123,7 +123,7 @@ def test_the_library_is_not_loaded_until_an_agent_starts():
 
 @pytest.mark.parametrize(
     ("version", "result", "detail"),
-    [("1.19.5", "ok", "1.19.5"), ("1.2.0", "attention", "npm install"), ("2.0", "attention", "much newer")],
+    [("1.19.5", "ok", "1.19.5"), ("1.2.0", "attention", "npm install"), ("1.20.0", "attention", "newer")],
 )
 def test_doctor_compares_an_agents_version_with_the_tested_one(home, version, result, detail):
     hello = {"initialize": {"result": {"protocolVersion": 1, "agentInfo": {"name": "x", "version": version}}}}

@@ -34,6 +34,9 @@ class Notebook:
     def ended(self, call, answer, tokens):
         self.ends.append((answer, tokens))
 
+    def refused(self, grant, call, reason):
+        pass
+
     def holds_changed(self):
         pass
 

@@ -61,6 +61,7 @@ def test_each_preset_is_metered_on_each_of_its_wires(app, provider):
         for wire, path in {"openai": "/chat/completions", "anthropic": "/v1/messages"}.items():
             if wire in added["urls"]:
                 body = {"model": added["model"], "messages": [{"role": "user", "content": "Hi"}]}
+                body |= {"max_tokens": 100} if wire == "anthropic" else {}
                 assert http(f"{app.url}/gate/{name}/{wire}{path}", body, {"x-api-key": KEY})[0] == 200
                 sent.append(preset.urls()[wire].removeprefix(preset.server) + path)
     assert [seen.path for seen in provider.log] == sent
