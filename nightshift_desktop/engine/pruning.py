@@ -1,17 +1,17 @@
 """Prunes old history."""
 
 import time
+from dataclasses import dataclass
 
-from sqlmodel import Session, col, delete, func, select
+from sqlmodel import Session, col, delete, select
 
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.chains import without_needed_parents
+from nightshift_desktop.review.idle_copies import has_editor_copy
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Mark, Task
-from nightshift_desktop.tasks.branch import Review
-from nightshift_desktop.tasks.results import TaskResult
-from nightshift_desktop.tasks.status import FINISHED
+from nightshift_desktop.tasks.retention import task_may_go
 from nightshift_desktop.tasks.step_log import steps_file
 from nightshift_desktop.tasks.store import TaskStore
 from nightshift_desktop.workspaces.catalog import Workspaces
@@ -20,26 +20,29 @@ _TO_FORGET = "runs_to_forget"
 _PRUNED_AT_ONCE = 5000
 
 
+@dataclass
 class Retention:
-    """Reports and the ledger stay, and so does whatever a task made in its folder."""
+    """Removes old tasks and runs. Reports and the ledger stay, and so does what a task made in its folder."""
 
-    def __init__(self, home: Home, config: ConfigFile, database: Database, workspaces: Workspaces) -> None:
-        self._home = home
-        self._config = config
-        self._database = database
-        self._workspaces = workspaces
+    _home: Home
+    _config: ConfigFile
+    _database: Database
+    _workspaces: Workspaces
 
     def prune(self) -> bool:
         """Whether anything was removed. Blocks."""
+        cutoff = time.time() - self._config.settings.queue.history_days * 86_400
         with self._database.reading() as session:
-            if not ((expired := self._expired(session)) or _still_to_forget(session)):
+            if not ((expired := self._expired(session, cutoff)) or _still_to_forget(session)):
                 return False
             on_branches = select(Task).where(col(Task.id).in_(expired), col(Task.workdir).is_not(None))
             to_release = session.exec(on_branches).all()
+        released = set(expired)
         for task in to_release:
-            self._workspaces.release(task)
+            if not self._workspaces.on_branch(task).remove_for_good(cutoff):
+                released.remove(task.id)
         with self._database.writing() as session:
-            expired = self._expired(session)
+            expired = [run_id for run_id in self._expired(session, cutoff) if run_id in released]
             # Noted in the same transaction, so that a crash leaves no files behind for good.
             to_forget = _still_to_forget(session) + expired
             session.merge(Mark(name=_TO_FORGET, value=to_forget))
@@ -52,17 +55,13 @@ class Retention:
         self._database.set_mark(_TO_FORGET, [])
         return True
 
-    def _expired(self, session: Session) -> list[str]:
-        now = time.time()
-        oldest = now - self._config.settings.queue.history_days * 86_400
-        is_old = (col(Task.ended_at) < oldest, col(Task.status).in_(FINISHED), col(Task.reported))
-        # A script that ran well and changed nothing has left nothing to review.
-        left_nothing = (func.coalesce(Task.result, "") == TaskResult.NO_CHANGE) & col(Task.session_id).is_(
-            None
+    def _expired(self, session: Session, cutoff: float) -> list[str]:
+        old = session.exec(select(Task).where(col(Task.ended_at) < cutoff).execution_options(yield_per=100))
+        may_go = (
+            task.id for task in old if task_may_go(task, cutoff) and not has_editor_copy(self._home, task.id)
         )
-        awaits_review = (col(Task.review) == Review.PENDING) & ~left_nothing
-        tasks = session.exec(select(Task.id).where(*is_old, ~awaits_review).limit(_PRUNED_AT_ONCE)).all()
-        runs = select(FolderRun.id).where(func.coalesce(FolderRun.closed_at, now) < oldest)
+        tasks = list(may_go)[:_PRUNED_AT_ONCE]
+        runs = select(FolderRun.id).where(col(FolderRun.closed_at) < cutoff)
         return [*without_needed_parents(session, tasks), *session.exec(runs)]
 
 

@@ -51,7 +51,7 @@ class Repository:
     def find(cls, folder: Path, environment: Mapping[str, str] | None = None) -> "Repository":
         """The repository that the folder is in."""
         if not folder.is_dir():
-            raise _moved(folder)
+            raise repository_moved(folder)
         environment = environment or child_environment()
         places = ("--show-toplevel", "--git-dir", "--git-common-dir")
         try:
@@ -68,7 +68,7 @@ class Repository:
     def at(cls, root: Path, environment: Mapping[str, str] | None = None) -> "Repository":
         """The repository that was found there before, and never one further up."""
         if not (root / ".git").exists():
-            raise _moved(root)
+            raise repository_moved(root)
         return cls.find(root, environment)
 
     def marked(self, mark: str) -> "Repository":
@@ -178,6 +178,13 @@ class Repository:
                 return checkout
         return None
 
+    def require_not_checked_out(self, branch: str) -> None:
+        if checkout := self.checkout_of(branch):
+            cause = tr('The branch "{branch}" is checked out in {folder}.')
+            raise WrongState(
+                cause.format(branch=branch, folder=checkout.root), tr("Switch to another branch there first.")
+            )
+
     def _rebased_ref(self) -> str | None:
         for folder in ("rebase-merge", "rebase-apply"):
             with suppress(OSError):
@@ -261,6 +268,6 @@ def _letter_or_space(character: str) -> str:
     return character if character.isalnum() or is_mark else " "
 
 
-def _moved(folder: Path) -> WrongState:
+def repository_moved(folder: Path) -> WrongState:
     cause = tr("The repository is no longer at {folder}.").format(folder=folder)
     return WrongState(cause, tr("Move it back, or add the task again where it is now."))

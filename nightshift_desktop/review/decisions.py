@@ -210,12 +210,7 @@ class Decisions:
         return decision(self._store.change(task.id, reviewing.restored))
 
     def _remove_copy(self, task: Task) -> None:
-        """One that was kept for what was stranded in it."""
-        if task.branch is not None and task.review != Review.PENDING:
-            workspace = self._workspaces.on_branch(task)
-            if workspace.try_lock():
-                workspace.remove_copy()
-                workspace.unlock()
+        self._workspaces.of(task).tidy()
 
 
 def decision(task: Task, undo: str | None = None, reason: str | None = None, ok: bool = True) -> DecisionView:

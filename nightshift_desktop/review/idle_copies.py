@@ -3,12 +3,15 @@
 import os
 
 from nightshift_desktop.errors import NightshiftError, NotFound, WrongState
+from nightshift_desktop.home import Home
 from nightshift_desktop.runtime.problems import log
 from nightshift_desktop.system.processes import end_marked
 from nightshift_desktop.tasks.branch import Review, branch_of
+from nightshift_desktop.tasks.retention import copy_may_go
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import in_english
 from nightshift_desktop.workspaces.branch.checks import SCRATCH_PREFIX
+from nightshift_desktop.workspaces.branch.committing import commits_left_aside
 from nightshift_desktop.workspaces.branch.private_copy import CopyState, PrivateCopy, is_ready, remove_copy
 from nightshift_desktop.workspaces.branch.records import BranchRecords
 from nightshift_desktop.workspaces.catalog import Workspaces
@@ -67,9 +70,7 @@ class Sweeper:
 
     def _close(self, task_id: str) -> bool:
         task = self._records.store.get(task_id)
-        if task.branch is None or task.status not in STOPPED:
-            return False
-        if branch_of(task).stranded and task.review == Review.PENDING:
+        if task.branch is None or task.status not in STOPPED or not copy_may_go(task):
             return False
         workspace = self._workspaces.on_branch(task)
         with workspace.alone(), in_english():
@@ -85,7 +86,7 @@ class Sweeper:
             lock.discard()
 
     def _remove_if_decided(self, name: str) -> None:
-        """One that the user has edited is theirs now, and stays."""
+        """Removes the editor's copy of a decided task, unless the user has made something in it."""
         task = self._records.store.get(name.removeprefix(_VIEW_PREFIX))
         if task.review != Review.PENDING:
             copy = PrivateCopy(self._records.repository(task), self._records.home.copies / name)
@@ -93,5 +94,13 @@ class Sweeper:
                 remove_copy(copy.holder)
 
 
+def has_editor_copy(home: Home, task_id: str) -> bool:
+    """Whether the copy that was opened in an editor is still there. It needs the task's refs."""
+    return is_ready(home.copies / f"{_VIEW_PREFIX}{task_id}")
+
+
 def _is_edited(copy: PrivateCopy) -> bool:
-    return copy.git.commit_at("HEAD") != copy.state.floor or bool(copy.git.text("status", "--porcelain"))
+    has_moved = copy.git.commit_at("HEAD") != copy.state.floor
+    return has_moved or bool(
+        copy.git.text("status", "--porcelain") or commits_left_aside(copy) or copy.ignored_files_made()
+    )

@@ -106,7 +106,7 @@ class Noticing:
 
     def _is_delivered(self, task: Task) -> bool:
         """A cancelled task may have work in its copy still, which a decision would throw away."""
-        has_more = is_ready(self._records.home.copies / task.id) and not branch_of(task).stranded
+        has_more = is_ready(self._records.home.copies / task.id) and not branch_of(task).needs_its_copy
         return task.status in STOPPED and not has_more
 
     def _finish_landings(self, repository: Repository, root: str) -> list[str]:

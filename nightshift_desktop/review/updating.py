@@ -6,7 +6,7 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.tasks.lifecycle import orders, reviewing
 from nightshift_desktop.tasks.state import TaskState
-from nightshift_desktop.workspaces.branch.closing import drop_branch
+from nightshift_desktop.workspaces.branch.closing import drop_unreviewed
 from nightshift_desktop.workspaces.branch.records import BranchRecords
 
 _MERGED = (
@@ -40,5 +40,5 @@ def queue_update(records: BranchRecords, task: Task, joint: TogetherView | None,
 
     with records.lock(task):
         if not converses:
-            drop_branch(task, records.repository(task))
+            drop_unreviewed(records, task)
         return records.store.change(task.id, queued)

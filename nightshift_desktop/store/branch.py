@@ -50,6 +50,10 @@ class Branch:
     start: str | None = None
     tip: str | None = None
     """The work is the commits after `start`, up to `tip`. None until some has been delivered."""
+    own_tip: str | None = None
+    """The last commit up to which all of them are the task's own, and none is the user's."""
+    earlier_name: str | None = None
+    """The branch of an earlier run, which stays because the user had committed on it."""
     left_out: list[str] = field(default_factory=list)
     tree: str | None = None
     """The files of what would be accepted."""
@@ -60,6 +64,11 @@ class Branch:
     files: int = 0
     added: int = 0
     removed: int = 0
+
+    kept_files: list[str] = field(default_factory=list)
+    """The ignored files that the task made. Of very many, only the first."""
+    kept_in_copy: bool = False
+    """They are past the size limit, so they are still in the copy."""
 
     needs_edits: bool = False
     """The work does not stand without the user's uncommitted edits, so their commit stays in it."""
@@ -83,6 +92,16 @@ class Branch:
     @property
     def has_work(self) -> bool:
         return self.tip is not None and self.is_open
+
+    @property
+    def has_other_work(self) -> bool:
+        """Whether the task made something that is not on its branch."""
+        return bool(self.stranded or self.kept_files)
+
+    @property
+    def needs_its_copy(self) -> bool:
+        """Whether some of the delivered work is nowhere but in the copy."""
+        return bool(self.stranded) or self.kept_in_copy
 
     @property
     def landed_commit(self) -> str | None:

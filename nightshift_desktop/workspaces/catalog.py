@@ -35,10 +35,6 @@ class Workspaces:
     def in_place(self, work: Task | FolderRun) -> InPlace:
         return InPlace(self._home, self._database, self._store, self.folder_runs, work)
 
-    def release(self, task: Task) -> None:
-        """Lets go of a branch task's commits and its copy, before it leaves the history. Blocks."""
-        self.on_branch(task).remove_for_good()
-
     def forget(self, run_ids: list[str]) -> None:
         """Drops what was kept to undo these runs. Blocks."""
         from nightshift_desktop.snapshots.history import forget

@@ -776,6 +776,10 @@
         <translation>请换一个智能体或服务商。</translation>
     </message>
     <message>
+        <source>Choose another folder.</source>
+        <translation>请选择其他文件夹。</translation>
+    </message>
+    <message>
         <source>Choose one for the task, or set its model in config.toml.</source>
         <translation>请为任务选择模型，或在 config.toml 中设置它的 model。</translation>
     </message>
@@ -3048,6 +3052,10 @@
         <translation>保存为 nightshift.toml</translation>
     </message>
     <message>
+        <source>Save the files instead.</source>
+        <translation>请改为另存这些文件。</translation>
+    </message>
+    <message>
         <source>Saved</source>
         <translation>节省</translation>
     </message>
@@ -3348,6 +3356,10 @@
         <translation>任务 {id} 没有更改 {files}。</translation>
     </message>
     <message>
+        <source>Task {id} did not keep {files}.</source>
+        <translation>任务 {id} 没有保留 {files}。</translation>
+    </message>
+    <message>
         <source>Task {id} has already begun.</source>
         <translation>任务 {id} 已经开始。</translation>
     </message>
@@ -3366,6 +3378,10 @@
     <message>
         <source>Task {id} has no branch.</source>
         <translation>任务 {id} 没有分支。</translation>
+    </message>
+    <message>
+        <source>Task {id} has no kept files.</source>
+        <translation>任务 {id} 没有保留的文件。</translation>
     </message>
     <message>
         <source>Task {id} has not ended.</source>
@@ -5380,12 +5396,20 @@
         <translation>共 {total} 个任务：完成 {done}，失败 {failed}，受阻 {blocked}，取消 {cancelled}，重试过 {retried}</translation>
     </message>
     <message>
+        <source>{files} came from your checkout, and may hold secrets.</source>
+        <translation>{files} 来自你的工作区，可能含有机密。</translation>
+    </message>
+    <message>
         <source>{files} changed again after the task, so nothing was undone.</source>
         <translation>{files} 在任务之后又被更改过，因此没有撤销任何内容。</translation>
     </message>
     <message>
         <source>{files} files, {size} MB.</source>
         <translation>{files} 个文件，{size} MB。</translation>
+    </message>
+    <message>
+        <source>{folder} already has {files}, so nothing was saved.</source>
+        <translation>{folder} 中已有 {files}，因此未保存任何文件。</translation>
     </message>
     <message>
         <source>{folder} has no commit yet.</source>

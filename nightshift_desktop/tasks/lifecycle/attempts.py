@@ -95,7 +95,8 @@ def _with_result(task: TaskState, closing: Closing) -> TaskState:
     tally = tally_of(task)
     # Without a last snapshot, nothing shows that it changed nothing.
     is_unknown = tally is None or (closing.leftover is not None and closing.leftover.left_open)
-    has_changes = is_unknown or (tally is not None and tally.files > 0)
+    has_other_work = task.branch is not None and task.branch.has_other_work
+    has_changes = is_unknown or has_other_work or (tally is not None and tally.files > 0)
     return replace(task, result=result_of(task.answer if closing.converses else "", has_changes))
 
 

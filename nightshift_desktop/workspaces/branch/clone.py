@@ -99,6 +99,12 @@ def submodules(git: Git, commit: str) -> dict[str, str]:
     return entries_with_mode(git, commit, SUBMODULE_MODE)
 
 
+def submodule_paths(git: Git) -> list[str]:
+    """The submodules in the index."""
+    entries = git.fields("ls-files", "--stage", "-z") if (git.folder / ".gitmodules").exists() else ()
+    return [entry.split("\t", 1)[1] for entry in entries if entry.startswith(SUBMODULE_MODE)]
+
+
 def entries_with_mode(git: Git, commit: str, mode: str) -> dict[str, str]:
     entries = (entry for entry in git.fields("ls-tree", "-r", "-z", commit) if entry.startswith(mode))
     return {path: facts.split()[2] for facts, path in (entry.split("\t", 1) for entry in entries)}
@@ -113,7 +119,7 @@ def submodule_of(source: Repository, path: str) -> Repository | None:
 def unpin(source: Repository, owner: str) -> None:
     """Lets go of the owner's commits, in the submodules too."""
     source.unpin(owner)
-    for path in submodules(source.git, "HEAD") if (source.root / ".gitmodules").exists() else ():
+    for path in submodule_paths(source.git):
         if inner := submodule_of(source, path):
             unpin(inner, owner)
 

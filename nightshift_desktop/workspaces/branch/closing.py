@@ -1,11 +1,11 @@
 """Puts what is in a task's copy on its branch, and takes a branch away again."""
 
-from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.store.branch import Dropped
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of, title_of
 from nightshift_desktop.tasks.messages import MessageKind
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.tasks.retention import branch_may_go
 from nightshift_desktop.workspaces.branch.committing import (
     commit_work,
     deliver,
@@ -18,7 +18,7 @@ from nightshift_desktop.workspaces.branch.records import BranchRecords
 
 
 def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
-    """Blocks, and may be repeated. Unless something is stranded there, the copy can then be removed."""
+    """Commits the work in the copy, and puts it on the branch. Blocks, and may be repeated."""
     branch = branch_of(task)
     repository = copy.repository
     state = copy.state
@@ -45,12 +45,15 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
                 "tip": delivered.commit,
                 "start": state.new_start if has_caught_up else branch.start,
             }
+            if delivered.commit == commit and state.floor in (branch.own_tip, branch.start):
+                facts["own_tip"] = commit
         task = records.record_work(task, repository, **facts)
-    if committed.stranded:
-        state.floor = commit if state.carried is None else state.floor
-        state.new_start = None
-        state.marked_tree = None
-        copy.mark_ready()
+    # The copy may stay, and be delivered again.
+    if state.carried is None:
+        state.floor = commit
+    state.new_start = None
+    state.marked_tree = None
+    copy.mark_ready()
     return task
 
 
@@ -69,10 +72,19 @@ def drop_branch(task: Task, repository: Repository) -> None:
     tip = name and repository.tip(name)
     if not name or not tip:
         return
-    if checkout := repository.checkout_of(name):
-        cause = tr('The branch "{branch}" is checked out in {folder}.').format(
-            branch=name, folder=checkout.root
-        )
-        raise WrongState(cause, tr("Switch to another branch there first."))
+    repository.require_not_checked_out(name)
     repository.pin(task.id, "tip", tip)
     repository.delete_branch(name, tip)
+
+
+def drop_unreviewed(records: BranchRecords, task: Task) -> Task:
+    """Closes the branch with no decision of the user's, as before a fresh run. Call it with the lock held.
+
+    A branch on which the user has committed is left to them, and the task names it.
+    """
+    branch = branch_of(task)
+    repository = records.repository(task)
+    if not branch_may_go(branch, repository.tip(branch.name or "")):
+        return records.note(task, state=Dropped(), earlier_name=branch.name)
+    drop_branch(task, repository)
+    return records.note(task, state=Dropped())

@@ -23,6 +23,8 @@ from nightshift_desktop.workspaces.branch import clone
 from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy
 
 _MARKER = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
+# A line of the reflog that leaves a detached HEAD. It begins with the commit that was left.
+_LEFT_DETACHED = re.compile(rb"^(\w+) .*\tcheckout: moving from [0-9a-f]{40,64} to ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def commit_work(copy: PrivateCopy, message: str) -> Committed:
     commit = _commit_all(copy, copy.repository, copy.root, start, message, stranded)
     # An agent can force a file past the excludes.
     clean = without_paths(copy.git, Work(copy.owner, message, start, commit), set(state.brought))
-    return Committed(clean.tip, stranded + _set_aside(copy))
+    return Committed(clean.tip, [*stranded, *commits_left_aside(copy)])
 
 
 def without_carried(copy: PrivateCopy, commit: str, title: str) -> str | None:
@@ -106,7 +108,7 @@ def still_marked(root: Path, files: list[str]) -> list[str]:
 
 
 def has_conflicts(copy: PrivateCopy, files: list[str]) -> bool:
-    """One with no markers, as in an image or a deleted file, may be resolved by `git add` alone."""
+    """Whether a file is unmerged in the index, or still has markers."""
     return bool(copy.git.fields("ls-files", "--unmerged", "-z") or still_marked(copy.root, files))
 
 
@@ -181,7 +183,7 @@ def _commit_submodules(
 
 
 def _flatten_new_repositories(git: Git, root: Path) -> None:
-    """Of a folder with a .git of its own, as project generators make, git would commit no file."""
+    """Moves away each new .git, as project generators make, so that the files beside it are committed."""
     while True:
         untracked = git.fields("ls-files", "--others", "--exclude-standard", "-z")
         nested = [path for path in untracked if path.endswith("/")]
@@ -191,9 +193,31 @@ def _flatten_new_repositories(git: Git, root: Path) -> None:
             (root / path / ".git").rename(git.path(f"nested-{secrets.token_hex(4)}"))
 
 
-def _set_aside(copy: PrivateCopy) -> list[str]:
-    """The stash, and branches with commits that neither this one nor the user's repository has."""
-    layout = "--format=%(objectname) %(refname:short)"
-    lines = copy.git.text("for-each-ref", layout, "--no-merged=HEAD", "refs/heads/", "refs/stash")
-    refs = (line.split(" ") for line in lines.split("\n") if line)
-    return [name for commit, name in refs if copy.repository.git.commit_at(commit) is None]
+def commits_left_aside(copy: PrivateCopy) -> dict[str, str]:
+    """The stashes, branches, tags and detached commits that neither HEAD nor the user's repository has."""
+    layout = "--format=%(refname:short) %(objectname)"
+    lines = copy.git.text(
+        "for-each-ref", layout, "--no-merged=HEAD", "refs/heads/", "refs/tags/", "refs/stash"
+    )
+    found = dict(line.split(" ") for line in lines.splitlines())
+    if "stash" in found:
+        _, *earlier = copy.git.text("rev-list", "--walk-reflogs", "refs/stash", "--").split()
+        found |= {f"stash-{number}": commit for number, commit in enumerate(earlier, 1)}
+    log = copy.root / ".git/logs/HEAD"
+    for commit in map(bytes.decode, _LEFT_DETACHED.findall(log.read_bytes()) if log.exists() else ()):
+        if copy.git.text("rev-list", "-1", "--ignore-missing", commit, "--not", "--all", "--"):
+            found[commit[:12]] = commit
+    if not found:
+        return {}
+    asked = "\n".join(found.values()).encode() + b"\n"
+    answers = copy.repository.git.with_variables(GIT_NO_LAZY_FETCH="1").text(
+        "cat-file", "--batch-check", feed=asked
+    )
+    return {name: commit for name, commit in found.items() if f"{commit} missing" in answers}
+
+
+def pin_commits_left_aside(copy: PrivateCopy) -> None:
+    """Keeps them in the user's repository for as long as the task is in the history."""
+    for name, commit in commits_left_aside(copy).items():
+        clone.send(copy.repository, copy.root, commit)
+        copy.repository.pin(copy.owner, f"aside/{commit[:12]}/{name}", commit)

@@ -1,4 +1,4 @@
-"""The files that git does not track and the project needs: finding them, and bringing them to a copy."""
+"""The files that git ignores: bringing those that the project needs to a copy, and listing those in one."""
 
 import os
 import re
@@ -14,10 +14,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, failure, run_program
+from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, failure, run_program
 from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.snapshots.coverage import REBUILDABLE
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import read_text_file
+from nightshift_desktop.workspaces.branch import clone
 from nightshift_desktop.workspaces.branch.relocation import Relocation, is_python_environment
 
 if TYPE_CHECKING:
@@ -29,6 +31,12 @@ BLOCK_BYTES = 4096
 
 # What Yarn, and an editable install of a Python project, leave among the sources.
 _INSTALLED = (".pnp.*", "*/.yarn/*", ".yarn", "*.egg-info", "_version.py", "*.*.so", "*.pyd")
+# Dependencies and caches, beside those that snapshots leave out.
+_CACHES = re.compile(
+    r"bower_components|vendor|Pods|\.bundle|\.pnpm-store|\.npm|\.eggs|\.terraform|\.dart_tool|\.svelte-kit|\.astro"
+    r"|\.angular|\.vite|\.hypothesis|\.ipynb_checkpoints|\.nyc_output|\.coverage(\..+)?|\.DS_Store|Thumbs\.db"
+    r"|\..*cache|.*\.(py[co]|o|class|tsbuildinfo)"
+)
 
 
 @dataclass
@@ -42,10 +50,10 @@ class IgnoredFile:
     launcher_folders: list[Path] = field(default_factory=list)
 
 
-def find_belongings(
+def find_files_to_bring(
     repository: Repository, patterns: Sequence[str], subfolder: str = ""
 ) -> list[IgnoredFile]:
-    """With their sizes and links, which takes a walk through each."""
+    """The paths to bring, with their sizes and links, which takes a walk through each."""
     paths = paths_to_bring(repository, patterns, subfolder)
     return [_measured(path, (repository.root / path).resolve()) for path in paths]
 
@@ -75,7 +83,7 @@ def unpack(
     ignored_files: Sequence[IgnoredFile], repository: Repository, staging_folder: Path, root: Path
 ) -> list[str]:
     """Moves them into the copy, so that none leads back to the user's checkout. Gives their paths."""
-    fresh = [one for one in ignored_files if _has_room(root, one.path)]
+    fresh = [one for one in ignored_files if has_room(root, one.path)]
     relocation = _relocation(fresh, repository, root)
     for one in fresh:
         place = root / one.path
@@ -97,7 +105,8 @@ def links_outside(paths: Sequence[str], repository: Repository) -> list[str]:
     sources = {path: (repository.root / path).resolve() for path in paths}
     minute = time.monotonic() // 60
     ignored_files = [
-        _lately(path, source, source.stat().st_mtime_ns, minute) for path, source in sources.items()
+        _measured_recently(path, source, source.stat().st_mtime_ns, minute)
+        for path, source in sources.items()
     ]
     inside = [repository.root, *(one.source for one in ignored_files)]
     found = []
@@ -108,6 +117,51 @@ def links_outside(paths: Sequence[str], repository: Repository) -> list[str]:
             if target.exists() and not is_interpreter and not any(map(target.is_relative_to, inside)):
                 found.append((one.path / link.relative_to(one.source)).as_posix())
     return found
+
+
+def ignored_outputs(repository: Repository, root: Path) -> dict[str, list[int]]:
+    """The size and time of each ignored file in a copy, apart from dependencies and caches."""
+    git = clone.git_in(root, repository)
+    pending = [path for path in _ignored_paths(git) if not _is_in_a_cache(root, path)]
+    found = {}
+    while pending:
+        path = pending.pop()
+        facts = os.lstat(root / path)
+        if stat.S_ISDIR(facts.st_mode):
+            names = os.listdir(root / path) if os.access(root / path, os.R_OK | os.X_OK) else ()
+            inside = (f"{path}/{name}" for name in names)
+            pending += [one for one in inside if not _is_cache(root, one)]
+        elif stat.S_ISREG(facts.st_mode) or stat.S_ISLNK(facts.st_mode):
+            found[path] = [facts.st_size, facts.st_mtime_ns]
+    for submodule in clone.submodule_paths(git):
+        if (root / submodule / ".git").exists():
+            inner = ignored_outputs(repository, root / submodule)
+            found |= {f"{submodule}/{path}": facts for path, facts in inner.items()}
+    return found
+
+
+def _ignored_paths(git: Git) -> list[str]:
+    """A folder that is ignored as a whole is one path."""
+    options = ("--ignored=matching", "--untracked-files=all", "--ignore-submodules=all", "--no-renames")
+    entries = git.fields("status", "--porcelain", "-z", *options)
+    return [entry[3:].rstrip("/") for entry in entries if entry.startswith("!!")]
+
+
+def _is_in_a_cache(root: Path, path: str) -> bool:
+    return any(_is_cache(root, one.as_posix()) for one in (Path(path), *Path(path).parents[:-1]))
+
+
+def _is_cache(root: Path, path: str) -> bool:
+    place = root / path
+    if _CACHES.fullmatch(place.name) or _is_dependency(root, path) or REBUILDABLE.get(place.name) == ():
+        return True
+    return any(os.path.exists(place / proof) for proof in (*REBUILDABLE.get(place.name, ()), "CACHEDIR.TAG"))
+
+
+def _is_dependency(root: Path, path: str) -> bool:
+    place = root / path
+    is_installed = any(fnmatch(place.name, one) or fnmatch(f"/{path}", one) for one in _INSTALLED)
+    return is_installed or place.name == "node_modules" or is_python_environment(place)
 
 
 def _spec(lines: Sequence[str]) -> "GitIgnoreSpec":
@@ -129,8 +183,7 @@ def _wanted(root: Path, path: str, wishes: Sequence[tuple[str, "GitIgnoreSpec"]]
         if spelled.startswith(prefix) and spec.match_file(spelled.removeprefix(prefix)):
             yield path
             return
-    is_installed = any(fnmatch(place.name, one) or fnmatch(f"/{path}", one) for one in _INSTALLED)
-    if is_installed or place.name == "node_modules" or is_python_environment(place):
+    if _is_dependency(root, path):
         yield path
     elif wishes and is_folder and not place.is_symlink() and not (place / ".git").exists():
         for name in os.listdir(place) if os.access(place, os.R_OK) else ():
@@ -138,8 +191,8 @@ def _wanted(root: Path, path: str, wishes: Sequence[tuple[str, "GitIgnoreSpec"]]
 
 
 @lru_cache(maxsize=64)
-def _lately(path: str, source: Path, _written_at: int, _minute: float) -> IgnoredFile:
-    """A list of 200 tasks is not worth 200 walks through node_modules."""
+def _measured_recently(path: str, source: Path, _written_at: int, _minute: float) -> IgnoredFile:
+    """Measures it once a minute, so that a list of 200 tasks does not walk node_modules 200 times."""
     return _measured(path, source)
 
 
@@ -167,8 +220,8 @@ def _is_link(entry: os.DirEntry[str]) -> bool:
     return entry.is_symlink()
 
 
-def _has_room(root: Path, path: str) -> bool:
-    """False where the commit has that path itself, or a link that leads out of the copy above it."""
+def has_room(root: Path, path: str) -> bool:
+    """Whether nothing is at the path, and no link above it leads out of the copy."""
     place = root / path
     return not os.path.lexists(place) and place.resolve().is_relative_to(root.resolve())
 

@@ -58,6 +58,8 @@ def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
     task = records.store.get(task.id)
     start = _foundation(records, task, repository)
     repository.pin(task.id, "start", start)
+    if earlier := repository.pinned(task.id, "tip"):
+        repository.pin(task.id, f"earlier/{earlier[:12]}", earlier)
     records.share_start(task, start)
     if branch_of(task).landed_commit:
         records.release_children(task)
@@ -67,6 +69,7 @@ def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
         name=repository.branch_name(title_of(task.prompt), taken),
         start=start,
         tip=None,
+        own_tip=None,
         tree=None,
         from_commit=branch_of(task).from_commit if branch_of(task).is_open else None,
         left_out=[],

@@ -2,9 +2,10 @@
 
 import json
 import os
+import secrets
 import shutil
 import stat
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
@@ -14,14 +15,15 @@ from pathlib import Path
 from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.git.commits import merge, named, new_commit, scratch_index
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, without_git_locations
-from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.git.repository import Repository, repository_moved
 from nightshift_desktop.system.atomic_write import write_atomically
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import unwritable
 from nightshift_desktop.workspaces.branch import clone
 from nightshift_desktop.workspaces.branch.ignored_files import (
     BLOCK_BYTES,
-    find_belongings,
+    find_files_to_bring,
+    ignored_outputs,
     pack,
     paths_to_bring,
     unpack,
@@ -43,7 +45,7 @@ CARRIED_MESSAGE = (
 # Names what git in the copy must be able to read, for a sandbox that would hide it.
 REPOSITORIES = "NIGHTSHIFT_REPOSITORIES"
 _STATE_FILE = ".nightshift-copy.json"
-_CRATE = ".nightshift-crate"
+_STAGING_FOLDER = ".nightshift-staging"
 
 
 @dataclass
@@ -56,7 +58,9 @@ class CopyState:
     carried: str | None = None
     """The temporary commit, on the floor, that holds the user's uncommitted edits."""
     brought: list[str] = field(default_factory=list)
-    """Never committed."""
+    """What was brought from the checkout or made by `setup`, and so is never committed."""
+    not_made: dict[str, list[int]] = field(default_factory=dict)
+    """The size and time of each ignored file that was brought, or that `setup` or a check wrote."""
     new_start: str | None = None
     """The commit that is being merged in to bring the work up to date."""
     marked_tree: str | None = None
@@ -96,17 +100,17 @@ class PrivateCopy:
         remove_copy(self.holder)
         with self._removed_on_failure():
             self.holder.mkdir(mode=0o700, parents=True)
-            ignored_files = find_belongings(self.repository, patterns, subfolder)
+            ignored_files = find_files_to_bring(self.repository, patterns, subfolder)
             self._require_space(commit, sum(one.size for one in ignored_files))
             self.repository.pin(self.owner, "copy", commit)
             clone.create(self.repository, self.root, commit, state.branch, base)
-            staging_folder = self.holder / _CRATE
+            staging_folder = self.holder / _STAGING_FOLDER
             with ThreadPoolExecutor(1) as meanwhile:
                 packing = meanwhile.submit(pack, ignored_files, self.repository, staging_folder)
                 clone.check_out(self.repository, self.root, commit, state.branch, self.owner)
             packing.result()
             state.brought = unpack(ignored_files, self.repository, staging_folder, self.root)
-            _remove_tree(staging_folder)
+            remove_tree(staging_folder)
             clone.exclude(self.root, state.brought)
             (self.root / subfolder).mkdir(parents=True, exist_ok=True)
         self.state = state
@@ -124,6 +128,8 @@ class PrivateCopy:
 
     def mark_ready(self) -> None:
         """Saves `state`. From now on the copy may hold work."""
+        if not self.is_ready:
+            self.state.not_made = ignored_outputs(self.repository, self.root)
         write_atomically(self.holder / _STATE_FILE, json.dumps(asdict(self.state)))
 
     def mend(self) -> None:
@@ -135,7 +141,11 @@ class PrivateCopy:
         with suppress(NightshiftError):
             if self.git.commit_at(commit):
                 return
-        _remove_tree(data)
+        # The copy borrows the repository's objects, so it also looks broken while that is elsewhere.
+        if not self.repository.git_dir.exists() or self.repository.git.commit_at(commit) is None:
+            raise repository_moved(self.repository.root)
+        if os.path.lexists(data):
+            data.rename(self.holder / f".damaged-git-{secrets.token_hex(4)}")
         clone.create(self.repository, self.root, commit, self.state.branch)
         clone.exclude(self.root, self.state.brought)
         self.git.run("reset", "--quiet", limit_s=LONG_TIME_LIMIT_S)
@@ -149,6 +159,17 @@ class PrivateCopy:
         for path in self.new_files() - kept:
             if not path.endswith("/"):
                 (self.root / path).unlink(missing_ok=True)
+
+    def ignored_files_made(self) -> dict[str, int]:
+        """The size of each ignored file that the task made or changed."""
+        found = ignored_outputs(self.repository, self.root)
+        return {path: facts[0] for path, facts in found.items() if facts != self.state.not_made.get(path)}
+
+    def disown_ignored_files_other_than(self, made: Collection[str]) -> None:
+        """Notes that the other ignored files, which the checks wrote, are no part of the work."""
+        found = ignored_outputs(self.repository, self.root)
+        self.state.not_made = {path: facts for path, facts in found.items() if path not in made}
+        self.mark_ready()
 
     def variables(self, environment: Mapping[str, str], subfolder: str = "") -> dict[str, str]:
         """The environment of a process in the copy, in which Python and PATH find the copy's code."""
@@ -195,7 +216,7 @@ class PrivateCopy:
 
 
 def root_in(holder: Path, checkout: Path) -> Path:
-    """The copy has the checkout's name, since some tools name a project after its folder."""
+    """The copy's top folder. It has the checkout's name, since some tools name a project after its folder."""
     return holder / (checkout.name or "repository")
 
 
@@ -211,9 +232,9 @@ def is_ready(holder: Path) -> bool:
 
 
 def remove_copy(holder: Path) -> None:
-    """Follows no link. A removal that is cut short leaves a copy that is not ready."""
+    """Deletes the copy, following no link. If that is cut short, what is left is not ready."""
     (holder / _STATE_FILE).unlink(missing_ok=True)
-    _remove_tree(holder)
+    remove_tree(holder)
 
 
 def carry_edits(
@@ -239,7 +260,7 @@ def carry_edits(
 
 
 def _checkout_bytes(repository: Repository, commit: str) -> int:
-    """Measured on the user's own files, which is quicker than asking git and counts Git LFS's too."""
+    """The size of a checkout, from the user's own files. That is quicker than git, and counts Git LFS."""
     total = 0
     prefix = f"{repository.root}{os.sep}"
     for path in repository.git.fields("ls-tree", "-r", "--name-only", "-z", commit):
@@ -255,7 +276,7 @@ def _put_first(variables: dict[str, str], name: str, folders: Sequence[Path]) ->
         variables[name] = os.pathsep.join(dict.fromkeys(filter(None, entries)))
 
 
-def _remove_tree(folder: Path) -> None:
+def remove_tree(folder: Path) -> None:
     def unlock(_: Callable[..., object], path: str, __: object) -> None:
         # git's objects on Windows, and Go's module cache anywhere, are read-only.
         for locked in (os.path.dirname(path), path):

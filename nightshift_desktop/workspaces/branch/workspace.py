@@ -1,6 +1,6 @@
 """Work in a private copy of the repository, delivered as a branch."""
 
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -20,6 +20,8 @@ from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.tasks.branch import Review, branch_of, title_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.lifecycle.attempts import Leftover
+from nightshift_desktop.tasks.retention import copy_may_go, task_may_go
+from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
@@ -33,11 +35,13 @@ from nightshift_desktop.workspaces.branch.checks import (
 )
 from nightshift_desktop.workspaces.branch.committing import (
     commit_work,
+    pin_commits_left_aside,
     still_marked,
     tree_now,
     without_carried,
 )
 from nightshift_desktop.workspaces.branch.diffs import diff_of, plan_to_drop
+from nightshift_desktop.workspaces.branch.kept_files import KeptFiles
 from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy, is_ready, remove_copy
 from nightshift_desktop.workspaces.branch.records import BranchRecords
 from nightshift_desktop.workspaces.locks import FolderLock
@@ -61,6 +65,8 @@ class OnBranch(Workspace):
         self._task = task
         self._holder = self.folder.parents[len(Path(branch_of(task).subfolder).parts)]
         self._lock = FolderLock(records.home, self._holder)
+        self._kept = KeptFiles(records, task.id)
+        self._starts_afresh = False
 
     @cached_property
     def run(self) -> "Run":
@@ -90,7 +96,11 @@ class OnBranch(Workspace):
 
     def prepare(self) -> None:
         self._task = self._records.store.get(self._task.id)
-        if self._copy.is_ready and self._copy.root.is_dir() and branch_of(self._task).is_open:
+        self._starts_afresh = not branch_of(self._task).is_open
+        if self._starts_afresh:
+            self._remove_delivered_copy()
+        self._task = self._records.note(self._task, stranded=[], kept_in_copy=False)
+        if self._copy.is_ready and self._copy.root.is_dir():
             self.folder.mkdir(parents=True, exist_ok=True)
             self._copy.mend()
         else:
@@ -133,10 +143,12 @@ class OnBranch(Workspace):
         copy = self._copy
         await thread.run(copy.mend)
         own_files = await thread.run(copy.new_files)
+        own_ignored_files = await thread.run(copy.ignored_files_made)
         try:
             acceptance = await run_checks()
         finally:
             await thread.run(copy.remove_files_other_than, own_files)
+            await thread.run(copy.disown_ignored_files_other_than, own_ignored_files)
         branch = branch_of(self._task)
         if marked := await thread.run(still_marked, copy.root, branch.conflicted):
             output = "These files still have conflict markers:\n" + "\n".join(marked)
@@ -161,7 +173,8 @@ class OnBranch(Workspace):
         if not (has_failed and self.run.contract.policy.on_failure == "rollback"):
             return leftover
         if branch_of(self._task).has_work:
-            self.roll_back(None, overwrite=False)
+            with self._records.lock(self._task):
+                self._task = closing.drop_unreviewed(self._records, self._task)
         return replace(leftover, rolled_back=True)
 
     def finish_if_left_open(self) -> None:
@@ -222,19 +235,35 @@ class OnBranch(Workspace):
         return self._records.store.change(task.id, partial(reviewing.restored, branch_name=name))
 
     def tidy(self) -> None:
-        self._task = self._records.store.get(self._task.id)
-        if self._task.review != Review.PENDING and self.try_lock():
-            try:
-                self.remove_copy()
-            finally:
-                self.unlock()
+        # A copy that is in use, or whose repository is away, is seen to later.
+        with suppress(WrongState), self.alone():
+            self.finish_if_left_open()
+
+    def add_kept_files(self, paths: Sequence[str]) -> Task:
+        """Commits these kept files, or all of them, on the branch."""
+        with self.alone():
+            self._gather_kept_files()
+            return self._kept.add_to_branch(paths)
+
+    def save_kept_files(self, destination: Path, paths: Sequence[str]) -> Task:
+        """Copies these kept files, or all of them, into a folder of the user's."""
+        with self.alone():
+            self._gather_kept_files()
+            self._kept.save(destination, paths)
+        return self._task
+
+    def _gather_kept_files(self) -> None:
+        self.finish_if_left_open()
+        reviewing.require_stopped(TaskState.of(self._task))
+        if branch_of(self._task).kept_in_copy and is_ready(self._holder):
+            self._task = self._kept.take_from(self._copy, whatever_the_size=True)
 
     def _require_not_landed(self) -> None:
         if branch_of(self._task).landed_commit:
             cause = tr("Task {id} has landed on its base.").format(id=self._task.id)
             raise WrongState(cause, tr("Undo that with `git revert`."))
 
-    def remove_copy(self) -> None:
+    def _remove_copy(self) -> None:
         from nightshift_desktop.snapshots.store import store_path
 
         remove_copy(self._holder)
@@ -243,26 +272,46 @@ class OnBranch(Workspace):
         for file in store.parent.glob(f"{store.stem}.*"):
             file.unlink(missing_ok=True)
 
-    def remove_for_good(self) -> None:
-        with suppress(NightshiftError):
-            clone.unpin(self._copy.repository, self._task.id)
-        self.remove_copy()
-        self._lock.discard()
+    def remove_for_good(self, cutoff: float) -> bool:
+        """Deletes its refs, its copy and its kept files, if the task may go. Whether it did."""
+        with suppress(WrongState), self.alone():
+            if not task_may_go(self._records.store.get(self._task.id), cutoff):
+                return False
+            with suppress(NightshiftError):
+                clone.unpin(self._copy.repository, self._task.id)
+            self._remove_copy()
+            self._kept.remove()
+            self._lock.discard()
+            return True
+        return False
 
     def _deliver(self) -> None:
+        """Puts the copy's work on the branch and among the kept files, then removes the copy if it may go."""
         self._task = self._records.store.get(self._task.id)
         if not self._holder.exists():
             return
         if is_ready(self._holder) and branch_of(self._task).is_open:
-            self._task = closing.deliver_copy(self._records, self._task, self._copy)
-            if branch_of(self._task).stranded:
-                return
-        self.remove_copy()
+            closing.deliver_copy(self._records, self._task, self._copy)
+            self._task = self._kept.take_from(self._copy)
+        if copy_may_go(self._task):
+            self._remove_delivered_copy()
+
+    def _remove_delivered_copy(self) -> None:
+        """First takes out what only the copy has. Kept files past the limit go with a discarded task's."""
+        branch = branch_of(self._task)
+        if branch.needs_its_copy and is_ready(self._holder):
+            pin_commits_left_aside(self._copy)
+            if self._task.review != Review.DISCARDED:
+                self._kept.take_from(self._copy, whatever_the_size=True)
+            self._task = self._records.note(self._kept.record(), stranded=[])
+        self._remove_copy()
 
     def _catch_up(self) -> None:
         if branch_of(self._task).update_wanted and self._copy.state.new_start is None:
             self._task = opening.catch_up(self._records, self._task, self._copy)
         self._copy.mark_ready()
+        if not self._starts_afresh:
+            self._kept.put_back(self._copy)
 
     async def _check_before(self, runner: Runner, thread: Threads, note: Callable[[str, str], None]) -> None:
         state = self._copy.state

@@ -1,0 +1,45 @@
+"""The one rule for what may be deleted: nothing that a task or the user made, until the user has decided.
+
+Delivery, updates, routines, decisions, recovery and pruning all ask here.
+"""
+
+from nightshift_desktop.store.branch import Branch
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.branch import Review, branch_of
+from nightshift_desktop.tasks.results import TaskResult, tally_of
+from nightshift_desktop.tasks.state import TaskState
+from nightshift_desktop.tasks.status import FINISHED
+
+
+def left_nothing(task: Task | TaskState) -> bool:
+    """Whether the task is known to have left no work anywhere, so that it can be closed unreviewed."""
+    if task.left_open_at:
+        return False
+    if task.branch is not None:
+        return not (task.branch.has_work or task.branch.has_other_work)
+    tally = tally_of(task)
+    return tally.files == 0 if tally else task.result == TaskResult.NO_CHANGE
+
+
+def copy_may_go(task: Task) -> bool:
+    """Whether the task's private copy may be removed, once it has been delivered."""
+    return task.review != Review.PENDING or not branch_of(task).needs_its_copy
+
+
+def branch_may_go(branch: Branch, tip: str | None) -> bool:
+    """Whether the branch, now at `tip`, may be deleted without a decision: it has no commit of the user's."""
+    return tip is None or tip == branch.own_tip
+
+
+def task_may_go(task: Task, cutoff: float) -> bool:
+    """Whether the task may leave the history, with its refs and kept files.
+
+    Its age counts from its end or from the decision, whichever is later.
+    """
+    if task.status not in FINISHED or not task.reported or task.ended_at is None:
+        return False
+    if task.review != Review.PENDING:
+        return task.ended_at < cutoff
+    # An agent's answer is work too. A script that ran well and changed nothing has left nothing to read.
+    is_idle_script = task.session_id is None and task.result == TaskResult.NO_CHANGE
+    return is_idle_script and left_nothing(task) and task.ended_at < cutoff
