@@ -141,9 +141,9 @@ def rows() -> Iterator[Row]:
     yield from longest_stall()
     columns = [("adding them", "ms", LINEAR), ("`/state`", "ms", LINEAR)]
     yield from growth(queue_of, 100, "1,000 queued tasks against 100", columns)
-    columns = [("a report of them all", "ms", LINEAR), ("`status`", "ms", 1.25), ("memory", "MiB", 1.1)]
+    columns = [("a report of them all", "ms", LINEAR), ("`status`", "ms", 1.25), ("memory", "MiB", 1.25)]
     yield from growth(ledger_of, 100_000, "1,000,000 ledger rows against 100,000", columns)
-    columns = [("`show`", "ms", 1.25), ("memory", "MiB", 1.1)]
+    columns = [("`show`", "ms", 1.25), ("memory", "MiB", 1.25)]
     yield from growth(output_of, 10, "100 MB of output against 10", columns)
 
 

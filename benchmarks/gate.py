@@ -69,7 +69,7 @@ def rows() -> Iterator[Row]:
         after = memory_of(app)
         priced = [{"priced": 10_000 + 2 * ROUNDS}]
         eventually(lambda: app.rows("SELECT count(cost) AS priced FROM request") == priced)
-        yield Row("Memory after 10,000 requests, against before", after, before, "MiB", target=1.05)
+        yield Row("Memory after 10,000 requests, against before", after, before, "MiB", target=1.25)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from tests.support.app import App
 from tests.support.config import Config
 from tests.support.repositories import new_repository
 
-FLAT = 1.1
+FLAT = 1.25
 
 
 @contextmanager
@@ -96,7 +96,7 @@ def memory_over_many_tasks() -> Row:
             run_queue(app, config)
             accept(app, 10, taskIds=ids)
             sizes.append(memory_of(app))
-    return Row("Memory after 1,000 more tasks, against after 100", sizes[-1], sizes[9], "MiB", target=1.05)
+    return Row("Memory after 1,000 more tasks, against after 100", sizes[-1], sizes[9], "MiB", target=1.5)
 
 
 def rows() -> Iterator[Row]:

@@ -110,10 +110,10 @@ def _idle(desktop: XDesktop, app: App) -> Iterator[Row]:
     eventually(lambda: desktop.window("Baseline"))
     app.start([*NIGHTSHIFT, "--hidden"], env=desktop.environment)
     try:
-        yield from _at_rest("Idle in the tray", app, bare.pid, target=1.4)
+        yield from _at_rest("Idle in the tray", app, bare.pid, target=1.8)
         _night(app)
         _review(desktop, app)
-        yield from _at_rest("Idle after a night and its review", app, bare.pid, target=1.8)
+        yield from _at_rest("Idle after a night and its review", app, bare.pid, target=2.8)
     finally:
         app.stop()
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 
 from aiohttp import web
 
@@ -18,12 +19,12 @@ from nightshift_desktop.text.plain import headline
 _KEEP_ALIVE_S = 15
 
 
+@dataclass
 class Streams:
-    def __init__(self, service: Service, gate: Gate) -> None:
-        self._service = service
-        self._gate = gate
-        self._open: set[asyncio.Event] = set()
-        self._closing = False
+    _service: Service
+    _gate: Gate
+    _open: set[asyncio.Event] = field(default_factory=set)
+    _closing: bool = False
 
     def close(self) -> None:
         self._closing = True
@@ -59,7 +60,7 @@ class Streams:
         return response
 
     async def ticket(self, request: web.Request) -> web.StreamResponse:
-        """The token lives as long as this connection, so it dies with `exec` however that ends.
+        """Lends `exec` a token for the gate, for as long as this connection stays open.
 
         A blank line follows the lease once the token has been used.
         """

@@ -72,7 +72,10 @@ def application(service: Service, runtime: RunningEngine, streams: Streams, toke
 
 @web.middleware
 async def _local_only(request: web.Request, handler: _Handler) -> web.StreamResponse:
-    """A web page can reach a loopback port, but only with an Origin header or under its own host name."""
+    """Refuses web pages, and turns errors into JSON.
+
+    A web page can reach a loopback port, but only with an Origin header or under its own host name.
+    """
     try:
         host = request.headers.get("Host", "").lower()
         name, _, port = host.rpartition(":")

@@ -49,7 +49,7 @@ def call(route: Route[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
 def open_route(
     method: str, route: str, query: dict[str, Any], body: dict[str, Any] | None = None
 ) -> http.client.HTTPResponse | None:
-    """None if the app is not running."""
+    """Sends a request to the running app, and gives its open response. None if the app is not running."""
     try:
         server = json.loads(Home.find().server_file.read_bytes())
         connection = http.client.HTTPConnection(server["url"].removeprefix("http://"), timeout=TIME_LIMIT_S)

@@ -24,7 +24,7 @@ from nightshift_desktop.text.wording import coverage_in_words
 
 
 def _command_line(words: tuple[str, ...]) -> str:
-    """One word is a whole command line. Several are a program and its arguments, and stay so."""
+    """Joins a program and its arguments into a command line. One word alone is already a line."""
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     return words[0] if len(words) == 1 else join(words)
 

@@ -26,7 +26,7 @@ def doctor(
 ) -> None:
     """Say what is wrong, and how to mend it."""
     if live:
-        from nightshift_desktop.cli.live import run_live
+        from nightshift_desktop.cli.doctor_live import run_live
 
         sys.exit(run_live(provider, agent, yes, as_json))
     if provider or agent:

@@ -9,15 +9,15 @@ from nightshift_desktop.home import Home
 
 
 def claim_home(home: Home) -> FileLock | None:
-    """The lock that only one engine holds, or None if another has it."""
-    with _turnstile(home):
+    """Takes the lock that only one engine holds. None if another has it."""
+    with _claiming_lock(home):
         return _take(home)
 
 
 @contextmanager
 def borrowed_home(home: Home) -> Iterator[bool]:
-    """For a command: whether no engine runs. One that starts meanwhile waits, and sees no rival."""
-    with _turnstile(home):
+    """Holds the home for a command, and yields False if an engine has it. One that starts meanwhile waits."""
+    with _claiming_lock(home):
         lock = _take(home)
         try:
             yield lock is not None
@@ -33,5 +33,6 @@ def _take(home: Home) -> FileLock | None:
     return lock if lock.is_locked else None
 
 
-def _turnstile(home: Home) -> FileLock:
+def _claiming_lock(home: Home) -> FileLock:
+    """Held while the home is being claimed or borrowed, so that an engine waits for a command."""
     return FileLock(home.locks / "turnstile.lock")

@@ -6,7 +6,7 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.system.awake import KeepAwake, on_mains_power
 
 
-class Wakefulness:
+class SleepBlocker:
     """Follows `desktop.keep_awake`. The system wants each call to come from the same thread."""
 
     def __init__(self, config: ConfigFile) -> None:
@@ -15,7 +15,7 @@ class Wakefulness:
         self._thread = Threads("keep-awake", 1)
 
     async def follow(self, running: bool, waiting: bool) -> None:
-        """Raises NightshiftError if sleep should be held off, and cannot be."""
+        """Keeps the computer awake, or lets it sleep. Raises NightshiftError if it cannot be kept awake."""
         await self._thread.run(self._apply, running, waiting)
         if self._awake.problem:
             raise NightshiftError(self._awake.problem)

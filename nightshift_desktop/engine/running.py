@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from nightshift_desktop.attempts.dependencies import AttemptDependencies
-from nightshift_desktop.engine.keep_awake import Wakefulness
+from nightshift_desktop.engine.keep_awake import SleepBlocker
 from nightshift_desktop.engine.scheduler import Scheduler
 from nightshift_desktop.engine.wiring import Wiring
 from nightshift_desktop.errors import NightshiftError
@@ -45,7 +45,7 @@ class RunningEngine:
         parts.outage_probes.gate = self.gate
         parts.holds.calls = self.gate.held
         self._dispatcher = dispatcher_of(parts, self._start_attempt, self.wake)
-        self._wakefulness = Wakefulness(parts.config)
+        self._sleep_blocker = SleepBlocker(parts.config)
         self._scheduler: Scheduler | None = None
         self._pending: asyncio.TimerHandle | None = None
         self._passing = asyncio.Lock()
@@ -79,7 +79,7 @@ class RunningEngine:
                 "currency", asyncio.to_thread(choose_currency, parts.config, parts.database, locale)
             )
         self._tick()
-        self.drain()
+        self.wake_now()
 
     async def stop(self) -> None:
         parts = self._parts
@@ -91,7 +91,7 @@ class RunningEngine:
             await parts.active_attempts.interrupt_all(QUIT_LIMIT_S)
         await self.gate.close()
         await parts.jobs.cancel()
-        self._wakefulness.close()
+        self._sleep_blocker.close()
         await parts.billing.close()
 
     async def catch_up(self) -> None:
@@ -102,9 +102,9 @@ class RunningEngine:
     def wake(self) -> None:
         """Asks for a pass soon, so that changes which come together cost one."""
         if self._pending is None:
-            self._pending = asyncio.get_running_loop().call_later(self._gather_s, self.drain)
+            self._pending = asyncio.get_running_loop().call_later(self._gather_s, self.wake_now)
 
-    def drain(self) -> None:
+    def wake_now(self) -> None:
         """Asks for a pass now."""
         if self._pending is not None:
             self._pending.cancel()
@@ -165,7 +165,7 @@ class RunningEngine:
             self._at_peak = at_peak
             parts.events.emit(Topic.STATUS)
         is_at_work = running or parts.branches.is_checking
-        parts.jobs.start(KEEPING_AWAKE, self._wakefulness.follow(is_at_work, outlook.has(*ENDS_BY_ITSELF)))
+        parts.jobs.start(KEEPING_AWAKE, self._sleep_blocker.follow(is_at_work, outlook.has(*ENDS_BY_ITSELF)))
 
     def _on_event(self, event: Event) -> None:
         parts = self._parts
@@ -190,10 +190,10 @@ class RunningEngine:
         self._parts.jobs.start("tick", self._follow_other_programs())
 
     async def _follow_other_programs(self) -> None:
-        """An editor changes the settings, git a branch, and a command the database or a key."""
+        """Takes up what other programs changed: the settings, a branch, the database or a key."""
         parts = self._parts
         await parts.follow_settings()
-        nudged_at, have_refs_changed = await threads.reading.run(self._glance)
+        nudged_at, have_refs_changed = await threads.reading.run(self._look_for_changes)
         if have_refs_changed or self._have_tasks_changed:
             self._have_tasks_changed = False
             await parts.branches.notice()
@@ -205,8 +205,11 @@ class RunningEngine:
         self._heartbeat()
         parts.events.emit(Topic.QUEUE)
 
-    def _glance(self) -> tuple[int, bool]:
-        """An idle app does this each second, so it is one trip to a thread, and no query."""
+    def _look_for_changes(self) -> tuple[int, bool]:
+        """Gives the nudge file's time, and whether a branch moved.
+
+        It runs each second, so it makes no query.
+        """
         return self._nudge_time(), self._parts.branches.have_refs_changed()
 
     def _nudge_time(self) -> int:
@@ -226,7 +229,7 @@ class RunningEngine:
             await parts.branches.tidy()
 
     async def _look_for_new_keys(self) -> None:
-        """Only for providers that are waiting for one: reading a key may make the keyring ask."""
+        """Reads again the keys that were refused. Reading the others could make the keyring prompt."""
         parts = self._parts
         for name in self._outlook.refused_providers:
             with suppress(NightshiftError):

@@ -1,4 +1,4 @@
-"""Wakes the drain: at each tariff's boundaries, when something is due, and on a slow heartbeat."""
+"""Wakes the engine: at each tariff's boundaries, when something is due, and on a slow heartbeat."""
 
 import asyncio
 import time
@@ -20,7 +20,7 @@ class Scheduler:
         self, wake: Callable[[], None], heartbeat: Callable[[], None], tick: Callable[[], None]
     ) -> None:
         self._wake, self._tick = wake, tick
-        # However late a job is, it runs: the drain asks the clock what time it is.
+        # However late a job is, it runs: the engine asks the clock what time it is.
         self._jobs = AsyncIOScheduler(
             timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True}
         )
@@ -47,9 +47,7 @@ class Scheduler:
         if moment is not None and (self._due is None or moment < self._due or self._due <= time.time()):
             self._due = moment
             when = datetime.fromtimestamp(moment + 0.001, UTC)
-            self._jobs.add_job(
-                _on_loop, "date", [self._wake], run_date=when, id="drain", replace_existing=True
-            )
+            self._jobs.add_job(_on_loop, "date", [self._wake], run_date=when, id="due", replace_existing=True)
 
     def stop(self) -> None:
         self._ticker.cancel()
@@ -67,5 +65,5 @@ class Scheduler:
 
 
 async def _on_loop(action: Callable[[], None]) -> None:
-    """APScheduler runs a plain function in a thread, and a coroutine on the loop."""
+    """Runs the action on the loop. APScheduler would run a plain function in a thread."""
     action()

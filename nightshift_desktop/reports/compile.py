@@ -82,7 +82,10 @@ def _unsummed_dates(session: Session) -> list[str]:
 
 
 def _sum_up(database: Database, date: str, currency: str, unread: bool) -> bool:
-    """The sums are read without the write lock, which the gate needs. False if they went stale meanwhile."""
+    """Writes a date's report. False if its sums went stale meanwhile.
+
+    They are read without the write lock, which the gate needs.
+    """
     newest = select(func.max(Batch.id)).where(Batch.date == date)
     with database.reading() as session:
         summed_to = session.exec(newest).one()
@@ -129,7 +132,7 @@ def _per_task(
 
 
 def _entry_of(task: Task) -> ReportLine:
-    """With nothing spent yet."""
+    """A task's line in the report, with nothing spent yet."""
     return {
         "id": task.id,
         "prompt": headline(task.prompt, 200),
@@ -186,7 +189,7 @@ def _summary(per_task: list[ReportLine], lines: list[_Line], currency: str) -> R
 
 
 def _spend(lines: list[_Line], currency: str) -> Spend:
-    """Money is never converted, so only lines in this currency add to the amounts."""
+    """Adds up the lines. Money is never converted, so only lines in this currency add to the amounts."""
     everything = sum((line.sums for line in lines), Counter[str]())
     own = sum((line.sums for line in lines if line.currency == currency), Counter[str]())
     unknown = own["unpriced"] and not own["priced"]

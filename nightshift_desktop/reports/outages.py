@@ -15,7 +15,7 @@ MAX_LISTED = 10
 
 
 def outages_for(session: Session, date: str) -> list[OutageView]:
-    """Those that were not over when the report before this date's was made. Blocks."""
+    """The outages that were not over when the report before this date's was made. Blocks."""
     before = session.exec(select(func.max(Report.generated_at)).where(Report.date < date)).one() or 0
     episodes = (one for one in read_episodes(session) if one.ended_at is None or one.ended_at > before)
     return [episode.outage.view(episode.provider, episode.ended_at) for episode in episodes]

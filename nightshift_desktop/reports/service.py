@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import cast
 
@@ -27,18 +28,18 @@ class NoReport(NightshiftError):
     http_status = 404
 
 
+@dataclass
 class Reports:
     """The reports, one for each date. While no task runs, reading one first takes in what is new."""
 
-    def __init__(self, config: ConfigFile, database: Database, store: TaskStore, events: Events) -> None:
-        self._config = config
-        self._database = database
-        self._store = store
-        self._events = events
-        self._making = asyncio.Lock()
+    _config: ConfigFile
+    _database: Database
+    _store: TaskStore
+    _events: Events
+    _making: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def publish(self, only_for_tasks: bool = False) -> bool:
-        """Whether a report was made. Outside traffic alone is reported in silence."""
+        """Reports what is new, and says whether there was any. Outside traffic alone raises no notice."""
         async with self._making:
             anything, of_tasks = await threads.reading.run(has_news, self._database)
             if not (of_tasks if only_for_tasks else anything):

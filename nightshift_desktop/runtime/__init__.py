@@ -1,1 +1,1 @@
-"""What every part of the engine may use: threads, settings, problems and background chores."""
+"""What every part of the engine may use: threads, events, problems and background jobs."""

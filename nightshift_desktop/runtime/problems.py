@@ -1,6 +1,7 @@
 """What is wrong with the running app, for the user to see."""
 
 import logging
+from dataclasses import dataclass, field
 
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.settings.config_file import ConfigFile
@@ -10,16 +11,16 @@ KEEPING_AWAKE = "awake"
 log = logging.getLogger("nightshift")
 
 
+@dataclass
 class Problems:
     """Each problem is kept under the name of the work that met it, and only that work's success clears it."""
 
-    def __init__(self, config: ConfigFile, events: Events) -> None:
-        self._config = config
-        self._events = events
-        self.by_source: dict[str, str] = {}
+    _config: ConfigFile
+    _events: Events
+    by_source: dict[str, str] = field(default_factory=dict)
 
     def messages(self) -> list[str]:
-        """Safe from any thread. Several sources may have met the same trouble, which is told once."""
+        """Each problem once, however many sources met it. Safe from any thread."""
         found = [self._config.problem, *self.by_source.copy().values()]
         return list(dict.fromkeys(str(problem) for problem in found if problem))
 

@@ -29,7 +29,7 @@ class Threads:
         return asyncio.get_running_loop().run_in_executor(self._pool, contextvars.copy_context().run, call)
 
     def close(self) -> None:
-        """Work that was already given is still done."""
+        """Ends the threads, once they have done the work that they were given."""
         self._pool.shutdown(wait=False)
 
 

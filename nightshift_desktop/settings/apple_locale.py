@@ -7,7 +7,7 @@ from xml.parsers.expat import ExpatError
 
 
 def apple_locale() -> str:
-    """Such as zh_CN, or "" if System Settings has saved none."""
+    """The locale in System Settings, such as zh_CN, or "" if none is saved."""
     file = Path.home() / "Library" / "Preferences" / ".GlobalPreferences.plist"
     try:
         preferences = plistlib.loads(file.read_bytes())
@@ -21,6 +21,6 @@ def apple_locale() -> str:
 
 
 def _region_in(identifier: str) -> str:
-    """From zh_CN or zh-Hans_US. In en_US@rg=cnzzzz, the user has chosen another region than the usual."""
+    """The region of zh_CN or zh-Hans_US. In a locale with rg=cnzzzz, that overrides it."""
     found = re.search("rg=([a-z]{2})", identifier) or re.search(r"[-_]([A-Z]{2}|\d{3})\b", identifier)
     return found[1].upper() if found else ""

@@ -18,7 +18,7 @@ _SAVE_TAKES_S = 2
 
 class ConfigFile:
     def __init__(self, path: Path) -> None:
-        """Raises BadInput for a broken file: there are no good settings yet to fall back on."""
+        """Reads the file. Raises BadInput if it is broken, since there are no good settings yet."""
         set_language(system_language())
         self.path = path
         self.problem: NightshiftError | None = None
@@ -31,7 +31,7 @@ class ConfigFile:
         return self._version() != self._seen
 
     def refresh(self) -> bool:
-        """Whether anything changed. A broken or missing file leaves the last good settings in force."""
+        """Reads the file again, and says whether it changed. If it is broken, the last good settings stay."""
         with self._changing:
             return self._read_if_changed()
 
@@ -74,7 +74,7 @@ class ConfigFile:
         return text, parse_model(text, Settings, self.path.name)
 
     def save(self, changes: Mapping[tuple[str, ...], Any]) -> None:
-        """Nothing is written unless the result is valid."""
+        """Writes the changes and applies them. Nothing is written unless the result is valid."""
         with self._changing:
             self._write(changes)
 

@@ -174,7 +174,7 @@ def _built_in(table: dict[str, Any]) -> BuiltIn:
 
 
 def build_tariff(name: str, own: OwnTariff | None, currency: str) -> Tariff:
-    """With the hours of any model that has none of its own."""
+    """Builds the named tariff. With the hours of any model that has none of its own."""
     built_in = built_in_tariffs().get(name)
     own_models = {glob.lower(): rules for glob, rules in own.models.items()} if own else {}
     built_in_models = built_in.models if built_in else {}

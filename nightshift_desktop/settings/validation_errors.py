@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def cause_and_remedy(error: "ErrorDetails") -> tuple[str, str]:
-    """The value is never quoted, since it may be a secret in the wrong place."""
+    """Words an error. The value is never quoted, since it may be a secret in the wrong place."""
     if words := _of_limits(error["type"]) or _of_kinds(error["type"]):
         cause, remedy = words
         facts = {name: _shown(value) for name, value in error.get("ctx", {}).items()}

@@ -45,7 +45,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        """Sees the database as it was at one moment."""
+        """Gives a session that sees the database as it was at one moment."""
         with self.explained(), Session(self._engine) as session:
             session.connection().exec_driver_sql("BEGIN")
             yield session
@@ -137,7 +137,7 @@ class Database:
 
 
 def _create_private(path: Path) -> None:
-    """SQLite would let everyone read a new file. Its log takes the file's permissions."""
+    """Creates an empty file that only the user can read. SQLite's log then gets the same permissions."""
     # If it cannot be made, SQLite then says why.
     with suppress(OSError):
         path.touch(0o600, exist_ok=False)

@@ -86,7 +86,7 @@ if sys.platform == "win32":
                 winreg.DeleteValue(key, self.NAME)
 
     def _without_console(program: str) -> str:
-        """pythonw.exe and nightshiftw.exe are the same programs as their neighbours, made for the desktop."""
+        """The variant of a Windows program that opens no console: pythonw.exe or nightshiftw.exe."""
         path = Path(program)
         twin = path.with_name(re.sub(r"(?i)^(python|nightshift)(?!w)", r"\1w", path.name))
         return str(twin) if twin.exists() else program
@@ -138,7 +138,10 @@ def _desktop_entry(command: list[str], variables: dict[str, str]) -> bytes:
 
 
 def _exec_argument(argument: str) -> str:
-    """The Desktop Entry Specification escapes twice: once as an argument, then as a string value."""
+    """Quotes an argument for a desktop entry.
+
+    The Desktop Entry Specification escapes twice: once as an argument, then as a string value.
+    """
     if re.fullmatch(r"[\w./=-]+", argument):
         return argument
     quoted = '"' + re.sub(r'["`$\\]', r"\\\g<0>", argument) + '"'

@@ -4,6 +4,7 @@ from contextlib import ExitStack, suppress
 from contextvars import Context
 
 import psutil
+from wakepy import keep
 
 from nightshift_desktop.text.language import tr
 
@@ -34,8 +35,6 @@ class KeepAwake:
             self._context.run(self._acquire if wanted else self._release)
 
     def _acquire(self) -> None:
-        from wakepy import keep
-
         self._refused = not self._hold.enter_context(keep.running(on_fail="pass")).active
 
     def _release(self) -> None:
@@ -46,7 +45,7 @@ class KeepAwake:
 
 
 def on_mains_power() -> bool:
-    """A machine with no battery, or one that does not say, counts as plugged in."""
+    """Whether it is plugged in. A machine with no battery, or one that does not say, is."""
     try:
         battery = psutil.sensors_battery()
     except OSError:

@@ -13,10 +13,10 @@ _BATCH = (".bat", ".cmd")
 
 
 def find_program(name: str, path: str | None) -> str | None:
-    """`path` is a PATH, or None for Nightshift's own.
+    """Finds a program on `path`, or with None on Nightshift's own PATH.
 
-    On Windows `shutil.which` would look in the current folder first, and some Pythons take npm's shell
-    script for the program, instead of the .cmd beside it.
+    On Windows `shutil.which` would look in the current folder first, and some Pythons take npm's shell script
+    for the program, instead of the .cmd beside it.
     """
     if sys.platform != "win32":
         return shutil.which(name, path=path)
@@ -43,7 +43,10 @@ def startable(command: Sequence[str], environment: Mapping[str, str]) -> list[st
 
 
 def _as_batch_argument(word: str) -> str:
-    """cmd reads a batch file's arguments as a command line, where & starts a command and % a variable."""
+    """Quotes an argument of a batch file.
+
+    cmd reads a batch file's arguments as a command line, where & starts a command and % a variable.
+    """
     if word and all(letter.isalnum() or letter in "-_./:\\@+" for letter in word):
         return word
     pieces = word.split('"')

@@ -28,7 +28,10 @@ class NotificationBus:
     def call(
         self, method: str, signature: str | None = None, *arguments: object, service: str = _SERVICE
     ) -> tuple[str, Any]:
-        """Returns who answered, and the answer's first value. Raises ConnectionError for every failure."""
+        """Calls a method of the notification service.
+
+        Returns who answered, and the answer's first value. Raises ConnectionError for every failure.
+        """
         from jeepney import DBusAddress, DBusErrorResponse, HeaderFields, new_method_call
         from jeepney.wrappers import unwrap_msg
 

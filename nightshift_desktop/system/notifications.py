@@ -64,7 +64,10 @@ class Notifier:
         self._worker.start()
 
     def send(self, key: str, title: str, body: str) -> None:
-        """Returns at once. Replaces the notification with the same key, if that is still showing."""
+        """Shows a notification.
+
+        Returns at once. Replaces the notification with the same key, if that is still showing.
+        """
         self._inbox.put(_Notice(key, printable(title), printable(body)))
 
     def offer(self, key: str, title: str, body: str, choices: Sequence[str], seconds: float) -> None:

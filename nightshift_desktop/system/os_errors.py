@@ -15,7 +15,7 @@ _SOCKET_ERRORS = {
 
 
 def system_words(error: OSError) -> str:
-    """Without the address or the path that Python adds."""
+    """The system's words for an error, without the address or the path that Python adds."""
     code = error.errno or 0
     if sys.platform == "win32" and (error.winerror or code >= errno.WSABASEERR):
         import ctypes

@@ -6,7 +6,7 @@ import sys
 
 
 def hear_requests_to_quit() -> None:
-    """Call it once SIGTERM has a handler."""
+    """Lets `ask_to_quit` reach this process. Call it once SIGTERM has a handler."""
     if sys.platform == "win32":
         from nightshift_desktop.system.windows import console
 
@@ -14,7 +14,7 @@ def hear_requests_to_quit() -> None:
 
 
 def ask_to_quit(pid: int) -> None:
-    """Returns at once. Raises OSError."""
+    """Asks a process to quit. Returns at once. Raises OSError."""
     if sys.platform == "win32":
         from nightshift_desktop.system.windows import console
 

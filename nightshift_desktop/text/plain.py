@@ -18,7 +18,7 @@ _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]
 
 
 def read_text_file(path: Path, max_bytes: int, *, utf8_only: bool = False) -> str:
-    """Raises BadInput. TOML is `utf8_only`."""
+    """Reads a file of at most `max_bytes` as `decoded` does. Raises BadInput."""
     if not os.path.isfile(path):
         raise BadInput(
             tr("{path} is not a file.").format(path=headline(str(path), 300)), tr("Check the path.")
@@ -32,7 +32,7 @@ def read_text_file(path: Path, max_bytes: int, *, utf8_only: bool = False) -> st
 
 
 def decoded(data: bytes, max_bytes: int, source: str, *, utf8_only: bool = False) -> str:
-    """UTF-8, or the UTF-16 that Windows PowerShell writes, which begins by saying so."""
+    """Decodes UTF-8, or the UTF-16 with a byte-order mark that PowerShell writes. Raises BadInput."""
     if len(data) > max_bytes:
         cause = tr("{source} is larger than {limit} KB.").format(source=source, limit=max_bytes // 1024)
         raise BadInput(cause, tr("Shorten it."))
@@ -91,7 +91,7 @@ def duration(seconds: float) -> str:
 
 
 def money(amount: float | None, currency: str) -> str:
-    """To the cent. One request costs a fraction of that, so up to a tenth there are two more digits."""
+    """An amount with its currency, to the cent. Up to 0.1, as one request costs, it has four decimals."""
     if amount is None:
         return tr("unknown")
     symbol = {"CNY": "¥", "USD": "$"}.get(currency, f"{currency} ")

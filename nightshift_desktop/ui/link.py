@@ -129,7 +129,7 @@ class EngineLink(QObject):
             if event.topic is not Topic.ACTIVITY:
                 news.set()
 
-        async with running(self.home, has_window=True) as service:
+        async with running(self.home, has_window=True, owns_process=True) as service:
             self._service, self._loop = service, asyncio.get_running_loop()
             try:
                 service.subscribe(relay)

@@ -6,7 +6,7 @@ import pytest
 
 from nightshift_desktop.api.server import running
 from nightshift_desktop.cli import client
-from nightshift_desktop.cli.live import _exit_code
+from nightshift_desktop.cli.doctor_live import _exit_code
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.text.language import set_language
 from tests.review.test_inbox import work

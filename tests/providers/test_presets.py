@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from nightshift_desktop.cli.live import PROMPT
+from nightshift_desktop.cli.doctor_live import PROMPT
 from nightshift_desktop.demo.provider import ScriptedProvider, Trouble
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.providers import account

@@ -10,7 +10,10 @@ _TIME_LIMIT_S = 5
 
 
 def closing_the_lid_sleeps() -> bool:
-    """False with no lid, with an external display that keeps it awake, and on other systems. Blocks."""
+    """Whether closing the lid would put this Mac to sleep.
+
+    False with no lid, with an external display that keeps it awake, and on other systems. Blocks.
+    """
     if sys.platform != "darwin":
         return False
     # IOPM.h describes the first key. `pmset disablesleep 1` sets the second.

@@ -16,7 +16,10 @@ end run"""
 
 
 def show_without_bundle(title: str, body: str) -> bool:
-    """Whether it was shown. Nightshift.app leaves it to Qt, whose notifications take a click. Blocks."""
+    """Shows a notification from outside Nightshift.app, and says whether it did. Blocks.
+
+    Nightshift.app leaves it to Qt, whose notifications take a click.
+    """
     if getattr(sys, "frozen", False) and Path(sys.executable).parents[1].name == "Contents":
         return False
     command = [_OSASCRIPT, "-e", _SCRIPT, "--", title, body]

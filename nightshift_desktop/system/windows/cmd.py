@@ -67,7 +67,10 @@ def _shell_is_cmd() -> bool:
 
 
 def _with_calls(script: str, env: Mapping[str, str]) -> str:
-    """Without `call`, a batch file that runs another, as npm is one, never comes back for its next line."""
+    """Puts `call` before batch files.
+
+    Without `call`, a batch file that runs another, as npm is one, never comes back for its next line.
+    """
 
     def called(match: re.Match[str]) -> str:
         name = (match["word"] or "").strip('"')
@@ -82,7 +85,10 @@ def _with_calls(script: str, env: Mapping[str, str]) -> str:
 
 
 def _as_ascii(script: str, variables: dict[str, str]) -> str:
-    """cmd reads a file in the console's code page, but a variable whole. So other text goes in those."""
+    """Moves text that is not ASCII into variables.
+
+    cmd reads a file in the console's code page, but a variable whole.
+    """
 
     def as_variable(match: re.Match[str]) -> str:
         name = f"{_TEXT}{match.start()}"

@@ -24,7 +24,10 @@ _LONGEST_FAREWELL_S = 20
 
 
 def shows_colours(stream: TextIO) -> bool:
-    """A classic console prints escape sequences as they are, unlike Windows Terminal."""
+    """Whether the console shows colours.
+
+    A classic console prints escape sequences as they are, unlike Windows Terminal.
+    """
     mode = DWORD()
     try:
         api.get_console_mode(msvcrt.get_osfhandle(stream.fileno()), ctypes.byref(mode))
@@ -35,7 +38,7 @@ def shows_colours(stream: TextIO) -> bool:
 
 @cache
 def hear_requests_to_quit() -> None:
-    """Windows has no SIGTERM. This raises one for `ask_to_quit`, Ctrl-Break and a console that is closed."""
+    """Raises SIGTERM, which Windows lacks, for `ask_to_quit`, Ctrl-Break and a console that is closed."""
     event = api.create_event(None, False, False, _event_name(getpid()))
 
     def listen() -> None:
@@ -47,7 +50,7 @@ def hear_requests_to_quit() -> None:
 
 
 def ask_to_quit(pid: int) -> None:
-    """Raises OSError if that process does not listen."""
+    """Asks a process to quit. Raises OSError if that process does not listen."""
     event = api.open_event(_MAY_SET_EVENT, False, _event_name(pid))
     api.set_event(event)
     api.close_handle(event)

@@ -46,7 +46,10 @@ _lock = threading.Lock()
 def start_in_job(
     popen: Callable[..., subprocess.Popen[bytes]], mark: str, options: dict[str, Any]
 ) -> subprocess.Popen[bytes]:
-    """The process is held until it is in its job, so that no child of it is started outside."""
+    """Starts a process in a job object.
+
+    The process is held until it is in its job, so that no child of it is started outside.
+    """
     process = popen(**options | {"creationflags": options["creationflags"] | _CREATE_SUSPENDED})
     # Where jobs are not allowed, the mark in its environment still finds it.
     with suppress(OSError):
@@ -57,7 +60,10 @@ def start_in_job(
 
 
 def end_jobs(mark: str) -> None:
-    """The mark "a" covers "a.b" as well. Blocks until the processes have let go of their files."""
+    """Ends every process under a mark.
+
+    The mark "a" covers "a.b" as well. Blocks until the processes have let go of their files.
+    """
     with _lock:
         jobs = [job for job, own in _marks_of_jobs.items() if f"{own}.".startswith(f"{mark}.")]
         for job in jobs:

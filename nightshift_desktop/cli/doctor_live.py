@@ -48,7 +48,7 @@ _KEY_LIKE = re.compile(r"\b(sk|nightshift-token)-[\w*.-]{6,}|[\w-]*\*{4,}[\w-]*"
 
 
 def run_live(provider_name: str | None, agent: str | None, yes: bool, as_json: bool) -> int:
-    """Returns the exit code."""
+    """Runs one tiny real task, shows how it went, and returns the exit code."""
     config = ConfigFile(Home.find().config)
     settings = config.settings
     provider = settings.provider(provider_name)
@@ -115,7 +115,7 @@ def _what_it_costs(provider: Provider, agent: str, currency: str) -> str:
 
 
 def _throwaway_home(root: Path, config: ConfigFile) -> Home:
-    """With the user's providers, tariffs and agents, and nothing that would wait, retry or notify."""
+    """Makes a home with the user's providers and agents, in which nothing waits, retries or notifies."""
     changes: dict[tuple[str, ...], Any] = {
         ("port",): 0,
         ("queue", "allow_run_now"): True,
@@ -155,7 +155,10 @@ async def _run_task(home: Home, folder: Path, provider: Provider, agent: str) ->
 
 
 def _is_under_way(task: TaskDetails) -> bool:
-    """A task that went back to the queue waits for its provider, which is a result too."""
+    """Whether to keep waiting.
+
+    A task that went back to the queue waits for its provider, which is a result too.
+    """
     return task["status"] == "running" or (task["status"] == "queued" and not task["runs"])
 
 
