@@ -4,7 +4,6 @@ from nightshift_desktop.contract.instructions import with_terms
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.attachment_folder import with_attachments
-from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.tasks.messages import ROLLED_BACK, STATES_THE_TASK
 from nightshift_desktop.tasks.results import UNATTENDED
 
@@ -15,6 +14,11 @@ _IN_A_COPY = (
     "\n\nYour folder is a private copy of the repository at {checkout}. Work only in the copy, even if the "
     "task names a path in the original. Stay on this git branch. You need not commit: whatever you leave "
     "uncommitted is committed for you. Nothing can be pushed."
+)
+_IN_A_PARTIAL_CLONE = (
+    " The repository is a partial clone, and the copy cannot fetch, so older versions of files may be "
+    "missing: `git log -p`, `git show` and `git blame` can say that they are unable to read one. Nothing is "
+    "damaged, and plain `git log` works."
 )
 
 
@@ -32,7 +36,8 @@ def next_message(task: Task, contract: Contract, continuation: str, is_first_tur
     if states_task:
         text = with_attachments(text, task.attachments)
     if states_task and task.branch is not None:
-        text += _IN_A_COPY.format(checkout=branch_of(task).checkout)
+        text += _IN_A_COPY.format(checkout=task.branch.checkout)
+        text += _IN_A_PARTIAL_CLONE if task.branch.is_partial_clone else ""
     if states_task or task.terms_untold:
         text = with_terms(text, contract)
     return ROLLED_BACK + text.removeprefix(ROLLED_BACK) if task.rollback_untold else text

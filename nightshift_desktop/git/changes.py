@@ -1,15 +1,16 @@
 """What changed between two commits, for a person to read."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import IO, Literal
 
-from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git
+from nightshift_desktop.git.program import Git
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import printable
 
 MAX_FILE_CHARACTERS = 1_000_000
 MAX_PATCH_CHARACTERS = 4_000_000
+_PIECE_BYTES = 64 * 1024
 
 Kind = Literal["added", "modified", "deleted", "renamed"]
 _KINDS: dict[str, Kind] = {"A": "added", "D": "deleted", "R": "renamed"}
@@ -47,23 +48,39 @@ def changed_files(git: Git, old: str, new: str) -> list[FileChange]:
 
 
 def patch(git: Git, old: str, new: str) -> str:
-    """A unified diff. It is bounded, so it is not always one that `git apply` takes."""
-    data = (
-        git.with_settings(_LARGEST_COMPARED).run(*_COMPARE, "-p", old, new, limit_s=LONG_TIME_LIMIT_S).stdout
-    )
-    sections = re.split(rb"^(?=diff --git )", data, flags=re.MULTILINE)[1:]
+    """A unified diff, which is cut short past the limits. git's output is read only as far as it is shown."""
     shown = []
     length = 0
-    for index, section in enumerate(sections):
-        text = section[:MAX_FILE_CHARACTERS].decode(errors="replace").replace("\r", "␍").replace("\x1b", "␛")
-        if len(section) > MAX_FILE_CHARACTERS:
-            text += "\n" + tr("… the rest of this file's changes is not shown") + "\n"
-        length += len(text)
-        if length > MAX_PATCH_CHARACTERS:
-            shown.append(tr("… changes not shown: {count}").format(count=len(sections) - index) + "\n")
-            break
-        shown.append(printable(text))
+    with git.with_settings(_LARGEST_COMPARED).streaming(*_COMPARE, "-p", old, new) as output:
+        for section in _sections(output):
+            text = (
+                section[:MAX_FILE_CHARACTERS].decode(errors="replace").replace("\r", "␍").replace("\x1b", "␛")
+            )
+            if len(section) > MAX_FILE_CHARACTERS:
+                text += "\n" + tr("… the rest of this file's changes is not shown") + "\n"
+            length += len(text)
+            if length > MAX_PATCH_CHARACTERS:
+                break
+            shown.append(printable(text))
+    if length > MAX_PATCH_CHARACTERS:
+        count = len(git.fields(*_COMPARE, "--name-only", "-z", old, new)) - len(shown)
+        shown.append(tr("… changes not shown: {count}").format(count=max(count, 1)) + "\n")
     return "".join(shown)
+
+
+def _sections(output: IO[bytes]) -> Iterator[bytearray]:
+    """Each file's part of a patch, of which little more than the limit is kept."""
+    section = bytearray()
+    at_line_start = True
+    while piece := output.readline(_PIECE_BYTES):
+        if at_line_start and section and piece.startswith(b"diff --git "):
+            yield section
+            section = bytearray()
+        if len(section) <= MAX_FILE_CHARACTERS:
+            section += piece
+        at_line_start = piece.endswith(b"\n")
+    if section:
+        yield section
 
 
 def _count(text: str) -> int | None:

@@ -5,11 +5,14 @@ import re
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from typing import IO
 
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.system.find_program import find_program
@@ -28,7 +31,9 @@ _MISLEADING = re.compile(
     r"GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES"
     r"|NAMESPACE|PREFIX|CONFIG|GRAFT_FILE|SHALLOW_FILE|QUARANTINE_PATH|DIFF_OPTS|\w+_PATHSPECS|\w+_DATE)"
 )
+_FALSE = "NIGHTSHIFT_FALSE"
 _UNATTENDED = {
+    _FALSE: "false",
     "GIT_TERMINAL_PROMPT": "0",
     "GCM_INTERACTIVE": "never",
     "GIT_EDITOR": "true",
@@ -39,6 +44,20 @@ _UNATTENDED = {
 _SETTINGS = ("gc.auto=0", "maintenance.auto=false", "core.fsmonitor=false", "core.quotePath=false")
 # Nothing can be found under a file, and Git LFS cannot install its own hooks there either.
 _NO_HOOKS = f"core.hooksPath={sys.executable}"
+_FIRST_WITH_NAMED_HOOKS = (2, 54)
+# These write no ref and no index, so they run no hook.
+_HOOKLESS = {
+    "cat-file",
+    "commit-tree",
+    "config",
+    "diff-tree",
+    "for-each-ref",
+    "ls-files",
+    "ls-tree",
+    "merge-base",
+    "rev-list",
+    "rev-parse",
+}
 
 
 class GitError(NightshiftError):
@@ -74,13 +93,32 @@ class Git:
         self, *arguments: str, feed: bytes = b"", allow: Sequence[int] = (), limit_s: float = TIME_LIMIT_S
     ) -> subprocess.CompletedProcess[bytes]:
         """Raises GitError unless the exit code is 0 or in `allow`."""
-        options = [word for setting in self.settings for word in ("-c", setting)]
-        command = [_program(self.environment.get("PATH")), *options, *arguments]
         name = f"git {arguments[0]}"
-        done = run_program(name, command, self.folder, self.environment, feed, limit_s)
+        done = run_program(name, self._command(arguments), self.folder, self.environment, feed, limit_s)
         if done.returncode != 0 and done.returncode not in allow:
             raise failure(name, done.stderr)
         return done
+
+    @contextmanager
+    def streaming(self, *arguments: str) -> Iterator[IO[bytes]]:
+        """The output as git writes it. If the caller stops reading before its end, git is ended."""
+        name = f"git {arguments[0]}"
+        with tempfile.TemporaryFile() as errors:
+            with _start(name, self._command(arguments), self.folder, self.environment, errors) as process:
+                assert process.stdout is not None
+                time_limit = threading.Timer(LONG_TIME_LIMIT_S, _end, [process])
+                time_limit.start()
+                try:
+                    yield process.stdout
+                    if process.stdout.read(1):
+                        return
+                finally:
+                    time_limit.cancel()
+                    # git ends at its next write.
+                    process.stdout.close()
+            if process.returncode:
+                errors.seek(0)
+                raise failure(name, errors.read())
 
     def text(self, *arguments: str, feed: bytes = b"", limit_s: float = TIME_LIMIT_S) -> str:
         return os.fsdecode(self.run(*arguments, feed=feed, limit_s=limit_s).stdout).removesuffix("\n")
@@ -107,6 +145,25 @@ class Git:
         """Where a file of the repository's own is, such as "index"."""
         return Path(self.text("rev-parse", "--path-format=absolute", "--git-path", name))
 
+    def _command(self, arguments: Sequence[str]) -> list[str]:
+        program, version = _program(self.environment.get("PATH"))
+        options = [word for setting in self.settings for word in ("-c", setting)]
+        if (
+            version >= _FIRST_WITH_NAMED_HOOKS
+            and _NO_HOOKS in self.settings
+            and arguments[0] not in _HOOKLESS
+        ):
+            switches = hook_switches(self.fields("config", "--list", "--name-only", "-z"))
+            # Unlike -c, this option takes a name that holds "=".
+            options += [f"--config-env={switch}={_FALSE}" for switch in switches]
+        return [program, *options, *arguments]
+
+
+def hook_switches(setting_names: Iterable[str]) -> list[str]:
+    """The `enabled` setting of each hook that is defined in git's settings, which core.hooksPath misses."""
+    hooks = (re.fullmatch(r"(hook\..+)\.(command|event)", name) for name in setting_names)
+    return sorted({f"{hook[1]}.enabled" for hook in hooks if hook})
+
 
 def without_git_locations(environment: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in environment.items() if not _MISLEADING.fullmatch(name)}
@@ -125,16 +182,7 @@ def run_program(
     limit_s: float = TIME_LIMIT_S,
 ) -> subprocess.CompletedProcess[bytes]:
     """Runs it in a session of its own: it has no terminal to ask on, and finishes if Nightshift is killed."""
-    pipe = subprocess.PIPE
-    try:
-        process = subprocess.Popen(
-            command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, **own_group()
-        )
-    except OSError as error:
-        cause = tr("`{command}` could not be started in {folder}: {error}.")
-        cause = cause.format(command=name, folder=folder, error=error.strerror)
-        raise GitError(cause, tr("Check the path.")) from None
-    with process:
+    with _start(name, command, folder, environment, subprocess.PIPE) as process:
         try:
             output, errors = process.communicate(feed, limit_s)
         except subprocess.TimeoutExpired:
@@ -157,6 +205,20 @@ def without_passwords(text: str) -> str:
     return re.sub(r"(https?://)[^/\s]*@", r"\1", text)
 
 
+def _start(
+    name: str, command: Sequence[str], folder: Path, environment: Mapping[str, str], errors: int | IO[bytes]
+) -> subprocess.Popen[bytes]:
+    pipe = subprocess.PIPE
+    try:
+        return subprocess.Popen(
+            command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=errors, **own_group()
+        )
+    except OSError as error:
+        cause = tr("`{command}` could not be started in {folder}: {error}.")
+        cause = cause.format(command=name, folder=folder, error=error.strerror)
+        raise GitError(cause, tr("Check the path.")) from None
+
+
 def _end(process: subprocess.Popen[bytes]) -> None:
     if sys.platform != "win32":
         # Asked to end, git removes its lock files.
@@ -169,7 +231,8 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 
 
 @cache
-def _program(search_path: str | None) -> str:
+def _program(search_path: str | None) -> tuple[str, tuple[int, int]]:
+    """Where git is, and its version."""
     remedy = tr("Install git {version} or newer, or run the task in place.")
     remedy = remedy.format(version=".".join(map(str, OLDEST_VERSION)))
     program = find_program("git", search_path)
@@ -180,6 +243,7 @@ def _program(search_path: str | None) -> str:
     # macOS has a stand-in that only offers to install it.
     if version is None:
         raise BadInput(tr("A branch needs git, which is not installed."), remedy)
-    if (int(version[1]), int(version[2])) < OLDEST_VERSION:
+    numbers = (int(version[1]), int(version[2]))
+    if numbers < OLDEST_VERSION:
         raise BadInput(tr("git {version} is too old for a branch.").format(version=version[0]), remedy)
-    return program
+    return program, numbers

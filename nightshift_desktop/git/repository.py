@@ -35,7 +35,7 @@ _OPERATIONS = {
     "REVERT_HEAD": "revert",
 }
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
-_PATIENCE_S = 5
+_WAIT_FOR_GIT_S = 5
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Repository:
 
     @property
     def main_root(self) -> Path:
-        """The same for every linked worktree."""
+        """The main worktree, which is the same for every linked one."""
         return self.shared_dir.parent if self.shared_dir.name == ".git" else self.root
 
     @cached_property
@@ -85,6 +85,13 @@ class Repository:
         """Every setting that holds here, wherever it was set."""
         entries = (entry.partition("\n") for entry in self.git.fields("config", "--list", "-z"))
         return {key: value if has_value else "true" for key, has_value, value in entries}
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it was cloned with --filter, and so fetches old files only when it needs them."""
+        return any(
+            re.fullmatch(r"remote\..+\.promisor|extensions\.partialclone", name) for name in self.config
+        )
 
     def is_on(self, setting: str) -> bool:
         return self.config.get(setting, "").lower() in ("true", "yes", "on", "1")
@@ -99,7 +106,7 @@ class Repository:
 
     @cached_property
     def as_user(self) -> Git:
-        """For making commits."""
+        """git with the user's name and address, for making commits."""
         name, email = self.identity
         return self.git.with_settings(f"user.name={name}", f"user.email={email}")
 
@@ -199,7 +206,7 @@ class Repository:
         return unused_name(prefix + _slug(title), [*existing, *taken])
 
     def move_branch(self, branch: str, new: str, old: str | None) -> None:
-        """For a branch of Nightshift's. Fails unless it is at `old`, where None means that there is none."""
+        """Moves a branch of Nightshift's. Fails unless it is at `old`; None means that there is none yet."""
         self._update(HEADS + branch, new, old or "")
 
     def delete_branch(self, branch: str, old: str) -> None:
@@ -229,7 +236,7 @@ class Repository:
 
     def wait_for_git(self) -> bool:
         """Waits a little until no git runs here. False if one still does."""
-        deadline = time.monotonic() + _PATIENCE_S
+        deadline = time.monotonic() + _WAIT_FOR_GIT_S
         while any(map(self._is_git_here, psutil.process_iter())):
             if time.monotonic() > deadline:
                 return False

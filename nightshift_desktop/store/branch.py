@@ -41,6 +41,7 @@ class Branch:
     subfolder: str
     base: str
     with_changes: bool = False
+    is_partial_clone: bool = False
     parents: list[str] = field(default_factory=list)
     """The tasks whose work this one builds on. Accepting it accepts them first."""
     from_commit: str | None = None

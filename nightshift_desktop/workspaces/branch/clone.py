@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git
+from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, hook_switches
 from nightshift_desktop.git.repository import HEADS, Repository
 
 SUBMODULE_MODE = "160000"
@@ -19,8 +19,10 @@ SUBMODULE_MODE = "160000"
 _INHERITED = re.compile(
     r"core\.(autocrlf|eol|excludesfile|attributesfile|longpaths|sparsecheckout|sparsecheckoutcone)"
     r"|filter\..+|merge\..+\.driver|submodule\..+\.(url|active)"
+    r"|diff\.(git-)?crypt.*|transcrypt\..+"
 )
-_MARKS_A_PARTIAL_CLONE = re.compile(r"remote\..+\.promisor|extensions\.partialclone")
+# Where the filters of git-crypt and transcrypt look for their keys and scripts, in git's own folder.
+_FILTER_FOLDERS = ("git-crypt", "crypt")
 _OWN_SETTINGS = {
     "commit.gpgsign": "false",
     "tag.gpgsign": "false",
@@ -34,7 +36,7 @@ _OWN_SETTINGS = {
 }
 _PRE_PUSH = b"#!/bin/sh\necho 'Nothing is pushed from this copy. The user reviews it first.' >&2\nexit 1\n"
 # What running the project leaves behind, in a repository that does not ignore it.
-_LITTER = b"__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\nnode_modules/\n.venv/\n"
+_USUAL_EXCLUDES = b"__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\nnode_modules/\n.venv/\n"
 
 
 def git_in(root: Path, source: Repository) -> Git:
@@ -61,8 +63,10 @@ def create(source: Repository, root: Path, commit: str, branch: str, base: str |
 
     name, email = source.identity
     inherited = {key: value for key, value in source.config.items() if _INHERITED.fullmatch(key)}
+    hooks_off = dict.fromkeys(hook_switches(source.config), "false")
+    settings = {**inherited, **hooks_off, "user.name": name, "user.email": email, **_OWN_SETTINGS}
     with (data / "config").open("ab") as config:
-        config.write(_config_text({**inherited, "user.name": name, "user.email": email, **_OWN_SETTINGS}))
+        config.write(_config_text(settings))
     _write(data / "hooks/pre-push", _PRE_PUSH)
     (data / "hooks/pre-push").chmod(0o755)
 
@@ -74,7 +78,11 @@ def create(source: Repository, root: Path, commit: str, branch: str, base: str |
     ):
         if (folder / file).is_file():
             _write(data / file, (folder / file).read_bytes())
-    _add_excludes(root, _LITTER)
+    _add_excludes(root, _USUAL_EXCLUDES)
+    for folder in (source.shared_dir, source.git_dir):
+        for filter_folder in _FILTER_FOLDERS:
+            if (folder / filter_folder).is_dir():
+                shutil.copytree(folder / filter_folder, data / filter_folder, dirs_exist_ok=True)
 
 
 def check_out(source: Repository, root: Path, commit: str, branch: str, owner: str) -> None:
@@ -111,7 +119,7 @@ def entries_with_mode(git: Git, commit: str, mode: str) -> dict[str, str]:
 
 
 def submodule_of(source: Repository, path: str) -> Repository | None:
-    """The user's own checkout of it, if they have one."""
+    """The user's own checkout of a submodule, if they have one."""
     root = source.root / path
     return Repository.at(root, source.git.environment) if (root / ".git").exists() else None
 
@@ -149,8 +157,8 @@ def send(source: Repository, root: Path, commit: str) -> None:
 
 
 def _fetch_missing_files(source: Repository, commit: str) -> None:
-    """A partial clone may have only the files that are checked out. Comparing makes git fetch the others."""
-    if any(map(_MARKS_A_PARTIAL_CLONE.fullmatch, source.config)):
+    """Has a partial clone fetch the commit's files, by comparing them with those that it has."""
+    if source.is_partial:
         # If this fails, the checkout names what it lacks. A sparse one may lack nothing.
         compare = ("diff-tree", "-r", "--shortstat", "--no-renames", "HEAD", commit, "--")
         source.git.run(*compare, allow=[128], limit_s=LONG_TIME_LIMIT_S)

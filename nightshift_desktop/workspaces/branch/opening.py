@@ -67,6 +67,7 @@ def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
     return records.note(
         task,
         name=repository.branch_name(title_of(task.prompt), taken),
+        is_partial_clone=repository.is_partial,
         start=start,
         tip=None,
         own_tip=None,
