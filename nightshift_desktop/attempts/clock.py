@@ -56,6 +56,12 @@ class Clock:
         """Of the task, with its earlier attempts."""
         return (self._earlier_s + self.run_s) / 60
 
+    @property
+    def seconds_left(self) -> float:
+        """Until the time limit or the budget of minutes is reached."""
+        limit_s = min(self._time_limit_s() or math.inf, (self._budget.minutes or math.inf) * 60)
+        return limit_s - self.minutes * 60
+
     async def keep(self) -> None:
         """Runs until it is cancelled."""
         last = time.monotonic()
@@ -93,10 +99,14 @@ class Clock:
             return None
         return Ending(Outcome(decision.code))
 
-    def _overdue(self) -> Ending | None:
+    def _time_limit_s(self) -> float | None:
         limit_s = self._record.task.time_limit_s
         if limit_s is None and self._converses:
-            limit_s = self._config.settings.queue.task_limit_s
+            return self._config.settings.queue.task_limit_s
+        return limit_s
+
+    def _overdue(self) -> Ending | None:
+        limit_s = self._time_limit_s()
         if limit_s and is_spent(limit_s, self.minutes * 60):
             return Ending(Outcome.TIME_LIMIT, spelled_duration(limit_s))
         if spent := overrun(self._budget, Spent(minutes=self.minutes)):

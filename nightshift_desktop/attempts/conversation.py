@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from nightshift_desktop.agents.interface import Session, Stopped, TurnEnd
+from nightshift_desktop.attempts.jobs import JOBS_ENDED, JOBS_UNFINISHED
 from nightshift_desktop.attempts.messages import NUDGE, next_message
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.requests import RequestMonitor
@@ -23,6 +24,8 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 
 _LAST_BYTES_TAKE_S = 6
+_WAITS_FOR_JOBS = 10
+_JOB_WAIT_S = 600
 
 
 @dataclass(eq=False)
@@ -57,7 +60,7 @@ class Conversation:
         return self._requests.refusal or _ending_of(await self._check_work())
 
     async def converse(self) -> Ending:
-        while (ending := await self._answer_in_full()).outcome is Outcome.COMPLETED:
+        while (ending := await self._answer_with_jobs_done()).outcome is Outcome.COMPLETED:
             acceptance = await self._check_work()
             task = self._record.task
             if task.asked_for and acceptance.result is not Result.PASSED:
@@ -79,7 +82,30 @@ class Conversation:
             return declared is TaskResult.QUESTION
         return self._has_changes is not None and ends_on_question(answer) and not await self._has_changes()
 
-    async def _answer_in_full(self) -> Ending:
+    async def _answer_with_jobs_done(self) -> Ending:
+        """Waits for the background jobs that a turn leaves running, and then lets the agent go on."""
+        jobs = self._tools.jobs
+        ending = await self._answer_in_full()
+        waits = 0
+        while ending.outcome is Outcome.COMPLETED and (running := await jobs.after_turn()):
+            commands = headline("; ".join(running), 300)
+            if waits == _WAITS_FOR_JOBS or not jobs.is_worth_waiting or declared_in(self._record.task.answer):
+                await self._cut_off_jobs(commands)
+                break
+            waits += 1
+            self._log.note("…", tr("Waiting for a background job: {commands}").format(commands=commands))
+            unfinished = await jobs.wait(_JOB_WAIT_S)
+            ending = await self._answer_in_full(JOBS_UNFINISHED if unfinished else JOBS_ENDED)
+        return ending
+
+    async def _cut_off_jobs(self, commands: str) -> None:
+        """Ends them before the checks run, and says so above the answer, which the user always reads."""
+        await self._tools.jobs.end()
+        notice = tr("A background job was cut off: {commands}").format(commands=commands)
+        self._log.note("✗", notice)
+        self._record.note(partial(progress.answer_prefaced, preface=f"[Nightshift] {notice}"))
+
+    async def _answer_in_full(self, news: str = "") -> Ending:
         """Asks again for as long as the output limit cuts the answer short, and once if there is none."""
         answer = ""
         was_nudged = False
@@ -88,7 +114,8 @@ class Conversation:
             queue = self._config.settings.queue
             is_first_turn = not self._has_spoken
             was_silent = ending is not None and ending.outcome is Outcome.NO_ANSWER
-            go_on = NUDGE if was_silent else queue.continuation_prompt
+            go_on = NUDGE if was_silent else news or queue.continuation_prompt
+            news = ""
             message = next_message(self._record.task, self._contract, go_on, is_first_turn)
             self._log.note("»", message.replace(UNATTENDED, ""))
             self._requests.begin_turn()

@@ -14,6 +14,7 @@ from nightshift_desktop.attempts.conversation import Conversation
 from nightshift_desktop.attempts.dependencies import AttemptDependencies
 from nightshift_desktop.attempts.ending import AttemptEnd
 from nightshift_desktop.attempts.folder_release import FolderRelease
+from nightshift_desktop.attempts.jobs import Jobs
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.requests import RequestMonitor
 from nightshift_desktop.attempts.second_opinion import seek_second_opinion
@@ -68,7 +69,7 @@ class AttemptRunner:
             self.log,
             dependencies.config,
             partial(dependencies.holds.of_task, task.id),
-            lambda: self.tools is not None and self.tools.started_background_job,
+            lambda: self.tools is not None and self.tools.may_have_job,
         )
         self.clock.monitors.append(self.requests)
         self._dependencies = dependencies
@@ -203,6 +204,7 @@ class AttemptRunner:
             self._thread,
             lambda: self.clock.minutes,
             steps_taken,
+            Jobs(self.id, lambda: self.clock.seconds_left),
         )
         self.clock.monitors.append(self.tools)
         self._mark_holds()

@@ -3,12 +3,15 @@
 import asyncio
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from nightshift_desktop.agents import dsh_sandbox
 from nightshift_desktop.agents.interface import ToolCall
 from nightshift_desktop.agents.tool_steps import record_allowed, record_plugin_end
+from nightshift_desktop.attempts.jobs import Jobs
+from nightshift_desktop.attempts.loops import LOOP_WARNING, LoopDetector
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.stop import Stop
 from nightshift_desktop.attempts.task_log import TaskLog
@@ -24,8 +27,14 @@ from nightshift_desktop.text.language import in_english, tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.workspaces.workspace import Workspace
 
-REPEATS_ALLOWED = 5
-_SHELL_TOOLS = ("bash", "pwsh", "powershell", "shell")
+_SHELL_TOOLS = ("bash", "pwsh", "powershell", "shell", "monitor")
+
+
+@dataclass(frozen=True)
+class _RunningCall:
+    action: Action
+    call: ToolCall
+    began_at: float
 
 
 class ToolMonitor:
@@ -40,6 +49,7 @@ class ToolMonitor:
         thread: Threads,
         minutes: Callable[[], float],
         steps_taken: int,
+        jobs: Jobs,
     ) -> None:
         self._record = record
         self._stop = stop
@@ -49,12 +59,12 @@ class ToolMonitor:
         self._thread = thread
         self._minutes = minutes
         self._steps = steps_taken
-        self._under_way: dict[str, tuple[Action, ToolCall]] = {}
-        self._failing_call = ""
-        self._failures = 0
+        self._under_way: dict[str, _RunningCall] = {}
+        self._loops = LoopDetector()
+        self.jobs = jobs
         self._judging = 0
+        self._started_job = False
         self.greeted = asyncio.Event()
-        self.started_background_job = False
         self.made_progress = False
         self.last_call_at = 0.0
         self.changed_at = time.monotonic()
@@ -62,7 +72,11 @@ class ToolMonitor:
     @property
     def busy(self) -> bool:
         """Whether a command is being judged or run."""
-        return self._judging > 0 or any(_runs_command(call) for _, call in self._under_way.values())
+        return self._judging > 0 or self._running_command() is not None
+
+    @property
+    def may_have_job(self) -> bool:
+        return self._started_job or bool(self.jobs.commands)
 
     def said(self, text: str) -> None:
         self._log.write(text)
@@ -78,17 +92,20 @@ class ToolMonitor:
                 self._stop.set(Ending(Outcome.CANNOT_START, dsh_sandbox.unavailable()))
             else:
                 record_plugin_end(self.step_log, told)
-                self.after_tool(str(told.get("id")), bool(told.get("failed")))
+                self.after_tool(str(told.get("id")), bool(told.get("failed")), str(told.get("output") or ""))
             return {}
 
     async def before_tool(self, call: ToolCall) -> str | None:
         action = action_of(call.name, call.arguments, Path(call.cwd or self._workspace.folder), call.kind)
         # Codex asks a second time about a call that must leave its sandbox.
-        if call.id in self._under_way and self._under_way[call.id][0] == action and not self._stop.is_set:
+        if call.id in self._under_way and self._under_way[call.id].action == action and not self._stop.is_set:
             return None
         self.last_call_at = time.monotonic()
         self._judging += 1
         try:
+            await self.jobs.before_tool(action.describe() if _runs_command(call) else self._running_command())
+            if self._loops.would_repeat(call, has_job=bool(self.jobs.commands)):
+                return self._break_loop(action, call)
             refusal = await self._refusal_of(action)
         except NightshiftError as error:
             refusal = str(error)
@@ -98,30 +115,27 @@ class ToolMonitor:
         if refusal is not None:
             self._log.note("✗", f"{headline(action.describe(), 200)}: {refusal}")
             self.step_log.refuse(call.id, action.text, refusal)
-            self._count_failure(action, call)
+            self._note_result(action, call, failed=True)
             if not self._stop.is_set:
                 self._record.note(progress.refused)
             return tr("Nightshift refused this, and nothing was run. {reason}").format(reason=refusal)
         self._log.note("▸", action.describe())
         record_allowed(self.step_log, call)
-        self._under_way[call.id] = (action, call)
-        if call.arguments.get("run_in_background"):
-            self.started_background_job = True
+        self._under_way[call.id] = _RunningCall(action, call, time.monotonic())
+        self._started_job |= bool(call.arguments.get("run_in_background"))
         return None
 
-    def after_tool(self, call_id: str, failed: bool) -> None:
+    def after_tool(self, call_id: str, failed: bool, output: str) -> None:
         self.changed_at = time.monotonic()
-        finished = self._under_way.pop(call_id, None)
-        if finished and failed:
-            self._count_failure(*finished)
-        elif finished:
-            self.made_progress = True
-            self._failures = 0
+        if finished := self._under_way.pop(call_id, None):
+            took_s = time.monotonic() - finished.began_at
+            self._note_result(finished.action, finished.call, failed, output, took_s)
+            self.made_progress |= not failed
 
     def may_leave_sandbox(self, call_id: str) -> bool:
         if call_id not in self._under_way or self._stop.is_set:
             return False
-        action, _ = self._under_way[call_id]
+        action = self._under_way[call_id].action
         if action.describe() == self._record.task.allowed:
             self._record.note(progress.permission_used)
             return True
@@ -147,13 +161,27 @@ class ToolMonitor:
             return verdict.reason
         return None
 
-    def _count_failure(self, action: Action, call: ToolCall) -> None:
-        arguments = {name: value for name, value in call.arguments.items() if name != "description"}
-        essence = repr((call.name, arguments))
-        self._failures = self._failures + 1 if essence == self._failing_call else 1
-        self._failing_call = essence
-        if self._failures >= REPEATS_ALLOWED:
+    def _running_command(self) -> str | None:
+        return next(
+            (one.action.describe() for one in self._under_way.values() if _runs_command(one.call)), None
+        )
+
+    def _note_result(
+        self, action: Action, call: ToolCall, failed: bool, output: str = "", took_s: float = 0
+    ) -> None:
+        self._loops.ended(call, failed, output, took_s)
+        if self._loops.keeps_failing:
             self._stop.set(Ending(Outcome.REPEATING, headline(action.describe(), 200)))
+
+    def _break_loop(self, action: Action, call: ToolCall) -> str:
+        """Tells the agent the first time, and stops the attempt the second. Returns what it is told."""
+        described = headline(action.describe(), 200)
+        if not self._loops.warn_once(call):
+            self._stop.set(Ending(Outcome.REPEATING, described))
+        reason = tr("It was repeating itself.")
+        self._log.note("✗", f"{described}: {reason}")
+        self.step_log.refuse(call.id, action.text, reason)
+        return LOOP_WARNING
 
 
 def _runs_command(call: ToolCall) -> bool:

@@ -61,7 +61,7 @@ def _words() -> dict[Outcome, tuple[str, str]]:
             tr("Look at what it did, then reply or retry."),
         ),
         Outcome.REPEATING: (
-            tr("The agent kept repeating one failing action."),
+            tr("The agent kept repeating the same action."),
             tr("Reply with another way."),
         ),
         Outcome.CONVERSATION_LOST: (

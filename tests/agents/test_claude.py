@@ -8,7 +8,7 @@ from tests.support.repositories import git
 pytestmark = pytest.mark.parametrize("agent", [needing("claude")], indirect=True)
 
 
-def tool(name, **arguments):
+def tool(name, /, **arguments):
     return f"@tool {name} {json.dumps(arguments)}"
 
 

@@ -98,6 +98,19 @@ def test_after_sigkill_it_resumes_guarded_and_repeats_no_step(agent, app, folder
     assert not task_processes(app.home)
 
 
+def test_a_job_left_in_the_background_is_waited_for(agent, app, folder):
+    job = {"command": "sleep 4; echo 42 > tally.txt", "description": "Count", "run_in_background": True}
+    starts_it = {
+        "dsh": f"@tool bash {json.dumps(job)}",
+        "claude": f"@tool Bash {json.dumps(job)}",
+        "codex": f"@tool exec_command {json.dumps({'cmd': job['command'], 'yield_time_ms': 250})}",
+        "opencode": f"@bash ({job['command']}) > /dev/null 2>&1 &",
+    }
+    task = app.run(starts_it[agent], "@say It is running.")
+    assert (folder / "tally.txt").read_text() == "42\n"
+    assert task["answer"] == "done"
+
+
 def test_the_installed_version_is_the_tested_one(agent, home):
     found = asyncio.run(version_of(agent_named(agent, Settings(), home), dict(os.environ)))
     assert found.warning == ""

@@ -31,7 +31,7 @@ class Permissive:
     async def before_tool(self, call):
         return None
 
-    def after_tool(self, call_id, failed):
+    def after_tool(self, call_id, failed, output):
         pass
 
 

@@ -95,7 +95,7 @@ class Updates:
             del self._calls[call_id]
             if self._steps:
                 self._steps.end(call_id, call.failed, call.exit_code, call.output)
-            supervisor.after_tool(call_id, call.failed)
+            supervisor.after_tool(call_id, call.failed, call.output)
 
     async def _permits(self, asked: ToolCallUpdate) -> bool:
         if self._supervisor is None or not self._in_turn:

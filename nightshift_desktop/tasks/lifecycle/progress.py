@@ -36,6 +36,10 @@ def answered(task: TaskState, answer: str, seen_by_gate: bool = True) -> TaskSta
     return replace(heard(task), answer=answer, answers=task.answers + 1, unmetered=unmetered)
 
 
+def answer_prefaced(task: TaskState, preface: str) -> TaskState:
+    return replace(task, answer=f"{preface}\n\n{task.answer}")
+
+
 def retries_restored(task: TaskState) -> TaskState:
     """It has got further since it last failed."""
     return replace(task, retries=0)
