@@ -14,7 +14,7 @@ from nightshift_desktop.store.database import Database
 from nightshift_desktop.text.language import set_language
 from tests.support.app import App
 from tests.support.clock import Berlin
-from tests.support.config import KEY, Config
+from tests.support.config import KEY, LIGHT_AGENT, Config
 from tests.support.engine import Bench
 from tests.support.phone import Phone
 from tests.support.platforms import WINDOWS, applies_here, missing_tools, with_small_commands
@@ -102,12 +102,18 @@ def empty_database(tmp_path_factory):
 
 
 @pytest.fixture
-def config(home, provider, empty_database, monkeypatch):
+def config(request, home, provider, empty_database, monkeypatch):
+    """The light agent stands in for dsh, unless the test is marked `real_dsh` or asks for `agent`."""
     monkeypatch.setenv("DEEPSEEK_API_KEY", KEY)
     if not home.database.exists():
         home.create()
         shutil.copy(empty_database, home.database)
-    return Config(home.config, provider.url)
+    made = Config(home.config, provider.url)
+    wants_real_agent = request.node.get_closest_marker("real_dsh") or "agent" in request.fixturenames
+    # The light agent runs its commands with bash.
+    if not (wants_real_agent or WINDOWS):
+        made.set("agents.dsh.command", LIGHT_AGENT)
+    return made
 
 
 @pytest.fixture

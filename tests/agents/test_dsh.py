@@ -17,6 +17,8 @@ def wrapped(tmp_path, edit):
     script = tmp_path / "wrapper.py"
     script.write_text(f"""import json, os, sys
 from deepseek_harness_runtime import bundled_runtime_path
+
+pytestmark = pytest.mark.real_dsh
 overlay = json.load(open(sys.argv[-1], encoding="utf-8"))
 {edit}
 json.dump(overlay, open(sys.argv[-1], "w"))

@@ -4,12 +4,15 @@ import csv
 import io
 import time
 
+import pytest
+
 from tests.support.app import cli, cli_json
 from tests.support.checks import assert_ledger_equals_log
 from tests.support.config import KEY
 from tests.support.waiting import eventually
 
 
+@pytest.mark.real_dsh
 def test_a_task_added_at_peak_runs_after_the_boundary_with_an_exact_bill(app, config, provider, folder):
     boundary = config.peak(ends_in_s=6)
     added = cli_json("add", "@bash env > 结果.txt\n@say HTTP 429 is a rate limit", cwd=folder)

@@ -19,7 +19,7 @@ from tests.support.config import FLASH
 from tests.support.repositories import new_repository
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.real_dsh]
 
 KILLS = int(os.environ.get("NIGHTSHIFT_SOAK_KILLS", "6"))
 SEED = int(os.environ.get("NIGHTSHIFT_SOAK_SEED", "1"))

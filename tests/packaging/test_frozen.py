@@ -15,7 +15,7 @@ from tests.support.desktop import XDesktop
 from tests.support.phone import Phone
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.real_dsh]
 
 SPEC = Path(__file__).parents[2] / "packaging" / "pyinstaller.spec"
 

@@ -1,12 +1,15 @@
 """Writes a config.toml that points at the scripted provider, with a tariff that a test can move."""
 
+import sys
 import time
+from pathlib import Path
 
 import tomlkit
 
 from nightshift_desktop.agents.dsh_sandbox import _is_wine
 
 KEY = "sk-scripted-7f3a9c1e5b2d"
+LIGHT_AGENT = [sys.executable, "-I", "-S", str(Path(__file__).with_name("light_agent.py"))]
 FLASH = {"uncached_input": 1, "cache_read": 0.02, "output": 4}
 
 

@@ -1,7 +1,10 @@
 import json
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTextEdit
+
+pytestmark = pytest.mark.real_dsh
 
 
 def test_a_request_to_leave_the_sandbox_is_shown_and_allowed_once(desk, folder):
