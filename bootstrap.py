@@ -2,7 +2,7 @@
 """Sets Nightshift up in .venv, with the system packages it needs on Linux, and then:
 
 python3 bootstrap.py run [ARGUMENTS]     starts it; the arguments go to `nightshift`
-python3 bootstrap.py test [ARGUMENTS]    runs the tests; the arguments go to pytest
+python3 bootstrap.py test [ARGUMENTS]    runs the tests, and with --all the slow ones; the rest go to pytest
 python3 bootstrap.py install             adds a `nightshift` command and a launcher entry for this user
 python3 bootstrap.py develop             stops there, with the tests' and linters' tools installed
 """
@@ -52,6 +52,7 @@ TEST_PROGRAMS = {
     "trayer": "trayer",
     "xdotool": "xdotool",
 }
+SLOW_TESTS_INSTALLERS = (".ci/install-agents", ".ci/install-wayland")
 
 
 def say(message: str) -> None:
@@ -241,6 +242,10 @@ def run(arguments: list[str]) -> int:
 
 def test(arguments: list[str]) -> int:
     os.chdir(ROOT)
+    if "--all" in arguments and sys.platform == "linux":
+        for installer in SLOW_TESTS_INSTALLERS:
+            if not succeeds("bash", installer):
+                say(f"{installer} failed, so the tests that need its programs will fail too.")
     # Many tests mostly wait for an agent or a desktop, so a core serves two.
     workers = min(2 * (os.cpu_count() or 1), MOST_WORKERS)
     return become(SCRIPTS / "python", "-m", "pytest", "-n", str(workers), "--dist", "worksteal", *arguments)

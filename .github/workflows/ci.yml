@@ -19,12 +19,14 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - if: runner.os == 'Linux'
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
+        with:
+          micromamba-version: 2.9.0-0
       - if: runner.os == 'Linux'
         name: Allow the user namespaces that bubblewrap needs
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
@@ -39,30 +41,46 @@ jobs:
       matrix:
         # A build runs on no Linux or macOS older than the one that made it. docs/install.md names them.
         include:
-          - { os: ubuntu-22.04, programs: .venv/bin, built: dist/nightshift, script: linux_archive.py }
+          - os: ubuntu-24.04
+            image: ubuntu:22.04 # For its old glibc.
+            programs: .venv/bin
+            built: dist/nightshift
+            script: linux_archive.py
           - { os: macos-15, programs: .venv/bin, built: dist/Nightshift.app/Contents/MacOS, script: disk_image.py }
           - { os: macos-15-intel, programs: .venv/bin, built: dist/Nightshift.app/Contents/MacOS, script: disk_image.py }
           - { os: windows-latest, programs: .venv/Scripts, built: dist/nightshift, script: windows_installer.py }
     runs-on: ${{ matrix.os }}
+    # With no image there is no container. The demo's sandbox needs the privileges.
+    container:
+      image: ${{ matrix.image }}
+      options: --privileged
     timeout-minutes: 45
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - if: matrix.image
+        name: Prepare the container for Python
+        run: |
+          apt-get update -qq
+          DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq --no-install-recommends \
+            ca-certificates git libexpat1 libreadline8 libsqlite3-0 lsb-release
+          # The runner's own copies of Python are built for its newer glibc.
+          echo "AGENT_TOOLSDIRECTORY=/opt/tools" >> "$GITHUB_ENV"
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - if: github.ref_type == 'tag'
         name: Check that the tag names this version
         run: test "$GITHUB_REF_NAME" = "v$(python -c 'import nightshift_desktop as app; print(app.__version__, end="")')"
       - if: runner.os == 'Windows'
-        run: choco install nsis --yes --no-progress
+        run: choco install nsis --version 3.11.0 --yes --no-progress
       - run: python bootstrap.py develop
       - run: ${{ matrix.programs }}/pyinstaller packaging/pyinstaller.spec
       - run: ${{ matrix.built }}/nightshift demo --no-window
       - run: python packaging/${{ matrix.script }} --output downloads
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: nightshift-${{ matrix.os }}
           path: downloads/*
@@ -76,7 +94,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum nightshift-* > SHA256SUMS

@@ -1,4 +1,3 @@
-import shutil
 import sys
 
 import pytest
@@ -6,11 +5,8 @@ import pytest
 from tests.support.app import NIGHTSHIFT
 from tests.support.desktop import XDesktop
 from tests.support.waiting import eventually
-from tests.support.wayland import PROGRAMS
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]
-# .ci/install-wayland installs them.
-collect_ignore = [] if all(map(shutil.which, PROGRAMS)) else ["test_wayland.py"]
 
 
 @pytest.fixture

@@ -1,16 +1,19 @@
 """The tray app on sway, with waybar and mako, worked with the real pointer."""
 
 import math
+import shutil
 
 import pytest
 
 from nightshift_desktop.ui.icons import STATE_COLOURS, TrayState
 from tests.support.app import NIGHTSHIFT
 from tests.support.drag import dragging
+from tests.support.platforms import needs_tool
 from tests.support.waiting import eventually
-from tests.support.wayland import ICON, WaylandDesktop
+from tests.support.wayland import ICON, PROGRAMS, WaylandDesktop
 
-pytestmark = pytest.mark.slow
+HAS_DESKTOP = all(map(shutil.which, PROGRAMS))
+pytestmark = [pytest.mark.slow, needs_tool("The Wayland desktop", HAS_DESKTOP, ".ci/install-wayland")]
 
 
 def shown_state(desktop):
