@@ -9,6 +9,7 @@ from tests.support.app import App, cli_json
 from tests.support.checks import WAIT_FOR_GO, assert_ledger_equals_log, go, step, steps
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.real_dsh
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about bubblewrap")
 
 
@@ -17,8 +18,6 @@ def wrapped(tmp_path, edit):
     script = tmp_path / "wrapper.py"
     script.write_text(f"""import json, os, sys
 from deepseek_harness_runtime import bundled_runtime_path
-
-pytestmark = pytest.mark.real_dsh
 overlay = json.load(open(sys.argv[-1], encoding="utf-8"))
 {edit}
 json.dump(overlay, open(sys.argv[-1], "w"))
@@ -28,6 +27,7 @@ os.execv(bundled_runtime_path(), ["dsh", *sys.argv[1:]])
 
 
 @linux_only
+@pytest.mark.slow
 def test_ordinary_coding_works_in_the_sandbox(app, folder, private_home):
     (private_home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
     (folder / "lib").mkdir()
@@ -50,6 +50,7 @@ def test_ordinary_coding_works_in_the_sandbox(app, folder, private_home):
 
 
 @linux_only
+@pytest.mark.slow
 def test_a_sandbox_that_cannot_work_blocks_the_task(app, config, folder, tmp_path):
     broken = (
         '[one for one in overlay if one.get("id") == "sandbox"][0]["config"]["runnerCommand"] = ["/none"]'
@@ -78,6 +79,7 @@ def test_leaving_the_sandbox_is_refused_until_the_user_allows_it(app, folder):
     assert steps(folder) == ["out"]
 
 
+@pytest.mark.slow
 def test_a_provider_that_speaks_only_openai(app, config, provider, folder):
     config.set(
         "providers.local",
@@ -90,6 +92,7 @@ def test_a_provider_that_speaks_only_openai(app, config, provider, folder):
     assert_ledger_equals_log(app, provider)
 
 
+@pytest.mark.slow
 def test_a_conversation_of_the_users_own_dsh_goes_through_the_gate(app, config, provider, folder, tmp_path):
     own_home = tmp_path / "own dsh"
     config.set("agents.dsh.home", str(own_home))
@@ -112,6 +115,7 @@ def test_a_conversation_of_the_users_own_dsh_goes_through_the_gate(app, config, 
     assert_ledger_equals_log(app, provider)
 
 
+@pytest.mark.slow
 def test_a_conversation_open_elsewhere_waits_at_the_tail(
     stopped_app, home, config, folder, tmp_path, monkeypatch
 ):

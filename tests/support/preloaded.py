@@ -8,15 +8,24 @@ from contextlib import suppress
 from sqlalchemy.orm import configure_mappers
 
 import nightshift_desktop
+from nightshift_desktop.settings.tariffs import built_in_tariffs
 
 WITH_QT = ("app", "ui", "demo", "__main__")
 LOADED_LATE = (
     "aiohttp.web",
+    "aiohttp_socks",
     "apprise",
     "genai_prices.data",
+    "jinja2",
     "keyring.backends.fail",
+    "markdown_it",
+    "pathspec",
+    "platformdirs",
+    "pygit2",
     "sqlalchemy.dialects.sqlite",
     "tests.support.forking",
+    "tomlkit",
+    "truststore",
 )
 
 
@@ -35,5 +44,6 @@ load_package(nightshift_desktop)
 for name in LOADED_LATE:
     importlib.import_module(name)
 configure_mappers()
+built_in_tariffs()
 # Or each fork's collector would walk all of this, and so copy it.
 gc.freeze()
