@@ -1,6 +1,7 @@
 """Keeps every test away from the user's home, keyring and providers."""
 
 import compileall
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -37,6 +38,17 @@ def pytest_configure(config):
     # Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile Nightshift afresh.
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(Path(__file__).parents[1] / "nightshift_desktop", quiet=2)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported now lives to the end, so the garbage collector need never look at it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def pytest_collection_modifyitems(config, items):

@@ -4,6 +4,8 @@ import asyncio
 import json
 import os
 
+import pytest
+
 from nightshift_desktop.agents.catalog import agent_named
 from nightshift_desktop.agents.versions import version_of
 from nightshift_desktop.settings.model import Settings
@@ -39,6 +41,7 @@ def test_work_is_metered_guarded_and_keyless_whatever_the_settings_say(
     assert not task_processes(app.home)
 
 
+@pytest.mark.slow
 def test_a_cut_answer_a_500_and_a_402_end_as_the_table_says(agent, app, provider, config):
     cut = app.run("@cut first half, ", "@say second half")
     assert cut["status"] == "done"
@@ -54,6 +57,7 @@ def test_a_cut_answer_a_500_and_a_402_end_as_the_table_says(agent, app, provider
     assert_ledger_equals_log(app, provider)
 
 
+@pytest.mark.slow
 def test_a_short_peak_is_held_and_a_long_one_pauses(agent, app, provider, config, folder):
     second_wait = "@bash touch again; until [ -e on ]; do sleep 0.05; done; echo again >> steps"
     task_id = app.add(step("one"), WAIT_FOR_GO, second_wait, step("last"), "@say finished")
@@ -80,6 +84,7 @@ def test_a_short_peak_is_held_and_a_long_one_pauses(agent, app, provider, config
     assert_ledger_equals_log(app, provider)
 
 
+@pytest.mark.slow
 def test_after_sigkill_it_resumes_guarded_and_repeats_no_step(agent, app, folder):
     grandchild = "@bash (setsid sleep 600 &) ; touch begun; sleep 600"
     task_id = app.add(

@@ -1,7 +1,7 @@
+"""The makers' clients take seconds to import, so only the tests that use them do."""
+
 from concurrent.futures import ThreadPoolExecutor
 
-import anthropic
-import openai
 import pytest
 
 from tests.support.config import KEY
@@ -10,6 +10,8 @@ MODEL = "deepseek-flash"
 
 
 def _chat(base, key, prompt, stream):
+    import openai
+
     client = openai.OpenAI(base_url=f"{base}/openai", api_key=key, max_retries=0)
     reply = client.chat.completions.create(
         model=MODEL, messages=[{"role": "user", "content": prompt}], stream=stream
@@ -22,12 +24,16 @@ def _chat(base, key, prompt, stream):
 
 
 def _responses(base, key, prompt, stream):
+    import openai
+
     client = openai.OpenAI(base_url=f"{base}/openai", api_key=key, max_retries=0)
     reply = client.responses.create(model=MODEL, input=prompt, stream=stream)
     return (list(reply)[-1].response if stream else reply).output_text
 
 
 def _messages(base, key, prompt, stream):
+    import anthropic
+
     client = anthropic.Anthropic(base_url=f"{base}/anthropic", api_key=key, max_retries=0)
     asked = {"model": MODEL, "max_tokens": 100, "messages": [{"role": "user", "content": prompt}]}
     if not stream:

@@ -3,8 +3,6 @@ import socket
 import sys
 import time
 
-import anthropic
-import openai
 import pytest
 
 from tests.support.app import cli, cli_json, http
@@ -12,7 +10,12 @@ from tests.support.checks import assert_ledger_equals_log
 from tests.support.config import KEY
 from tests.support.waiting import eventually
 
-ERRORS = (openai.APIError, anthropic.APIError)
+
+def client_errors():
+    import anthropic
+    import openai
+
+    return openai.APIError, anthropic.APIError
 
 
 def raw_request(app, prompt="@say hi", stream=True):
@@ -65,7 +68,7 @@ def test_after_keep_alives_a_provider_error_arrives_in_the_stream(app, clients, 
     held_past_the_first_keep_alive(app, 5)
     config.off_peak()
     for answer in answers:
-        with pytest.raises(ERRORS, match="Insufficient Balance"):
+        with pytest.raises(client_errors(), match="Insufficient Balance"):
             answer.result(60)
     assert ": keep-alive" in everything_from(streamed)
     assert everything_from(silent).startswith("HTTP/1.1 402")
@@ -77,7 +80,7 @@ def test_the_other_policies_and_the_margin(app, clients, config, provider):
     config.set("gate.margin_s", 900)
     for key, value in (("gate.max_hold_s", 0.5), ("gate.at_peak", "error")):
         config.set(key, value)
-        with pytest.raises(ERRORS, match=time.strftime("%H:%M:%S", time.localtime(boundary))):
+        with pytest.raises(client_errors(), match=time.strftime("%H:%M:%S", time.localtime(boundary))):
             ask("@say never")
     assert provider.log == []
     config.peak()
@@ -107,7 +110,7 @@ def test_by_hand_one_client_is_released_for_the_rest_of_the_peak_and_another_rej
 
     other = pool.submit(clients[2], "@say never")
     app.control("cancel", app.held()[0]["id"])
-    with pytest.raises(ERRORS, match="rejected"):
+    with pytest.raises(client_errors(), match="rejected"):
         other.result(60)
 
 

@@ -40,6 +40,7 @@ def load_package(package):
                 load_package(loaded)
 
 
+gc.disable()
 load_package(nightshift_desktop)
 for name in LOADED_LATE:
     importlib.import_module(name)
@@ -47,3 +48,4 @@ configure_mappers()
 built_in_tariffs()
 # Or each fork's collector would walk all of this, and so copy it.
 gc.freeze()
+gc.enable()
