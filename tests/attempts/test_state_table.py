@@ -162,6 +162,7 @@ def test_a_held_task_can_be_paused_or_cancelled_and_held_time_is_free(app, confi
     assert len(provider.log) == 1
 
 
+@pytest.mark.real_dsh
 def test_a_subagent_is_held_too_and_finish_goes_on_at_peak_price(app, config, provider, folder):
     config.set("gate.step_hold_s", 7200)
     delegate = {"description": "help", "prompt": f"{WAIT_FOR_GO}\n@say helped"}

@@ -4,6 +4,8 @@ import json
 import os
 import shlex
 
+import pytest
+
 from tests.support.app import cli, cli_json
 from tests.support.checks import step, steps
 from tests.support.waiting import eventually
@@ -13,6 +15,7 @@ def contract(folder, text):
     (folder / "nightshift.toml").write_text(text, encoding="utf-8")
 
 
+@pytest.mark.real_dsh
 def test_three_refusals_leave_the_files_intact_and_reach_the_brief(app, config, folder, tmp_path):
     # With no sandbox, only the guard stands between the agent and these files.
     config.set("agents.dsh.sandbox", False)

@@ -2,6 +2,8 @@
 
 import base64
 
+import pytest
+
 from tests.providers.test_outages import CLIENT
 from tests.support.app import cli, cli_json
 from tests.support.checks import assert_ledger_equals_log
@@ -28,6 +30,7 @@ def test_a_budget_on_tokens_needs_no_price(app):
     assert app.run(script, agent="shell", contract={"budget": {"tokens": 10**7}})["requests"] == 5
 
 
+@pytest.mark.real_dsh
 def test_images_that_an_agent_uploads_cost_nothing(app, provider, folder):
     for number in range(3):
         (folder / f"{number}.png").write_bytes(base64.b64decode(PIXEL))

@@ -1,9 +1,11 @@
 """Nightshift as a user's scripts meet it: a real process, its command line and its HTTP API."""
 
 import json
+import os
 import sqlite3
 import subprocess
 import sys
+import time
 import urllib.error
 import urllib.request
 from contextlib import closing, suppress
@@ -17,6 +19,7 @@ from tests.support.waiting import eventually
 
 NIGHTSHIFT = [sys.executable, "-m", "nightshift_desktop"]
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+ASK_ANYWAY_S = 0.3
 STOPPED = ("done", "failed", "blocked", "cancelled")
 
 
@@ -113,8 +116,15 @@ class App:
 
     def until(self, task_id, condition):
         """Fails at once if the task stops in some other state."""
+        asked_at = None
 
         def reached():
+            nonlocal asked_at
+            # Answering is half of the engine's work in a test, so it is asked when there may be news.
+            moment = (self._last_write(), time.monotonic() // ASK_ANYWAY_S)
+            if moment == asked_at:
+                return None
+            asked_at = moment
             task = self.task(task_id)
             if condition(task) if callable(condition) else task["status"] == condition:
                 return task
@@ -122,6 +132,10 @@ class App:
             return None
 
         return eventually(reached, within_s=180)
+
+    def _last_write(self):
+        with suppress(OSError):
+            return os.stat(f"{self.home.database}-wal").st_mtime_ns
 
     def run(self, *lines, ends="done", **options):
         return self.until(self.add(*lines, **options), ends)
