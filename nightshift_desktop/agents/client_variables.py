@@ -35,13 +35,13 @@ def through_gate(
 
 
 def _model_variables(model: str) -> tuple[str, ...]:
-    """Where Claude's own names mean what they say, only the default is set."""
+    """The variables to set to the model. For a Claude model, only the default is set."""
     claude = CLAUDE_MODEL_VARIABLES[:1] if _is_claude(model) else CLAUDE_MODEL_VARIABLES
     return ("OPENAI_MODEL", *claude)
 
 
 def _suits(chosen: str | None, model: str) -> bool:
-    """The user's own choice stands, unless it is Claude's name: others bill that as their dearest model."""
+    """Whether to keep the user's model. Other providers bill a Claude name as their dearest model."""
     return bool(chosen) and (_is_claude(model) or not _is_claude(str(chosen)))
 
 

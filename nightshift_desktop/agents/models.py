@@ -19,6 +19,9 @@ _CONTEXT_WINDOWS = {
     "deepseek-v4*": _DEEPSEEK_CONTEXT,
     "*[[]1m]": 1_000_000,
     "claude-*": 200_000,
+    "gpt-[56]*chat*": 128_000,
+    # The least input that any of them takes.
+    "gpt-[56]*": 272_000,
 }
 
 

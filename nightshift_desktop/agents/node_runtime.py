@@ -10,7 +10,7 @@ _NODE_SCRIPT = b"#!/usr/bin/env node\n"
 
 
 def with_own_node(command: list[str]) -> list[str]:
-    """A project may pin a Node that is too old for the agent. Blocks."""
+    """The command, run by the agent's own Node: the project's may be too old. Blocks."""
     with suppress(OSError), open(command[0], "rb") as program:
         if program.read(len(_NODE_SCRIPT)) == _NODE_SCRIPT:
             node = node_for(command[0])
@@ -19,6 +19,6 @@ def with_own_node(command: list[str]) -> list[str]:
 
 
 def node_for(program: str) -> str | None:
-    """nvm and its like install a package's commands beside the Node that they are for. Blocks."""
+    """Finds the Node for a program: beside it, where nvm puts it, or else on the PATH. Blocks."""
     places = os.pathsep.join([os.path.dirname(program), child_environment()["PATH"]])
     return shutil.which("node", path=places)

@@ -40,7 +40,7 @@ async def version_of(agent: AcpAgent, environment: Mapping[str, str]) -> Version
 
 
 def _warning(agent: AcpAgent, number: str) -> str:
-    """Only a patch release counts as the tested version: minor ones have changed tools and requests."""
+    """Warns of any but the tested minor version, since minor ones have changed tools and requests."""
     found = _parts(number)
     tested = _parts(agent.tested_version)
     if not tested or not found:

@@ -1,13 +1,14 @@
 """The attempts that this process is running."""
 
 import asyncio
-import importlib
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from nightshift_desktop.attempts.dependencies import AttemptDependencies
 from nightshift_desktop.attempts.ending import AttemptEnd
+from nightshift_desktop.attempts.requests import RequestMonitor
+from nightshift_desktop.attempts.runner import AttemptRunner
 from nightshift_desktop.attempts.stop import Stop
+from nightshift_desktop.attempts.tools import ToolMonitor
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Topic
 from nightshift_desktop.runtime.problems import log
@@ -16,20 +17,15 @@ from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.step_log import StepLog
 from nightshift_desktop.text.language import in_english
 
-if TYPE_CHECKING:
-    from nightshift_desktop.attempts.requests import RequestMonitor
-    from nightshift_desktop.attempts.runner import AttemptRunner
-    from nightshift_desktop.attempts.tools import ToolMonitor
-
 
 @dataclass(eq=False)
 class Slot:
-    """An attempt, from its claim to its end. It has no runner until that has been loaded."""
+    """An attempt, from its claim to its end. It has no runner until it has begun to run."""
 
     task: Task
     attempt_id: str
     stop: Stop = field(default_factory=Stop)
-    runner: "AttemptRunner | None" = None
+    runner: AttemptRunner | None = None
     finished: asyncio.Task[None] = field(init=False)
 
 
@@ -49,11 +45,11 @@ class ActiveAttempts:
         dependencies.events.emit(Topic.TASK, task.id)
         return slot
 
-    def requests_of(self, task_id: str | None) -> "RequestMonitor | None":
+    def requests_of(self, task_id: str | None) -> RequestMonitor | None:
         runner = self._runner_of(task_id)
         return runner.requests if runner else None
 
-    def tools_of(self, task_id: str | None) -> "ToolMonitor | None":
+    def tools_of(self, task_id: str | None) -> ToolMonitor | None:
         runner = self._runner_of(task_id)
         return runner.tools if runner else None
 
@@ -82,17 +78,13 @@ class ActiveAttempts:
         if slots:
             await asyncio.wait([slot.finished for slot in slots], timeout=timeout_s)
 
-    def _runner_of(self, task_id: str | None) -> "AttemptRunner | None":
+    def _runner_of(self, task_id: str | None) -> AttemptRunner | None:
         slot = self.slots.get(task_id or "")
         return slot.runner if slot else None
 
     async def _run(self, dependencies: AttemptDependencies, slot: Slot) -> None:
         task_id = slot.task.id
         try:
-            # The guard and the snapshots stay out of memory until now, and loading them reads the disk.
-            await asyncio.to_thread(importlib.import_module, "nightshift_desktop.attempts.runner")
-            from nightshift_desktop.attempts.runner import AttemptRunner
-
             slot.runner = AttemptRunner(dependencies, slot.task, slot.attempt_id, slot.stop)
             await slot.runner.run()
         except Exception as error:

@@ -1,6 +1,7 @@
 """The turns of one attempt: the message, continuations, the checks and repairs."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 
 _LAST_BYTES_TAKE_S = 6
+_AT_REST_AFTER_S = 1
 _WAITS_FOR_JOBS = 10
 _JOB_WAIT_S = 600
 
@@ -49,7 +51,7 @@ class Conversation:
         self.in_turn = False
 
     async def run_command(self) -> Ending:
-        """For an agent that does not converse. It is noted first, so that a crash never repeats it."""
+        """Runs a shell task's command. Its start is saved first, so that a crash never repeats it."""
         await self._record.save(progress.heard)
         end = await self._turn(self._record.task.prompt)
         self._record.note(partial(progress.answered, answer=end.answer))
@@ -76,7 +78,7 @@ class Conversation:
         return ending
 
     async def _asks_a_question(self) -> bool:
-        """Then a failing check is no fault of the work, and sending it back would bury the question."""
+        """Whether the answer is a question, which sending a failed check back would bury."""
         answer = self._record.task.answer
         if declared := declared_in(answer):
             return declared is TaskResult.QUESTION
@@ -95,8 +97,19 @@ class Conversation:
             waits += 1
             self._log.note("…", tr("Waiting for a background job: {commands}").format(commands=commands))
             unfinished = await jobs.wait(_JOB_WAIT_S)
+            if not unfinished:
+                await self._until_agent_rests()
             ending = await self._answer_in_full(JOBS_UNFINISHED if unfinished else JOBS_ENDED)
         return ending
+
+    async def _until_agent_rests(self) -> None:
+        """Lets an agent finish that went on by itself when its job ended, as dsh does."""
+        while True:
+            since = time.monotonic()
+            await asyncio.sleep(_AT_REST_AFTER_S)
+            await self._requests.settled()
+            if max(self._requests.changed_at, self._tools.changed_at) < since:
+                return
 
     async def _cut_off_jobs(self, commands: str) -> None:
         """Ends them before the checks run, and says so above the answer, which the user always reads."""

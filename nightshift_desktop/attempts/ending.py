@@ -31,7 +31,7 @@ class AttemptEnd:
         self._leftover: Leftover | None = None
 
     def finish_work(self, workspace: Workspace, last_alive: float | None = None) -> None:
-        """For an attempt that began to work. If this fails, the work is taken to be there still."""
+        """Closes the workspace of an attempt that began. On failure, the work counts as still there."""
         self._leftover = Leftover(has_changes=True, left_open=True)
         self._store.foresee_ending(self._attempt_id, self._ending)
         task = self._store.get(self._task_id)

@@ -17,7 +17,7 @@ _LOOK_AGAIN_S = 0.2
 
 @dataclass(eq=False)
 class FolderRelease:
-    """A snapshot marks each end of a hold. Nothing is sent or answered until the second one is taken."""
+    """Takes a snapshot at each end of a hold. Nothing is sent or answered until the second is taken."""
 
     _workspace: Workspace
     _thread: Threads

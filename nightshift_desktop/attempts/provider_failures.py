@@ -1,4 +1,4 @@
-"""Whose trouble an attempt's failed requests were. What is the provider's costs the task nothing."""
+"""Finds whether the provider is at fault for an attempt's failed requests. If so, no retry is spent."""
 
 import asyncio
 import time
@@ -19,7 +19,7 @@ _COMES_BACK = frozenset({*RETRIED, *WAITED_OUT, Outcome.PAUSED_FOR_PEAK, Outcome
 
 @dataclass(eq=False)
 class ProviderFailures:
-    """An agent is stopped for an outage, and resumed after it. A script cannot be, so its requests wait."""
+    """Reacts to an outage. An agent is stopped and resumed later; a script's requests wait instead."""
 
     _record: Record
     _outage_probes: OutageProbes
@@ -44,7 +44,7 @@ class ProviderFailures:
             self._verdict = asyncio.create_task(self._outage_probes.verdict(call.provider))
 
     def note_scripts_reply(self, call: Call, answer: Answer) -> None:
-        """A stream that broke off cannot be sent again, but in an outage the next request can be held."""
+        """Probes the provider after a broken stream, so that in an outage the next request is held."""
         failure = failure_in(answer)
         broke_off = failure is not None and failure.outcome is Outcome.STREAM_BROKEN and not call.abandoned
         if broke_off and time.monotonic() >= self._its_own_until:

@@ -31,7 +31,7 @@ class Record:
         self._saving: set[asyncio.Task[None]] = set()
 
     def note(self, event: Event) -> None:
-        """Does not wait. What the database will not take now is written with the next change."""
+        """Applies an event and saves it in the background, or else with the next change."""
         apply_event(self.task, event)
         self._unsaved.append(event)
         saving = asyncio.create_task(self.try_to_save())
@@ -39,7 +39,7 @@ class Record:
         saving.add_done_callback(self._saving.discard)
 
     async def save(self, *events: Event) -> None:
-        """For what must be on disk before the work may go on. Raises StoreError."""
+        """Applies events and waits until they are on disk. Raises StoreError."""
         # Shielded, since a write cannot be taken back, and must not be made twice.
         await asyncio.shield(self._write(list(events)))
 
@@ -48,7 +48,7 @@ class Record:
             await self.save()
 
     async def refresh(self) -> None:
-        """Takes up the user's orders."""
+        """Reads the task again, to take up what the user has changed."""
         async with self._turn:
             self._adopt(await threads.reading.run(self._store.get, self.task.id))
 

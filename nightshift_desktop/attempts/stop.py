@@ -6,7 +6,7 @@ from nightshift_desktop.tasks.outcomes import Ending
 
 
 class Stop:
-    """Once it is set, no request is sent and no tool is run. The first reason stands."""
+    """Stops an attempt: once it is set, no request is sent and no tool is run. It keeps the first reason."""
 
     def __init__(self) -> None:
         self._event = asyncio.Event()

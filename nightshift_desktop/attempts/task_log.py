@@ -13,7 +13,7 @@ from nightshift_desktop.text.plain import headline
 
 
 class Activity:
-    """A full disk loses lines here, and never the task."""
+    """Appends to the log that a user follows. A full disk loses lines here, and never the task."""
 
     def __init__(self, path: Path, on_growth: Callable[[], None]) -> None:
         self._path, self._on_growth = path, on_growth

@@ -1,4 +1,4 @@
-"""The gate's policy: rules on each request, and has it billed."""
+"""The gate's policy: decides whether each request is sent, held or refused, and has it billed."""
 
 import asyncio
 import time
@@ -55,7 +55,7 @@ class Spender(Protocol):
 
 @dataclass(eq=False)
 class Admission:
-    """Answers the gate from memory. Only the ledger's rows are waited for, on the ledger's thread."""
+    """Decides on each request from memory. Only the ledger's rows are waited for, on the ledger's thread."""
 
     _config: ConfigFile
     _events: Events
@@ -84,7 +84,7 @@ class Admission:
         return decision
 
     def decide_free(self, call: Call) -> Decision:
-        """A call that costs nothing waits only if it is a task's, and has failed in an outage."""
+        """Decides on a free call. It waits only if it is a task's and has failed in an outage."""
         spender = self._spender_of(call.task_id)
         if spender is None:
             return _FREE
@@ -170,7 +170,7 @@ class Admission:
         return held
 
     def _for_blind_budget(self, spender: Spender | None, call: Call) -> Decision | None:
-        """Stops whoever has a budget that has missed too many requests, and holds back who may have."""
+        """Refuses once a budget has failed to count too many requests, and holds while that is in doubt."""
         if call.grant is None or call.grant not in self._uncounted:
             return None
         # A model that needs no key is not paid from the daily budget.

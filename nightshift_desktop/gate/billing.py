@@ -98,7 +98,7 @@ class Billing:
         return bool(self._unwritten)
 
     async def open(self, call: Call, currency: str) -> None:
-        """Raises StoreError, and then the request must not leave."""
+        """Opens the request's row in the ledger. Raises StoreError, and then it must not be sent."""
         rates = self._rates(call, currency)
         if not self._has_list and rates.needs_list(call.model):
             # Loading the price list takes half a second, for which neither the loop nor the ledger may stop.
@@ -107,7 +107,6 @@ class Billing:
         await self._thread.run(self._open_row, call, currency)
 
     def _open_row(self, call: Call, currency: str) -> None:
-        """Blocks."""
         rates = self._rates(call, currency)
         row = self.ledger.open(
             time.time(),
@@ -169,7 +168,7 @@ class Billing:
         return written
 
     def _write_bills(self, *bills: Bill) -> str | None:
-        """Blocks. What the database will not take stays in memory, and the reason is returned."""
+        """Writes the bills. What the database will not take stays in memory, and the reason is returned."""
         self._unwritten.extend(bills)
         try:
             while self._unwritten:

@@ -23,7 +23,7 @@ _FREE = re.compile(
 
 
 class Kind(Enum):
-    """MODEL must end in a model's answer. PAID is priced if its reply gives usage, and else unknown."""
+    """How a request is billed. MODEL must end in an answer; PAID is priced if its reply gives usage."""
 
     MODEL = auto()
     PAID = auto()
@@ -31,7 +31,7 @@ class Kind(Enum):
 
 
 def kind_of(method: str, path: str) -> Kind:
-    """What is not known to be free is taken to cost money."""
+    """Classifies a request by its path. One that is not known to be free is taken to cost money."""
     if method != "POST" or _FREE.search(path):
         return Kind.FREE
     return Kind.MODEL if _MODEL.search(path) else Kind.PAID
@@ -39,7 +39,7 @@ def kind_of(method: str, path: str) -> Kind:
 
 @dataclass(frozen=True, eq=False)
 class Grant:
-    """Opens one provider's gate with the stored key, until it is revoked."""
+    """A token that the gate swaps for one provider's stored key, until it is revoked."""
 
     provider: str
     key: str | None = field(repr=False)
@@ -120,7 +120,7 @@ class Policy(Protocol):
     """Decides whether each request may leave, and keeps the record of it."""
 
     def provider(self, name: str) -> Provider:
-        """Raises NightshiftError for an unknown name."""
+        """The provider's settings. Raises NightshiftError for an unknown name."""
 
     def decide(self, call: Call) -> Decision: ...
 
@@ -131,7 +131,7 @@ class Policy(Protocol):
         """
 
     def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:
-        """Called once for each `sending` that succeeded. What it returns is awaited, and never cancelled."""
+        """Records the end of a request that was sent. What it returns is awaited, and never cancelled."""
 
     def refused(self, grant: Grant, call: Call | None, reason: str) -> None:
         """The gate answered a paid request with an error of its own. `call` is None if it was unreadable."""

@@ -18,7 +18,7 @@ def gate_urls(server_url: str, provider: str, wires: Iterable[str]) -> dict[str,
 
 
 def client_variables(urls: Mapping[str, str], token: str) -> dict[str, str]:
-    """A wire that the provider lacks points at the gate too, which says so; else it would go around it."""
+    """The variables for both wires. One that the provider lacks is set too, so no client goes around."""
     base = next(iter(urls.values())).rpartition("/")[0]
     return {
         "OPENAI_BASE_URL": f"{base}/openai",

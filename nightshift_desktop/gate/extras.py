@@ -55,7 +55,7 @@ class Extras:
 
     @property
     def body(self) -> bytes:
-        """Every other field keeps its bytes."""
+        """The request's body with the added fields. Every other field keeps its bytes."""
         if not self._added:
             return self._body
         fields = msgspec.json.decode(self._body, type=dict[str, msgspec.Raw])

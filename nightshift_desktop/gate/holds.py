@@ -30,7 +30,7 @@ class HoldSnapshots(Protocol):
 
 
 class Holds:
-    """Only the loop changes it. `all` and `shown` are safe from any thread."""
+    """The held requests. Only the loop changes them; `all` and `shown` are safe from any thread."""
 
     def __init__(self, config: ConfigFile) -> None:
         self._config = config
@@ -45,7 +45,7 @@ class Holds:
         return list(self.calls.values())
 
     def shown(self) -> list[Call]:
-        """A task is not called held until the user may safely work in its folder."""
+        """The requests to show as held: a task's only once the user may safely work in its folder."""
         leaving = {task_id for task_id, one in list(self.snapshots.items()) if one.is_leaving}
         return [call for call in self.all() if call.task_id not in leaving]
 
@@ -57,7 +57,7 @@ class Holds:
         return [call for call in self.all() if call.task_id == task_id]
 
     def find(self, prefix: str) -> Call | None:
-        """None if the id is a task's and not a request's."""
+        """The held request whose ID starts so, or None if the ID is a task's."""
         if not prefix.startswith("r"):
             return None
         found = [call for call in self.all() if call.id.startswith(prefix)]
@@ -68,7 +68,7 @@ class Holds:
         return found[0]
 
     def decide(self, call: Call, act: Act) -> None:
-        """Sending one request at peak lets its client through for the rest of that peak."""
+        """Records the user's choice. Sending one request at peak lets its client through for that peak."""
         call.by_hand = act
         if act is Act.SEND and (until := self._end_of_peak(call)):
             self.clients_let_through[call.client] = until
@@ -78,7 +78,7 @@ class Holds:
             call.by_hand = Act.SEND
 
     def release_off_peak(self) -> None:
-        """Lets nothing through at peak: that takes a word about one task or client."""
+        """Releases every held request that would not pay the peak price."""
         for call in self.all():
             if call.by_hand is None and self._end_of_peak(call) is None:
                 call.by_hand = Act.SEND

@@ -24,7 +24,7 @@ _CLOSES_THOUGHT = "</think>"
 
 
 class Meter:
-    """One meter reads Anthropic Messages, OpenAI chat and OpenAI Responses, since their events differ."""
+    """Reads one reply, in Anthropic Messages, OpenAI chat or OpenAI Responses format."""
 
     def __init__(self, streamed: bool) -> None:
         self.finish: str | None = None
@@ -48,7 +48,7 @@ class Meter:
 
     @property
     def tokens(self) -> Tokens | None:
-        """None unless the reply arrived whole and said what it used."""
+        """The reply's usage, or None unless it arrived whole and gave one."""
         return _tokens_in(self._usage, self._anthropic) if self.complete else None
 
     @property
@@ -95,7 +95,7 @@ class Meter:
                 self._read_response(body)
 
     def _read_again_as_stream(self) -> None:
-        """Some servers label their stream as JSON or plain text."""
+        """Parses the body as a stream, which some servers label as JSON or plain text."""
         body = bytes(self._pending)
         self._pending.clear()
         self._streamed = True
@@ -217,7 +217,7 @@ def _number(count: Any) -> int:
 
 
 class ContentDetector:
-    """Reads events or a whole body, of any of the three wires, until it has found some."""
+    """Finds whether a reply holds words or a tool call, in any format. Thinking does not count."""
 
     def __init__(self) -> None:
         self.found = False

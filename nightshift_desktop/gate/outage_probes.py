@@ -1,4 +1,4 @@
-"""Finds out whose trouble a failure is, and when a provider is back, with one small request at a time."""
+"""Sends small test requests to learn whether a provider or a task is at fault, and when an outage ends."""
 
 import asyncio
 import hashlib
@@ -79,14 +79,14 @@ class OutageProbes:
         return episode.outage if episode else None
 
     def note_answer(self, call: Call) -> None:
-        """A model has answered with the stored key, which is as good as a probe."""
+        """Ends the provider's outage, since a model has answered with the stored key."""
         self._believed.discard(call.task_id)
         episode = self._outages.open.get(call.provider)
         if episode and call.sent_at > episode.outage.seen_at:
             self._outages.end(call.provider)
 
     def want(self, name: str) -> None:
-        """A task could go on but for this provider. Makes a probe if one is due."""
+        """Probes a provider that a task is waiting for, if a probe is due."""
         downtime = self._outages.downtimes().get(name)
         if downtime and downtime.probe_at <= time.time() and not self.is_trying(name):
             self._start(name, self._try_again(name))
@@ -105,7 +105,7 @@ class OutageProbes:
             await self._keys.read_ahead(providers[name])
 
     async def look_for_changes(self) -> None:
-        """A new URL, model or key is worth a probe at once."""
+        """Makes a probe due at once for each provider whose URL, model or key has changed."""
         for name, episode in list(self._outages.open.items()):
             with suppress(NightshiftError):
                 provider = self._config.settings.provider(name)
@@ -153,7 +153,7 @@ class OutageProbes:
             self._outages.end(name)
 
     async def _try(self, provider: Provider, key: str | None, probe: Probe, known: Ending) -> Ending | None:
-        """The provider's trouble, or None if it answers. `known` stands if no probe can be made."""
+        """The provider's failure, or None if it answers. Returns `known` if no probe can be made."""
         if self.gate is None:
             return known
         try:

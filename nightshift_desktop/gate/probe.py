@@ -23,7 +23,7 @@ _CONVERSATION_PATHS = ("/messages", "/chat/completions", "/responses")
 
 @dataclass(frozen=True)
 class Probe:
-    """A probe goes the way of the request that failed, since one endpoint can be down alone."""
+    """A test request to the endpoint that failed, since one endpoint can be down alone."""
 
     wire: str
     path: str
@@ -38,7 +38,7 @@ class Probe:
         return cls(failed.wire, _USUAL_PATHS[failed.wire], "", False)
 
     def prepare(self, provider: Provider, key: str | None) -> tuple[Call, Exchange]:
-        """The provider's own model is asked, so that a task which names a broken one stops no other."""
+        """Builds the request, for the provider's own model: a task's broken one must stop no other task."""
         wire = self.wire if self.wire in provider.urls else next(iter(provider.urls))
         path = self.path if wire == self.wire else _USUAL_PATHS[wire]
         model = provider.model or self.model

@@ -53,7 +53,7 @@ class Gate:
     """Relays each request to its provider when the policy lets it, and holds it until then."""
 
     def __init__(self, policy: Policy, decide_free: Callable[[Call], Decision] | None = None) -> None:
-        """The policy never hears of a call that costs nothing. `decide_free` may hold those."""
+        """`policy` decides on paid calls, and `decide_free` on those that cost nothing."""
         self._policy = policy
         self._decide_free = decide_free
         self._network = Network()
@@ -145,7 +145,7 @@ class Gate:
         await exchange.pass_on_failure(reply)
 
     async def _send(self, exchange: Exchange, reply: Reply, call: Call) -> None:
-        """A client that hangs up cancels this, but not the exchange, which must still be recorded."""
+        """Sends the request. If its client hangs up, the exchange goes on so that it can be recorded."""
         running, cutoff = self._launch(exchange, reply, call)
         try:
             await asyncio.shield(running)

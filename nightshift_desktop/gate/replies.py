@@ -20,7 +20,7 @@ _ERROR_KINDS = {
 
 
 class Reply:
-    """Writing to a client that has gone is no error: the provider's reply must still be metered."""
+    """Writes to the client. That it has gone is no error: the provider's reply must still be metered."""
 
     def __init__(self, request: web.Request) -> None:
         self._request = request
@@ -45,7 +45,7 @@ class Reply:
                 await self.response.write(data)
 
     def break_off(self) -> None:
-        """Ending the body in good order would pass a cut reply off as a whole one."""
+        """Closes the connection, so that the client cannot take a cut reply for a whole one."""
         if self._request.transport is not None:
             self._request.transport.close()
 

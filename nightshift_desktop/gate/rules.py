@@ -74,7 +74,7 @@ def for_outside_client(call: Call, conditions: Conditions, settings: Settings, l
 
 
 def within_hold_limit(decision: Decision, call: Call, conditions: Conditions, settings: Settings) -> Decision:
-    """A client that cannot be paused is not held for longer than `max_hold_s`."""
+    """Turns a hold into a refusal after `max_hold_s`, for a client that cannot be paused."""
     if decision.act is Act.HOLD and conditions.now - call.arrived_at >= settings.gate.max_hold_s:
         return _turned_away(call, conditions)
     return decision

@@ -1,4 +1,4 @@
-"""Keeps a budget from running blind, on requests whose cost it cannot count."""
+"""Counts the requests whose cost a budget cannot count, so that they can be limited."""
 
 from dataclasses import dataclass, field
 
@@ -24,7 +24,7 @@ class Uncounted:
     def ended(
         self, call: Call, answer: Answer, tokens: Tokens | None, charge: Charge | None, retries_itself: bool
     ) -> None:
-        """`retries_itself` is for a script, whose failures no limit on retries bounds."""
+        """Counts a request if it had no price. `retries_itself` is true for a script."""
         if charge is not None:
             return
         if tokens is None and not call.abandoned and may_be_the_providers(failure_in(answer)):

@@ -87,13 +87,13 @@ class Exchange:
 
     @property
     def tokens(self) -> Tokens | None:
-        """A request that never left, or was refused, is not billed."""
+        """The tokens to bill: none for a request that never left or was refused, and None if unknown."""
         if self.status is None or self.status >= 300:
             return Tokens()
         return self.meter.tokens if self.meter else None
 
     async def send(self, network: Network, reply: Reply) -> None:
-        """A failure that comes before the reply has begun is withheld from the client."""
+        """Sends the request and relays the reply. A failure before the reply begins is withheld."""
         accepted = self.headers.get("Accept-Encoding", "")
         usable = (
             [] if self._is_rewritten(reply) else [name for name in _METERED_ENCODINGS if name in accepted]
@@ -176,7 +176,7 @@ class Exchange:
         return bool(self.extras and self.extras.asks_for_usage)
 
     def _is_rewritten(self, reply: Reply) -> bool:
-        """If so, the client gets the body uncompressed."""
+        """Whether the gate changes the stream, which the client then gets uncompressed."""
         return reply.kept_alive or self._hides_usage
 
     async def _read_refusal(self, response: aiohttp.ClientResponse) -> None:
@@ -241,6 +241,6 @@ def _decoder(response: aiohttp.ClientResponse) -> Callable[[bytes], bytes]:
 
 
 def _without_url(error: Exception) -> str:
-    """A URL may hold a password or a key."""
+    """The error's message without a URL's query, which may hold a key."""
     text = error.message if isinstance(error, aiohttp.ClientResponseError) else str(error)
     return re.sub(r"\?\S+", "", text) or type(error).__name__

@@ -1,1 +1,1 @@
-"""What is sent to providers and what it costs: admission, held requests, billing and keys."""
+"""Model providers: presets, keys, connections, the ledger, refusals and outages."""

@@ -44,7 +44,7 @@ class _OutOfQuota(Exception):
 
 
 async def look_up_account(provider: Provider, key: str | None) -> Account:
-    """Raises KeyRefused, or NightshiftError if the provider cannot be reached."""
+    """Tests the key and reads the balance. Raises KeyRefused, or NightshiftError if there is no answer."""
     base = provider.urls.get("openai") or provider.urls["anthropic"].removesuffix("/v1") + "/v1"
     headers = {"anthropic-version": "2023-06-01", "Accept-Encoding": "identity"}
     if key:

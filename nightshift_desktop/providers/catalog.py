@@ -32,13 +32,13 @@ class Providers:
         return await threads.reading.run(_choices, self._config.settings)
 
     async def add(self, new: Wish) -> ProviderChoice:
-        """Only a preset with no model asks anything of its server: which model it has."""
+        """Adds a provider from a preset. If it names no model, the server is asked for its own."""
         provider, changes = await self._planned(new)
         await self._save(changes)
         return _choice(provider, self._config.settings, added=True)
 
     async def add_with_key(self, new: Wish, typed_key: str) -> Account:
-        """Nothing is added unless the provider takes the key, and the keyring keeps it."""
+        """Adds a provider with its key, but only if the provider takes the key and the keyring keeps it."""
         key = keys.cleaned_key(typed_key)
         provider, changes = await self._planned(new)
         account = await look_up_account(provider, key)
@@ -72,7 +72,7 @@ class Providers:
 
 
 def _is_the_same(existing: Provider, preset: Preset, new: Wish) -> bool:
-    """A stored key goes by the provider's name, so a name is never given to another server."""
+    """Whether it is the same server. A key is stored by name, so a name never moves to another."""
     if existing.name == preset.name == _BUILT_IN and not new.url:
         return True
     return existing.urls == preset.urls(new.url)

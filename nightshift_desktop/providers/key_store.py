@@ -1,4 +1,4 @@
-"""API keys live in the keyring or an environment variable, and nowhere else.
+"""Reads and stores API keys, which live in the keyring or an environment variable and nowhere else.
 
 The keyring may wait for the user to unlock it, so call these off the Qt thread and the event loop.
 """
@@ -40,7 +40,7 @@ def cleaned_key(typed: str) -> str:
 
 
 def read_key(provider: Provider) -> str | None:
-    """None for a provider that needs no key and has none."""
+    """The provider's key, or None if it needs none and has none. Raises NoKey."""
     if typed := os.environ.get(provider.key_env, "").strip():
         return cleaned_key(typed)
     answer = read_password(_SERVICE, provider.name)
@@ -82,7 +82,7 @@ def overriding_variable(provider: Provider) -> str | None:
 
 
 def key_digest(key: str | None) -> str:
-    """Enough to notice that a key has changed, and too little to recover it."""
+    """A short hash: enough to notice that a key has changed, and too little to recover it."""
     return hashlib.sha256(f"{_SERVICE}:{key or ''}".encode()).hexdigest()[:8]
 
 

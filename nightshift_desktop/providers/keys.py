@@ -66,13 +66,13 @@ class Keys:
         return key
 
     async def read_ahead(self, provider: Provider) -> None:
-        """For a task that waits: the keyring may be locked by the time it starts. Asks only once."""
+        """Reads the key once for a waiting task, since the keyring may be locked by the time it starts."""
         if _place_of(provider) not in self._asked:
             with suppress(NightshiftError):
                 await self.read(provider)
 
     def note_missing(self, provider: Provider) -> None:
-        """A task is about to be blocked for want of a key, so whichever is read next is new."""
+        """Forgets the last key, so that whichever is read next unblocks the provider's tasks."""
         self.digests.pop(provider.name, None)
 
     async def status(self, provider_name: str | None = None) -> KeyStatus:
@@ -92,7 +92,7 @@ class Keys:
         return await look_up_account(provider, key)
 
     async def set(self, provider_name: str | None, typed: str) -> Account:
-        """A key that the provider refuses is not stored."""
+        """Tests the key, and stores it unless the provider refuses it."""
         provider = self._config.settings.provider(provider_name)
         key = keys.cleaned_key(typed)
         account = await look_up_account(provider, key)

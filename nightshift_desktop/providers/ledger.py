@@ -72,7 +72,7 @@ class OpenRow:
 
 
 class Ledger:
-    """For one thread."""
+    """Writes and sums the ledger's rows. Use it from one thread."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -121,12 +121,12 @@ class Ledger:
                 connection.execute(_ADD_TO_TASK, (charge is None, *amounts, row.task_id))
 
     def withdraw(self, row: OpenRow) -> None:
-        """For a request that was not sent after all."""
+        """Deletes the row of a request that was not sent after all."""
         with self._database.explained():
             self._connection.execute("DELETE FROM request WHERE id = ? AND ended_at IS NULL", (row.id,))
 
     def close_abandoned(self) -> None:
-        """After a crash: what was in flight may have been billed, so it is unknown."""
+        """Closes the rows that a crash left open, at an unknown cost: they may have been billed."""
         query = "SELECT id, task_id, started_at FROM request WHERE batch IS NULL"
         with self._database.explained():
             rows = self._connection.execute(query).fetchall()

@@ -64,7 +64,7 @@ class Network:
         await self._session.close()
 
     async def proxy_to(self, url: URL) -> Proxy | None:
-        """Raises NotSent if the setting is not a proxy's address."""
+        """The proxy for the URL, if any. Raises NotSent if the setting is not a proxy's address."""
         if url.host in LOOPBACK_HOSTS:
             return None
         place = (url.scheme, url.host or "")
@@ -81,7 +81,7 @@ class Network:
     async def open(
         self, method: str, url: URL, proxy: Proxy | None, **options: Any
     ) -> aiohttp.ClientResponse:
-        """Raises NotSent, or aiohttp's own error if the request may have left. Follows no redirect."""
+        """Sends a request, following no redirect. Raises NotSent, or aiohttp's error if it may have left."""
         session = self._session
         not_sent: tuple[type[Exception], ...] = _NEVER_CONNECTED
         if url.scheme == "https" or (proxy and proxy.scheme == "https"):
@@ -148,7 +148,7 @@ def _certificate_error(error: BaseException | None) -> ssl.SSLCertVerificationEr
 
 
 def _in_words(error: Exception, url: URL, proxy: Proxy | None) -> str:
-    """aiohttp's own messages quote URLs, with the proxy's password or a key in the query."""
+    """Words a failure to connect. aiohttp's own message could quote a password or a key."""
     if refused := _certificate_error(error):
         text = tr(
             "The certificate of {host} is not trusted: {why}. Check the clock. If your network "

@@ -40,13 +40,13 @@ class Episode:
 
 
 def read_episodes(session: Session) -> list[Episode]:
-    """Oldest first. Blocks."""
+    """The stored outages, oldest first. Blocks."""
     mark = session.get(Mark, _MARK)
     return [_episode(stored) for stored in mark.value] if mark else []
 
 
 def write_episodes(database: Database, episodes: list[Episode]) -> None:
-    """Blocks."""
+    """Stores the outages. Blocks."""
     database.set_mark(_MARK, [asdict(episode) for episode in episodes])
 
 
@@ -62,7 +62,7 @@ class Outages:
     def __init__(
         self, database: Database, config: ConfigFile, events: Events, problems: Problems, jobs: BackgroundJobs
     ) -> None:
-        """Blocks."""
+        """Reads the stored outages. Blocks."""
         self._database = database
         self._config = config
         self._events = events
@@ -108,7 +108,7 @@ class Outages:
         self._events.emit(Topic.QUEUE)
 
     def end(self, name: str) -> None:
-        """The provider answers again, or no task waits for it any more."""
+        """Ends the outage, because the provider answers again or no task waits for it."""
         if episode := self.open.pop(name, None):
             self._hurried.discard(name)
             self._past = [*self._past, replace(episode, ended_at=time.time())][-OUTAGES_KEPT:]
@@ -125,8 +125,8 @@ class Outages:
 
     def _tell(self, episode: Episode) -> None:
         what = outage_in_full(episode.outage.view(episode.provider))
-        comfort = tr("Its tasks lose nothing, and go on by themselves when it is back.")
-        self._problems.report(_source(episode.provider), f"{what} {comfort}")
+        reassurance = tr("Its tasks lose nothing, and go on by themselves when it is back.")
+        self._problems.report(_source(episode.provider), f"{what} {reassurance}")
         self._events.emit(Topic.PROVIDER, episode.provider)
 
     def _changed(self) -> None:

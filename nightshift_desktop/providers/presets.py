@@ -37,7 +37,7 @@ class Preset:
 
 
 def presets() -> list[Preset]:
-    """With their titles in the user's language."""
+    """Every preset, with its title in the user's language."""
     return [
         Preset(
             name="deepseek",
@@ -111,7 +111,7 @@ def presets() -> list[Preset]:
 
 
 def preset_named(typed: str) -> Preset:
-    """Raises BadInput."""
+    """The preset of this name. Raises BadInput that suggests a close one."""
     known = {preset.name: preset for preset in presets()}
     name = typed.strip().lower()[:100]
     if name in known:

@@ -56,7 +56,7 @@ _PRIVATE_PARTS_OF_URL = re.compile(r"(?<=://)[^/]*@|[?#].*")
 
 
 def meaning_of(status: int, body: str) -> Outcome | None:
-    """None where the status says it all. `status` is 200 for an error inside a reply."""
+    """What a refusal means, or None if its status says it all. An error inside a reply has 200."""
     if status == 400:
         return next((outcome for outcome, words in _IN_A_400.items() if words.search(body)), None)
     if status in (200, 403) and _ABOUT_THE_REQUEST.search(body):

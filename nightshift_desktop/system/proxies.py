@@ -41,7 +41,7 @@ class Proxy:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Raises ValueError, whose message may quote the password."""
+        """Reads a proxy's address. Raises ValueError, whose message may quote the password."""
         scheme, _, rest = text.partition("://") if "://" in text else ("http", "", text)
         scheme = "socks4" if scheme.lower() == "socks" else scheme.lower()
         credentials, _, address = rest.rpartition("@")
@@ -62,7 +62,7 @@ class Proxy:
 
     @property
     def url(self) -> str:
-        """With the credentials, so never for a message."""
+        """The address with its credentials. Never put it in a message."""
         if not (self.user or self.password):
             return str(self)
         credentials = f"{quote(self.user, safe='')}:{quote(self.password, safe='')}"
@@ -213,7 +213,7 @@ def _exceptions() -> list[str]:
 
 
 def _as_in_no_proxy(exception: str) -> str:
-    """Empty for what no_proxy has no form for, such as <local>."""
+    """The exception as no_proxy writes it, or empty if it has no form there, as <local> has not."""
     exception = exception.strip()
     # 169.254/16 and 192.168.* are both short for a network.
     if network := re.fullmatch(r"(\d+(?:\.\d+){0,3})(?:/(\d+)|(?:\.\*)+)", exception):

@@ -1,4 +1,4 @@
-"""A provider's standing: whether it can answer, and if not, since when and when to try it again."""
+"""The rules of an outage: which failures are the provider's, and when to try it again."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -25,7 +25,7 @@ _STANDINGS = {
     Outcome.OUT_OF_QUOTA: "out_of_quota",
 }
 WAITED_OUT = frozenset(_STANDINGS)
-"""The endings that are the provider's trouble."""
+"""The endings for which the provider is at fault."""
 
 
 def may_be_the_providers(failure: Ending | None) -> bool:
@@ -67,7 +67,7 @@ class Outage:
         return cls._shown_by(failure, now, since=now, failed_trials=0)
 
     def seen_again(self, failure: Ending, now: float) -> Self:
-        """Another request failed. That does not unsay a reset that is still ahead."""
+        """Notes another failed request, and keeps the later reset time."""
         if (self.resets_at or 0) > now + failure.retry_after_s:
             return replace(self, seen_at=now)
         return self._shown_by(failure, now, self.since, self.failed_trials)

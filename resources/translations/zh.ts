@@ -148,6 +148,10 @@
         <translation>? 表示未统计行数的文件：二进制或过大。</translation>
     </message>
     <message>
+        <source>A background job was cut off: {commands}</source>
+        <translation>一个后台作业被中止：{commands}</translation>
+    </message>
+    <message>
         <source>A binary file.</source>
         <translation>二进制文件。</translation>
     </message>
@@ -1642,6 +1646,10 @@
     <message>
         <source>It was partly rolled back. To bring all the work back:</source>
         <translation>已部分回滚。要找回全部工作：</translation>
+    </message>
+    <message>
+        <source>It was repeating itself.</source>
+        <translation>它在重复同一个操作。</translation>
     </message>
     <message>
         <source>It was rolled back. This is the work that it had done.</source>
@@ -3528,8 +3536,8 @@
         <translation>该智能体无法重新打开对话。</translation>
     </message>
     <message>
-        <source>The agent kept repeating one failing action.</source>
-        <translation>智能体一再重复同一个失败的操作。</translation>
+        <source>The agent kept repeating the same action.</source>
+        <translation>智能体一直在重复同一个操作。</translation>
     </message>
     <message>
         <source>The agent may do this once outside its sandbox, where a rollback does not reach:</source>
@@ -4622,6 +4630,10 @@
     <message>
         <source>Waiting for Nightshift to be started.</source>
         <translation>等待 Nightshift 启动。</translation>
+    </message>
+    <message>
+        <source>Waiting for a background job: {commands}</source>
+        <translation>正在等待后台作业：{commands}</translation>
     </message>
     <message>
         <source>Waiting for a new key, or a retry of the blocked task “{other}”.</source>

@@ -32,6 +32,7 @@ def provider_with(**table):
         (OTHER, "deepseek/DeepSeek-V4-Pro", 1_000_000),
         (OTHER, "claude-sonnet-4-6[1m]", 1_000_000),
         (OTHER | {"context_window": 32_768}, "deepseek-flash", 32_768),
+        (OTHER, "gpt-6.1-sol", 272_000),
         (OTHER, "unheard-of", None),
     ],
 )

@@ -32,7 +32,7 @@ class AcpAgent(Agent):
             await session.close()
 
     async def version(self, launch: Launch) -> str:
-        """Empty if it does not say. Raises Stopped."""
+        """Starts the agent and asks its version, which may be empty. Raises Stopped."""
         session = AcpSession(lambda: self.program(launch), launch, None, self.has_plugin)
         try:
             return await session.version()
@@ -45,5 +45,5 @@ class AcpAgent(Agent):
         return Program(self.command(), self.environment(launch, own))
 
     def environment(self, launch: Launch, own: Mapping[str, Any]) -> dict[str, str]:
-        """Nightshift's variables come last, so that no setting can route around the gate."""
+        """The agent's variables. Nightshift's come last, so that no setting can route around the gate."""
         return {**launch.environment, **self.settings.env, **own}
