@@ -28,17 +28,7 @@ from nightshift_desktop.api_types.contract import (
     StepView,
     VerdictView,
 )
-from nightshift_desktop.api_types.evening import (
-    AddressView,
-    ChoreView,
-    CostRange,
-    ProjectChoices,
-    ProjectView,
-    RoutineView,
-    SkippedRun,
-    Spoiler,
-    Tonight,
-)
+from nightshift_desktop.api_types.forecast import CostRange, Tonight, TonightFinding
 from nightshift_desktop.api_types.inbox import MessageView, Morning
 from nightshift_desktop.api_types.money import (
     Amounts,
@@ -49,6 +39,8 @@ from nightshift_desktop.api_types.money import (
     TariffView,
     TokensView,
 )
+from nightshift_desktop.api_types.notices import AddressView
+from nightshift_desktop.api_types.projects import ProjectChoices, ProjectView
 from nightshift_desktop.api_types.providers import ProviderChoice
 from nightshift_desktop.api_types.queue import (
     AttemptView,
@@ -86,6 +78,7 @@ from nightshift_desktop.api_types.review import (
     PullRequestView,
     TogetherView,
 )
+from nightshift_desktop.api_types.routines import ChoreView, RoutineView, SkippedRun
 from nightshift_desktop.api_types.steps import ActivityStep, PlanItem
 
 __all__ = [
@@ -150,7 +143,6 @@ __all__ = [
     "SnapshotView",
     "Spend",
     "SpendInCurrencies",
-    "Spoiler",
     "State",
     "StepView",
     "TallyView",
@@ -162,5 +154,6 @@ __all__ = [
     "TogetherView",
     "TokensView",
     "Tonight",
+    "TonightFinding",
     "VerdictView",
 ]

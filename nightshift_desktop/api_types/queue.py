@@ -96,6 +96,9 @@ class AttemptView(TypedDict):
 class TaskDetails(TaskView):
     """A task with its attempts, its terms and the path of its log."""
 
+    order: dict[str, Any]
+    """Its options, as the fields of `/enqueue`."""
+    usesRememberedChecks: bool
     runs: list[AttemptView]
     preflight: PreflightView | None
     contract: dict[str, Any]

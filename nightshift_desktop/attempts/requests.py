@@ -163,7 +163,7 @@ class RequestMonitor:
     def _overrun(self) -> str | None:
         spent = Spent(from_pico(self._cost), self.task.currency, self._tokens, self.largest_context)
         with in_english():
-            return overrun(self.budget, spent)
+            return overrun(self.budget.model_copy(update={"cost": self.task.max_cost}), spent)
 
 
 def _has_unheard_words(task: Task) -> bool:

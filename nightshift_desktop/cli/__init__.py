@@ -14,11 +14,11 @@ from nightshift_desktop.text.plain import printable
 # The commands under their headings in --help, each with its module, which is loaded only when needed.
 _GROUPS = {
     "In the evening": {
-        "add": "queue",
+        "add": "add",
         "edit": "edit",
-        "tonight": "evening",
-        "routines": "evening",
-        "checks": "evening",
+        "tonight": "forecast",
+        "routines": "routines",
+        "checks": "projects",
         "sessions": "queue",
     },
     "While it runs": {
@@ -63,7 +63,7 @@ _GROUPS = {
         "exec": "gate",
         "key": "providers",
         "doctor": "doctor",
-        "notify": "evening",
+        "notify": "notices",
         "quit": "app",
         "provider": "providers",
         "completion": "completion",

@@ -1,5 +1,6 @@
 """The queue's controls."""
 
+import re
 from typing import cast
 
 import click
@@ -7,10 +8,12 @@ import click
 from nightshift_desktop.api import routes
 from nightshift_desktop.api_types import Controlled, QueuePause, TaskDetails
 from nightshift_desktop.cli import client
+from nightshift_desktop.cli.add import given_prompt
 from nightshift_desktop.cli.completion import files, task_ids
+from nightshift_desktop.cli.edit import is_task
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task
 from nightshift_desktop.cli.paths import full_path
-from nightshift_desktop.cli.queue import typed_prompt
+from nightshift_desktop.errors import BadInput
 from nightshift_desktop.text.language import tr
 
 one_task = click.argument("task_id", metavar="ID", shell_complete=task_ids)
@@ -70,7 +73,10 @@ def retry(task_id: str, max_cost: float | None, contract: str | None, allow: boo
 @as_json
 def reply(task_id: str, text: str, max_cost: float | None, as_json: bool) -> None:
     """Answer a task's agent, and queue it again."""
-    _show(client.call(routes.reply, task_id, text=typed_prompt(text), max_cost=max_cost), as_json)
+    if re.fullmatch("[0-9a-f]{8}", text) and is_task(text):
+        cause = tr("{id} is a task's id, and a reply goes to one task.").format(id=text)
+        raise BadInput(cause, tr("Reply to each task by itself."))
+    _show(client.call(routes.reply, task_id, text=given_prompt(text), max_cost=max_cost), as_json)
 
 
 @click.command()

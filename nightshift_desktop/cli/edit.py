@@ -1,7 +1,7 @@
 """`edit`, which takes `add`'s options, and `compare`, for the tries of one task."""
 
-import os
-from pathlib import Path
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
@@ -9,49 +9,83 @@ from click.core import ParameterSource
 
 from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
+from nightshift_desktop.cli.add import TakingLists, add, given_prompt
 from nightshift_desktop.cli.completion import task_ids
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn
 from nightshift_desktop.cli.paths import full_path
-from nightshift_desktop.cli.queue import add, typed_prompt
 from nightshift_desktop.cli.terminal import from_terminal
-from nightshift_desktop.errors import BadInput
+from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.review.headline import opinion_in_words, tally_in_words, without_declaration
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.plain import headline, read_prompt_file
+from nightshift_desktop.text.plain import headline
 
-_ONLY_FOR_NEW_TASKS = ("each", "every", "tries", "chore", "session")
+_ONLY_FOR_NEW_TASKS = ("text", "each", "every", "tries", "chore", "session")
+_LIKE_AN_ID = re.compile("[0-9a-f]{1,8}", re.IGNORECASE)
 _INDENT = " " * 10
 
 
-@click.command()
-@click.argument("task_id", metavar="ID", shell_complete=task_ids)
-@click.pass_context
-def edit(context: click.Context, /, task_id: str, as_json: bool, **options: Any) -> None:
-    """Change a task with add's options. Once it has begun, only its checks and budget.
+@click.command(cls=TakingLists)
+@click.argument("task_id", metavar="ID...", shell_complete=task_ids)
+@click.argument("words", metavar="[TEXT]", nargs=-1, shell_complete=task_ids)
+def edit(task_id: str, words: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Change tasks with add's options. Once one has begun, only its checks and budget.
 
     TEXT is a new prompt. --check, --forbid, --attach and --after replace the task's own, and an empty one
     leaves none.
     """
-    typed = [name for name in options if context.get_parameter_source(name) is ParameterSource.COMMANDLINE]
-    if not typed:
-        raise BadInput(tr("Nothing to change was given."), tr("`nightshift edit --help` lists the options."))
-    task = client.call(routes.edit, task_id, **_as_fields({name: options[name] for name in typed}))["task"]
-    show_task(task, as_json)
-    for warning in task["warnings"]:
-        warn(warning)
+    more_ids, text = ids_and_text(words, is_task)
+    fields = changed_fields(text, options)
+    # Every id is looked up first, so that a mistyped one changes nothing.
+    ids = [client.call(routes.task, one)["id"] for one in (task_id, *more_ids)] if more_ids else [task_id]
+    tasks = []
+    for one in dict.fromkeys(ids):
+        task = client.call(routes.edit, one, **fields)["task"]
+        tasks.append(task)
+        if not as_json:
+            show_task(task)
+        for warning in task["warnings"]:
+            warn(warning)
+    if as_json:
+        show_json(tasks if more_ids else tasks[0])
 
 
 edit.params += [option for option in add.params if option.name not in _ONLY_FOR_NEW_TASKS]
 
 
-def _as_fields(typed: dict[str, Any]) -> dict[str, Any]:
+def is_task(word: str) -> bool:
+    try:
+        client.call(routes.task, word)
+    except NotFound:
+        return False
+    return True
+
+
+def ids_and_text(words: Sequence[str], exists: Callable[[str], bool]) -> tuple[list[str], str | None]:
+    """Parts the words after the first id into more ids and a new prompt."""
+    ids = []
+    texts = []
+    for word in words:
+        # "a3f9" is a mistyped id sooner than a prompt, but "face" is a word.
+        is_id = _LIKE_AN_ID.fullmatch(word) and (not word.isalpha() or exists(word))
+        if is_id:
+            ids.append(word)
+        else:
+            texts.append(word)
+    if len(texts) > 1:
+        raise BadInput(tr("A task needs one prompt."), tr("Put the whole prompt in quotes."))
+    return ids, texts[0] if texts else None
+
+
+def changed_fields(text: str | None, options: dict[str, Any]) -> dict[str, Any]:
+    """The fields of an order for those of add's options that were typed. Raises BadInput if none was."""
+    source_of = click.get_current_context().get_parameter_source
     fields: dict[str, Any] = {
-        name: list(filter(None, one)) if isinstance(one, tuple) else one for name, one in typed.items()
+        name: list(filter(None, value)) if isinstance(value, tuple) else value
+        for name, value in options.items()
+        if source_of(name) is ParameterSource.COMMANDLINE
     }
-    if "text" in fields:
-        fields["prompt"] = typed_prompt(fields.pop("text"))
-    if "file" in fields:
-        fields["prompt"] = read_prompt_file(Path(os.path.expanduser(fields.pop("file"))))
+    if text is not None or "file" in fields:
+        fields["prompt"] = given_prompt(text, fields.pop("file", None))
     if "cwd" in fields:
         fields["target"] = {"cwd": full_path(fields.pop("cwd"))}
     if "contract" in fields:
@@ -60,6 +94,8 @@ def _as_fields(typed: dict[str, Any]) -> dict[str, Any]:
         fields["attach"] = [full_path(path) for path in fields["attach"]]
     if "env" in fields:
         fields["env"] = from_terminal(fields["env"])["env"]
+    if not fields:
+        raise BadInput(tr("Nothing to change was given."), tr("`nightshift edit --help` lists the options."))
     return fields
 
 

@@ -1,4 +1,4 @@
-"""Adding tasks, and watching them."""
+"""The commands that watch the queue: `list`, `show`, `wait` and `sessions`."""
 
 from __future__ import annotations
 
@@ -7,31 +7,26 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
-from nightshift_desktop.cli.added import show_skipped, show_terms
-from nightshift_desktop.cli.completion import files, folders, task_ids
+from nightshift_desktop.cli.completion import folders, task_ids
 from nightshift_desktop.cli.output import (
     as_json,
     say,
     show_json,
     show_task,
-    warn,
     warn_of_problems,
 )
 from nightshift_desktop.cli.paths import full_path
-from nightshift_desktop.cli.prompts import TakingLists, given_prompt
-from nightshift_desktop.cli.terminal import env_option, from_terminal
 from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.review.headline import opinion_in_words, without_declaration
 from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.text.estimates import saved_of
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.plain import MAX_PROMPT_BYTES, checked_prompt, decoded
 from nightshift_desktop.text.wording import cost_of, tokens_in_words
 
 if TYPE_CHECKING:
@@ -41,92 +36,6 @@ _LOOK_AGAIN_S = 0.25
 _SHOWN_BYTES = 16 * 1024
 _UNDER_WAY = ("queued", "running", "paused")
 _STATUSES = (*_UNDER_WAY, "blocked", "done", "failed", "cancelled")
-
-
-def typed_prompt(text: str) -> str:
-    if text == "-":
-        text = decoded(sys.stdin.buffer.read(MAX_PROMPT_BYTES + 1), MAX_PROMPT_BYTES, tr("The prompt"))
-    return checked_prompt(text)
-
-
-@click.command(cls=TakingLists)
-@click.argument("text", required=False)
-@click.option("--file", metavar="F", shell_complete=files, help="Read the prompt from this file.")
-@click.option("--chore", metavar="NAME", help="A ready-made prompt: dependencies, lint, tests or docs.")
-@click.option("--each", is_flag=True, help="One task for each item of the list, up to 200.")
-@click.option("--every", metavar="WHEN", help="A routine: night, weekday, week, or days such as mon,thu.")
-@click.option(
-    "--attach", multiple=True, metavar="F", shell_complete=files, help="A file for the agent; 25 MB in all."
-)
-@click.option(
-    "--cwd", metavar="FOLDER", shell_complete=folders, default=".", help="Where it works.  [default: here]"
-)
-@click.option("--session", metavar="ID", help="Continue this conversation, in its own folder.")
-@click.option("--agent", help="dsh, claude, codex, opencode, shell, or one of your own.")
-@click.option("--provider")
-@click.option("--model")
-@click.option("--priority", type=int, default=0, help="Higher goes first.")
-@click.option("--not-before", "notBefore", metavar="TIME", help='Such as 22:30, "tomorrow 9am" or "in 2h".')
-@click.option(
-    "--time-limit", "timeLimit", type=float, metavar="S", help="Seconds of running, not of being held."
-)
-@click.option("--no-snapshot", "noSnapshot", is_flag=True, help="Run without a way to undo it.")
-@click.option(
-    "--contract", metavar="F", shell_complete=files, help="Instead of the folder's nightshift.toml."
-)
-@click.option("--check", multiple=True, metavar="CMD", help="A command that must pass at the end.")
-@click.option("--forbid", multiple=True, metavar="REGEX", help="Commands that are always refused.")
-@click.option("--max-cost", "maxCost", type=float, metavar="N", help="Its budget, in your currency.")
-@click.option("--on-failure", "onFailure", metavar="keep|rollback", help="What becomes of failed work.")
-@click.option("--branch", "delivery", flag_value="branch", help="Work in a private copy, and leave a branch.")
-@click.option("--in-place", "delivery", flag_value="in-place", help="Work in the folder itself.")
-@click.option("--base", metavar="REF", help="The branch to start from and land on.  [default: this one]")
-@click.option("--with-changes", "withChanges", is_flag=True, help="Start from your uncommitted edits too.")
-@click.option("--setup", metavar="CMD", help="Prepares the private copy, before the agent.")
-@click.option(
-    "--after",
-    multiple=True,
-    metavar="ID",
-    shell_complete=task_ids,
-    help="Wait for it, and build on its work.",
-)
-@click.option("--review", is_flag=True, help="Have a second model's opinion sent back to it, once.")
-@click.option("--tries", type=int, metavar="N", help="Up to 5 branches to choose from, sharing its budget.")
-@env_option
-@as_json
-def add(
-    text: str | None,
-    file: str | None,
-    cwd: str,
-    session: str | None,
-    contract: str | None,
-    as_json: bool,
-    chore: str | None = None,
-    attach: tuple[str, ...] = (),
-    **rest: Any,
-) -> None:
-    """Queue a task. TEXT is the prompt; - reads it from standard input."""
-    prompt = given_prompt(text, file, chore)
-    rest["attach"] = [full_path(path) for path in attach]
-    target = (
-        {"mode": "fresh", "cwd": full_path(cwd)}
-        if session is None
-        else {"mode": "continue", "sessionId": session}
-    )
-    rest |= from_terminal(rest.get("env", ()))
-    added = client.call(routes.enqueue, prompt=prompt, target=target, contract=full_path(contract), **rest)
-    if as_json:
-        show_json(added["tasks"] if rest.get("each") or rest.get("tries") else added["task"])
-    else:
-        for task in added["tasks"]:
-            show_task(task)
-        show_terms(added["tasks"])
-    if rest.get("each"):
-        show_skipped(prompt)
-    warnings = [warning for task in added["tasks"] for warning in task["warnings"]]
-    for warning in dict.fromkeys(warnings):
-        warn(warning)
-    warn_of_problems(added)
 
 
 @click.command("list")

@@ -1,17 +1,22 @@
-"""Reads a contract from nightshift.toml, and adds what was given as flags."""
+"""Finds the nightshift.toml that applies to a folder, reads it, and adds what was given as flags."""
 
 import os
-from collections.abc import Iterable, Mapping
+import re
+import shlex
+import stat
+import sys
+from collections.abc import Iterable
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
 from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.settings.toml_file import read_model, validated
 from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.text.language import tr
 
 FILE_NAME = "nightshift.toml"
+_FULL_PATH = re.compile(r"/|~|[A-Za-z]:/")
 _FLAGS = {"acceptance": "--check", "forbidden": "--forbid", "budget": "--max-cost", "policy": "--on-failure"}
 
 
@@ -19,10 +24,101 @@ def read_contract(path: Path) -> Contract:
     return read_model(path, Contract)
 
 
+def contract_path(folder: Path) -> Path | None:
+    """The nearest nightshift.toml, at or above the folder. A broken link counts, and is then an error.
+
+    The search ends at the top of the repository, and never climbs into the home folder or above it.
+    """
+    home = real_path(os.path.expanduser("~"))
+    for place in (folder, *folder.parents):
+        if place != folder and (home.is_relative_to(place) or _is_shared(place)):
+            return None
+        if os.path.lexists(place / FILE_NAME):
+            return place / FILE_NAME
+        if os.path.lexists(place / ".git"):
+            return None
+    return None
+
+
+def _is_shared(folder: Path) -> bool:
+    """Whether it is like /tmp, where anyone could leave a contract."""
+    return folder.exists() and bool(folder.stat().st_mode & stat.S_ISVTX)
+
+
 def find_contract(folder: Path) -> Contract:
-    """The folder's own contract, or an empty one. A broken link is an error, not an empty contract."""
-    path = folder / FILE_NAME
-    return read_contract(path) if os.path.lexists(path) else Contract()
+    """The contract that applies to a folder, with its paths and commands as seen from there."""
+    path = contract_path(folder)
+    if path is None:
+        return Contract()
+    contract = read_contract(path)
+    below = folder.relative_to(path.parent)
+    return _seen_from(below, contract) if below.parts else contract
+
+
+def in_subfolder(subfolder: Path, command: str) -> str:
+    """The command, run in a subfolder."""
+    quoted = f'"{subfolder}"' if sys.platform == "win32" else shlex.quote(str(subfolder))
+    return f"cd {quoted} && {command}"
+
+
+def _seen_from(below: Path, contract: Contract) -> Contract:
+    """The same terms, for work in a subfolder of the contract's."""
+    up = "../" * len(below.parts)
+    terms = contract.model_dump(mode="json")
+
+    def from_the_top(command: str) -> str:
+        if command.startswith(in_subfolder(below, "")):
+            return command.removeprefix(in_subfolder(below, ""))
+        return f"cd {Path(up)} && {command}"
+
+    for check in (*terms["acceptance"], *terms["checks"]):
+        check["run"] = from_the_top(check["run"])
+    delivery = terms["delivery"]
+    if delivery["setup"]:
+        delivery["setup"] = from_the_top(delivery["setup"])
+    delivery["copy"] = list(filter(None, (_pattern_inside(below, one) for one in delivery["copy"])))
+    terms["intent"]["deliverables"] = [_path_from(up, path) for path in terms["intent"]["deliverables"]]
+    terms["forbidden"] = [moved for rule in terms["forbidden"] for moved in _rules_from(up, rule)]
+    inside = (_pattern_inside(below, pattern) for pattern in terms["snapshot"]["exclude"])
+    terms["snapshot"]["exclude"] = list(filter(None, inside))
+    return validated(terms, Contract, source=FILE_NAME)
+
+
+def anchored(pattern: str, prefix: str) -> str:
+    """A line of a .gitignore, written as a path that starts with the way to that file's folder."""
+    sign = "!" if pattern.startswith("!") else ""
+    path = "**" if pattern == "." else pattern.removeprefix("!")
+    anywhere = "" if "/" in path.rstrip("/") else "**/"
+    return f"{sign}{prefix}{anywhere}{path.lstrip('/')}"
+
+
+def _path_from(up: str, path: str) -> str:
+    return path if _FULL_PATH.match(path) else up + path
+
+
+def _rules_from(up: str, rule: dict[str, Any]) -> list[dict[str, Any]]:
+    path = rule["path"]
+    if path is None or (_FULL_PATH.match(path) and not path.startswith("/")):
+        return [rule]
+    # In a forbidden path, "!" is part of the name.
+    moved = rule | {"path": anchored(path.replace("!", "?", 1) if path.startswith("!") else path, up)}
+    # A leading slash names both the contract's folder and the root of the disk.
+    is_on_disk = path.startswith("/") and os.path.lexists("/" + path.split("/")[1])
+    return [moved, rule] if is_on_disk else [moved]
+
+
+def _pattern_inside(below: Path, pattern: str) -> str | None:
+    """What a .gitignore line above a subfolder says of the files in it, if anything."""
+    sign = "!" if pattern.startswith("!") else ""
+    parts = anchored(pattern.removeprefix("!"), "").split("/")
+    for name in below.parts:
+        if parts[0] == "**":
+            break
+        if len(parts) == 1 or not fnmatch(name, parts[0]):
+            return None
+        del parts[0]
+    rest = "/".join(parts)
+    return f"{sign}/{rest}" if rest else None
 
 
 def with_flags(
@@ -32,7 +128,7 @@ def with_flags(
     max_cost: float | None = None,
     on_failure: str | None = None,
 ) -> Contract:
-    """Checks and patterns join the file's; a cost or a failure policy replaces it."""
+    """The contract with the flags' terms. Checks and patterns join its own; the others replace them."""
     table = contract.model_dump(mode="json")
     table["acceptance"] += [{"run": command} for command in checks]
     table["forbidden"] += [{"pattern": pattern} for pattern in forbid]
@@ -41,51 +137,3 @@ def with_flags(
     if on_failure is not None:
         table["policy"]["on_failure"] = on_failure
     return validated(table, Contract, source=tr("The task's options"), options=_FLAGS)
-
-
-def _folder_warnings(folder: Path, terms: Mapping[str, Any]) -> list[str]:
-    """Signs that a task was added in the wrong place. `terms` is its contract, as JSON."""
-    warnings = []
-    home = real_path(os.path.expanduser("~"))
-    if home.is_relative_to(folder):
-        message = tr(
-            "{folder} holds all your files. The task may change any of them, and a rollback would undo what "
-            "other programs write there meanwhile. Add it in the project's folder, or name that with --cwd."
-        )
-        warnings.append(message.format(folder=folder))
-    unused = _contract_above(folder)
-    if unused and not _is_part_of(unused, terms):
-        message = tr(
-            "{contract} is not used, because the task works in {folder}. "
-            'To use it, add the task with --cwd "{top}" or with --contract "{contract}".'
-        )
-        warnings.append(message.format(contract=unused, folder=folder, top=unused.parent))
-    return warnings
-
-
-def _contract_above(folder: Path) -> Path | None:
-    """The nearest contract higher up in the same repository, for a folder that has none."""
-    nearest = None
-    for place in (folder, *folder.parents):
-        if nearest is None and os.path.lexists(place / FILE_NAME):
-            nearest = place / FILE_NAME
-        if os.path.lexists(place / ".git"):
-            return nearest if nearest and nearest.parent != folder else None
-    return None
-
-
-def _is_part_of(path: Path, terms: Mapping[str, Any]) -> bool:
-    """Whether a task has all that this contract asks for, as when it was named by --contract."""
-    try:
-        contract = read_contract(path)
-    except NightshiftError:
-        return False
-    whole = contract.model_dump(mode="json")
-    for name, given in contract.model_dump(mode="json", exclude_defaults=True).items():
-        if isinstance(given, dict):
-            is_there = all(terms.get(name, {}).get(key) == whole[name][key] for key in given)
-        else:
-            is_there = all(item in terms.get(name, ()) for item in whole[name])
-        if not is_there:
-            return False
-    return True

@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT, Array, InlineTable
 
-from nightshift_desktop.contract.file import FILE_NAME
+from nightshift_desktop.contract.file import FILE_NAME, contract_path, in_subfolder
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.settings.toml_file import _text_to_edit, parse_model
 from nightshift_desktop.text.plain import unwritable
@@ -17,13 +17,16 @@ from nightshift_desktop.text.plain import unwritable
 
 def save_terms(folder: Path, checks: Sequence[str], max_cost: float | None, delivery: str | None) -> Path:
     """Checks join the file's, and the others replace what it has. Nothing is written unless it is valid."""
-    path = folder / FILE_NAME
+    # A new file in a subfolder would hide the terms of the one above.
+    path = contract_path(folder) or folder / FILE_NAME
+    below = folder.relative_to(path.parent)
     text = _text_to_edit(path) if os.path.lexists(path) else ""
     known = {check.run for check in parse_model(text, Contract, str(path)).acceptance}
     document = tomlkit.parse(text)
     for command in dict.fromkeys(check.strip() for check in checks):
-        if command not in known:
-            _add_check(document, command)
+        written = in_subfolder(below, command) if below.parts else command
+        if written not in known:
+            _add_check(document, written)
     if max_cost is not None:
         _set(document, "budget", "cost", max_cost)
     if delivery is not None:

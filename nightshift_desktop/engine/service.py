@@ -27,8 +27,8 @@ from nightshift_desktop.engine.wiring import Wiring
 from nightshift_desktop.gate.calls import Act, Call
 from nightshift_desktop.home import Home
 from nightshift_desktop.providers.keys import KeyStatus as KeyStatus
-from nightshift_desktop.queue.editing import amended_contract, amended_order
 from nightshift_desktop.queue.order import given_contract
+from nightshift_desktop.queue.stored_order import amended, amended_contract, order_of
 from nightshift_desktop.queue.views.others import held_json, tariff_view
 from nightshift_desktop.queue.views.overview import HISTORY_SHOWN
 from nightshift_desktop.runtime import threads
@@ -119,7 +119,7 @@ class Service:
         self._parts.events.emit(Topic.SETTINGS)
 
     async def state(self, everything: bool = False, cwd: str | None = None) -> State:
-        await self._parts.orders.let_withdrawals_end()
+        await self._parts.intake.let_withdrawals_end()
         history = None if everything else HISTORY_SHOWN
         return await threads.reading.run(self._parts.overview.state, history, cwd)
 
@@ -178,7 +178,7 @@ class Service:
 
     async def recent_folders(self) -> list[str]:
         """The one last used comes first."""
-        return await threads.folders.run(self._parts.intake.recent_folders)
+        return await threads.folders.run(self.projects.recent_folders)
 
     async def sessions(self, agent: str | None = None) -> list[Conversation]:
         return await self._parts.conversations.of_agent(agent)
@@ -189,7 +189,8 @@ class Service:
 
     async def enqueue_all(self, order: Mapping[str, Any]) -> list[TaskDetails]:
         """Queues all the tasks of an order, such as one for each item of a list, or none of them."""
-        tasks = await self.routines.queue(order)
+        add = self._parts.intake.add if order.get("every") is None else self.routines.add
+        tasks = await add(order)
         return await threads.reading.run(self._parts.overview.tasks, [task.id for task in tasks])
 
     async def tonight(self, afresh: bool = False) -> Tonight:
@@ -197,16 +198,17 @@ class Service:
         return await self._parts.forecaster.tonight(afresh)
 
     async def edit(self, task_id: str, order: Mapping[str, Any]) -> TaskDetails:
-        draft = await self._parts.orders.draft_one(order)
-        task = await threads.writing.run(self._parts.intake.edit, task_id, draft)
-        self._early_preflight(task)
-        return await self._changed(task)
+        """Replaces the whole order of a task that has not begun."""
+        task = await threads.reading.run(self._parts.store.get, task_id)
+        replaced = await threads.folders.run(lambda: order_of(task).replaced(order))
+        return await self._changed(await self._parts.intake.edit(task, replaced))
 
     async def amend(self, task_id: str, changes: Mapping[str, Any]) -> TaskDetails:
         """Changes the named fields of a task's order. Once it has begun, only `check` and `maxCost`."""
         task = await threads.reading.run(self._parts.store.get, task_id)
         if task.started_at is None:
-            return await self.edit(task.id, amended_order(task, changes))
+            order = await threads.folders.run(amended, task, changes)
+            return await self._changed(await self._parts.intake.edit(task, order))
         contract = amended_contract(task, changes)
         return await self._changed(
             await threads.writing.run(self._parts.controls.change_terms, task.id, contract)
@@ -214,7 +216,7 @@ class Service:
 
     async def withdraw(self, task_id: str) -> None:
         """Undoes adding a task that has not begun."""
-        task = await self._parts.orders.withdraw(task_id)
+        task = await self._parts.intake.withdraw(task_id)
         await self._parts.task_changed(task.id)
 
     async def move(self, task_id: str, before_id: str | None = None) -> TaskDetails:
@@ -318,10 +320,6 @@ class Service:
         if yes:
             await self._parts.task_changed(subject.id)
         return plan
-
-    def _early_preflight(self, task: Task) -> None:
-        if self.runtime:
-            self._parts.jobs.start("look ahead", self._parts.early_preflight.at(task.id))
 
     async def _changed(self, task: Task) -> TaskDetails:
         await self._parts.task_changed(task.id)

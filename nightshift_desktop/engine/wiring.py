@@ -19,10 +19,10 @@ from nightshift_desktop.providers.outages import Outages
 from nightshift_desktop.queue.attachments import Attachments
 from nightshift_desktop.queue.controls import Controls
 from nightshift_desktop.queue.conversations import Conversations
+from nightshift_desktop.queue.drafts import Drafter
 from nightshift_desktop.queue.early_preflight import EarlyPreflight
 from nightshift_desktop.queue.intake import Intake
 from nightshift_desktop.queue.journal_entries import entries_for
-from nightshift_desktop.queue.orders import Orders
 from nightshift_desktop.queue.pause import QueuePause
 from nightshift_desktop.queue.projects import Projects
 from nightshift_desktop.queue.quiet import QuietFolders
@@ -83,16 +83,16 @@ class Wiring:
             config, database, self.standings, self.keys, self.jobs, self.queue_reader.conditions
         )
         self.conversations = Conversations(config, database, self.agents)
-        self.intake = Intake(home, config, database, store, self.agents, self.conversations)
-        self.early_preflight = EarlyPreflight(home, config, database, store, self.workspaces, events)
         self.controls = Controls(config, database, store, self.agents, self.queue_reader, self.pause)
 
         self.attachments = Attachments(home, database)
-        self.orders = Orders(
-            self.intake, self.attachments, self.agents, self.early_preflight, self.jobs, self.address, events
+        drafter = Drafter(home, config, database, self.agents, self.conversations, self.attachments)
+        early_preflight = EarlyPreflight(
+            home, config, database, store, self.workspaces, self.jobs, self.address, events
         )
-        self.routines = Routines(config, database, store, self.orders, events)
-        self.projects = Projects(config, database)
+        self.intake = Intake(drafter, home, database, store, early_preflight, events)
+        self.routines = Routines(config, database, store, self.intake, events)
+        self.projects = Projects(home, config, database)
         self.notices = Notices(home)
         self.forecaster = Forecaster(
             config, database, self.queue_reader, self.keys, self.agents, self.billing, self.problems, events

@@ -124,7 +124,7 @@ def _planned(task: Task, queue_state: QueueState, wait: Wait | None) -> Planned:
         id=task.id,
         kind=_kind_of(task),
         earliest=queue_state.now if is_under_way else earliest,
-        budget=task.contract.get("budget", {}).get("cost"),
+        budget=task.max_cost,
         spent=from_pico(task.counted_cost),
         seconds_run=task.run_s,
         is_under_way=is_under_way,

@@ -3,11 +3,12 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 from nightshift_desktop.agents.configured import Agents
-from nightshift_desktop.api_types import Spoiler, Tonight
+from nightshift_desktop.api_types import Tonight, TonightFinding
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.forecast import warnings as spoilers
+from nightshift_desktop.forecast import warnings
 from nightshift_desktop.forecast.estimate import ceiling
 from nightshift_desktop.forecast.selection import Night, plan_night
 from nightshift_desktop.gate.billing import Billing
@@ -58,9 +59,10 @@ class Forecaster:
             self._accounts.clear()
         settings = self._config.settings
         night, findings = await threads.folders.run(self._look)
-        most = ceiling(night.planned, self._daily_allowance(night))
+        allowance = self._daily_allowance(night)
+        most = ceiling(night.planned, allowance)
         cost = night.forecast.cost
-        needed = cost[1] if cost else most or 0
+        needed = cost[1] if cost else _chosen_budgets(night, allowance)
         balances = []
         for name in dict.fromkeys(task.provider for task in night.tasks) or [settings.queue.provider]:
             tasks = [task for task in night.tasks if task.provider == name]
@@ -69,7 +71,7 @@ class Forecaster:
             )
             balances.append(balance)
             findings += found
-        findings += spoilers.of_unchecked(night.tasks)
+        findings += warnings.of_unchecked(night.tasks)
         return {
             "tasks": len(night.tasks),
             "taskIds": [task.id for task in night.tasks],
@@ -85,7 +87,7 @@ class Forecaster:
             "findings": sorted(findings, key=lambda finding: finding["result"] != "error"),
         }
 
-    def _look(self) -> tuple[Night, list[Spoiler]]:
+    def _look(self) -> tuple[Night, list[TonightFinding]]:
         settings = self._config.settings
         with self._database.reading() as session:
             queue_state = self._queue_reader.queue_state(session)
@@ -93,13 +95,13 @@ class Forecaster:
             others = (session.get(Task, wait.other) for wait in night.stuck.values())
             blockers = {task.id: task for task in others if task}
         findings = [
-            *spoilers.of_stuck_tasks(night, blockers),
-            *spoilers.of_setups(night),
-            *spoilers.of_programs(night.tasks, self._agents, settings),
+            *warnings.of_stuck_tasks(night, blockers),
+            *warnings.of_setups(night),
+            *warnings.of_programs(night.tasks, self._agents, settings),
         ]
         if night.tasks:
-            findings += spoilers.of_the_computer(settings, "awake" in self._problems.by_source)
-        return night, [*findings, *spoilers.of_the_queue(night, queue_state, settings)]
+            findings += warnings.of_the_computer(settings, "awake" in self._problems.by_source)
+        return night, [*findings, *warnings.of_the_queue(night, queue_state, settings)]
 
     def _daily_allowance(self, night: Night) -> float | None:
         """The daily budget starts again at midnight, so a night that crosses it has two."""
@@ -117,15 +119,15 @@ class Forecaster:
 
     async def _of_provider(
         self, name: str, tasks: Sequence[Task], needed: float
-    ) -> tuple[float | None, list[Spoiler]]:
+    ) -> tuple[float | None, list[TonightFinding]]:
         """Its balance, if it gives one in the user's currency, and what is wrong."""
         currency = self._config.settings.currency
         account = await self._account(name)
         calling = [task for task in tasks if self._agents.converses(task.agent)]
-        findings = list(spoilers.of_provider(name, account, calling))
+        findings = list(warnings.of_provider(name, account, calling))
         balance = account.balances.get(currency) if isinstance(account, Account) else None
         if balance is not None and (calling or needed):
-            findings += spoilers.of_balance(balance, needed, currency, tasks)
+            findings += warnings.of_balance(balance, needed, currency, tasks)
         return balance, findings
 
     async def _account(self, name: str) -> Account | NightshiftError:
@@ -143,3 +145,12 @@ class Forecaster:
         # A new key is told as a change of the queue.
         if event.topic in (Topic.SETTINGS, Topic.QUEUE):
             self._accounts.clear()
+
+
+def _chosen_budgets(night: Night, daily_allowance: float | None) -> float:
+    """What the budgets that the user set allow. A default one says nothing of what a task will cost."""
+    planned = [
+        plan if task.chosen_budget else replace(plan, budget=None)
+        for task, plan in zip(night.tasks, night.planned, strict=True)
+    ]
+    return ceiling(planned, daily_allowance) or 0

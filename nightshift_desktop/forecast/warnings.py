@@ -1,4 +1,4 @@
-"""What would spoil the night, each with its remedy."""
+"""The warnings in tonight's forecast, each with its remedy."""
 
 import os
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from nightshift_desktop.agents.configured import Agents
-from nightshift_desktop.api_types import Spoiler
+from nightshift_desktop.api_types import TonightFinding
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.forecast.selection import Night
 from nightshift_desktop.providers.account import Account, KeyRefused
@@ -23,18 +23,18 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, money
 
 
-def certain(check: str, cause: str, remedy: str, task_ids: Iterable[str] = ()) -> Spoiler:
+def certain(check: str, cause: str, remedy: str, task_ids: Iterable[str] = ()) -> TonightFinding:
     """Tasks will not run unless it is mended."""
     detail = f"{cause} {remedy}".strip()
     return {"check": check, "result": "error", "detail": detail, "remedy": remedy, "taskIds": list(task_ids)}
 
 
-def likely(check: str, cause: str, remedy: str, task_ids: Iterable[str] = ()) -> Spoiler:
+def likely(check: str, cause: str, remedy: str, task_ids: Iterable[str] = ()) -> TonightFinding:
     """The night may go well all the same."""
     return {**certain(check, cause, remedy, task_ids), "result": "attention"}
 
 
-def of_the_queue(night: Night, queue_state: QueueState, settings: Settings) -> Iterator[Spoiler]:
+def of_the_queue(night: Night, queue_state: QueueState, settings: Settings) -> Iterator[TonightFinding]:
     if night.tasks and not queue_state.app_running:
         remedy = tr("Start `nightshift` or `nightshift serve`.")
         yield certain("app", tr("Nightshift is not running."), remedy)
@@ -52,14 +52,14 @@ def of_the_queue(night: Night, queue_state: QueueState, settings: Settings) -> I
         yield certain("hours", cause, remedy, _ids(night.never_cheap))
 
 
-def of_unchecked(tasks: Sequence[Task]) -> Iterator[Spoiler]:
+def of_unchecked(tasks: Sequence[Task]) -> Iterator[TonightFinding]:
     if unchecked := [task for task in tasks if _has_no_check(task)]:
         cause = tr("Tasks with no check, which nothing will verify: {count}.").format(count=len(unchecked))
         remedy = tr("Edit them to add one, such as the project's tests.")
         yield likely("checks", cause, remedy, _ids(unchecked))
 
 
-def of_stuck_tasks(night: Night, blockers: dict[str, Task]) -> Iterator[Spoiler]:
+def of_stuck_tasks(night: Night, blockers: dict[str, Task]) -> Iterator[TonightFinding]:
     """`blockers` has the tasks that they wait for, by id."""
     behind: dict[tuple[WaitsFor, str], list[str]] = defaultdict(list)
     for task_id, wait in night.stuck.items():
@@ -75,7 +75,7 @@ def of_stuck_tasks(night: Night, blockers: dict[str, Task]) -> Iterator[Spoiler]
             yield certain("waiting", cause.format(title=title, count=len(task_ids)), remedy, task_ids)
 
 
-def of_setups(night: Night) -> Iterator[Spoiler]:
+def of_setups(night: Night) -> Iterator[TonightFinding]:
     """A set-up that blocked one task will block the others that have it, in the same folder."""
     told = set()
     for task in night.not_started:
@@ -89,7 +89,7 @@ def of_setups(night: Night) -> Iterator[Spoiler]:
             yield certain("setup", cause, tr("That task has its output. Mend it, then retry."), _ids(alike))
 
 
-def of_the_computer(settings: Settings, cannot_stay_awake: bool) -> Iterator[Spoiler]:
+def of_the_computer(settings: Settings, cannot_stay_awake: bool) -> Iterator[TonightFinding]:
     """Blocks."""
     if not on_mains_power():
         yield likely("battery", tr("This computer is on battery."), tr("Plug it in."))
@@ -100,7 +100,7 @@ def of_the_computer(settings: Settings, cannot_stay_awake: bool) -> Iterator[Spo
         yield likely("sleep", tr("Nightshift cannot keep this computer awake."), remedy)
 
 
-def of_programs(tasks: Sequence[Task], agents: Agents, settings: Settings) -> Iterator[Spoiler]:
+def of_programs(tasks: Sequence[Task], agents: Agents, settings: Settings) -> Iterator[TonightFinding]:
     """The agents, the folders and the programs that checks run. Blocks."""
     for name in dict.fromkeys(task.agent for task in tasks):
         try:
@@ -119,7 +119,9 @@ def of_programs(tasks: Sequence[Task], agents: Agents, settings: Settings) -> It
         yield certain("tool", cause, tr("Install it, or change the check."), task_ids)
 
 
-def of_provider(name: str, account: Account | NightshiftError, tasks: Sequence[Task]) -> Iterator[Spoiler]:
+def of_provider(
+    name: str, account: Account | NightshiftError, tasks: Sequence[Task]
+) -> Iterator[TonightFinding]:
     """`tasks` are those that are sure to call it, unlike a shell task."""
     if not tasks:
         return
@@ -140,7 +142,9 @@ def of_provider(name: str, account: Account | NightshiftError, tasks: Sequence[T
                 yield likely("model", cause, remedy.format(models=listed), asking)
 
 
-def of_balance(balance: float, needed: float, currency: str, tasks: Sequence[Task]) -> Iterator[Spoiler]:
+def of_balance(
+    balance: float, needed: float, currency: str, tasks: Sequence[Task]
+) -> Iterator[TonightFinding]:
     if balance <= 0:
         cause = tr("The balance is {balance}.").format(balance=money(balance, currency))
         yield certain("balance", cause, tr("Top it up."), _ids(tasks))

@@ -1,9 +1,8 @@
-"""Tonight's forecast and routines in words, for the terminal, the window and the tray alike."""
+"""Tonight's forecast in words, for the terminal, the window and the tray alike."""
 
 import time
 
-from nightshift_desktop.api_types.evening import AddressView, RoutineView, Tonight
-from nightshift_desktop.routines.periods import every_in_words
+from nightshift_desktop.api_types import Tonight
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import local_time, money
 
@@ -47,10 +46,11 @@ def costs_in_words(tonight: Tonight) -> list[str]:
 
 
 def readiness_in_words(tonight: Tonight) -> str:
-    """Either "Ready" or how much there is to look at."""
-    return (
-        tr("Ready") if tonight["ready"] else tr("{count} to look at").format(count=len(tonight["findings"]))
-    )
+    """Either "Ready" or the number of warnings."""
+    count = len(tonight["findings"])
+    if tonight["ready"]:
+        return tr("Ready")
+    return tr("1 warning") if count == 1 else tr("{count} warnings").format(count=count)
 
 
 def tonight_in_a_line(tonight: Tonight) -> str:
@@ -63,32 +63,3 @@ def later_in_words(tonight: Tonight) -> str:
     """Empty if every waiting task will run."""
     text = tr("Not tonight, since they wait for a later time or for you: {count}")
     return text.format(count=tonight["later"]) if tonight["later"] else ""
-
-
-def routine_in_words(routine: RoutineView) -> list[str]:
-    """How often, when next, and within what budget."""
-    parts = [every_in_words(routine["every"])]
-    if routine["nextAt"] is None:
-        parts.append(tr("paused"))
-    else:
-        parts.append(tr("next queued {time}").format(time=local_time(routine["nextAt"] / 1000)))
-    if routine["maxCost"] is not None:
-        parts.append(
-            tr("at most {amount} a run").format(amount=money(routine["maxCost"], routine["currency"]))
-        )
-    return parts
-
-
-def skipped_in_words(routine: RoutineView) -> str:
-    """Empty unless its latest run was skipped."""
-    skipped = routine["skipped"]
-    if skipped is None:
-        return ""
-    text = tr("Skipped {time}: {reason}")
-    return text.format(time=local_time(skipped["at"] / 1000), reason=skipped["reason"])
-
-
-def address_in_words(address: AddressView) -> str:
-    """Its service, where it is kept, and how its last notice fared."""
-    place = tr("in the keyring") if address["source"] == "keyring" else "NIGHTSHIFT_NOTIFY"
-    return "  ·  ".join(filter(None, [address["service"], place, address["reason"]]))

@@ -19,9 +19,12 @@ class ForbiddenPath:
     """A line of .gitignore. Starting with `/`, `~`, `../` or a drive, it also reaches outside."""
 
     def __init__(self, pattern: str, folder: Path) -> None:
-        self._folder = folder
+        # The rules of a contract in a folder above start with "../", and cover all of that folder.
+        up, rest = re.findall(r"^((?:\.\./)*)(.*)", pattern, re.DOTALL)[0]
+        self._folder = real_path(folder / up) if up else folder
         # In .gitignore these two would start a comment and an exception, and so forbid nothing.
-        self._inside = _spec("**" if pattern == "." else re.sub(r"^[#!]", r"\\\g<0>", pattern))
+        inside = f"/{rest or '**'}" if up else re.sub(r"^[#!]", r"\\\g<0>", pattern)
+        self._inside = _spec("**" if pattern == "." else inside)
         self._anywhere = None
         self._base = None
         if re.match(r"/|~|\.\./|[A-Za-z]:/", pattern):

@@ -12,6 +12,7 @@ from nightshift_desktop.notices.service import Notices
 from nightshift_desktop.queue.views.overview import Overview
 from nightshift_desktop.review.headline import morning_headline
 from nightshift_desktop.review.inbox import morning_of
+from nightshift_desktop.routines.rows import find_routine
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Event, Topic
@@ -26,7 +27,7 @@ _Wording = Callable[[str], Notice | None]
 
 
 class NoticeRules:
-    """Listens in the running app. Sending is a chore, so it holds up nothing."""
+    """Turns the running app's events into notices, which it sends in the background."""
 
     def __init__(self, notices: Notices, overview: Overview, agents: Agents, jobs: BackgroundJobs) -> None:
         self._notices = notices
@@ -37,6 +38,7 @@ class NoticeRules:
             Topic.REPORT: self._summary,
             Topic.ATTENTION: self._question,
             Topic.PROVIDER: self._outage,
+            Topic.ROUTINE: self._paused_routine,
         }
 
     def hear(self, event: Event) -> None:
@@ -70,6 +72,12 @@ class NoticeRules:
             if one["provider"] == provider and one["outage"]:
                 return Notice(tr("Nightshift: tasks are waiting"), outage_in_brief(one["outage"]))
         return None
+
+    def _paused_routine(self, routine_id: str) -> Notice:
+        with self._overview.look() as views:
+            last_run = find_routine(views.session, routine_id).last_task_id
+        title = self._title(self._overview.task(last_run or ""))
+        return Notice(tr("Nightshift: a routine was paused after three failed runs"), title)
 
     def _title(self, task: TaskView) -> str:
         if not self._agents.converses(task["agent"]):

@@ -1,11 +1,12 @@
 """Decides where a new task will work, and finds what the user should hear about that now."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from nightshift_desktop.agents.task_environment import task_environment
 from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.errors import BadInput
+from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.order import Order
@@ -21,19 +22,25 @@ from nightshift_desktop.workspaces.branch.private_copy import own_python_environ
 from nightshift_desktop.workspaces.branch.relocation import SCRIPTS
 
 
-def plan_delivery(task: Task, order: Order, home: Home, settings: Settings) -> None:
+def plan_delivery(task: Task, order: Order, home: Home, settings: Settings, converses: bool) -> None:
     """Fills in a draft's `branch`, `workdir` and `notes`. Raises BadInput, and writes nothing. Blocks."""
     if order.setup:
         task.contract["delivery"]["setup"] = order.setup
     contract = Contract.model_validate(task.contract)
     folder = Path(task.folder)
-    wants_branch = _wants_branch(task, order, contract, settings)
-    if not wants_branch and not contract.acceptance:
-        return
     environment = task_environment(settings, task.environment)
-    if not wants_branch:
+    mode = _mode_asked_for(task, order) or default_mode(folder, contract, settings, converses)
+    notes = []
+    if mode != "in-place" and (task.continues or mode == "auto"):
         with in_english():
-            task.notes = program_warnings([check.run for check in contract.acceptance], folder, environment)
+            obstacle = _in_its_conversation() if task.continues else why_no_branch(folder, environment)
+            if obstacle:
+                mode = "in-place"
+                notes.append(tr("It works in place, not on a branch. {reason}").format(reason=obstacle))
+    if mode == "in-place":
+        with in_english():
+            checks = [check.run for check in contract.acceptance]
+            task.notes = notes + program_warnings(checks, folder, environment)
         return
     repository = Repository.find(folder, environment)
     branch = Branch(
@@ -59,24 +66,47 @@ def workdir_of(home: Home, task_id: str, task: Task) -> str | None:
     return str(root_in(real_path(home.copies) / task_id, Path(branch.repository)) / branch.subfolder)
 
 
-def _wants_branch(task: Task, order: Order, contract: Contract, settings: Settings) -> bool:
+def default_mode(folder: Path, contract: Contract, settings: Settings, converses: bool) -> str:
+    """Where a task works unless its order says: "branch", "in-place", or "auto" for a branch if possible."""
+    if contract.delivery.mode:
+        return contract.delivery.mode
+    if not is_in_repository(folder) or (settings.queue.delivery == "auto" and not converses):
+        return "in-place"
+    return settings.queue.delivery
+
+
+def is_in_repository(folder: Path) -> bool:
+    return folder.exists() and any(map(_has_repository, (folder, *folder.parents)))
+
+
+def why_no_branch(folder: Path, environment: Mapping[str, str] | None = None) -> str | None:
+    """Why no branch can be made for a folder in a repository, or None if one can. Blocks."""
+    try:
+        repository = Repository.find(folder, environment)
+        if repository.git.commit_at("HEAD") is None:
+            return tr("{folder} has no commit yet.").format(folder=repository.root)
+        # An untracked folder, as under a home that keeps its dotfiles in git, would be missing from a copy.
+        in_commit = f"HEAD:{repository.subfolder(folder)}"
+        if repository.git.answer("rev-parse", "--verify", "--quiet", in_commit) is None:
+            return tr("Nothing in {folder} is committed.").format(folder=folder)
+    except NightshiftError as error:
+        return error.cause
+    return None
+
+
+def _mode_asked_for(task: Task, order: Order) -> str | None:
     needs_branch = bool(order.base or order.with_changes or order.setup)
-    if order.delivery == "in-place":
-        if needs_branch:
-            cause = tr("--base, --with-changes and --setup are for a task on a branch.")
-            raise BadInput(cause, tr("Leave them out, or use --branch."))
-        return False
-    is_asked_for = order.delivery == "branch" or needs_branch
-    if task.continues:
-        if is_asked_for:
-            cause = tr("A conversation stays in the folder where it began, so it cannot move to a branch.")
-            raise BadInput(cause, tr("Continue it in place, or start a new task."))
-        return False
-    if is_asked_for or contract.delivery.mode:
-        return is_asked_for or contract.delivery.mode == "branch"
-    folder = Path(task.folder)
-    in_repository = folder.exists() and any(map(_has_repository, (folder, *folder.parents)))
-    return settings.queue.delivery == "branch" and in_repository
+    if order.delivery == "in-place" and needs_branch:
+        cause = tr("--base, --with-changes and --setup are for a task on a branch.")
+        raise BadInput(cause, tr("Leave them out, or use --branch."))
+    mode = "branch" if needs_branch else order.delivery
+    if mode == "branch" and task.continues:
+        raise BadInput(_in_its_conversation(), tr("Continue it in place, or start a new task."))
+    return mode
+
+
+def _in_its_conversation() -> str:
+    return tr("A conversation stays in the folder where it began, so it cannot move to a branch.")
 
 
 def _warnings(

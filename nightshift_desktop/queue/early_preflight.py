@@ -3,10 +3,13 @@
 import asyncio
 import importlib
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.runtime import threads
+from nightshift_desktop.runtime.address import Address
+from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
@@ -21,27 +24,26 @@ from nightshift_desktop.workspaces.catalog import Workspaces
 _AFTER_S = 0.2
 
 
+@dataclass
 class EarlyPreflight:
     """Looks at one task at a time. What goes wrong here is found again, and told, when the task starts."""
 
-    def __init__(
-        self,
-        home: Home,
-        config: ConfigFile,
-        database: Database,
-        store: TaskStore,
-        workspaces: Workspaces,
-        events: Events,
-    ) -> None:
-        self._home = home
-        self._config = config
-        self._database = database
-        self._store = store
-        self._workspaces = workspaces
-        self._events = events
-        self._turn = asyncio.Lock()
+    _home: Home
+    _config: ConfigFile
+    _database: Database
+    _store: TaskStore
+    _workspaces: Workspaces
+    _jobs: BackgroundJobs
+    _address: Address
+    _events: Events
+    _turn: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
 
-    async def at(self, task_id: str) -> None:
+    def start(self, task_id: str) -> None:
+        """Begins it in the background, if this process is the running app."""
+        if self._address.url:
+            self._jobs.start("early preflight", self._in_turn(task_id))
+
+    async def _in_turn(self, task_id: str) -> None:
         await asyncio.sleep(_AFTER_S)
         async with self._turn:
             with suppress(NightshiftError, OSError), in_english():

@@ -1,85 +1,79 @@
-"""Checks what a user asks for, and puts it in the queue."""
+"""The one way into the queue: adding, editing and withdrawing tasks."""
 
-import time
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
-from nightshift_desktop.agents.configured import Agents
-from nightshift_desktop.agents.task_environment import variables_to_store
-from nightshift_desktop.contract.agent_files import extension_digests
-from nightshift_desktop.contract.file import find_contract, with_flags
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue import chains, tries
-from nightshift_desktop.queue.chain_editing import relink_children
-from nightshift_desktop.queue.conversations import Conversations
-from nightshift_desktop.queue.currency import choose_currency, is_chosen
-from nightshift_desktop.queue.delivery import plan_delivery, workdir_of
-from nightshift_desktop.queue.order import Order, Target, given_contract
+from nightshift_desktop.queue.delivery import workdir_of
+from nightshift_desktop.queue.drafts import DRAFTED_COLUMNS, Drafter
+from nightshift_desktop.queue.early_preflight import EarlyPreflight
+from nightshift_desktop.queue.projects import LAST_FOLDER
+from nightshift_desktop.queue.stored_order import StoredOrder
 from nightshift_desktop.runtime import threads
-from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.store.tables import Mark, Task, new_task_id
+from nightshift_desktop.store.tables import Mark, Task
 from nightshift_desktop.system.path_spelling import real_path
-from nightshift_desktop.tasks.second_opinion import Opinion
-from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.tasks.store import TaskStore
-from nightshift_desktop.tasks.typed_time import parse_moment
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.plain import checked_prompt
-from nightshift_desktop.workspaces.paths import existing_folder
 
-LAST_FOLDER = "last_folder"
-_RECENT_FOLDERS = 10
+_WITHDRAWING_TAKES_S = 2
 
 
+@dataclass
 class Intake:
-    """Turns orders into tasks. All but `draft` block."""
+    drafter: Drafter
+    _home: Home
+    _database: Database
+    _store: TaskStore
+    _early_preflight: EarlyPreflight
+    _events: Events
+    _withdrawals: set[asyncio.Future[Task]] = field(default_factory=set, init=False)
 
-    def __init__(
-        self,
-        home: Home,
-        config: ConfigFile,
-        database: Database,
-        store: TaskStore,
-        agents: Agents,
-        conversations: Conversations,
-    ) -> None:
-        self._home = home
-        self._config = config
-        self._database = database
-        self._store = store
-        self._agents = agents
-        self._conversations = conversations
+    async def add(self, given: Mapping[str, Any]) -> list[Task]:
+        """Queues all the tasks that an order asks for, or none. Raises BadInput."""
+        drafts = await self.drafter.draft(StoredOrder(dict(given)))
+        await self.queue(drafts.tasks)
+        return drafts.tasks
 
-    async def draft(self, order: Order) -> Task:
-        """Raises BadInput. No task is stored, and no folder is made."""
-        prompt = checked_prompt(order.prompt)
-        if not is_chosen(self._config):
-            await threads.writing.run(choose_currency, self._config, self._database, order.locale)
-        if order.target.mode == "continue" or order.target.session_id:
-            order = await self._in_its_conversation(order)
-        return await threads.folders.run(self._draft, order, prompt)
+    async def queue(self, tasks: Sequence[Task], also: Callable[[Session], None] | None = None) -> None:
+        """Stores drafted tasks. `also` runs in the same transaction: if it raises, nothing is queued."""
+        await threads.writing.run(self._store_all, tasks, also)
+        for task in tasks:
+            self._early_preflight.start(task.id)
+            self._events.emit(Topic.TASK, task.id)
 
-    async def draft_each(self, order: Order, prompts: Sequence[str]) -> list[list[Task]]:
-        """The tries for each prompt. The project is looked at once, since that takes git a while."""
-        first = await self.draft(order.model_copy(update={"prompt": prompts[0]}))
+    async def edit(self, task: Task, order: StoredOrder) -> Task:
+        """Drafts a task that has not begun again, from this order."""
+        drafts = await self.drafter.draft(order, task.environment)
+        if drafts.order.each or drafts.order.every is not None or drafts.order.tries > 1:
+            cause = tr("A task cannot become a list, a routine or several tries.")
+            raise BadInput(cause, tr("Add a new one instead."))
+        edited = await threads.writing.run(self._replace, task, drafts.tasks[0])
+        self._early_preflight.start(task.id)
+        return edited
 
-        def copies() -> list[list[Task]]:
-            drafts = [first, *(self._like(first, order, checked_prompt(prompt)) for prompt in prompts[1:])]
-            return [tries.siblings_of(draft, order.tries, self._home) for draft in drafts]
+    async def withdraw(self, task_id: str) -> Task:
+        """Undoes adding a task, and removes the folder that was made for it if that is still empty."""
+        withdrawal = threads.writing.run(self._withdraw, task_id)
+        self._withdrawals.add(withdrawal)
+        withdrawal.add_done_callback(self._withdrawals.discard)
+        return await withdrawal
 
-        return await threads.folders.run(copies)
+    async def let_withdrawals_end(self) -> None:
+        """Waits briefly for withdrawals, so that the next look at the queue does not show their tasks."""
+        if self._withdrawals:
+            await asyncio.wait(self._withdrawals, timeout=_WITHDRAWING_TAKES_S)
 
-    def add(self, task: Task) -> None:
-        self.add_all([task])
-
-    def add_all(self, tasks: Sequence[Task], also: Callable[[Session], None] | None = None) -> None:
-        """Once this returns, the tasks survive a kill or a power cut. `also` shares their transaction."""
+    def _store_all(self, tasks: Sequence[Task], also: Callable[[Session], None] | None) -> None:
         first = tasks[0]
         # What a routine queues by itself says nothing of where the user is working.
         is_chosen = Path(first.folder).exists() and first.routine_id is None
@@ -88,8 +82,7 @@ class Intake:
             Path(task.folder).mkdir(parents=True, exist_ok=True)
         self._store.add_all(tasks, remembered, also)
 
-    def edit(self, task_id: str, draft: Task) -> Task:
-        task = self._store.get(task_id)
+    def _replace(self, task: Task, draft: Task) -> Task:
         if task.group_id and draft.branch is None:
             raise tries.not_in_place()
         with self._database.reading() as session:
@@ -97,14 +90,14 @@ class Intake:
         Path(draft.folder).mkdir(parents=True, exist_ok=True)
         draft.workdir = workdir_of(self._home, task.id, draft)
 
-        def keep_links(session: Session, stored: Task) -> None:
+        def columns(session: Session, stored: Task) -> dict[str, Any]:
             tries.keep_start(stored, draft)
-            relink_children(session, stored, draft)
+            chains.relink_children(session, stored, draft)
+            return {name: getattr(draft, name) for name in DRAFTED_COLUMNS}
 
-        return self._store.edit(task.id, draft, keep_links)
+        return self._store.edit(task.id, columns)
 
-    def withdraw(self, task_id: str) -> Task:
-        """Also removes the folder that was made for it, if that is still empty."""
+    def _withdraw(self, task_id: str) -> Task:
         with self._database.reading() as session:
             chains.refuse_if_awaited(session, task_id)
         task = self._store.withdraw(task_id)
@@ -113,97 +106,3 @@ class Intake:
             with suppress(OSError):
                 folder.rmdir()
         return task
-
-    def recent_folders(self) -> list[str]:
-        """The one last used comes first."""
-        with self._database.reading() as session:
-            used = session.exec(select(Task.folder).order_by(col(Task.position).desc()).limit(200)).all()
-        folders = dict.fromkeys([self._database.mark(LAST_FOLDER), *used])
-        own = real_path(self._home.work)
-        chosen = [one for one in folders if one and Path(one).parent != own and Path(one).is_dir()]
-        return chosen[:_RECENT_FOLDERS]
-
-    async def _in_its_conversation(self, order: Order) -> Order:
-        """The order with the agent and the folder of the conversation that it continues."""
-        found = await self._conversations.find(order.target.session_id or "", order.agent)
-        order = order.model_copy()
-        order.agent = found["agent"]
-        order.target = Target(mode="continue", cwd=found["cwd"])
-        order.target.session_id = found["sessionId"]
-        # Its whole history is sent again, so it stays with its provider unless another is named.
-        if order.provider in (None, found.get("provider")):
-            order.provider = found.get("provider")
-            order.model = order.model or found.get("model")
-        return order
-
-    def _draft(self, order: Order, prompt: str) -> Task:
-        settings = self._config.settings
-        now = time.time()
-        agent = self._agents.named(order.agent)
-        provider = settings.provider(order.provider)
-        agent.check_wire(provider)
-        model = order.model or provider.model
-        if agent.converses and not model:
-            cause = tr("The provider {provider} has no default model.").format(provider=provider.name)
-            raise BadInput(cause, tr("Choose one for the task, or set its model in config.toml."))
-        task_id = new_task_id()
-        folder = self._folder_for(order, task_id)
-        contract = find_contract(folder) if order.contract is None else given_contract(order.contract)
-        contract = with_flags(contract, order.check, order.forbid, order.max_cost, order.on_failure)
-        session_id = order.target.session_id or None
-        task = Task(
-            id=task_id,
-            created_at=now,
-            prompt=prompt,
-            message=prompt,
-            folder=str(folder),
-            continues=session_id is not None,
-            session_id=session_id,
-            agent=agent.name,
-            provider=provider.name,
-            model=model,
-            priority=order.priority,
-            position=0,
-            not_before=None if order.not_before in (None, "") else parse_moment(order.not_before or 0, now),
-            time_limit_s=order.time_limit,
-            attachments=order.attach,
-            takes_snapshots=not order.no_snapshot,
-            contract=contract.model_dump(mode="json"),
-            instructions=extension_digests(folder),
-            environment=variables_to_store(settings, order.terminal, order.env),
-            status=Status.QUEUED,
-            currency=settings.currency,
-        )
-        with self._database.reading() as session:
-            parents = chains.parents_named(session, order)
-        order = chains.following(tries.on_branches(order), parents, folder)
-        plan_delivery(task, order, self._home, settings)
-        chains.link(task, parents)
-        if order.review:
-            _require_reviewable(task, agent.converses)
-            task.opinion = asdict(Opinion())
-        return task
-
-    def _like(self, draft: Task, order: Order, prompt: str) -> Task:
-        task = draft.duplicate()
-        task.id = new_task_id()
-        task.prompt = prompt
-        task.message = prompt
-        task.created_at = time.time()
-        if not task.continues:
-            task.folder = str(self._folder_for(order, task.id))
-        task.workdir = workdir_of(self._home, task.id, task)
-        return task
-
-    def _folder_for(self, order: Order, task_id: str) -> Path:
-        if named := order.target.cwd or self._config.settings.default_folder:
-            return existing_folder(named)
-        return real_path(self._home.work) / f"{time.strftime('%Y-%m-%d')}-{task_id}"
-
-
-def _require_reviewable(task: Task, converses: bool) -> None:
-    if not converses:
-        cause = tr("A shell task has no conversation to send a reviewer's findings to.")
-        raise BadInput(cause, tr("Leave out --review."))
-    if task.branch is None and not task.takes_snapshots:
-        raise BadInput(tr("Without snapshots there is no diff to review."), tr("Leave out --no-snapshot."))

@@ -32,7 +32,8 @@ def entries_for(task: Task, changes: Mapping[str, Any]) -> Iterator[Entry]:
 
 
 def terms_entry(task: Task) -> Entry:
-    terms = terms_of(task.contract, task.prompt, task.folder, task.currency, task.takes_snapshots)
+    contract = task.contract | {"budget": task.contract.get("budget", {}) | {"cost": task.max_cost}}
+    terms = terms_of(contract, task.prompt, task.folder, task.currency, task.takes_snapshots)
     return _entry(task, Kind.TERMS, terms)
 
 

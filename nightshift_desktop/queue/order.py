@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from nightshift_desktop.contract.file import read_contract
 from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.settings.toml_file import validated
+from nightshift_desktop.settings.toml_file import NoBooleanNumbers, validated
 from nightshift_desktop.text.language import tr
 
 # The constraint also turns away half of a surrogate pair, which JSON allows and SQLite does not.
@@ -26,7 +26,7 @@ _OPTIONS = {
 }
 
 
-class Body(BaseModel):
+class Body(NoBooleanNumbers):
     """The body of a request: camelCase, with no unknown field."""
 
     model_config = ConfigDict(alias_generator=to_camel, extra="forbid", allow_inf_nan=False)
@@ -54,9 +54,12 @@ class Order(Body):
     no_snapshot: bool = False
     contract: Word | dict[str, Any] | None = None
     """A file's full path, or the contract itself."""
-    check: list[Word] = []
+    check: list[Word] | None = None
+    """If it is not given, an agent's task with no other check gets those remembered for its folder."""
     forbid: list[str] = []
     max_cost: float | None = None
+    default_budget: Annotated[float, Field(ge=0)] | None = None
+    """In place of `queue.task_budget`."""
     on_failure: str | None = None
     delivery: Literal["branch", "in-place"] | None = None
     """Where it works. If it is not given, the contract decides, and then the settings."""
@@ -81,12 +84,12 @@ class Order(Body):
 
 
 def checked_order(given: Mapping[str, Any]) -> Order:
-    """Raises BadInput."""
+    """The order in a request's body. Raises BadInput."""
     return validated(given, Order, source=tr("The task's options"), options=_OPTIONS)
 
 
 def given_contract(given: str | dict[str, Any]) -> Contract:
-    """Blocks, if it is a path."""
+    """The contract in a file, or in a table. Blocks."""
     if isinstance(given, str):
         return read_contract(Path(os.path.expanduser(given)))
     return validated(given, Contract, source="contract")

@@ -1,42 +1,66 @@
 """What is known of a project before a task is written for it."""
 
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sqlmodel import col, select
+
 from nightshift_desktop.api_types import ProjectChoices, ProjectView
-from nightshift_desktop.contract.file import FILE_NAME, find_contract
+from nightshift_desktop.contract.file import contract_path, find_contract
 from nightshift_desktop.contract.suggested_checks import suggested_checks
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.home import Home
+from nightshift_desktop.queue.delivery import default_mode, is_in_repository, why_no_branch
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.store.tables import Json
+from nightshift_desktop.store.tables import Json, Task
+from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.workspaces.paths import existing_folder
 
+LAST_FOLDER = "last_folder"
+_RECENT_FOLDERS = 10
 _REMEMBERED = ("check", "maxCost", "agent", "delivery")
 
 
+def remembered_checks(database: Database, folder: Path, contract: Contract) -> list[str]:
+    """The checks that the composer last used in the folder, for a task whose contract has none. Blocks."""
+    if contract.acceptance:
+        return []
+    stored = database.mark(_mark_of(folder)) or {}
+    return list(stored.get("check", ()))
+
+
+@dataclass
 class Projects:
     """Each folder's remembered options, suggested checks and contract. No folder means the default one."""
 
-    def __init__(self, config: ConfigFile, database: Database) -> None:
-        self._config = config
-        self._database = database
+    _home: Home
+    _config: ConfigFile
+    _database: Database
+
+    def recent_folders(self) -> list[str]:
+        """The folders of the latest tasks, the one last used first. Blocks."""
+        with self._database.reading() as session:
+            used = session.exec(select(Task.folder).order_by(col(Task.position).desc()).limit(200)).all()
+        folders = dict.fromkeys([self._database.mark(LAST_FOLDER), *used])
+        own = real_path(self._home.work)
+        chosen = [one for one in folders if one and Path(one).parent != own and Path(one).is_dir()]
+        return chosen[:_RECENT_FOLDERS]
 
     async def of(self, folder: str | None) -> ProjectView:
-        """Raises BadInput if there is no such folder, or its contract is broken."""
+        """What is known of the folder. Raises BadInput if there is no such folder, or a broken contract."""
         return await threads.folders.run(self._look, folder)
 
     async def usual_terms(self, folder: str | None) -> Json:
         """The fields of an order that the composer would start with. What is wrong is left to the order."""
         with suppress(NightshiftError):
             project = await self.of(folder)
-            terms = {**project["remembered"], "delivery": project["canBranch"] and project["delivery"]}
-            return {name: value for name, value in terms.items() if value}
+            return {name: value for name, value in starting_options(project).items() if value}
         return {}
 
     async def remember(self, folder: str | None, order: Mapping[str, Any]) -> None:
@@ -47,7 +71,7 @@ class Projects:
     async def save(
         self, folder: str | None, checks: Sequence[str], max_cost: float | None, delivery: str | None
     ) -> ProjectView:
-        """Writes them into the folder's nightshift.toml."""
+        """Writes them into the nightshift.toml that applies to the folder, or else into a new one."""
         return await threads.folders.run(self._save, folder, checks, max_cost, delivery)
 
     def _save(
@@ -72,15 +96,28 @@ class Projects:
         contract = find_contract(folder)
         in_contract = [check.run for check in contract.acceptance]
         remembered = self._remembered(folder, in_contract)
-        can_branch = _can_branch(folder)
+        settings = self._config.settings
+        can_branch = is_in_repository(folder) and why_no_branch(folder) is None
+
+        def default_delivery(converses: bool) -> str:
+            mode = default_mode(folder, contract, settings, converses)
+            return "branch" if can_branch and mode != "in-place" else "in-place"
+
+        path = contract_path(folder)
         return {
             "folder": str(folder),
             "remembered": remembered,
             "suggestedChecks": [check for check in suggested_checks(folder) if check not in in_contract],
-            "hasContract": os.path.lexists(folder / FILE_NAME),
+            "hasContract": path is not None,
+            "contractFile": str(path) if path else None,
             "contractChecks": in_contract,
+            "contractBudget": contract.budget.cost,
             "canBranch": can_branch,
-            "delivery": (remembered["delivery"] or self._delivery(contract)) if can_branch else "in-place",
+            "delivery": (can_branch and remembered["delivery"]) or default_delivery(converses=True),
+            "defaultDelivery": {
+                "agent": default_delivery(converses=True),
+                "shell": default_delivery(converses=False),
+            },
         }
 
     def _remembered(self, folder: Path, in_contract: list[str]) -> ProjectChoices:
@@ -93,29 +130,17 @@ class Projects:
             "delivery": stored.get("delivery"),
         }
 
-    def _delivery(self, contract: Contract) -> str:
-        """A branch, unless the user has chosen otherwise in so many words."""
-        queue = self._config.settings.queue
-        chosen = queue.delivery if "delivery" in queue.model_fields_set else "branch"
-        return contract.delivery.mode or chosen
+
+def starting_options(project: ProjectView) -> Json:
+    """The remembered options that the composer and a drop start with."""
+    remembered = project["remembered"]
+    return {
+        "check": [] if project["contractChecks"] else remembered["check"],
+        "maxCost": remembered["maxCost"],
+        "agent": remembered["agent"],
+        "delivery": remembered["delivery"] if project["canBranch"] else None,
+    }
 
 
 def _mark_of(folder: Path) -> str:
     return f"project:{folder}"
-
-
-def _can_branch(folder: Path) -> bool:
-    """Whether it is in a repository that has a commit. A detached HEAD is told when the task is added."""
-    if not any((place / ".git").exists() for place in (folder, *folder.parents)):
-        return False
-    from nightshift_desktop.git.repository import Repository
-
-    try:
-        repository = Repository.find(folder)
-        # An untracked folder, as under a home that keeps its dotfiles in git, would be missing from a copy.
-        return (
-            repository.git.answer("rev-parse", "--verify", "--quiet", f"HEAD:{repository.subfolder(folder)}")
-            is not None
-        )
-    except NightshiftError:
-        return False

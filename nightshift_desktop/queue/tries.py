@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import replace
 
+from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.delivery import workdir_of
@@ -12,7 +13,7 @@ from nightshift_desktop.text.language import tr
 
 
 def on_branches(order: Order) -> Order:
-    """Tries in one folder would build on each other. Raises BadInput."""
+    """Asks for a branch if there are several tries, which in one folder would build on each other."""
     if order.tries == 1:
         return order
     if order.delivery == "in-place":
@@ -30,15 +31,25 @@ def keep_start(task: Task, draft: Task) -> None:
         draft.branch = replace(draft.branch, from_commit=task.branch.from_commit)
 
 
+def with_shared_budget(order: Order, contract: Contract) -> tuple[Order, Contract]:
+    """The order and the contract of one try, which has an equal share of the money and the tokens."""
+    if order.tries == 1:
+        return order, contract
+    terms = contract.model_dump(mode="json")
+    budget = terms["budget"]
+    if budget["cost"]:
+        budget["cost"] /= order.tries
+    if budget["tokens"]:
+        budget["tokens"] = max(1, budget["tokens"] // order.tries)
+    if order.max_cost:
+        order = order.model_copy(update={"max_cost": order.max_cost / order.tries})
+    return order, Contract.model_validate(terms)
+
+
 def siblings_of(draft: Task, count: int, home: Home) -> list[Task]:
-    """They share the draft's budget of money and tokens equally. Blocks."""
+    """The draft and its other tries, as one group. Blocks."""
     if count == 1:
         return [draft]
-    budget = draft.contract["budget"]
-    if budget["cost"]:
-        budget["cost"] /= count
-    if budget["tokens"]:
-        budget["tokens"] = max(1, budget["tokens"] // count)
     draft.group_id = f"g{secrets.token_hex(4)[1:]}"
     siblings = [draft]
     for _ in range(count - 1):

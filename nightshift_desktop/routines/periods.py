@@ -30,7 +30,7 @@ _DAYS_OF = {"night": range(7), "weekday": range(5)}
 
 
 @dataclass(frozen=True)
-class Rhythm:
+class Recurrence:
     """The evenings on which a routine makes a task."""
 
     every: str

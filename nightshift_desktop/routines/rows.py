@@ -1,4 +1,4 @@
-"""Reading a stored routine: its rhythm, what holds up its next run, and how it is shown."""
+"""Reading a stored routine: when it recurs, what holds up its next run, and how it is shown."""
 
 import time
 from datetime import date
@@ -11,16 +11,18 @@ from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.queue.order import Order
 from nightshift_desktop.queue.views.tasks import needs_attention
 from nightshift_desktop.queue.views.values import ms
-from nightshift_desktop.routines.periods import Rhythm
+from nightshift_desktop.routines.periods import Recurrence
 from nightshift_desktop.store.tables import Json, Routine, Task
 from nightshift_desktop.tasks.branch import Review, branch_of, title_of
-from nightshift_desktop.tasks.results import TaskResult
+from nightshift_desktop.tasks.results import TaskResult, tally_of
 from nightshift_desktop.tasks.status import FINISHED, Status
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.text.stored import translated
 
 CANNOT_BE_QUEUED = "cannot_be_queued"
+FAILING = "failing"
+FAILURES_TO_PAUSE = 3
 _UNFINISHED = "unfinished"
 _UNREVIEWED = "unreviewed"
 
@@ -56,8 +58,8 @@ def find_routine(session: Session, id_or_prefix: str) -> Routine:
     return found[0]
 
 
-def rhythm_of(routine: Routine) -> Rhythm:
-    return Rhythm(routine.every, date.fromisoformat(routine.first_period))
+def recurrence_of(routine: Routine) -> Recurrence:
+    return Recurrence(routine.every, date.fromisoformat(routine.first_period))
 
 
 def undecided_runs(session: Session, routine: Routine) -> list[Task]:
@@ -74,16 +76,51 @@ def routines_with_an_idle_run(session: Session) -> list[Routine]:
 def obstacle_among(runs: list[Task]) -> dict[str, Any] | None:
     """Why these undecided runs make the next one be skipped, as it is stored."""
     for task in runs:
+        if has_failed(task) and _changed_nothing(task):
+            continue
         if task.status not in FINISHED:
             return {"code": _UNFINISHED, "detail": task.id}
-        if task.status != Status.DONE or task.result != TaskResult.NO_CHANGE or needs_attention(task):
+        if not needs_no_review(task):
             return {"code": _UNREVIEWED, "detail": task.id}
     return None
 
 
+def needs_no_review(task: Task) -> bool:
+    return task.status == Status.DONE and task.result == TaskResult.NO_CHANGE and not needs_attention(task)
+
+
+def has_failed(task: Task) -> bool:
+    """Whether a run failed, was blocked, gave up, or was refused and so changed nothing."""
+    was_stopped_short = task.result == TaskResult.NO_CHANGE and task.was_refused
+    is_stuck = task.status in (Status.FAILED, Status.BLOCKED)
+    return is_stuck or task.result == TaskResult.GAVE_UP or was_stopped_short
+
+
+def _changed_nothing(task: Task) -> bool:
+    if task.left_open_at or task.keeps_folder:
+        return False
+    if task.branch is not None:
+        return task.branch.files == 0 and not task.branch.stranded
+    tally = tally_of(task)
+    if tally is None:
+        # Without snapshots, nothing shows what a finished run did.
+        return task.status != Status.DONE
+    return tally.files == 0 or task.rolled_back
+
+
+def latest_run(session: Session, routine: Routine) -> list[Task]:
+    """The task that the routine last queued, followed by its other tries."""
+    first = session.get(Task, routine.last_task_id) if routine.last_task_id else None
+    if first is None:
+        return []
+    if first.group_id is None:
+        return [first]
+    return [first, *session.exec(select(Task).where(Task.group_id == first.group_id, Task.id != first.id))]
+
+
 def routine_view(routine: Routine, currency: str) -> RoutineView:
     order = routine.order
-    next_at = rhythm_of(routine).next_start(date.fromisoformat(routine.last_period), time.time())
+    next_at = recurrence_of(routine).next_start(date.fromisoformat(routine.last_period), time.time())
     return {
         "id": routine.id,
         "title": title_of(order["prompt"]),
@@ -103,6 +140,7 @@ def routine_view(routine: Routine, currency: str) -> RoutineView:
 
 def _skipped(stored: Json) -> SkippedRun:
     reasons = {
+        FAILING: tr("Three runs in a row failed, so it was paused. Mend the cause, then resume it."),
         _UNFINISHED: tr("Its last run had not finished."),
         _UNREVIEWED: tr("Its last run was not reviewed. Accept or discard that."),
     }

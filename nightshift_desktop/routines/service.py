@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
@@ -12,14 +13,20 @@ from sqlmodel import Session, col, select
 
 from nightshift_desktop.api_types import ChoreView, RoutineView
 from nightshift_desktop.errors import BadInput, NightshiftError
+from nightshift_desktop.queue.intake import Intake
 from nightshift_desktop.queue.order import Order
-from nightshift_desktop.queue.orders import Orders
+from nightshift_desktop.queue.stored_order import StoredOrder
 from nightshift_desktop.routines.periods import evening_of, read_every
 from nightshift_desktop.routines.rows import (
     CANNOT_BE_QUEUED,
+    FAILING,
+    FAILURES_TO_PAUSE,
     find_routine,
+    has_failed,
+    latest_run,
+    needs_no_review,
     obstacle_among,
-    rhythm_of,
+    recurrence_of,
     routine_view,
     routines_with_an_idle_run,
     standing_order,
@@ -34,6 +41,7 @@ from nightshift_desktop.store.tables import Json, Routine, Task
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.results import TaskResult
 from nightshift_desktop.tasks.state import TaskState
+from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.tasks.store import TaskStore
 from nightshift_desktop.text.language import in_english, tr
 
@@ -45,25 +53,27 @@ class _Overtaken(Exception):
     """The routine was changed while its task was being drafted. The next look starts afresh."""
 
 
+@dataclass
 class Routines:
     """Owns the routines. A period is used up in the transaction that queues its task, or notes its skip.
 
     Each change answers with all the routines. An id may be shortened to any unique start.
     """
 
-    def __init__(
-        self, config: ConfigFile, database: Database, store: TaskStore, orders: Orders, events: Events
-    ) -> None:
-        self._config = config
-        self._database = database
-        self._store = store
-        self._orders = orders
-        self._events = events
-        self._looking = asyncio.Lock()
+    _config: ConfigFile
+    _database: Database
+    _store: TaskStore
+    _intake: Intake
+    _events: Events
+    _looking: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
 
     async def all(self) -> list[RoutineView]:
         currency = self._config.settings.currency
         return [routine_view(routine, currency) for routine in await threads.reading.run(self._read)]
+
+    async def one(self, routine_id: str) -> RoutineView:
+        routine = await threads.reading.run(self._find, routine_id)
+        return routine_view(routine, self._config.settings.currency)
 
     async def chores(self) -> list[ChoreView]:
         """The ready-made chores."""
@@ -72,14 +82,12 @@ class Routines:
             for chore in chores()
         ]
 
-    async def queue(self, given: Mapping[str, Any]) -> list[Task]:
-        """Queues all that an order asks for. With `every`, each of its items becomes a routine too."""
-        order = await self._orders.read(given)
-        runs = await self._orders.runs_of(order)
-        routines = [] if order.every is None else [self._begin(order, run) for run in runs]
-        tasks = [task for run in runs for task in run]
-        await self._orders.queue(tasks, lambda session: session.add_all(routines))
-        return tasks
+    async def add(self, given: Mapping[str, Any]) -> list[Task]:
+        """Makes a routine of each item of an order that has `every`, and queues its first run."""
+        drafts = await self._intake.drafter.draft(StoredOrder(dict(given)))
+        routines = [self._begin(drafts.order, run) for run in drafts.items]
+        await self._intake.queue(drafts.tasks, lambda session: session.add_all(routines))
+        return drafts.tasks
 
     def _begin(self, order: Order, first_run: list[Task]) -> Routine:
         now = time.time()
@@ -101,17 +109,21 @@ class Routines:
     ) -> list[RoutineView]:
         """Changes the named fields of its order, or `every`, for later runs. `whole` clears the rest."""
         routine = await threads.reading.run(self._find, routine_id)
-        kept = {} if whole else routine.order
-        if changes.get("delivery") == "in-place" or "target" in changes:
-            kept = {name: value for name, value in kept.items() if name != "base"}
-        order = await self._orders.read(kept | {"every": routine.every} | dict(changes))
-        if order.each:
+        stored = StoredOrder(routine.order, routine.defaults)
+        edit = stored.replaced if whole else stored.patched
+        edited = await threads.folders.run(edit, {"every": routine.every, **changes})
+        drafts = await self._intake.drafter.draft(edited, routine.environment)
+        if drafts.order.each:
             raise BadInput(tr("A routine cannot become a list."), tr("Add a new one instead."))
-        every = read_every(order.every or "")
-        [drafts] = await self._orders.runs_of(order)
+        every = read_every(drafts.order.every or "")
+        run = drafts.tasks[0]
 
         def change(routine: Routine) -> None:
-            routine.order = standing_order(order, drafts[0])
+            order = standing_order(drafts.order, run)
+            from_defaults = edited.defaults.keys() - edited.given.keys()
+            routine.order = {name: value for name, value in order.items() if name not in from_defaults}
+            routine.defaults = edited.defaults
+            routine.environment = run.environment
             if every != routine.every:
                 routine.every = every
                 _pass_over_missed_periods(routine)
@@ -119,17 +131,19 @@ class Routines:
         return await self._change(routine.id, change)
 
     async def set_paused(self, routine_id: str, paused: bool) -> list[RoutineView]:
-        """The periods that pass while it is paused are not caught up."""
+        """Pauses or resumes it. The periods that pass while it is paused are not caught up."""
 
         def change(routine: Routine) -> None:
             if routine.paused and not paused:
                 _pass_over_missed_periods(routine)
+                routine.failed_runs = []
+                routine.skipped = None
             routine.paused = paused
 
         return await self._change(routine_id, change)
 
     async def remove(self, routine_id: str) -> list[RoutineView]:
-        """The tasks that it made stay."""
+        """Deletes it. The tasks that it made stay."""
 
         def remove() -> None:
             with self._database.writing() as session:
@@ -140,7 +154,7 @@ class Routines:
         return await self.all()
 
     async def queue_what_is_due(self) -> None:
-        """For the running app, which asks with each pass over the queue."""
+        """Queues each routine's run if it is due. The running app calls this with each pass."""
         async with self._looking:
             for routine in await threads.reading.run(self._with_an_idle_run):
                 await self._settle(routine)
@@ -154,26 +168,45 @@ class Routines:
         undecided = await threads.reading.run(self._undecided_runs, routine)
         if obstacle := obstacle_among(undecided):
             return obstacle
-        for task in undecided:
-            await threads.writing.run(self._store.change, task.id, _needs_no_review)
+        for task in filter(needs_no_review, undecided):
+            await threads.writing.run(self._store.change, task.id, _accepted_if_unchanged)
             self._events.emit(Topic.TASK, task.id)
         return None
 
     async def _follow(self, routine: Routine) -> None:
         now = time.time()
+        await self._count_failures(routine)
+        if routine.paused:
+            return
         last = date.fromisoformat(routine.last_period)
         if (last - evening_of(now)).days > _CLOCK_WAS_WRONG_DAYS:
             await self._note(routine, last_period=evening_of(now).isoformat())
-        elif period := rhythm_of(routine).due(last, now):
+        elif period := recurrence_of(routine).due(last, now):
             if obstacle := await self._settle(routine):
                 await self._note(routine, last_period=period.isoformat(), skipped=obstacle | {"at": now})
             else:
                 await self._run(routine, period.isoformat())
 
+    async def _count_failures(self, routine: Routine) -> None:
+        """Notes how the latest run went, and pauses the routine after too many failures in a row."""
+        run = await threads.reading.run(self._latest_run, routine)
+        if not run or any(task.status not in STOPPED for task in run):
+            return
+        failed_runs = []
+        if all(map(has_failed, run)):
+            failed_runs = list(dict.fromkeys([*routine.failed_runs, run[0].id]))
+        if len(failed_runs) >= FAILURES_TO_PAUSE:
+            skipped = {"code": FAILING, "detail": run[0].id, "at": time.time()}
+            await self._note(routine, failed_runs=failed_runs, paused=True, skipped=skipped)
+            self._events.emit(Topic.ROUTINE, routine.id)
+        elif failed_runs != routine.failed_runs:
+            await self._note(routine, failed_runs=failed_runs)
+
     async def _run(self, routine: Routine, period: str) -> None:
+        order = StoredOrder(routine.order, routine.defaults)
         try:
             with in_english():
-                [tasks] = await self._orders.runs_of(await self._orders.read(routine.order))
+                tasks = (await self._intake.drafter.draft(order, routine.environment)).tasks
         except NightshiftError as error:
             # The period stays due: a rebase ends, and a disk is plugged in again.
             if (routine.skipped or {}).get("detail") != str(error):
@@ -188,8 +221,7 @@ class Routines:
 
         for task in tasks:
             task.routine_id = routine.id
-            task.environment = routine.environment
-        await self._orders.queue(tasks, use_up_period)
+        await self._intake.queue(tasks, use_up_period)
 
     async def _note(self, routine: Routine, **columns: object) -> None:
         def note() -> None:
@@ -197,6 +229,7 @@ class Routines:
                 _unchanged(session, routine).sqlmodel_update(columns)
 
         await threads.writing.run(note)
+        routine.sqlmodel_update(columns)
         self._events.emit(Topic.STATUS)
 
     async def _change(self, routine_id: str, change: Callable[[Routine], None]) -> list[RoutineView]:
@@ -220,12 +253,16 @@ class Routines:
         with self._database.reading() as session:
             return routines_with_an_idle_run(session)
 
+    def _latest_run(self, routine: Routine) -> list[Task]:
+        with self._database.reading() as session:
+            return latest_run(session, routine)
+
     def _undecided_runs(self, routine: Routine) -> list[Task]:
         with self._database.reading() as session:
             return undecided_runs(session, routine)
 
 
-def _needs_no_review(task: TaskState) -> TaskState:
+def _accepted_if_unchanged(task: TaskState) -> TaskState:
     return reviewing.accepted(task) if task.result == TaskResult.NO_CHANGE else task
 
 

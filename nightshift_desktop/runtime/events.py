@@ -20,6 +20,8 @@ class Topic(StrEnum):
     """A task has just been blocked, or has failed."""
     PROVIDER = "provider"
     """A provider's outage has lasted. Once for each outage, with the provider's name."""
+    ROUTINE = "routine"
+    """A routine was paused because its runs kept failing. With the routine's id."""
     REPORT = "report"
     SHOW = "show"
     """A second launch asks for the window."""

@@ -22,6 +22,7 @@ from nightshift_desktop.settings.toml_file import Choice, Section
 from nightshift_desktop.text.language import tr
 
 BUILT_IN_AGENTS = ("dsh", "claude", "opencode", "codex", "shell")
+DEFAULT_TASK_BUDGETS = {"CNY": 35.0, "USD": 5.0}
 NO_TARIFF = "none"
 _DEEPSEEK_URLS = {
     "openai_url": "https://api.deepseek.com",
@@ -121,14 +122,16 @@ class QueueSettings(Section):
     allow_run_now: bool = True
     history_days: Annotated[float, Field(ge=0)] = 30
     daily_budget: Annotated[float, Field(ge=0)] | None = None
+    task_budget: Annotated[float, Field(ge=0)] | None = None
+    delivery: Annotated[Literal["auto", "branch", "in-place"], BeforeValidator(_delivery_mode), Choice] = (
+        "auto"
+    )
     hours: Annotated[Trimmed, AfterValidator(_plain_hours)] = ""
 
     @cached_property
     def own_hours(self) -> OwnHours | None:
         """The only hours in which tasks may start, if the user has set any."""
         return OwnHours.parse(self.hours) if self.hours else None
-
-    delivery: _DeliveryMode = "in-place"
 
 
 class GateSettings(Section):
@@ -209,6 +212,12 @@ class Settings(Section):
     @property
     def spoken_language(self) -> str:
         return system_language() if self.language == "auto" else self.language
+
+    @property
+    def task_budget(self) -> float:
+        """The budget of an agent's task that is given none. 0 is no limit."""
+        budget = self.queue.task_budget
+        return DEFAULT_TASK_BUDGETS[self.currency] if budget is None else budget
 
     @property
     def default_folder(self) -> Path | None:

@@ -4,10 +4,20 @@ import difflib
 import re
 import tomllib
 from collections.abc import Mapping
+from numbers import Number
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import PydanticKnownError
 
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.settings.validation_errors import cause_and_remedy
@@ -24,7 +34,25 @@ Choice = BeforeValidator(lambda value: value.strip().lower() if isinstance(value
 OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str | dict) else value)
 
 
-class Section(BaseModel):
+class NoBooleanNumbers(BaseModel):
+    """A model that refuses `true` for a number, where pydantic would read it as 1."""
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _refuse_booleans(cls, given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+        value = validate(given)
+        if _is_boolean_as_number(given, value):
+            raise PydanticKnownError("int_type" if isinstance(value, int) else "float_type")
+        return value
+
+
+def _is_boolean_as_number(given: object, value: object) -> bool:
+    if isinstance(given, list) and isinstance(value, list | tuple):
+        return any(map(_is_boolean_as_number, given, value))
+    return isinstance(given, bool) and isinstance(value, Number) and not isinstance(value, bool)
+
+
+class Section(NoBooleanNumbers):
     """A table whose keys may be in any letter case, but must be known."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)

@@ -62,6 +62,10 @@ class Task(SQLModel, table=True):
     routine_id: str | None = Field(default=None, index=True)
     takes_snapshots: bool = True
     contract: Json = Field(default_factory=dict, sa_type=JSON)
+    default_budget: float | None = None
+    """What it may spend if its contract sets no cost. Unlike that, it ignores what cannot be priced."""
+    order: Json | None = Field(default=None, sa_type=JSON)
+    """A `StoredOrder`, from which an edit drafts it again."""
     instructions: Json = Field(default_factory=dict, sa_type=JSON)
     """Digests of the folder's MCP settings and skills when the task was queued."""
     environment: Json = Field(default_factory=dict, sa_type=JSON)
@@ -155,6 +159,17 @@ class Task(SQLModel, table=True):
     """Those of the unknown requests that have an estimate. Estimates are in ESTIMATE_CURRENCY."""
     estimated_cost: int = 0
     estimated_saving: int = 0
+
+    @property
+    def chosen_budget(self) -> float | None:
+        """The cost that its contract allows."""
+        cost: float | None = self.contract.get("budget", {}).get("cost")
+        return cost
+
+    @property
+    def max_cost(self) -> float | None:
+        """The most that it may spend."""
+        return self.chosen_budget or self.default_budget
 
     @property
     def counted_cost(self) -> int:
@@ -260,6 +275,8 @@ class Routine(SQLModel, table=True):
     id: str = Field(primary_key=True)
     created_at: float
     order: Json = Field(sa_type=JSON)
+    defaults: Json = Field(default_factory=dict, sa_type=JSON)
+    """Fields that take the place of today's defaults, for a routine that was made under others."""
     environment: Json = Field(sa_type=JSON)
     every: str
     first_period: str
@@ -268,6 +285,8 @@ class Routine(SQLModel, table=True):
     paused: bool = False
     runs: int = 0
     last_task_id: str | None = None
+    failed_runs: list[str] = Field(default_factory=list, sa_type=JSON)
+    """The ids of its latest runs, for as long as each has failed."""
     skipped: Json | None = Field(default=None, sa_type=JSON)
     """When and why the latest run was not queued, until one is."""
 

@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -20,32 +21,8 @@ from nightshift_desktop.tasks.status import WAITING, Control, Status
 from nightshift_desktop.tasks.transitions import Move
 from nightshift_desktop.text.language import tr
 
-Chronicler = Callable[[Task, Mapping[str, Any]], Iterable[Entry]]
+EntriesFor = Callable[[Task, Mapping[str, Any]], Iterable[Entry]]
 """Gives the journal entries for a task whose named columns have just changed."""
-
-_EDITABLE = (
-    "prompt",
-    "message",
-    "folder",
-    "continues",
-    "session_id",
-    "agent",
-    "provider",
-    "model",
-    "priority",
-    "not_before",
-    "time_limit_s",
-    "attachments",
-    "takes_snapshots",
-    "contract",
-    "instructions",
-    "environment",
-    "notes",
-    "after",
-    "opinion",
-    "workdir",
-    "branch",
-)
 
 
 class StaleAttempt(Exception):
@@ -60,6 +37,7 @@ def apply_event(task: Task, event: Event) -> dict[str, Any]:
     return changes
 
 
+@dataclass
 class TaskStore:
     """Applies the lifecycle to stored tasks.
 
@@ -67,9 +45,8 @@ class TaskStore:
     thread or process.
     """
 
-    def __init__(self, database: Database, chronicler: Chronicler) -> None:
-        self._database = database
-        self._chronicler = chronicler
+    _database: Database
+    _entries_for: EntriesFor
 
     def get(self, id_or_prefix: str) -> Task:
         with self._database.reading() as session:
@@ -93,7 +70,7 @@ class TaskStore:
             for place, task in enumerate(tasks):
                 task.position = tail + place
                 session.add(task)
-                session.add_all(self._chronicler(task, {"contract": task.contract}))
+                session.add_all(self._entries_for(task, {"contract": task.contract}))
             for row in alongside:
                 session.merge(row)
 
@@ -166,21 +143,18 @@ class TaskStore:
         with self._database.reading() as session:
             return list(session.exec(select(Attempt).where(col(Attempt.ended_at).is_(None))))
 
-    def edit(self, task_id: str, draft: Task, first: Callable[[Session, Task], None] | None = None) -> Task:
-        """Gives a task that has not begun the options of a draft.
+    def edit(self, task_id: str, columns: Callable[[Session, Task], dict[str, Any]]) -> Task:
+        """Changes the options of a task that has not begun.
 
-        `first` runs in the same transaction, with the task as it was, and may raise to prevent the edit.
+        `columns` gives the new values. It runs in the same transaction, and may raise to prevent the edit.
         """
         with self._changing(task_id) as (session, task):
             orders.require_not_begun(TaskState.of(task), tr("Duplicate it instead."))
-            if first:
-                first(session, task)
-            changes = {name: getattr(draft, name) for name in _EDITABLE}
-            if task.message.startswith(task.prompt):
-                # Replies that no agent has heard yet follow the prompt.
-                changes["message"] += task.message.removeprefix(task.prompt)
-            task.sqlmodel_update(changes | {"preflight": None})
-            session.add_all(self._chronicler(task, changes))
+            changes = columns(session, task)
+            # Replies that no agent has heard yet follow the prompt.
+            replies = task.message.removeprefix(task.prompt) if task.message.startswith(task.prompt) else ""
+            task.sqlmodel_update(changes | {"message": changes["prompt"] + replies, "preflight": None})
+            session.add_all(self._entries_for(task, changes))
         return task
 
     def withdraw(self, task_id: str) -> Task:
@@ -221,10 +195,13 @@ class TaskStore:
     def _apply(self, session: Session, task: Task, event: Event) -> None:
         blocked_its_provider = task.refused_key is not None
         changes = apply_event(task, event)
+        if "contract" in changes:
+            # The stored order would bring back the earlier terms at the next edit.
+            task.order = None
         if blocked_its_provider and task.status == Status.QUEUED:
             # Its retry is the user's word that the key or the balance is mended, for the others too.
             session.exec(update(Task).where(col(Task.provider) == task.provider).values(refused_key=None))
-        session.add_all(self._chronicler(task, changes))
+        session.add_all(self._entries_for(task, changes))
 
 
 def _is_under_way(session: Session, task: Task) -> bool:

@@ -140,6 +140,10 @@
         <translation>1 个任务</translation>
     </message>
     <message>
+        <source>1 warning</source>
+        <translation>1 条警告</translation>
+    </message>
+    <message>
         <source>22:30, or in 2h</source>
         <translation>22:30，或 +2h</translation>
     </message>
@@ -149,7 +153,7 @@
     </message>
     <message>
         <source>A background job was cut off: {commands}</source>
-        <translation>一个后台作业被中止：{commands}</translation>
+        <translation>后台作业被中断：{commands}</translation>
     </message>
     <message>
         <source>A binary file.</source>
@@ -196,6 +200,10 @@
         <translation>密钥已保存在系统的密钥环中。</translation>
     </message>
     <message>
+        <source>A list needs a folder.</source>
+        <translation>任务列表需要一个文件夹。</translation>
+    </message>
+    <message>
         <source>A local server</source>
         <translation>本地服务器</translation>
     </message>
@@ -234,6 +242,10 @@
     <message>
         <source>A routine queues a new task on each of its evenings. It skips a run while the last one is unfinished or waits for your review.</source>
         <translation>例行任务会在每个约定的傍晚排入一个新任务。上一次尚未结束或仍待审阅时，这一次会被跳过。</translation>
+    </message>
+    <message>
+        <source>A routine was paused</source>
+        <translation>一个例行任务已暂停</translation>
     </message>
     <message>
         <source>A running task that meets a peak</source>
@@ -404,6 +416,10 @@
         <translation>请用 `git remote add origin 地址` 添加一个。</translation>
     </message>
     <message>
+        <source>Add the task in the project&apos;s folder, or name that with --cwd.</source>
+        <translation>请在项目文件夹中添加任务，或用 --cwd 指定该文件夹。</translation>
+    </message>
+    <message>
         <source>Add to queue</source>
         <translation>加入队列</translation>
     </message>
@@ -430,6 +446,10 @@
     <message>
         <source>Agent</source>
         <translation>智能体</translation>
+    </message>
+    <message>
+        <source>Agents on a branch, where git allows</source>
+        <translation>智能体尽可能在分支上工作</translation>
     </message>
     <message>
         <source>Alibaba Model Studio</source>
@@ -602,6 +622,10 @@
     <message>
         <source>Budget</source>
         <translation>预算</translation>
+    </message>
+    <message>
+        <source>Budget of a task</source>
+        <translation>单个任务的预算</translation>
     </message>
     <message>
         <source>Budget: {amount}</source>
@@ -786,6 +810,10 @@
     <message>
         <source>Choose one for the task, or set its model in config.toml.</source>
         <translation>请为任务选择模型，或在 config.toml 中设置它的 model。</translation>
+    </message>
+    <message>
+        <source>Choose the project&apos;s folder.</source>
+        <translation>请选择项目文件夹。</translation>
     </message>
     <message>
         <source>Choose “Add a task…”, and paste it there.</source>
@@ -1188,6 +1216,10 @@
         <translation>文件夹：{folder}</translation>
     </message>
     <message>
+        <source>For an agent&apos;s task that is given no other. 0 is no limit.</source>
+        <translation>用于未另设预算的智能体任务。0 表示不限。</translation>
+    </message>
+    <message>
         <source>For gardeners.</source>
         <translation>写给园丁。</translation>
     </message>
@@ -1398,6 +1430,10 @@
     <message>
         <source>In place</source>
         <translation>原地</translation>
+    </message>
+    <message>
+        <source>In place (default)</source>
+        <translation>原地（默认）</translation>
     </message>
     <message>
         <source>In the morning: {headline}</source>
@@ -1649,7 +1685,7 @@
     </message>
     <message>
         <source>It was repeating itself.</source>
-        <translation>它在重复同一个操作。</translation>
+        <translation>它在不断重复。</translation>
     </message>
     <message>
         <source>It was rolled back. This is the work that it had done.</source>
@@ -1662,6 +1698,18 @@
     <message>
         <source>It worked in place, changed nothing, or is accepted or discarded.</source>
         <translation>它是就地运行的、没有任何更改，或已被接受或丢弃。</translation>
+    </message>
+    <message>
+        <source>It works in place, in the folder itself.</source>
+        <translation>原地工作，直接修改该文件夹。</translation>
+    </message>
+    <message>
+        <source>It works in place, not on a branch. {reason}</source>
+        <translation>此任务将原地运行，不使用分支。{reason}</translation>
+    </message>
+    <message>
+        <source>It works on a branch, from {base}.</source>
+        <translation>在分支上工作，起点为 {base}。</translation>
     </message>
     <message>
         <source>Its brief lists the snapshots.</source>
@@ -2056,6 +2104,10 @@
         <translation>Nightshift 自己的数据</translation>
     </message>
     <message>
+        <source>Nightshift: a routine was paused after three failed runs</source>
+        <translation>Nightshift：一个例行任务因连续三次失败而暂停</translation>
+    </message>
+    <message>
         <source>Nightshift: a task has a question</source>
         <translation>Nightshift：有任务向你提问</translation>
     </message>
@@ -2240,6 +2292,10 @@
         <translation>还没有运行过任务</translation>
     </message>
     <message>
+        <source>Nothing in {folder} is committed.</source>
+        <translation>{folder} 中没有任何已提交的文件。</translation>
+    </message>
+    <message>
         <source>Nothing is held. To make another tool wait for off-peak, copy its lines below.</source>
         <translation>没有暂缓的请求。要让其他工具等待低谷，请复制下面对应的几行。</translation>
     </message>
@@ -2350,6 +2406,10 @@
     <message>
         <source>On a branch</source>
         <translation>在分支上</translation>
+    </message>
+    <message>
+        <source>On a branch (default)</source>
+        <translation>在分支上（默认）</translation>
     </message>
     <message>
         <source>On your own clock, and only while it is also off-peak.</source>
@@ -2696,6 +2756,10 @@
         <translation>请把其余文件放进任务的文件夹，并在提示词里写明。</translation>
     </message>
     <message>
+        <source>Put the whole prompt in quotes.</source>
+        <translation>请把整段提示词放在引号中。</translation>
+    </message>
+    <message>
         <source>Queue</source>
         <translation>队列</translation>
     </message>
@@ -2776,8 +2840,8 @@
         <translation>在高峰时放行会按高峰价计费，并且本次高峰内不再拦截该客户端。</translation>
     </message>
     <message>
-        <source>Remembered by the window:</source>
-        <translation>窗口记住的检查：</translation>
+        <source>Remembered, for an agent&apos;s task that has no other:</source>
+        <translation>已记住，用于没有其他检查的智能体任务：</translation>
     </message>
     <message>
         <source>Remove</source>
@@ -2810,6 +2874,10 @@
     <message>
         <source>Reply</source>
         <translation>回复</translation>
+    </message>
+    <message>
+        <source>Reply to each task by itself.</source>
+        <translation>请分别回复每个任务。</translation>
     </message>
     <message>
         <source>Reply to it, or add a new task.</source>
@@ -3272,8 +3340,8 @@
         <translation>请用 `nightshift` 启动它。</translation>
     </message>
     <message>
-        <source>Start one with: nightshift add --chore lint --every night --branch</source>
-        <translation>这样创建一个：nightshift add --chore lint --every night --branch</translation>
+        <source>Start one with: nightshift add --chore lint --every night</source>
+        <translation>开始一个：nightshift add --chore lint --every night</translation>
     </message>
     <message>
         <source>Start tasks only between</source>
@@ -3626,6 +3694,10 @@
     <message>
         <source>The certificate of {host} is not trusted: {why}. Check the clock. If your network inspects traffic, add its certificate to the system&apos;s trust store.</source>
         <translation>{host} 的证书不受信任：{why}。请检查系统时间。如果你的网络会检查流量，请把它的证书加入系统信任库。</translation>
+    </message>
+    <message>
+        <source>The checks are those remembered for this folder. --check &quot;&quot; leaves them out.</source>
+        <translation>这些是为此文件夹记住的检查。用 --check &quot;&quot; 可不使用它们。</translation>
     </message>
     <message>
         <source>The clipboard is empty, or this desktop shows it only to the window in use.</source>
@@ -4400,6 +4472,10 @@
         <translation>它有三个请求无法计费，因此无法执行预算。</translation>
     </message>
     <message>
+        <source>Three runs in a row failed, so it was paused. Mend the cause, then resume it.</source>
+        <translation>连续三次运行失败，已暂停。请排除原因后再恢复。</translation>
+    </message>
+    <message>
         <source>Thu</source>
         <translation>周四</translation>
     </message>
@@ -4722,6 +4798,10 @@
     <message>
         <source>Where it works</source>
         <translation>工作位置</translation>
+    </message>
+    <message>
+        <source>Where tasks work</source>
+        <translation>任务的工作位置</translation>
     </message>
     <message>
         <source>While tasks run or wait</source>
@@ -5300,10 +5380,6 @@
         <translation>{branch} 已推送。</translation>
     </message>
     <message>
-        <source>{contract} is not used, because the task works in {folder}. To use it, add the task with --cwd &quot;{top}&quot; or with --contract &quot;{contract}&quot;.</source>
-        <translation>任务在 {folder} 中工作，因此不会使用 {contract}。要使用它，请在添加任务时加上 --cwd &quot;{top}&quot; 或 --contract &quot;{contract}&quot;。</translation>
-    </message>
-    <message>
         <source>{count} blocked</source>
         <translation>{count} 个受阻</translation>
     </message>
@@ -5384,16 +5460,16 @@
         <translation>{count} 个任务</translation>
     </message>
     <message>
-        <source>{count} to look at</source>
-        <translation>{count} 处需要留意</translation>
-    </message>
-    <message>
         <source>{count} to review</source>
         <translation>{count} 个待审阅</translation>
     </message>
     <message>
         <source>{count} waiting</source>
         <translation>{count} 个等待中</translation>
+    </message>
+    <message>
+        <source>{count} warnings</source>
+        <translation>{count} 条警告</translation>
     </message>
     <message>
         <source>{days}d {hours}h</source>
@@ -5436,6 +5512,10 @@
         <translation>{folder} 没有可推送的远程仓库。</translation>
     </message>
     <message>
+        <source>{folder} holds all your files, so no agent may work in it.</source>
+        <translation>{folder} 包含你的全部文件，因此不允许智能体在其中工作。</translation>
+    </message>
+    <message>
         <source>{folder} holds all your files. The task may change any of them, and a rollback would undo what other programs write there meanwhile. Add it in the project&apos;s folder, or name that with --cwd.</source>
         <translation>{folder} 里是你的全部文件。任务可能改动其中任何一个，回滚还会撤销其他程序在此期间写入的内容。请在项目文件夹中添加任务，或用 --cwd 指定它。</translation>
     </message>
@@ -5466,6 +5546,10 @@
     <message>
         <source>{id}  held for {time}  {client}  {model}  {reason}</source>
         <translation>{id}  已暂缓 {time}  {client}  {model}  {reason}</translation>
+    </message>
+    <message>
+        <source>{id} is a task&apos;s id, and a reply goes to one task.</source>
+        <translation>{id} 是任务 ID，而一条回复只能发给一个任务。</translation>
     </message>
     <message>
         <source>{minutes} min</source>

@@ -124,10 +124,5 @@ def test_add_names_the_folder_and_the_checks_and_warns_of_a_wrong_place(config, 
     assert "Folder" not in right.stdout
 
     below = cli("add", "work", cwd=folder / "package").stderr
-    assert f'--contract "{folder / "nightshift.toml"}"' in below
-    assert "No check" in below
-    named = cli_json(
-        "add", "work", "--contract", "../nightshift.toml", "--check", "true", cwd=folder / "package"
-    )
-    assert named["warnings"] == []
-    assert "holds all your files" in cli("add", "work", cwd=private_home).stderr
+    assert "Check: cd .. && make test" in below
+    assert "holds all your files" in cli("add", "work", cwd=private_home, expect=2).stderr

@@ -1,4 +1,5 @@
 import asyncio
+import os
 
 import pytest
 
@@ -63,7 +64,10 @@ def test_a_run_is_skipped_while_the_last_is_unfinished_or_unreviewed(evenings, b
     assert evenings.view["skipped"]["reasonCode"] == "unfinished"
 
     attempt = bench.claim(first["id"])
-    bench.end(first["id"], attempt, Outcome.ACCEPTANCE_FAILED)
+    workspace = bench.workspace(first["id"])
+    workspace.begin()
+    (folder / "half.txt").write_text("done")
+    bench.end(first["id"], attempt, Outcome.ACCEPTANCE_FAILED, workspace)
     assert evenings.on("21 18:00") == []
     assert "not reviewed" in evenings.view["skipped"]["reason"]
 
@@ -134,3 +138,47 @@ def test_on_branches_it_keeps_its_base_and_a_run_that_changed_nothing_needs_no_r
     assert evenings.on("21 18:00") == []
     bench.decide("discard", second["id"])
     assert len(evenings.on("22 18:00")) == 1
+
+
+def fail(bench, task_id, outcome=Outcome.ACCEPTANCE_FAILED):
+    bench.end(task_id, bench.claim(task_id), outcome)
+
+
+def test_a_run_that_fails_and_changes_nothing_holds_up_no_other_and_three_pause_it(evenings, bench):
+    told = []
+    bench.service.subscribe(lambda event: told.append(event.topic))
+    fail(bench, evenings.view["lastTaskId"])
+    fail(bench, evenings.on("20 18:00")[0]["id"], Outcome.BUDGET_SPENT)
+    fail(bench, evenings.on("21 18:00")[0]["id"])
+
+    assert evenings.on("22 07:00") == evenings.on("22 18:00") == []
+    assert (evenings.view["paused"], evenings.view["skipped"]["reasonCode"]) == (True, "failing")
+    assert told.count("routine") == 1
+    assert bench.ask("state")["toReview"] == 3
+
+    asyncio.run(evenings.routines.set_paused(evenings.id, False))
+    assert len(evenings.on("23 18:00")) == 1
+
+
+def test_a_good_run_starts_the_count_of_failures_again(evenings, bench):
+    outcomes = [Outcome.ACCEPTANCE_FAILED, Outcome.ACCEPTANCE_FAILED, Outcome.COMPLETED] * 2
+    for day, outcome in enumerate(outcomes, 20):
+        run = evenings.view["lastTaskId"]
+        fail(bench, run, outcome)
+        if outcome is Outcome.COMPLETED:
+            bench.ask("keep", run)
+        assert len(evenings.on(f"{day} 18:00")) == 1
+
+
+def test_later_runs_have_the_stored_variables_as_they_were_last_edited(berlin, bench, folder, tmp_path):
+    for name in ("own-linter", "own-linter.bat"):
+        (tmp_path / name).touch(0o755)
+    path = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
+    order = {"terminal": {"PATH": path}, "env": {"COLOUR": "red"}, "check": ["own-linter"]}
+    evenings = Evenings(bench, folder, berlin, **order)
+    evenings.cancel_runs()
+    asyncio.run(evenings.routines.edit(evenings.id, {"env": {"COLOUR": "blue"}}))
+
+    [run] = evenings.on("20 18:00")
+    assert run["warnings"] == []
+    assert bench.store.get(run["id"]).environment == {"PATH": path, "COLOUR": "blue"}

@@ -10,7 +10,7 @@ from nightshift_desktop.forecast.estimate import Kind, Planned, Sample, ceiling,
 from nightshift_desktop.pricing.own_hours import OwnHours, first_start
 from nightshift_desktop.pricing.schedule import Schedule, Window
 from nightshift_desktop.pricing.tariff import Era, Tariff
-from nightshift_desktop.routines.periods import Rhythm, evening_of, read_every
+from nightshift_desktop.routines.periods import Recurrence, evening_of, read_every
 
 MONDAY = date(2026, 10, 19)
 
@@ -47,7 +47,7 @@ def test_what_is_no_rhythm_is_refused(typed):
 def test_each_period_is_due_once_through_a_change_of_the_clocks(berlin, start, every, runs):
     began = berlin(start)
     last = evening_of(began)
-    rhythm = Rhythm(every, last)
+    rhythm = Recurrence(every, last)
     promised = rhythm.next_start(last, began)
     made = 0
     for now in range(int(began), int(began) + 14 * 86_400, 1800):
@@ -60,7 +60,7 @@ def test_each_period_is_due_once_through_a_change_of_the_clocks(berlin, start, e
 
 
 def test_days_off_give_one_catch_up_and_a_clock_set_back_gives_none(berlin):
-    rhythm = Rhythm("mon,thu", MONDAY)
+    rhythm = Recurrence("mon,thu", MONDAY)
     back_at_work = berlin("2026-11-11 09:00")
     caught_up = rhythm.due(MONDAY, back_at_work)
     assert caught_up == date(2026, 11, 9)

@@ -1,6 +1,5 @@
 """A task as the API, the commands and the window all show it."""
 
-from pathlib import Path
 from typing import cast
 
 from sqlmodel import Session
@@ -14,17 +13,17 @@ from nightshift_desktop.api_types import (
     TaskDetails,
     TaskView,
 )
-from nightshift_desktop.contract.file import _folder_warnings
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.home import Home
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.providers.rates import Rates
+from nightshift_desktop.queue.stored_order import StoredOrder, order_of
 from nightshift_desktop.queue.views.delivery import delivery_of, delivery_warnings
 from nightshift_desktop.queue.views.reasons import outcome_in_words, reason_of
 from nightshift_desktop.queue.views.rollback import was_partial
 from nightshift_desktop.queue.views.values import money_of, ms
 from nightshift_desktop.settings.model import Settings
-from nightshift_desktop.store.tables import Attempt, Task
+from nightshift_desktop.store.tables import Attempt, Json, Task
 from nightshift_desktop.tasks.branch import repository_of, title_of
 from nightshift_desktop.tasks.eligibility import QueueState
 from nightshift_desktop.tasks.queries import attempts_of
@@ -72,7 +71,7 @@ class TaskViews:
             "model": task.model,
             "priority": task.priority,
             "notBefore": ms(task.not_before),
-            "maxCost": _max_cost(task),
+            "maxCost": task.max_cost,
             "routine": task.routine_id,
             "sessionId": task.session_id,
             "answer": task.answer or None,
@@ -105,12 +104,11 @@ class TaskViews:
         }
 
     def task_in_full(self, task: Task) -> TaskDetails:
-        view = self.task(task)
-        if task.started_at is None and task.ended_at is None:
-            # These look at the disk, so a list of tasks goes without them.
-            view["warnings"] += _folder_warnings(Path(task.folder), task.contract)
+        order = order_of(task)
         return {
-            **view,
+            **self.task(task),
+            "order": _editable_fields(order),
+            "usesRememberedChecks": bool(order.defaults.get("check")),
             "runs": [_attempt(attempt) for attempt in attempts_of(self.session, task.id)],
             "preflight": _preflight(task),
             "contract": task.contract,
@@ -155,7 +153,7 @@ class TaskViews:
         return warnings
 
     def _budget_warnings(self, task: Task) -> list[str]:
-        if not _max_cost(task) and self.settings.queue.daily_budget is None:
+        if not task.chosen_budget and self.settings.queue.daily_budget is None:
             return []
         provider = self.settings.all_providers.get(task.provider)
         rates = Rates(provider, task.currency) if provider else None
@@ -181,8 +179,10 @@ def _target(task: Task) -> TargetView:
     return {"mode": "fresh", "cwd": task.folder}
 
 
-def _max_cost(task: Task) -> float | None:
-    return cast(float | None, task.contract.get("budget", {}).get("cost"))
+def _editable_fields(order: StoredOrder) -> Json:
+    """The fields that would add the task again. Its folder and the settings supply the two left out."""
+    supplied = {"contract", "defaultBudget"} - order.given.keys()
+    return {name: value for name, value in order.fields.items() if name not in supplied}
 
 
 def _preflight(task: Task) -> PreflightView | None:

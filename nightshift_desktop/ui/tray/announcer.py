@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from nightshift_desktop.api_types import Morning, ReportView, State, TaskView
+from nightshift_desktop.api_types import Morning, ReportView, RoutineView, State, TaskView
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.review.headline import morning_headline, without_declaration
 from nightshift_desktop.runtime.events import Event, Topic
@@ -47,6 +47,8 @@ class Announcer(QObject):
             self._link.call(read_night, self._of_report, lambda _: None)
         elif event.topic is Topic.ATTENTION:
             self._link.call(lambda service: service.task(subject), self._of_task, lambda _: None)
+        elif event.topic is Topic.ROUTINE:
+            self._link.call(lambda service: service.routines.one(subject), self._of_routine, lambda _: None)
 
     def follow(self, state: State) -> None:
         """Notifies of new problems, each once, since some recur every night."""
@@ -82,6 +84,11 @@ class Announcer(QObject):
             title = tr("A task is blocked") if task["status"] == "blocked" else tr("A task has failed")
             words = task["reason"] or ""
         self._send(task["id"], title, f"{task['title']}\n{headline(words, 200)}")
+
+    def _of_routine(self, routine: RoutineView) -> None:
+        if routine["skipped"] and routine["lastTaskId"]:
+            body = f"{routine['title']}\n{routine['skipped']['reason']}"
+            self._send(routine["lastTaskId"], tr("A routine was paused"), body)
 
     def _send(self, key: str, title: str, body: str) -> None:
         if self._link.settings.desktop.notifications:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
 
-from nightshift_desktop.api_types import TaskView
+from nightshift_desktop.api_types import TaskDetails, TaskView
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.queue.lists.split import split_list
 from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.plain import headline, local_time
+from nightshift_desktop.text.plain import headline, local_time, money
 from nightshift_desktop.ui.drops import DroppedFolder, DroppedText, read_drop
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.tray.toasts import Toasts
@@ -37,7 +37,7 @@ _Order = dict[str, Any]
 @dataclass(frozen=True)
 class _Queued:
     order: _Order
-    tasks: Sequence[TaskView]
+    tasks: Sequence[TaskDetails]
 
 
 class QuickAdd(QObject):
@@ -52,7 +52,11 @@ class QuickAdd(QObject):
             self._windows.raised().compose(folder=drop.path)
         else:
             text = drop.unstripped or drop.prompt
-            self._link.call(lambda service: _enqueue(service, text), self._confirm, self.refuse)
+            self._link.call(
+                lambda service: _enqueue(service, text),
+                lambda queued: self._confirm(queued) if queued else self._windows.raised().compose(text),
+                self.refuse,
+            )
 
     def take_clipboard(self) -> None:
         data: QMimeData | None = QGuiApplication.clipboard().mimeData()
@@ -76,9 +80,9 @@ class QuickAdd(QObject):
         else:
             title = tr("Task queued")
             what = [f"“{headline(first['prompt'], 90)}”"]
-            choices[tr("Edit")] = lambda: self._edit(first, queued.order)
+            choices[tr("Edit")] = lambda: self._edit(first)
         choices[tr("Undo")] = lambda: self._undo(queued)
-        lines = [*what, self._where(first), _terms(queued.order), _when(first), *first["warnings"]]
+        lines = [*what, self._where(first), _terms(first), _when(first), *first["warnings"]]
         may_start_at = (first["notBefore"] or 0) / 1000
         self._toasts.confirm(title, lines, choices, may_start_at - _LAST_CLICK_S)
 
@@ -101,11 +105,10 @@ class QuickAdd(QObject):
 
         self._link.call(join, self._confirm, self._toasts.complain)
 
-    def _edit(self, task: TaskView, order: _Order) -> None:
-        """Postponed first, or it would start while the user is typing."""
-        postponed = _held_back(order, EDITING_TAKES_S) | {"target": {"cwd": task["target"]["cwd"]}}
+    def _edit(self, task: TaskView) -> None:
+        """Opens it in the composer, and postpones it so that it does not start while the user types."""
         self._link.call(
-            lambda service: service.edit(task["id"], postponed),
+            lambda service: service.amend(task["id"], _held_back({}, EDITING_TAKES_S)),
             lambda _: self._windows.raised().edit_task(task["id"]),
             self._toasts.complain,
         )
@@ -118,14 +121,16 @@ def _empty_clipboard() -> BadInput:
     return BadInput(tr("The clipboard is empty."), tr("Copy the text of a task first."))
 
 
-async def _enqueue(service: "Service", text: str) -> _Queued:
-    """On the terms that the composer would start with, in the folder that it would offer."""
+async def _enqueue(service: "Service", text: str) -> _Queued | None:
+    """Queues the text as the composer would. None for a list that has no folder to go to."""
     # Given no folder, the engine takes queue.folder, or else makes a new one.
     recent = [] if service.settings.default_folder else await service.recent_folders()
     folder = next(iter(recent), None)
     order = await service.projects.usual_terms(folder) | {"prompt": text, "target": {"cwd": folder}}
     is_script = order.get("agent", service.settings.queue.agent) == "shell"
     if split_list(text).is_evident and not is_script:
+        if not (folder or service.settings.default_folder):
+            return None
         order["each"] = True
     return await _send(service, order)
 
@@ -151,12 +156,12 @@ def _listed(tasks: Sequence[TaskView]) -> list[str]:
     return lines
 
 
-def _terms(order: _Order) -> str:
-    parts = [tr("On a branch")] if order.get("delivery") == "branch" else []
-    if checks := order.get("check"):
+def _terms(task: TaskDetails) -> str:
+    parts = [tr("On a branch")] if task["delivery"]["mode"] == "branch" else []
+    if checks := [check["run"] for check in task["contract"]["acceptance"]]:
         parts.append(tr("Checks: {checks}").format(checks=headline(", ".join(checks), 60)))
-    if budget := order.get("maxCost"):
-        parts.append(tr("Budget: {amount}").format(amount=f"{budget:g}"))
+    if task["maxCost"]:
+        parts.append(tr("Budget: {amount}").format(amount=money(task["maxCost"], task["currency"])))
     return "  ·  ".join(parts)
 
 

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from nightshift_desktop.api_types import RoutineView, State
-from nightshift_desktop.forecast.words import routine_in_words, skipped_in_words
 from nightshift_desktop.routines.periods import every_in_words
 from nightshift_desktop.routines.templates import Chore, chores
+from nightshift_desktop.routines.words import routine_in_words, skipped_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import button

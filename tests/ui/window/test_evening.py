@@ -46,6 +46,8 @@ def test_from_the_first_run_ten_chores_are_a_paste_a_folder_and_two_clicks(store
     (folder / "Makefile").write_text("test:\n\ttrue\n")
     paste(desk, text("Keep it small.\n" + "".join(f"- [ ] {chore}\n" for chore in CHORES) + "- [x] Done"))
     desk.reads("One task for each item: 10  ·  Skipped 1 (finished or cancelled)")
+    desk.press("Add 10 tasks")
+    desk.reads("A list needs a folder")
     drop(desk.page.composer, folder)
     desk.press("+ make test")
     desk.press("Add 10 tasks")
@@ -165,7 +167,7 @@ def test_a_repository_gets_a_branch_until_the_user_chooses_otherwise(peak_desk, 
     desk.window.compose("First", folder)
     desk.press("Add to queue")
     [first] = queue_of(desk, 1)
-    assert desk.call(lambda service: service.projects.usual_terms(str(folder))) == {"delivery": "branch"}
+    desk.reads("Budget: ¥35.00")
 
     git(folder, "switch", "--create", "experiment")
     desk.window.edit_task(first["id"])

@@ -22,7 +22,7 @@ def test_the_flag_then_the_contract_then_the_settings_say_where_it_works(project
     def mode(folder=project.root, **order):
         return bench.task(bench.add("Tidy", folder, **order))["delivery"]["mode"]
 
-    assert mode() == "in-place"
+    assert (mode(), mode(agent="shell")) == ("branch", "in-place")
     assert mode(base="main") == "branch"
     config.set("queue.delivery", "branch")
     bench.ask("follow_settings")

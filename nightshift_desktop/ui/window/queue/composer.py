@@ -49,8 +49,7 @@ class Composer(QFrame):
         self.fill(self._file.read())
 
     def refresh(self) -> None:
-        default = self._hub.link.settings.queue.folder
-        self.folder.hint(short_path(default) if default else tr("Folder: a new, empty one"))
+        self._hint_at_folder()
         self.options.offer(self._hub.link.settings)
         self._hub.call(self, lambda service: service.recent_folders(), self._offer_folders)
 
@@ -186,15 +185,15 @@ class Composer(QFrame):
 
     def _read_prompt(self) -> None:
         prompt = self.prompt.toPlainText()
-        agent = self.options.agent.value() or self._hub.link.settings.queue.agent
         if not prompt:
             self.preview.choice = None
-        self.preview.read("" if self._origin.editing else prompt, is_script=agent == "shell")
+        self.preview.read("" if self._origin.editing else prompt, is_script=self.options.is_shell)
         self.prompt.limit_to(4 if self.preview.is_split or self._more.isChecked() else 10)
         self._incoming.wants_a_prompt = not prompt.strip()
         # With nothing written, Tab goes on towards the list.
         for control in (self.options.checks, self.options.delivery, self._attach):
             control.setFocusPolicy(Qt.FocusPolicy.StrongFocus if prompt else Qt.FocusPolicy.ClickFocus)
+        self._hint_at_folder()
         if self._origin.editing:
             self._send.setText(tr("Save"))
         elif self.preview.count > 1:
@@ -202,6 +201,14 @@ class Composer(QFrame):
         else:
             self._send.setText(tr("Add to queue"))
         self._note_change()
+
+    def _hint_at_folder(self) -> None:
+        if default := self._hub.link.settings.queue.folder:
+            self.folder.hint(short_path(default))
+        elif self.preview.count > 1:
+            self.folder.hint(tr("Choose the project's folder."))
+        else:
+            self.folder.hint(tr("Folder: a new, empty one"))
 
     def _note_change(self) -> None:
         if self.isVisible():
@@ -212,7 +219,7 @@ class Composer(QFrame):
         self._project.follow(self.folder.value(), self._fills_in())
 
     def _fills_in(self) -> bool:
-        """An earlier task or routine has options of its own, which the folder's must not replace."""
+        """Whether to use the folder's remembered options. An earlier task or routine has its own."""
         return not (self._origin.editing or self._origin.carried)
 
     def _choose_folder(self, folder: str) -> None:
@@ -228,6 +235,11 @@ class Composer(QFrame):
             QTimer.singleShot(_TYPING_PAUSE_MS, self, self._send_order)
             return
         draft = self.draft()
+        has_folder = draft.folder or draft.session_id or self._hub.link.settings.queue.folder
+        if self.preview.count > 1 and not has_folder:
+            self._refused(BadInput(tr("A list needs a folder."), tr("Choose the project's folder.")))
+            self.folder.setFocus()
+            return
         try:
             order = orders.order_of(draft, self.options.order(), self.preview.is_split)
         except BadInput as error:

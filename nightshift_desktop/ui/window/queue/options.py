@@ -1,14 +1,14 @@
-"""The composer's options, and how they become an order and come back from a task or a routine."""
+"""The controls for the composer's options, and the fields of an order that they give."""
 
 import time
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from nightshift_desktop.api_types import ProjectView, State, TaskDetails
-from nightshift_desktop.contract.terms import AcceptanceCheck, ForbiddenRule
+from nightshift_desktop.api_types import ProjectView, State
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import money
 from nightshift_desktop.ui.window.hub import Json
 from nightshift_desktop.ui.window.parts.controls import Choice, button, entry, typed_amount
 from nightshift_desktop.ui.window.parts.labels import tooltip
@@ -31,11 +31,11 @@ class Options(QWidget):
         super().__init__()
         self.checks = GrowingBox(tr("One command a line, such as: pytest -q"), 1, 4)
         self.checks.setAccessibleName(tr("Checks that must pass"))
-        self.delivery = Choice([(tr("In place"), "")])
+        self.delivery = Choice()
         self.delivery.setAccessibleName(tr("Where it works"))
-        self.delivery.setMinimumContentsLength(10)
-        self.usual_delivery = ""
-        """That of the folder last offered; empty if it can have no branch."""
+        self.delivery.setMinimumContentsLength(16)
+        self._project: ProjectView | None = None
+        self._settings: Settings | None = None
         self.agent = Choice()
         self.provider = Choice()
         self.model = Choice(placeholder="")
@@ -68,6 +68,7 @@ class Options(QWidget):
         }
         self._lay_out()
         self.offer_project(None)
+        self.agent.currentIndexChanged.connect(self._show_defaults)
         for choice in self._choices.values():
             choice.currentTextChanged.connect(self.changed)
         for typed in (self.not_before, self.budget, self.checks, self.forbidden):
@@ -83,7 +84,8 @@ class Options(QWidget):
         priced = provider.tariff.era(time.time()).prices.get(settings.currency, {})
         self.model.offer((name, name) for name in dict.fromkeys([provider.model, *priced]) if name)
         self.model.hint(provider.model)
-        self.budget.setPlaceholderText(tr("No limit, in {currency}").format(currency=settings.currency))
+        self._settings = settings
+        self._show_defaults()
 
     def offer_project(self, project: ProjectView | None) -> None:
         """Offers only what the folder allows: a branch needs a repository, and a contract must exist."""
@@ -93,14 +95,35 @@ class Options(QWidget):
         else:
             self.on_failure.offer([(tr("Keep the changes"), ""), failures[1]])
         can_branch = bool(project and project["canBranch"])
-        was_chosen = bool(self.delivery.value())
-        self.delivery.offer(_deliveries() if can_branch else [(tr("In place"), "")])
-        self.usual_delivery = project["delivery"] if project and can_branch else ""
-        if not was_chosen:
-            self.delivery.choose(self.usual_delivery)
+        self._project = project
+        self._show_defaults()
+        if not can_branch:
+            self.delivery.choose("")
         self.delivery.setEnabled(can_branch)
         self.delivery.setToolTip(tooltip("" if can_branch else tr("A branch needs a git repository.")))
         self._save.setEnabled(project is not None)
+
+    @property
+    def is_shell(self) -> bool:
+        default = self._settings.queue.agent if self._settings else ""
+        return bool((self.agent.value() or default) == "shell")
+
+    def _show_defaults(self) -> None:
+        """Says where the task works, and what it may spend, if those controls are left alone."""
+        kind = "shell" if self.is_shell else "agent"
+        on_a_branch = self._project is not None and self._project["defaultDelivery"][kind] == "branch"
+        default = tr("On a branch (default)") if on_a_branch else tr("In place (default)")
+        self.delivery.offer([(default, ""), (tr("On a branch"), "branch"), (tr("In place"), "in-place")])
+        if self._settings:
+            no_limit = tr("No limit, in {currency}").format(currency=self._settings.currency)
+            self.budget.setPlaceholderText(self._default_budget() or no_limit)
+
+    def _default_budget(self) -> str:
+        if self._settings is None:
+            return ""
+        of_contract = self._project["contractBudget"] if self._project else None
+        amount = of_contract or (0 if self.is_shell else self._settings.task_budget)
+        return money(amount, self._settings.currency) if amount else ""
 
     def offer_parents(self, state: State, besides: str | None) -> None:
         """The tasks that a new one can wait for."""
@@ -121,14 +144,12 @@ class Options(QWidget):
 
     def fill(self, typed: Json) -> None:
         blank = {name: _UNSET.get(name, "") for name in self.typed()}
-        self.change(blank | {"delivery": self.usual_delivery} | typed)
+        self.change(blank | typed)
 
     def change(self, typed: Json) -> None:
         """Sets the options that are named, and leaves the others."""
-        if typed.get("delivery"):
-            self.delivery.offer(_deliveries())
         for name, choice in self._choices.items():
-            if name in typed and (typed[name] or choice is not self.delivery):
+            if name in typed:
                 choice.choose(typed[name])
         for name, line in (("notBefore", self.not_before), ("maxCost", self.budget)):
             if name in typed:
@@ -138,17 +159,17 @@ class Options(QWidget):
                 box.setPlainText("\n".join(typed[name]))
 
     def order(self) -> Json:
-        """Raises BadInput."""
+        """The fields of an order that the controls give. Raises BadInput."""
         given = {name: value for name, value in self.typed().items() if value}
         if "after" in given:
             given["after"] = given["after"].split(",")
-        return given | {"maxCost": typed_amount(self.budget.text())}
+        return given | {"maxCost": typed_amount(self.budget.text()), "check": self.checks.lines()}
 
     def in_words(self) -> list[str]:
-        """What a folder may have filled in, for while the options are folded away."""
+        """The agent and the budget, for while the options are folded away."""
         if not self.isHidden():
             return []
-        budget = self.budget.text().strip()
+        budget = self.budget.text().strip() or self._default_budget()
         words = [self.agent.value(), budget and tr("Budget: {amount}").format(amount=budget)]
         return [one for one in words if one]
 
@@ -174,45 +195,3 @@ class Options(QWidget):
             grid.setColumnStretch(place % _COLUMNS, 1)
         grid.addLayout(captioned(tr("Forbidden commands"), self.forbidden), 3, 0, 1, 2)
         grid.addLayout(column(None, self._save), 3, 2, 1, 2)
-
-
-def split_task(task: TaskDetails) -> tuple[Json, Json]:
-    """What the options can show of a task, and the rest of its order, which has to be carried along."""
-    contract = task["contract"]
-    checks = [one for one in contract["acceptance"] if _is_plain(one, AcceptanceCheck(run="-"), "run")]
-    rules = [one for one in contract["forbidden"] if _is_plain(one, ForbiddenRule(pattern="-"), "pattern")]
-    not_before = (task["notBefore"] or 0) / 1000
-    later = not_before > time.time()
-    typed = {
-        "agent": task["agent"],
-        "provider": task["provider"],
-        "model": task["model"],
-        "priority": task["priority"],
-        "delivery": task["delivery"]["mode"],
-        "after": ",".join(task["after"]) if task["startedAt"] is None else "",
-        "review": task["secondOpinion"] is not None,
-        "onFailure": "rollback" if contract["policy"]["on_failure"] == "rollback" else "",
-        "notBefore": time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(not_before)) if later else "",
-        "maxCost": f"{task['maxCost']:.12g}" if task["maxCost"] else "",
-        "check": [one["run"] for one in checks],
-        "forbid": [one["pattern"] for one in rules],
-    }
-    rest = contract | {
-        "acceptance": [one for one in contract["acceptance"] if one not in checks],
-        "forbidden": [one for one in contract["forbidden"] if one not in rules],
-        "budget": contract["budget"] | {"cost": None},
-    }
-    carried: Json = {"contract": rest, "timeLimit": task["timeLimit"], "noSnapshot": task["noSnapshot"]}
-    if base := task["delivery"]["base"]:
-        carried |= {"base": base, "withChanges": task["delivery"].get("withChanges", False)}
-    return typed, carried
-
-
-def _deliveries() -> list[tuple[str, str]]:
-    return [(tr("On a branch"), "branch"), (tr("In place"), "in-place")]
-
-
-def _is_plain(term: Json, model: AcceptanceCheck | ForbiddenRule, key: str) -> bool:
-    """Whether one line of a text box says all of it."""
-    line = term[key] or ""
-    return [line.strip()] == line.splitlines() and term == model.model_dump(mode="json") | {key: line}

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nightshift_desktop.errors import BadInput, NightshiftError
+from nightshift_desktop.settings.model import DEFAULT_TASK_BUDGETS
 from nightshift_desktop.system import autostart
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.quantities import spelled_duration
@@ -25,6 +26,11 @@ def general(edits: Edits) -> QWidget:
     folder = edits.text(("queue", "folder"), tr("A new, empty one for each task"))
     folder.setAccessibleName(tr("Default folder"))
     browse = button(tr("Browse…"), lambda: choose_folder(folder, folder.text(), folder.setText))
+    deliveries = [
+        (tr("Agents on a branch, where git allows"), "auto"),
+        (tr("On a branch"), "branch"),
+        (tr("In place"), "in-place"),
+    ]
     languages = [(tr("As the system"), "auto"), ("English", "en"), ("简体中文", "zh")]
     return section(
         tr("General"),
@@ -35,6 +41,7 @@ def general(edits: Edits) -> QWidget:
             tr("The one that your account is billed in. Amounts are never converted."),
         ),
         setting(tr("Default folder"), panel(row(folder, browse))),
+        setting(tr("Where tasks work"), edits.choice(("queue", "delivery"), deliveries)),
         setting(tr("Default agent"), edits.choice(("queue", "agent"), _named(settings.agent_names))),
         setting(
             tr("Default provider"), edits.choice(("queue", "provider"), _named([*settings.all_providers]))
@@ -52,6 +59,11 @@ def limits(edits: Edits) -> QWidget:
     after_failure = [(tr("Wait for me"), "wait"), (tr("Go on"), "continue")]
     return section(
         tr("Limits"),
+        setting(
+            tr("Budget of a task"),
+            edits.number(("queue", "task_budget"), f"{DEFAULT_TASK_BUDGETS[edits.settings.currency]:g}"),
+            tr("For an agent's task that is given no other. 0 is no limit."),
+        ),
         setting(
             tr("Daily budget"),
             edits.number(("queue", "daily_budget"), tr("No limit")),

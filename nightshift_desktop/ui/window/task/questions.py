@@ -101,7 +101,8 @@ def _ask_budget(hub: Hub, task: TaskView, contract: Json, spent: BudgetView) -> 
         "minutes": tr("Minutes"),
         "steps": tr("Steps"),
     }
-    limits = {kind: limit for kind, limit in contract["budget"].items() if limit is not None}
+    in_force = contract["budget"] | {"cost": task["maxCost"]}
+    limits = {kind: limit for kind, limit in in_force.items() if limit is not None}
     boxes = {kind: entry(tr("No limit"), f"{limit:.12g}") for kind, limit in limits.items()}
     if "cost" in boxes and task["knownCost"] >= limits["cost"]:
         boxes["cost"].setText(f"{task['knownCost'] * 2:.3g}")

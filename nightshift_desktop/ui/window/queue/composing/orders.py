@@ -1,6 +1,8 @@
 """From a draft to an order, and from a task or a routine back to a draft."""
 
+import time
 from contextlib import suppress
+from dataclasses import replace
 
 from nightshift_desktop.api_types import RoutineView, TaskDetails
 from nightshift_desktop.engine.service import Service
@@ -8,9 +10,8 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.ui.window.hub import Json
 from nightshift_desktop.ui.window.parts.labels import short_path
 from nightshift_desktop.ui.window.queue.composing.draft import Draft
-from nightshift_desktop.ui.window.queue.options import split_task
 
-_SHOWN_OF_A_ROUTINE = (
+_SHOWN_AS_GIVEN = (
     "agent",
     "provider",
     "model",
@@ -21,11 +22,12 @@ _SHOWN_OF_A_ROUTINE = (
     "review",
     "check",
     "forbid",
+    "every",
 )
 
 
 def order_of(draft: Draft, options: Json, each: bool) -> Json:
-    """`options` is what the controls say."""
+    """The order for a draft. `options` is what the controls say."""
     order = draft.carried | options | {"prompt": draft.prompt, "attach": list(draft.attachments)}
     if draft.session_id:
         order["target"] = {"mode": "continue", "sessionId": draft.session_id}
@@ -33,10 +35,7 @@ def order_of(draft: Draft, options: Json, each: bool) -> Json:
         order.pop("delivery", None)
     else:
         order["target"] = {"mode": "fresh", "cwd": draft.folder or None}
-    if draft.folder != draft.carried_from:
-        # Another folder has a contract of its own.
-        order.pop("contract", None)
-    if draft.folder != draft.carried_from or order.get("delivery") != "branch":
+    if draft.folder != draft.carried_from or order.get("delivery") == "in-place":
         for name in ("base", "withChanges", "setup"):
             order.pop(name, None)
     if each:
@@ -61,36 +60,37 @@ async def send(service: Service, draft: Draft, order: Json) -> list[TaskDetails]
 
 def draft_of_task(task: TaskDetails, editing: str | None) -> Draft:
     """To edit the task, or with no `editing` to write another like it."""
-    typed, carried = split_task(task)
-    folder = short_path(task["target"]["cwd"])
-    return Draft(
-        prompt=task["prompt"],
-        folder=folder,
-        session_id=task["target"].get("sessionId") or "",
-        options=typed,
-        editing=editing,
-        carried=carried,
-        carried_from=folder,
-        attachments=tuple(task["attachments"]),
-        each=False,
-    )
+    order = task["order"] | {"target": task["target"]}
+    if task["startedAt"] is not None:
+        order["after"] = []
+    return replace(_draft_of(order), editing=editing)
 
 
 def draft_of_routine(routine: RoutineView) -> Draft:
-    """To edit the routine. What no control shows of its order is carried along."""
-    carried = dict(routine["order"])
-    typed = {name: carried.pop(name) for name in _SHOWN_OF_A_ROUTINE if name in carried}
-    budget = carried.pop("maxCost", None)
-    attachments = carried.pop("attach", ())
-    folder = short_path(routine["folder"] or "")
+    """To edit the routine."""
+    order = routine["order"] | {"every": routine["every"]}
+    return replace(_draft_of(order), editing=routine["id"], is_routine=True)
+
+
+def _draft_of(order: Json) -> Draft:
+    """Puts an order into the controls. What none of them shows is carried along."""
+    carried = dict(order)
+    typed = {name: carried.pop(name) for name in _SHOWN_AS_GIVEN if name in carried}
+    typed["after"] = ",".join(carried.pop("after", ()))
+    if budget := carried.pop("maxCost", None):
+        typed["maxCost"] = f"{budget:.12g}"
+    not_before = carried.pop("notBefore", 0) / 1000
+    if not_before > time.time():
+        typed["notBefore"] = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(not_before))
+    attachments = tuple(carried.pop("attach", ()))
+    folder = short_path(order["target"].get("cwd") or "")
     return Draft(
-        prompt=routine["prompt"],
+        prompt=order["prompt"],
         folder=folder,
-        session_id=carried["target"].get("sessionId") or "",
-        options=typed | {"every": routine["every"], "maxCost": f"{budget:.12g}" if budget else ""},
-        editing=routine["id"],
+        session_id=order["target"].get("sessionId") or "",
+        options=typed,
         carried=carried,
         carried_from=folder,
-        attachments=tuple(attachments),
-        is_routine=True,
+        attachments=attachments,
+        each=False,
     )

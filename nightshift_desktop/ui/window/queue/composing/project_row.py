@@ -1,5 +1,6 @@
 """The line under the checks: what the folder's files suggest, and what its contract already has."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nightshift_desktop.api_types import ProjectView
 from nightshift_desktop.errors import BadInput
+from nightshift_desktop.queue.projects import starting_options
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.window.hub import Hub, Json
@@ -57,7 +59,7 @@ class ProjectRow(QWidget):
         """Makes the next `follow` look at the folder again, and takes no option for the user's own."""
         self._wanted = None
         self._loaded = None
-        self._filled_in = _NOTHING | {"delivery": self._options.usual_delivery}
+        self._filled_in = _NOTHING
 
     def follow(self, folder: str, fills_in: bool, then: Callable[[], object] | None = None) -> None:
         """Looks at the folder as it was typed. One that cannot be read is a folder with no memory."""
@@ -89,8 +91,10 @@ class ProjectRow(QWidget):
     def _show(self) -> None:
         in_contract = self._project["contractChecks"] if self._project else []
         taken = [*self._options.checks.lines(), *in_contract]
-        offered = self._project["suggestedChecks"] if self._project else []
-        suggested = [check for check in offered if check not in taken][:_SUGGESTIONS_SHOWN]
+        offered = []
+        if self._project:
+            offered = [*self._project["remembered"]["check"], *self._project["suggestedChecks"]]
+        suggested = [check for check in dict.fromkeys(offered) if check not in taken][:_SUGGESTIONS_SHOWN]
         if suggested != self._suggested:
             self._suggested = suggested
             replace_widgets(self._suggestions, *map(self._suggestion, suggested))
@@ -136,17 +140,18 @@ class ProjectRow(QWidget):
         self._options.change({"check": []})
         self._options.offer_project(project)
         self._show()
-        saved = tr("Saved in nightshift.toml, in {folder}.").format(folder=short_path(project["folder"]))
+        folder = os.path.dirname(project["contractFile"] or "") or project["folder"]
+        saved = tr("Saved in nightshift.toml, in {folder}.").format(folder=short_path(folder))
         self.told.emit(saved, "good")
 
 
 def _as_typed(project: ProjectView | None) -> Json:
     if project is None:
         return _NOTHING
-    remembered = project["remembered"]
+    options = starting_options(project)
     return {
-        "check": [check for check in remembered["check"] if check not in project["contractChecks"]],
-        "maxCost": f"{remembered['maxCost']:.12g}" if remembered["maxCost"] else "",
-        "agent": remembered["agent"] or "",
-        "delivery": project["delivery"] if project["canBranch"] else "",
+        "check": options["check"],
+        "maxCost": f"{options['maxCost']:.12g}" if options["maxCost"] else "",
+        "agent": options["agent"] or "",
+        "delivery": options["delivery"] or "",
     }

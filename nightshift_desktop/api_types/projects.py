@@ -1,0 +1,29 @@
+"""What is known of a project's folder."""
+
+from typing import TypedDict
+
+
+class ProjectChoices(TypedDict):
+    """The options that the composer keeps for a folder, under their names in an order."""
+
+    check: list[str]
+    maxCost: float | None
+    agent: str | None
+    delivery: str | None
+
+
+class ProjectView(TypedDict):
+    """What is known of a folder before a task is written for it."""
+
+    folder: str
+    remembered: ProjectChoices
+    suggestedChecks: list[str]
+    hasContract: bool
+    contractFile: str | None
+    """The nightshift.toml that applies, which may be in a folder above."""
+    contractChecks: list[str]
+    contractBudget: float | None
+    canBranch: bool
+    delivery: str
+    defaultDelivery: dict[str, str]
+    """Where a task works if nothing is chosen, for an "agent" and for the "shell"."""
