@@ -38,6 +38,7 @@ def summary(steps):
     return [(step["kind"], step["text"], step["state"], step["exitCode"], step["output"]) for step in steps]
 
 
+@pytest.mark.slow
 def test_an_agent_has_the_terminals_tools_and_each_step_is_recorded(agent, app, folder, activate):
     new = str(folder / "new.txt")
     todos = [{"content": "Mend it", "status": "in_progress", "priority": "low", "activeForm": "Mend it"}]

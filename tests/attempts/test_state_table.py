@@ -88,6 +88,7 @@ def test_a_refused_key_blocks_one_task_and_spares_the_rest(app, provider, tmp_pa
     assert [app.until(one, "done")["answer"] for one in (first, second)] == ["one", "two"]
 
 
+@pytest.mark.slow
 def test_a_new_key_frees_the_tasks_that_waited(stopped_app, provider, monkeypatch, tmp_path):
     monkeypatch.delenv("DEEPSEEK_API_KEY")
     app = stopped_app.start()
@@ -163,6 +164,7 @@ def test_a_held_task_can_be_paused_or_cancelled_and_held_time_is_free(app, confi
 
 
 @pytest.mark.real_dsh
+@pytest.mark.slow
 def test_a_subagent_is_held_too_and_finish_goes_on_at_peak_price(app, config, provider, folder):
     config.set("gate.step_hold_s", 7200)
     delegate = {"description": "help", "prompt": f"{WAIT_FOR_GO}\n@say helped"}

@@ -61,6 +61,7 @@ def copies_of_prompt(monkeypatch):
     return counts
 
 
+@pytest.mark.slow
 def test_a_bad_night(proxy, stopped_app, config, provider, tmp_path, copies_of_prompt):
     def answer_with(trouble):
         return lambda: setattr(provider, "trouble", trouble)

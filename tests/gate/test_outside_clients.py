@@ -163,6 +163,7 @@ def test_a_cut_stream_stays_cut_and_a_hang_up_is_still_metered(app, clients, pro
     assert [row["cost"] for row in app.ledger()] == [None, None, None, 19_800_000_000]
 
 
+@pytest.mark.slow
 def test_exec_lends_a_token_and_never_the_key(app):
     script = (
         "import os, anthropic, sys;"

@@ -31,6 +31,7 @@ def test_a_budget_on_tokens_needs_no_price(app):
 
 
 @pytest.mark.real_dsh
+@pytest.mark.slow
 def test_images_that_an_agent_uploads_cost_nothing(app, provider, folder):
     for number in range(3):
         (folder / f"{number}.png").write_bytes(base64.b64decode(PIXEL))

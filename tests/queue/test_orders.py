@@ -12,6 +12,7 @@ from tests.support.branch_bench import BranchBench
 from tests.support.repositories import git
 
 
+@pytest.mark.slow
 def test_each_item_is_a_task_in_the_list_s_order_with_the_same_options(config, folder):
     (folder / "TODO.md").write_bytes("\ufeff  - [ ] 修复登录\r\n  - [x] done\r\n  - [ ] b\r\n".encode())
     (folder / "shot.png").write_bytes(b"picture")

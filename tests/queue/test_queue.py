@@ -201,6 +201,7 @@ def test_wait_does_not_pass_over_a_task_that_has_already_failed(app):
     assert "exit 2" in cli("wait", expect=1).stdout
 
 
+@pytest.mark.slow
 def test_resuming_off_peak_does_not_carry_a_request_through_a_later_peak(app, config, provider):
     config.set("queue.daily_budget", 0.01)
     app.add(f"{ASKS}; {ASKS}")

@@ -111,6 +111,7 @@ def _redirect(stdin, stdout, stderr):
 
 
 def _read_environment_again():
+    sys.path[:0] = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     time.tzset()
     tempfile.tempdir = None
     try:

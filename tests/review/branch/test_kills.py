@@ -6,6 +6,8 @@ NIGHTSHIFT_KILL_STRIDE=1 tries every such moment.
 import itertools
 import os
 
+import pytest
+
 from tests.support.branch_bench import play_until_killed
 from tests.support.forking import fork_context
 from tests.support.repositories import commit, files_changed, git, write
@@ -13,6 +15,7 @@ from tests.support.repositories import commit, files_changed, git, write
 STRIDE = int(os.environ.get("NIGHTSHIFT_KILL_STRIDE", "41"))
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_moment_loses_nothing_and_leaves_no_half_done_merge(project, bench, home):
     write(project.root, {"other.txt": "mine"})
     for moment in itertools.count(0, STRIDE):

@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 from tests.support.app import STOPPED, cli, cli_json
 from tests.support.repositories import checkout_state, commit, files_changed, git, write
 from tests.support.waiting import eventually
@@ -9,6 +11,7 @@ from tests.support.waiting import eventually
 CHECK = "sh check.sh"
 
 
+@pytest.mark.slow
 def test_ten_tasks_in_one_repository(project, config, stopped_app):
     root = project.root
     config.set("queue.max_parallel", 3)
