@@ -21,6 +21,7 @@ _REFUSE_WORKTREE = {
 class Claude(AcpAgent):
     wires = ("anthropic",)
     tested_version = "0.117"
+    asks_before_writing = True
 
     def command(self) -> list[str]:
         return locate(self.settings.command or ("claude-agent-acp",), self.how_to_install(), self.task_path)

@@ -38,6 +38,7 @@ class Codex(AcpAgent):
 
     wires = ("openai",)
     tested_version = "2.14"
+    asks_before_writing = True
 
     def command(self) -> list[str]:
         return locate(self.settings.command or ("codex-acp",), self.how_to_install(), self.task_path)

@@ -40,6 +40,7 @@ _SWITCHED_OFF = (
 
 class Dsh(AcpAgent):
     has_plugin = True
+    asks_before_writing = True
 
     def command(self) -> list[str]:
         if self.settings.command:

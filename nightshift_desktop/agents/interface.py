@@ -74,6 +74,9 @@ class Supervisor(Protocol):
 
     def after_tool(self, call_id: str, failed: bool, output: str) -> None: ...
 
+    def tool_reported(self, call: ToolCall) -> None:
+        """The agent says that it has run this call, whether or not it asked first."""
+
     def may_leave_sandbox(self, call_id: str) -> bool: ...
 
 
@@ -91,6 +94,8 @@ class Session(Protocol):
 
 
 class Agent(ABC):
+    asks_before_writing: ClassVar[bool] = False
+    """Whether it is known to put every tool call that may write to the guard."""
     wires: ClassVar[tuple[str, ...]] = ("anthropic", "openai")
     converses: ClassVar[bool] = True
     has_plugin: ClassVar[bool] = False

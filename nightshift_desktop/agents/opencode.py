@@ -9,11 +9,13 @@ from nightshift_desktop.agents.models import MAX_OUTPUT_TOKENS, context_window, 
 from nightshift_desktop.text.language import tr
 
 _SWITCHED_OFF = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")
-_PERMISSIONS = dict.fromkeys(("bash", "edit", "read"), "ask") | {"external_directory": "allow"}
+# An MCP server's tools are named SERVER_TOOL.
+_PERMISSIONS = dict.fromkeys(("*_*", "bash", "edit", "read"), "ask") | {"external_directory": "allow"}
 
 
 class Opencode(AcpAgent):
     tested_version = "1.19"
+    asks_before_writing = True
 
     def command(self) -> list[str]:
         return locate(self.settings.command or ("opencode", "acp"), self.how_to_install(), self.task_path)

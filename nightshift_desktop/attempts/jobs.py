@@ -60,6 +60,12 @@ class Jobs:
             await self._refresh()
         self._command = command
 
+    async def are_running(self) -> bool:
+        """Whether any job is running now, between two tool calls."""
+        if (self._command is not None or self._jobs) and not any(map(is_alive, self._jobs)):
+            await self._refresh()
+        return bool(self._jobs)
+
     async def after_turn(self) -> list[str]:
         """The commands whose jobs are still running."""
         await self.before_tool(None)

@@ -148,9 +148,10 @@ class AttemptRunner:
         runner = await workspace.set_up(runner, self._thread, self.log.note)
         environment = dict(runner.environment)
         await self._pass_preflight(runner)
-        tools = await self._begin()
+        tools = await self._begin(agent.asks_before_writing)
         session = await self._process.start(agent, provider, self._key, workspace.folder, environment, tools)
         within = partial(workspace.check, thread=self._thread)
+        check = partial(check_work, workspace.run, runner, self.record, self.log, within)
         ask = partial(self._process.ask_model, provider)
         self.conversation = Conversation(
             session,
@@ -161,7 +162,7 @@ class AttemptRunner:
             tools,
             dependencies.config,
             workspace.run.contract,
-            partial(check_work, workspace.run, runner, self.record, self.log, within),
+            partial(tools.idle_time.suspended_for, check),
             partial(self._thread.run, workspace.has_changes),
             partial(seek_second_opinion, self.record, workspace, self._thread, self.log, ask),
         )
@@ -188,7 +189,7 @@ class AttemptRunner:
         if result["decision"] == Decision.REFUSE:
             raise NightshiftError(objections(result))
 
-    async def _begin(self) -> ToolMonitor:
+    async def _begin(self, asks_before_writing: bool) -> ToolMonitor:
         def begin() -> int:
             self._workspace.begin()
             self._began = True
@@ -205,9 +206,11 @@ class AttemptRunner:
             lambda: self.clock.minutes,
             steps_taken,
             Jobs(self.id, lambda: self.clock.seconds_left),
+            asks_before_writing,
         )
         self.clock.monitors.append(self.tools)
         self._mark_holds()
+        await self.tools.idle_time.begin()
         return self.tools
 
     def _mark_holds(self) -> None:

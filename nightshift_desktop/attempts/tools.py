@@ -10,6 +10,7 @@ from pathlib import Path
 from nightshift_desktop.agents import dsh_sandbox
 from nightshift_desktop.agents.interface import ToolCall
 from nightshift_desktop.agents.tool_steps import record_allowed, record_plugin_end
+from nightshift_desktop.attempts.idle_time import IdleTime
 from nightshift_desktop.attempts.jobs import Jobs
 from nightshift_desktop.attempts.loops import LOOP_WARNING, LoopDetector
 from nightshift_desktop.attempts.record import Record
@@ -50,6 +51,7 @@ class ToolMonitor:
         minutes: Callable[[], float],
         steps_taken: int,
         jobs: Jobs,
+        asks_before_writing: bool,
     ) -> None:
         self._record = record
         self._stop = stop
@@ -64,6 +66,9 @@ class ToolMonitor:
         self.jobs = jobs
         self._judging = 0
         self._started_job = False
+        self._asked: set[str] = set()
+        self._asks_before_writing = asks_before_writing
+        self.idle_time = IdleTime(workspace, thread, stop, jobs, self._may_be_writing)
         self.greeted = asyncio.Event()
         self.made_progress = False
         self.last_call_at = 0.0
@@ -77,6 +82,13 @@ class ToolMonitor:
     @property
     def may_have_job(self) -> bool:
         return self._started_job or bool(self.jobs.commands)
+
+    def tool_reported(self, call: ToolCall) -> None:
+        action = action_of(call.name, call.arguments, self._workspace.folder, call.kind)
+        if action.may_write and call.id not in self._asked and not self._stop.is_set:
+            # It ran unasked, so there is no telling when it began, or when the next such call will.
+            self._asks_before_writing = False
+            self._thread.run(partial(self._workspace.run.end_idle_time, was_idle=False))
 
     def said(self, text: str) -> None:
         self._log.write(text)
@@ -93,6 +105,7 @@ class ToolMonitor:
             else:
                 record_plugin_end(self.step_log, told)
                 self.after_tool(str(told.get("id")), bool(told.get("failed")), str(told.get("output") or ""))
+                await self.idle_time.begin()
             return {}
 
     async def before_tool(self, call: ToolCall) -> str | None:
@@ -101,6 +114,7 @@ class ToolMonitor:
         if call.id in self._under_way and self._under_way[call.id].action == action and not self._stop.is_set:
             return None
         self.last_call_at = time.monotonic()
+        self._asked.add(call.id)
         self._judging += 1
         try:
             await self.jobs.before_tool(action.describe() if _runs_command(call) else self._running_command())
@@ -118,11 +132,13 @@ class ToolMonitor:
             self._note_result(action, call, failed=True)
             if not self._stop.is_set:
                 self._record.note(progress.refused)
+            self.idle_time.begin_soon()
             return tr("Nightshift refused this, and nothing was run. {reason}").format(reason=refusal)
         self._log.note("▸", action.describe())
         record_allowed(self.step_log, call)
         self._under_way[call.id] = _RunningCall(action, call, time.monotonic())
         self._started_job |= bool(call.arguments.get("run_in_background"))
+        self.idle_time.begin_soon()
         return None
 
     def after_tool(self, call_id: str, failed: bool, output: str) -> None:
@@ -131,6 +147,7 @@ class ToolMonitor:
             took_s = time.monotonic() - finished.began_at
             self._note_result(finished.action, finished.call, failed, output, took_s)
             self.made_progress |= not failed
+        self.idle_time.begin_soon()
 
     def may_leave_sandbox(self, call_id: str) -> bool:
         if call_id not in self._under_way or self._stop.is_set:
@@ -146,6 +163,11 @@ class ToolMonitor:
         self.step_log.refuse(call_id, action.text, reason)
         self._thread.run(self._workspace.run.note_refusal, action, reason)
         return False
+
+    def _may_be_writing(self) -> bool:
+        if not self._asks_before_writing or self._judging:
+            return True
+        return any(running.action.may_write for running in self._under_way.values())
 
     async def _refusal_of(self, action: Action) -> str | None:
         # Should Nightshift be killed, the next attempt must know that the agent has begun to act.

@@ -72,6 +72,10 @@ class Action:
     def shell(cls, command: str, cwd: Path) -> Self:
         return cls(Kind.SHELL, command, cwd)
 
+    @property
+    def may_write(self) -> bool:
+        return self.kind not in (Kind.HARMLESS, Kind.ENTER)
+
     def describe(self) -> str:
         return headline(self.text, DESCRIPTION_WIDTH)
 

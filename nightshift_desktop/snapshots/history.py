@@ -18,7 +18,17 @@ from nightshift_desktop.snapshots.other_runs import changed_by
 from nightshift_desktop.snapshots.planning import Rollback
 from nightshift_desktop.snapshots.records import Record
 from nightshift_desktop.snapshots.restore import Restorer
-from nightshift_desktop.snapshots.results import Change, Kind, LeftOut, Plan, Probe, Snapshot, Step, Work
+from nightshift_desktop.snapshots.results import (
+    IDLE,
+    Change,
+    Kind,
+    LeftOut,
+    Plan,
+    Probe,
+    Snapshot,
+    Step,
+    Work,
+)
 from nightshift_desktop.snapshots.store import SUFFIX, Store, opened, require_space, store_path
 from nightshift_desktop.snapshots.summary import Summary
 from nightshift_desktop.snapshots.survey import survey
@@ -30,10 +40,10 @@ __all__ = ["Change", "History", "Kind", "LeftOut", "Plan", "Probe", "Snapshot", 
 
 
 class History:
-    """Every call blocks, and is safe from any thread or process.
+    """One run's snapshots. Every call blocks, and is safe from any thread or process.
 
     A run is one or more attempts, each "start", any number of "step", then "end". What changes
-    outside an attempt is the user's.
+    outside an attempt, or between `pause` and `resume`, is the user's.
     """
 
     def __init__(self, root: Path, folder: Path, run_id: str, exclude: Sequence[str] = ()) -> None:
@@ -42,7 +52,7 @@ class History:
         self._path = store_path(root, self.coverage.folder)
 
     def take(self, kind: Kind, label: str = "", last_alive: float | None = None) -> Snapshot:
-        """`last_alive` goes with an "end" after a crash: who changed a file after that time is unknown."""
+        """Take a snapshot. With an "end" after a crash, changes after `last_alive` are of unknown author."""
         with opened(self._path) as store:
             earlier = records.load(store, self._run_id)
             record = self._capture(store, earlier, kind, label)
@@ -53,9 +63,35 @@ class History:
             records.append(store, self._run_id, record)
             return record.snapshot(store)
 
+    def pause(self) -> None:
+        """Count what changes from now on as the user's."""
+        self.take("end", IDLE)
+
+    def resume(self) -> None:
+        """Count what changes from now on as the task's again."""
+        with opened(self._path) as store:
+            earlier = records.load(store, self._run_id)
+            record = self._capture(store, earlier, "start", IDLE)
+            if _is_paused(earlier) and earlier[-1].tree == record.tree:
+                # Most pauses see no change, and need no record.
+                records.remove_last(store, self._run_id)
+            else:
+                records.append(store, self._run_id, record)
+
+    def is_paused(self) -> bool:
+        with opened(self._path) as store:
+            return _is_paused(records.load(store, self._run_id))
+
+    def cancel_pause(self) -> None:
+        """Count what has changed since `pause` as the task's after all."""
+        with opened(self._path) as store:
+            if _is_paused(records.load(store, self._run_id)):
+                records.remove_last(store, self._run_id)
+
     def snapshots(self) -> list[Snapshot]:
         with opened(self._path) as store:
-            return [record.snapshot(store) for record in records.load(store, self._run_id)]
+            run = records.load(store, self._run_id)
+            return [record.snapshot(store) for record in run if not record.marks_idle_time]
 
     def changes(self) -> list[Change]:
         """What the task has changed and no rollback has undone."""
@@ -91,7 +127,7 @@ class History:
         return self._with_other_runs(plan, earlier)
 
     def rollback(self, to: str | None = None, overwrite_conflicts: bool = False) -> Plan:
-        """`to` is a snapshot's id or a prefix of it. None is the start, or an interrupted rollback's goal."""
+        """Go back to a snapshot, by its id or a prefix. None is the start, or an interrupted rollback's."""
         with opened(self._path) as store:
             trees, earlier = Trees(store), records.load(store, self._run_id)
             record, rollback = self._prepare(trees, earlier, to, overwrite_conflicts)
@@ -181,9 +217,13 @@ def forget(root: Path, run_ids: Iterable[str]) -> None:
             logging.getLogger(__name__).warning("%s", error)
 
 
+def _is_paused(run: list[Record]) -> bool:
+    return bool(run) and run[-1].marks_idle_time and not run[-1].attempt_open
+
+
 def _last_settled_tree(run: list[Record]) -> str | None:
     """The folder when the task was last not in mid-work, and so not halfway through filling it."""
-    settled = [record for record in run if record.kind != "step"] or run[:1]
+    settled = [record for record in run if record.kind != "step" and not record.marks_idle_time] or run[:1]
     return settled[-1].tree if settled else None
 
 

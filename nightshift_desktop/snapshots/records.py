@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from nightshift_desktop.snapshots import uncovered_notes
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.entries import Edit, Entry, chunk_digests, is_directory, is_left_out
-from nightshift_desktop.snapshots.results import Kind, LeftOut, Snapshot
+from nightshift_desktop.snapshots.results import IDLE, Kind, LeftOut, Snapshot
 from nightshift_desktop.snapshots.store import Store
 from nightshift_desktop.snapshots.trees import read_tree
 
@@ -33,6 +33,10 @@ class Record:
     unfinished: bool = False
     edits: list[Edit] = field(default_factory=list)
 
+    @property
+    def marks_idle_time(self) -> bool:
+        return self.kind != "step" and self.label == IDLE
+
     def snapshot(self, store: Store) -> Snapshot:
         left_out = [LeftOut(path, Reason(reason)) for path, reason in json.loads(store.get(self.left_out))]
         return Snapshot(self.id, self.kind, self.label, self.at, left_out)
@@ -48,7 +52,7 @@ def load(store: Store, run_id: str) -> list[Record]:
 
 
 def append(store: Store, run_id: str, record: Record) -> int:
-    """Commits, and returns the row's position."""
+    """Add a record, commit, and return the row's position."""
     row = store.sql("INSERT INTO snapshots (run, record) VALUES (?, ?)", (run_id, json.dumps(vars(record))))
     store.commit()
     return row.lastrowid or 0
@@ -56,6 +60,13 @@ def append(store: Store, run_id: str, record: Record) -> int:
 
 def replace(store: Store, position: int, record: Record) -> None:
     store.sql("UPDATE snapshots SET record = ? WHERE position = ?", (json.dumps(vars(record)), position))
+    store.commit()
+
+
+def remove_last(store: Store, run_id: str) -> None:
+    """Delete a run's latest record. Its content stays until the store is next pruned."""
+    latest = "SELECT max(position) FROM snapshots WHERE run = ?"
+    store.sql(f"DELETE FROM snapshots WHERE position = ({latest})", (run_id,))
     store.commit()
 
 

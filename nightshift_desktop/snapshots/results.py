@@ -11,6 +11,8 @@ Kind = Literal["start", "step", "end", "rollback"]
 MAX_LISTED_CAVEATS = 2000
 # The label of the "end" and the "start" on either side of a hold.
 HELD = "held"
+# The same, around a time in which none of the task's tools runs. These snapshots are never listed.
+IDLE = "idle"
 
 
 def shown(path: str) -> str:

@@ -1,6 +1,7 @@
 """Work in one folder under one contract: guarded, snapshotted and journalled. Every call blocks."""
 
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,6 +40,7 @@ class Run:
         # Subagents ask at the same time.
         self._judging = threading.RLock()
         self._is_aside = False
+        self._is_idle = False
 
     @property
     def history(self) -> History:
@@ -76,6 +78,30 @@ class Run:
             if self._is_aside:
                 self.snapshot("start", HELD)
                 self._is_aside = False
+                if self._is_idle:
+                    self.history.pause()
+
+    def begin_idle_time(self) -> None:
+        """Count changes as the user's until the next tool that may write."""
+        with self._judging:
+            if self._history is not None and not self._is_idle:
+                if not self._is_aside:
+                    self._history.pause()
+                self._is_idle = True
+
+    def end_idle_time(self, was_idle: bool = True) -> None:
+        """Count changes as the task's again. Unless it `was_idle`, that includes those made meanwhile."""
+        with self._judging:
+            if not self._is_idle:
+                return
+            if was_idle:
+                # A full disk must not stop the work, though nothing then tells the user's changes apart.
+                with suppress(NightshiftError):
+                    self.history.resume()
+                    self._is_idle = False
+                    return
+            self.history.cancel_pause()
+            self._is_idle = False
 
     def end_if_left_open(self, ended_at: float) -> None:
         """The last snapshot can fail, on a full disk say. Later changes are still the user's."""
@@ -142,6 +168,8 @@ class Run:
             # A subagent may act while another's request is held.
             self.step_back_in()
             verdict = self.guard.judge(action, past_curfew=curfew is not None and minutes >= curfew)
+            if verdict.decision is not Decision.REFUSE and action.may_write:
+                self.end_idle_time()
             if verdict.decision is not Decision.REFUSE and verdict.needs_snapshot and not snapshot_follows:
                 try:
                     self.snapshot("step", action.describe())

@@ -78,6 +78,9 @@ class InPlace(Workspace):
     def step_back_in(self) -> None:
         self.run.step_back_in()
 
+    def begin_idle_time(self) -> None:
+        self.run.begin_idle_time()
+
     def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
         if not task.takes_snapshots:
             return Leftover(has_changes=task.message_answered or task.keeps_folder)

@@ -92,6 +92,9 @@ class Workspace(ABC):
     def step_back_in(self) -> None:  # noqa: B027
         """The hold is over."""
 
+    def begin_idle_time(self) -> None:  # noqa: B027
+        """None of the task's tools or jobs is running. The next call that `judge` lets write ends this."""
+
     @abstractmethod
     def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
         """Closes an attempt's work. After a crash, `last_alive` is its last sign of life."""

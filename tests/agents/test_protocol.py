@@ -31,6 +31,9 @@ class Permissive:
     async def before_tool(self, call):
         return None
 
+    def tool_reported(self, call):
+        pass
+
     def after_tool(self, call_id, failed, output):
         pass
 

@@ -95,6 +95,8 @@ class Updates:
             del self._calls[call_id]
             if self._steps:
                 self._steps.end(call_id, call.failed, call.exit_code, call.output)
+            if not call.failed:
+                supervisor.tool_reported(call.tool_call)
             supervisor.after_tool(call_id, call.failed, call.output)
 
     async def _permits(self, asked: ToolCallUpdate) -> bool:
