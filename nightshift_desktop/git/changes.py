@@ -21,7 +21,7 @@ _LARGEST_COMPARED = "core.bigFileThreshold=4m"
 
 @dataclass(frozen=True)
 class FileChange:
-    """`added` and `removed` count lines, and are None for a binary or very large file."""
+    """One changed file. `added` and `removed` count lines, and are None for a binary or very large file."""
 
     path: str
     kind: Kind

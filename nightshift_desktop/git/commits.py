@@ -55,13 +55,13 @@ class Conflict(WrongState):
 
 
 def named(paths: Sequence[str]) -> str:
-    """The first few, for a message."""
+    """The first few paths, for a message."""
     names = [shown(path) for path in paths[:MAX_NAMED_PATHS]]
     return ", ".join(names + ["…"] * (len(paths) > MAX_NAMED_PATHS))
 
 
 def commits_of(git: Git, tip: str, *without: str) -> list[Commit]:
-    """Oldest first."""
+    """The commits up to `tip` that none of `without` has, oldest first."""
     layout = "--format=" + "%x00".join(_FIELDS) + "%x00"
     order = ("--reverse", "--topo-order", "--no-commit-header", "--date=raw", "--encoding=UTF-8")
     fields = git.text("rev-list", *order, layout, tip, "--not", *without, "--").split("\0")[:-1]
@@ -116,7 +116,7 @@ def squashed(work: Work, steps: Sequence[Commit]) -> list[Commit]:
 
 
 def put_on(git: Git, work: Work, onto: str) -> str:
-    """A commit that has both. Raises Conflict."""
+    """A commit that has the work on top of `onto`. Raises Conflict."""
     if work.start == onto and git.is_ancestor(onto, work.tip):
         return work.tip
     return write(git, replay(git, work, onto), onto)

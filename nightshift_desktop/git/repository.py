@@ -270,7 +270,7 @@ def _slug(title: str) -> str:
 
 
 def _letter_or_space(character: str) -> str:
-    """Hindi and Thai write vowels as marks. The invisible ones that follow an emoji are no letters."""
+    """Keeps letters, digits and the marks with which Hindi and Thai write vowels, but not an emoji's."""
     is_mark = unicodedata.category(character) in ("Mn", "Mc") and character < "\u2000"
     return character if character.isalnum() or is_mark else " "
 

@@ -50,7 +50,7 @@ class TaskCheck:
 
     @cached_property
     def identity(self) -> str:
-        """The same for two tasks that would run the same thing."""
+        """What is run and where, which is equal for two tasks that would run the same thing."""
         branch = branch_of(self.task)
         delivery = self.contract.delivery
         place = [branch.repository, branch.subfolder, delivery.setup, delivery.brought]
@@ -157,7 +157,7 @@ class ScratchCopy:
         await asyncio.shield(removal)
 
     async def results(self, commit: str, checks: Sequence[TaskCheck], until_failure: bool) -> list[CheckView]:
-        """Raises NotRunYet if one is not known and none may be run."""
+        """Each check's result on the commit. Raises NotRunYet if one is not known and none may be run."""
         tree = await self._thread.run(self._copy.repository.git.tree_of, commit)
         results = []
         for one in checks:

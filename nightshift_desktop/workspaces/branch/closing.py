@@ -8,6 +8,7 @@ from nightshift_desktop.tasks.messages import MessageKind
 from nightshift_desktop.tasks.retention import branch_may_go
 from nightshift_desktop.workspaces.branch.committing import (
     commit_work,
+    commits_left_aside,
     deliver,
     has_conflicts,
     tree_now,
@@ -26,8 +27,8 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     copy.mend()
     if state.marked_tree and state.marked_tree == tree_now(copy) and has_conflicts(copy, branch.conflicted):
         # Nobody has worked on the conflicts, so the branch stays as it was, and the update is still to do.
-        # Its checks ran on other files than the branch's, so a tick lapses.
-        return records.note(task, tree=branch.tree)
+        # Its checks ran on other files than the branch's, so it is no longer verified.
+        return records.note(task, tree=branch.tree, stranded=list(commits_left_aside(copy)))
     committed = commit_work(copy, commit_message(task))
     commit = committed.commit
     facts: dict[str, object] = {"stranded": committed.stranded, "update_wanted": False}
@@ -58,7 +59,7 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
 
 
 def commit_message(task: Task) -> str:
-    """The first commit has the task's title, and a later one the reply that led to it."""
+    """The task's title for the first commit, and for a later one the reply that led to it."""
     branch = branch_of(task)
     if branch.update_wanted:
         return f"Bring the work up to date with {branch.base}"

@@ -29,7 +29,7 @@ _LEFT_DETACHED = re.compile(rb"^(\w+) .*\tcheckout: moving from [0-9a-f]{40,64} 
 
 @dataclass(frozen=True)
 class Committed:
-    """`stranded` names what a branch cannot hold, such as a stash. The copy must stay while there is any."""
+    """The copy's last commit. `stranded` names what a branch cannot hold, such as a stash."""
 
     commit: str
     stranded: list[str]
@@ -163,7 +163,7 @@ def _commit_all(
 def _commit_submodules(
     copy: PrivateCopy, source: Repository, root: Path, start: str, message: str, stranded: list[str]
 ) -> None:
-    """Work in a submodule becomes a branch of the same name in the user's checkout of it."""
+    """Commits the work in each submodule, as a branch of the same name in the user's checkout of it."""
     for path, inner_start in clone.submodules(clone.git_in(root, source), start).items():
         if not (root / path / ".git").exists():
             continue

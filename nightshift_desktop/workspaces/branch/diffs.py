@@ -29,8 +29,7 @@ def diff_of(records: BranchRecords, task: Task, holder: Path, since: str | None 
     if has_copy:
         copy = PrivateCopy(repository, holder)
         git = copy.git
-        old = copy.state.new_start or (copy.state.carried if branch.tip is None else None) or old
-        new = tree_now(copy)
+        old, new = range_in_copy(task, copy)
     if since:
         seen = git.commit_at(since)
         if seen is None:
@@ -40,6 +39,13 @@ def diff_of(records: BranchRecords, task: Task, holder: Path, since: str | None 
         old = seen if git.is_ancestor(old, seen) else merge(git, git.tree_of(old), [old], seen)[0]
     changes = [change_view(change) for change in changed_files(git, old, new)]
     return {"id": task.id, "changes": changes, "patch": patch(git, old, new)}
+
+
+def range_in_copy(task: Task, copy: PrivateCopy) -> tuple[str, str]:
+    """The commit at which the work in the copy starts, and the tree of its files now."""
+    branch = branch_of(task)
+    carried = copy.state.carried if branch.tip is None else None
+    return copy.state.new_start or carried or branch.start or copy.state.floor, tree_now(copy)
 
 
 def plan_to_drop(records: BranchRecords, task: Task) -> RollbackPlan:

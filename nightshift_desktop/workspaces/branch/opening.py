@@ -16,7 +16,7 @@ from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_wo
 
 
 def make_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
-    """Blocks. The copy is not yet ready: `setup` comes next."""
+    """Makes the copy, which is not ready until `setup` has run. Blocks."""
     repository = copy.repository
     with records.lock(task):
         task = _resumed(records, task, repository) or _begun(records, task, repository)

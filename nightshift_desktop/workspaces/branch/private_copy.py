@@ -116,7 +116,7 @@ class PrivateCopy:
         self.state = state
 
     def keep_out_new_files(self) -> None:
-        """After `setup`: what it made is no part of the work."""
+        """Has git ignore what `setup` made, which is no part of the work."""
         made = [path.rstrip("/") for path in self._untracked("--directory", "--no-empty-directory")]
         self.state.brought += made
         clone.exclude(self.root, made)
@@ -155,7 +155,7 @@ class PrivateCopy:
         return set(self._untracked())
 
     def remove_files_other_than(self, kept: set[str]) -> None:
-        """After the checks: their reports and caches are no part of the work."""
+        """Deletes the other new files, which are the reports and caches of the checks."""
         for path in self.new_files() - kept:
             if not path.endswith("/"):
                 (self.root / path).unlink(missing_ok=True)
@@ -221,7 +221,7 @@ def root_in(holder: Path, checkout: Path) -> Path:
 
 
 def own_python_environment(root: Path, subfolder: str) -> Path | None:
-    """The nearest one at or above the subfolder."""
+    """The nearest Python environment at or above the subfolder."""
     folders = (root / folder for folder in (Path(subfolder), *Path(subfolder).parents))
     places = (folder / name for folder in folders for name in (".venv", "venv", "env"))
     return next(filter(is_python_environment, places), None)

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -14,6 +14,7 @@ from sqlmodel import col, select
 
 from nightshift_desktop.agents.task_environment import task_environment
 from nightshift_desktop.api_types import ChangeView
+from nightshift_desktop.contract.acceptance import tests_among
 from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.errors import NotFound, WrongState
@@ -48,7 +49,7 @@ class BranchRecords:
         return task_environment(self._config.settings, task.environment)
 
     def repository(self, task: Task) -> Repository:
-        """A linked worktree may be removed while its repository lives on."""
+        """The checkout in which the task was added, or the main one if that worktree has been removed."""
         branch = branch_of(task)
         root = branch.checkout if os.path.exists(os.path.join(branch.checkout, ".git")) else branch.repository
         return Repository.at(Path(root), self.environment(task))
@@ -95,7 +96,7 @@ class BranchRecords:
         return list(ordered.values())
 
     def parents(self, task: Task) -> list[Task]:
-        """Those with work that is not on the base. A parent stays in the history for as long as its child.
+        """The task's parents whose work is not on the base.
 
         A parent that changed nothing stands for its own parents.
         """
@@ -110,14 +111,14 @@ class BranchRecords:
         return [one for one in found.values() if branch_of(one).tip and not branch_of(one).landed_commit]
 
     def release_children(self, task: Task) -> None:
-        """The work that they built on has landed. What this task does next is no part of theirs."""
+        """Detaches the children of a task that has landed, since its next work is no part of theirs."""
         for other in self.pending():
             branch = branch_of(other)
             if branch.start and task.id in branch.parents:
                 self.note(other, parents=[one for one in branch.parents if one != task.id])
 
     def share_start(self, task: Task, start: str) -> None:
-        """The other tries begin where the first did, whatever has happened to the base since."""
+        """Has the other tries begin where the first did, whatever has happened to the base since."""
         if task.group_id is None:
             return
         with self.database.reading() as session:
@@ -130,8 +131,6 @@ class BranchRecords:
 
     def record_work(self, task: Task, repository: Repository, **facts: Any) -> Task:
         """Notes new facts about the work, with all that follows from them."""
-        from nightshift_desktop.contract.acceptance import tests_among
-
         branch = replace(branch_of(task), **facts)
         changes = []
         tree = None
@@ -140,17 +139,22 @@ class BranchRecords:
             kept = without_paths(repository.as_user, whole, branch.left_out)
             changes = changed_files(repository.git, kept.start, kept.tip)
             tree = repository.git.tree_of(kept.tip)
-        contract = Contract.model_validate(task.contract)
-        journal = Journal(self.database, task.id)
-        listed = [change_view(change) for change in changes[:_MAX_LISTED_CHANGES]]
-        tests = tests_among((change["path"] for change in listed), contract)
-        journal.add(Kind.CHANGES, {"changes": listed, "total": len(changes), "tests": tests})
+        self.journal_changes(task, changes)
         added = sum(change.added or 0 for change in changes)
         removed = sum(change.removed or 0 for change in changes)
         noted = self.note(task, **facts, tree=tree, files=len(changes), added=added, removed=removed)
         if noted.verdict != task.verdict:
+            journal = Journal(self.database, task.id)
             journal.add(Kind.ACCEPTANCE, {"checks": [], "deliverables": [], "result": "unverified"})
         return noted
+
+    def journal_changes(self, task: Task, changes: Sequence[FileChange]) -> None:
+        """Lists the changed files for the brief."""
+        listed = [change_view(change) for change in changes[:_MAX_LISTED_CHANGES]]
+        tests = tests_among((change["path"] for change in listed), Contract.model_validate(task.contract))
+        Journal(self.database, task.id).add(
+            Kind.CHANGES, {"changes": listed, "total": len(changes), "tests": tests}
+        )
 
 
 def whole_work(task: Task) -> Work:
@@ -161,7 +165,7 @@ def whole_work(task: Task) -> Work:
 
 
 def work_to_land(task: Task, repository: Repository) -> Work:
-    """Without the files that the user left out."""
+    """The task's work, without the files that the user left out."""
     return without_paths(repository.as_user, whole_work(task), branch_of(task).left_out)
 
 

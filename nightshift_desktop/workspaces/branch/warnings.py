@@ -17,7 +17,7 @@ _LINK_MODE = "120000"
 
 
 def require_subfolder(repository: Repository, base: str, subfolder: str) -> None:
-    """A folder that was never committed would be empty in the copy."""
+    """Refuses a folder that was never committed, since it would be empty in the copy."""
     name = f"{HEADS}{base}:{subfolder}"
     if subfolder and repository.git.answer("rev-parse", "--quiet", "--verify", name) is None:
         cause = tr('The branch "{branch}" has no file in {folder}.')
@@ -40,7 +40,7 @@ def warnings(
     return [
         *_left_behind(repository, subfolder, brought, with_changes),
         *_missing_submodules(repository, base),
-        *_ways_back(repository, base, brought, commands, variables or {}),
+        *_paths_to_the_checkout(repository, base, brought, commands, variables or {}),
     ]
 
 
@@ -70,7 +70,7 @@ def _missing_submodules(repository: Repository, base: str) -> Iterator[str]:
         yield message.format(files=named(missing))
 
 
-def _ways_back(
+def _paths_to_the_checkout(
     repository: Repository,
     base: str,
     brought: Sequence[str],
@@ -97,7 +97,7 @@ def _ways_back(
 
 
 def _tracked_links_out(repository: Repository, base: str) -> Iterator[str]:
-    """Those that are absolute. A relative one that leaves the copy finds nothing of the user's."""
+    """The tracked links that are absolute. A relative one finds nothing of the user's."""
     for path in clone.entries_with_mode(repository.git, HEADS + base, _LINK_MODE):
         link = repository.root / path
         if link.is_symlink() and os.path.isabs(os.readlink(link)):

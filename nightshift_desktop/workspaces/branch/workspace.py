@@ -11,7 +11,9 @@ from nightshift_desktop.api_types import DiffView, RollbackPlan
 from nightshift_desktop.contract.acceptance import Acceptance, Result, run_check
 from nightshift_desktop.contract.check_causes import checked
 from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.errors import BadInput, NightshiftError, WrongState
+from nightshift_desktop.git.changes import changed_files
 from nightshift_desktop.git.repository import unused_name
 from nightshift_desktop.runtime.threads import Threads
 from nightshift_desktop.store.branch import Dropped
@@ -40,7 +42,7 @@ from nightshift_desktop.workspaces.branch.committing import (
     tree_now,
     without_carried,
 )
-from nightshift_desktop.workspaces.branch.diffs import diff_of, plan_to_drop
+from nightshift_desktop.workspaces.branch.diffs import diff_of, plan_to_drop, range_in_copy
 from nightshift_desktop.workspaces.branch.kept_files import KeptFiles
 from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy, is_ready, remove_copy
 from nightshift_desktop.workspaces.branch.records import BranchRecords
@@ -55,7 +57,7 @@ if TYPE_CHECKING:
 class OnBranch(Workspace):
     """A task's private copy. It lasts through pauses and crashes, and is removed when the task stops.
 
-    Snapshots are taken in it as anywhere else, for the guard's sake, and go with it.
+    git holds its start and its end, so the only snapshots are those that the guard needs before an action.
     """
 
     def __init__(self, records: BranchRecords, check_runs: CheckRuns, task: Task) -> None:
@@ -137,7 +139,7 @@ class OnBranch(Workspace):
         return runner
 
     def begin(self) -> None:
-        self.run.begin()
+        self.run.journal.add(Kind.BEGAN, {})
 
     async def check(self, run_checks: Callable[[], Awaitable[Acceptance]], thread: Threads) -> Acceptance:
         copy = self._copy
@@ -165,7 +167,10 @@ class OnBranch(Workspace):
     def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
         self._task = task
         if is_ready(self._holder):
-            self.run.end(last_alive)
+            # A task that only waits is not delivered, and its brief still lists its changes.
+            with suppress(NightshiftError):
+                changes = changed_files(self._copy.git, *range_in_copy(task, self._copy))
+                self._records.journal_changes(task, changes)
         return Leftover(has_changes=False)
 
     def hand_over(self, leftover: Leftover, has_failed: bool) -> Leftover:
@@ -178,7 +183,7 @@ class OnBranch(Workspace):
         return replace(leftover, rolled_back=True)
 
     def finish_if_left_open(self) -> None:
-        """Also delivers the copy of a task that was cancelled while it waited."""
+        """Delivers the copy of a stopped task, such as one that was cancelled while it waited."""
         self._task = self._records.store.get(self._task.id)
         if self._task.status in STOPPED:
             self._deliver()
@@ -297,7 +302,7 @@ class OnBranch(Workspace):
             self._remove_delivered_copy()
 
     def _remove_delivered_copy(self) -> None:
-        """First takes out what only the copy has. Kept files past the limit go with a discarded task's."""
+        """Takes out what only the copy has, apart from a discarded task's files, and removes it."""
         branch = branch_of(self._task)
         if branch.needs_its_copy and is_ready(self._holder):
             pin_commits_left_aside(self._copy)
@@ -325,7 +330,7 @@ class OnBranch(Workspace):
         self._task = await thread.run(self._records.note, self._task, before=before)
 
     async def _check_without_edits(self, thread: Threads) -> None:
-        """The user's edits leave the branch only if the checks pass on what is then left."""
+        """Checks the work without the user's edits. They leave the branch only if that passes."""
         copy = self._copy
         task = self._task
         committed = await thread.run(commit_work, copy, closing.commit_message(task))
