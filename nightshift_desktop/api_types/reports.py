@@ -1,9 +1,11 @@
 """Savings reports."""
 
-from typing import NotRequired, TypedDict
+from collections.abc import Mapping
+from typing import Any, NotRequired, TypedDict, cast
 
 from nightshift_desktop.api_types.money import Amounts, Money, TokensView
 from nightshift_desktop.api_types.providers import OutageView
+from nightshift_desktop.api_types.times import ms
 
 
 class Spend(Amounts):
@@ -88,3 +90,7 @@ class ReportsOverview(TypedDict):
 
     reports: list[ReportSummary]
     savedInTotal: dict[str, float]
+
+
+def report_summary(date: str, generated_at: float, unread: bool, summary: Mapping[str, Any]) -> ReportSummary:
+    return cast(ReportSummary, {"date": date, "generatedAt": ms(generated_at), "unread": unread, **summary})

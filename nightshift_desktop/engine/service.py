@@ -25,11 +25,11 @@ from nightshift_desktop.api_types import (
 )
 from nightshift_desktop.engine.wiring import Wiring
 from nightshift_desktop.gate.calls import Act, Call
+from nightshift_desktop.gate.views import held_view, tariff_view
 from nightshift_desktop.home import Home
 from nightshift_desktop.providers.keys import KeyStatus as KeyStatus
 from nightshift_desktop.queue.order import given_contract
 from nightshift_desktop.queue.stored_order import amended, amended_contract, order_of
-from nightshift_desktop.queue.views.others import held_json, tariff_view
 from nightshift_desktop.queue.views.overview import HISTORY_SHOWN
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Event, Topic
@@ -328,4 +328,4 @@ class Service:
     def _decide(self, call: Call, act: Act) -> HeldRequest:
         self._parts.holds.decide(call, act)
         self._parts.events.emit(Topic.QUEUE)
-        return held_json(call)
+        return held_view(call)

@@ -107,7 +107,7 @@ class Wiring:
             self.billing,
             self.problems,
             self.workspaces.folder_runs,
-            step_logs=self.active_attempts.step_logs,
+            self.active_attempts.step_logs,
         )
         self.review = Review(database, store, self.workspaces)
         self.branches = Branches(

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-# With fewer like it, a task is compared with a wider circle of earlier ones.
+# With fewer like it, a task is compared with a wider group of earlier ones.
 _ENOUGH_SAMPLES = 3
 
 
@@ -20,11 +20,11 @@ class Kind:
     folder: str = ""
     routine: str = ""
 
-    def circles(self) -> list[tuple[str, ...]]:
-        """From the closest likeness to the widest. Another model or agent says nothing about this one."""
+    def groups(self) -> list[tuple[str, ...]]:
+        """The groups of tasks to compare it with, from the most alike to the least."""
         widest = (self.agent, self.provider, self.model)
-        circles = [(*widest, self.folder), widest]
-        return [(*widest, self.folder, self.routine), *circles] if self.routine else circles
+        groups = [(*widest, self.folder), widest]
+        return [(*widest, self.folder, self.routine), *groups] if self.routine else groups
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Planned:
 
 @dataclass(frozen=True)
 class Forecast:
-    """What is None cannot be told."""
+    """When the tasks start and end, and what they cost. None is unknown."""
 
     starts_at: float | None = None
     ends_about: float | None = None
@@ -72,17 +72,17 @@ Opening = Callable[[Planned, float], float]
 """The first moment, from a given one, at which a task may start."""
 
 
-class _Experience:
+class _History:
     """The samples, grouped so that a long queue costs one look at each kind."""
 
     def __init__(self, samples: Iterable[Sample]) -> None:
         self._seconds: dict[tuple[str, ...], list[float]] = defaultdict(list)
         self._costs: dict[tuple[str, ...], list[float]] = defaultdict(list)
         for sample in samples:
-            for circle in sample.kind.circles():
-                self._seconds[circle].append(sample.seconds)
+            for group in sample.kind.groups():
+                self._seconds[group].append(sample.seconds)
                 if sample.cost is not None:
-                    self._costs[circle].append(sample.cost)
+                    self._costs[group].append(sample.cost)
 
     def usual_seconds(self, kind: Kind) -> float | None:
         seconds = _closest(self._seconds, kind)
@@ -96,19 +96,19 @@ class _Experience:
 
 
 def forecast(planned: Sequence[Planned], samples: Sequence[Sample], slots: int, opening: Opening) -> Forecast:
-    """`planned` is in the queue's order, with every task after those that it waits for."""
+    """Estimates the tasks from the samples. Each of `planned` must follow those that it waits for."""
     if not planned:
         return Forecast()
-    experience = _Experience(samples)
+    history = _History(samples)
     kinds = {task.kind for task in planned}
-    seconds = {kind: experience.usual_seconds(kind) for kind in kinds}
-    costs = {kind: experience.usual_cost(kind) for kind in kinds}
-    widest = {kind.circles()[-1] for kind in kinds}
+    seconds = {kind: history.usual_seconds(kind) for kind in kinds}
+    costs = {kind: history.usual_cost(kind) for kind in kinds}
+    widest = {kind.groups()[-1] for kind in kinds}
     return Forecast(
         starts_at=min(opening(task, task.earliest) for task in planned),
         ends_about=_end_of(planned, seconds, slots, opening),
         cost=_cost_of(planned, costs),
-        samples=sum(sample.kind.circles()[-1] in widest for sample in samples),
+        samples=sum(sample.kind.groups()[-1] in widest for sample in samples),
     )
 
 
@@ -122,7 +122,7 @@ def ceiling(planned: Sequence[Planned], daily_allowance: float | None) -> float 
 
 
 def _closest(values: dict[tuple[str, ...], list[float]], kind: Kind) -> list[float]:
-    *closer, widest = (values.get(circle, []) for circle in kind.circles())
+    *closer, widest = (values.get(group, []) for group in kind.groups())
     return next((found for found in closer if len(found) >= _ENOUGH_SAMPLES), widest)
 
 

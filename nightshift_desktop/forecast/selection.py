@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from nightshift_desktop.forecast.estimate import Forecast, Kind, Planned, Sample, forecast
 from nightshift_desktop.pricing.own_hours import first_start
+from nightshift_desktop.providers.rates import Rates
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Task, from_pico
 from nightshift_desktop.tasks.days import midnight
@@ -42,7 +43,7 @@ class Night:
 
 
 def plan_night(session: Session, queue_state: QueueState, settings: Settings) -> Night:
-    """Blocks. A paused queue and an app that is not running are taken as mended by then."""
+    """Finds the tasks that will run, assuming that the app runs and the queue is not paused. Blocks."""
 
     @cache
     def cheap_from(provider: str, model: str, at: float) -> float | None:
@@ -61,7 +62,7 @@ def plan_night(session: Session, queue_state: QueueState, settings: Settings) ->
     waits = _lasting_waits(queue, queue_state)
     reachable = []
     for task in queue:
-        planned = _planned(task, queue_state, waits.get(task.id))
+        planned = _planned(task, queue_state, settings, waits.get(task.id))
         if planned.is_under_way or cheap_from(task.provider, task.model, planned.earliest) is not None:
             reachable.append((task, planned))
         else:
@@ -104,7 +105,7 @@ def _lasting_waits(queue: list[Task], queue_state: QueueState) -> dict[str, Wait
 
 
 def _in_running_order(ids: list[str], waits: dict[str, Wait]) -> Iterator[str]:
-    """Leaves out each task that waits for the user, or for a task that is left out."""
+    """The tasks in the order in which they run, less those that wait, however indirectly, for the user."""
     followers: dict[str, list[str]] = {}
     for task_id in ids:
         if task_id in waits:
@@ -116,7 +117,7 @@ def _in_running_order(ids: list[str], waits: dict[str, Wait]) -> Iterator[str]:
         pending += reversed(followers.get(task_id, []))
 
 
-def _planned(task: Task, queue_state: QueueState, wait: Wait | None) -> Planned:
+def _planned(task: Task, queue_state: QueueState, settings: Settings, wait: Wait | None) -> Planned:
     is_under_way = task.status == Status.RUNNING or may_pay_peak(task, queue_state.now)
     budget_renews = midnight(queue_state.now, 1) if queue_state.daily_budget_spent else 0
     earliest = max(queue_state.now, task.not_before or 0, task.next_retry_at or 0, budget_renews)
@@ -124,13 +125,20 @@ def _planned(task: Task, queue_state: QueueState, wait: Wait | None) -> Planned:
         id=task.id,
         kind=_kind_of(task),
         earliest=queue_state.now if is_under_way else earliest,
-        budget=task.max_cost,
+        budget=_budget_in_force(task, settings),
         spent=from_pico(task.counted_cost),
         seconds_run=task.run_s,
         is_under_way=is_under_way,
         lock=task.workdir or task.folder,
         after=(wait.other,) if wait else (),
     )
+
+
+def _budget_in_force(task: Task, settings: Settings) -> float | None:
+    """The task's budget, unless it is the default one and the model has no price, when nothing caps it."""
+    provider = settings.all_providers.get(task.provider)
+    is_priced = provider is not None and Rates(provider, task.currency).can_count(task.model)
+    return task.max_cost if is_priced else task.chosen_budget
 
 
 def _kind_of(task: Task) -> Kind:

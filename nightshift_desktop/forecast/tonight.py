@@ -3,10 +3,11 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.api_types import Tonight, TonightFinding
+from nightshift_desktop.api_types.times import ms
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.forecast import warnings
 from nightshift_desktop.forecast.estimate import ceiling
@@ -15,7 +16,6 @@ from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.providers.account import Account
 from nightshift_desktop.providers.keys import Keys
 from nightshift_desktop.queue.reader import QueueReader
-from nightshift_desktop.queue.views.values import ms
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Event, Events, Topic
 from nightshift_desktop.runtime.problems import Problems
@@ -28,33 +28,26 @@ _ACCOUNT_KEPT_S = 300
 _LONGEST_NIGHT_S = 12 * 3600
 
 
+@dataclass
 class Forecaster:
-    """Only reads. It keeps what the providers last said of their accounts, since the window asks often."""
+    """Makes tonight's forecast. It caches the providers' accounts, since the window asks often."""
 
-    def __init__(
-        self,
-        config: ConfigFile,
-        database: Database,
-        queue_reader: QueueReader,
-        keys: Keys,
-        agents: Agents,
-        billing: Billing,
-        problems: Problems,
-        events: Events,
-    ) -> None:
-        self._config = config
-        self._database = database
-        self._queue_reader = queue_reader
-        self._keys = keys
-        self._agents = agents
-        self._billing = billing
-        self._problems = problems
-        self._accounts: dict[str, tuple[float, Account | NightshiftError]] = {}
-        self._asking = asyncio.Lock()
-        events.subscribe(self._hear)
+    _config: ConfigFile
+    _database: Database
+    _queue_reader: QueueReader
+    _keys: Keys
+    _agents: Agents
+    _billing: Billing
+    _problems: Problems
+    _events: Events
+    _accounts: dict[str, tuple[float, Account | NightshiftError]] = field(default_factory=dict, init=False)
+    _asking: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
+
+    def __post_init__(self) -> None:
+        self._events.subscribe(self._on_event)
 
     async def tonight(self, afresh: bool) -> Tonight:
-        """`afresh` asks the providers again, however lately they were asked."""
+        """The forecast. `afresh` asks the providers again, however lately they were asked."""
         if afresh:
             self._accounts.clear()
         settings = self._config.settings
@@ -104,7 +97,7 @@ class Forecaster:
         return night, [*findings, *warnings.of_the_queue(night, queue_state, settings)]
 
     def _daily_allowance(self, night: Night) -> float | None:
-        """The daily budget starts again at midnight, so a night that crosses it has two."""
+        """What the daily budget allows tonight. A night that crosses midnight has two days' worth."""
         budget = self._config.settings.queue.daily_budget
         starts_at = night.forecast.starts_at
         if budget is None or starts_at is None:
@@ -141,7 +134,7 @@ class Forecaster:
                 self._accounts[name] = (time.monotonic(), answer)
         return answer
 
-    def _hear(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         # A new key is told as a change of the queue.
         if event.topic in (Topic.SETTINGS, Topic.QUEUE):
             self._accounts.clear()

@@ -23,40 +23,40 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, money
 
 
-def certain(check: str, cause: str, remedy: str, task_ids: Iterable[str] = ()) -> TonightFinding:
-    """Tasks will not run unless it is mended."""
+def error(check: str, cause: str, remedy: str, task_ids: Iterable[str] = ()) -> TonightFinding:
+    """A finding that stops tasks from running until it is mended."""
     detail = f"{cause} {remedy}".strip()
     return {"check": check, "result": "error", "detail": detail, "remedy": remedy, "taskIds": list(task_ids)}
 
 
-def likely(check: str, cause: str, remedy: str, task_ids: Iterable[str] = ()) -> TonightFinding:
-    """The night may go well all the same."""
-    return {**certain(check, cause, remedy, task_ids), "result": "attention"}
+def warning(check: str, cause: str, remedy: str, task_ids: Iterable[str] = ()) -> TonightFinding:
+    """A finding in spite of which the night may go well."""
+    return {**error(check, cause, remedy, task_ids), "result": "attention"}
 
 
 def of_the_queue(night: Night, queue_state: QueueState, settings: Settings) -> Iterator[TonightFinding]:
     if night.tasks and not queue_state.app_running:
         remedy = tr("Start `nightshift` or `nightshift serve`.")
-        yield certain("app", tr("Nightshift is not running."), remedy)
+        yield error("app", tr("Nightshift is not running."), remedy)
     if night.tasks and queue_state.queue_paused_at is not None:
-        yield certain("queue", tr("The queue is paused."), tr("Resume it."))
+        yield error("queue", tr("The queue is paused."), tr("Resume it."))
     for name, downtime in queue_state.downtimes.items():
         if waiting := [task for task in night.tasks if task.provider == name]:
             remedy = tr("Its tasks go on when it is back. Check the network and your account.")
-            yield likely("outage", outage_in_brief(downtime.outage.view(name)), remedy, _ids(waiting))
+            yield warning("outage", outage_in_brief(downtime.outage.view(name)), remedy, _ids(waiting))
     if night.never_cheap:
         cause = (
             tr("It is never off-peak in your hours.") if settings.queue.hours else tr("It is never off-peak.")
         )
         remedy = tr("Change queue.hours or the tariff, or run the tasks now.")
-        yield certain("hours", cause, remedy, _ids(night.never_cheap))
+        yield error("hours", cause, remedy, _ids(night.never_cheap))
 
 
 def of_unchecked(tasks: Sequence[Task]) -> Iterator[TonightFinding]:
     if unchecked := [task for task in tasks if _has_no_check(task)]:
         cause = tr("Tasks with no check, which nothing will verify: {count}.").format(count=len(unchecked))
         remedy = tr("Edit them to add one, such as the project's tests.")
-        yield likely("checks", cause, remedy, _ids(unchecked))
+        yield warning("checks", cause, remedy, _ids(unchecked))
 
 
 def of_stuck_tasks(night: Night, blockers: dict[str, Task]) -> Iterator[TonightFinding]:
@@ -68,15 +68,15 @@ def of_stuck_tasks(night: Night, blockers: dict[str, Task]) -> Iterator[TonightF
         title = title_of(blockers[other].prompt) if other in blockers else other
         if reason is WaitsFor.PROVIDER:
             cause = tr("The provider turned away “{title}”, and its other tasks wait.").format(title=title)
-            yield certain("key", cause, tr("Set a new key or top up the account, then retry it."), task_ids)
+            yield error("key", cause, tr("Set a new key or top up the account, then retry it."), task_ids)
         else:
             cause = tr("Tasks that wait for “{title}”, which needs you: {count}.")
             remedy = tr("Deal with that task first.")
-            yield certain("waiting", cause.format(title=title, count=len(task_ids)), remedy, task_ids)
+            yield error("waiting", cause.format(title=title, count=len(task_ids)), remedy, task_ids)
 
 
 def of_setups(night: Night) -> Iterator[TonightFinding]:
-    """A set-up that blocked one task will block the others that have it, in the same folder."""
+    """Finds set-ups that blocked one task, and so will block the others in its folder."""
     told = set()
     for task in night.not_started:
         setup = _setup_of(task)
@@ -86,52 +86,54 @@ def of_setups(night: Night) -> Iterator[TonightFinding]:
             alike = [one for one in tasks if (_setup_of(one), one.folder) == (setup, task.folder)]
             cause = tr("The set-up `{command}` failed for “{title}”.")
             cause = cause.format(command=headline(setup), title=title_of(task.prompt))
-            yield certain("setup", cause, tr("That task has its output. Mend it, then retry."), _ids(alike))
+            yield error("setup", cause, tr("That task has its output. Mend it, then retry."), _ids(alike))
 
 
 def of_the_computer(settings: Settings, cannot_stay_awake: bool) -> Iterator[TonightFinding]:
-    """Blocks."""
+    """Finds what could put the computer to sleep. Blocks."""
     if not on_mains_power():
-        yield likely("battery", tr("This computer is on battery."), tr("Plug it in."))
+        yield warning("battery", tr("This computer is on battery."), tr("Plug it in."))
     if closing_the_lid_sleeps():
-        yield likely("lid", tr("This Mac sleeps if its lid is closed."), tr("Leave the lid open."))
+        yield warning("lid", tr("This Mac sleeps if its lid is closed."), tr("Leave the lid open."))
     if cannot_stay_awake and settings.desktop.keep_awake != "never":
         remedy = tr("Turn off automatic sleep in its power settings.")
-        yield likely("sleep", tr("Nightshift cannot keep this computer awake."), remedy)
+        yield warning("sleep", tr("Nightshift cannot keep this computer awake."), remedy)
 
 
 def of_programs(tasks: Sequence[Task], agents: Agents, settings: Settings) -> Iterator[TonightFinding]:
-    """The agents, the folders and the programs that checks run. Blocks."""
+    """Finds the agents, folders and checks' programs that are missing. Blocks."""
     for name in dict.fromkeys(task.agent for task in tasks):
         try:
             agent = agents.named(name)
             agent.command()
             agent.sandbox()
-        except NightshiftError as error:
-            yield certain("agent", error.cause, error.remedy, _ids(one for one in tasks if one.agent == name))
+        except NightshiftError as problem:
+            yield error(
+                "agent", problem.cause, problem.remedy, _ids(one for one in tasks if one.agent == name)
+            )
     for folder in dict.fromkeys(task.folder for task in tasks):
         if not Path(folder).is_dir():
             cause = tr("The folder {path} does not exist.").format(path=folder)
             there = _ids(task for task in tasks if task.folder == folder)
-            yield certain("folder", cause, tr("Bring it back, or cancel its tasks."), there)
+            yield error("folder", cause, tr("Bring it back, or cancel its tasks."), there)
     for program, task_ids in _missing_programs(tasks, settings).items():
         cause = tr("A check needs {program}, which is not installed.").format(program=program)
-        yield certain("tool", cause, tr("Install it, or change the check."), task_ids)
+        yield error("tool", cause, tr("Install it, or change the check."), task_ids)
 
 
 def of_provider(
     name: str, account: Account | NightshiftError, tasks: Sequence[Task]
 ) -> Iterator[TonightFinding]:
-    """`tasks` are those that are sure to call it, unlike a shell task."""
+    """Finds trouble with a provider's key, balance or models. `tasks` are those sure to call it."""
     if not tasks:
         return
     if isinstance(account, NoKey | KeyRefused):
-        yield certain("key", account.cause, account.remedy, _ids(tasks))
+        yield error("key", account.cause, account.remedy, _ids(tasks))
     elif isinstance(account, NightshiftError):
-        yield likely("provider", account.cause, account.remedy, _ids(tasks))
+        yield warning("provider", account.cause, account.remedy, _ids(tasks))
     elif not account.can_pay and not account.balances:
         cause = tr("{provider} says that no balance or quota is left.").format(provider=name)
-        yield certain("balance", cause, tr("Top it up."), _ids(tasks))
+        yield error("balance", cause, tr("Top it up."), _ids(tasks))
     elif account.models:
         for model in dict.fromkeys(task.model for task in tasks):
             if not _is_listed(model, account.models):
@@ -139,7 +141,7 @@ def of_provider(
                 remedy = tr("Check its spelling. It lists {models}.")
                 listed = headline(", ".join(account.models[:20]), 120)
                 asking = _ids(task for task in tasks if task.model == model)
-                yield likely("model", cause, remedy.format(models=listed), asking)
+                yield warning("model", cause, remedy.format(models=listed), asking)
 
 
 def of_balance(
@@ -147,11 +149,11 @@ def of_balance(
 ) -> Iterator[TonightFinding]:
     if balance <= 0:
         cause = tr("The balance is {balance}.").format(balance=money(balance, currency))
-        yield certain("balance", cause, tr("Top it up."), _ids(tasks))
+        yield error("balance", cause, tr("Top it up."), _ids(tasks))
     elif balance < needed:
         cause = tr("The balance is {balance}, and the night may cost {cost}.")
         cause = cause.format(balance=money(balance, currency), cost=money(needed, currency))
-        yield likely("balance", cause, tr("Top it up."), _ids(tasks))
+        yield warning("balance", cause, tr("Top it up."), _ids(tasks))
 
 
 def _missing_programs(tasks: Sequence[Task], settings: Settings) -> dict[str, list[str]]:

@@ -54,12 +54,12 @@ def readiness_in_words(tonight: Tonight) -> str:
 
 
 def tonight_in_a_line(tonight: Tonight) -> str:
-    """For the tray, which has no room for what is not known."""
+    """The forecast in one line for the tray, without what is not known."""
     estimate = estimate_in_words(tonight) if tonight["estimate"] else ""
     return " · ".join(filter(None, [tonight_headline(tonight), estimate, readiness_in_words(tonight)]))
 
 
 def later_in_words(tonight: Tonight) -> str:
-    """Empty if every waiting task will run."""
+    """How many waiting tasks will not run tonight, or nothing if all will."""
     text = tr("Not tonight, since they wait for a later time or for you: {count}")
     return text.format(count=tonight["later"]) if tonight["later"] else ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.api_types import TaskView
@@ -26,24 +27,24 @@ _TITLES_LISTED = 10
 _Wording = Callable[[str], Notice | None]
 
 
+@dataclass
 class NoticeRules:
     """Turns the running app's events into notices, which it sends in the background."""
 
-    def __init__(self, notices: Notices, overview: Overview, agents: Agents, jobs: BackgroundJobs) -> None:
-        self._notices = notices
-        self._overview = overview
-        self._agents = agents
-        self._jobs = jobs
-        self._wordings: dict[Topic, _Wording] = {
+    _notices: Notices
+    _overview: Overview
+    _agents: Agents
+    _jobs: BackgroundJobs
+
+    def hear(self, event: Event) -> None:
+        wordings: dict[Topic, _Wording] = {
             Topic.REPORT: self._summary,
             Topic.ATTENTION: self._question,
             Topic.PROVIDER: self._outage,
             Topic.ROUTINE: self._paused_routine,
         }
-
-    def hear(self, event: Event) -> None:
-        if event.topic in self._wordings and event.subject:
-            self._jobs.start("notice", self._announce(self._wordings[event.topic], event.subject))
+        if event.topic in wordings and event.subject:
+            self._jobs.start("notice", self._announce(wordings[event.topic], event.subject))
 
     async def _announce(self, wording: _Wording, subject: str) -> None:
         # What has gone again before it could be read needs no notice.
@@ -61,7 +62,7 @@ class NoticeRules:
         return Notice(f"Nightshift: {morning_headline(morning)}", body)
 
     def _question(self, task_id: str) -> Notice | None:
-        """The question itself stays here, since it may well quote code."""
+        """The notice for a task's question. It leaves out the question, which may quote code."""
         task = self._overview.task(task_id)
         if task["result"] != TaskResult.QUESTION:
             return None

@@ -56,7 +56,7 @@ class Notices:
         return await self.addresses()
 
     async def send(self, notice: Notice) -> None:
-        """Tries a few times, for minutes if need be. It is for the background, and raises no failure."""
+        """Sends a notice to every address, with retries over some minutes. It raises no failure."""
         failed: set[str] | None = None
         for wait_s in (0, *TRY_AGAIN_AFTER_S):
             await asyncio.sleep(wait_s)
@@ -68,7 +68,7 @@ class Notices:
                 return
 
     async def _send_to(self, addresses: Sequence[Address], notice: Notice) -> set[str]:
-        """Gives the ids of those that are worth another try."""
+        """Sends a notice once, and gives the ids of the addresses that are worth another try."""
         urls = {one.id: await threads.folders.run(self._book.url_of, one) for one in addresses}
         readable = {name: url for name, url in urls.items() if url}
         receipts = await carry(list(readable.values()), notice) if readable else []

@@ -24,13 +24,13 @@ _BRANCH_PARENTS = func.json_array_length(Task.branch, "$.parents")
 
 
 def parents_named(session: Session, order: Order) -> list[Task]:
-    """Raises BadInput for an id that names no task."""
+    """The tasks in the order's `after`. Raises BadInput for an id that names none."""
     parents = [find_task(session, prefix) for prefix in order.after]
     return list({parent.id: parent for parent in parents}.values())
 
 
 def following(order: Order, parents: Sequence[Task], folder: Path) -> Order:
-    """Unless it says otherwise, a task that comes after a branch in its repository gets one, on that base."""
+    """Gives an order a branch on its parents' base, if they have one and it does not say otherwise."""
     built_on = _on_branches_in(parents, folder)
     if not built_on or order.delivery == "in-place" or order.target.session_id:
         return order
@@ -39,7 +39,7 @@ def following(order: Order, parents: Sequence[Task], folder: Path) -> Order:
 
 
 def only_base(bases: set[str]) -> str:
-    """Raises BadInput if there are several."""
+    """The one base of a chain. Raises BadInput if there are several."""
     if len(bases) > 1:
         cause = tr("A chain lands on one base, and this one would have several: {bases}.")
         remedy = tr("Leave out --base, or come after tasks that share one.")
@@ -135,7 +135,7 @@ def relink_children(session: Session, task: Task, draft: Task) -> None:
 
 
 def _relink(child: Task, parents: dict[str, Task | None]) -> bool:
-    """Whether that changed anything."""
+    """Gives a child the base and the parents that it now builds on. True if that changed anything."""
     if child.branch is None:
         return False
     branch = branch_of(child)
@@ -152,7 +152,7 @@ def _relink(child: Task, parents: dict[str, Task | None]) -> bool:
 
 
 def _refuse_parting(task: Task, draft: Task, child: Task) -> None:
-    """In one repository, work in place is not on a branch, and work on a branch is not in the folder."""
+    """Raises WrongState if the edit would leave one of the two on a branch and the other in place."""
     was_alike = (task.branch is None) == (child.branch is None)
     is_alike = (draft.branch is None) == (child.branch is None)
     if not was_alike or is_alike:

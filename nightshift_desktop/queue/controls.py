@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import partial
 
 from nightshift_desktop.agents.configured import Agents
@@ -27,24 +28,16 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import checked_prompt
 
 
+@dataclass
 class Controls:
     """Finds what each order needs to know, and has the store apply it. Every call blocks."""
 
-    def __init__(
-        self,
-        config: ConfigFile,
-        database: Database,
-        store: TaskStore,
-        agents: Agents,
-        queue_reader: QueueReader,
-        pause: QueuePause,
-    ) -> None:
-        self._config = config
-        self._database = database
-        self._store = store
-        self._agents = agents
-        self._queue_reader = queue_reader
-        self._pause = pause
+    _config: ConfigFile
+    _database: Database
+    _store: TaskStore
+    _agents: Agents
+    _queue_reader: QueueReader
+    _pause: QueuePause
 
     def cancel(self, task_id: str) -> Task:
         return self._store.change(task_id, lambda task: orders.cancel(task, time.time()))
@@ -56,7 +49,7 @@ class Controls:
         return self._store.change(task_id, orders.keep)
 
     def resume(self, task_id: str, held_tasks: Collection[str | None]) -> Task:
-        """`held_tasks` are those with a request at the gate."""
+        """Resumes a paused or held task. `held_tasks` are those with a request at the gate."""
         task = self._store.get(task_id)
         peak_ends_at = end_of_peak(self._config.settings, task.provider, time.time(), task.model)
         resumed = partial(orders.resume, peak_ends_at=peak_ends_at, is_held=task.id in held_tasks)
@@ -106,7 +99,7 @@ class Controls:
         return self._store.change(task_id, replied, [message_entry(stored, "reply", message)])
 
     def change_terms(self, task_id: str, contract: Contract) -> Task:
-        """For a task that has begun. Its status stays as it is."""
+        """Gives a task that has begun a new contract. Its status stays as it is."""
 
         def changed(task: TaskState) -> TaskState:
             orders.require_not_running(task)
@@ -118,7 +111,7 @@ class Controls:
         self._pause.set(time.time())
 
     def resume_queue(self) -> None:
-        """With `auto_resume` off, this is also the word that tasks paused for the peak wait for."""
+        """Lifts the queue's pause. With `auto_resume` off, also resumes the tasks paused for the peak."""
         if not self._config.settings.gate.auto_resume:
             with self._database.reading() as session:
                 paused = tasks_in(session, [Status.PAUSED])

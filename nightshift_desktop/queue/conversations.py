@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import shutil
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +25,13 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 
 
+@dataclass
 class Conversations:
     """Lists conversations, and finds one by the start of its id."""
 
-    def __init__(self, config: ConfigFile, database: Database, agents: Agents) -> None:
-        self._config = config
-        self._database = database
-        self._agents = agents
+    _config: ConfigFile
+    _database: Database
+    _agents: Agents
 
     async def of_agent(self, agent_name: str | None) -> list[Conversation]:
         agent = self._agents.named(agent_name)
@@ -50,7 +51,7 @@ class Conversations:
         return list(known.values())
 
     async def find(self, prefix: str, agent_name: str | None) -> Conversation:
-        """Raises BadInput unless exactly one matches."""
+        """The conversation whose id starts so. Raises BadInput unless exactly one does."""
         found = _matching(await threads.reading.run(self._of_tasks), prefix, agent_name)
         # Starting an agent takes seconds, so it is asked only about a conversation that no task had.
         if prefix and not found:

@@ -47,31 +47,21 @@ class Plan:
     to_start: list[Candidate] = field(default_factory=list)
 
 
+@dataclass
 class Dispatcher:
     """Passes over the queue. `start` gets each task that it claims, and `wake` asks for another pass."""
 
-    def __init__(
-        self,
-        config: ConfigFile,
-        database: Database,
-        store: TaskStore,
-        events: Events,
-        queue_reader: QueueReader,
-        quiet: QuietFolders,
-        start: Callable[[Task, str], object],
-        wake: Callable[[], None],
-    ) -> None:
-        self._config = config
-        self._database = database
-        self._store = store
-        self._events = events
-        self._queue_reader = queue_reader
-        self._quiet = quiet
-        self._start = start
-        self._wake = wake
+    _config: ConfigFile
+    _database: Database
+    _store: TaskStore
+    _events: Events
+    _queue_reader: QueueReader
+    _quiet: QuietFolders
+    _start: Callable[[Task, str], object]
+    _wake: Callable[[], None]
 
     async def dispatch(self) -> Outlook:
-        """One pass. Raises StoreError."""
+        """Makes one pass over the queue. Raises StoreError."""
         plan = await threads.reading.run(self.plan)
         self._quiet.keep_only(plan.waiting_ids)
         for task in plan.to_unpause:
@@ -86,7 +76,7 @@ class Dispatcher:
         return plan.outlook
 
     def plan(self) -> Plan:
-        """Blocks."""
+        """Finds the tasks to start and to unpause, and what the others wait for. Blocks."""
         with self._database.reading() as session:
             queue_state = self._queue_reader.queue_state(session)
             waiting = waiting_tasks(session)
@@ -107,11 +97,11 @@ class Dispatcher:
         return plan
 
     def unpause(self, task: Candidate) -> None:
-        """Blocks."""
+        """Queues a task again whose pause is over. Blocks."""
         self._store.change(task.id, partial(attempts.pause_lifted, paused_as=task.outcome))
 
     def claim(self, task: Candidate) -> Task | None:
-        """Blocks. Asks again, since an order may have come since the plan was made."""
+        """Gives the task to a new attempt, unless something has changed since the plan. Blocks."""
 
         def may_start(session: Session, stored: Task) -> bool:
             return why_not_start(stored, self._queue_reader.queue_state(session)) is None

@@ -1,10 +1,14 @@
-"""The journal entries that a change of a task brings with it."""
+"""A task's journal: the entries that its changes write, and what its views read back."""
 
 import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from nightshift_desktop.contract.journal import Kind, terms_of
+from sqlmodel import Session, col, select
+
+from nightshift_desktop.api_types import MessageView
+from nightshift_desktop.api_types.times import ms
+from nightshift_desktop.contract.journal import Kind, terms_of, written
 from nightshift_desktop.contract.journal_entries import EndedEntry, MessageEntry
 from nightshift_desktop.store.tables import Entry, Task
 from nightshift_desktop.tasks.explanations import explain
@@ -15,7 +19,7 @@ from nightshift_desktop.text.language import in_english
 
 
 def entries_for(task: Task, changes: Mapping[str, Any]) -> Iterator[Entry]:
-    """The store writes these in the transaction that makes the change."""
+    """The entries for a task whose columns changed. The store writes them in the same transaction."""
     if "contract" in changes:
         yield terms_entry(task)
     if "contract" in changes and "verdict" in changes:
@@ -51,3 +55,21 @@ def message_entry(task: Task, role: str, text: str) -> Entry:
 
 def _entry(task: Task, kind: Kind, data: Mapping[str, object]) -> Entry:
     return Entry(run_id=task.id, at=time.time(), kind=kind, data=dict(data))
+
+
+def thread_of(session: Session, task: Task) -> list[MessageView]:
+    """The prompt, the answers and the replies. Of several answers in a row, only the last is kept."""
+    query = select(Entry).where(Entry.run_id == task.id, Entry.kind == Kind.MESSAGE).order_by(col(Entry.id))
+    thread: list[MessageView] = [{"role": "prompt", "text": task.prompt, "at": ms(task.created_at)}]
+    for entry in written(session.exec(query), MessageEntry):
+        if entry.data["role"] == thread[-1]["role"] == "answer":
+            thread.pop()
+        thread.append({"role": entry.data["role"], "text": entry.data["text"], "at": ms(entry.at)})
+    return thread
+
+
+def was_partial(session: Session, task_id: str) -> bool:
+    """Whether the task's last rollback left something. Older entries tell only of conflicts."""
+    rollbacks = select(Entry).where(Entry.run_id == task_id, Entry.kind == Kind.ROLLBACK)
+    last = session.exec(rollbacks.order_by(col(Entry.id).desc())).first()
+    return last is not None and bool(last.data.get("partial", last.data["conflicts"]))

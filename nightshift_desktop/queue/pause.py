@@ -17,5 +17,5 @@ class QueuePause:
         self.since = since
 
     def reload(self) -> None:
-        """For when a command has changed it by itself."""
+        """Reads it again, after a command has changed it without the app."""
         self.since = self._database.mark(QUEUE_PAUSED_AT)

@@ -57,10 +57,13 @@ class Projects:
         return await threads.folders.run(self._look, folder)
 
     async def usual_terms(self, folder: str | None) -> Json:
-        """The fields of an order that the composer would start with. What is wrong is left to the order."""
+        """The remembered fields for text that is dropped. What is wrong is left to the order."""
         with suppress(NightshiftError):
-            project = await self.of(folder)
-            return {name: value for name, value in starting_options(project).items() if value}
+            options = starting_options(await self.of(folder))
+            if options["agent"] == "shell":
+                # Nobody has seen that the dropped words would be run as a command.
+                options = {"check": options["check"]}
+            return {name: value for name, value in options.items() if value}
         return {}
 
     async def remember(self, folder: str | None, order: Mapping[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlmodel import Session, col, select
@@ -31,22 +31,22 @@ class Quiet:
     until: float = 0
 
 
+@dataclass
 class QuietFolders:
     """Looks at the folder of a task that could otherwise start. Only the loop changes it."""
 
-    def __init__(self, config: ConfigFile, database: Database, jobs: BackgroundJobs) -> None:
-        self._config = config
-        self._database = database
-        self._jobs = jobs
-        self._looking: set[str] = set()
-        self.by_task: dict[str, Quiet] = {}
+    _config: ConfigFile
+    _database: Database
+    _jobs: BackgroundJobs
+    _looking: set[str] = field(default_factory=set, init=False)
+    by_task: dict[str, Quiet] = field(default_factory=dict, init=False)
 
     def quiet_at(self) -> dict[str, float]:
-        """Safe from any thread."""
+        """For each task, when its folder will be quiet. Safe from any thread."""
         return {task_id: quiet.until for task_id, quiet in self.by_task.copy().items()}
 
     def is_quiet(self, task: Candidate, now: float, on_news: Callable[[], None]) -> bool:
-        """If it is not known to be, this has a look in the background, and then calls `on_news`."""
+        """Whether the folder is known to be quiet. If not, looks in the background, and calls `on_news`."""
         if task.run_now_at is not None or task.workdir or self._config.settings.queue.quiet_s == 0:
             return True
         quiet = self.by_task.setdefault(task.id, Quiet(waiting_since=now))

@@ -1,7 +1,8 @@
-"""Gathers the picture of now from its owners, for `tasks._eligibility` to judge."""
+"""Reads the queue's state from its owners, for `tasks.eligibility` to judge."""
 
 import time
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
@@ -25,29 +26,20 @@ from nightshift_desktop.tasks.queries import QUEUE_ORDER
 from nightshift_desktop.tasks.status import STOPPED, WAITING, Status
 
 
+@dataclass
 class QueueReader:
-    """Only reads, and is safe from any thread."""
+    """Builds `Conditions` and `QueueState`. It only reads, and is safe from any thread."""
 
-    def __init__(
-        self,
-        config: ConfigFile,
-        address: Address,
-        pause: QueuePause,
-        billing: Billing,
-        keys: Keys,
-        quiet: QuietFolders,
-        standings: Outages,
-    ) -> None:
-        self._config = config
-        self._address = address
-        self._pause = pause
-        self._billing = billing
-        self._keys = keys
-        self._quiet = quiet
-        self._standings = standings
+    _config: ConfigFile
+    _address: Address
+    _pause: QueuePause
+    _billing: Billing
+    _keys: Keys
+    _quiet: QuietFolders
+    _outages: Outages
 
     def conditions(self, *provider_names: str) -> Conditions:
-        """From memory alone, with the hours of these providers."""
+        """What decides whether these providers may be paid now. It reads only memory."""
         now = time.time()
         settings = self._config.settings
         margin_s = settings.gate.margin_s
@@ -59,11 +51,11 @@ class QueueReader:
             openings={name: tariff.opens_at(now, margin_s) for name, tariff in tariffs.items()},
             hours_of=partial(_hours_of, settings),
             resumes_by_itself=self._config.settings.gate.auto_resume,
-            downtimes=self._standings.downtimes(),
+            downtimes=self._outages.downtimes(),
         )
 
     def queue_state(self, session: Session) -> QueueState:
-        """Blocks."""
+        """Everything that decides whether a task may start now. Blocks."""
         settings = self._config.settings
         busy = _busy_folders(session)
         conditions = self.conditions(*settings.all_providers)
@@ -125,7 +117,7 @@ def _name_of(provider: Provider, tariff: Tariff) -> str:
 
 
 def waiting_tasks(session: Session) -> list[Candidate]:
-    """In the queue's order, with only the columns that eligibility reads. Blocks."""
+    """The waiting tasks in the queue's order, with only the columns that eligibility reads. Blocks."""
     columns = [getattr(Task, name) for name in Candidate.__annotations__]
     query = select(*columns).where(col(Task.status).in_(WAITING)).order_by(*QUEUE_ORDER)
     return cast(list[Candidate], list(session.exec(query)))

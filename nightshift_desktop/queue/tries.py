@@ -26,7 +26,7 @@ def not_in_place() -> BadInput:
 
 
 def keep_start(task: Task, draft: Task) -> None:
-    """An edited try still starts where the first did, unless it now builds on something else."""
+    """Keeps an edited try on the same first commit as the others, unless its base or parents changed."""
     if task.branch and draft.branch and task.branch.foundation == draft.branch.foundation:
         draft.branch = replace(draft.branch, from_commit=task.branch.from_commit)
 

@@ -9,8 +9,8 @@ from typing import cast
 from sqlmodel import col, select, update
 
 from nightshift_desktop.api_types import ReportLine, ReportsOverview, ReportView
+from nightshift_desktop.api_types.reports import report_summary
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.queue.views.others import report_json
 from nightshift_desktop.reports.compile import has_news, make_report
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Events, Topic
@@ -75,7 +75,7 @@ class Reports:
         if report is None:
             cause = tr("There is no report for {date}.") if date else tr("There is no report yet.")
             raise NoReport(cause.format(date=date), tr("One is made when the queue has run."))
-        summary = report_json(report.date, report.generated_at, report.unread, report.summary)
+        summary = report_summary(report.date, report.generated_at, report.unread, report.summary)
         return {**summary, "perTask": self._as_decided_since(report)}
 
     def _as_decided_since(self, report: Report) -> list[ReportLine]:
@@ -94,7 +94,7 @@ class Reports:
     def _read_all(self) -> ReportsOverview:
         query = select(Report.date, Report.generated_at, Report.unread, Report.summary).order_by(Report.date)
         with self._database.reading() as session:
-            reports = [report_json(*row) for row in session.exec(query)]
+            reports = [report_summary(*row) for row in session.exec(query)]
         totals: defaultdict[str, Decimal] = defaultdict(Decimal)
         for report in reports:
             for spend in (report, *report["otherCurrencies"]):

@@ -26,8 +26,8 @@ from nightshift_desktop.contract.journal_entries import (
     StepEntry,
     TermsEntry,
 )
-from nightshift_desktop.queue.views.others import budget_of
 from nightshift_desktop.store.tables import Entry
+from nightshift_desktop.tasks.budget import budget_of
 from nightshift_desktop.text.stored import translated, translated_findings
 
 _Data = TypeVar("_Data")

@@ -7,14 +7,15 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from nightshift_desktop.api_types import RoutineView, SkippedRun
+from nightshift_desktop.api_types.times import ms
 from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.queue.order import Order
 from nightshift_desktop.queue.views.tasks import needs_attention
-from nightshift_desktop.queue.views.values import ms
 from nightshift_desktop.routines.periods import Recurrence
 from nightshift_desktop.store.tables import Json, Routine, Task
 from nightshift_desktop.tasks.branch import Review, branch_of, title_of
-from nightshift_desktop.tasks.results import TaskResult, tally_of
+from nightshift_desktop.tasks.results import TaskResult
+from nightshift_desktop.tasks.retention import left_nothing
 from nightshift_desktop.tasks.status import FINISHED, Status
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
@@ -31,7 +32,7 @@ _FROM_THE_TERMINAL = {"terminal", "env", "locale"}
 _FOR_THE_FIRST_RUN_ONLY = {"every", "each", "not_before", "after", "with_changes"}
 
 
-def standing_order(order: Order, run: Task) -> Json:
+def order_for_later_runs(order: Order, run: Task) -> Json:
     """The order for every later run. `run` is a task that it has just been drafted into."""
     left_out = _FOR_THE_FIRST_RUN_ONLY | _FROM_THE_TERMINAL
     given = order.model_dump(by_alias=True, exclude_defaults=True, exclude=left_out)
@@ -68,7 +69,7 @@ def undecided_runs(session: Session, routine: Routine) -> list[Task]:
 
 
 def routines_with_an_idle_run(session: Session) -> list[Routine]:
-    """Those with an undecided run that changed nothing."""
+    """The routines that have an undecided run that changed nothing."""
     idle = select(Task.routine_id).where(Task.review == Review.PENDING, Task.result == TaskResult.NO_CHANGE)
     return list(session.exec(select(Routine).where(col(Routine.id).in_(idle))))
 
@@ -86,7 +87,8 @@ def obstacle_among(runs: list[Task]) -> dict[str, Any] | None:
 
 
 def needs_no_review(task: Task) -> bool:
-    return task.status == Status.DONE and task.result == TaskResult.NO_CHANGE and not needs_attention(task)
+    is_quiet = task.status == Status.DONE and task.result == TaskResult.NO_CHANGE
+    return is_quiet and left_nothing(task) and not needs_attention(task)
 
 
 def has_failed(task: Task) -> bool:
@@ -97,15 +99,9 @@ def has_failed(task: Task) -> bool:
 
 
 def _changed_nothing(task: Task) -> bool:
-    if task.left_open_at or task.keeps_folder:
-        return False
-    if task.branch is not None:
-        return task.branch.files == 0 and not task.branch.stranded
-    tally = tally_of(task)
-    if tally is None:
-        # Without snapshots, nothing shows what a finished run did.
-        return task.status != Status.DONE
-    return tally.files == 0 or task.rolled_back
+    # A run in place that was stopped before it began has no tally, and holds no folder.
+    never_began = task.branch is None and task.tally is None and task.status != Status.DONE
+    return left_nothing(task) or (never_began and not task.keeps_folder and not task.left_open_at)
 
 
 def latest_run(session: Session, routine: Routine) -> list[Task]:

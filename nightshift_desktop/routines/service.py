@@ -26,10 +26,10 @@ from nightshift_desktop.routines.rows import (
     latest_run,
     needs_no_review,
     obstacle_among,
+    order_for_later_runs,
     recurrence_of,
     routine_view,
     routines_with_an_idle_run,
-    standing_order,
     undecided_runs,
 )
 from nightshift_desktop.routines.templates import chores
@@ -49,7 +49,7 @@ from nightshift_desktop.text.language import in_english, tr
 _CLOCK_WAS_WRONG_DAYS = 2
 
 
-class _Overtaken(Exception):
+class _ChangedMeanwhile(Exception):
     """The routine was changed while its task was being drafted. The next look starts afresh."""
 
 
@@ -95,7 +95,7 @@ class Routines:
         routine = Routine(
             id=f"e{secrets.token_hex(4)[1:]}",
             created_at=now,
-            order=standing_order(order, first_run[0]),
+            order=order_for_later_runs(order, first_run[0]),
             environment=first_run[0].environment,
             every=read_every(order.every or ""),
             first_period=today,
@@ -119,7 +119,7 @@ class Routines:
         run = drafts.tasks[0]
 
         def change(routine: Routine) -> None:
-            order = standing_order(drafts.order, run)
+            order = order_for_later_runs(drafts.order, run)
             from_defaults = edited.defaults.keys() - edited.given.keys()
             routine.order = {name: value for name, value in order.items() if name not in from_defaults}
             routine.defaults = edited.defaults
@@ -160,7 +160,7 @@ class Routines:
                 await self._settle(routine)
             for routine in await threads.reading.run(self._read):
                 if not routine.paused:
-                    with suppress(_Overtaken):
+                    with suppress(_ChangedMeanwhile):
                         await self._follow(routine)
 
     async def _settle(self, routine: Routine) -> Json | None:
@@ -281,5 +281,5 @@ def _pass_over_missed_periods(routine: Routine) -> None:
 def _unchanged(session: Session, routine: Routine) -> Routine:
     stored = session.get(Routine, routine.id)
     if stored is None or stored.model_dump() != routine.model_dump():
-        raise _Overtaken
+        raise _ChangedMeanwhile
     return stored

@@ -17,7 +17,7 @@ class Chore:
 
     @property
     def prompt(self) -> str:
-        """The title is in the user's language, since it names the task."""
+        """The title, in the user's language, and then the instructions."""
         return f"{self.title}\n\n{self.instructions}"
 
 
@@ -60,7 +60,7 @@ def chores() -> list[Chore]:
 
 
 def chore_named(name: str) -> Chore:
-    """Raises BadInput."""
+    """The chore with this name. Raises BadInput."""
     known = {chore.name: chore for chore in chores()}
     if chore := known.get(name.strip().lower()):
         return chore

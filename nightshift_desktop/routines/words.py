@@ -21,7 +21,7 @@ def routine_in_words(routine: RoutineView) -> list[str]:
 
 
 def skipped_in_words(routine: RoutineView) -> str:
-    """Empty unless its latest run was skipped."""
+    """When and why its latest run was skipped, or nothing if it was not."""
     skipped = routine["skipped"]
     if skipped is None:
         return ""

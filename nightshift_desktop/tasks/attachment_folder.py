@@ -22,7 +22,7 @@ _UNCLAIMED_FOR_S = 7 * 86_400
 
 
 class AttachmentFolder:
-    """Each file has a folder of its own, so that it keeps its name. Every method waits for the disk."""
+    """The copies of attached files, each in a folder of its own so that it keeps its name. Blocks."""
 
     def __init__(self, home: Home) -> None:
         self._root = home.attachments
@@ -42,7 +42,7 @@ class AttachmentFolder:
         return kept
 
     def keep_bytes(self, name: str, content: bytes) -> str:
-        """For what has no file, such as a pasted screenshot."""
+        """Stores bytes that have no file, such as a pasted screenshot, and gives the path."""
         _check_limits(1, len(content))
         # The name is shown to the agent on a line of its own.
         copy = self._root / secrets.token_hex(6) / headline(name, 200)
@@ -61,7 +61,7 @@ class AttachmentFolder:
                 shutil.rmtree(folder, ignore_errors=True)
 
     def old_copies(self) -> list[str]:
-        """Those that no draft can be expected to want any more."""
+        """The copies that are old enough to be deleted, if nothing names them."""
         oldest = time.time() - _UNCLAIMED_FOR_S
         return [str(copy) for copy in self._root.glob("*/*") if copy.parent.stat().st_mtime < oldest]
 
@@ -78,7 +78,7 @@ def with_attachments(prompt: str, copies: Sequence[str]) -> str:
 
 
 def attachment_variables(copies: Sequence[str]) -> dict[str, str]:
-    """For a shell task, whose prompt is a command and cannot name them."""
+    """The variable that tells a shell task where its attachments are."""
     return {VARIABLE: os.pathsep.join(copies)} if copies else {}
 
 

@@ -1,8 +1,10 @@
 """The one budget rule: nothing more may begin once what was spent has reached its limit."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
+from nightshift_desktop.api_types import BudgetView
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import duration, money
 
@@ -56,3 +58,16 @@ def overrun(limits: Limits, spent: Spent) -> str | None:
 
 def _share(spent: object, limit: object) -> str:
     return tr("{spent} of {limit}").format(spent=spent, limit=limit)
+
+
+def budget_of(terms: Mapping[str, Any], spent: Mapping[str, Any]) -> BudgetView:
+    """Each budget beside what was spent of it. Takes any part of a TermsEntry and of a SpendEntry."""
+    limits = terms.get("contract", {}).get("budget", {})
+    return {
+        "cost": {"spent": spent.get("cost"), "limit": limits.get("cost")},
+        "tokens": {"spent": spent.get("tokens"), "limit": limits.get("tokens")},
+        "contextTokens": {"spent": spent.get("contextTokens"), "limit": limits.get("context_tokens")},
+        "minutes": {"spent": spent.get("minutes"), "limit": limits.get("minutes")},
+        "steps": {"spent": spent.get("steps"), "limit": limits.get("steps")},
+        "currency": spent.get("currency") or terms.get("currency") or None,
+    }

@@ -20,7 +20,7 @@ class Parent(Protocol):
 
 
 def why_not_ready(parent: Parent) -> WaitsFor | None:
-    """Accepting a task is the user's word that it is good enough, however it ended."""
+    """Why a parent cannot be built on yet. One that was accepted can, however it ended."""
     # Work that was left open, as on a full disk, is not on its branch yet.
     if parent.status not in STOPPED or parent.left_open_at is not None:
         return WaitsFor.PARENT

@@ -1,6 +1,6 @@
 """May a task start? May it spend? If not, why, and until when?
 
-The answers are pure, over a frozen picture of now. The dispatcher, the gate and the views all ask here.
+The answers are pure, over a frozen `QueueState`. The dispatcher, the gate and the views all ask here.
 A new reason to wait is a rule in one of the two lists at the end.
 """
 
@@ -91,7 +91,7 @@ def why_not_spend(task: Candidate, conditions: Conditions) -> Wait | None:
 
 
 def why_still_paused(task: Candidate, conditions: Conditions) -> Wait | None:
-    """None once whatever paused the task is over."""
+    """Why a paused task may not go on, or None once its pause is over."""
     if task.outcome == Outcome.PAUSED_FOR_PEAK and conditions.resumes_by_itself:
         return _peak(task, conditions)
     if task.outcome == Outcome.PAUSED_FOR_DAILY_BUDGET:
@@ -111,7 +111,7 @@ def why_provider_waits(task: Candidate, conditions: Conditions) -> Wait | None:
 
 
 def why_no_room(task: Candidate, queue_state: QueueState) -> Wait | None:
-    """What even run-now cannot override."""
+    """Why the task has no slot or folder to run in. Even run-now does not override this."""
     if other := queue_state.busy.in_the_way(_place(task), task.id):
         return Wait(WaitsFor.FOLDER_BUSY, other=other)
     if task.id in queue_state.busy.folders or len(queue_state.busy.folders) >= queue_state.slots:
@@ -120,7 +120,7 @@ def why_no_room(task: Candidate, queue_state: QueueState) -> Wait | None:
 
 
 def why_not_after_parents(task: Candidate, queue_state: QueueState) -> Wait | None:
-    """Run-now does not override this. A parent that needs the user is the first to be named."""
+    """The parent that a task waits for, first any that needs the user. Run-now does not override this."""
     parents = task.after if task.started_at is None else ()
     waits = [
         Wait(queue_state.unready_parents[one], other=one)
@@ -136,7 +136,7 @@ def may_pay_peak(task: Candidate, now: float) -> bool:
 
 
 def _place(task: Candidate) -> str:
-    """A task on a branch works in a copy of its own, and so is in nobody's way."""
+    """The folder that a task occupies: its copy if it has one."""
     return task.workdir or task.folder
 
 

@@ -45,7 +45,7 @@ class HasTally(HasBranch, Protocol):
 
 
 def tally_of(task: HasTally) -> Tally | None:
-    """None if it has not been counted, as for a task without snapshots."""
+    """How much the task changed. None if that was not counted, as without snapshots."""
     if task.branch is None:
         return Tally(**task.tally) if task.tally else None
     branch = branch_of(task)
@@ -89,7 +89,7 @@ def ends_on_question(answer: str) -> bool:
 
 
 def result_of(answer: str, has_changes: bool) -> TaskResult:
-    """`answer` is the agent's, or empty for a script, whose output is nobody's word."""
+    """The result of finished work. `answer` is the agent's, and is empty for a script."""
     if declared := declared_in(answer):
         return declared
     if has_changes:

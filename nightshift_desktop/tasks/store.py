@@ -52,17 +52,16 @@ class TaskStore:
         with self._database.reading() as session:
             return find_task(session, id_or_prefix)
 
-    def add(self, task: Task, alongside: Iterable[object] = ()) -> None:
-        """Puts a new task last in the queue. The rows `alongside` are stored with it, or not at all."""
-        self.add_all([task], alongside)
-
     def add_all(
         self,
         tasks: Iterable[Task],
         alongside: Iterable[object] = (),
         also: Callable[[Session], None] | None = None,
     ) -> None:
-        """Adds all of them or none. `also` runs in the same transaction, and may raise to undo it."""
+        """Puts new tasks last in the queue, all or none, with the rows `alongside`.
+
+        `also` runs in the same transaction, and may raise to undo it.
+        """
         with self._database.writing() as session:
             if also:
                 also(session)
@@ -75,14 +74,14 @@ class TaskStore:
                 session.merge(row)
 
     def change(self, task_id: str, event: Event, entries: Iterable[Entry] = ()) -> Task:
-        """For an order, or for anything else that no attempt does. `entries` join the journal with it."""
+        """Applies an event that comes from no attempt, such as the user's. `entries` join the journal."""
         with self._changing(task_id) as (session, task):
             self._apply(session, task, event)
             session.add_all(entries)
         return task
 
     def change_for(self, attempt_id: str, task_id: str, events: Iterable[Event]) -> Task:
-        """For an attempt's progress. Raises StaleAttempt, having changed nothing."""
+        """Applies an attempt's progress. Raises StaleAttempt, having changed nothing."""
         with self._changing(task_id) as (session, task):
             if task.attempt_id != attempt_id:
                 raise StaleAttempt

@@ -55,7 +55,7 @@ class Move:
 
 
 def backoff_s(retries_spent: int, rules: RetryRules, chance: float) -> float:
-    """`chance` is drawn from [0, 1), so that tasks which failed together do not return together."""
+    """The wait before a retry. `chance`, from [0, 1), spreads out tasks that failed together."""
     plain = min(rules.retry_base_s * rules.retry_factor ** min(retries_spent, 64), rules.retry_max_s)
     return min(plain * (1 + JITTER * (2 * chance - 1)), rules.retry_max_s)
 

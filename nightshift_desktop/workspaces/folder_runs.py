@@ -11,11 +11,14 @@ from typing import TYPE_CHECKING
 
 from sqlmodel import col, func, select
 
-from nightshift_desktop.contract.journal import Kind
+from nightshift_desktop.api_types import OpenRun
+from nightshift_desktop.api_types.times import ms
+from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.home import Home
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Entry, FolderRun
+from nightshift_desktop.tasks.budget import budget_of
 from nightshift_desktop.tasks.folders import overlap
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.workspaces.runs import run_of
@@ -94,3 +97,10 @@ class FolderRuns:
         with self._database.reading() as session:
             latest = {kind: number or 0 for kind, number in session.exec(query)}
         return latest.get(Kind.BEGAN, 0) > latest.get(Kind.CHANGES, 0)
+
+
+def open_run_view(database: Database, run: FolderRun, currency: str) -> OpenRun:
+    """An open run, with what it has spent of its budget. Blocks."""
+    spent = {"minutes": minutes_open(run), "steps": Journal(database, run.id).steps_taken()}
+    budget = budget_of({"contract": run.contract, "currency": currency}, spent)
+    return {"id": run.id, "folder": run.folder, "openedAt": ms(run.opened_at), "budget": budget}

@@ -90,6 +90,9 @@ def test_tonight_shows_the_default_budgets_and_does_not_hold_them_against_the_ba
     assert tonight["balance"] < tonight["ceiling"] == 350
     assert "balance" not in [finding["check"] for finding in tonight["findings"]]
 
+    bench.add("Mend it", folder, model="unpriced")
+    assert bench.ask("tonight")["ceiling"] is None
+
 
 def test_the_default_budget_stops_what_is_priced_and_never_what_is_not(stopped_app, config):
     config.set("queue.task_budget", 0.000001)

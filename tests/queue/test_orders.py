@@ -1,6 +1,7 @@
 """Lists and attachments, from the order to the queue."""
 
 import asyncio
+import json
 import os
 from pathlib import Path
 
@@ -79,7 +80,8 @@ def test_only_old_copies_that_nothing_names_are_removed(bench, folder):
     first_run = bench.ask("task", bench.add(attach=[str(folder / "a")], every="night"))
     bench.ask("withdraw", first_run["id"])
     of_draft, forgotten = (asyncio.run(bench.service.attachments.write("a", b"a")) for _ in range(2))
-    for copy in (of_task, *first_run["attachments"], forgotten):
+    (bench.parts.home.root / "draft.json").write_text(json.dumps({"displaced": {"attachments": [of_draft]}}))
+    for copy in (of_task, *first_run["attachments"], of_draft, forgotten):
         os.utime(Path(copy).parent, (0, 0))
 
     bench.parts.attachments.prune()

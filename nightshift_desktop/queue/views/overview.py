@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from sqlmodel import Session, col, select
@@ -15,14 +16,15 @@ from nightshift_desktop.api_types import (
     TaskDetails,
     TaskView,
 )
+from nightshift_desktop.api_types.reports import report_summary
+from nightshift_desktop.api_types.times import ms
 from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.gate.holds import Holds
+from nightshift_desktop.gate.views import held_view, standings_of
 from nightshift_desktop.home import Home
+from nightshift_desktop.queue.journal_entries import thread_of
 from nightshift_desktop.queue.reader import QueueReader
-from nightshift_desktop.queue.views.others import held_json, open_run_view, report_json, thread_of
-from nightshift_desktop.queue.views.standings import standings_of
 from nightshift_desktop.queue.views.tasks import TaskViews
-from nightshift_desktop.queue.views.values import ms
 from nightshift_desktop.runtime.problems import Problems
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
@@ -31,35 +33,24 @@ from nightshift_desktop.tasks.queries import count_to_review, find_task, latest_
 from nightshift_desktop.tasks.status import WAITING, Status
 from nightshift_desktop.tasks.step_log import StepLog, read_steps, steps_file
 from nightshift_desktop.text.stored import translated
-from nightshift_desktop.workspaces.folder_runs import FolderRuns
+from nightshift_desktop.workspaces.folder_runs import FolderRuns, open_run_view
 
 HISTORY_SHOWN = 50
 
 
+@dataclass
 class Overview:
     """Reads the database and the owners of what is in memory. Every call blocks."""
 
-    def __init__(
-        self,
-        home: Home,
-        config: ConfigFile,
-        database: Database,
-        queue_reader: QueueReader,
-        holds: Holds,
-        billing: Billing,
-        problems: Problems,
-        folder_runs: FolderRuns,
-        step_logs: Callable[[], dict[str, StepLog]] = dict,
-    ) -> None:
-        self._step_logs = step_logs
-        self._home = home
-        self._config = config
-        self._database = database
-        self._queue_reader = queue_reader
-        self._holds = holds
-        self._billing = billing
-        self._problems = problems
-        self._folder_runs = folder_runs
+    _home: Home
+    _config: ConfigFile
+    _database: Database
+    _queue_reader: QueueReader
+    _holds: Holds
+    _billing: Billing
+    _problems: Problems
+    _folder_runs: FolderRuns
+    _step_logs: Callable[[], dict[str, StepLog]]
 
     def views_in(self, session: Session) -> TaskViews:
         queue_state = self._queue_reader.queue_state(session)
@@ -100,7 +91,7 @@ class Overview:
             return thread_of(session, find_task(session, task_id))
 
     def state(self, history: int | None = HISTORY_SHOWN, cwd: str | None = None) -> State:
-        """`history` limits the finished tasks, and `cwd` adds that folder's open run."""
+        """The whole queue. `history` limits the finished tasks, and `cwd` adds that folder's open run."""
         with self.look() as views:
             return self.state_in(views, history, cwd)
 
@@ -123,7 +114,7 @@ class Overview:
             "running": [views.task(task) for task in tasks_in(session, [Status.RUNNING])],
             "queue": [views.task(task) for task in tasks_in(session, WAITING)],
             "history": [views.task(task) for task in stopped],
-            "held": [held_json(call) for call in views.held],
+            "held": [held_view(call) for call in views.held],
             "lastReport": _last_report(session),
             "currency": settings.currency,
             "spentToday": from_pico(self._billing.spent_today) if queue_state.app_running else None,
@@ -142,4 +133,4 @@ class Overview:
 def _last_report(session: Session) -> ReportSummary | None:
     reports = select(Report.date, Report.generated_at, Report.unread, Report.summary)
     latest = session.exec(reports.order_by(col(Report.date).desc()).limit(1)).first()
-    return report_json(*latest) if latest else None
+    return report_summary(*latest) if latest else None

@@ -6,6 +6,7 @@ from sqlmodel import Session
 
 from nightshift_desktop.api_types import (
     AttemptView,
+    Money,
     OpinionView,
     PreflightView,
     TallyView,
@@ -13,17 +14,18 @@ from nightshift_desktop.api_types import (
     TaskDetails,
     TaskView,
 )
+from nightshift_desktop.api_types.times import ms
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.home import Home
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
+from nightshift_desktop.providers.ledger import Estimated
 from nightshift_desktop.providers.rates import Rates
+from nightshift_desktop.queue.journal_entries import was_partial
 from nightshift_desktop.queue.stored_order import StoredOrder, order_of
 from nightshift_desktop.queue.views.delivery import delivery_of, delivery_warnings
 from nightshift_desktop.queue.views.reasons import outcome_in_words, reason_of
-from nightshift_desktop.queue.views.rollback import was_partial
-from nightshift_desktop.queue.views.values import money_of, ms
 from nightshift_desktop.settings.model import Settings
-from nightshift_desktop.store.tables import Attempt, Json, Task
+from nightshift_desktop.store.tables import Attempt, Json, Task, from_pico
 from nightshift_desktop.tasks.branch import repository_of, title_of
 from nightshift_desktop.tasks.eligibility import QueueState
 from nightshift_desktop.tasks.queries import attempts_of
@@ -36,7 +38,7 @@ from nightshift_desktop.text.stored import translated, translated_findings
 
 
 class TaskViews:
-    """Shows tasks against one picture of now, inside one reading of the database. Blocks."""
+    """Makes views of tasks against one `QueueState`, inside one reading of the database. Blocks."""
 
     def __init__(
         self, home: Home, settings: Settings, session: Session, queue_state: QueueState, held: list[Call]
@@ -100,7 +102,7 @@ class TaskViews:
             "requests": task.requests,
             "tokens": task.tokens.to_json(),
             "currentStep": self.current_steps.get(task.id) if task.status == Status.RUNNING else None,
-            **money_of(task),
+            **_money_of(task),
         }
 
     def task_in_full(self, task: Task) -> TaskDetails:
@@ -121,7 +123,7 @@ class TaskViews:
         }
 
     def tries_of(self, task: Task) -> list[Task]:
-        """The best first. A task that is no try is alone in the list."""
+        """The task's tries, the best first. A task that is no try is alone in the list."""
         if task.group_id is None:
             return [task]
         if task.group_id not in self._tries:
@@ -219,4 +221,16 @@ def _attempt(attempt: Attempt) -> AttemptView:
         "endedAt": ms(attempt.ended_at),
         "outcome": attempt.outcome,
         "reason": outcome_in_words(attempt.outcome, attempt.detail),
+    }
+
+
+def _money_of(task: Task) -> Money:
+    unknown = task.unknown_requests + task.unmetered
+    return {
+        "cost": None if unknown else from_pico(task.cost),
+        "savedVsPeak": None if unknown else from_pico(task.saved),
+        "knownCost": from_pico(task.cost),
+        "unpricedRequests": unknown,
+        "currency": task.currency,
+        "estimate": Estimated.of(task).view(),
     }

@@ -26,7 +26,7 @@ def require_not_begun(task: TaskState, remedy: str) -> None:
 
 
 def cancel(task: TaskState, now: float) -> TaskState:
-    """An attempt under way loses the task at once, and winds down by itself."""
+    """Cancels the task. An attempt under way loses it at once, and winds down by itself."""
     require(task, Control.CANCEL)
     task = halted(task, Status.CANCELLED, Ending(Outcome.CANCELLED), now)
     if task.branch is not None and task.branch.landed_commit:
@@ -44,7 +44,7 @@ def pause(task: TaskState, now: float) -> TaskState:
 
 
 def resume(task: TaskState, peak_ends_at: float | None, is_held: bool) -> TaskState:
-    """At peak, this lets the task through for the rest of that peak."""
+    """Resumes the task. At peak, this lets it through for the rest of that peak."""
     require(task, Control.RESUME)
     if task.status == Status.PAUSED:
         task = back_in_line(task)
@@ -54,7 +54,7 @@ def resume(task: TaskState, peak_ends_at: float | None, is_held: bool) -> TaskSt
 
 
 def run_now(task: TaskState, now: float, peak_ends_at: float | None) -> TaskState:
-    """It carries the next attempt, and the peak in which it was given, but no later start."""
+    """Lets the task start at once. That covers its next attempt and the current peak, and no more."""
     require(task, Control.RUN_NOW)
     return replace(
         back_in_line(task), run_now_at=now, through_until=peak_ends_at, not_before=None, next_retry_at=None
@@ -73,7 +73,7 @@ def retry(task: TaskState, converses: bool, allow: bool = False) -> TaskState:
 
 
 def reply(task: TaskState, text: str) -> TaskState:
-    """Words of the user's that never reached the model are kept, and the reply follows them."""
+    """Queues the task with a reply, after any words of the user's that never reached the model."""
     require(task, Control.REPLY)
     reached_model = task.message_sent or task.message_answered
     if task.message_kind in WRITTEN_BY_USER and not reached_model:
@@ -84,7 +84,7 @@ def reply(task: TaskState, text: str) -> TaskState:
 
 
 def change_terms(task: TaskState, contract: dict[str, Any], concerns_agent: bool) -> TaskState:
-    """`concerns_agent` says that the agent would read the terms differently, and so must be told."""
+    """Replaces the contract. With `concerns_agent`, the agent is told of the new terms."""
     if contract["acceptance"] != task.contract["acceptance"]:
         task = _unchecked(task)
     return replace(task, contract=contract, terms_untold=task.terms_untold or concerns_agent)
@@ -103,7 +103,7 @@ def require_not_running(task: TaskState) -> None:
 
 
 def _unchecked(task: TaskState) -> TaskState:
-    """What other checks found says nothing of the new ones."""
+    """Takes away a verdict that other checks gave."""
     branch = task.branch and replace(task.branch, checked_tree=None)
     return replace(task, branch=branch, verdict=task.verdict and "unverified")
 
@@ -150,7 +150,7 @@ def _queued_afresh(task: TaskState) -> TaskState:
 
 
 def _look_at(task: TaskState) -> dict[str, Any] | None:
-    """The user has seen the work as it was when it stopped. What follows is news."""
+    """When the task last stopped, and its commit then, from which to show what is new."""
     if task.started_at is None:
         return None
     return {"at": task.ended_at, "commit": task.branch and task.branch.tip}

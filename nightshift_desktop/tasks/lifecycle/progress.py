@@ -14,7 +14,7 @@ def preflight_done(task: TaskState, result: dict[str, Any]) -> TaskState:
 
 
 def work_began(task: TaskState) -> TaskState:
-    """An earlier verdict says nothing of the work that follows."""
+    """Clears the verdict, which says nothing of the work that follows."""
     return replace(task, verdict=None, left_open_at=None)
 
 
@@ -41,7 +41,7 @@ def answer_prefaced(task: TaskState, preface: str) -> TaskState:
 
 
 def retries_restored(task: TaskState) -> TaskState:
-    """It has got further since it last failed."""
+    """Resets the retries of a task that has got further since it last failed."""
     return replace(task, retries=0)
 
 
@@ -58,7 +58,7 @@ def repair_asked(task: TaskState, feedback: str) -> TaskState:
 
 
 def opinion_given(task: TaskState, opinion: Opinion) -> TaskState:
-    """Its findings go back to the agent, this once. It never changes the verdict."""
+    """Stores a second opinion, and sends any findings to the agent. The verdict stays."""
     if opinion.state == OpinionState.FINDINGS:
         task = with_message(task, MessageKind.FINDINGS, findings_for_author(opinion))
     return replace(task, opinion=asdict(opinion))

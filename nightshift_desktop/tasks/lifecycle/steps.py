@@ -33,5 +33,5 @@ def back_in_line(task: TaskState) -> TaskState:
 
 
 def with_message(task: TaskState, kind: MessageKind, text: str) -> TaskState:
-    """The agent is to hear this next."""
+    """Sets the message that the agent is to hear next."""
     return replace(task, message_kind=kind, message=text, message_sent=False, message_answered=False)

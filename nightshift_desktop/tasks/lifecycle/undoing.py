@@ -10,7 +10,7 @@ from nightshift_desktop.tasks.status import STOPPED
 
 
 def work_undone(task: TaskState) -> TaskState:
-    """The next attempt starts the work again, unless words of the user's are waiting to be heard."""
+    """Notes that the work was rolled back. The prompt is sent again, unless a reply is waiting."""
     user_waits = task.message_kind in WRITTEN_BY_USER and not task.message_answered
     if not user_waits:
         # 0.1.0 stored the note with the message, and programs read it there.
@@ -20,14 +20,14 @@ def work_undone(task: TaskState) -> TaskState:
 
 
 def work_remains(task: TaskState) -> TaskState:
-    """The folder holds the task's work, perhaps again, so its prompt need not be repeated."""
+    """Notes that the folder holds the task's work, perhaps again, so its prompt need not be repeated."""
     if task.rollback_untold and task.message_kind == MessageKind.PROMPT_AGAIN:
         task = replace(task, message=task.prompt, message_answered=True)
     return replace(task, keeps_folder=False, rollback_untold=False)
 
 
 def rolled_back_by_user(task: TaskState, to_start: bool, remains: bool) -> TaskState:
-    """The user has dealt with it, so it no longer holds other tasks back."""
+    """Notes the user's rollback, after which the task holds no other back."""
     task = work_remains(task) if remains else work_undone(task)
     rolled_back = to_start or not remains
     review = Review.DISCARDED if rolled_back and task.status in STOPPED else Review.PENDING

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame
 
 from nightshift_desktop.api_types import RoutineView, TaskDetails
 from nightshift_desktop.errors import BadInput, NightshiftError
+from nightshift_desktop.queue.attachments import DRAFT_FILE
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import Choice, button, choose_folder
@@ -41,7 +42,7 @@ class Composer(QFrame):
         self._hub = hub
         self._origin = Draft()
         self._has_folders = False
-        self._file = DraftFile(hub.link.home.root / "draft.json")
+        self._file = DraftFile(hub.link.home.root / DRAFT_FILE)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self.setObjectName("card")
         self._build()

@@ -18,7 +18,7 @@ from nightshift_desktop.ui.window.parts.panels import column, row
 
 
 class TonightCard(QFrame):
-    """Hidden while nothing waits or runs. It shows the gravest finding, and the others when asked."""
+    """Tonight's forecast, with the gravest finding. Hidden while nothing waits or runs."""
 
     def __init__(self, hub: Hub) -> None:
         super().__init__()

@@ -13,7 +13,7 @@ _LIST_THEM = "?"
 
 
 class ConversationChoice(Choice):
-    """Listing an agent's conversations starts the agent, so it is done only when asked for."""
+    """Chooses a conversation to continue. It lists them only when asked, since that starts the agent."""
 
     chosen = Signal(str)  # The conversation's folder, or nothing for a new one
     told = Signal(str, str)  # A message and its tone

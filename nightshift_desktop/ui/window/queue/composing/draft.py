@@ -33,7 +33,7 @@ class Draft:
 
 
 class DraftFile:
-    """It is small, and losing it costs only some typing, so a file that cannot be used is passed over."""
+    """Keeps the draft over a restart. A file that cannot be read gives an empty draft."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -45,7 +45,7 @@ class DraftFile:
             return Draft()
 
     def write(self, draft: Draft) -> None:
-        """An edit is not kept, since its task may have run by the next start. What it displaced is."""
+        """Saves the draft. Of an edit, whose task may have run by the next start, saves what it displaced."""
         while draft.editing:
             draft = draft.displaced or Draft()
         if not (draft.prompt.strip() or draft.attachments):

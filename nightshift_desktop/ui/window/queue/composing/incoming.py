@@ -16,7 +16,7 @@ _NOTES = (".md", ".markdown", ".txt", ".todo", "")
 
 
 class Incoming(QObject):
-    """Files and images are attached, and a folder is chosen. Text is left to whoever else wants it."""
+    """Takes what is pasted or dropped: files and images to attach, and a folder to work in."""
 
     folder_dropped = Signal(str)
     list_dropped = Signal(str)
@@ -30,7 +30,7 @@ class Incoming(QObject):
         composer.installEventFilter(self)
 
     def take(self, source: QMimeData) -> bool:
-        """Whether it was taken."""
+        """Takes files, an image or a folder, and says whether it did. Text is left alone."""
         paths = _local_paths(source)
         if len(paths) == 1 and os.path.isdir(paths[0]):
             self.folder_dropped.emit(paths[0])

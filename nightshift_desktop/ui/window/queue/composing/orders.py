@@ -44,7 +44,7 @@ def order_of(draft: Draft, options: Json, each: bool) -> Json:
 
 
 async def send(service: Service, draft: Draft, order: Json) -> list[TaskDetails]:
-    """The tasks that the order made or changed. A changed routine has none."""
+    """Sends the order, and gives the tasks that it made or changed. A changed routine has none."""
     if draft.editing and draft.is_routine:
         await service.routines.edit(draft.editing, order, whole=True)
         return []
@@ -59,7 +59,7 @@ async def send(service: Service, draft: Draft, order: Json) -> list[TaskDetails]
 
 
 def draft_of_task(task: TaskDetails, editing: str | None) -> Draft:
-    """To edit the task, or with no `editing` to write another like it."""
+    """A draft to edit the task in, or with no `editing` to write another like it."""
     order = task["order"] | {"target": task["target"]}
     if task["startedAt"] is not None:
         order["after"] = []
@@ -67,7 +67,7 @@ def draft_of_task(task: TaskDetails, editing: str | None) -> Draft:
 
 
 def draft_of_routine(routine: RoutineView) -> Draft:
-    """To edit the routine."""
+    """A draft to edit the routine in."""
     order = routine["order"] | {"every": routine["every"]}
     return replace(_draft_of(order), editing=routine["id"], is_routine=True)
 
