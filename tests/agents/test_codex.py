@@ -4,7 +4,7 @@ import pytest
 
 from tests.agents.conftest import needing
 
-pytestmark = pytest.mark.parametrize("agent", [needing("codex")], indirect=True)
+pytestmark = pytest.mark.parametrize("agent", [needing("codex"), needing("codex", "openai")], indirect=True)
 
 
 def command(line, **more):
@@ -40,5 +40,5 @@ def test_the_guard_decides_whatever_the_projects_settings_say(agent, app, provid
     assert (folder / ".git/HEAD").exists()
     assert (folder / "allowed").exists()
     # No model was asked to approve anything, nor for a title.
-    assert [seen.model for seen in provider.log] == ["deepseek-flash"] * 8
+    assert [seen.model for seen in provider.log] == [task["model"]] * 8
     assert task["answer"] == "done"

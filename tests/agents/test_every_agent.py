@@ -1,4 +1,4 @@
-"""One suite, run against each real agent."""
+"""One suite, run against each real agent, on DeepSeek's model and on another preset's."""
 
 import asyncio
 import json
@@ -9,9 +9,12 @@ import pytest
 from nightshift_desktop.agents.catalog import agent_named
 from nightshift_desktop.agents.versions import version_of
 from nightshift_desktop.settings.model import Settings
+from tests.agents.conftest import EVERY_AGENT, ON_OTHER_MODELS
 from tests.support.checks import WAIT_FOR_GO, assert_ledger_equals_log, begun, go, step, steps, task_processes
 from tests.support.config import KEY
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.parametrize("agent", [*EVERY_AGENT, *ON_OTHER_MODELS], indirect=True)
 
 
 def test_work_is_metered_guarded_and_keyless_whatever_the_settings_say(

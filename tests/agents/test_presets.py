@@ -2,19 +2,9 @@
 
 import pytest
 
-from nightshift_desktop.providers.presets import preset_named, presets
-from tests.agents.conftest import needing
+from nightshift_desktop.providers.presets import presets
+from tests.agents.conftest import needing, use_preset
 from tests.support.checks import assert_ledger_equals_log
-from tests.support.config import FLASH
-
-
-def use_preset(config, provider, name):
-    preset = preset_named(name)
-    model = preset.model or "a-local-model"
-    urls = {f"{wire}_url": url for wire, url in preset.urls(provider.url).items()}
-    config.set("tariffs.test.prices", {model: FLASH})
-    config.set("providers.preset", urls | {"model": model, "key_env": "DEEPSEEK_API_KEY", "tariff": "test"})
-    config.set("queue.provider", "preset")
 
 
 def runs_a_guarded_task(app, provider, folder):
@@ -27,6 +17,7 @@ def runs_a_guarded_task(app, provider, folder):
     assert_ledger_equals_log(app, provider)
 
 
+@pytest.mark.real_dsh
 @pytest.mark.parametrize(
     "name",
     [pytest.param(one.name, marks=() if one.name == "openai" else pytest.mark.slow) for one in presets()],
@@ -36,24 +27,12 @@ def test_every_preset_runs_a_task_with_the_default_agent(name, config, provider,
     runs_a_guarded_task(app, provider, folder)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("agent", "name"),
-    [
-        pytest.param(agent, name, marks=needing(agent).marks)
-        for agent, name in [
-            ("codex", "openai"),
-            ("opencode", "openai"),
-            ("opencode", "anthropic"),
-            ("claude", "anthropic"),
-        ]
-    ],
-    indirect=["agent"],
+    "agent", [needing("codex", "openai"), needing("opencode", "anthropic")], indirect=True
 )
 def test_an_agent_on_its_makers_model_is_guarded_stopped_by_a_budget_and_waits_out_an_outage(
-    agent, name, config, provider, app, folder
+    agent, provider, app, folder
 ):
-    use_preset(config, provider, name)
     runs_a_guarded_task(app, provider, folder)
 
     spent = app.run("@bash true", "@bash echo", "@bash ls", "@say never", maxCost=0.03, ends="blocked")
