@@ -17,7 +17,8 @@ class NightshiftError(Exception):
     http_status = 500
 
     def __init__(self, cause: str, remedy: str = "") -> None:
-        super().__init__(f"{cause} {remedy}".strip())
+        # Joined with +, which keeps text translatable.
+        super().__init__(cause + " " + remedy if cause and remedy else cause or remedy)
         self.cause = cause
         self.remedy = remedy
 

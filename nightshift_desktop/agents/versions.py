@@ -12,7 +12,7 @@ from pathlib import Path
 from nightshift_desktop.agents.acp.agent import AcpAgent
 from nightshift_desktop.agents.interface import Launch, Stopped
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import joined, tr
 
 ANSWER_LIMIT_S = 30
 
@@ -48,7 +48,7 @@ def _warning(agent: AcpAgent, number: str) -> str:
     versions = {"found": number, "tested": agent.tested_version}
     if found < tested:
         cause = tr("Version {found} is older than {tested}, the one that Nightshift was tested with.")
-        return f"{cause.format(**versions)} {agent.how_to_install()}"
+        return joined(cause.format(**versions), agent.how_to_install())
     if found > tested:
         cause = tr("Version {found} is newer than {tested}, the one that Nightshift was tested with.")
         remedy = tr("`nightshift doctor --live --agent {agent}` shows whether it works.")

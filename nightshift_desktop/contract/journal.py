@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Generic, Literal, TypeVar, cast, overload
 
-from sqlmodel import col, func, select
+from sqlmodel import Session, col, func, select
 
 from nightshift_desktop.contract.journal_entries import (
     AcceptanceEntry,
@@ -130,3 +130,10 @@ class Journal:
         query = select(func.count()).where(Entry.run_id == self.run_id, Entry.kind == Kind.ACTION, allowed)
         with self._database.reading() as session:
             return session.exec(query).one()
+
+
+def refusal_reasons(session: Session, run_id: str) -> list[str]:
+    """Why each of the run's refused actions was refused."""
+    refused = col(Entry.data)["decision"].as_string() == "refuse"
+    query = select(Entry).where(Entry.run_id == run_id, Entry.kind == Kind.ACTION, refused)
+    return [entry.data["reason"] for entry in session.exec(query)]

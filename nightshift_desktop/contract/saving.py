@@ -1,8 +1,8 @@
 """Writes checks, a budget and a delivery into a folder's nightshift.toml, keeping all else that it says."""
 
 import os
-import shutil
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from tomlkit.items import AoT, Array, InlineTable
 from nightshift_desktop.contract.file import FILE_NAME, contract_path, in_subfolder
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.settings.toml_file import _text_to_edit, parse_model
-from nightshift_desktop.text.plain import unwritable
+from nightshift_desktop.system.atomic_write import write_atomically
 
 
 def save_terms(folder: Path, checks: Sequence[str], max_cost: float | None, delivery: str | None) -> Path:
@@ -65,12 +65,7 @@ def _as_typed(table: Mapping[str, Any], name: str) -> str:
 
 
 def _replace(path: Path, text: str) -> None:
-    draft = path.with_suffix(".saving")
-    try:
-        had_crlf = path.exists() and b"\r\n" in path.read_bytes()
-        draft.write_text(text, encoding="utf-8", newline="\r\n" if had_crlf else "\n")
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    except OSError as error:
-        raise unwritable(path, error) from None
+    has_crlf = False
+    with suppress(OSError):
+        has_crlf = b"\r\n" in path.read_bytes()
+    write_atomically(path, text, newline="\r\n" if has_crlf else "\n", mode=0o666)

@@ -24,7 +24,7 @@ from nightshift_desktop.providers.refusals import (
 )
 from nightshift_desktop.system.proxies import Proxy
 from nightshift_desktop.tasks.outcomes import Answer, Outcome
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import joined, tr
 from nightshift_desktop.text.plain import headline
 
 _HOP_BY_HOP = frozenset({
@@ -72,8 +72,7 @@ class Exchange:
     @property
     def answer(self) -> Answer:
         meter = self.meter or Meter(streamed=False)
-        error = self._redacted((self.failure or meter.error).encode(errors="replace")).decode()
-        error = _CREDENTIALS_IN_URL.sub("", error)
+        error = self._without_secrets(self.failure or meter.error)
         return Answer(
             self.status,
             meter.succeeded,
@@ -209,6 +208,11 @@ class Exchange:
         self._meaning = meaning_of(response.status, error)
         self.retry_after_s = seconds_to_wait(response.headers, error, time.time())
 
+    def _without_secrets(self, error: str) -> str:
+        safe = _CREDENTIALS_IN_URL.sub("", self._redacted(error.encode(errors="replace")).decode())
+        # Only the original can still be translated.
+        return error if safe == error else safe
+
     def _redacted(self, text: bytes) -> bytes:
         if self.key and len(self.key) >= 8:
             text = text.replace(self.key.encode(), b"[key]")
@@ -225,7 +229,7 @@ def _what_came_instead(meter: Meter) -> tuple[Outcome | None, str]:
         return Outcome.PROVIDER_BUSY, tr("The reply was empty.")
     if is_page(meter.opening):
         remedy = tr("The network may want you to sign in, or the provider's URL may be wrong.")
-        return Outcome.UNREACHABLE, f"{page_in_words(meter.opening)} {remedy}"
+        return Outcome.UNREACHABLE, joined(page_in_words(meter.opening), remedy)
     if not meter.complete:
         return None, ""
     if meter.finish or meter.tokens:

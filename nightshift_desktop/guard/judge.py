@@ -16,7 +16,7 @@ from nightshift_desktop.guard.processes import objection_to
 from nightshift_desktop.guard.verdict import Level, Verdict
 from nightshift_desktop.snapshots.coverage import Coverage
 from nightshift_desktop.system.path_spelling import real_path
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import joined, tr
 from nightshift_desktop.text.plain import headline, printable
 
 MAX_LISTED_PATHS = 50
@@ -93,7 +93,7 @@ class Guard:
             return Verdict(Decision.REFUSE, level, _forbidden_reason(rule), paths)
         if breach := self._prohibitions.against_touches(touches):
             rule, touch = breach
-            reason = _forbidden_reason(rule) + ("" if touch.path else f" {_unresolved_reason(touch)}")
+            reason = joined(_forbidden_reason(rule), "" if touch.path else _unresolved_reason(touch))
             return Verdict(Decision.REFUSE, level, reason, (_listed(touch),))
         if not risks:
             return Verdict(Decision.PROCEED, level, tr("It only reads, saves work or clears scratch files."))
@@ -189,4 +189,4 @@ def _unresolved_reason(touch: Touch) -> str:
 
 def _forbidden_reason(rule: ForbiddenRule) -> str:
     forbids = tr('The contract forbids "{rule}".').format(rule=rule.pattern or rule.path)
-    return f"{forbids} {rule.reason}".strip()
+    return joined(forbids, rule.reason)

@@ -12,7 +12,7 @@ from nightshift_desktop.guard import Guard
 from nightshift_desktop.guard.languages import command_in, system_shell, why_unreadable
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.history import probe
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import joined, tr
 from nightshift_desktop.text.plain import headline
 
 OUTSIDE_CHECK_LIMIT_S = 120
@@ -51,7 +51,7 @@ def objections(preflight: PreflightView) -> str:
     """Why preflight refused."""
     for result in (CheckResult.REFUSED, CheckResult.ATTENTION):
         if details := [one["detail"] for one in preflight["findings"] if one["result"] == result]:
-            return " ".join(details)
+            return joined(*details)
     return ""
 
 
@@ -86,7 +86,7 @@ def check_commands(guard: Guard, folder: Path, contract: Contract, shell: str | 
     if refused:
         message = tr("The guard refuses the planned command `{action}`. {reason}")
         return Finding(
-            "commands", CheckResult.REFUSED, " ".join(message.format(**one) for one in refused), refused
+            "commands", CheckResult.REFUSED, joined(*(message.format(**one) for one in refused)), refused
         )
     return Finding("commands", CheckResult.OK if verdicts else CheckResult.NOOP)
 
@@ -99,7 +99,7 @@ def check_context(prompt: str, folder: Path, contract: Contract) -> Finding:
     )
     if limit is not None and tokens > limit:
         remedy = tr("Shorten them, or raise context_tokens from {limit}.").format(limit=f"{limit:,}")
-        return Finding("context", CheckResult.REFUSED, f"{detail} {remedy}")
+        return Finding("context", CheckResult.REFUSED, joined(detail, remedy))
     return Finding("context", CheckResult.NOOP if limit is None else CheckResult.OK, detail)
 
 
@@ -121,4 +121,4 @@ async def check_outside(check: OutsideCheck, runner: Runner) -> Finding:
     unmapped = CheckResult.UNAVAILABLE if ran.exit_code in _NOT_FOUND_EXIT_CODES else CheckResult.ERROR
     detail = tr("`{command}` ended with exit code {code}.").format(command=check.run, code=ran.exit_code)
     said = headline(ran.output[-300:], 300)
-    return Finding(check.run, check.exit_codes.get(ran.exit_code, unmapped), f"{detail} {said}".strip())
+    return Finding(check.run, check.exit_codes.get(ran.exit_code, unmapped), joined(detail, said))

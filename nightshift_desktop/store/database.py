@@ -1,7 +1,6 @@
 """Opens the database, and turns its failures into errors that a user can act on."""
 
 import atexit
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -18,6 +17,7 @@ from nightshift_desktop.bundled import resource
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.store.tables import Mark
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.stored import from_json, to_json
 
 BUSY_TIMEOUT_S = 5
 
@@ -34,7 +34,8 @@ class Database:
             creator=self.connect,
             poolclass=QueuePool,
             max_overflow=-1,
-            json_serializer=lambda value: json.dumps(value, separators=(",", ":")),
+            json_serializer=to_json,
+            json_deserializer=from_json,
         )
         with self.explained(), FileLock(path.with_suffix(".lock")):
             self._bring_up_to_date()

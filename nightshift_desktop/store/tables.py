@@ -11,6 +11,7 @@ from sqlmodel import Field, SQLModel
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.store.branch import Branch
+from nightshift_desktop.store.translatable_text import TranslatableText
 
 Json = dict[str, Any]
 
@@ -89,8 +90,8 @@ class Task(SQLModel, table=True):
     attempt_id: str | None = None
     """The attempt that holds it while it runs. No other attempt may change it."""
     outcome: str | None = None
-    detail: str = ""
-    last_error: str | None = None
+    detail: str = Field(default="", sa_type=TranslatableText)
+    last_error: str | None = Field(default=None, sa_type=TranslatableText)
     answer: str = ""
     verdict: str | None = None
     """What acceptance last found: passed, failed or unverified."""
@@ -192,7 +193,7 @@ class Attempt(SQLModel, table=True):
     started_at: float
     ended_at: float | None = Field(default=None, index=True)
     outcome: str | None = None
-    detail: str = ""
+    detail: str = Field(default="", sa_type=TranslatableText)
 
 
 class Request(SQLModel, table=True):

@@ -1,16 +1,20 @@
 """Each outcome in words, with what mends it."""
 
 from nightshift_desktop.tasks.outcomes import Outcome
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import Translatable, joined, tr
 from nightshift_desktop.text.stored import translated
 
 
 def explain(outcome: Outcome, detail: str = "") -> str:
     detail = translated(detail)
     cause, remedy = _words().get(outcome, ("", ""))
-    if cause and detail:
-        return f"{cause[:-1]} ({detail.rstrip('.。')}){cause[-1]} {remedy}".strip()
-    return f"{cause or detail} {remedy}".strip()
+    if not (cause and detail):
+        return joined(cause or detail, remedy)
+    with_detail = f"{cause[:-1]} ({detail.rstrip('.。')}){cause[-1]}"
+    if isinstance(cause, Translatable):
+        # A sentence that was cut open has no template, so its translation is followed by the detail.
+        with_detail = Translatable(with_detail, values=[cause, " (", detail, ")"])
+    return joined(with_detail, remedy)
 
 
 def _words() -> dict[Outcome, tuple[str, str]]:

@@ -109,7 +109,7 @@ def failure_in(answer: Answer) -> Ending | None:
         return Ending(Outcome.UNREACHABLE, answer.error)
     if answer.status >= 300:
         other = Outcome.PROVIDER_BUSY if answer.status >= 500 else Outcome.REQUEST_REJECTED
-        detail = f"HTTP {answer.status}: {answer.error}"
+        detail = f"HTTP {answer.status}: " + answer.error
         return Ending(answer.meaning or _BY_STATUS.get(answer.status, other), detail, answer.retry_after_s)
     if answer.finish == "failed" and answer.error:
         # The Responses API ends so where the other wires refuse, and says why only in its error.

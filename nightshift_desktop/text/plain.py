@@ -73,8 +73,12 @@ def _with_plain_line_ends(text: str) -> str:
 
 
 def headline(text: str, width: int = 60) -> str:
+    """The text as one printable line of at most `width` characters."""
     line = " ".join(printable(text[: width * 8]).split())
-    return line if len(line) <= width else line[: width - 1] + "…"
+    if len(line) > width:
+        return line[: width - 1] + "…"
+    # The text itself may be a Translatable.
+    return text if line == text else line
 
 
 def duration(seconds: float) -> str:

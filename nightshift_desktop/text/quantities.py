@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import joined, tr
 
 if TYPE_CHECKING:
     from nightshift_desktop.api_types import CoverageView
@@ -25,7 +25,7 @@ def spelled_duration(seconds: float) -> str:
         count, left = divmod(left, size)
         if count:
             parts.append(one if count == 1 else several.format(count=count))
-    return " ".join(parts) or tr("{count} seconds").format(count=0)
+    return joined(*parts) or tr("{count} seconds").format(count=0)
 
 
 def spelled_coverage(coverage: CoverageView) -> str:

@@ -1,45 +1,96 @@
 """What an attempt stores is English, and is shown in the user's language."""
 
+import json
 import re
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
+from sqlmodel import select
 
-from nightshift_desktop.text.language import in_english, set_language, tr
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.tables import Attempt, Entry
+from nightshift_desktop.text.language import Translatable, in_english, joined, set_language, tr
+from nightshift_desktop.text.quantities import spelled_duration
 from nightshift_desktop.text.stored import translated
+
+RELEASED = Path(__file__).parents[1] / "store/homes/0007/home/nightshift.db"
 
 
 def english_words(text):
     return re.findall(r"\b(?:the|is|not|has|was|of|code)\b", text)
 
 
-def test_sentences_are_found_with_their_values_and_inside_each_other():
-    def sentences():
-        inner = tr("{path} is not a file.").format(path="Check the path")
-        outer = tr("Nightshift refused this, and nothing was run. {reason}").format(reason=inner)
-        return f"{outer} {tr('Check the path.')}"
+def sentences():
+    inner = tr("{path} is not a file.").format(path=Path("Check the path"))
+    remedy = tr("Check the path.")
+    outer = tr("Nightshift refused this, and nothing was run. {reason}").format(
+        reason=BadInput(inner, remedy)
+    )
+    return joined("HTTP 400: " + outer, "", spelled_duration(90))
 
-    stored = sentences()
+
+def test_text_keeps_its_templates_in_a_text_column_and_in_json(tmp_path):
     set_language("zh")
-    assert translated(stored) == sentences() != stored
     with in_english():
-        assert translated(stored) == stored
+        english = sentences()
+    database = Database(tmp_path / "stored.db")
+    database.set_mark("words", {"inside": [english]})
+    with database.writing() as session:
+        session.add(Attempt(id="one", task_id="task", started_at=0, detail=english))
+    with database.reading() as session:
+        stored = [session.get(Attempt, "one").detail, *database.mark("words")["inside"]]
+
+    assert stored == [english, english]
+    assert english.isascii()
+    assert [translated(one) for one in stored] == [sentences(), sentences()] != stored
 
 
-@pytest.mark.parametrize(
-    ("stored", "shown"),
-    [
-        ("exit code 3", "退出码 3"),
-        ("1 minute 30 seconds", "1 分钟 30 秒"),
-        ("Out of memory: killed. Try again in 5 s", "Out of memory: killed. Try again in 5 s"),
-        ("done", "done"),
-        ("退出码 3", "退出码 3"),
-        ("{0} {x} %s", "{0} {x} %s"),
-        ("", ""),
-    ],
-)
-def test_only_nightshifts_own_words_change(stored, shown):
+@pytest.mark.parametrize("text", ["exit code 3", '{"$text": torn', "{0} {x} %s", ""])
+def test_other_peoples_words_stay_as_they_are(tmp_path, text):
     set_language("zh")
-    assert translated(stored) == shown
+    database = Database(tmp_path / "stored.db")
+    with database.writing() as session:
+        session.add(Attempt(id="one", task_id="task", started_at=0, detail=text))
+    with database.reading() as session:
+        assert translated(session.get(Attempt, "one").detail) == text
+
+
+def test_a_template_that_was_reworded_since_shows_in_english():
+    set_language("zh")
+    assert (
+        translated(Translatable("It had 3 legs.", "It had {count} legs.", {"count": 3})) == "It had 3 legs."
+    )
+
+
+def test_what_a_released_home_stored_is_still_whole_and_translated(tmp_path):
+    english = f"{sentences()}"
+    set_language("zh")
+    shown = {
+        english: sentences(),
+        "exit code 3": "退出码 3",
+        "Out of memory: killed. Try again in 5 s": "Out of memory: killed. Try again in 5 s",
+        "done": "done",
+        "退出码 3": "退出码 3",
+        "{0} {x} %s": "{0} {x} %s",
+    }
+    path = Path(shutil.copy(RELEASED, tmp_path))
+    with closing(sqlite3.connect(path)) as connection, connection:
+        for text in shown:
+            attempt = "INSERT INTO attempt (id, task_id, started_at, detail) VALUES (?, 'old', 0, ?)"
+            connection.execute(attempt, [text, text])
+            entry = "INSERT INTO entry (run_id, at, kind, data) VALUES ('old', 0, 'action', ?)"
+            connection.execute(entry, [json.dumps({"action": text, "decision": "refuse", "reason": text})])
+
+    with Database(path).reading() as session:
+        details = [session.get(Attempt, text).detail for text in shown]
+        entries = [one.data for one in session.exec(select(Entry).where(Entry.run_id == "old"))]
+    for stored in (details, [entry["reason"] for entry in entries]):
+        assert {text: translated(text) for text in stored} == shown
+    assert [translated(entry["action"]) for entry in entries] == list(shown)
 
 
 def test_a_refusal_a_failed_check_and_a_missing_key_follow_the_language(app, config, provider):

@@ -18,6 +18,7 @@ from nightshift_desktop.api_types import (
 )
 from nightshift_desktop.api_types.reports import report_summary
 from nightshift_desktop.api_types.times import ms
+from nightshift_desktop.contract.journal import refusal_reasons
 from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.gate.holds import Holds
 from nightshift_desktop.gate.views import held_view, standings_of
@@ -32,6 +33,7 @@ from nightshift_desktop.store.tables import Report, from_pico
 from nightshift_desktop.tasks.queries import count_to_review, find_task, latest_finished, tasks_in
 from nightshift_desktop.tasks.status import WAITING, Status
 from nightshift_desktop.tasks.step_log import StepLog, read_steps, steps_file
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.stored import translated
 from nightshift_desktop.workspaces.folder_runs import FolderRuns, open_run_view
 
@@ -70,10 +72,15 @@ class Overview:
     def steps(self, task_id: str) -> list[ActivityStep]:
         with self._database.reading() as session:
             task_id = find_task(session, task_id).id
+            reasons = refusal_reasons(session, task_id)
+        # The log has a refusal's English, and the journal its template.
+        shown = {reason: translated(reason) for reason in reasons}
         live = self._step_logs().get(task_id)
         steps = read_steps(steps_file(self._home.activity(task_id)), live.attempt if live else None)
         return [
-            {**step, "output": translated(step["output"])} if step["kind"] == "refusal" else step
+            {**step, "output": shown.get(step["output"]) or tr(step["output"])}
+            if step["kind"] == "refusal"
+            else step
             for step in steps
         ]
 

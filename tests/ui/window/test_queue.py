@@ -82,7 +82,7 @@ def test_html_stays_text(peak_desk):
 
 
 def test_a_new_language_keeps_a_half_typed_prompt(desk, monkeypatch):
-    monkeypatch.setattr(language, "_catalog", lambda _: {"Tasks": "任务"})
+    monkeypatch.setattr(language, "catalog", lambda _: {"Tasks": "任务"})
     desk.page.composer.prompt.setPlainText("half typed")
     desk.call(lambda service: service.save_settings({("language",): "zh"}))
     desk.reads("任务")

@@ -5,7 +5,6 @@ from nightshift_desktop.review.headline import opinion_in_words
 from nightshift_desktop.tasks.second_opinion import OpinionState
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.stored import translated
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.panels import Notice, column
 from nightshift_desktop.ui.window.review.section import Section
@@ -29,6 +28,6 @@ class SecondOpinion(Section):
         if opinion["state"] == OpinionState.WANTED and task["status"] not in STOPPED:
             parts = [tr("A model will give a second opinion before it counts as done.")]
         elif opinion["state"] == OpinionState.UNAVAILABLE:
-            parts = [opinion_in_words(opinion), translated(opinion["text"])]
+            parts = [opinion_in_words(opinion), opinion["text"]]
         wants_a_look = opinion["state"] in (OpinionState.FINDINGS, OpinionState.UNAVAILABLE)
         self._note.say("  ·  ".join(filter(None, parts)), "warn" if wants_a_look else "accent")
