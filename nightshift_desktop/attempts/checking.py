@@ -10,9 +10,9 @@ from nightshift_desktop.contract.acceptance import Acceptance, Result, run_accep
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.contract.terms import AcceptanceCheck
+from nightshift_desktop.contract.words import result_name
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.tasks.lifecycle import progress
-from nightshift_desktop.text.wording import result_name
 from nightshift_desktop.workspaces.guarded_run import Run
 
 Within = Callable[[Callable[[], Awaitable[Acceptance]]], Awaitable[Acceptance]]

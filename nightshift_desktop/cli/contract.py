@@ -17,10 +17,10 @@ from nightshift_desktop.cli.client import own_service
 from nightshift_desktop.cli.output import COLOURS, as_json, say, show_findings, show_json, warn
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.contract.check_causes import checked, shown
+from nightshift_desktop.contract.words import coverage_in_words
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import unwritable
-from nightshift_desktop.text.wording import coverage_in_words
 
 
 def _command_line(words: tuple[str, ...]) -> str:

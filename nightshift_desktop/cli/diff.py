@@ -15,9 +15,9 @@ from nightshift_desktop.cli.output import as_json, say, show_json
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.git.patch_stats import FileStat, file_stats
 from nightshift_desktop.review.rollback_words import diff_notes
+from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import printable
-from nightshift_desktop.text.wording import change_name
 
 _LONGEST_BAR = 30
 _LINE_COLOURS = {"+": "green", "-": "red", "@": "cyan"}

@@ -9,17 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from nightshift_desktop.contract.words import result_name
 from nightshift_desktop.home import Home
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, printable
-from nightshift_desktop.text.wording import (
-    cost_of,
-    countdown,
-    is_verified,
-    result_name,
-    standing,
-    window_name,
-)
+from nightshift_desktop.text.wording import cost_of, countdown, is_verified, standing, window_name
 
 if TYPE_CHECKING:
     from nightshift_desktop.api_types import Enqueued, FindingView, Phase, State, TaskView

@@ -7,6 +7,8 @@ import os
 import sys
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -38,6 +40,28 @@ _UNDER_WAY = ("queued", "running", "paused")
 _STATUSES = (*_UNDER_WAY, "blocked", "done", "failed", "cancelled")
 
 
+@dataclass(frozen=True)
+class TaskFilter:
+    """A task must meet every condition that is given."""
+
+    statuses: tuple[str, ...] = ()
+    folder: Path | None = None
+    """It works in this folder, or below it."""
+    search: str = ""
+    """Each of these words is in its prompt or its answer, in any letter case."""
+    attention: bool = False
+
+    def admits(self, task: TaskView) -> bool:
+        if self.statuses and task["status"] not in self.statuses:
+            return False
+        if self.folder and not Path(task["target"]["cwd"]).is_relative_to(self.folder):
+            return False
+        if self.attention and not task["needsAttention"]:
+            return False
+        text = f"{task['prompt']}\n{task['answer'] or ''}".casefold()
+        return all(word in text for word in self.search.casefold().split())
+
+
 @click.command("list")
 @click.option(
     "--status",
@@ -60,8 +84,6 @@ def list_tasks(
     limit: int | None = None,
 ) -> None:
     """Show the queue and the history."""
-    from nightshift_desktop.cli.filters import TaskFilter
-
     folder = full_path(cwd)
     wanted = TaskFilter(statuses, real_path(folder) if folder else None, search, attention)
     state = client.call(routes.state, all=True)

@@ -8,10 +8,10 @@ from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, show_window, warn_of_problems
 from nightshift_desktop.cli.paths import here
+from nightshift_desktop.contract.words import budget_lines
 from nightshift_desktop.tasks.provider_words import spent_today, standings_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import duration, money
-from nightshift_desktop.text.wording import budget_lines
 
 _QUEUED_SHOWN = 20
 

@@ -27,7 +27,6 @@ from nightshift_desktop.engine.wiring import Wiring
 from nightshift_desktop.gate.calls import Act, Call
 from nightshift_desktop.gate.views import held_view, tariff_view
 from nightshift_desktop.home import Home
-from nightshift_desktop.providers.keys import KeyStatus as KeyStatus
 from nightshift_desktop.queue.order import given_contract
 from nightshift_desktop.queue.stored_order import amended, amended_contract, order_of
 from nightshift_desktop.queue.views.overview import HISTORY_SHOWN
@@ -88,7 +87,7 @@ class Service:
         return self._parts.address.url
 
     def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
-        """The listener is called on the loop. Returns the function that ends the subscription."""
+        """Calls the listener, on the loop, for every change. Returns the function that ends this."""
         return self._parts.events.subscribe(listener)
 
     def recover_if_abandoned(self) -> None:
@@ -96,7 +95,7 @@ class Service:
         self._parts.recovery.recover_if_abandoned()
 
     def become_the_app(self) -> "RunningEngine":
-        """For the server, once it has claimed the home."""
+        """Makes the running engine. The server calls it once it has claimed the home."""
         from nightshift_desktop.engine.running import RunningEngine
 
         self.runtime = RunningEngine(self._parts)
@@ -106,7 +105,7 @@ class Service:
         self._parts.database.close()
 
     def show_window(self) -> bool:
-        """Whether there is a window to show."""
+        """Raises the window, and says whether there is one."""
         self._parts.events.emit(Topic.SHOW)
         return self.has_window
 
@@ -148,7 +147,7 @@ class Service:
         )
 
     async def preview_tariff(self, changes: Mapping[tuple[str, ...], Any], provider: str) -> TariffView:
-        """As it would be after `save_settings(changes)`. Nothing is written."""
+        """Gives the tariff as it would be after `save_settings(changes)`. Nothing is written."""
         _, settings = await threads.reading.run(self._parts.config.edited, changes)
         return await threads.reading.run(
             tariff_view, settings.provider(provider), settings.currency, self.url
@@ -177,14 +176,14 @@ class Service:
         return await tested_keys(self.settings)
 
     async def recent_folders(self) -> list[str]:
-        """The one last used comes first."""
+        """The folders of recent tasks, the latest first."""
         return await threads.folders.run(self.projects.recent_folders)
 
     async def sessions(self, agent: str | None = None) -> list[Conversation]:
         return await self._parts.conversations.of_agent(agent)
 
     async def enqueue(self, order: Mapping[str, Any]) -> TaskDetails:
-        """`order` is the body of the API's `/enqueue`. Gives the first of the tasks that it makes."""
+        """Queues an order, which is the body of the API's `/enqueue`, and gives its first task."""
         return (await self.enqueue_all(order))[0]
 
     async def enqueue_all(self, order: Mapping[str, Any]) -> list[TaskDetails]:
@@ -249,7 +248,7 @@ class Service:
         return await self._changed(await threads.writing.run(self._parts.controls.keep, task_id))
 
     async def cancel(self, task_id: str) -> TaskDetails | HeldRequest:
-        """Also rejects a held request. Returns once the task's processes are gone."""
+        """Cancels a task, or rejects a held request. Returns once the task's processes are gone."""
         if call := self._parts.holds.find(task_id):
             return self._decide(call, Act.REFUSE)
         task = await threads.writing.run(self._parts.controls.cancel, task_id)
@@ -258,7 +257,7 @@ class Service:
         return await self.task(task.id)
 
     async def pause(self, task_id: str | None = None) -> TaskDetails | HeldRequest | QueuePause:
-        """A task, a held request, or with no id the whole queue."""
+        """Pauses a task, a held request, or with no id the whole queue."""
         parts = self._parts
         if task_id is None:
             await threads.writing.run(parts.controls.pause_queue)
@@ -271,7 +270,7 @@ class Service:
         return await self._changed(await threads.writing.run(parts.controls.pause, task_id))
 
     async def resume(self, task_id: str | None = None) -> TaskDetails | HeldRequest | QueuePause:
-        """A task, a held request, or with no id the whole queue."""
+        """Resumes a task, a held request, or with no id the whole queue."""
         parts = self._parts
         if task_id is None:
             await threads.writing.run(parts.controls.resume_queue)
@@ -293,7 +292,7 @@ class Service:
         return await threads.folders.run(lambda: self.runs.verdict_on(command, existing_folder(cwd)))
 
     async def brief(self, run_id: str | None, cwd: str | None = None, close: bool = False) -> Brief:
-        """Of a task, or of a folder's run. `close` ends that run first."""
+        """Gives the brief of a task, or of a folder's run. `close` ends that run first."""
         review = self._parts.review
         subject = await threads.folders.run(review.subject, run_id, cwd)
         if close and isinstance(subject, FolderRun) and subject.closed_at is None:
@@ -301,7 +300,10 @@ class Service:
         return await threads.folders.run(review.brief, subject)
 
     async def diff(self, run_id: str | None, cwd: str | None = None, since: str | None = None) -> DiffView:
-        """`since` is a commit on the task's branch, after which to begin, or "look" for the last reply."""
+        """Gives what a task or a folder's run changed.
+
+        `since` is a commit on the task's branch, after which to begin, or "look" for the last reply.
+        """
         review = self._parts.review
         return await threads.folders.run(lambda: review.diff(review.subject(run_id, cwd), since))
 
@@ -313,7 +315,7 @@ class Service:
         yes: bool = False,
         overwrite: bool = False,
     ) -> RollbackPlan:
-        """Without `yes`, this only gives the plan."""
+        """Undoes work that was done in place. Without `yes`, this only gives the plan."""
         review = self._parts.review
         subject = await threads.folders.run(review.subject, run_id, cwd)
         plan = await threads.folders.run(review.rollback, subject, to, yes, overwrite)

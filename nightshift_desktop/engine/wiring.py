@@ -126,7 +126,7 @@ class Wiring:
 
     @cached_property
     def runs(self) -> "Runs":
-        """Loads the guard and the snapshots, and so blocks the first time."""
+        """The runs outside the queue. Made on first use, since quick commands do not need the guard."""
         from nightshift_desktop.runs.service import Runs
 
         return Runs(self.home, self.config, self.database, self.workspaces)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from nightshift_desktop.api_types import ActionView, Brief, CheckView, ReportLine, TaskView
+from nightshift_desktop.contract.words import budget_lines, result_name, spelled_coverage
 from nightshift_desktop.review.rollback_words import caveat_blocks
 from nightshift_desktop.snapshots.coverage import Reason
+from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.text.document import Block, Tone
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, local_time
-from nightshift_desktop.text.quantities import spelled_coverage
-from nightshift_desktop.text.wording import budget_lines, change_name, is_verified, result_name, standing
+from nightshift_desktop.text.wording import is_verified, standing
 
 MAX_LINES = 40
 

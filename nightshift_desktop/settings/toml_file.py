@@ -94,14 +94,14 @@ def parse_model(text: str, model: type[Model], source: str) -> Model:
 
 
 def _table_in(text: str) -> dict[str, Any]:
-    """Raises ValueError or RecursionError."""
+    """Parses TOML. Raises ValueError or RecursionError."""
     if _ENDLESS_KEY.search(text):
         raise RecursionError("a key has more than 200 parts")
     return tomllib.loads(text)
 
 
 def _text_to_edit(path: Path) -> str:
-    """With its last line ended, or tomlkit would add the next table to the end of a comment."""
+    """Reads a file, and ends its last line so that tomlkit adds no table to the end of a comment."""
     text = read_text_file(path, MAX_FILE_BYTES, utf8_only=True)
     return text if text.endswith("\n") or not text else f"{text}\n"
 
@@ -109,7 +109,10 @@ def _text_to_edit(path: Path) -> str:
 def validated(
     table: object, model: type[Model], source: str, options: Mapping[str, str] | None = None
 ) -> Model:
-    """`options` gives, for a top-level key, the command's option that sets it, to name in an error."""
+    """Checks a table against a model, or raises BadInput.
+
+    `options` gives, for a top-level key, the command's option that sets it, to name in an error.
+    """
     try:
         return model.model_validate(table)
     except ValidationError as error:

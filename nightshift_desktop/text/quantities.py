@@ -1,13 +1,6 @@
-"""Lengths of time and coverage as a person would say them."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""Lengths of time as a person would say them."""
 
 from nightshift_desktop.text.language import joined, tr
-
-if TYPE_CHECKING:
-    from nightshift_desktop.api_types import CoverageView
 
 
 def spelled_duration(seconds: float) -> str:
@@ -26,13 +19,3 @@ def spelled_duration(seconds: float) -> str:
         if count:
             parts.append(one if count == 1 else several.format(count=count))
     return joined(*parts) or tr("{count} seconds").format(count=0)
-
-
-def spelled_coverage(coverage: CoverageView) -> str:
-    """Whether every check could be run. Whether they passed is another matter."""
-    if not coverage["missing"]:
-        return tr("No check was skipped")
-    message = tr("{ran} of {total} checks could be run; missing: {missing}")
-    return message.format(
-        ran=coverage["ran"], total=coverage["total"], missing=", ".join(coverage["missing"])
-    )

@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, cast
+from typing import TYPE_CHECKING, cast
 
 from nightshift_desktop.text.estimates import with_estimate
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import duration, local_time, money
-from nightshift_desktop.text.quantities import spelled_duration
 
 if TYPE_CHECKING:
     from nightshift_desktop.api_types import (
         Amounts,
         Brief,
-        BudgetView,
-        CoverageView,
         Money,
         Phase,
         ReportLine,
-        RollbackPlan,
         TaskView,
         TokensView,
     )
@@ -69,27 +65,6 @@ def _done_label(task: TaskView | ReportLine | Brief) -> str:
     return labels.get(task.get("result") or "", proof)
 
 
-def result_name(result: str) -> str:
-    return {
-        "passed": tr("passed"),
-        "failed": tr("failed"),
-        "unverified": tr("unverified"),
-        "ok": tr("ok"),
-        "error": tr("error"),
-        "usage": tr("wrong usage"),
-        "attention": tr("attention"),
-        "refused": tr("refused"),
-        "noop": tr("not needed"),
-        "unverifiable": tr("unverifiable"),
-        "unavailable": tr("unavailable"),
-    }[result]
-
-
-def change_name(kind: str) -> str:
-    names = {"added": tr("added"), "modified": tr("modified"), "deleted": tr("deleted")}
-    return {**names, "renamed": tr("renamed")}[kind]
-
-
 def window_name(state: Phase) -> str:
     if state["window"] == "peak":
         return tr("Peak hours")
@@ -128,44 +103,3 @@ def cost_of(spend: Amounts, currency: str | None = None) -> str:
 def tokens_in_words(tokens: TokensView) -> str:
     text = tr("{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output")
     return text.format(**{kind: f"{count:,}" for kind, count in tokens.items()})
-
-
-def coverage_in_words(coverage: CoverageView) -> str:
-    ran = tr("{ran}/{total} ran").format(ran=coverage["ran"], total=coverage["total"])
-    missing = ", ".join(coverage["missing"])
-    return tr("{ran}, missing: {missing}").format(ran=ran, missing=missing) if missing else ran
-
-
-def budget_lines(budget: BudgetView) -> list[str]:
-    names: dict[Literal["cost", "tokens", "contextTokens", "minutes", "steps"], str] = {
-        "cost": tr("Cost"),
-        "tokens": tr("Tokens"),
-        "contextTokens": tr("Largest context"),
-        "minutes": tr("Time"),
-        "steps": tr("Steps"),
-    }
-
-    def amount(kind: str, value: float | None) -> str:
-        if value is None or kind == "cost":
-            return money(value, budget["currency"] or "")
-        return spelled_duration(value * 60) if kind == "minutes" else f"{value:,}"
-
-    lines = []
-    for kind, name in names.items():
-        spent, limit = budget[kind]["spent"], budget[kind]["limit"]
-        if limit is not None:
-            share = tr("{spent} of {limit}").format(spent=amount(kind, spent), limit=amount(kind, limit))
-            lines.append(f"{name}: {share}")
-        elif spent is not None or kind == "cost":
-            lines.append(f"{name}: {amount(kind, spent)}")
-    return lines
-
-
-def plan_in_words(plan: RollbackPlan) -> list[str]:
-    actions = {"restore": tr("restore: {path}"), "delete": tr("delete: {path}")}
-    merged = tr("undo only its lines: {path}")
-    steps = [
-        (merged if step.get("merged") else actions[step["action"]]).format(path=step["path"])
-        for step in plan["steps"]
-    ]
-    return steps + [tr("conflict: {path}").format(path=path) for path in plan["conflicts"]]

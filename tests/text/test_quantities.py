@@ -4,9 +4,10 @@ from zoneinfo import ZoneInfo
 import pytest
 import time_machine
 
+from nightshift_desktop.contract.words import spelled_coverage
 from nightshift_desktop.text.language import set_language
 from nightshift_desktop.text.plain import local_time, money
-from nightshift_desktop.text.quantities import spelled_coverage, spelled_duration
+from nightshift_desktop.text.quantities import spelled_duration
 
 BERLIN = ZoneInfo("Europe/Berlin")
 

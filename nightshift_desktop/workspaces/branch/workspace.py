@@ -25,7 +25,7 @@ from nightshift_desktop.tasks.lifecycle.attempts import Leftover
 from nightshift_desktop.tasks.retention import copy_may_go, task_may_go
 from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.status import STOPPED
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import joined, tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.workspaces.branch import clone, closing, opening
 from nightshift_desktop.workspaces.branch.checks import (
@@ -130,7 +130,7 @@ class OnBranch(Workspace):
             runner = replace(runner, environment=await thread.run(self.variables, runner.environment))
         commands = [check.run for check in contract.acceptance]
         if missing := await thread.run(program_warnings, commands, self.folder, dict(runner.environment)):
-            raise NightshiftError(" ".join(missing))
+            raise NightshiftError(joined(*missing))
         if branch_of(self._task).tip is None and commands:
             await self._check_before(runner, thread, note)
         if setup or commands:

@@ -5,9 +5,9 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter
 
+from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
-from nightshift_desktop.text.wording import change_name
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.diff.colouring import Span, Style
 from nightshift_desktop.ui.window.diff.patch import FileDiff, Line

@@ -5,9 +5,10 @@ from collections.abc import Awaitable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from nightshift_desktop.engine.service import KeyStatus, Service
+from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.providers.account import Account
+from nightshift_desktop.providers.keys import KeyStatus
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import money
 from nightshift_desktop.ui.window.hub import Hub

@@ -3,13 +3,14 @@
 from typing import Any
 
 from nightshift_desktop.api_types import BudgetView, RollbackPlan, TariffView, TaskDetails, TaskView
+from nightshift_desktop.contract.words import budget_lines
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.review.rollback_words import kept_blocks
+from nightshift_desktop.snapshots.words import plan_in_words
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, money
-from nightshift_desktop.text.wording import budget_lines, plan_in_words
 from nightshift_desktop.ui.window.hub import Hub, Json
 from nightshift_desktop.ui.window.parts.controls import Switch, entry, typed_amount
 from nightshift_desktop.ui.window.parts.documents import BlocksView
