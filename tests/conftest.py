@@ -22,8 +22,6 @@ from tests.support.platforms import WINDOWS, applies_here, missing_tools, with_s
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
 
 PERSONAL = ("XDG_", "DEEPSEEK_", "ANTHROPIC_", "OPENAI_", "CLAUDE", "DSH_", "NIGHTSHIFT_", "DBUS_", "LC_")
 
@@ -35,6 +33,9 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "real_dsh: runs the bundled agent instead of the light one")
     config.addinivalue_line("markers", "needs_tool: see tests/support/platforms.py")
+    examples = 100 if config.getoption("--all") else 30
+    settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=examples)
+    settings.load_profile("seeded")
     # Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile Nightshift afresh.
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(Path(__file__).parents[1] / "nightshift_desktop", quiet=2)

@@ -17,6 +17,7 @@ from tests.support.waiting import eventually
 pytestmark = pytest.mark.parametrize("agent", [*EVERY_AGENT, *ON_OTHER_MODELS], indirect=True)
 
 
+@pytest.mark.slow
 def test_work_is_metered_guarded_and_keyless_whatever_the_settings_say(
     agent, app, provider, folder, private_home
 ):
@@ -106,6 +107,7 @@ def test_after_sigkill_it_resumes_guarded_and_repeats_no_step(agent, app, folder
     assert not task_processes(app.home)
 
 
+@pytest.mark.slow
 def test_a_job_left_in_the_background_is_waited_for(agent, app, folder):
     job = {"command": "sleep 4; echo 42 > tally.txt", "description": "Count", "run_in_background": True}
     starts_it = {

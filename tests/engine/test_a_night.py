@@ -56,6 +56,7 @@ def test_a_second_run_merges_into_the_days_report_and_a_peak_price_is_shown(app,
     assert app.get("reports")["savedInTotal"] == {"CNY": 0.0198}
 
 
+@pytest.mark.slow
 def test_the_demo_needs_no_key_and_no_display_and_leaves_no_home(home):
     shown = cli("demo").stdout
     assert "the model is scripted" in shown

@@ -48,6 +48,7 @@ def test_a_full_disk(app, provider, folder):
     assert_nothing_gets_through_and_nothing_is_lost(app, provider, folder, spoil, mend, "free disk space")
 
 
+@pytest.mark.slow
 def test_a_locked_database(app, provider, folder):
     with closing(sqlite3.connect(app.home.database, isolation_level=None)) as other:
         spoil, mend = lambda: other.execute("BEGIN IMMEDIATE"), other.rollback
@@ -77,6 +78,7 @@ def test_a_locked_keyring(stopped_app, monkeypatch):
     assert "Unlock it" in reason
 
 
+@pytest.mark.slow
 def test_of_three_launches_at_once_into_a_new_home_one_runs(home, config):
     launches = [
         subprocess.Popen([*NIGHTSHIFT, "serve"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)

@@ -8,6 +8,7 @@ from tests.support.checks import assert_ledger_equals_log
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
+@pytest.mark.slow
 def test_more_held_requests_than_could_be_sent_at_once_are_all_served(stopped_app, config, provider):
     config.peak()
     app = stopped_app.start(["sh", "-c", 'ulimit -n 256; exec "$@"', "sh", *NIGHTSHIFT, "serve"])

@@ -130,6 +130,7 @@ def test_off_peak_lifts_neither_a_pause_by_hand_nor_a_hold_without_auto_resume(
     assert [answer.result(60) for answer in answers] == ["hi", "hi"]
 
 
+@pytest.mark.slow
 def test_200_held_requests_are_released_or_dropped_and_quitting_answers_the_rest(app, config, provider):
     config.peak()
     connections = [raw_request(app, f"@say n{number}.", stream=number % 4 < 2) for number in range(200)]

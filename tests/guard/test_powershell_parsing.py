@@ -6,6 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from nightshift_desktop.guard.limits import Unreadable
 from nightshift_desktop.guard.powershell.pieces import Code, Command, Word
 from nightshift_desktop.guard.powershell.syntax import PowerShellSyntax
@@ -102,6 +104,7 @@ def comparable(commands):
     return sorted(words for words in commands if words[0] not in keywords and "--%" not in words)
 
 
+@pytest.mark.slow
 def test_both_find_the_same_commands_with_the_same_arguments(tmp_path):
     destructive = [line for line in lines_of(aimed_at(r"..\outside", "a.txt")) if "--%" not in line]
     scripts = [*commands_in("ordinary_powershell.txt"), *destructive, *lines_of(AWKWARD), *INVALID]

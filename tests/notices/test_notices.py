@@ -74,6 +74,7 @@ def test_with_no_keyring_the_variable_is_named_and_read(home, monkeypatch):
     assert [book.url_of(address) for address in book.addresses()] == urls
 
 
+@pytest.mark.slow
 def test_under_serve_a_notice_arrives_and_one_that_hangs_holds_up_no_task(
     stopped_app, home, phone, monkeypatch
 ):

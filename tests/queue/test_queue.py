@@ -45,6 +45,7 @@ def test_order_is_priority_then_position_and_not_before_waits(app, folder):
     assert app.task(later)["reasonCode"] == "not_before"
 
 
+@pytest.mark.slow
 def test_run_now_racing_the_drain_starts_a_task_once(app, config, folder):
     for round_number in range(5):
         config.peak()
@@ -151,6 +152,7 @@ def test_a_commands_requests_are_held_but_it_is_never_ended_for_a_peak(app, conf
     assert app.task(task_id)["cost"] == 0.0198
 
 
+@pytest.mark.slow
 def test_pruning_removes_tasks_and_snapshots_but_not_reports(app, config, folder):
     (folder / "big").write_bytes(os.urandom(3_000_000))
     task = app.run(ASKS)
@@ -183,6 +185,7 @@ def test_after_a_crash_a_command_ends_the_leftovers_and_spares_the_users_edits(a
     assert os.listdir(folder) == ["mine"]
 
 
+@pytest.mark.slow
 def test_a_task_waits_for_a_step_in_a_folder_below_its_own(app, folder):
     (nested := folder / "nested").mkdir()
     with subprocess.Popen([*NIGHTSHIFT, "step", "--", WAITS], cwd=nested) as stepping:

@@ -82,6 +82,7 @@ def test_a_regex_that_backtracks_without_end_refuses_and_does_not_hang(folder):
 
 
 @pytest.mark.parametrize("end", ["terminate", "kill"])
+@pytest.mark.slow
 def test_edits_after_an_interrupted_step_are_the_users(folder, end):
     waits = "touch begun; until [ -e ../go ]; do sleep 0.05; done"
     with subprocess.Popen([*NIGHTSHIFT, "step", "--", waits]) as stepping:

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -57,6 +58,7 @@ def scene(scratch, initial):
 
 @settings(max_examples=60)
 @given(edits, edits, edits, st.permutations(range(3)))
+@pytest.mark.slow
 def test_every_snapshot_is_restored_exactly_in_any_order(initial, first, second, order):
     with TemporaryDirectory() as scratch:
         folder, history = scene(scratch, initial)

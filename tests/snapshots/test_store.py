@@ -160,6 +160,7 @@ def test_threads_and_processes_take_turns(history, folder):
 
 
 @posix_only
+@pytest.mark.slow
 def test_what_cannot_be_read_is_left_out(history, folder, request):
     write(folder, {"closed/a": "", "secret": ""})
     for name in ("closed", "secret"):

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTextEdit
 
-pytestmark = pytest.mark.real_dsh
 
-
+@pytest.mark.real_dsh
+@pytest.mark.slow
 def test_a_request_to_leave_the_sandbox_is_shown_and_allowed_once(desk, folder):
     ask = {"command": "echo out >> steps", "description": "x", "sandbox_permissions": "danger-full-access"}
     asking = "@tool bash " + json.dumps(ask | {"justification": "needs more"})
