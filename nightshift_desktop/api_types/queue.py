@@ -31,6 +31,10 @@ class OpinionView(TypedDict):
     state: str
     text: str
     model: str
+    outdated: NotRequired[bool]
+    """Present if it cleared work that has changed since."""
+    partial: NotRequired[bool]
+    """Present if the diff was too long to show it whole."""
 
 
 class TaskView(Money):

@@ -7,6 +7,9 @@ from nightshift_desktop.agents.interface import ToolCall
 
 FAILURES_ALLOWED = 5
 ROUNDS_ALLOWED = 8
+ROUNDS_ALLOWED_UNWARNED = 20
+# Looking at a running job's output is no loop, unless it goes on and on without a pause.
+ROUNDS_ALLOWED_BESIDE_A_JOB = 100
 LOOP_WARNING = (
     "Nightshift did not run this: you have made the same call many times, with the same result. Do something "
     "else, or give your final answer. If you are waiting for something, sleep between looks. If you repeat "
@@ -14,8 +17,6 @@ LOOP_WARNING = (
 )
 
 _LONGEST_ROUND = 4
-# Looking at a running job's output is no loop, unless it goes on and on without a pause.
-_ROUNDS_ALLOWED_BESIDE_A_JOB = 100
 _SHORTEST_WAIT_S = 1
 _WAITS = re.compile(
     r"(?<![a-z])(sleep|wait|watch|(job|task|bash)_?output|write_stdin)(?![a-z])", re.IGNORECASE
@@ -28,7 +29,7 @@ class LoopDetector:
     """Remembers the latest calls with their output. A round is up to four calls that come again and again."""
 
     def __init__(self) -> None:
-        self._history: deque[tuple[str, str]] = deque(maxlen=_LONGEST_ROUND * _ROUNDS_ALLOWED_BESIDE_A_JOB)
+        self._history: deque[tuple[str, str]] = deque(maxlen=_LONGEST_ROUND * ROUNDS_ALLOWED_BESIDE_A_JOB)
         self._warned_of: set[str] = set()
         self._failing_call = ""
         self._failures = 0
@@ -49,9 +50,8 @@ class LoopDetector:
             self._failures = 0
         self._failures = self._failures + 1 if failed else 0
 
-    def would_repeat(self, call: ToolCall, has_job: bool) -> bool:
-        """Whether the call would continue a round that has been made too often, with the same results."""
-        rounds = _ROUNDS_ALLOWED_BESIDE_A_JOB if has_job else ROUNDS_ALLOWED
+    def would_repeat(self, call: ToolCall, rounds: int) -> bool:
+        """Whether the call would continue a round that has been made so many times, with the same results."""
         history = list(self._history)
         for length in range(1, _LONGEST_ROUND + 1):
             last_round = history[-length:]

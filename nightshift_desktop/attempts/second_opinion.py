@@ -11,7 +11,13 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.runtime.threads import Threads
 from nightshift_desktop.tasks.lifecycle import progress
 from nightshift_desktop.tasks.results import declared_in
-from nightshift_desktop.tasks.second_opinion import Opinion, OpinionState, opinion_in, question_about
+from nightshift_desktop.tasks.second_opinion import (
+    Opinion,
+    OpinionState,
+    digest_of,
+    opinion_in,
+    question_about,
+)
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.workspace import Workspace
 
@@ -25,8 +31,12 @@ async def seek_second_opinion(
     peak and counts against the budget. If no opinion can be had, the work stands without one.
     """
     task = record.task
-    is_wanted = task.opinion is not None and task.opinion["state"] == OpinionState.WANTED
-    if not is_wanted or declared_in(task.answer):
+    stored = task.opinion or {}
+    if stored.get("outdated"):
+        diff = await thread.run(workspace.diff)
+        if digest_of(diff["patch"]) == stored.get("diff_digest"):
+            await record.save(progress.opinion_still_holds)
+    if stored.get("state") != OpinionState.WANTED or declared_in(task.answer):
         return False
     diff = await thread.run(workspace.diff)
     if not diff["changes"]:
@@ -38,5 +48,5 @@ async def seek_second_opinion(
         opinion = opinion_in(await ask(question_about(task.prompt, replies, diff["patch"])), task.model)
     except NightshiftError as error:
         opinion = Opinion(OpinionState.UNAVAILABLE, str(error), task.model)
-    await record.save(partial(progress.opinion_given, opinion=opinion))
+    await record.save(partial(progress.opinion_given, opinion=opinion.about(diff["patch"])))
     return opinion.state == OpinionState.FINDINGS

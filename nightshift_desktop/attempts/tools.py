@@ -12,7 +12,13 @@ from nightshift_desktop.agents.interface import ToolCall
 from nightshift_desktop.agents.tool_steps import record_allowed, record_plugin_end
 from nightshift_desktop.attempts.idle_time import IdleTime
 from nightshift_desktop.attempts.jobs import Jobs
-from nightshift_desktop.attempts.loops import LOOP_WARNING, LoopDetector
+from nightshift_desktop.attempts.loops import (
+    LOOP_WARNING,
+    ROUNDS_ALLOWED,
+    ROUNDS_ALLOWED_BESIDE_A_JOB,
+    ROUNDS_ALLOWED_UNWARNED,
+    LoopDetector,
+)
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.stop import Stop
 from nightshift_desktop.attempts.task_log import TaskLog
@@ -81,10 +87,12 @@ class ToolMonitor:
 
     @property
     def may_have_job(self) -> bool:
-        return self._started_job or bool(self.jobs.commands)
+        return self._started_job
 
     def tool_reported(self, call: ToolCall) -> None:
         action = action_of(call.name, call.arguments, self._workspace.folder, call.kind)
+        if call.id not in self._asked:
+            self._count_unasked(action, call)
         if action.may_write and call.id not in self._asked and not self._stop.is_set:
             # It ran unasked, so there is no telling when it began, or when the next such call will.
             self._asks_before_writing = False
@@ -118,7 +126,9 @@ class ToolMonitor:
         self._judging += 1
         try:
             await self.jobs.before_tool(action.describe() if _runs_command(call) else self._running_command())
-            if self._loops.would_repeat(call, has_job=bool(self.jobs.commands)):
+            if self._loops.would_repeat(
+                call, ROUNDS_ALLOWED_BESIDE_A_JOB if self.jobs.commands else ROUNDS_ALLOWED
+            ):
                 return self._break_loop(action, call)
             refusal = await self._refusal_of(action)
         except NightshiftError as error:
@@ -193,6 +203,12 @@ class ToolMonitor:
     ) -> None:
         self._loops.ended(call, failed, output, took_s)
         if self._loops.keeps_failing:
+            self._stop.set(Ending(Outcome.REPEATING, headline(action.describe(), 200)))
+
+    def _count_unasked(self, action: Action, call: ToolCall) -> None:
+        """Stops a loop of calls that the agent does not ask about, such as searches. It cannot be told."""
+        self._loops.ended(call, failed=False)
+        if self._loops.would_repeat(call, ROUNDS_ALLOWED_UNWARNED):
             self._stop.set(Ending(Outcome.REPEATING, headline(action.describe(), 200)))
 
     def _break_loop(self, action: Action, call: ToolCall) -> str:

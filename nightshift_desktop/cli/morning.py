@@ -13,11 +13,11 @@ from nightshift_desktop.cli.output import as_json, say, show_json, show_task
 from nightshift_desktop.cli.review import show_together
 from nightshift_desktop.review.headline import (
     morning_headline,
-    opinion_in_words,
     rank_in_words,
     tally_in_words,
     without_declaration,
 )
+from nightshift_desktop.tasks.second_opinion import opinion_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.text.wording import cost_of

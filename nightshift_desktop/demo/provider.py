@@ -55,7 +55,7 @@ class ScriptedProvider:
         self.log: list[Seen] = []
         self.trouble: Trouble | None = None
         self.uploads = 0
-        self._stand_ins, self._port = stand_ins or {}, port
+        self.stand_ins, self._port = stand_ins or {}, port
         self._tries: Counter[object] = Counter()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="scripted-provider", daemon=True)
@@ -117,7 +117,7 @@ class ScriptedProvider:
             return _refusal(404)
         asked = await request.json()
         tools = tools_in(asked)
-        step = step_due(asked.get("messages") or as_messages(asked["input"]), self._stand_ins)
+        step = step_due(asked.get("messages") or as_messages(asked["input"]), self.stand_ins)
         seen = Seen(time.time(), request.path, asked["model"], f"{step.verb} {step.text}", bool(tools))
         self.log.append(seen)
         if reason := invalid_because(request.path, asked):

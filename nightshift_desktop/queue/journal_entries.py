@@ -13,7 +13,7 @@ from nightshift_desktop.contract.journal_entries import EndedEntry, MessageEntry
 from nightshift_desktop.store.tables import Entry, Task
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.outcomes import Outcome
-from nightshift_desktop.tasks.second_opinion import OpinionState
+from nightshift_desktop.tasks.second_opinion import words_for_thread
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.text.language import in_english
 
@@ -29,8 +29,8 @@ def entries_for(task: Task, changes: Mapping[str, Any]) -> Iterator[Entry]:
         yield _entry(task, Kind.PREFLIGHT, changes["preflight"])
     if "answers" in changes and task.answer:
         yield message_entry(task, "answer", task.answer)
-    if (changes.get("opinion") or {}).get("state") in (OpinionState.CLEAR, OpinionState.FINDINGS):
-        yield message_entry(task, "review", changes["opinion"]["text"])
+    if opinion := words_for_thread(changes.get("opinion")):
+        yield message_entry(task, "review", opinion)
     if "status" in changes and task.status != Status.RUNNING:
         yield status_entry(task)
 

@@ -1,8 +1,14 @@
-"""A second opinion: what a fresh conversation is asked about a task's work, and what is made of its reply."""
+"""`--review`: what a second model is asked about a task's work, and how its opinion is read and shown."""
 
+import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any, Self
+
+from nightshift_desktop.api_types import OpinionView
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.stored import translated
 
 BRIEFING = (
     "You are reviewing a change that another agent made while nobody watched. Judge only whether the diff "
@@ -36,6 +42,13 @@ class Opinion:
     state: str = OpinionState.WANTED
     text: str = ""
     model: str = ""
+    diff_digest: str = ""
+    """Of the diff that it judged."""
+    partial: bool = False
+    """Whether the diff was too long to show it whole."""
+
+    def about(self, patch: str) -> Self:
+        return replace(self, diff_digest=digest_of(patch), partial=len(patch) > _MOST_PATCH_CHARACTERS)
 
 
 def question_about(prompt: str, replies: list[str], patch: str) -> str:
@@ -67,6 +80,50 @@ def findings_for_author(opinion: Opinion) -> str:
         "A second model has reviewed your diff. It may be wrong. Mend what it has right, and say briefly why "
         f"you leave the rest. Then sum up the whole of your work again.\n\n{_quoted(opinion.text)}"
     )
+
+
+def digest_of(patch: str) -> str:
+    return hashlib.sha256(patch.encode(errors="replace")).hexdigest()
+
+
+def before_more_work(stored: dict[str, Any] | None) -> dict[str, Any] | None:
+    """Marks an opinion that cleared the work as outdated, until the diff is seen to be unchanged."""
+    if stored is None or stored["state"] != OpinionState.CLEAR:
+        return stored
+    return stored | {"outdated": True}
+
+
+def words_for_thread(stored: dict[str, Any] | None) -> str | None:
+    """The model's words, if this opinion has just been given."""
+    if stored is None or "outdated" in stored:
+        return None
+    return stored["text"] if stored["state"] in (OpinionState.CLEAR, OpinionState.FINDINGS) else None
+
+
+def opinion_view(stored: dict[str, Any] | None) -> OpinionView | None:
+    if stored is None:
+        return None
+    text = translated(stored["text"]) if stored["state"] == OpinionState.UNAVAILABLE else stored["text"]
+    view: OpinionView = {"state": stored["state"], "text": text, "model": stored["model"]}
+    if stored.get("outdated"):
+        view["outdated"] = True
+    if stored.get("partial"):
+        view["partial"] = True
+    return view
+
+
+def opinion_in_words(opinion: OpinionView) -> str:
+    """One line on the opinion. It always says that a model gave it, since it proves nothing."""
+    if opinion.get("outdated"):
+        return tr("A model's opinion of the earlier work: it found nothing wrong")
+    if opinion.get("partial") and opinion["state"] == OpinionState.CLEAR:
+        return tr("A model's opinion: it saw only the start of a long diff, and found nothing wrong there")
+    return {
+        "wanted": tr("No second opinion has been given"),
+        "clear": tr("A model's opinion: it found nothing wrong"),
+        "findings": tr("A model's opinion: it had findings, which were sent back once"),
+        "unavailable": tr("No second opinion could be had"),
+    }[opinion["state"]]
 
 
 def _quoted(text: str) -> str:

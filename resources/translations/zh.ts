@@ -153,7 +153,7 @@
     </message>
     <message>
         <source>A background job was cut off: {commands}</source>
-        <translation>后台作业被中断：{commands}</translation>
+        <translation>一个后台作业被中止：{commands}</translation>
     </message>
     <message>
         <source>A binary file.</source>
@@ -212,12 +212,20 @@
         <translation>完成之前，会由一个模型给出第二意见。</translation>
     </message>
     <message>
+        <source>A model&apos;s opinion of the earlier work: it found nothing wrong</source>
+        <translation>模型对先前成果的意见：没有发现问题</translation>
+    </message>
+    <message>
         <source>A model&apos;s opinion: it found nothing wrong</source>
         <translation>模型的意见：没有发现问题</translation>
     </message>
     <message>
         <source>A model&apos;s opinion: it had findings, which were sent back once</source>
         <translation>模型的意见：发现了问题，已发回一次</translation>
+    </message>
+    <message>
+        <source>A model&apos;s opinion: it saw only the start of a long diff, and found nothing wrong there</source>
+        <translation>模型的意见：改动太长，它只看了开头部分，其中没有发现问题</translation>
     </message>
     <message>
         <source>A new report is ready</source>
@@ -1685,7 +1693,7 @@
     </message>
     <message>
         <source>It was repeating itself.</source>
-        <translation>它在不断重复。</translation>
+        <translation>它在重复同一个操作。</translation>
     </message>
     <message>
         <source>It was rolled back. This is the work that it had done.</source>

@@ -1,9 +1,17 @@
 """`--review`. The agent is real, and the reviewer's script is keyed by the opening of its question."""
 
+from dataclasses import asdict
+
 import pytest
 
 from nightshift_desktop.demo.provider import ScriptedProvider
-from nightshift_desktop.tasks.second_opinion import BRIEFING, opinion_in, question_about
+from nightshift_desktop.tasks.second_opinion import (
+    BRIEFING,
+    opinion_in,
+    opinion_in_words,
+    opinion_view,
+    question_about,
+)
 from nightshift_desktop.text.wording import is_verified
 from tests.support.app import cli
 from tests.support.checks import assert_ledger_equals_log
@@ -36,6 +44,19 @@ def test_findings_go_back_once_and_an_opinion_earns_no_tick(app, provider, folde
     assert_ledger_equals_log(app, provider)
 
 
+def test_an_opinion_is_about_the_earlier_work_once_a_reply_has_changed_it(app, provider):
+    provider.stand_ins[BRIEFING] = "@say NO FINDINGS"
+    task_id = app.run("@bash touch gate", "@say Made it.", review=True)["id"]
+
+    def opinion_after(reply):
+        app.control("reply", task_id, text=reply)
+        return opinion_in_words(app.until(task_id, "done")["secondOpinion"])
+
+    assert opinion_after("@say It is oak.") == "A model's opinion: it found nothing wrong"
+    assert "earlier work" in opinion_after("@bash echo latch > gate\n@say Added a latch.")
+    assert [one["role"] for one in app.get("thread", id=task_id)].count("review") == 1
+
+
 def test_a_spent_budget_buys_no_opinion_and_the_work_stands(app):
     task = app.run("@bash touch gate", "@say Made it.", review=True, maxCost=0.03)
     assert (task["result"], task["secondOpinion"]["state"]) == ("changed", "unavailable")
@@ -64,3 +85,8 @@ def test_a_huge_diff_is_cut_and_the_reviewer_is_told():
     assert len(question) < 130_000
     assert question.endswith("not shown.]")
     assert "> In oak" in question
+
+
+def test_an_opinion_of_part_of_a_diff_says_so():
+    opinion = opinion_in("NO FINDINGS", "a model").about("+line\n" * 100_000)
+    assert "only the start" in opinion_in_words(opinion_view(asdict(opinion)))

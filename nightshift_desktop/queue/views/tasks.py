@@ -7,7 +7,6 @@ from sqlmodel import Session
 from nightshift_desktop.api_types import (
     AttemptView,
     Money,
-    OpinionView,
     PreflightView,
     TallyView,
     TargetView,
@@ -30,7 +29,7 @@ from nightshift_desktop.tasks.branch import repository_of, title_of
 from nightshift_desktop.tasks.eligibility import QueueState
 from nightshift_desktop.tasks.queries import attempts_of
 from nightshift_desktop.tasks.results import NEEDS_THE_USER, TaskResult, tally_of
-from nightshift_desktop.tasks.second_opinion import OpinionState
+from nightshift_desktop.tasks.second_opinion import opinion_view
 from nightshift_desktop.tasks.status import STOPPED, Status
 from nightshift_desktop.tasks.tries import ranked
 from nightshift_desktop.text.language import tr
@@ -85,7 +84,7 @@ class TaskViews:
             "group": task.group_id,
             "tries": len(self.tries_of(task)),
             "rank": self._rank(task),
-            "secondOpinion": _opinion(task),
+            "secondOpinion": opinion_view(task.opinion),
             "sentBack": task.last_look is not None,
             "runningSince": self._running_since(task),
             "rolledBack": task.rolled_back,
@@ -192,14 +191,6 @@ def _preflight(task: Task) -> PreflightView | None:
         return None
     stored = cast(PreflightView, task.preflight)
     return {**stored, "findings": translated_findings(stored["findings"])}
-
-
-def _opinion(task: Task) -> OpinionView | None:
-    if task.opinion is None:
-        return None
-    state = task.opinion["state"]
-    text = translated(task.opinion["text"]) if state == OpinionState.UNAVAILABLE else task.opinion["text"]
-    return {"state": state, "text": text, "model": task.opinion["model"]}
 
 
 def _changes(task: Task) -> TallyView | None:

@@ -5,7 +5,12 @@ from typing import Any
 
 from nightshift_desktop.tasks.lifecycle.steps import with_message
 from nightshift_desktop.tasks.messages import MessageKind
-from nightshift_desktop.tasks.second_opinion import Opinion, OpinionState, findings_for_author
+from nightshift_desktop.tasks.second_opinion import (
+    Opinion,
+    OpinionState,
+    before_more_work,
+    findings_for_author,
+)
 from nightshift_desktop.tasks.state import TaskState
 
 
@@ -15,7 +20,7 @@ def preflight_done(task: TaskState, result: dict[str, Any]) -> TaskState:
 
 def work_began(task: TaskState) -> TaskState:
     """Clears the verdict, which says nothing of the work that follows."""
-    return replace(task, verdict=None, left_open_at=None)
+    return replace(task, verdict=None, left_open_at=None, opinion=before_more_work(task.opinion))
 
 
 def conversation_opened(task: TaskState, session_id: str | None) -> TaskState:
@@ -62,6 +67,10 @@ def opinion_given(task: TaskState, opinion: Opinion) -> TaskState:
     if opinion.state == OpinionState.FINDINGS:
         task = with_message(task, MessageKind.FINDINGS, findings_for_author(opinion))
     return replace(task, opinion=asdict(opinion))
+
+
+def opinion_still_holds(task: TaskState) -> TaskState:
+    return replace(task, opinion=(task.opinion or {}) | {"outdated": False})
 
 
 def refused(task: TaskState) -> TaskState:

@@ -1,8 +1,7 @@
 """What came of a second opinion. Its words are in the thread, between the answers."""
 
 from nightshift_desktop.api_types import TaskDetails
-from nightshift_desktop.review.headline import opinion_in_words
-from nightshift_desktop.tasks.second_opinion import OpinionState
+from nightshift_desktop.tasks.second_opinion import OpinionState, opinion_in_words
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
@@ -30,4 +29,5 @@ class SecondOpinion(Section):
         elif opinion["state"] == OpinionState.UNAVAILABLE:
             parts = [opinion_in_words(opinion), opinion["text"]]
         wants_a_look = opinion["state"] in (OpinionState.FINDINGS, OpinionState.UNAVAILABLE)
+        wants_a_look |= "outdated" in opinion or "partial" in opinion
         self._note.say("  ·  ".join(filter(None, parts)), "warn" if wants_a_look else "accent")
