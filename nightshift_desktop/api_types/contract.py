@@ -202,6 +202,8 @@ class DiffView(CaveatsView):
     patch: str
     # If it was rolled back. The changes are then the work as it was before that.
     rolledBack: NotRequired[RollbackSummary | None]
+    # Only for a task on a branch: the ignored files that it made, which are kept apart.
+    keptFiles: NotRequired[list[str]]
     # Only for a task that has not run.
     notRun: NotRequired[bool]
 

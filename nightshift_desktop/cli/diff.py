@@ -13,7 +13,7 @@ from nightshift_desktop.cli.client import own_service
 from nightshift_desktop.cli.completion import task_or_folder
 from nightshift_desktop.cli.output import as_json, say, show_json
 from nightshift_desktop.cli.paths import here
-from nightshift_desktop.git.patch_stats import FileStat, file_stats
+from nightshift_desktop.git.patch import FileStat, file_stats
 from nightshift_desktop.review.rollback_words import diff_notes
 from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.text.language import tr

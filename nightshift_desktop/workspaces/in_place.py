@@ -12,7 +12,7 @@ from sqlmodel import col, select
 from nightshift_desktop.api_types import DiffView, RollbackPlan
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.commits import named
-from nightshift_desktop.git.patch_stats import file_stats
+from nightshift_desktop.git.patch import file_stats
 from nightshift_desktop.home import Home
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Task

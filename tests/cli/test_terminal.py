@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from nightshift_desktop.cli import nightshift
-from nightshift_desktop.git.patch_stats import file_stats
+from nightshift_desktop.git.patch import file_stats
 from tests.support.app import NIGHTSHIFT
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs bash and a pseudo-terminal")

@@ -42,7 +42,21 @@ def delivery_warnings(task: Task) -> list[str]:
         warnings.append(
             tr("Its work is not on a branch yet. It is safe in {folder}.").format(folder=task.workdir)
         )
-    if branch.stranded and branch.is_open:
-        message = tr("Its copy stays in {folder}, because a branch cannot hold: {names}.")
+    if branch.stranded and task.review == Review.PENDING:
+        message = tr(
+            "The task also made {names}, which its branch cannot hold. Its copy is kept in {folder}."
+        )
         warnings.append(message.format(folder=task.workdir, names=named(branch.stranded)))
+    if branch.kept_in_copy and task.review == Review.PENDING:
+        message = tr(
+            "The ignored files that it made are past the size limit, so its copy is kept in {folder}."
+        )
+        warnings.append(message.format(folder=task.workdir))
+    if branch.earlier_name and task.review == Review.PENDING:
+        message = tr("Your commits on its earlier work are not part of it. They stay on the branch {branch}.")
+        warnings.append(message.format(branch=branch.earlier_name))
     return warnings
+
+
+def kept_files_of(task: Task) -> list[str]:
+    return [shown(path) for path in task.branch.kept_files] if task.branch else []

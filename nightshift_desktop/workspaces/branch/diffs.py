@@ -20,8 +20,9 @@ def diff_of(records: BranchRecords, task: Task, holder: Path, since: str | None 
     """The work so far, left-out files included, or what was added to it after the commit `since`. Blocks."""
     branch = branch_of(task)
     has_copy = is_ready(holder)
+    kept_files = [shown(path) for path in branch.kept_files]
     if branch.start is None or (branch.tip is None and not has_copy):
-        return {"id": task.id, "changes": [], "patch": ""}
+        return {"id": task.id, "changes": [], "patch": "", "keptFiles": kept_files}
     repository = records.repository(task)
     git = repository.as_user
     old = branch.start
@@ -38,7 +39,7 @@ def diff_of(records: BranchRecords, task: Task, holder: Path, since: str | None 
         # What an update brought in from the base is no news of the task's.
         old = seen if git.is_ancestor(old, seen) else merge(git, git.tree_of(old), [old], seen)[0]
     changes = [change_view(change) for change in changed_files(git, old, new)]
-    return {"id": task.id, "changes": changes, "patch": patch(git, old, new)}
+    return {"id": task.id, "changes": changes, "patch": patch(git, old, new), "keptFiles": kept_files}
 
 
 def range_in_copy(task: Task, copy: PrivateCopy) -> tuple[str, str]:

@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QScrollArea
 
+from nightshift_desktop.git.patch import LONGEST_LINE, Line, parse_patch
 from nightshift_desktop.ui.window.diff.colouring import changed_words, styles_of
 from nightshift_desktop.ui.window.diff.comments import gathered
 from nightshift_desktop.ui.window.diff.painting import switch_area
-from nightshift_desktop.ui.window.diff.patch import LONGEST_LINE, Line, parse_patch
 from nightshift_desktop.ui.window.diff.rows import line_starts
 from nightshift_desktop.ui.window.diff.view import DiffLines
 

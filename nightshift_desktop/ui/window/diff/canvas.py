@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from nightshift_desktop.git.patch import FileDiff
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.diff import painting
 from nightshift_desktop.ui.window.diff.colouring import Styles, worker
 from nightshift_desktop.ui.window.diff.comment_box import CommentBox
 from nightshift_desktop.ui.window.diff.comments import Place, place_of
-from nightshift_desktop.ui.window.diff.patch import FileDiff
 from nightshift_desktop.ui.window.diff.rows import Measures, Row, Rows
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 

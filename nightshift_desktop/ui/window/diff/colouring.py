@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from nightshift_desktop.ui.window.diff.patch import FileDiff, Line
+from nightshift_desktop.git.patch import FileDiff, Line
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from nightshift_desktop.ui.window.diff.patch import FileDiff, Line
+from nightshift_desktop.git.patch import FileDiff, Line
 
 _LONGEST_QUOTE = 200
 

@@ -5,12 +5,12 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter
 
+from nightshift_desktop.git.patch import FileDiff, Line
 from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.diff.colouring import Span, Style
-from nightshift_desktop.ui.window.diff.patch import FileDiff, Line
 from nightshift_desktop.ui.window.diff.rows import Measures, line_starts
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph
 from nightshift_desktop.ui.window.parts.labels import fixed_font, font

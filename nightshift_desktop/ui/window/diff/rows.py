@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from PySide6.QtGui import QFontMetrics, QFontMetricsF
 from wcwidth import wcwidth
 
+from nightshift_desktop.git.patch import FileDiff
 from nightshift_desktop.ui.window.diff.comments import Place, place_of
-from nightshift_desktop.ui.window.diff.patch import FileDiff
 from nightshift_desktop.ui.window.parts.labels import fixed_font, font
 
 FILES_LISTED = 8

@@ -4,10 +4,10 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from nightshift_desktop.git.patch import FileDiff
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.diff.canvas import DiffCanvas
 from nightshift_desktop.ui.window.diff.painting import switch_area
-from nightshift_desktop.ui.window.diff.patch import FileDiff
 from nightshift_desktop.ui.window.parts.controls import is_enter
 
 _SIGNS = {"added": "+", "removed": "-", "context": " "}

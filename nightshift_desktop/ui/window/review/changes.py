@@ -5,11 +5,11 @@ import asyncio
 from nightshift_desktop.api_types import Brief, TaskDetails
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.git.patch import FileDiff, parse_patch
 from nightshift_desktop.review.headline import tally_in_words
 from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.ui.window.diff.patch import FileDiff, parse_patch
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from nightshift_desktop import api_types as _shapes
 from nightshift_desktop.api_types import AttemptView, PreflightView, TaskDetails
 from nightshift_desktop.contract.words import result_name, spelled_coverage
+from nightshift_desktop.git.patch import FileDiff, parse_patch
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.estimates import saved_of
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import local_time, money
 from nightshift_desktop.text.wording import cost_of, tokens_in_words
-from nightshift_desktop.ui.window.diff.patch import FileDiff, parse_patch
 from nightshift_desktop.ui.window.diff.view import DiffLines
 from nightshift_desktop.ui.window.parts.documents import in_short_lines
 from nightshift_desktop.ui.window.parts.labels import Label, fixed_font, shortened

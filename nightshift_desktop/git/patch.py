@@ -1,10 +1,12 @@
 """Reads a unified diff, from git or from the snapshots, into files and numbered lines."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
+from nightshift_desktop.api_types import DiffView
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import printable
 
@@ -43,6 +45,13 @@ class FileDiff:
     added: int = 0
     removed: int = 0
     lines: list[Line] = field(default_factory=list)
+    is_whole: bool = True
+    """False if the patch lacks some of its lines, as for a binary or huge file."""
+
+    def note_missing(self, words: str) -> None:
+        """Adds a note that stands for lines which the patch lacks."""
+        self.lines.append(Line("note", words))
+        self.is_whole = False
 
     @property
     def is_generated(self) -> bool:
@@ -57,14 +66,40 @@ class FileDiff:
         )
 
 
+class FileStat(TypedDict):
+    """The lines that a file gained and lost. None if the patch lacks some, as for a binary or huge file."""
+
+    path: str
+    kind: str
+    added: int | None
+    removed: int | None
+
+
 def parse_patch(patch: str) -> list[FileDiff]:
-    """Whatever is not part of a diff, such as the remark that it was cut short, becomes a note."""
-    sections = ("\n" + patch).split("\ndiff --git ")[1:]
-    return _with_renames([_read_file(section.rstrip("\n").split("\n")) for section in sections])
+    """The files of a patch. What is not part of a diff, such as the remark that it was cut, is a note."""
+    return _with_renames(list(_files_in(patch)))
+
+
+def file_stats(diff: DiffView) -> list[FileStat]:
+    """The lines of each changed file, as git counted them or else as the patch shows them."""
+    counts = {file.path: (file.added, file.removed) for file in _files_in(diff["patch"]) if file.is_whole}
+    stats: list[FileStat] = []
+    for change in diff["changes"]:
+        added, removed = counts.get(change["path"], (None, None))
+        if "added" in change:
+            added = change["added"]
+            removed = change["removed"]
+        stats.append({"path": change["path"], "kind": change["kind"], "added": added, "removed": removed})
+    return stats
+
+
+def _files_in(patch: str) -> Iterator[FileDiff]:
+    for section in ("\n" + patch).split("\ndiff --git ")[1:]:
+        yield _read_file(section.rstrip("\n").split("\n"))
 
 
 def _with_renames(files: list[FileDiff]) -> list[FileDiff]:
-    """The snapshots show a file that was only moved as one deleted and one added."""
+    """Joins a deleted and an added file with the same lines, which is how the snapshots show a move."""
     deleted = {_content(file): file for file in files if file.change == "deleted"}
     moved = set()
     for file in files:
@@ -79,7 +114,7 @@ def _with_renames(files: list[FileDiff]) -> list[FileDiff]:
 
 
 def _content(file: FileDiff) -> tuple[str, ...] | None:
-    """Of a file that was added or deleted. None unless all of it is in the diff."""
+    """The lines of a file that was added or deleted. None unless all of them are in the diff."""
     if any(line.kind == "note" or len(line.text) > LONGEST_LINE for line in file.lines):
         return None
     return tuple(line.text for line in file.lines[1:])
@@ -90,7 +125,7 @@ def _read_file(lines: list[str]) -> FileDiff:
     first_hunk = next((at for at, line in enumerate(lines) if at and _HUNK.match(line)), len(lines))
     for header in lines[1:first_hunk]:
         if header == "GIT binary patch":
-            file.lines.append(Line("note", tr("A binary file.")))
+            file.note_missing(tr("A binary file."))
             break
         _read_header(file, header)
     _read_hunks(file, lines[first_hunk:])
@@ -110,9 +145,9 @@ def _read_header(file: FileDiff, header: str) -> None:
     elif header.startswith("new mode "):
         file.lines.append(Line("note", tr("Its permissions are now {mode}.").format(mode=header[-3:])))
     elif header.startswith("Binary files "):
-        file.lines.append(Line("note", tr("A binary file.")))
+        file.note_missing(tr("A binary file."))
     elif header and not header.startswith(_UNSHOWN_HEADERS):
-        file.lines.append(Line("note", _displayed(header)))
+        file.note_missing(_displayed(header))
 
 
 def _read_hunks(file: FileDiff, lines: list[str]) -> None:
@@ -138,7 +173,7 @@ def _read_hunks(file: FileDiff, lines: list[str]) -> None:
             old = int(hunk[1])
             new = int(hunk[2])
         else:
-            file.lines.append(Line("note", _displayed(line)))
+            file.note_missing(_displayed(line))
 
 
 def _displayed(text: str) -> str:
@@ -151,14 +186,14 @@ def _displayed(text: str) -> str:
 
 
 def _path_in(names: str) -> str:
-    """The names are "a/PATH b/PATH", and a path may itself hold " b/". A rename says its own."""
+    """The path in "a/PATH b/PATH", which may itself hold " b/"."""
     if names.startswith('"') and (quoted := _QUOTED_NAME_AT_END.search(names)):
         return _unquoted(quoted[0])[2:]
     return names[2 : len(names) // 2]
 
 
 def _unquoted(name: str) -> str:
-    """Git quotes an unusual name as C does, byte by byte."""
+    """Undoes git's quoting of an unusual name, which is C's, byte by byte."""
     if not name.startswith('"'):
         return name
     return name[1:-1].encode().decode("unicode_escape").encode("latin-1").decode(errors="replace")
