@@ -52,7 +52,7 @@ def _warning(agent: AcpAgent, number: str) -> str:
     if found > tested:
         cause = tr("Version {found} is newer than {tested}, the one that Nightshift was tested with.")
         remedy = tr("`nightshift doctor --live --agent {agent}` shows whether it works.")
-        return f"{cause.format(**versions)} {remedy.format(agent=agent.name)}"
+        return joined(cause.format(**versions), remedy.format(agent=agent.name))
     return ""
 
 

@@ -1744,10 +1744,6 @@
         <translation>它的对话正在另一个程序中打开。</translation>
     </message>
     <message>
-        <source>Its copy stays in {folder}, because a branch cannot hold: {names}.</source>
-        <translation>它的副本保留在 {folder}，因为分支无法容纳：{names}。</translation>
-    </message>
-    <message>
         <source>Its last run had not finished.</source>
         <translation>上一次还没有结束。</translation>
     </message>
@@ -3844,6 +3840,10 @@
         <translation>守卫拒绝了计划中的命令 `{action}`。{reason}</translation>
     </message>
     <message>
+        <source>The ignored files that it made are past the size limit, so its copy is kept in {folder}.</source>
+        <translation>它生成的被忽略文件超过了大小上限，因此副本保留在 {folder}。</translation>
+    </message>
+    <message>
         <source>The key &quot;{key}&quot; is given twice.</source>
         <translation>键“{key}”出现了两次。</translation>
     </message>
@@ -4194,6 +4194,10 @@
     <message>
         <source>The task</source>
         <translation>任务内容</translation>
+    </message>
+    <message>
+        <source>The task also made {names}, which its branch cannot hold. Its copy is kept in {folder}.</source>
+        <translation>任务还创建了 {names}，它的分支无法容纳。副本保留在 {folder}。</translation>
     </message>
     <message>
         <source>The task is retried as soon as the key is stored.</source>
@@ -4922,6 +4926,10 @@
     <message>
         <source>Your PATH cannot be changed: {error}.</source>
         <translation>无法修改 PATH：{error}。</translation>
+    </message>
+    <message>
+        <source>Your commits on its earlier work are not part of it. They stay on the branch {branch}.</source>
+        <translation>你在它先前成果上的提交不包含在内，仍保留在分支 {branch} 上。</translation>
     </message>
     <message>
         <source>Your uncommitted edits are left out: {files}. Commit them, or use --with-changes.</source>

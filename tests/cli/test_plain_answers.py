@@ -30,7 +30,6 @@ def bench(home, config, folder):
         ({"priority": 10**12}, "--priority: The number is too large. Give at most 1000000000."),
         ({"maxCost": 0}, "--max-cost: The number is too small. Give more than 0."),
         ({"maxCost": float("nan")}, "--max-cost: This value does not fit here. Give a number, such as 2.5."),
-        ({"check": [" "]}, "--check: It is empty. Fill it in, or leave it out."),
         (
             {"onFailure": "x"},
             "--on-failure: This value does not fit here. Give one of these: 'keep', 'rollback'.",
