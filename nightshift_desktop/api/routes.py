@@ -295,6 +295,18 @@ async def project(service: Service, cwd: Word) -> types.ProjectView:
     return await service.projects.of(cwd)
 
 
+@_route("GET", "trust")
+async def trust_of(service: Service, cwd: Word) -> types.TrustView:
+    return await service.trust.of(cwd)
+
+
+@_route("POST", "trust")
+async def trust(
+    service: Service, cwd: Word, revoke: bool = False, seen: list[str] | None = None
+) -> types.TrustView:
+    return await (service.trust.revoke(cwd) if revoke else service.trust.grant(cwd, seen))
+
+
 @_route("POST", "project/save")
 async def save_project(
     service: Service,

@@ -40,7 +40,7 @@ from nightshift_desktop.api_types.money import (
     TokensView,
 )
 from nightshift_desktop.api_types.notices import AddressView
-from nightshift_desktop.api_types.projects import ProjectChoices, ProjectView
+from nightshift_desktop.api_types.projects import ProjectChoices, ProjectView, TrustView
 from nightshift_desktop.api_types.providers import ProviderChoice
 from nightshift_desktop.api_types.queue import (
     AttemptView,
@@ -155,5 +155,6 @@ __all__ = [
     "TokensView",
     "Tonight",
     "TonightFinding",
+    "TrustView",
     "VerdictView",
 ]

@@ -12,6 +12,18 @@ class ProjectChoices(TypedDict):
     delivery: str | None
 
 
+class TrustView(TypedDict):
+    """What a project's nightshift.toml needs consent for. Each term is a line like `key = value`."""
+
+    project: str
+    file: str | None
+    trusted: bool
+    runs: list[str]
+    loosens: list[str]
+    waiting: list[str]
+    """Those of `runs` and `loosens` that have no consent."""
+
+
 class ProjectView(TypedDict):
     """What is known of a folder before a task is written for it."""
 
@@ -23,6 +35,7 @@ class ProjectView(TypedDict):
     """The nightshift.toml that applies, which may be in a folder above."""
     contractChecks: list[str]
     contractBudget: float | None
+    trust: TrustView
     canBranch: bool
     delivery: str
     defaultDelivery: dict[str, str]

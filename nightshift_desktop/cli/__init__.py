@@ -19,6 +19,7 @@ _GROUPS = {
         "tonight": "forecast",
         "routines": "routines",
         "checks": "projects",
+        "trust": "trust",
         "sessions": "queue",
     },
     "While it runs": {

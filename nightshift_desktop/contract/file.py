@@ -46,13 +46,9 @@ def _is_shared(folder: Path) -> bool:
 
 
 def find_contract(folder: Path) -> Contract:
-    """The contract that applies to a folder, with its paths and commands as seen from there."""
+    """All that the nearest file says, as seen from a folder. Work runs under `Trust.contract_for`."""
     path = contract_path(folder)
-    if path is None:
-        return Contract()
-    contract = read_contract(path)
-    below = folder.relative_to(path.parent)
-    return _seen_from(below, contract) if below.parts else contract
+    return Contract() if path is None else seen_from(folder, path, read_contract(path))
 
 
 def in_subfolder(subfolder: Path, command: str) -> str:
@@ -61,8 +57,11 @@ def in_subfolder(subfolder: Path, command: str) -> str:
     return f"cd {quoted} && {command}"
 
 
-def _seen_from(below: Path, contract: Contract) -> Contract:
-    """The same terms, for work in a subfolder of the contract's."""
+def seen_from(folder: Path, path: Path, contract: Contract) -> Contract:
+    """The terms of the file at `path`, for work in a folder at or below its own."""
+    below = folder.relative_to(path.parent)
+    if not below.parts:
+        return contract
     up = "../" * len(below.parts)
     terms = contract.model_dump(mode="json")
 

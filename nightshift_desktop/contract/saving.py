@@ -11,31 +11,41 @@ from tomlkit.items import AoT, Array, InlineTable
 
 from nightshift_desktop.contract.file import FILE_NAME, contract_path, in_subfolder
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.contract.trust import Term
 from nightshift_desktop.settings.toml_file import _text_to_edit, parse_model
 from nightshift_desktop.system.atomic_write import write_atomically
 
 
-def save_terms(folder: Path, checks: Sequence[str], max_cost: float | None, delivery: str | None) -> Path:
-    """Checks join the file's, and the others replace what it has. Nothing is written unless it is valid."""
+def save_terms(
+    folder: Path, checks: Sequence[str], max_cost: float | None, delivery: str | None
+) -> list[Term]:
+    """Write terms into the folder's contract, and return them. Nothing is written unless it is valid.
+
+    Checks join the file's, and the others replace what it has.
+    """
     # A new file in a subfolder would hide the terms of the one above.
     path = contract_path(folder) or folder / FILE_NAME
     below = folder.relative_to(path.parent)
     text = _text_to_edit(path) if os.path.lexists(path) else ""
     known = {check.run for check in parse_model(text, Contract, str(path)).acceptance}
     document = tomlkit.parse(text)
+    terms: list[Term] = []
     for command in dict.fromkeys(check.strip() for check in checks):
         written = in_subfolder(below, command) if below.parts else command
+        terms.append(Term("acceptance.run", written))
         if written not in known:
             _add_check(document, written)
     if max_cost is not None:
         _set(document, "budget", "cost", max_cost)
+        terms.append(Term("budget.cost", float(max_cost)))
     if delivery is not None:
         _set(document, "delivery", "mode", delivery)
+        terms.append(Term("delivery.mode", delivery))
     edited = tomlkit.dumps(document)
     parse_model(edited, Contract, FILE_NAME)
     if edited != text:
         _replace(path.resolve(), edited)
-    return path
+    return terms
 
 
 def _add_check(document: tomlkit.TOMLDocument, command: str) -> None:

@@ -1,7 +1,7 @@
 """The terms of nightshift.toml. Every key is optional."""
 
 from enum import StrEnum
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import regex
 from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, model_validator
@@ -125,6 +125,16 @@ class _DeliveryTerms(Section):
     brought: Annotated[tuple[_BroughtPattern, ...], OneOrMany] = Field(default=(), alias="copy")
 
 
+class Untrusted(Section):
+    """What a project's file asked for without the user's consent. Nightshift fills this in."""
+
+    file: str = ""
+    commands: tuple[str, ...] = ()
+    """They run in the sandbox, whatever the agent."""
+    waiting: dict[str, Any] = {}
+    """The values that do not apply, by keys such as "policy.push"."""
+
+
 class Contract(Section):
     intent: Intent = Intent()
     acceptance: Annotated[tuple[AcceptanceCheck, ...], OneOrMany] = ()
@@ -135,3 +145,8 @@ class Contract(Section):
     policy: Policy = Policy()
     checks: Annotated[tuple[OutsideCheck, ...], OneOrMany] = ()
     delivery: _DeliveryTerms = _DeliveryTerms()
+    untrusted: Untrusted | None = None
+
+    @property
+    def untrusted_commands(self) -> tuple[str, ...]:
+        return self.untrusted.commands if self.untrusted else ()

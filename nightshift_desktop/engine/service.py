@@ -58,6 +58,7 @@ class Service:
         self.attachments = self._parts.attachments
         self.routines = self._parts.routines
         self.projects = self._parts.projects
+        self.trust = self._parts.trust
         self.notices = self._parts.notices
         self.runtime: RunningEngine | None = None
         """None unless this process is the running app."""

@@ -27,6 +27,7 @@ from nightshift_desktop.queue.pause import QueuePause
 from nightshift_desktop.queue.projects import Projects
 from nightshift_desktop.queue.quiet import QuietFolders
 from nightshift_desktop.queue.reader import QueueReader
+from nightshift_desktop.queue.trust import TrustService
 from nightshift_desktop.queue.views.overview import Overview
 from nightshift_desktop.reports.service import Reports
 from nightshift_desktop.review.inspection import Review
@@ -93,6 +94,7 @@ class Wiring:
         self.intake = Intake(drafter, home, database, store, early_preflight, events)
         self.routines = Routines(config, database, store, self.intake, events)
         self.projects = Projects(home, config, database)
+        self.trust = TrustService(config, database, self.intake)
         self.notices = Notices(home)
         self.forecaster = Forecaster(
             config, database, self.queue_reader, self.keys, self.agents, self.billing, self.problems, events

@@ -9,8 +9,9 @@ from pathlib import Path
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.agents.task_environment import variables_to_store
 from nightshift_desktop.contract.agent_files import extension_digests
-from nightshift_desktop.contract.file import find_contract, with_flags
+from nightshift_desktop.contract.file import with_flags
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.contract.trust import Trust
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue import chains, tries
@@ -138,7 +139,11 @@ class Drafter:
         folder = self._folder_for(order, task_id)
         if agent.converses:
             _refuse_home_folder(folder)
-        terms = find_contract(folder) if order.contract is None else given_contract(order.contract)
+        trust = Trust(self._database, settings)
+        if order.contract is None:
+            terms = trust.contract_for(folder, agent.converses)
+        else:
+            terms = trust.released(given_contract(order.contract), folder)
         order, terms = tries.with_shared_budget(order, terms)
         checks = self._checks(order, terms, folder, agent.converses)
         contract = with_flags(terms, checks, order.forbid, order.max_cost, order.on_failure)

@@ -9,9 +9,10 @@ from typing import Any
 from sqlmodel import col, select
 
 from nightshift_desktop.api_types import ProjectChoices, ProjectView
-from nightshift_desktop.contract.file import contract_path, find_contract
+from nightshift_desktop.contract.file import contract_path
 from nightshift_desktop.contract.suggested_checks import suggested_checks
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.contract.trust import Trust
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.delivery import default_mode, is_in_repository, why_no_branch
@@ -83,7 +84,8 @@ class Projects:
         from nightshift_desktop.contract.saving import save_terms
 
         found = self._found(folder)
-        save_terms(found, checks, max_cost, delivery)
+        saved_terms = save_terms(found, checks, max_cost, delivery)
+        Trust(self._database, self._config.settings).note_saved(found, saved_terms)
         # What was remembered would otherwise win over what has just been saved.
         saved = {"maxCost": max_cost, "delivery": delivery}
         remembered = self._database.mark(_mark_of(found)) or {}
@@ -96,7 +98,8 @@ class Projects:
 
     def _look(self, typed: str | None) -> ProjectView:
         folder = self._found(typed)
-        contract = find_contract(folder)
+        trust = Trust(self._database, self._config.settings)
+        contract = trust.contract_for(folder)
         in_contract = [check.run for check in contract.acceptance]
         remembered = self._remembered(folder, in_contract)
         settings = self._config.settings
@@ -115,6 +118,7 @@ class Projects:
             "contractFile": str(path) if path else None,
             "contractChecks": in_contract,
             "contractBudget": contract.budget.cost,
+            "trust": trust.view(folder),
             "canBranch": can_branch,
             "delivery": (can_branch and remembered["delivery"]) or default_delivery(converses=True),
             "defaultDelivery": {

@@ -10,9 +10,9 @@ from typing import cast
 from nightshift_desktop.api_types import CheckView, PreflightView, RollbackPlan, VerdictView
 from nightshift_desktop.contract.acceptance import Result, run_acceptance, run_check
 from nightshift_desktop.contract.commands import Runner
-from nightshift_desktop.contract.file import find_contract
 from nightshift_desktop.contract.journal import Kind, terms_of
-from nightshift_desktop.contract.terms import AcceptanceCheck, Decision
+from nightshift_desktop.contract.terms import AcceptanceCheck, Contract, Decision
+from nightshift_desktop.contract.trust import Trust
 from nightshift_desktop.errors import Forbidden
 from nightshift_desktop.guard import Action, Verdict
 from nightshift_desktop.guard.languages import command_in, system_shell
@@ -52,13 +52,14 @@ class Runs:
 
     def __init__(self, home: Home, config: ConfigFile, database: Database, workspaces: Workspaces) -> None:
         self._config = config
+        self._database = database
         self._workspaces = workspaces
         self._records = workspaces.folder_runs
         self._preflight = Preflight(home, config, database)
 
     async def preflight(self, folder: Path, owns_folder: bool = True) -> tuple[PreflightView, FolderRun]:
         """With the run that it would open."""
-        contract = await threads.folders.run(find_contract, folder)
+        contract = await threads.folders.run(self._contract_of, folder)
         record = new_run(folder, contract, owns_folder)
         run = await threads.folders.run(lambda: self._workspaces.of(record).run)
         return await self._preflight.check(run, None), record
@@ -74,7 +75,7 @@ class Runs:
     def verdict_on(self, command: str, folder: Path) -> VerdictView:
         """Under the open run's contract if there is one, else under the folder's. Blocks."""
         action = command_in(system_shell(), command, folder)
-        record = self._records.open_at(folder) or new_run(folder, find_contract(folder), False)
+        record = self._records.open_at(folder) or new_run(folder, self._contract_of(folder), False)
         verdict = self._workspaces.of(record).run.guard.judge(action)
         return cast(VerdictView, verdict.to_json())
 
@@ -110,6 +111,9 @@ class Runs:
             wants_rollback = acceptance.failures and run.contract.policy.on_failure == "rollback"
             if wants_rollback and run.history.changes() and not run.withholds_rollback():
                 workspace.roll_back(None, overwrite=False)
+
+    def _contract_of(self, folder: Path) -> Contract:
+        return Trust(self._database, self._config.settings).contract_for(folder, converses=False)
 
     def _open(self, record: FolderRun, preflight: PreflightView) -> None:
         workspace = self._workspaces.of(record)

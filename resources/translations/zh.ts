@@ -316,6 +316,10 @@
         <translation>一个任务的附件总共不能超过 {limit} MB。</translation>
     </message>
     <message>
+        <source>A trusted project&apos;s own package registries can be reached from the sandbox.</source>
+        <translation>受信任项目自己指定的软件包源可以从沙箱内访问。</translation>
+    </message>
+    <message>
         <source>A web page (HTML) came in place of an answer.</source>
         <translation>收到的是网页（HTML）而不是回答。</translation>
     </message>
@@ -1628,6 +1632,10 @@
         <translation>它判定了命令，命令随后得以运行。</translation>
     </message>
     <message>
+        <source>It loosens these limits:</source>
+        <translation>它会放宽以下限制：</translation>
+    </message>
+    <message>
         <source>It may end processes that are not this task&apos;s.</source>
         <translation>它可能会结束不属于本任务的进程。</translation>
     </message>
@@ -1650,6 +1658,10 @@
     <message>
         <source>It runs at {time}, when off-peak begins.</source>
         <translation>它将在 {time} 低谷开始时运行。</translation>
+    </message>
+    <message>
+        <source>It runs these commands, which for a shell task have your own rights:</source>
+        <translation>它会运行以下命令；在 shell 任务中，这些命令拥有你本人的权限：</translation>
     </message>
     <message>
         <source>It takes about {tokens:,} tokens, at a price that Nightshift does not know.</source>
@@ -1734,6 +1746,10 @@
     <message>
         <source>Its checks failed, and its work has landed as it is.</source>
         <translation>它的检查未通过，其工作已按原样合入。</translation>
+    </message>
+    <message>
+        <source>Its commands run in the sandbox.</source>
+        <translation>其中的命令在沙箱内运行。</translation>
     </message>
     <message>
         <source>Its conversation cannot be opened.</source>
@@ -1878,6 +1894,10 @@
     <message>
         <source>Look at it</source>
         <translation>查看</translation>
+    </message>
+    <message>
+        <source>Look at it again.</source>
+        <translation>请重新查看。</translation>
     </message>
     <message>
         <source>Look at what it did, then reply or retry.</source>
@@ -2184,6 +2204,10 @@
         <translation>不再纳入快照：{reason}。</translation>
     </message>
     <message>
+        <source>No longer trusted. Tasks and routines that are already stored keep their terms.</source>
+        <translation>已不再信任。已保存的任务和例行任务保留原有条款。</translation>
+    </message>
+    <message>
         <source>No model has a price, so costs are estimated in USD, or show as unknown.</source>
         <translation>没有模型设有价格，因此费用以美元估算，或显示为未知。</translation>
     </message>
@@ -2278,6 +2302,10 @@
     <message>
         <source>Not tonight, since they wait for a later time or for you: {count}</source>
         <translation>另有 {count} 个今晚不运行，它们在等更晚的时间或等你处理</translation>
+    </message>
+    <message>
+        <source>Not trusted. `nightshift trust` gives your consent.</source>
+        <translation>尚未信任。运行 `nightshift trust` 即表示同意。</translation>
     </message>
     <message>
         <source>Nothing</source>
@@ -2804,6 +2832,10 @@
         <translation>按检查结果排序。接受其中一个，其余的就会被丢弃。</translation>
     </message>
     <message>
+        <source>Read it, and run `nightshift trust` there to allow all that it asks.</source>
+        <translation>请先阅读该文件，再在其目录运行 `nightshift trust`，即可允许它的全部要求。</translation>
+    </message>
+    <message>
         <source>Read one with `diff ID`. `accept ID` lands it, and discards the others.</source>
         <translation>用 `diff ID` 查看。`accept ID` 会合入它，并丢弃其余尝试。</translation>
     </message>
@@ -3018,6 +3050,14 @@
     <message>
         <source>Review</source>
         <translation>查看</translation>
+    </message>
+    <message>
+        <source>Revoke trust</source>
+        <translation>撤销信任</translation>
+    </message>
+    <message>
+        <source>Revoke trust…</source>
+        <translation>撤销信任…</translation>
     </message>
     <message>
         <source>Roll back</source>
@@ -3374,6 +3414,10 @@
     <message>
         <source>Stop it to use the tray app.</source>
         <translation>要使用托盘应用，请先停止它。</translation>
+    </message>
+    <message>
+        <source>Stop trusting this project?</source>
+        <translation>不再信任此项目？</translation>
     </message>
     <message>
         <source>Store the key with `nightshift key set {name}`, or set {keyEnv}.</source>
@@ -4364,6 +4408,10 @@
         <translation>这些链接指向副本之外，它们指向的内容不是副本独有的：{files}。</translation>
     </message>
     <message>
+        <source>These settings wait: {keys}.</source>
+        <translation>以下设置暂不生效：{keys}。</translation>
+    </message>
+    <message>
         <source>These submodules will be empty: {files}. Run `git submodule update --init` first.</source>
         <translation>这些子模块将是空的：{files}。请先运行 `git submodule update --init`。</translation>
     </message>
@@ -4554,6 +4602,22 @@
     <message>
         <source>Tries need a branch each, so they cannot work in place.</source>
         <translation>每次尝试都需要自己的分支，因此不能原地进行。</translation>
+    </message>
+    <message>
+        <source>Trust</source>
+        <translation>信任</translation>
+    </message>
+    <message>
+        <source>Trust this project?</source>
+        <translation>信任此项目？</translation>
+    </message>
+    <message>
+        <source>Trusted, until any of this changes. `nightshift trust --revoke` takes that back.</source>
+        <translation>已信任，直到上述内容有所改动。`nightshift trust --revoke` 可以撤销。</translation>
+    </message>
+    <message>
+        <source>Trust…</source>
+        <translation>信任…</translation>
     </message>
     <message>
         <source>Try again</source>
@@ -4924,6 +4988,10 @@
         <translation>你的回复</translation>
     </message>
     <message>
+        <source>You trust this project.</source>
+        <translation>你已信任此项目。</translation>
+    </message>
+    <message>
         <source>Your PATH cannot be changed: {error}.</source>
         <translation>无法修改 PATH：{error}。</translation>
     </message>
@@ -5206,6 +5274,14 @@
     <message>
         <source>nightshift.toml also checks: {checks}</source>
         <translation>nightshift.toml 还会检查：{checks}</translation>
+    </message>
+    <message>
+        <source>nightshift.toml has changed since you saw it, so nothing was trusted.</source>
+        <translation>nightshift.toml 在你查看之后又有改动，因此没有信任任何内容。</translation>
+    </message>
+    <message>
+        <source>nightshift.toml is not trusted: its commands run in the sandbox, and it loosens nothing.</source>
+        <translation>nightshift.toml 尚未受信任：其中的命令在沙箱内运行，也不会放宽任何限制。</translation>
     </message>
     <message>
         <source>no answer</source>
@@ -5510,6 +5586,10 @@
     <message>
         <source>{files} files, {size} MB.</source>
         <translation>{files} 个文件，{size} MB。</translation>
+    </message>
+    <message>
+        <source>{file} is not trusted, so it can only tighten.</source>
+        <translation>{file} 尚未受信任，因此只能收紧限制。</translation>
     </message>
     <message>
         <source>{folder} already has {files}, so nothing was saved.</source>

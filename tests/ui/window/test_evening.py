@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTextEdit
 
 from tests.support.phone import SECRET, Phone
 from tests.support.repositories import git
@@ -217,3 +217,20 @@ def test_tries_are_compared_on_a_task_s_page(desk, folder):
     desk.reads("Best of 2")
     desk.press("Look at it")
     desk.until(lambda: desk.page.view.task.get("id") == other["id"])
+
+
+def test_the_composer_says_that_a_project_is_not_trusted_and_asks_for_consent(peak_desk, folder):
+    desk = peak_desk
+    (folder / "nightshift.toml").write_text(
+        '[[acceptance]]\nrun = "make <b>test</b>"\n[policy]\npush = "proceed"'
+    )
+    desk.window.compose("Tidy up", folder)
+    desk.reads("nightshift.toml is not trusted")
+    desk.press("Trust…")
+    terms = desk.shown(QTextEdit, within=desk.shown(QDialog))
+    assert 'acceptance.run = "make <b>test</b>"' in terms.toPlainText()
+    desk.answer("Trust")
+    desk.reads("You trust this project.")
+    desk.press("Revoke trust…")
+    desk.answer("Revoke trust")
+    desk.reads("nightshift.toml is not trusted")

@@ -29,6 +29,8 @@ def test_the_flag_then_the_contract_then_the_settings_say_where_it_works(project
     assert mode() == "branch"
     assert mode(tmp_path) == "in-place"
     write(project.root, {"nightshift.toml": '[delivery]\nmode = "in-place"'})
+    assert mode() == "branch"
+    asyncio.run(bench.service.trust.grant(str(project.root)))
     assert mode() == "in-place"
     assert mode(delivery="branch") == "branch"
     with pytest.raises(BadInput, match="git init"):

@@ -153,7 +153,8 @@ class Composer(QFrame):
         bar.setStretchFactor(self.conversation, 2)
         heading = row(self._heading, None, self._discard)
         written = (heading, self.prompt, self.preview, self.attachments)
-        self.setLayout(column(*written, terms, self._project, bar, self.options, self.problem, margin=12))
+        notes = [self._project, self._project.trust]
+        self.setLayout(column(*written, terms, *notes, bar, self.options, self.problem, margin=12))
 
     def _connect(self) -> None:
         self._more.toggled.connect(self._show_options)

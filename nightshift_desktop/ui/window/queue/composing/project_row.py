@@ -18,6 +18,7 @@ from nightshift_desktop.ui.window.hub import Hub, Json
 from nightshift_desktop.ui.window.parts.controls import button, typed_amount
 from nightshift_desktop.ui.window.parts.labels import Line, short_path, tooltip
 from nightshift_desktop.ui.window.parts.panels import replace_widgets, row
+from nightshift_desktop.ui.window.queue.composing.trust_row import TrustRow
 from nightshift_desktop.ui.window.queue.options import Options
 
 _SUGGESTIONS_SHOWN = 3
@@ -40,6 +41,8 @@ class ProjectRow(QWidget):
         self._suggested: list[str] | None = None
         self._note = Line(tone="muted", scale=0.92)
         self._suggestions = row(gap=0)
+        self.trust = TrustRow(hub)
+        self.trust.changed.connect(self._look_again)
         self.setLayout(row(self._suggestions, self._note, grow=self._note))
         # The suggestions must never widen the window.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -69,6 +72,10 @@ class ProjectRow(QWidget):
         adopt = partial(self._adopt, folder, fills_in, then)
         self._hub.call(self, lambda service: service.projects.of(folder), adopt, lambda _: adopt(None))
 
+    def _look_again(self) -> None:
+        if self._wanted is not None:
+            self.follow(self._wanted, fills_in=False, then=self._show)
+
     def _adopt(
         self, folder: str, fills_in: bool, then: Callable[[], object] | None, project: ProjectView | None
     ) -> None:
@@ -89,6 +96,7 @@ class ProjectRow(QWidget):
         self._filled_in = choices
 
     def _show(self) -> None:
+        self.trust.show_trust(self._project["trust"] if self._project else None)
         in_contract = self._project["contractChecks"] if self._project else []
         taken = [*self._options.checks.lines(), *in_contract]
         offered = []

@@ -1,0 +1,39 @@
+"""`trust`: consent to what a project's nightshift.toml runs and loosens."""
+
+import textwrap
+
+import click
+
+from nightshift_desktop.api import routes
+from nightshift_desktop.cli import client
+from nightshift_desktop.cli.output import as_json, say, show_json
+from nightshift_desktop.cli.paths import full_path
+from nightshift_desktop.contract.trust_words import term_blocks
+from nightshift_desktop.text.language import tr
+
+
+@click.command()
+@click.option("--cwd", metavar="FOLDER", default=".", help="The project.  [default: here]")
+@click.option("--show", is_flag=True, help="Only show what it asks for.")
+@click.option("--revoke", is_flag=True, help="Take your consent back.")
+@as_json
+def trust(cwd: str, show: bool, revoke: bool, as_json: bool) -> None:
+    """Trust this project's nightshift.toml, as it is now."""
+    if show and revoke:
+        raise click.UsageError("Give --show or --revoke, not both.")
+    if show:
+        view = client.call(routes.trust_of, cwd=full_path(cwd))
+    else:
+        view = client.call(routes.trust, cwd=full_path(cwd), revoke=revoke)
+    if as_json:
+        show_json(view)
+        return
+    say(view["file"] or view["project"], bold=True)
+    for block in term_blocks(view):
+        say(textwrap.indent(block.text, "  ") if block.kind == "code" else block.text)
+    if view["trusted"]:
+        say(tr("Trusted, until any of this changes. `nightshift trust --revoke` takes that back."), "green")
+    elif revoke:
+        say(tr("No longer trusted. Tasks and routines that are already stored keep their terms."), "yellow")
+    else:
+        say(tr("Not trusted. `nightshift trust` gives your consent."), "yellow")
