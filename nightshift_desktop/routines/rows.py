@@ -77,7 +77,7 @@ def routines_with_an_idle_run(session: Session) -> list[Routine]:
 def obstacle_among(runs: list[Task]) -> dict[str, Any] | None:
     """Why these undecided runs make the next one be skipped, as it is stored."""
     for task in runs:
-        if has_failed(task) and _changed_nothing(task):
+        if has_failed(task) and left_nothing(task):
             continue
         if task.status not in FINISHED:
             return {"code": _UNFINISHED, "detail": task.id}
@@ -96,12 +96,6 @@ def has_failed(task: Task) -> bool:
     was_stopped_short = task.result == TaskResult.NO_CHANGE and task.was_refused
     is_stuck = task.status in (Status.FAILED, Status.BLOCKED)
     return is_stuck or task.result == TaskResult.GAVE_UP or was_stopped_short
-
-
-def _changed_nothing(task: Task) -> bool:
-    # A run in place that was stopped before it began has no tally, and holds no folder.
-    never_began = task.branch is None and task.tally is None and task.status != Status.DONE
-    return left_nothing(task) or (never_began and not task.keeps_folder and not task.left_open_at)
 
 
 def latest_run(session: Session, routine: Routine) -> list[Task]:

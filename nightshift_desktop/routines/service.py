@@ -40,6 +40,7 @@ from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Json, Routine, Task
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.results import TaskResult
+from nightshift_desktop.tasks.retention import left_nothing
 from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.tasks.store import TaskStore
@@ -263,7 +264,7 @@ class Routines:
 
 
 def _accepted_if_unchanged(task: TaskState) -> TaskState:
-    return reviewing.accepted(task) if task.result == TaskResult.NO_CHANGE else task
+    return reviewing.accepted(task) if task.result == TaskResult.NO_CHANGE and left_nothing(task) else task
 
 
 def _note_run(routine: Routine, tasks: list[Task]) -> None:

@@ -85,6 +85,8 @@ class Task(SQLModel, table=True):
     branch: Branch | None = Field(default=None, sa_type=BranchColumn)
     """None if it works in place."""
     review: str = Field(default="pending", index=True)
+    decided_at: float | None = None
+    """When `review` last changed."""
 
     status: str = Field(index=True)
     attempt_id: str | None = None

@@ -8,17 +8,20 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import Review, branch_of
 from nightshift_desktop.tasks.results import TaskResult, tally_of
 from nightshift_desktop.tasks.state import TaskState
-from nightshift_desktop.tasks.status import FINISHED
+from nightshift_desktop.tasks.status import FINISHED, Status
 
 
 def left_nothing(task: Task | TaskState) -> bool:
     """Whether the task is known to have left no work anywhere, so that it can be closed unreviewed."""
-    if task.left_open_at:
+    if task.left_open_at or task.keeps_folder:
         return False
     if task.branch is not None:
         return not (task.branch.has_work or task.branch.has_other_work)
     tally = tally_of(task)
-    return tally.files == 0 if tally else task.result == TaskResult.NO_CHANGE
+    if tally is None:
+        # Without snapshots, nothing shows what a task did once it has finished.
+        return task.status != Status.DONE or task.result == TaskResult.NO_CHANGE
+    return tally.files == 0 or task.rolled_back
 
 
 def copy_may_go(task: Task) -> bool:
@@ -39,7 +42,7 @@ def task_may_go(task: Task, cutoff: float) -> bool:
     if task.status not in FINISHED or not task.reported or task.ended_at is None:
         return False
     if task.review != Review.PENDING:
-        return task.ended_at < cutoff
+        return max(task.ended_at, task.decided_at or 0) < cutoff
     # An agent's answer is work too. A script that ran well and changed nothing has left nothing to read.
     is_idle_script = task.session_id is None and task.result == TaskResult.NO_CHANGE
     return is_idle_script and left_nothing(task) and task.ended_at < cutoff

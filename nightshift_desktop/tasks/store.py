@@ -194,6 +194,8 @@ class TaskStore:
     def _apply(self, session: Session, task: Task, event: Event) -> None:
         blocked_its_provider = task.refused_key is not None
         changes = apply_event(task, event)
+        if "review" in changes:
+            task.decided_at = time.time()
         if "contract" in changes:
             # The stored order would bring back the earlier terms at the next edit.
             task.order = None
