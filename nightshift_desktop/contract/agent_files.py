@@ -17,7 +17,7 @@ def instruction_bytes(folder: Path) -> int:
 
 
 def extension_digests(folder: Path) -> dict[str, str]:
-    """Of the folder's MCP settings and skills."""
+    """A digest of each of the folder's MCP settings and skills, by path."""
     digests = {}
     for file in _files(folder, _EXTENSIONS):
         name = file.relative_to(folder).as_posix()

@@ -53,7 +53,7 @@ def _python(folder: Path) -> list[str]:
 
 
 def _python_prefix(folder: Path) -> str:
-    """Nobody activates the project's environment at night."""
+    """The words that run a tool in the project's environment, which nobody activates at night."""
     for lock, prefix in _PYTHON_LOCKS.items():
         if (folder / lock).exists():
             return prefix

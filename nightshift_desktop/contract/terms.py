@@ -41,7 +41,7 @@ def _forward_slashes(path: str) -> str:
 
 
 def _one_pattern_inside(pattern: str) -> str:
-    """Either mistake would match nothing, and so bring nothing, without a word."""
+    """Refuse a list in one string, or a path outside the folder. Either would silently match nothing."""
     if any(separator in pattern for separator in (", ", "，", "\n")):
         raise ValueError(tr('Give each pattern its own quotes, like [".env", "config/*.json"].'))
     if pattern.startswith(("../", "~/")) or regex.match("[A-Za-z]:/", pattern):
@@ -114,7 +114,7 @@ class OutsideCheck(Section):
     exit_codes: dict[int, Annotated[CheckResult, Choice]] = {0: CheckResult.OK}
 
 
-class _DeliveryTerms(Section):
+class DeliveryTerms(Section):
     """Where a task works, and what its private copy needs."""
 
     # A model has a method called copy.
@@ -144,7 +144,7 @@ class Contract(Section):
     curfew: Curfew = Curfew()
     policy: Policy = Policy()
     checks: Annotated[tuple[OutsideCheck, ...], OneOrMany] = ()
-    delivery: _DeliveryTerms = _DeliveryTerms()
+    delivery: DeliveryTerms = DeliveryTerms()
     untrusted: Untrusted | None = None
 
     @property

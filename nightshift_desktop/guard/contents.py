@@ -76,7 +76,7 @@ def git_settings(files: Iterable[Path], pattern: str) -> dict[str, str]:
 
 
 def entries_in(directory: str) -> list[os.DirEntry[str]]:
-    """Nothing for a folder that a build makes again: it is huge, and none of it is at risk."""
+    """List a folder. One that a build makes again counts as empty, since none of it is at risk."""
     if os.path.basename(directory) in _ALWAYS_REBUILDABLE:
         return []
     try:
@@ -87,7 +87,7 @@ def entries_in(directory: str) -> list[os.DirEntry[str]]:
 
 
 def names_below(directory: Path | str) -> Iterator[str]:
-    """Relative, with forward slashes; a folder's name ends in one. Links are not followed."""
+    """Yield the relative path of everything below a folder, without following links. Folders end in /."""
     pending = [(str(directory), "")]
     while pending:
         current, prefix = pending.pop()

@@ -31,7 +31,10 @@ class Change(Enum):
 
 @dataclass(frozen=True)
 class Touch:
-    """`path` is what really changes, None if that is not known. `named` keeps the links that led there."""
+    """One change to one path.
+
+    `path` is what really changes, None if that is not known. `named` keeps the links that led there.
+    """
 
     change: Change
     path: Path | None

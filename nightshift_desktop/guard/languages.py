@@ -36,7 +36,7 @@ def shell_of(agent: str | None) -> str:
 
 
 def command_in(shell: str, command: str, cwd: Path) -> Action:
-    """Raises BadInput for a shell whose language the guard does not know."""
+    """Make the action for a command. Raises BadInput for a shell that the guard cannot read."""
     if shell not in _LANGUAGES:
         cause = tr("The guard cannot read commands for {shell}.").format(shell=shell)
         raise BadInput(

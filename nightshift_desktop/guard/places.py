@@ -75,7 +75,7 @@ class Places:
         )
 
     def _is_disposable(self, top: Path) -> bool:
-        """`top` lies right in a temporary folder. If it holds the task or a home, none of it is scratch."""
+        """Whether an entry of a temporary folder is scratch. Not if it holds the task or a home."""
         if top in self._neighbours or any(kept.is_relative_to(top) for kept in self._protected):
             return False
         return sys.platform == "win32" or not os.path.lexists(top) or top.lstat().st_uid == os.getuid()

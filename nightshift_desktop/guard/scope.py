@@ -28,7 +28,7 @@ class Scope:
         return replace(self, exported=self.exported.union(names))
 
     def of_child(self) -> Self:
-        """In `d=src; sh -c 'rm -r $d/'` the inner shell has no `d`."""
+        """The scope of a child process, which has only the exported variables."""
         inherited = {name: values for name, values in self.variables.items() if name in self.exported}
         return replace(self, variables=inherited)
 

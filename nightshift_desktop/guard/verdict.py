@@ -16,7 +16,7 @@ class Level(StrEnum):
 
 @dataclass(frozen=True)
 class Verdict:
-    """With `needs_snapshot`, the action may run only after a snapshot has really been taken."""
+    """The decision on one action. With `needs_snapshot`, it may run only after a snapshot is taken."""
 
     decision: Decision
     level: Level

@@ -42,7 +42,7 @@ def portable(word: str, scope: Scope) -> str:
 
 
 def _on_a_share(path: str, scope: Scope) -> str:
-    """Looking at a path on another machine would connect to it, so a local name stands in for it."""
+    """A local stand-in for a path on a network share, since looking at the real one would connect."""
     own_share = os.path.splitdrive(scope.cwd)[0].replace("\\", "/").lower()
     if own_share.startswith("//") and f"{path.lower()}/".startswith(f"{own_share}/"):
         return path

@@ -72,7 +72,7 @@ def check_snapshot(store: Path | None, folder: Path, contract: Contract) -> Find
 
 
 def check_commands(guard: Guard, folder: Path, contract: Contract, shell: str | None = None) -> Finding:
-    """`shell` is the one that will run the planned commands: by default, that of a step."""
+    """Judge the contract's planned commands, in the shell that will run them: by default, a step's."""
     shell = shell or system_shell()
     if problem := why_unreadable(shell):
         return Finding("commands", CheckResult.ATTENTION, problem)

@@ -37,7 +37,7 @@ class Preflight:
     async def check(
         self, run: Run, task: Task | None, runner: Runner | None = None, key: str | None = None
     ) -> PreflightView:
-        """`task` is None for a run outside the queue. An attempt gives the `key` that it has read."""
+        """Run every check. `task` is None outside the queue, and an attempt gives the `key` that it read."""
         settings = self._config.settings
         contract = run.contract
         stored = task.environment if task else {}
@@ -97,5 +97,5 @@ class Preflight:
 
 
 def _has_no_copy_yet(run: Run, task: Task | None) -> bool:
-    """Then the folder is the user's checkout, where a branch task runs nothing and takes no snapshot."""
+    """Whether it is a branch task that has not begun. Nothing may run in the user's checkout for it."""
     return task is not None and task.workdir is not None and run.folder == Path(task.folder)

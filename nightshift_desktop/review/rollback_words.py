@@ -1,8 +1,10 @@
 """A rollback in words, and what it cannot undo. The terminal, the window and the brief all use these."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from nightshift_desktop.api_types import CaveatsView, DiffView, RollbackPlan
+from nightshift_desktop.git.commits import named
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
@@ -43,9 +45,36 @@ def kept_blocks(plan: RollbackPlan) -> Iterator[Block]:
     yield from caveat_blocks(plan)
 
 
+def why_not_undone(plan: RollbackPlan) -> str:
+    """Why a plan's conflicts keep the work from being undone as a whole."""
+    if any(_is_held_by_reftable(plan, path) for path in plan["conflicts"]):
+        return tr(
+            "Git keeps this repository's branches in its reftable format, which Nightshift cannot undo. "
+            "So nothing was undone."
+        )
+    if holders := plan.get("holders"):
+        cause = tr(
+            "{files} may hold the only copy of something that the task removed, so nothing was undone."
+        )
+        return cause.format(files=named(holders))
+    if plan.get("overwritable"):
+        cause = tr("{files} changed again after the task, so nothing was undone.")
+    else:
+        cause = tr("{files} cannot be put back without risk to other work, so nothing was undone.")
+    return cause.format(files=named(plan["conflicts"]))
+
+
+def _is_held_by_reftable(plan: RollbackPlan, path: str) -> bool:
+    """Whether the path is in a repository whose refs changed, and are in a format that is never undone."""
+    tables = [one for one in plan.get("uncertain", ()) if re.search(r"(^|/)\.git/(.*/)?reftable$", one)]
+    return any(path.startswith(table.removesuffix("reftable")) for table in tables)
+
+
 def _conflict(plan: RollbackPlan, path: str) -> str:
     if path in plan.get("holders", ()):
         return tr("kept, since it may hold what is gone: {path}").format(path=path)
+    if _is_held_by_reftable(plan, path):
+        return tr("kept, since branches in git's reftable format cannot be undone: {path}").format(path=path)
     others = plan.get("changedBy", {}).get(path)
     if not others:
         return tr("conflict: {path}").format(path=path)

@@ -58,14 +58,14 @@ class Runs:
         self._preflight = Preflight(home, config, database)
 
     async def preflight(self, folder: Path, owns_folder: bool = True) -> tuple[PreflightView, FolderRun]:
-        """With the run that it would open."""
+        """Run preflight in a folder, and give its result with the run that it would open."""
         contract = await threads.folders.run(self._contract_of, folder)
         record = new_run(folder, contract, owns_folder)
         run = await threads.folders.run(lambda: self._workspaces.of(record).run)
         return await self._preflight.check(run, None), record
 
     async def open(self, folder: Path, owns_folder: bool = True) -> tuple[PreflightView, FolderRun | None]:
-        """No run is opened if preflight refuses. An earlier one is closed."""
+        """Run preflight and, unless it refuses, open a run. An earlier one is closed."""
         result, record = await self.preflight(folder, owns_folder)
         if result["decision"] == Decision.REFUSE:
             return result, None
@@ -73,14 +73,14 @@ class Runs:
         return result, record
 
     def verdict_on(self, command: str, folder: Path) -> VerdictView:
-        """Under the open run's contract if there is one, else under the folder's. Blocks."""
+        """Judge a command under the open run's contract, or else under the folder's. Blocks."""
         action = command_in(system_shell(), command, folder)
         record = self._records.open_at(folder) or new_run(folder, self._contract_of(folder), False)
         verdict = self._workspaces.of(record).run.guard.judge(action)
         return cast(VerdictView, verdict.to_json())
 
     def step(self, here: Path, command: str, verify: str | None) -> StepResult:
-        """Blocks, and Ctrl-C ends it. Raises Forbidden, having run nothing, if the contract refuses."""
+        """Judge, run and verify a command, and undo it if it fails. Blocks. Raises Forbidden if refused."""
         proof = None if verify is None else validated({"run": verify}, AcceptanceCheck, source="--verify")
         action = command_in(system_shell(), command, here)
         record = self._records.open_at(here) or self._open_for_steps(here)

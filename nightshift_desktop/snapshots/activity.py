@@ -49,7 +49,7 @@ def last_edit(folder: Path) -> float | None:
 
 
 def _inherited_rules(folder: Path) -> Rules:
-    """Those between the top of the repository and a folder inside it."""
+    """The ignore rules between the top of the repository and a folder inside it."""
     rules: Rules = ()
     for depth, parent in enumerate(folder.parents):
         if os.path.lexists(parent / GIT):

@@ -121,7 +121,7 @@ def _comparable(trees: Trees, record: Record) -> Iterator[Edit]:
 
 
 def edits_until(trees: Trees, folder: Path, old_tree: str, new_tree: str, last_alive: float) -> list[Edit]:
-    """The task's part of what changed across a crash. A deletion leaves no time, so it is the task's."""
+    """The task's part of what changed across a crash. A deletion has no timestamp, and counts."""
 
     def is_late(path: str) -> bool:
         try:

@@ -21,7 +21,7 @@ RACY_NS = 2_100_000_000
 
 
 class Capture:
-    """`tree` is the digest of the whole folder as it is now."""
+    """Stores a folder's content. `tree` is the digest of the whole folder as it is now."""
 
     def __init__(self, store: Store, coverage: Coverage, earlier_tree: str | None = None) -> None:
         """With `earlier_tree`, too many files are no error: some that it did not hold are left out."""
@@ -116,7 +116,7 @@ def overflow(coverage: Coverage, trees: Trees, earlier_tree: str) -> dict[str, s
 
 
 def _size(coverage: Coverage, top: str) -> int:
-    """Counts no further than the limit."""
+    """Count the entries below a folder, up to the limit."""
     size = 1
     pending = [top]
     while pending:

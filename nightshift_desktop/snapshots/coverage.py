@@ -71,7 +71,10 @@ class Reason(StrEnum):
 
 
 class Coverage:
-    """Paths given as text are relative to the folder, with forward slashes; "" is the folder itself."""
+    """Says which of a folder's paths a snapshot holds.
+
+    Paths given as text are relative to the folder, with forward slashes; "" is the folder itself.
+    """
 
     def __init__(self, folder: Path, exclude: Sequence[str] = (), store: Path | None = None) -> None:
         """`store` is where snapshots are kept. It and the home around it are never captured."""
@@ -92,7 +95,10 @@ class Coverage:
                 raise BadInput(cause, tr("Write it as a line of .gitignore.")) from None
 
     def of(self, path: Path) -> Cover:
-        """`path` is absolute, with its parents resolved. It need not exist, and is not followed."""
+        """Say how a path and all below it are covered.
+
+        `path` is absolute, with its parents resolved. It need not exist, and is not followed.
+        """
         if not path.is_relative_to(self.folder):
             return Cover.OUTSIDE
         relative = ""

@@ -14,7 +14,9 @@ _READ = sum(getattr(os, flag, 0) for flag in ("O_RDONLY", "O_NOFOLLOW", "O_NONBL
 
 
 class Entry(NamedTuple):
-    """`digest` names a file's content, a link's target or a folder's tree.
+    """What is at one path.
+
+    `digest` names a file's content, a link's target or a folder's tree.
 
     What is left out has mode 0, and the reason in place of a digest.
     """

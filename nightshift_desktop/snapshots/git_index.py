@@ -12,7 +12,7 @@ def is_index(path: str) -> bool:
 
 
 def stages_the_same(one: Iterable[bytes], other: Iterable[bytes]) -> bool:
-    """False too for an index that libgit2 cannot read, such as a split one."""
+    """Whether two index files stage the same. False if libgit2 cannot read one, such as a split one."""
     from pygit2 import GitError
 
     try:

@@ -115,6 +115,14 @@ class History:
             summary = self._summary(store, run)
             return Work(summary.changes(), summary.caveats(), summary.patch() if with_patch else "", undo)
 
+    def irreplaceable_paths(self) -> list[Path]:
+        """The files and folders that no snapshot holds and no build makes again. Links are not among them."""
+        # With an overflow given, a folder that the task has filled past the limit is no error.
+        left_out = survey(self.coverage, overflow={}).left_out
+        names = [one.path for one in left_out if one.reason in uncovered_notes.IRREPLACEABLE]
+        paths = [self.coverage.folder / name for name in sorted(names)]
+        return [path for path in paths if not path.is_symlink()]
+
     def interrupted_rollback(self) -> bool:
         with opened(self._path) as store:
             return _interrupted(records.load(store, self._run_id)) is not None

@@ -18,7 +18,10 @@ MAX_DETAILS = 100
 
 
 def render(store: Store, edits: Sequence[Edit], details: Mapping[str, list[str]] | None = None) -> str:
-    """`details` has lines to add for some paths, such as the branches that moved in a repository."""
+    """Write edits as a unified diff.
+
+    `details` has lines to add for some paths, such as the branches that moved in a repository.
+    """
     sections, length = [], 0
     for index, edit in enumerate(edits):
         extra = (details or {}).get(edit.path, [])[:MAX_DETAILS]

@@ -28,7 +28,7 @@ class Restorer:
         self._real_folders: dict[str, tuple[int, int]] = {}
 
     def apply(self, edits: Iterable[Edit], now: str) -> set[str]:
-        """Returns the paths that were left alone because they changed after the snapshot `now`."""
+        """Carry out edits, and return the paths left alone because they changed after the snapshot `now`."""
         work = [(one, edit.path) for edit in edits for one in self._file_edits(edit, now)]
         work.sort(key=lambda pair: pair[0].path)
         skipped = set()
@@ -86,7 +86,7 @@ class Restorer:
         return self._shortcuts.to(f"{self._folder}/{relative}" if relative else str(self._folder))
 
     def _is_real_folder(self, relative: str) -> bool:
-        """No link or junction anywhere on the way to it. Each folder on the way is checked only once."""
+        """Whether a folder is reached through no link or junction."""
         if not self._real_folders and Path(os.path.realpath(self._folder)) != self._folder:
             return False
         way = [relative]
@@ -152,7 +152,7 @@ def _state_on_disk(path: Path) -> Entry | None:
 
 
 def _remove(path: Path) -> bool:
-    """False for a folder that is not empty."""
+    """Remove a file, a link or an empty folder. False for a folder that is not empty."""
     _unprotect(path)
     try:
         if stat.S_ISDIR(path.lstat().st_mode):

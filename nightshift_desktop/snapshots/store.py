@@ -31,7 +31,7 @@ COMMIT;
 
 
 class Store:
-    """Nothing written here lasts until `commit`, so a crash leaves a whole snapshot or none."""
+    """An open store. Nothing lasts until `commit`, so a crash leaves a whole snapshot or none."""
 
     def __init__(self, path: Path, database: sqlite3.Connection) -> None:
         self.path = path

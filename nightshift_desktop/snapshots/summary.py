@@ -20,7 +20,7 @@ _WORTH_TELLING = (Reason.TOO_LARGE, Reason.TOO_MANY)
 
 
 class Summary:
-    """The last of `records` must not leave an attempt open."""
+    """A run's changes, patch and caveats. The last of `records` must not leave an attempt open."""
 
     def __init__(self, trees: Trees, folder: Path, records: Sequence[Record]) -> None:
         self._trees = trees
@@ -77,7 +77,7 @@ class Summary:
         return [edit for edit in edits if not (edit.path in implied and _adds_or_deletes_folder(edit))]
 
     def _own_lines(self, edit: Edit) -> Edit:
-        """Without the lines that someone else wrote between the task's edits."""
+        """The edit without the lines that someone else wrote between the task's edits."""
         trail = self._trails[edit.path]
         if len(trail.edits) == 1:
             return edit

@@ -25,7 +25,7 @@ class TooManyFiles(NightshiftError):
 
 @dataclass
 class Listing:
-    """`files` is packed stamps, which are small to hold and quick to compare. `others` is all the rest."""
+    """One folder's entries. `files` is packed stamps, which are quick to compare; `others` is the rest."""
 
     path: str
     files: bytes
@@ -34,7 +34,7 @@ class Listing:
 
 @dataclass
 class Survey:
-    """`listings` has each folder before the folders inside it."""
+    """The listings of a whole tree, with each folder before the folders inside it."""
 
     listings: list[Listing] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
@@ -53,7 +53,7 @@ def unpack(files: bytes) -> list[Stamp]:
 
 
 def survey(coverage: Coverage, overflow: dict[str, set[str]] | None = None) -> Survey:
-    """`overflow` has, by folder, the names to leave out. With it, the limit has been seen to already."""
+    """List a tree. `overflow` has the names to leave out of each folder, and then no limit applies."""
     found = Survey()
     if coverage.folder.is_symlink() or not coverage.folder.is_dir():
         cause = tr("{path} is not a folder.").format(path=coverage.folder)

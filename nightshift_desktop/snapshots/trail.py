@@ -46,7 +46,7 @@ def merged(base: bytes, one: bytes, other: bytes) -> bytes | None:
 
 
 def _joined(edits: Sequence[Edit]) -> list[Edit]:
-    """Edits with nobody else's in between count as one."""
+    """Join the edits that have nobody else's in between."""
     joined: list[Edit] = []
     for edit in edits:
         if joined and joined[-1].after == edit.before:
@@ -108,12 +108,12 @@ class Trail:
 
     @property
     def is_unknown_addition(self) -> bool:
-        """Something new that may not be the task's. It replaced nothing, and is never deleted."""
+        """Whether it is new and may not be the task's. Such a path is never deleted."""
         return self.in_doubt and not self.by_task and self.before is None
 
     @property
     def concerns_left_out(self) -> bool:
-        """No snapshot can tell what happened here."""
+        """Whether the path is one that the snapshots do not hold."""
         if self.before is None:
             return is_left_out(self.after)
         return is_left_out(self.before) or self.after == UNSEEN

@@ -17,7 +17,7 @@ _MUCH_TEXT_BYTES = 1024**2
 
 
 class UncoveredChanges:
-    """`records` are the run's snapshots. The last must show the folder as it was most recently seen."""
+    """Finds what a run did to paths that no snapshot holds. The last of `records` must be recent."""
 
     def __init__(self, trees: Trees, records: Sequence[Record]) -> None:
         self._trees = trees
@@ -96,7 +96,7 @@ class UncoveredChanges:
             self.repository = None
 
     def _is_packed(self, entry: Entry) -> bool:
-        """Anything but plain text may be an archive."""
+        """Whether a file may be an archive, as anything but plain text may."""
         start = next(chunks(self._trees.store, entry))[:4096]
         # The cut may fall inside the last character.
         return b"\0" in start or "\ufffd" in start.decode(errors="replace")[:-1]

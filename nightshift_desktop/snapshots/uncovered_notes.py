@@ -18,7 +18,7 @@ IRREPLACEABLE = (Reason.EXCLUDED, Reason.TOO_LARGE, Reason.UNREADABLE)
 
 @dataclass
 class Notes:
-    """Empty for a snapshot that was taken without notes."""
+    """What one snapshot noted about the things that it left out."""
 
     # For each path that is left out, the size of every file at or below it. Missing if there are too many.
     sizes: dict[str, dict[str, int]] = field(default_factory=dict)
@@ -88,7 +88,7 @@ def _sizes(folder: Path, top: str, room: int) -> tuple[dict[str, int] | None, in
 
 
 def _outer_repository(folder: Path) -> tuple[str | None, str | None]:
-    """For a folder inside a repository, a linked worktree or a submodule."""
+    """The path of a repository that lies outside the folder, and the folder's tree in its HEAD."""
     top = next((one for one in (folder, *folder.parents) if os.path.lexists(one / GIT)), None)
     if top is None or (top == folder and os.path.isdir(top / GIT)):
         return None, None

@@ -67,6 +67,10 @@ class InPlace(Workspace):
     def prepare(self) -> None:
         existing_folder(self.folder)
 
+    def read_only_paths(self) -> list[Path]:
+        # Without snapshots, the user has chosen to go without any undo.
+        return self.run.history.irreplaceable_paths() if self._takes_snapshots else []
+
     def begin(self) -> None:
         self._runs.close_around(self.folder)
         self.finish_if_left_open()

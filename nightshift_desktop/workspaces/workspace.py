@@ -51,6 +51,10 @@ class Workspace(ABC):
     def prepare(self) -> None:
         """Raises NightshiftError if no work can be done there."""
 
+    def read_only_paths(self) -> list[Path]:
+        """What the sandbox must protect in the folder, since nothing could bring it back."""
+        return []
+
     def variables(self, environment: Mapping[str, str]) -> dict[str, str]:
         """The environment of the processes that run there."""
         return dict(environment)

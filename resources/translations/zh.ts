@@ -1276,6 +1276,10 @@
         <translation>可在 {keysPage} 获取密钥</translation>
     </message>
     <message>
+        <source>Git keeps this repository&apos;s branches in its reftable format, which Nightshift cannot undo. So nothing was undone.</source>
+        <translation>这个仓库的分支以 git 的 reftable 格式保存，Nightshift 无法撤销其中的改动，因此没有撤销任何内容。</translation>
+    </message>
+    <message>
         <source>Give --base a name that `git branch` lists.</source>
         <translation>请给 --base 一个 `git branch` 列出的名称。</translation>
     </message>
@@ -5244,6 +5248,10 @@
         <translation>它的进程已结束</translation>
     </message>
     <message>
+        <source>kept, since branches in git&apos;s reftable format cannot be undone: {path}</source>
+        <translation>已保留，因为 git 的 reftable 格式分支无法撤销：{path}</translation>
+    </message>
+    <message>
         <source>kept, since it may hold what is gone: {path}</source>
         <translation>保留，因为消失的内容可能就在其中：{path}</translation>
     </message>
@@ -5580,12 +5588,20 @@
         <translation>{files} 来自你的工作区，可能含有机密。</translation>
     </message>
     <message>
+        <source>{files} cannot be put back without risk to other work, so nothing was undone.</source>
+        <translation>恢复 {files} 可能损及其他工作，因此没有撤销任何内容。</translation>
+    </message>
+    <message>
         <source>{files} changed again after the task, so nothing was undone.</source>
         <translation>{files} 在任务之后又被更改过，因此没有撤销任何内容。</translation>
     </message>
     <message>
         <source>{files} files, {size} MB.</source>
         <translation>{files} 个文件，{size} MB。</translation>
+    </message>
+    <message>
+        <source>{files} may hold the only copy of something that the task removed, so nothing was undone.</source>
+        <translation>{files} 可能存有任务所删内容的唯一副本，因此没有撤销任何内容。</translation>
     </message>
     <message>
         <source>{file} is not trusted, so it can only tighten.</source>

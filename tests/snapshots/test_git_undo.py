@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from nightshift_desktop.review.rollback_words import why_not_undone
 from nightshift_desktop.snapshots.history import History, forget
 from tests.snapshots.folders import attempt, changed, contents, texts, write
 from tests.snapshots.repositories import Checkout
@@ -302,3 +303,12 @@ def test_pruning_other_runs_keeps_what_a_rollback_built(history, root, repo):
     forget(root, ["other"])
     history.rollback(undo)
     assert repo.tip == tasks
+
+
+def test_a_commit_in_a_reftable_repository_is_kept_for_that_reason(history, repo, folder):
+    # Older versions of git cannot make one, so its table is written here.
+    write(folder, {".git/reftable/tables.list": "first.ref"})
+    with attempt(history):
+        write(folder, {"new": "task", ".git/reftable/tables.list": "second.ref"})
+        repo.git("add", "new")
+    assert "reftable format" in why_not_undone(history.plan_rollback().to_json())

@@ -216,3 +216,12 @@ def test_the_work_can_still_be_read_after_a_rollback(history, folder):
     assert "+task" in work.patch
     history.rollback(work.undo)
     assert texts(folder) == {"new": "task\n"}
+
+
+def test_what_is_excluded_or_too_large_is_irreplaceable_and_what_a_build_makes_is_not(
+    root, folder, monkeypatch
+):
+    monkeypatch.setattr(coverage, "MAX_FILE_BYTES", 10)
+    write(folder, {"data.db": "x" * 11, "small": "", "raw/a": "", "node_modules/big": "x" * 11})
+    history = History(root, folder, "run", exclude=["raw/"])
+    assert history.irreplaceable_paths() == [folder / "data.db", folder / "raw"]

@@ -20,7 +20,10 @@ def disguised(script: str) -> str:
 
 
 def matches(name: str, pattern: str, plainly: Callable[[str, str], bool]) -> bool:
-    """`plainly` matches a name against a pattern with no group. A repeated group may match anything."""
+    """Whether a name matches an extended glob.
+
+    `plainly` matches a name against a pattern with no group. A repeated group may match anything.
+    """
     group = _GROUP.search(pattern)
     if not group:
         return plainly(name, pattern)

@@ -217,7 +217,7 @@ class Bash:
             return either_way([self._expression(node, scope)])
 
     def _expression(self, node: Node, scope: Scope) -> Scope:
-        """Declarations, tests and arithmetic: only their assignments and substitutions matter."""
+        """Follow the assignments and substitutions in a declaration, a test or arithmetic."""
         if node.children and node.children[0].type == "export":
             scope = scope.exporting(*map(_name_in, node.named_children))
         pending = [node]
@@ -280,7 +280,7 @@ class Bash:
         return self._repeat(condition + body, [scope], stdin)
 
     def _repeat(self, body: list[Node], scopes: list[Scope], stdin: Stream) -> list[Scope]:
-        """Go round until nothing new is learned. What a round changes is unknown in the next."""
+        """Follow a loop's body until its state is stable. What a round changes is unknown in the next."""
         while True:
             ends = self._sequence(body, scopes, stdin).scopes
             widened = [common_to(scopes + ends)]

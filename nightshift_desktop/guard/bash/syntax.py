@@ -79,7 +79,7 @@ class Syntax:
         self._parser = TimedParser(_bash())
 
     def parse(self, script: str) -> Node | None:
-        """None if it is not valid bash."""
+        """Parse a script. None if it is not valid bash."""
         if len(script) > MAX_COMMAND_LENGTH:
             raise too_complex()
         root = self._mended(script)
@@ -171,7 +171,10 @@ def _flattened(statement: Node) -> Iterator[Node]:
 
 
 def _missed_line_ends(root: Node, source: bytes) -> Iterator[int]:
-    """After `a | b | c`, the grammar may read the next line as more arguments of `c`."""
+    """Find the line ends that the grammar overlooked.
+
+    After `a | b | c`, the grammar may read the next line as more arguments of `c`.
+    """
     pending = [root]
     while pending:
         node = pending.pop()

@@ -43,7 +43,7 @@ class Expander:
         ]
 
     def value(self, source: str, scope: Scope) -> str:
-        """As on the right of an assignment: neither split nor globbed."""
+        """Expand a word as on the right of an assignment: neither split nor globbed."""
         return globs.revealed(_at_home(self._scanned(source, scope), scope))
 
     def document(self, body: str, scope: Scope) -> str:

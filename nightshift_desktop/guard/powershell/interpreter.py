@@ -213,7 +213,7 @@ class PowerShell(Evaluator):
         return self._repeat(lambda: self._sequence([one for one in parts if one.type != "for_initializer"]))
 
     def _repeat(self, body: Callable[[], Output]) -> Output:
-        """Go round until nothing new is learned. What a round changes is unknown in the next."""
+        """Follow a loop's body until its state is stable. What a round changes is unknown in the next."""
         outer_forks = self.forks
         while True:
             before = self.scope

@@ -104,11 +104,11 @@ class Invocation:
         return Call(name or self.name, list(words), self.session.scope, unknown_text, self.session.runner)
 
     def acts_like(self, program: str, *words: str) -> None:
-        """Leave it to the rule of the program that does the same."""
+        """Apply the rule of the program that does the same as this cmdlet."""
         RULES[program](self.call(program, *words))
 
     def path(self, value: str) -> str:
-        """Empty if it names no file. Of those, the registry and the certificates are beyond undoing."""
+        """Turn a value into a file's path, or "". A registry key or a certificate counts as irreversible."""
         value = re.sub(r"(?i)^([\w.]+\\)?filesystem::", "", value)
         value = re.sub(r"(?i)^temp:", lambda _: temporary_folder() + "/", value)
         if _IN_MEMORY.match(value) or _SETTINGS.match(value):

@@ -154,7 +154,7 @@ class Scanner(ArgumentReader):
             outline.end_statement()
 
     def _switch(self) -> Command:
-        """As a command whose arguments are the subject, and then the conditions and blocks."""
+        """Read a switch as a command whose arguments are its subject, conditions and blocks."""
         command = Command(Word(("switch",)), is_written=False)
         while self.take(GAP) and not self.take(r"\{"):
             if not self.take(r"-\w+"):
@@ -165,7 +165,7 @@ class Scanner(ArgumentReader):
         return command
 
     def _type_definition(self, keyword: str) -> Command:
-        """Skipped. As a command that has no rule, it counts as work that the guard cannot see."""
+        """Skip a type's definition, and count it as a command that the guard cannot see into."""
         depth = 0
         while self.take(GAP):
             if self.peek(STRING_START):

@@ -68,7 +68,7 @@ def is_known(*texts: str) -> bool:
 
 
 def as_text(values: Values) -> str:
-    """Several values may be those of different branches, so together they are not known."""
+    """The text of a single value. Several may come from different branches, so they are unknown."""
     text = "".join(values)
     return text if len(values) < 2 and len(text) <= MAX_COMMAND_LENGTH else UNKNOWN
 
@@ -78,7 +78,7 @@ def truth_of(values: Values) -> bool | None:
 
 
 def at_most(values: Values, limit: int) -> Values:
-    """Too many files stand for everything in the folder that holds them."""
+    """Limit a list of values. Too many files are replaced by everything in their folder."""
     if len(values) <= limit:
         return values
     if not all(isinstance(value, Item) and UNKNOWN not in value for value in values):
@@ -88,7 +88,7 @@ def at_most(values: Values, limit: int) -> Values:
 
 
 def _key_of(name: str) -> str:
-    """Environment variables go by the names that bash and the rules use."""
+    """A variable's key in the scope. Environment variables have the names that bash uses."""
     if name.startswith("env:"):
         return name[4:].upper()
     return "$" + re.sub(r"^(global|script|local|private|using|variable):", "", name).replace("psitem", "_")

@@ -73,7 +73,7 @@ def _download(call: Call) -> None:
 
 
 def _is_local(urls: list[str]) -> bool:
-    """Trying the routes of the server under development is ordinary work."""
+    """Whether a request goes to this computer, as to a server under development."""
     hosts = {url.split("://")[-1].split("/")[0].split(":")[0] for url in urls}
     return bool(hosts) and hosts <= {"localhost", "127.0.0.1"}
 

@@ -30,7 +30,7 @@ def _every_operand(call: Call) -> None:
 
 
 def _rimraf(call: Call) -> None:
-    """It expands globs itself."""
+    """Report what rimraf deletes. It expands globs itself."""
     for word in parsed(call.words).operands:
         call.touch(Change.DELETE, re.sub(r"[*?{\[].*", ANYTHING, word))
 

@@ -242,7 +242,7 @@ def _rewrite_history(call: Call, repository: Repository, words: list[str]) -> No
 
 
 def _pathspecs(call: Call, words: list[str]) -> list[str]:
-    """git expands wildcards itself, across folders, and `:/` is the top of the repository."""
+    """Turn pathspecs into paths. git's wildcards cross folders, and `:/` is the repository's top."""
     top = str(repository_at(Path(call.scope.cwd)).root) if any(w.startswith(":") for w in words) else ""
     return [top if word.startswith(":") else re.sub(r"[*?\[].*", ANYTHING, word) for word in words]
 
@@ -267,7 +267,7 @@ def _restore(call: Call, arguments: Arguments) -> None:
 
 
 def _clean(call: Call, arguments: Arguments) -> None:
-    """Only what git does not track is at risk, and without -x only what it does not ignore."""
+    """Report what `git clean` removes: untracked files, and with -x ignored ones too."""
     rules_change = any(touch.named.endswith((".gitignore", "exclude")) for touch in call.effects.touches)
     is_usual = not rules_change and not any(name.startswith("GIT_") for name in call.scope.variables)
     for word in _pathspecs(call, arguments.operands or ["."]):

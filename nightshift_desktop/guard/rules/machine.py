@@ -103,7 +103,7 @@ def _forms_by_program() -> dict[str, list[Forms]]:
 
 
 def _scheduler(call: Call) -> None:
-    """Anything but listing replaces or adds to the user's schedule."""
+    """Report any use of a scheduler but listing as irreversible."""
     arguments = parsed(call.words, "-u -q")
     only_lists = arguments.has("-l -c -V -T --help") and not arguments.has("-r -e -d")
     if not only_lists:

@@ -40,7 +40,7 @@ def _printf(call: Call) -> None:
 
 
 def _filter(call: Call) -> None:
-    """It prints some of its input, so all of the input is a safe guess."""
+    """Pass all of the input on, for a program that prints some of it."""
     arguments = parsed(call.words, "-n" if call.name in ("head", "tail") else "-k -t -o --output -S -T")
     if call.name == "sort":
         call.touch(Change.SAVE, *arguments.values("-o --output"))
@@ -53,7 +53,7 @@ def _filter(call: Call) -> None:
 
 
 def _translate(call: Call) -> None:
-    """Changing what separates the names leaves the names."""
+    """Pass the input on if `tr` only changes what separates its names."""
     if len(call.words) == 2 and set(call.words) <= {r"\n", r"\0", r"\000"}:
         call.output = call.stdin
     elif call.words == [r"\n", " "]:

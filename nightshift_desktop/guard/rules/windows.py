@@ -26,7 +26,7 @@ def _powershell(call: Call) -> None:
 
 
 def _script_of(call: Call) -> str | None:
-    """None if it is in a file."""
+    """The script that a PowerShell command line runs. None if it is in a file."""
     words = list(call.words)
     while words and (option := re.fullmatch(r"(?:--?|/)([A-Za-z]+)", words[0])):
         name = option[1].lower()

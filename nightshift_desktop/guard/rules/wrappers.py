@@ -111,7 +111,7 @@ def _shell(call: Call) -> None:
 
 
 def _interpreter(call: Call) -> None:
-    """`python -m twine upload` and `python manage.py flush` are those tools."""
+    """Judge `python -m twine upload` or `python manage.py flush` as the tool that it runs."""
     words = call.words[1:] if call.words[:1] == ["-m"] else call.words
     tool = os.path.basename("".join(words[:1]))
     if is_irreversible(tool, words[1:]) or changes_the_machine(tool, words[1:]):
@@ -132,7 +132,7 @@ def _su(call: Call) -> None:
 
 
 def run_elsewhere(call: Call, run: Callable[[], None]) -> None:
-    """On another machine or in a container, paths are not ours and no snapshot reaches."""
+    """Follow a command on another machine or in a container, where no snapshot reaches."""
     touches = call.effects.touches
     first = len(touches)
     call.scope = Scope(UNKNOWN)

@@ -17,7 +17,10 @@ _FILE_MODE = stat.S_IFREG | 0o644
 
 
 class Draft:
-    """Starts from the repository as it is. `model` is an earlier state, whose modes and folders it copies."""
+    """A git directory that is being edited in the store.
+
+    Starts from the repository as it is. `model` is an earlier state, whose modes and folders it copies.
+    """
 
     def __init__(self, start: GitDirectory, model: GitDirectory) -> None:
         self._trees = start.trees
@@ -36,7 +39,7 @@ class Draft:
         )
 
     def move_refs(self, values: dict[str, str | None]) -> None:
-        """As git would: a loose ref hides a packed one, and each move is noted in the reflog."""
+        """Set or delete refs as git would: a loose ref hides a packed one, and the reflog notes it."""
         old = self.directory
         deleted = {name for name, value in values.items() if value is None}
         self.put(dict.fromkeys([*deleted, *(f"logs/{name}" for name in deleted)]))

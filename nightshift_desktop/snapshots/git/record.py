@@ -25,7 +25,7 @@ class Stretch(NamedTuple):
 
 
 class RepositoryRecord:
-    """`trails` has the parts that the run has changed and not put back."""
+    """A run's changes to one repository. `trails` has the parts that it has not put back."""
 
     def __init__(
         self, trees: Trees, folder: Path, path: str, edits: Sequence[Edit], now: Entry | None = None
@@ -107,7 +107,7 @@ class RepositoryRecord:
                 trail.follow(Edit(part, trail.before, trail.before, "rollback"))
 
     def _follow_losses(self, stretch: Stretch) -> None:
-        """Rollbacks count too: one by the first release put back the whole directory, and lost stashes."""
+        """Note the objects and reflog lines that an edit removed. Stored rollbacks may have removed some."""
         before, after, _ = stretch
         self.losses.append((before, lost_events(before, after)))
         self._has_lost_objects.append(before)

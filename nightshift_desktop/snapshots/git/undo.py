@@ -20,7 +20,10 @@ KEPT = "refs/nightshift/kept/"
 
 
 class RepositoryUndo:
-    """`result` is the git directory as it should become. The sets hold paths from the task's folder."""
+    """Plans the rollback of one repository.
+
+    `result` is the git directory as it should become. The sets hold paths from the task's folder.
+    """
 
     def __init__(
         self,
@@ -86,7 +89,7 @@ class RepositoryUndo:
                 self.conflicts.add(self._shown(part))
 
     def _is_unused_worktree(self, part: str, trail: Trail) -> bool:
-        """`git status` and `git gc` rewrite a worktree's files, though nobody has worked in it."""
+        """Whether nobody has worked in a worktree, though `git status` may have rewritten its files."""
         now = self._now.worktrees.get(part)
         left = GitDirectory(self._record.trees, trail.after)
         if now is None or left.entry is None or trail.holds_users_work(trail.after):
@@ -120,7 +123,7 @@ class RepositoryUndo:
                     self._hold(branch)
 
     def _spare_refs_in_the_way(self) -> None:
-        """Git cannot have both a branch `a` and a branch `a/b`."""
+        """Leave out the refs that would clash, as a branch `a` does with a branch `a/b`."""
         staying = {name for name in self._now.refs if name not in self._wanted}
         folders = folders_above(staying)
         for part in [part for part, state in self._wanted.items() if state and is_ref(part)]:
@@ -128,7 +131,7 @@ class RepositoryUndo:
                 self._hold(part)
 
     def _keep_checkout_whole(self) -> None:
-        """HEAD, its branch and the index go back together or not at all."""
+        """Undo HEAD, its branch and the index together or not at all."""
         branch = self._now.branch
         is_stuck = bool(self._staying & {layout.HEAD, layout.REFTABLE, branch})
         is_wanted_elsewhere = not self._can_return_to_branch()
@@ -149,7 +152,7 @@ class RepositoryUndo:
         )
 
     def _can_return_to_branch(self) -> bool:
-        """Not if it has moved on since, or is checked out elsewhere: the old index would not fit it."""
+        """Whether HEAD can go back to its old branch: not if that has moved or is checked out elsewhere."""
         head = self._wanted.get(layout.HEAD)
         branch = branch_of(head.digest) if head else None
         if branch is None:

@@ -35,7 +35,10 @@ def _writing(change: Change, *parameters: str) -> Callable[[Invocation], None]:
 
 
 def _content(change: Change) -> Callable[[Invocation], None]:
-    """With -Value and no path, it is the files that are piped in."""
+    """Report the files that a content cmdlet writes.
+
+    With -Value and no path, it is the files that are piped in.
+    """
 
     def rule(invocation: Invocation) -> None:
         is_emptied = change is Change.SAVE and invocation.bound.get("value") in ((), ("",))

@@ -20,7 +20,7 @@ _COMPARISONS = "eq ne like notlike match notmatch in notin"
 
 
 def _pass_on(invocation: Invocation) -> None:
-    """It puts out some of its input, so all of the input is a safe guess."""
+    """Pass all of the input on, for a cmdlet that puts out some of it."""
     given = invocation.values("inputobject") + tuple(value for values in invocation.rest for value in values)
     invocation.output = lambda: given + invocation.inputs()
 
