@@ -71,7 +71,7 @@ class Codex(AcpAgent):
 
 
 def _config(launch: Launch) -> dict[str, Any]:
-    """This beats the user's and the project's files."""
+    """Codex's settings, which beat the user's and the project's files."""
     gate = {
         "name": "Nightshift",
         # To list its conversations it needs a provider, but asks it nothing.
@@ -101,14 +101,14 @@ def _config(launch: Launch) -> dict[str, Any]:
 
 
 def _hook_command() -> str:
-    """The same words for every task, because Codex trusts a hook by its text."""
+    """The hook's command line. It is the same for every task, because Codex trusts a hook by its text."""
     if sys.platform == "win32":
         return "& $env:NIGHTSHIFT_NODE $env:NIGHTSHIFT_HOOK; if (-not $?) { exit 2 }"
     return '"$NIGHTSHIFT_NODE" "$NIGHTSHIFT_HOOK" || exit 2'
 
 
 async def _switch_on_hook(client: "AcpClient", folder: Path) -> None:
-    """Codex skips a hook until its client has trusted it. The adapter lists only the client's own."""
+    """Trusts the guard's hook, which Codex would skip otherwise. The adapter lists only our own hooks."""
     listed = await client.extension("codex/hooks/list", {"cwd": str(folder)})
     hooks = [hook for hook in listed.get("hooks", []) if hook.get("enabled")]
     trust = {"cwd": str(folder), "hooks": hooks}

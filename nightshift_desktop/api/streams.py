@@ -59,7 +59,7 @@ class Streams:
             unsubscribe()
         return response
 
-    async def ticket(self, request: web.Request) -> web.StreamResponse:
+    async def exec_grant(self, request: web.Request) -> web.StreamResponse:
         """Lends `exec` a token for the gate, for as long as this connection stays open.
 
         A blank line follows the lease once the token has been used.

@@ -66,7 +66,7 @@ def application(service: Service, runtime: RunningEngine, streams: Streams, toke
     for route in ROUTES:
         app.router.add_route(route.method, PREFIX + route.path, with_token(partial(call, route)))
     app.router.add_get(PREFIX + "events", with_token(streams.events))
-    app.router.add_post(PREFIX + "exec", with_token(streams.ticket))
+    app.router.add_post(PREFIX + "exec", with_token(streams.exec_grant))
     return app
 
 

@@ -24,7 +24,7 @@ RETRY_AFTER_LEFT_TO_AGENT_S = 2
 
 
 class RequestMonitor:
-    """Hears of each request from admission, and stops the attempt for its budget or a provider's trouble.
+    """Hears of each request from admission, and stops the attempt for its budget or a provider's failure.
 
     A main request is a step of the conversation itself, as against a title, a summary or a subagent's.
     """

@@ -103,7 +103,7 @@ class AttemptRunner:
             self._thread.close()
 
     def _stop_without_clock(self, ticking: asyncio.Task[None]) -> None:
-        """With no clock the attempt would have no limits."""
+        """Stops the attempt if its clock has failed, since it would have no limits."""
         if not ticking.cancelled() and (error := ticking.exception()):
             self.stop.set(ending_of_failure(error))
 
@@ -242,7 +242,7 @@ class AttemptRunner:
             dependencies.events.emit(Topic.ATTENTION, task_id)
 
     async def _leave_workspace(self, attempt_end: AttemptEnd) -> None:
-        """The lock is given up before the task moves on, so whoever sees it ended finds its folder free."""
+        """Closes the work and unlocks the folder, so that whoever sees the task end finds it free."""
 
         def leave() -> None:
             try:
@@ -259,7 +259,7 @@ class AttemptRunner:
             log.exception("The work of task %s was not closed in order", self.record.task.id)
 
     async def _commit(self, attempt_end: AttemptEnd) -> Task:
-        """Tries until the database takes it."""
+        """Stores the attempt's end, trying until the database takes it."""
         problems = self._dependencies.problems
         source = f"ending {self.record.task.id}"
         facts = (self.clock.run_s, self.requests.largest_context, key_digest(self._key), self.converses)

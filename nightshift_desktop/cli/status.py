@@ -9,7 +9,7 @@ from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, show_window, warn_of_problems
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.contract.words import budget_lines
-from nightshift_desktop.tasks.provider_words import spent_today, standings_in_words
+from nightshift_desktop.tasks.provider_words import provider_states_in_words, spent_today
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import duration, money
 
@@ -26,7 +26,7 @@ def status(as_json: bool) -> None:
     show_window(state, time.time())
     if state["paused"]:
         say(tr("The queue is paused."), "yellow")
-    for line in standings_in_words(state, in_full=True):
+    for line in provider_states_in_words(state, in_full=True):
         say(line, "yellow")
     tasks = [task for task in state["history"] if task["needsAttention"]] + state["running"]
     say()

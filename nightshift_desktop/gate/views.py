@@ -69,7 +69,7 @@ def _multiplier(tariff: Tariff, at: float) -> Decimal:
     return tariff.era(at).peak_multiplier if tariff.is_peak(at) else Decimal(1)
 
 
-def standings_of(settings: Settings, queue_state: QueueState) -> list[StandingView]:
+def provider_states(settings: Settings, queue_state: QueueState) -> list[StandingView]:
     return [_standing(name, queue_state) for name in settings.all_providers]
 
 

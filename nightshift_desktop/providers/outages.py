@@ -34,7 +34,7 @@ class Episode:
     setup: str
     """A digest of the provider's URLs, model and key. When that changes, a probe is worth making at once."""
     trial: dict[str, Any]
-    """How to try the provider: the fields of the gate's `Probe`."""
+    """The fields of the gate's `Probe`, under the name that they are stored by."""
     told: bool = False
     ended_at: float | None = None
 

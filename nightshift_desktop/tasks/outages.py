@@ -19,12 +19,12 @@ _AS_THE_PROVIDERS = {
     Outcome.PROVIDER_BUSY: Outcome.PROVIDER_DOWN,
     Outcome.STREAM_BROKEN: Outcome.PROVIDER_DOWN,
 }
-_STANDINGS = {
+_STATE_NAMES = {
     Outcome.UNREACHABLE: "unreachable",
     Outcome.PROVIDER_DOWN: "busy",
     Outcome.OUT_OF_QUOTA: "out_of_quota",
 }
-WAITED_OUT = frozenset(_STANDINGS)
+WAITED_OUT = frozenset(_STATE_NAMES)
 """The endings for which the provider is at fault."""
 
 
@@ -101,7 +101,7 @@ class Outage:
     def view(self, provider: str, ended_at: float | None = None) -> OutageView:
         return {
             "provider": provider,
-            "standing": _STANDINGS[self.cause],
+            "standing": _STATE_NAMES[self.cause],
             "detail": self.detail,
             "since": round(self.since * 1000),
             "endedAt": None if ended_at is None else round(ended_at * 1000),

@@ -42,7 +42,7 @@ def outage_in_full(outage: OutageView) -> str:
     return f"{outage_in_brief(outage)} ({detail})" if detail else outage_in_brief(outage)
 
 
-def standings_in_words(state: State, in_full: bool = False) -> list[str]:
+def provider_states_in_words(state: State, in_full: bool = False) -> list[str]:
     """One line for each provider that is not up."""
     lines = []
     for standing in state["providers"]:

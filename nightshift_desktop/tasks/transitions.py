@@ -15,7 +15,7 @@ MAX_RETRY_AFTER_S = 86_400
 RETRIED = frozenset({Outcome.PROVIDER_BUSY, Outcome.STREAM_BROKEN, Outcome.AGENT_CRASHED})
 STOPS_PROVIDER = frozenset({Outcome.KEY_REFUSED, Outcome.NO_BALANCE, Outcome.NO_KEY})
 
-# The provider's trouble, for which a task only waits.
+# The provider's failures, for which a task only waits.
 _WAITED_OUT = frozenset({Outcome.UNREACHABLE, Outcome.PROVIDER_DOWN, Outcome.OUT_OF_QUOTA})
 
 _FINAL = {

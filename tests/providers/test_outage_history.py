@@ -5,7 +5,7 @@ import asyncio
 from nightshift_desktop.gate.probe import Probe
 from nightshift_desktop.runtime.events import Topic
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
-from nightshift_desktop.tasks.provider_words import standings_in_words
+from nightshift_desktop.tasks.provider_words import provider_states_in_words
 from nightshift_desktop.text.language import in_english, set_language
 from tests.support.engine import Bench
 
@@ -31,6 +31,6 @@ def test_an_outage_is_told_once_when_it_lasts_and_in_the_users_language(home, co
     told_after, state = asyncio.run(scene())
     assert told_after == [0, 0, 1, 1, 1]
     assert "代理 http://proxy.test:8 返回了 HTTP 502" in state["problems"][0]
-    (in_the_tray,) = standings_in_words(state)
+    (in_the_tray,) = provider_states_in_words(state)
     assert "无法连接" in in_the_tray
     assert "proxy.test" not in in_the_tray

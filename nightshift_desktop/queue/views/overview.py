@@ -21,7 +21,7 @@ from nightshift_desktop.api_types.times import ms
 from nightshift_desktop.contract.journal import refusal_reasons
 from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.gate.holds import Holds
-from nightshift_desktop.gate.views import held_view, standings_of
+from nightshift_desktop.gate.views import held_view, provider_states
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.journal_entries import thread_of
 from nightshift_desktop.queue.reader import QueueReader
@@ -127,7 +127,7 @@ class Overview:
             "spentToday": from_pico(self._billing.spent_today) if queue_state.app_running else None,
             "unpricedToday": self._billing.unpriced_today,
             "estimateToday": self._billing.estimated_today.view(),
-            "providers": standings_of(settings, queue_state),
+            "providers": provider_states(settings, queue_state),
             "dailyBudget": settings.queue.daily_budget,
             "run": self._open_run(cwd) if cwd else None,
         }

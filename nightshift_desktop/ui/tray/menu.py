@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from nightshift_desktop.api_types import State, TaskView
 from nightshift_desktop.forecast.words import tonight_in_a_line
-from nightshift_desktop.tasks.provider_words import standings_in_words
+from nightshift_desktop.tasks.provider_words import provider_states_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.wording import standing
 from nightshift_desktop.ui.forecast_watch import TonightWatch
@@ -81,7 +81,7 @@ class TrayMenu(QMenu):
         window, paused, pinned = self._windows.raised, state["paused"], self._link.settings.desktop.drop_pad
         yield _Entry(countdown_in_minutes(state))
         yield _Entry(queue_in_words(state))
-        yield from map(_Entry, standings_in_words(state))
+        yield from map(_Entry, provider_states_in_words(state))
         if (tonight := self.tonight.tonight) and tonight["tasks"]:
             yield _Entry(tonight_in_a_line(tonight), lambda: window().show_queue())
         yield from map(self._task, (needing_attention(state) + state["running"])[:_TASKS_LISTED])

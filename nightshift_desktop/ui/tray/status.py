@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from nightshift_desktop.api_types import State, TaskView
-from nightshift_desktop.tasks.provider_words import standings_in_words
+from nightshift_desktop.tasks.provider_words import provider_states_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import duration
 from nightshift_desktop.text.wording import countdown
@@ -81,7 +81,7 @@ class StatusDisplay(QObject):
         assert state is not None
         name = tr("Nightshift demo") if self._demo else "Nightshift"
         lines = [name, countdown_in_minutes(state), queue_in_words(state)]
-        lines += standings_in_words(state)
+        lines += provider_states_in_words(state)
         if has_unread_report(state):
             lines.append(tr("A new report is ready"))
         if (tooltip := "\n".join(lines)) != self._icon.toolTip():
