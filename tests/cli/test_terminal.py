@@ -79,6 +79,7 @@ def test_a_file_that_the_patch_cuts_short_is_not_counted():
 
 
 @posix_only
+@pytest.mark.slow
 def test_only_what_does_not_fit_the_terminal_goes_to_the_pager(changed, tmp_path, monkeypatch):
     paged = tmp_path / "paged"
     monkeypatch.setenv("PAGER", f"cp /dev/stdin {shlex.quote(str(paged))}")
@@ -93,6 +94,7 @@ def test_only_what_does_not_fit_the_terminal_goes_to_the_pager(changed, tmp_path
 
 
 @posix_only
+@pytest.mark.slow
 def test_bash_completes_a_task_id(run):
     task_id = add(run, "two\nlines, $(exit 1)")
     pressing_tab = f"""

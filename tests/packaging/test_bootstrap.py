@@ -66,3 +66,16 @@ def test_install_adds_a_command_and_a_launcher_entry(private_home, monkeypatch):
     assert b"Nightshift" in subprocess.check_output([private_home / ".local/bin/nightshift", "--version"])
     assert (private_home / ".local/share/applications/nightshift.desktop").is_file()
     assert (private_home / ".local/share/icons/hicolor/48x48/apps/nightshift.png").is_file()
+
+
+@linux_only
+def test_only_the_slow_tests_install_their_programs(bare_machine, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(bootstrap, "become", lambda *command: command)
+    bare_machine("bash")
+
+    bootstrap.test([])
+    assert not (tmp_path / "ran").exists()
+
+    assert bootstrap.test(["--all"])[-1] == "--all"
+    assert (tmp_path / "ran").read_text() == "bash .ci/install-agents\nbash .ci/install-wayland\n"
