@@ -221,17 +221,28 @@ async def accept(
     all: bool = False,
     cwd: Word | None = None,
     squash: bool = False,
+    force: bool = False,
+    dry_run: bool = False,
 ) -> list[types.DecisionView]:
+    if all and force:
+        raise BadInput(tr("--force is not for --all."), tr("Name the tasks to accept."))
     if all:
-        return await service.branches.accept_all(_required(cwd, "cwd"), squash)
-    return await service.branches.accept_each(_one_or_many(task_id, task_ids), squash)
+        return await service.branches.accept_all(_required(cwd, "cwd"), squash, dry_run)
+    return await service.branches.accept_each(_one_or_many(task_id, task_ids), squash, force, dry_run)
+
+
+@_route("POST", "undo")
+async def undo(
+    service: Service, task_id: Word | None = None, task_ids: list[Word] | None = None, dry_run: bool = False
+) -> list[types.DecisionView]:
+    return await service.branches.undo(_one_or_many(task_id, task_ids), dry_run)
 
 
 @_route("POST", "discard")
 async def discard(
-    service: Service, task_id: Word | None = None, task_ids: list[Word] | None = None
+    service: Service, task_id: Word | None = None, task_ids: list[Word] | None = None, dry_run: bool = False
 ) -> list[types.DecisionView]:
-    return await service.branches.discard_each(_one_or_many(task_id, task_ids))
+    return await service.branches.discard_each(_one_or_many(task_id, task_ids), dry_run)
 
 
 @_route("POST", "restore")
@@ -250,8 +261,10 @@ async def leave_out(service: Service, task_id: Word, paths: list[str] | None = N
 
 
 @_route("POST", "pr")
-async def pr(service: Service, task_id: Word, yes: bool = False) -> types.PullRequestView:
-    return await service.branches.pr(task_id, yes)
+async def pr(
+    service: Service, task_id: Word, yes: bool = False, fingerprint: Word | None = None
+) -> types.PullRequestView:
+    return await service.branches.pr(task_id, yes, fingerprint)
 
 
 # Routines

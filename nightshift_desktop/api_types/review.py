@@ -47,8 +47,8 @@ class HeldBackView(TypedDict):
 class TogetherView(TypedDict):
     """How a repository's unreviewed branches fare when they are merged in order on their base.
 
-    `tasks` are those that merge and, if `verdict` is "passed", pass together. `verdict` is None until the
-    checks have run. `breaks` is the first task in `broken`.
+    `verdict` is None until the checks have run, and "failed" if any task broke one. `tasks` are then those
+    that merge, and pass together if they have checks. `breaks` is the first task in `broken`.
     """
 
     folder: str
@@ -61,12 +61,19 @@ class TogetherView(TypedDict):
     titles: dict[str, str]
     verdict: str | None
     problem: str | None
+    # The app is running the checks now.
+    checking: bool
+    # Checks ran on `tasks`.
+    hasChecks: bool
+    # The tasks that were made with uncommitted edits, and did not stand without them.
+    needsEdits: list[str]
 
 
 class DecisionView(TypedDict):
-    """What came of accepting, discarding or restoring one task. `reason` says why not, unless it is `ok`.
+    """What came of accepting, undoing, discarding or restoring one task. `reason` says why not, unless `ok`.
 
-    `warning` is for work that has landed though it did not end well.
+    `files` are those that it lands or takes out. `warning` is for work that lands though it did not end
+    well, or that cannot be taken out whole.
     """
 
     id: str
@@ -76,6 +83,7 @@ class DecisionView(TypedDict):
     reason: str | None
     base: str | None
     commit: str | None
+    files: list[str]
     undo: str | None
     warning: str | None
 
@@ -92,6 +100,8 @@ class PullRequestView(TypedDict):
     body: str
     commits: list[str]
     files: list[str]
+    # Send this back with `yes`, to publish only if all this is still the same.
+    fingerprint: str
     pushed: bool
     opened: bool
     url: str | None

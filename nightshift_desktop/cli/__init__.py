@@ -39,6 +39,7 @@ _GROUPS = {
         "compare": "edit",
         "together": "review",
         "accept": "review",
+        "undo": "review",
         "discard": "review",
         "restore": "review",
         "update": "review",

@@ -54,6 +54,9 @@ def open_route(
         server = json.loads(Home.find().server_file.read_bytes())
         connection = http.client.HTTPConnection(server["url"].removeprefix("http://"), timeout=TIME_LIMIT_S)
         connection.connect()
+        if method == "POST":
+            # An order may run checks, a push or a rollback, and would take effect after we had given up.
+            connection.sock.settimeout(None)
     except (OSError, ValueError, KeyError):
         return None
     set_language(server.get("language", "en"))

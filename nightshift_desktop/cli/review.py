@@ -2,8 +2,10 @@
 
 import os
 import sys
+import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import zip_longest
 
 import click
@@ -15,44 +17,68 @@ from nightshift_desktop.cli.completion import files, task_ids
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.errors import BadInput, ExitCode
-from nightshift_desktop.review.joint_check_words import held_back_in_words, troubles_in_words
+from nightshift_desktop.review import decision_words as words
+from nightshift_desktop.text.document import render
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.plain import headline
+from nightshift_desktop.text.plain import duration
 
 _LOOK_AGAIN_S = 0.25
-_SHOWN_LINES = 20
+_PROGRESS_AFTER_S = 2
+_PROGRESS_EVERY_S = 30
+_INDENT = " " * 10
 
 one_task = click.argument("task_id", metavar="ID", shell_complete=task_ids)
+some_tasks = click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=task_ids)
+dry_run = click.option("--dry-run", is_flag=True, help="Only show what would happen.")
 
 
 @click.command()
 @click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=task_ids)
 @click.option("--all", "everything", is_flag=True, help="All that passed together in this repository.")
 @click.option("--squash", is_flag=True, help="One commit for each task.")
+@click.option("--force", is_flag=True, help="Land it, though it is known to fail a check on the base.")
+@dry_run
 @as_json
-def accept(ids: tuple[str, ...], everything: bool, squash: bool, as_json: bool) -> None:
+def accept(
+    ids: tuple[str, ...], everything: bool, squash: bool, force: bool, dry_run: bool, as_json: bool
+) -> None:
     """Land a task's branch on its base, or keep what it did in place."""
     if bool(ids) == everything:
         raise BadInput(tr("Say which tasks to accept."), tr("Give their ids, or --all."))
-    joints = []
-    if ids:
-        decisions = client.call(routes.accept, task_ids=list(ids), squash=squash)
-    else:
-        joints = _together(again=False, quietly=as_json)
-        decisions = client.call(routes.accept, all=True, cwd=here(), squash=squash)
+    with _progress():
+        joints = _together(again=False) if everything and not force else []
+        decisions = client.call(
+            routes.accept,
+            task_ids=list(ids) or None,
+            all=everything,
+            cwd=here() if everything else None,
+            squash=squash,
+            force=force,
+            dry_run=dry_run,
+        )
     for joint in () if as_json else joints:
         _show_troubles(joint)
     if not decisions and not as_json:
         say(tr("No branch here is ready to accept."))
-    _report(decisions, as_json)
+    _report(decisions, as_json, dry_run)
 
 
 @click.command()
-@click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=task_ids)
+@some_tasks
+@dry_run
 @as_json
-def discard(ids: tuple[str, ...], as_json: bool) -> None:
+def undo(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+    """Take accepted work out of its base again. Later commits stay, and nothing pushed is rewritten."""
+    _report(client.call(routes.undo, task_ids=list(ids), dry_run=dry_run), as_json, dry_run)
+
+
+@click.command()
+@some_tasks
+@dry_run
+@as_json
+def discard(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Drop a task's branch, or roll back what it did in place."""
-    _report(client.call(routes.discard, task_ids=list(ids)), as_json)
+    _report(client.call(routes.discard, task_ids=list(ids), dry_run=dry_run), as_json, dry_run)
 
 
 @click.command()
@@ -87,7 +113,7 @@ def leave_out(task_id: str, paths: tuple[str, ...], as_json: bool) -> None:
     if task["status"] == "done" and task["verdict"] == "unverified" and task["contract"]["acceptance"]:
         lines.append(tr("It is unverified until its checks have run on what is left."))
     for line in lines:
-        say(f"{'':10}{line}", dim=True)
+        say(_INDENT + line, dim=True)
 
 
 @click.command()
@@ -95,7 +121,8 @@ def leave_out(task_id: str, paths: tuple[str, ...], as_json: bool) -> None:
 @as_json
 def together(again: bool, as_json: bool) -> None:
     """Show whether this repository's branches merge, and pass their checks together."""
-    found = _together(again, quietly=as_json)
+    with _progress():
+        found = _together(again)
     if as_json:
         show_json(found)
     elif not found:
@@ -114,11 +141,11 @@ def pr(task_id: str, yes: bool, as_json: bool) -> None:
     """Push a task's branch and open a draft pull request. Shows what it will publish first."""
     request = client.call(routes.pr, task_id)
     if not as_json:
-        _show_publication(request)
+        say(render(words.publication_blocks(request), "text"))
     if not yes and not as_json and sys.stdin.isatty():
         yes = click.confirm(tr("Publish this?"))
     if yes:
-        request = client.call(routes.pr, request["id"], yes=True)
+        request = client.call(routes.pr, request["id"], yes=True, fingerprint=request["fingerprint"])
     if as_json:
         show_json(request)
     else:
@@ -126,99 +153,82 @@ def pr(task_id: str, yes: bool, as_json: bool) -> None:
     sys.exit(ExitCode.OK if yes else ExitCode.NEEDS_YES)
 
 
-def _together(again: bool, quietly: bool) -> list[TogetherView]:
-    """Waits for the checks, which may take longer than one request may."""
+def show_together(joint: TogetherView) -> None:
+    say(tr("{folder}, on {base}").format(folder=joint["folder"], base=joint["base"]), bold=True)
+    sentence, tone = words.together_in_words(joint)
+    say(sentence, {"good": "green", "warn": "yellow"}.get(tone))
+    for task_id in words.landable(joint):
+        say(f"  {task_id}  {joint['titles'][task_id]}")
+    _show_troubles(joint)
+
+
+def _together(again: bool) -> list[TogetherView]:
+    """Asks for the joint check, and waits for its verdict."""
     found = client.call(routes.together, cwd=here(), again=again)
-    if not quietly and any(one["verdict"] is None for one in found):
-        say(tr("Running the checks on the merged branches…"), dim=True, err=True)
     while any(one["verdict"] is None for one in found):
         time.sleep(_LOOK_AGAIN_S)
         found = client.call(routes.together, cwd=here())
     return found
 
 
-def _report(decisions: Sequence[DecisionView], as_json: bool) -> None:
+@contextmanager
+def _progress() -> Iterator[None]:
+    """Says on standard error, now and then, that the command is still at work."""
+    done = threading.Event()
+    began = time.monotonic()
+
+    def report() -> None:
+        wait_s = _PROGRESS_AFTER_S
+        while not done.wait(wait_s):
+            message = tr("Merging, and running any checks that are needed… {time}")
+            say(message.format(time=duration(time.monotonic() - began)), dim=True, err=True)
+            wait_s = _PROGRESS_EVERY_S
+
+    threading.Thread(target=report, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def _report(decisions: Sequence[DecisionView], as_json: bool, dry_run: bool = False) -> None:
     if as_json:
         show_json(decisions)
     else:
         for decision, following in zip_longest(decisions, decisions[1:]):
-            _show_decision(decision)
-            # A cause that stopped several in a row is said once, below the last of them.
-            is_shared = following and not following["ok"] and following["reason"] == decision["reason"]
-            if decision["reason"] and not is_shared:
-                say(f"{'':10}{decision['reason']}")
-            if decision["warning"]:
-                say(f"{'':10}{decision['warning']}", "yellow")
-        for command in _undo_commands(decisions):
+            _show_decision(decision, following, dry_run)
+        for command in () if dry_run else words.undo_commands(decisions):
             say(tr("To undo: {command}").format(command=command), dim=True)
     sys.exit(ExitCode.OK if all(one["ok"] for one in decisions) else ExitCode.FAILED)
 
 
-def _undo_commands(decisions: Sequence[DecisionView]) -> list[str]:
-    """One for each discarded task, and one for each base, where the first landing's undoes them all."""
-    commands: dict[str, str] = {}
-    for decision in decisions:
-        if command := decision["undo"]:
-            # A landing's command names the place, and then the commit to go back to.
-            place = command.rpartition(" ")[0] if decision["review"] == "accepted" else command
-            commands.setdefault(place, command)
-    return list(commands.values())
-
-
-def _show_decision(decision: DecisionView) -> None:
+def _show_decision(decision: DecisionView, following: DecisionView | None, dry_run: bool) -> None:
     say(f"{decision['id']}  ", bold=True, nl=False)
-    say(_outcome(decision), "green" if decision["ok"] else "red", nl=False)
+    say(words.outcome_in_words(decision, dry_run), "green" if decision["ok"] else "red", nl=False)
     say(f"  {decision['title']}")
-
-
-def _outcome(decision: DecisionView) -> str:
-    if not decision["ok"]:
-        return tr("Not done")
-    if decision["review"] == "accepted":
-        return tr("Landed on {base}").format(base=decision["base"]) if decision["commit"] else tr("Accepted")
-    return tr("Discarded") if decision["review"] == "discarded" else tr("Restored")
-
-
-def show_together(joint: TogetherView) -> None:
-    say(tr("{folder}, on {base}").format(folder=joint["folder"], base=joint["base"]), bold=True)
-    if joint["problem"]:
-        warn(joint["problem"])
-    elif joint["verdict"] == "unverified":
-        say(tr("Merge cleanly, but have no checks: {count}").format(count=len(joint["tasks"])), "yellow")
-    elif joint["tasks"]:
-        say(tr("Merge cleanly and pass together: {count}").format(count=len(joint["tasks"])), "green")
-    for task_id in joint["tasks"]:
-        say(f"  {task_id}  {joint['titles'][task_id]}")
-    _show_troubles(joint)
+    if files := words.files_in_words(decision):
+        say(_INDENT + files, dim=True)
+    # A cause that stopped several in a row is said once, below the last of them.
+    is_shared = following and not following["ok"] and following["reason"] == decision["reason"]
+    if decision["reason"] and not is_shared:
+        say(_INDENT + decision["reason"])
+    if decision["warning"]:
+        say(_INDENT + decision["warning"], "yellow")
 
 
 def _show_troubles(joint: TogetherView) -> None:
-    for task_id, trouble in troubles_in_words(joint).items():
+    for task_id, trouble in words.troubles_in_words(joint).items():
         say(f"{task_id}  {trouble}", "yellow")
-        say(f"  nightshift update {task_id}", dim=True)
-    for task_id, trouble in held_back_in_words(joint).items():
+        if task_id not in joint["needsEdits"]:
+            say(f"  nightshift update {task_id}", dim=True)
+    for task_id, trouble in words.held_back_in_words(joint).items():
         say(f"{task_id}  {trouble}", "yellow")
-
-
-def _show_publication(request: PullRequestView) -> None:
-    heading = tr("{branch} goes to {address}, for a draft pull request into {base}.")
-    say(heading.format(**request), bold=True)
-    for title, lines in ((tr("Commits"), request["commits"]), (tr("Files"), request["files"])):
-        say(f"\n{title} ({len(lines)})", bold=True)
-        for line in lines[:_SHOWN_LINES] + ["…"] * (len(lines) > _SHOWN_LINES):
-            say(f"  {headline(line, 200)}")
-    say(f"\n{request['title']}", bold=True)
-    say(f"{request['body']}\n")
 
 
 def _show_outcome(request: PullRequestView) -> None:
     if request["problem"]:
         warn(request["problem"])
-    if not request["pushed"]:
-        warn(tr("Nothing was published. To publish it, add --yes."))
-    elif request["opened"]:
-        say(tr("The pull request is at {url}").format(url=request["url"]), "green")
-    elif request["url"]:
-        say(tr("Pushed. Open the pull request at {url}").format(url=request["url"]), "green")
+    if request["pushed"]:
+        say(words.published_in_words(request), "green")
     else:
-        say(tr("Pushed."), "green")
+        warn(tr("Nothing was published. To publish it, add --yes."))

@@ -93,7 +93,7 @@ class Story:
             self._say("\n$ nightshift accept --all")
             decisions = await branches.accept_all(self._folder)
             landed = sum(decision["ok"] for decision in decisions)
-            self._say("  " + tr("Merge cleanly and pass together: {count}").format(count=landed))
+            self._say("  " + tr("{count} merge cleanly and pass together.").format(count=landed))
         else:
             task_ids = [task["id"] for task in tasks]
             self._say(f"\n$ nightshift accept {' '.join(task_ids)}")

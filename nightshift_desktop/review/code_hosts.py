@@ -15,6 +15,11 @@ _KNOWN_SITE = re.compile(
     r"(?:ssh\.|altssh\.)?(github\.com|gitlab\.com|bitbucket\.org|dev\.azure\.com)(?:[-_][\w-]+)?"
 )
 _AZURE = "dev.azure.com"
+_PRINTED_PAGE = re.compile(
+    r"^remote:.*?(https?://[!-~]+/(?:pulls?|merge_requests|pull-requests|pullrequest\w*|compare)\b[!-~]*)",
+    re.MULTILINE,
+)
+_NOT_GITHUB = re.compile(r"/(?:merge_requests|pull-requests|pullrequest\w*|pulls)\b|/compare/commits\?")
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Hosted:
 
 
 def hosted_at(address: str) -> Hosted | None:
-    """None for a remote that is a folder, or that a helper program reaches."""
+    """The project at this address. None for a folder, or a remote that a helper program reaches."""
     address = without_passwords(address)
     if found := _ON_THE_WEB.fullmatch(address):
         return Hosted(found["scheme"], found["host"].lower(), _bare(found["path"]))
@@ -46,6 +51,8 @@ def hosted_at(address: str) -> Hosted | None:
     path = _bare(found["path"])
     if known := _KNOWN_SITE.fullmatch(host):
         host = known[1]
+    if host == "vs-ssh.visualstudio.com":
+        host = _AZURE
     if host == _AZURE:
         project, _, name = path.removeprefix("v3/").rpartition("/")
         path = f"{project}/_git/{name}"
@@ -67,7 +74,19 @@ def page_to_open(address: str, base: str, branch: str) -> str | None:
         return f"{project}/pull-requests/new?source={source}&dest={target}"
     if "/_git/" in hosted.path:
         return f"{project}/pullrequestcreate?sourceRef={source}&targetRef={target}"
-    return f"{project}/compare/{target}...{source}?expand=1"
+    if "github" in hosted.site:
+        return f"{project}/compare/{target}...{source}?expand=1"
+    return None
+
+
+def printed_page(push_output: str) -> str | None:
+    """The page for a pull request that the server named in its answer to a push."""
+    found = _PRINTED_PAGE.search(without_passwords(push_output))
+    return found[1] if found else None
+
+
+def may_be_on_github(page: str | None) -> bool:
+    return page is None or not _NOT_GITHUB.search(page)
 
 
 def _bare(path: str) -> str:

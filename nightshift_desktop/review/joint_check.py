@@ -1,13 +1,14 @@
 """The joint check: whether a base's finished branches merge in order, and pass their checks together."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nightshift_desktop.api_types import BreakageView, CheckView, TogetherView
 from nightshift_desktop.api_types.review import HeldBackView
 from nightshift_desktop.contract.acceptance import Result
 from nightshift_desktop.git.merging import Joint, merge_in_order
 from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.review.work import landed_among, work_to_accept
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
@@ -17,8 +18,8 @@ from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.tasks.tries import is_the_one_to_offer
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
-from nightshift_desktop.workspaces.branch.checks import NotRunYet, ScratchCopy, checks_of
-from nightshift_desktop.workspaces.branch.records import BranchRecords, work_to_land
+from nightshift_desktop.workspaces.branch.checks import NotRunYet, ScratchCopy, TaskCheck, checks_of
+from nightshift_desktop.workspaces.branch.records import BranchRecords
 
 _SHOWN_OUTPUT = 2000
 
@@ -31,6 +32,8 @@ class Group:
     base: str
     tasks: list[Task]
     parents: Mapping[str, Sequence[Task]]
+    landed: list[Task]
+    """Accepted tasks with which one of these has failed a joint check. Their checks still count."""
 
     @property
     def key(self) -> tuple[str, str]:
@@ -41,6 +44,14 @@ class Group:
         """The same for as long as the joint check would find the same on the same base."""
         return [(task.id, branch_of(task).tree, task.contract["acceptance"]) for task in self.tasks]
 
+    def limited_to(self, task_ids: Collection[str]) -> "Group":
+        tasks = [task for task in self.tasks if task.id in task_ids]
+        return replace(self, tasks=tasks, parents={task.id: self.parents[task.id] for task in tasks})
+
+    def checks_for(self, tasks: Sequence[Task]) -> list[TaskCheck]:
+        failed_with = {other for task in tasks for other in branch_of(task).failed_with}
+        return checks_of([*tasks, *(task for task in self.landed if task.id in failed_with)])
+
     def held_back(self, task_id: str, merged: Collection[str]) -> HeldBackView | None:
         """Names the first task that this one builds on and that was not merged."""
         for parent in self.parents[task_id]:
@@ -49,7 +60,7 @@ class Group:
         return None
 
     def view(self, problem: str | None = None) -> TogetherView:
-        """Before anything is known, or with the reason why nothing can be."""
+        """The view before anything is known, or with the reason why nothing can be."""
         return {
             "folder": self.folder,
             "base": self.base,
@@ -61,13 +72,16 @@ class Group:
             "titles": {task.id: title_of(task.prompt) for task in self.tasks},
             "verdict": Result.UNVERIFIED if problem else None,
             "problem": problem,
+            "checking": False,
+            "hasChecks": False,
+            "needsEdits": [task.id for task in self.tasks if branch_of(task).needs_edits],
         }
 
 
 def groups(records: BranchRecords) -> list[Group]:
-    """Blocks."""
+    """The finished branches, grouped by repository and base. Blocks."""
     members: dict[tuple[str, str], list[Task]] = {}
-    candidates = list(filter(is_candidate, records.pending()))
+    candidates = list(filter(_is_candidate, records.pending()))
     with records.database.reading() as session:
         offered = [task for task in candidates if is_the_one_to_offer(session, task)]
     for task in offered:
@@ -78,25 +92,28 @@ def groups(records: BranchRecords) -> list[Group]:
         ids = {task.id for task in tasks}
         ordered = [task for task in records.with_ancestors(tasks) if task.id in ids]
         parents = {task.id: records.parents(task) for task in ordered}
-        found.append(Group(folder, base, ordered, parents))
+        landed = landed_among(records, (other for task in tasks for other in branch_of(task).failed_with))
+        found.append(Group(folder, base, ordered, parents, landed))
     return found
 
 
-def is_candidate(task: Task) -> bool:
+def _is_candidate(task: Task) -> bool:
     branch = branch_of(task)
     is_finished = task.status == Status.DONE and task.verdict != Result.FAILED
     return is_finished and task.result not in NEEDS_THE_USER and branch.has_work and branch.files > 0
 
 
+@dataclass
 class JointCheck:
-    """One run of it. `view` is filled in as it goes."""
+    """One run of the joint check. `view` is filled in as it goes."""
 
-    def __init__(self, group: Group, repository: Repository, base_tip: str, scratch: ScratchCopy) -> None:
-        self.view = group.view()
-        self._group = group
-        self._repository = repository
-        self._base_tip = base_tip
-        self._scratch = scratch
+    _group: Group
+    _repository: Repository
+    _base_tip: str
+    _scratch: ScratchCopy
+
+    def __post_init__(self) -> None:
+        self.view = self._group.view()
 
     async def run(self) -> TogetherView:
         """Leaves out one task that breaks a check at a time, until the rest pass."""
@@ -134,19 +151,20 @@ class JointCheck:
             view["broken"].append(BreakageView(task=culprit.id, check=failure["run"], output=output))
             view["breaks"] = view["broken"][0]["task"]
             tasks.remove(culprit)
+        view["hasChecks"] = bool(self._group.checks_for(merged))
         if view["broken"] or not merged:
             return Result.FAILED
-        return Result.PASSED if checks_of(merged) else Result.UNVERIFIED
+        return Result.PASSED if view["hasChecks"] else Result.UNVERIFIED
 
     def _merge(self, tasks: Sequence[Task]) -> Joint:
-        works = [work_to_land(task, self._repository) for task in tasks]
+        works = [work_to_accept(task, self._repository) for task in tasks]
         parents = {task.id: [parent.id for parent in self._group.parents[task.id]] for task in tasks}
         return merge_in_order(self._repository, self._base_tip, works, parents)
 
     async def _failure(self, joint: Joint, tasks: Sequence[Task]) -> CheckView | None:
         """The first check of these tasks that does not pass once they are all merged."""
         results = await self._scratch.results(
-            joint.commits[tasks[-1].id], checks_of(tasks), until_failure=True
+            joint.commits[tasks[-1].id], self._group.checks_for(tasks), until_failure=True
         )
         return next((result for result in results if result["result"] != Result.PASSED), None)
 

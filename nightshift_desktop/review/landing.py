@@ -8,7 +8,7 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nightshift_desktop.errors import WrongState
@@ -49,28 +49,39 @@ class Landing:
     checkout: str | None
     planned_at: float
 
-    @property
-    def undo(self) -> list[str]:
-        """The arguments of the git command that takes it back."""
-        if self.checkout:
-            return ["reset", "--keep", self.old[:12]]
-        return ["branch", "--force", self.base, self.old[:12]]
+    def commit_before(self, work_id: str) -> str:
+        """The commit on which that work begins."""
+        return [self.old, *self.commits.values()][list(self.commits).index(work_id)]
 
 
-def plan(repository: Repository, base: str, works: Sequence[Work], squash: bool = False) -> Landing:
-    """Makes the commits, in one line. Raises Conflict, or WrongState if an edit is in the way."""
+def plan(
+    repository: Repository, base: str, works: Sequence[Work], squash: bool = False, dry_run: bool = False
+) -> Landing:
+    """Makes the commits that land the works. Raises Conflict, or WrongState if an edit is in the way."""
     old = repository.base_tip(base)
+    signs = repository.is_on("commit.gpgsign") and not dry_run
+    commits = stack(repository, works, old, squash, signs)
+    return replace(plan_move(repository, base, old, commits[works[-1].id]), commits=commits)
+
+
+def plan_move(repository: Repository, base: str, old: str, new: str) -> Landing:
+    """Plans to move the base forward. Raises WrongState if its checkout is busy, or an edit is in the way."""
     checkout = repository.checkout_of(base)
     if checkout:
         checkout.require_calm()
-    commits = {}
-    new = old
-    for work in works:
-        new = _add(repository, work, new, squash)
-        commits[work.id] = new
-    if checkout:
         _require_no_edits(checkout, old, new)
-    return Landing(base, old, new, commits, str(checkout.root) if checkout else None, time.time())
+    return Landing(base, old, new, {}, str(checkout.root) if checkout else None, time.time())
+
+
+def stack(
+    repository: Repository, works: Sequence[Work], onto: str, squash: bool = False, signs: bool = False
+) -> dict[str, str]:
+    """Puts the works on a commit, in one line. Gives the last commit of each, by its id. Raises Conflict."""
+    commits = {}
+    for work in works:
+        onto = _add(repository.as_user, work, onto, squash, signs)
+        commits[work.id] = onto
+    return commits
 
 
 def carry_out(repository: Repository, landing: Landing) -> None:
@@ -107,9 +118,7 @@ def recover(repository: Repository, landing: Landing) -> bool:
     return False
 
 
-def _add(repository: Repository, work: Work, onto: str, squash: bool) -> str:
-    git = repository.as_user
-    signs = repository.is_on("commit.gpgsign")
+def _add(git: Git, work: Work, onto: str, squash: bool, signs: bool) -> str:
     if not signs and not squash and _continues(git, work, onto):
         return work.tip
     steps = replay(git, work, onto)
@@ -148,7 +157,7 @@ def _require_no_edits(checkout: Repository, old: str, new: str) -> None:
 
 def edits_in_the_way(paths: Sequence[str]) -> WrongState:
     cause = tr("That would touch your uncommitted edits in {files}, so nothing was changed.")
-    return WrongState(cause.format(files=named(paths)), tr("Commit or stash them, and accept again."))
+    return WrongState(cause.format(files=named(paths)), tr("Commit or stash them, and try again."))
 
 
 def _has_landed(repository: Repository, landing: Landing) -> bool:

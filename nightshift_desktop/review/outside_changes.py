@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -10,17 +10,19 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from nightshift_desktop.errors import NightshiftError, WrongState
+from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.git.commits import changed_paths
 from nightshift_desktop.git.merging import is_merged, start_of
 from nightshift_desktop.git.repository import HEADS, Repository
 from nightshift_desktop.review import landing
+from nightshift_desktop.review.accepting import record_landing
+from nightshift_desktop.review.tries import accepted_rival
+from nightshift_desktop.review.work import is_still_on_base, landed_among
 from nightshift_desktop.store.branch import Accepting, Open
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks.branch import branch_of
+from nightshift_desktop.tasks.branch import Review, branch_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.status import STOPPED
-from nightshift_desktop.workspaces.branch.closing import drop_branch
 from nightshift_desktop.workspaces.branch.private_copy import is_ready
 from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_work, work_to_land
 
@@ -34,7 +36,7 @@ class Compared:
     paths: set[str]
 
     def is_unaffected_by(self, base_tip: str | None, paths_between: Callable[[str, str], list[str]]) -> bool:
-        """Commits that touch none of its files cannot have merged it."""
+        """Whether the base's new commits touch none of the work's files, and so cannot have merged it."""
         if base_tip == self.base_tip:
             return True
         if base_tip is None or self.base_tip is None:
@@ -42,8 +44,8 @@ class Compared:
         return self.paths.isdisjoint(paths_between(self.base_tip, base_tip))
 
 
-class Noticing:
-    """Every call blocks. A look gives the ids of the tasks that changed."""
+class OutsideChanges:
+    """Brings the tasks' records in line with git. Every call blocks, and gives the ids that changed."""
 
     def __init__(self, records: BranchRecords) -> None:
         self._records = records
@@ -53,13 +55,13 @@ class Noticing:
         self._watched: dict[str, list[Task]] = {}
 
     def have_refs_changed(self) -> bool:
-        """For the tasks that were undecided at the last look. It reads neither the database nor git."""
+        """Whether an undecided branch or its base has been written since the last look, by file dates."""
         return not all(
             self._is_seen(root, self._dates_of_refs(root, tasks)) for root, tasks in self._watched.items()
         )
 
     def look_everywhere(self) -> list[str]:
-        """Asks git only about a repository whose refs have been written since the last look."""
+        """Looks at each repository whose refs have been written since the last look."""
         changed = []
         groups = by_repository(self._undecided())
         self._watched = groups
@@ -78,7 +80,7 @@ class Noticing:
         return changed
 
     def look_at(self, member: Task) -> list[str]:
-        """At every undecided task of this one's repository. Call it with the repository's lock held."""
+        """Looks at every undecided task of this one's repository. Call it with the repository's lock held."""
         root = branch_of(member).repository
         repository = self._records.repository(member)
         self._shared_dirs[root] = repository.shared_dir
@@ -98,6 +100,22 @@ class Noticing:
             else:
                 whole = whole_work(task)
                 self._compared[task.id] = Compared(work, base_tip, set(paths_between(whole.start, whole.tip)))
+        return changed + self._follow_parents(repository, root, tips)
+
+    def _follow_parents(self, repository: Repository, root: str, tips: Mapping[str, str]) -> list[str]:
+        """Discards each landed task that the user has reset or reverted, if a pending task builds on it."""
+        records = self._records
+        children = by_repository(self._undecided()).get(root, [])
+        changed = []
+        while children:
+            for parent in landed_among(records, branch_of(children.pop()).parents):
+                base_tip = tips.get(branch_of(parent).base)
+                if base_tip is None or parent.review != Review.ACCEPTED:
+                    continue
+                if not is_still_on_base(parent, repository, base_tip):
+                    records.store.change(parent.id, reviewing.taken_off_base)
+                    changed.append(parent.id)
+                    children.append(parent)
         return changed
 
     def _undecided(self) -> list[Task]:
@@ -105,12 +123,12 @@ class Noticing:
         return [task for task in with_work if self._is_delivered(task) or _is_being_accepted(task)]
 
     def _is_delivered(self, task: Task) -> bool:
-        """A cancelled task may have work in its copy still, which a decision would throw away."""
+        """Whether all its work is on its branch. A cancelled task may have more in its copy."""
         has_more = is_ready(self._records.home.copies / task.id) and not branch_of(task).needs_its_copy
         return task.status in STOPPED and not has_more
 
     def _finish_landings(self, repository: Repository, root: str) -> list[str]:
-        """An accept that was cut short has either moved the base, or is taken back."""
+        """Finishes or takes back each accept that a crash cut short."""
         changed: list[str] = []
         for task in by_repository(self._undecided()).get(root, ()):
             state = branch_of(task).state
@@ -132,7 +150,9 @@ class Noticing:
             start = start_of(repository, replace(whole_work(task), tip=tip), base_tip)
             task = records.record_work(task, repository, tip=tip, start=start)
         work = work_to_land(task, repository)
-        if base_tip and work.tip != work.start and is_merged(repository, work, base_tip):
+        # A try that made the same change as the accepted one only looks as if it had been merged.
+        may_be_merged = work.tip != work.start and not accepted_rival(records.database, task)
+        if base_tip and may_be_merged and is_merged(repository, work, base_tip):
             records.store.change(task.id, partial(reviewing.accepted, commit=base_tip))
         elif tip is None:
             records.store.change(task.id, reviewing.discarded)
@@ -154,15 +174,6 @@ class Noticing:
                 facts = os.stat(shared / name)
                 dates[name] = (facts.st_mtime_ns, facts.st_ino)
         return dates
-
-
-def record_landing(records: BranchRecords, repository: Repository, plan: landing.Landing) -> None:
-    """The first task holds the plan, so it is the last to be marked."""
-    for task_id, commit in reversed(plan.commits.items()):
-        # The user may keep a branch checked out; it has landed all the same.
-        with suppress(WrongState):
-            drop_branch(records.store.get(task_id), repository)
-        records.store.change(task_id, partial(reviewing.accepted, commit=commit))
 
 
 def _is_being_accepted(task: Task) -> bool:

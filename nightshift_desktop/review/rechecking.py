@@ -4,6 +4,7 @@ import asyncio
 import posixpath
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -15,12 +16,14 @@ from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.git.changes import has_match
 from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.review.accepting import would_break
 from nightshift_desktop.review.joint_check import Group, JointCheck, groups
+from nightshift_desktop.review.work import needs_edits_error
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks.branch import branch_of
+from nightshift_desktop.tasks.branch import branch_of, title_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.workspaces.branch.checks import CheckRuns, ScratchCopy, checks_of
@@ -36,17 +39,19 @@ class Finding:
     view: TogetherView
 
 
-class Inspector:
-    """Owns the latest finding for each base. Use it on the loop.
+@dataclass
+class Rechecker:
+    """Runs those checks, and keeps the joint check's latest finding for each base. Use it on the loop.
 
     Findings are in memory. After a restart the merges are made again, and the checks' results are remembered.
     """
 
-    def __init__(self, records: BranchRecords, runs: CheckRuns, events: Events, jobs: BackgroundJobs) -> None:
-        self._records = records
-        self._runs = runs
-        self._events = events
-        self._jobs = jobs
+    _records: BranchRecords
+    _runs: CheckRuns
+    _events: Events
+    _jobs: BackgroundJobs
+
+    def __post_init__(self) -> None:
         self._findings: dict[tuple[str, str], Finding] = {}
         self._turns: defaultdict[tuple[str, str], asyncio.Lock] = defaultdict(asyncio.Lock)
         self._under_way: set[object] = set()
@@ -59,7 +64,7 @@ class Inspector:
         return group.key in self._under_way
 
     async def check_what_is_new(self) -> None:
-        """For when the queue has run. A base that has merely moved waits until someone asks."""
+        """Checks the groups whose tasks have changed. A base that has only moved waits to be asked."""
         await self.check_changed_tasks()
         found = await threads.reading.run(groups, self._records)
         self._findings = {
@@ -71,13 +76,13 @@ class Inspector:
                 self.start(group)
 
     async def check_changed_tasks(self) -> None:
-        """Those whose files are no longer the ones that their checks ran on."""
+        """Checks again each task whose files are no longer the ones that its checks ran on."""
         for task in filter(_needs_checking, await threads.reading.run(self._records.pending)):
             with suppress(NightshiftError):
                 await self._check_again(task)
 
     def start(self, group: Group, again: bool = False) -> None:
-        """In the background, unless it is under way."""
+        """Starts the joint check in the background, unless it is under way."""
         if group.key in self._under_way:
             return
         if again:
@@ -106,6 +111,17 @@ class Inspector:
                 self._findings[group.key] = await self._find(group, time.time() if again else 0, may_run=True)
             return self._findings[group.key]
 
+    async def require_passing(self, tasks: Sequence[Task], commit: str) -> None:
+        """Raises WrongState unless the tasks' checks pass on a commit that is about to become their base."""
+        repository = await threads.folders.run(self._records.repository, tasks[0])
+        async with ScratchCopy(self._records, self._runs, repository, tasks) as scratch:
+            results = await scratch.results(commit, checks_of(tasks), until_failure=True)
+        if results and results[-1]["result"] != Result.PASSED:
+            for task in tasks:
+                if branch_of(task).needs_edits and branch_of(task).has_work:
+                    raise needs_edits_error(title_of(task.prompt))
+            raise would_break(branch_of(tasks[0]).base, results[-1]["run"])
+
     async def _in_background(self, group: Group, again: bool) -> None:
         try:
             await self.check(group, again)
@@ -122,9 +138,23 @@ class Inspector:
                 self._records, self._runs, repository, group.tasks, since, may_run
             ) as scratch:
                 view = await JointCheck(group, repository, base_tip, scratch).run()
+            if view["broken"]:
+                await threads.writing.run(self._record_failures, view)
         except NightshiftError as error:
             view = group.view(problem=str(error))
         return Finding(group, base_tip, view)
+
+    def _record_failures(self, view: TogetherView) -> None:
+        """Notes on each task with which others it failed, for `accept` to check before it lands them."""
+        order = list(view["titles"])
+        for breakage in view["broken"]:
+            culprit = breakage["task"]
+            earlier = [task_id for task_id in view["tasks"] if order.index(task_id) < order.index(culprit)]
+            self._records.store.change(
+                culprit, partial(reviewing.failed_together, others=[*earlier, culprit])
+            )
+            for task_id in earlier:
+                self._records.store.change(task_id, partial(reviewing.failed_together, others=[culprit]))
 
     def _base_tip(self, group: Group) -> str | None:
         with suppress(NightshiftError):
@@ -159,7 +189,7 @@ class Inspector:
 
 
 def _deliverables_left_out(task: Task, repository: Repository, kept: str) -> list[DeliverableView]:
-    """Those that are on the task's branch, and not in what would be accepted."""
+    """The deliverables that are on the task's branch, and not in what would be accepted."""
     branch = branch_of(task)
     lost: list[DeliverableView] = []
     for path in Contract.model_validate(task.contract).intent.deliverables:
@@ -171,7 +201,7 @@ def _deliverables_left_out(task: Task, repository: Repository, kept: str) -> lis
 
 
 def _could_not_check(view: TogetherView) -> bool:
-    """What was in the way, such as a full disk, may be mended by now."""
+    """Whether something such as a full disk stopped the check, which is then worth another try."""
     return view["problem"] is not None and view["verdict"] == Result.UNVERIFIED
 
 

@@ -1,35 +1,40 @@
-"""`service.branches`: the morning's decisions."""
+"""The review service: reading what a task did, and deciding about it. It is `service.branches`."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.api_types import (
+    Brief,
     DecisionView,
+    DiffView,
     Morning,
     PullRequestView,
+    RollbackPlan,
     TaskDetails,
     TaskView,
     TogetherView,
 )
 from nightshift_desktop.attempts.active import ActiveAttempts
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.git.commits import changed_paths
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.queue.views.overview import Overview
-from nightshift_desktop.review.decisions import BaseMoved, Decisions, decision
+from nightshift_desktop.review import accepting, discarding, inspection, publishing, undoing
+from nightshift_desktop.review.accepting import Inputs, Options, Unchecked
+from nightshift_desktop.review.decision_words import held_back_in_words, troubles_in_words
+from nightshift_desktop.review.decisions import decision, refusal
 from nightshift_desktop.review.idle_copies import Sweeper
 from nightshift_desktop.review.inbox import morning_of
-from nightshift_desktop.review.inspection import Review
+from nightshift_desktop.review.inspection import Subject
 from nightshift_desktop.review.joint_check import Group, groups
-from nightshift_desktop.review.joint_check_words import needs_its_parent
-from nightshift_desktop.review.landing import edits_in_the_way
-from nightshift_desktop.review.outside_changes import Noticing
-from nightshift_desktop.review.pull_requests import pull_request
-from nightshift_desktop.review.rechecking import Inspector
-from nightshift_desktop.review.tries import Choosing
+from nightshift_desktop.review.outside_changes import OutsideChanges
+from nightshift_desktop.review.rechecking import Rechecker
+from nightshift_desktop.review.tries import cancelled_unless_stopped, pending_rivals
 from nightshift_desktop.review.updating import queue_update
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
@@ -37,141 +42,199 @@ from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.store.database import StoreError
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks.branch import title_of
-from nightshift_desktop.workspaces.branch.records import work_to_land
+from nightshift_desktop.tasks.branch import Review, branch_of
+from nightshift_desktop.tasks.lifecycle import reviewing
+from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.workspaces.catalog import Workspaces
 from nightshift_desktop.workspaces.paths import existing_folder
 
 _TRIES_ON_A_MOVING_BASE = 3
+_STOPPING_TAKES_S = 15
+
+_Result = TypeVar("_Result")
 
 
+@dataclass
 class Branches:
-    """Accepting, discarding and publishing work. A decision about one task raises if it changes nothing."""
+    """Each decision is read, made and stored under its repository's lock, which holds across processes.
 
-    def __init__(
-        self,
-        workspaces: Workspaces,
-        review: Review,
-        overview: Overview,
-        agents: Agents,
-        events: Events,
-        jobs: BackgroundJobs,
-        address: Address,
-        active_attempts: ActiveAttempts,
-    ) -> None:
-        self._records = records = workspaces.branch_records
-        self._review = review
-        self._overview = overview
-        self._agents = agents
-        self._events = events
-        self._jobs = jobs
-        self._address = address
-        self._noticing = Noticing(records)
-        self._decisions = Decisions(records, self._noticing, workspaces, review)
-        self._choosing = Choosing(records, self._decisions, active_attempts)
-        self._sweeper = Sweeper(records, workspaces)
-        self._inspector = Inspector(records, workspaces.check_runs, events, jobs)
+    A call about one task raises if it changes nothing, and a call about several reports each refusal.
+    With `dry_run`, the same code gives the same decisions and carries none of them out.
+    """
 
-    @property
-    def is_checking(self) -> bool:
-        return self._inspector.is_busy
+    _workspaces: Workspaces
+    _review: inspection.Review
+    _overview: Overview
+    _agents: Agents
+    _events: Events
+    _jobs: BackgroundJobs
+    _address: Address
+    _active_attempts: ActiveAttempts
 
-    async def accept(self, task_id: str, squash: bool = False) -> list[DecisionView]:
-        """The task's decision is the last. Before it come those of its other tries, and of its parents."""
-        return await self._chosen(await threads.folders.run(self._decisions.accept, task_id, squash))
+    def __post_init__(self) -> None:
+        self._records = self._workspaces.branch_records
+        self._outside_changes = OutsideChanges(self._records)
+        self._sweeper = Sweeper(self._records, self._workspaces)
+        self._rechecker = Rechecker(self._records, self._workspaces.check_runs, self._events, self._jobs)
 
-    async def accept_each(self, task_ids: Sequence[str], squash: bool = False) -> list[DecisionView]:
-        """One that cannot land is reported with its reason, and the others go on."""
-        return await self._each(task_ids, lambda task_id: self.accept(task_id, squash))
-
-    async def accept_all(self, cwd: str, squash: bool = False) -> list[DecisionView]:
-        """Lands what passes together in the folder's repository. It waits for the joint check."""
-        await self.notice()
-        await self._inspector.check_changed_tasks()
-        decisions = []
-        for group in await self._groups(cwd):
-            decisions += await self._land_group(group, squash)
-        return decisions
-
-    async def discard(self, task_id: str) -> DecisionView:
-        return self._told([await threads.folders.run(self._decisions.discard, task_id)])[0]
-
-    async def discard_each(self, task_ids: Sequence[str]) -> list[DecisionView]:
-        async def discard(task_id: str) -> list[DecisionView]:
-            return [await self.discard(task_id)]
-
-        return await self._each(task_ids, discard)
-
-    async def restore(self, task_id: str) -> DecisionView:
-        """Makes the task pending again, with its work back where it was."""
-        return self._told([await threads.folders.run(self._decisions.restore, task_id)])[0]
+    # Reading
 
     async def morning(self) -> Morning:
         return await threads.reading.run(morning_of, self._overview, await self.together())
+
+    async def subject(self, run_id: str | None, cwd: str | None = None) -> Subject:
+        """The task or run with this id, or with none, whatever last worked in the folder."""
+        return await threads.folders.run(inspection.find_subject, self._workspaces, run_id, cwd)
+
+    async def brief(self, subject: Subject) -> Brief:
+        return await threads.folders.run(inspection.brief, self._workspaces, subject)
+
+    async def diff(self, subject: Subject, since: str | None = None) -> DiffView:
+        return await threads.folders.run(inspection.diff, self._workspaces, subject, since)
 
     async def tries(self, task_id: str) -> list[TaskView]:
         """All the tries that a task is one of, the best first."""
         return await threads.reading.run(self._overview.tries, task_id)
 
+    async def checkout(self, task_id: str) -> str:
+        """A folder with the task's work in it, to open in an editor."""
+        return await threads.folders.run(self._sweeper.open_for_reading, task_id)
+
     async def together(
         self, cwd: str | None = None, again: bool = False, wait: bool = False
     ) -> list[TogetherView]:
-        """For each base in the folder's repository, or in every repository.
+        """The joint check of each base in the folder's repository, or in every repository.
 
         The app runs any checks that are needed in the background, and meanwhile the verdict is None. With
         no app they are run only with `wait`.
         """
         await self.notice()
-        is_app = self._address.url is not None
-        if wait and not is_app:
-            await self._inspector.check_changed_tasks()
-        views = []
+        if wait and not self._is_app:
+            await self._rechecker.check_changed_tasks()
+            return [(await self._rechecker.check(group, again)).view for group in await self._groups(cwd)]
+        return [await self._without_waiting(group, again) for group in await self._groups(cwd)]
+
+    # Deciding
+
+    async def accept(
+        self, task_id: str, squash: bool = False, force: bool = False, dry_run: bool = False
+    ) -> list[DecisionView]:
+        """Accepts a task. Its decision comes last, after those of its other tries and of its parents."""
+        options = Options(squash, force, dry_run)
+
+        async def accept_if(checked: Inputs | None) -> list[DecisionView]:
+            accept = partial(accepting.accept, self._workspaces, options=options, checked=checked)
+            return await self._with_rivals_discarded(await self._decide(task_id, accept), dry_run)
+
+        checked = None
+        for _ in range(_TRIES_ON_A_MOVING_BASE):
+            try:
+                return await accept_if(checked)
+            except Unchecked as unchecked:
+                await self._rechecker.require_passing(unchecked.tasks, unchecked.commit)
+                checked = unchecked.inputs
+        return await accept_if(checked)
+
+    async def accept_each(
+        self, task_ids: Sequence[str], squash: bool = False, force: bool = False, dry_run: bool = False
+    ) -> list[DecisionView]:
+        return await self._each(task_ids, lambda task: self.accept(task.id, squash, force, dry_run))
+
+    async def accept_all(
+        self, cwd: str, squash: bool = False, dry_run: bool = False, only: Collection[str] | None = None
+    ) -> list[DecisionView]:
+        """Lands what passes together in the folder's repository, once the joint check has ended.
+
+        `only` limits it to the tasks that the user was shown.
+        """
+        await self.notice()
+        await self._rechecker.check_changed_tasks()
+        decisions = []
         for group in await self._groups(cwd):
-            if wait and not is_app:
-                views.append((await self._inspector.check(group, again)).view)
-            else:
-                views.append(await self._without_waiting(group, again, is_app))
-        return views
+            shown = group if only is None else group.limited_to(only)
+            decisions += await self._land_group(shown, Options(squash, dry_run=dry_run), only is not None)
+        return decisions
+
+    async def undo(self, task_ids: Sequence[str], dry_run: bool = False) -> list[DecisionView]:
+        """Takes accepted tasks out of their bases, with those that build on them, and back into review."""
+        by_base = defaultdict(list)
+        for task in filter(undoing.has_landed, await self._tasks(task_ids)):
+            by_base[branch_of(task).repository, branch_of(task).base].append(task.id)
+
+        def undo(task: Task) -> list[DecisionView]:
+            if not undoing.has_landed(task):
+                return [undoing.undo_without_landing(self._records, task, dry_run)]
+            named = by_base[branch_of(task).repository, branch_of(task).base]
+            others = filter(undoing.has_landed, map(self._records.store.get, named))
+            return undoing.undo(self._records, [task, *others], dry_run)
+
+        decisions = self._announce(await self._each(task_ids, lambda task: self._decide(task.id, undo)))
+        if self._is_app:
+            self._jobs.start("check again", self._rechecker.check_changed_tasks())
+        return decisions
+
+    async def discard(self, task_id: str, dry_run: bool = False) -> DecisionView:
+        discard = partial(discarding.discard, self._workspaces, dry_run=dry_run)
+        return self._announce([await self._decide(task_id, discard)])[0]
+
+    async def discard_each(self, task_ids: Sequence[str], dry_run: bool = False) -> list[DecisionView]:
+        async def discard(task: Task) -> list[DecisionView]:
+            return [await self.discard(task.id, dry_run)]
+
+        return await self._each(task_ids, discard)
+
+    async def restore(self, task_id: str) -> DecisionView:
+        """Makes the task pending again, with its work back where it was."""
+        return self._announce([await self._decide(task_id, partial(discarding.restore, self._workspaces))])[0]
+
+    async def rollback(self, subject: Subject, to: str | None, yes: bool, overwrite: bool) -> RollbackPlan:
+        """Undoes a task's or a run's changes. Without `yes`, this only gives the plan."""
+        return await threads.folders.run(inspection.rollback, self._workspaces, subject, to, yes, overwrite)
 
     async def update(self, task_id: str) -> TaskDetails:
         """Queues the task, for its agent to merge in the base and the tasks that it clashes with."""
-        task = await threads.folders.run(self._decisions.with_branch, task_id)
+        await self.notice()
+        [task] = await self._tasks([task_id])
         joint = None
         for group in await self._groups(None):
-            if any(member.id == task.id for member in group.tasks):
-                joint = await self._inspector.latest(group) or await self._inspector.from_memory(group)
-        converses = self._agents.converses(task.agent)
-        return await self._changed(
-            await threads.folders.run(queue_update, self._records, task, joint, converses)
+            if task.id in group.parents:
+                joint = await self._rechecker.latest(group) or await self._rechecker.from_memory(group)
+        update = partial(
+            queue_update, self._records, joint=joint, converses=self._agents.converses(task.agent)
         )
+        return await self._changed(await self._decide(task.id, update))
 
     async def leave_out(self, task_id: str, paths: Sequence[str]) -> TaskDetails:
-        """`paths` is the whole list. The task is unverified until its checks have run again."""
-        task = await threads.folders.run(self._decisions.leave_out, task_id, paths)
-        if self._address.url is None:
-            await self._inspector.check_changed_tasks()
+        """Sets the whole list of files that are not to land, and runs the task's checks without them."""
+        task = await self._decide(task_id, partial(discarding.leave_out, self._records, paths=paths))
+        if self._is_app:
+            self._jobs.start("check again", self._rechecker.check_changed_tasks())
         else:
-            self._jobs.start("check again", self._inspector.check_changed_tasks())
+            await self._rechecker.check_changed_tasks()
         return await self._changed(task)
 
-    async def pr(self, task_id: str, yes: bool = False) -> PullRequestView:
-        """Without `yes`, this only says what would be published."""
-        task = await threads.folders.run(self._decisions.with_branch, task_id)
-        brief = await threads.reading.run(self._review.brief, task)
-        return await threads.folders.run(pull_request, self._records, task, brief, yes)
+    async def pr(self, task_id: str, yes: bool = False, fingerprint: str | None = None) -> PullRequestView:
+        """Publishes the task as a draft pull request. Without `yes`, this only says what would go.
 
-    async def checkout(self, task_id: str) -> str:
-        """A folder with the task's work in it, to open in an editor."""
-        return await threads.folders.run(self._sweeper.open_for_reading, task_id)
+        Given the `fingerprint` of that answer, it refuses to publish anything else.
+        """
+        publish = partial(publishing.pull_request, self._workspaces, confirmed=yes, fingerprint=fingerprint)
+        return await self._decide(task_id, publish)
+
+    # Upkeep
+
+    @property
+    def is_checking(self) -> bool:
+        return self._rechecker.is_busy
 
     def have_refs_changed(self) -> bool:
-        """Whether git has written to a branch that `notice` follows. It blocks, for a few dates of files."""
-        return self._noticing.have_refs_changed()
+        """Whether git has written to a branch that `notice` follows. Blocks, to read a few files' dates."""
+        return self._outside_changes.have_refs_changed()
 
     async def notice(self) -> None:
         """Takes up branches that were merged, deleted or committed on by hand. Cheap if there are none."""
         with suppress(StoreError):
-            for task_id in await threads.folders.run(self._noticing.look_everywhere):
+            for task_id in await threads.folders.run(self._outside_changes.look_everywhere):
                 self._events.emit(Topic.TASK, task_id)
 
     async def tidy(self) -> None:
@@ -181,57 +244,45 @@ class Branches:
 
     async def after_the_queue(self) -> None:
         await self.tidy()
-        await self._inspector.check_what_is_new()
+        await self._rechecker.check_what_is_new()
 
-    async def _without_waiting(self, group: Group, again: bool, is_app: bool) -> TogetherView:
-        view = group.view()
-        if not again and not self._inspector.is_checking(group):
-            view = await self._inspector.latest(group) or await self._inspector.from_memory(group)
-        if view["verdict"] is None and is_app:
-            self._inspector.start(group, again)
-        return view
+    @property
+    def _is_app(self) -> bool:
+        return self._address.url is not None
 
-    async def _land_group(self, group: Group, squash: bool) -> list[DecisionView]:
-        """A task that would touch an uncommitted edit stays behind, and the rest are checked without it."""
-        refusals = await threads.folders.run(self._in_the_way_of_edits, group)
-        refused = {one["id"] for one in refusals}
-        group = replace(group, tasks=[task for task in group.tasks if task.id not in refused])
-        reason = None
-        for _ in range(_TRIES_ON_A_MOVING_BASE if group.tasks else 0):
-            finding = await self._inspector.check(group)
-            passed = [task for task in group.tasks if task.id in finding.view["tasks"]]
-            reason = finding.view["problem"]
-            if not passed:
-                break
+    async def _decide(self, task_id: str, decide: Callable[[Task], _Result]) -> _Result:
+        """Calls `decide` under the lock, with the stopped task as it is once the lock is held."""
+        records = self._records
+
+        def locked() -> _Result:
+            with records.lock(records.store.get(task_id)):
+                task = records.store.get(task_id)
+                reviewing.require_stopped(TaskState.of(task))
+                if task.branch and not records.is_lost(task):
+                    workspace = self._workspaces.of(task)
+                    with workspace.alone():
+                        workspace.finish_if_left_open()
+                    self._outside_changes.look_at(task)
+                return decide(records.store.get(task.id))
+
+        return await threads.folders.run(locked)
+
+    async def _each(
+        self, task_ids: Sequence[str], decide: Callable[[Task], Awaitable[list[DecisionView]]]
+    ) -> list[DecisionView]:
+        decisions: dict[str, DecisionView] = {}
+        for task in await self._tasks(task_ids):
+            if task.id in decisions:
+                continue
             try:
-                landed = await threads.folders.run(self._decisions.land, passed, squash, finding.base_tip)
+                decisions |= {one["id"]: one for one in await decide(task)}
             except NightshiftError as error:
-                reason = str(error)
-                if not isinstance(error, BaseMoved):
-                    break
-            else:
-                return await self._chosen(landed) + refusals
-        return [decision(task, reason=reason, ok=False) for task in group.tasks if reason] + refusals
+                decisions[task.id] = refusal(task, error)
+        return list(decisions.values())
 
-    def _in_the_way_of_edits(self, group: Group) -> list[DecisionView]:
-        repository = self._records.repository(group.tasks[0])
-        checkout = repository.checkout_of(group.base)
-        if checkout is None:
-            return []
-        edited = set(checkout.uncommitted(untracked="all"))
-        reasons: dict[str, str] = {}
-        for task in group.tasks if edited else ():
-            work = work_to_land(task, repository)
-            refused_parents = [parent for parent in group.parents[task.id] if parent.id in reasons]
-            if touched := edited.intersection(changed_paths(repository.git, work.start, work.tip)):
-                reasons[task.id] = str(edits_in_the_way(sorted(touched)))
-            elif refused_parents:
-                reasons[task.id] = needs_its_parent(
-                    title_of(task.prompt), title_of(refused_parents[0].prompt)
-                )
-        return [
-            decision(task, reason=reasons[task.id], ok=False) for task in group.tasks if task.id in reasons
-        ]
+    async def _tasks(self, task_ids: Sequence[str]) -> list[Task]:
+        """Finds them all first, so that a mistyped id stops a command before it changes anything."""
+        return [await threads.reading.run(self._records.store.get, task_id) for task_id in task_ids]
 
     async def _groups(self, cwd: str | None) -> list[Group]:
         found = await threads.reading.run(groups, self._records)
@@ -240,25 +291,72 @@ class Branches:
         root = await threads.folders.run(lambda: Repository.find(existing_folder(cwd)).main_root)
         return [group for group in found if Path(group.folder) == root]
 
-    async def _each(
-        self, task_ids: Sequence[str], decide: Callable[[str], Awaitable[list[DecisionView]]]
-    ) -> list[DecisionView]:
-        # A mistyped id stops them all, before anything is changed.
-        tasks = [await threads.reading.run(self._records.store.get, task_id) for task_id in task_ids]
-        decisions: dict[str, DecisionView] = {}
-        for task in tasks:
-            if task.id in decisions:
+    async def _without_waiting(self, group: Group, again: bool) -> TogetherView:
+        view = group.view()
+        if not again and not self._rechecker.is_checking(group):
+            view = await self._rechecker.latest(group) or await self._rechecker.from_memory(group)
+        if view["verdict"] is None and self._is_app:
+            self._rechecker.start(group, again)
+            return {**view, "checking": True}
+        return view
+
+    async def _land_group(self, group: Group, options: Options, has_passed: bool) -> list[DecisionView]:
+        """Lands those that pass together. If some must stay, the rest are checked again without them.
+
+        Once the group `has_passed`, each task that drops out of it is reported as refused.
+        """
+        refusals: list[DecisionView] = []
+        moves = 0
+        while group.tasks:
+            finding = await self._rechecker.check(group)
+            if problem := finding.view["problem"]:
+                return [refusal(task, problem) for task in group.tasks] + refusals
+            if has_passed:
+                troubles = troubles_in_words(finding.view) | held_back_in_words(finding.view)
+                refusals += [refusal(task, troubles[task.id]) for task in group.tasks if task.id in troubles]
+            has_passed = True
+            group = group.limited_to(finding.view["tasks"])
+            if not group.tasks:
+                break
+            if left := await threads.folders.run(accepting.left_by_accept_all, self._records, group.tasks):
+                refusals += left
+                group = group.limited_to(group.parents.keys() - {one["id"] for one in left})
                 continue
+            checked = Inputs.of(finding.base_tip, group.tasks)
             try:
-                decisions |= {one["id"]: one for one in await decide(task.id)}
+                landed = await self._decide(group.tasks[0].id, partial(self._land, group, options, checked))
             except NightshiftError as error:
-                decisions[task.id] = decision(task, reason=str(error), ok=False)
-        return list(decisions.values())
+                moves += 1
+                if not isinstance(error, Unchecked) or moves == _TRIES_ON_A_MOVING_BASE:
+                    return [refusal(task, error) for task in group.tasks] + refusals
+            else:
+                return await self._with_rivals_discarded(landed, options.dry_run) + refusals
+        return refusals
 
-    async def _chosen(self, accepted: list[DecisionView]) -> list[DecisionView]:
-        return self._told(await self._choosing.discard_rivals(accepted) + accepted)
+    def _land(self, group: Group, options: Options, checked: Inputs, _: Task) -> list[DecisionView]:
+        """Another client may have decided about some of the tasks while the checks ran."""
+        tasks = [self._records.store.get(task.id) for task in group.tasks]
+        pending = [task for task in tasks if task.review == Review.PENDING]
+        return accepting.land(self._workspaces, pending, options, checked) if pending else []
 
-    def _told(self, decisions: list[DecisionView]) -> list[DecisionView]:
+    async def _with_rivals_discarded(self, accepted: list[DecisionView], dry_run: bool) -> list[DecisionView]:
+        """Discards the other tries of the accepted tasks, and cancels those that have not ended."""
+        tasks = await self._tasks([one["id"] for one in accepted])
+        rivals = await threads.reading.run(pending_rivals, self._records.database, tasks)
+        if dry_run:
+            return [decision(rival, Review.DISCARDED) for rival in rivals] + accepted
+        # All are cancelled before any is waited for, or the next would take the slot that one leaves.
+        for rival in rivals:
+            await threads.writing.run(self._records.store.change, rival.id, cancelled_unless_stopped)
+
+        async def discard(rival: Task) -> list[DecisionView]:
+            await self._active_attempts.follow(rival.id)
+            await self._active_attempts.wait_for(rival.id, _STOPPING_TAKES_S)
+            return [await self.discard(rival.id)]
+
+        return await self._each([rival.id for rival in rivals], discard) + self._announce(accepted)
+
+    def _announce(self, decisions: list[DecisionView]) -> list[DecisionView]:
         for one in decisions:
             self._events.emit(Topic.TASK, one["id"])
         return decisions

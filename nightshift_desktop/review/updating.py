@@ -1,6 +1,7 @@
 """Queues a task to be brought up to date by its own agent. What is said to the agent is English."""
 
 from nightshift_desktop.api_types import TogetherView
+from nightshift_desktop.review.decisions import require_branch
 from nightshift_desktop.store.branch import Dropped, Open
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
@@ -18,7 +19,11 @@ _BROKEN = "\n\nWith that work merged in, this check failed: {check}\n{output}"
 
 
 def queue_update(records: BranchRecords, task: Task, joint: TogetherView | None, converses: bool) -> Task:
-    """From now on it builds on the tasks that it clashed with. A command is run afresh on top of them."""
+    """Makes the task build on those that it clashed with, and queues it. Call it with the lock held.
+
+    An agent is asked to resolve the merge. A shell task's command is run afresh.
+    """
+    require_branch(task)
     branch = branch_of(task)
     message = _MERGED.format(base=branch.base)
     clashed: list[str] = []
@@ -38,7 +43,6 @@ def queue_update(records: BranchRecords, task: Task, joint: TogetherView | None,
             state, parents=parents, update_wanted=converses, state=Open() if converses else Dropped()
         )
 
-    with records.lock(task):
-        if not converses:
-            drop_unreviewed(records, task)
-        return records.store.change(task.id, queued)
+    if not converses:
+        drop_unreviewed(records, task)
+    return records.store.change(task.id, queued)

@@ -84,6 +84,10 @@
         <translation>“{title}”可以合并，但合并后 `{check}` 失败。</translation>
     </message>
     <message>
+        <source>&quot;{title}&quot; needs edits that you have not committed.</source>
+        <translation>“{title}”依赖你尚未提交的修改。</translation>
+    </message>
+    <message>
         <source>&quot;{title}&quot; still has conflict markers in {files}.</source>
         <translation>“{title}”在 {files} 中仍有冲突标记。</translation>
     </message>
@@ -100,16 +104,28 @@
         <translation>--env 需要的是变量名，不是它的值。</translation>
     </message>
     <message>
+        <source>--force is not for --all.</source>
+        <translation>--force 不能与 --all 同用。</translation>
+    </message>
+    <message>
+        <source>1 builds on work that cannot land.</source>
+        <translation>1 个依赖无法合入的改动。</translation>
+    </message>
+    <message>
         <source>1 day</source>
         <translation>1 天</translation>
     </message>
     <message>
-        <source>1 does not fit in.</source>
-        <translation>另有 1 个不能一起合入。</translation>
+        <source>1 fails a check once merged.</source>
+        <translation>1 个合并后检查失败。</translation>
     </message>
     <message>
         <source>1 file</source>
         <translation>1 个文件</translation>
+    </message>
+    <message>
+        <source>1 has a conflict.</source>
+        <translation>1 个有冲突。</translation>
     </message>
     <message>
         <source>1 hour</source>
@@ -372,10 +388,6 @@
         <translation>已接受</translation>
     </message>
     <message>
-        <source>Accepted: {title}</source>
-        <translation>已接受：{title}</translation>
-    </message>
-    <message>
         <source>Activity</source>
         <translation>动态</translation>
     </message>
@@ -504,6 +516,10 @@
         <translation>另一个程序锁定了 {path}。</translation>
     </message>
     <message>
+        <source>Another try of this task, {id}, was accepted.</source>
+        <translation>此任务的另一次尝试 {id} 已被接受。</translation>
+    </message>
+    <message>
         <source>Answer</source>
         <translation>回答</translation>
     </message>
@@ -586,6 +602,10 @@
     <message>
         <source>Back</source>
         <translation>返回</translation>
+    </message>
+    <message>
+        <source>Back in review</source>
+        <translation>已回到待审阅</translation>
     </message>
     <message>
         <source>Balance: {balance}</source>
@@ -700,16 +720,16 @@
         <translation>请切换到其他文件夹。</translation>
     </message>
     <message>
-        <source>Changed files</source>
-        <translation>改动的文件</translation>
-    </message>
-    <message>
         <source>Changed, but it is uncertain by whom: {path}</source>
         <translation>有改动，但不确定是谁改的：{path}</translation>
     </message>
     <message>
         <source>Changes</source>
         <translation>改动</translation>
+    </message>
+    <message>
+        <source>Changes taken out: {files}</source>
+        <translation>撤除的改动：{files}</translation>
     </message>
     <message>
         <source>Check its name and its value.</source>
@@ -774,6 +794,10 @@
     <message>
         <source>Check: {run}</source>
         <translation>检查：{run}</translation>
+    </message>
+    <message>
+        <source>Checking them together is still to do. `nightshift together` does it.</source>
+        <translation>尚未进行联合检查。可运行 `nightshift together`。</translation>
     </message>
     <message>
         <source>Checking them together…</source>
@@ -860,8 +884,12 @@
         <translation>评论这一行。评论会随回复一起发送。</translation>
     </message>
     <message>
-        <source>Commit or stash them, and accept again.</source>
-        <translation>请提交或贮藏它们，然后再次接受。</translation>
+        <source>Commit or stash them, and try again.</source>
+        <translation>请先提交或暂存（stash）它们，然后重试。</translation>
+    </message>
+    <message>
+        <source>Commit the edits that it needs, and try again.</source>
+        <translation>请先提交它所需的修改，然后重试。</translation>
     </message>
     <message>
         <source>Commit the folder, or run the task in place.</source>
@@ -912,10 +940,6 @@
         <translation>已复制：{client}</translation>
     </message>
     <message>
-        <source>Copied: {command}</source>
-        <translation>已复制：{command}</translation>
-    </message>
-    <message>
         <source>Copy</source>
         <translation>复制</translation>
     </message>
@@ -930,10 +954,6 @@
     <message>
         <source>Copy the address into your browser.</source>
         <translation>请把地址复制到浏览器中。</translation>
-    </message>
-    <message>
-        <source>Copy the command that undoes it</source>
-        <translation>复制撤销命令</translation>
     </message>
     <message>
         <source>Copy the lines for {client}</source>
@@ -1068,10 +1088,6 @@
         <translation>已丢弃</translation>
     </message>
     <message>
-        <source>Discarded: {title}</source>
-        <translation>已丢弃：{title}</translation>
-    </message>
-    <message>
         <source>Dismiss</source>
         <translation>关闭</translation>
     </message>
@@ -1194,6 +1210,10 @@
     <message>
         <source>Files in its folder were just edited. Waiting until {time} for quiet.</source>
         <translation>文件夹中的文件刚被编辑过。等到 {time} 无人改动再开始。</translation>
+    </message>
+    <message>
+        <source>Files: {files}</source>
+        <translation>文件：{files}</translation>
     </message>
     <message>
         <source>Files: {files}, lines added: {added}, lines removed: {removed}</source>
@@ -1392,6 +1412,10 @@
         <translation>已消失，且不在任何快照中：{path}</translation>
     </message>
     <message>
+        <source>Have it mended with `reply` or `update`, or land it anyway with --force.</source>
+        <translation>用 `reply` 或 `update` 让它修好，或加 --force 强行合入。</translation>
+    </message>
+    <message>
         <source>Held for</source>
         <translation>已暂缓</translation>
     </message>
@@ -1500,6 +1524,10 @@
         <translation>它建立在“{title}”之上，而后者已被丢弃。</translation>
     </message>
     <message>
+        <source>It builds on other tasks, which land with it.</source>
+        <translation>它基于其他任务，这些任务会一并合入。</translation>
+    </message>
+    <message>
         <source>It changed no file.</source>
         <translation>它没有改动任何文件。</translation>
     </message>
@@ -1552,8 +1580,8 @@
         <translation>它没有按时完成。</translation>
     </message>
     <message>
-        <source>It did not finish, and its work has landed as it is.</source>
-        <translation>它没有完成，其工作已按原样合入。</translation>
+        <source>It did not finish, and its work lands as it is.</source>
+        <translation>它没有完成，改动按原样合入。</translation>
     </message>
     <message>
         <source>It does not start: {error}.</source>
@@ -1692,6 +1720,10 @@
         <translation>它保持原样未动。请从备份恢复，或把它移走以新建一个。</translation>
     </message>
     <message>
+        <source>It was made with your uncommitted edits. Commit those that it needs.</source>
+        <translation>它是基于你未提交的修改完成的。请提交它所需的那些修改。</translation>
+    </message>
+    <message>
         <source>It was not discarded, so nothing has changed.</source>
         <translation>它没有被丢弃，所以没有任何变化。</translation>
     </message>
@@ -1706,6 +1738,10 @@
     <message>
         <source>It was partly rolled back. To bring all the work back:</source>
         <translation>已部分回滚。要找回全部工作：</translation>
+    </message>
+    <message>
+        <source>It was published for a pull request.</source>
+        <translation>它已为拉取请求推送。</translation>
     </message>
     <message>
         <source>It was repeating itself.</source>
@@ -1744,12 +1780,16 @@
         <translation>它的预算已用完。</translation>
     </message>
     <message>
+        <source>Its changes are still in the folder. `nightshift discard {id}` takes them out.</source>
+        <translation>它的改动仍在文件夹中。`nightshift discard {id}` 可将其撤除。</translation>
+    </message>
+    <message>
         <source>Its checks did not pass.</source>
         <translation>它的检查没有通过。</translation>
     </message>
     <message>
-        <source>Its checks failed, and its work has landed as it is.</source>
-        <translation>它的检查未通过，其工作已按原样合入。</translation>
+        <source>Its checks failed, and its work lands as it is.</source>
+        <translation>它的检查未通过，改动按原样合入。</translation>
     </message>
     <message>
         <source>Its commands run in the sandbox.</source>
@@ -1820,10 +1860,6 @@
         <translation>已合入 {base}</translation>
     </message>
     <message>
-        <source>Landed on {base}: {title}</source>
-        <translation>已合入 {base}：{title}</translation>
-    </message>
-    <message>
         <source>Language</source>
         <translation>语言</translation>
     </message>
@@ -1838,6 +1874,10 @@
     <message>
         <source>Last run</source>
         <translation>上一次</translation>
+    </message>
+    <message>
+        <source>Later commits have changed what &quot;{title}&quot; did in {files}, so nothing was undone.</source>
+        <translation>之后的提交又改动了“{title}”在 {files} 中的内容，因此没有撤销任何东西。</translation>
     </message>
     <message>
         <source>Latest report</source>
@@ -1936,12 +1976,8 @@
         <translation>修复代码检查工具发现的问题</translation>
     </message>
     <message>
-        <source>Merge cleanly and pass together: {count}</source>
-        <translation>可以干净合并并一起通过检查：{count} 个</translation>
-    </message>
-    <message>
-        <source>Merge cleanly, but have no checks: {count}</source>
-        <translation>可以干净合并，但没有检查：{count} 个</translation>
+        <source>Merging, and running any checks that are needed… {time}</source>
+        <translation>正在合并并运行所需的检查… {time}</translation>
     </message>
     <message>
         <source>Minutes</source>
@@ -2018,6 +2054,10 @@
     <message>
         <source>Name the one to use.</source>
         <translation>请指定要用哪一个。</translation>
+    </message>
+    <message>
+        <source>Name the tasks to accept.</source>
+        <translation>请指明要接受的任务。</translation>
     </message>
     <message>
         <source>Name your editor under Settings, General.</source>
@@ -2760,10 +2800,6 @@
         <translation>推送</translation>
     </message>
     <message>
-        <source>Pushed.</source>
-        <translation>已推送。</translation>
-    </message>
-    <message>
         <source>Pushed. Open the pull request at {url}</source>
         <translation>已推送。请在 {url} 创建拉取请求</translation>
     </message>
@@ -3156,10 +3192,6 @@
         <translation>运行中</translation>
     </message>
     <message>
-        <source>Running the checks on the merged branches…</source>
-        <translation>正在对合并后的分支运行检查…</translation>
-    </message>
-    <message>
         <source>Sat</source>
         <translation>周六</translation>
     </message>
@@ -3352,6 +3384,10 @@
         <translation>已找回部分工作。保持不动的冲突：{conflicts} 个。</translation>
     </message>
     <message>
+        <source>Some of what it did cannot be taken out. `nightshift brief {id}` says what.</source>
+        <translation>它的部分改动无法撤除。详见 `nightshift brief {id}`。</translation>
+    </message>
+    <message>
         <source>Source: {source}</source>
         <translation>来源：{source}</translation>
     </message>
@@ -3460,6 +3496,18 @@
         <translation>请把它从这个变量里去掉，再重新启动 Nightshift。</translation>
     </message>
     <message>
+        <source>Take it out with `nightshift undo {id}`.</source>
+        <translation>用 `nightshift undo {id}` 撤销它。</translation>
+    </message>
+    <message>
+        <source>Take that out with `nightshift undo {id}`, or land both with --force.</source>
+        <translation>用 `nightshift undo {id}` 撤销它，或加 --force 将两者都合入。</translation>
+    </message>
+    <message>
+        <source>Taken out of {base}</source>
+        <translation>已从 {base} 撤除</translation>
+    </message>
+    <message>
         <source>Takes effect at once.</source>
         <translation>立即生效。</translation>
     </message>
@@ -3514,6 +3562,10 @@
     <message>
         <source>Task {id} has not ended.</source>
         <translation>任务 {id} 尚未结束。</translation>
+    </message>
+    <message>
+        <source>Task {id} is not accepted.</source>
+        <translation>任务 {id} 尚未被接受。</translation>
     </message>
     <message>
         <source>Task {id} is running.</source>
@@ -3708,6 +3760,10 @@
         <translation>余额 {balance} 不足以支付预算 {budget}。</translation>
     </message>
     <message>
+        <source>The base already had the changes of &quot;{title}&quot; when it was accepted.</source>
+        <translation>接受“{title}”时，基础分支已经包含这些改动。</translation>
+    </message>
+    <message>
         <source>The base kept moving while the checks ran.</source>
         <translation>检查运行期间，基础分支一直在变动。</translation>
     </message>
@@ -3722,10 +3778,6 @@
     <message>
         <source>The branch &quot;{branch}&quot; is no longer in {folder}.</source>
         <translation>分支“{branch}”已不在 {folder} 中。</translation>
-    </message>
-    <message>
-        <source>The branches or their base have changed since they were checked, so nothing has landed.</source>
-        <translation>检查之后，这些分支或它们的基础分支又有了变化，所以没有合入任何内容。</translation>
     </message>
     <message>
         <source>The brief has their output.</source>
@@ -3838,10 +3890,6 @@
     <message>
         <source>The disk that holds {path} has no room for a snapshot.</source>
         <translation>{path} 所在的磁盘放不下快照。</translation>
-    </message>
-    <message>
-        <source>The draft pull request is open.</source>
-        <translation>草稿拉取请求已创建。</translation>
     </message>
     <message>
         <source>The editor {editor} did not start.</source>
@@ -4420,10 +4468,6 @@
         <translation>这些子模块将是空的：{files}。请先运行 `git submodule update --init`。</translation>
     </message>
     <message>
-        <source>They do not pass together.</source>
-        <translation>它们合在一起不能通过检查。</translation>
-    </message>
-    <message>
         <source>They do not wait for off-peak hours. Whatever runs in a peak costs the peak price.</source>
         <translation>它们不会等到低谷时段。在高峰时段运行的部分按高峰价计费。</translation>
     </message>
@@ -4560,6 +4604,10 @@
         <translation>时区</translation>
     </message>
     <message>
+        <source>To land it anyway: nightshift accept {id}</source>
+        <translation>如仍要合入：nightshift accept {id}</translation>
+    </message>
+    <message>
         <source>To undo: {command}</source>
         <translation>撤销方法：{command}</translation>
     </message>
@@ -4668,6 +4716,18 @@
         <translation>请用 `git revert` 撤销。</translation>
     </message>
     <message>
+        <source>Undo the accept?</source>
+        <translation>撤销接受？</translation>
+    </message>
+    <message>
+        <source>Undo the accept…</source>
+        <translation>撤销接受…</translation>
+    </message>
+    <message>
+        <source>Undo those first, or resolve it yourself with `git revert {commits}`.</source>
+        <translation>请先撤销那些提交，或用 `git revert {commits}` 自行处理。</translation>
+    </message>
+    <message>
         <source>Unknown key &quot;{key}&quot;. Did you mean &quot;{close}&quot;?</source>
         <translation>未知的键“{key}”。是想写“{close}”吗？</translation>
     </message>
@@ -4772,10 +4832,6 @@
         <translation>等我处理</translation>
     </message>
     <message>
-        <source>Wait for the new verdict, and accept again.</source>
-        <translation>请等待新的检查结果，然后再次接受。</translation>
-    </message>
-    <message>
         <source>Wait for the running task, pause it, or raise max_parallel.</source>
         <translation>请等待或暂停正在运行的任务，或调高 max_parallel。</translation>
     </message>
@@ -4864,6 +4920,10 @@
         <translation>检查范围</translation>
     </message>
     <message>
+        <source>What would be published has changed since it was shown, so nothing was pushed.</source>
+        <translation>要发布的内容在显示之后发生了变化，因此没有推送任何东西。</translation>
+    </message>
+    <message>
         <source>What you decided is in the queue, under Finished.</source>
         <translation>已决定的任务在队列的“已结束”下。</translation>
     </message>
@@ -4896,8 +4956,32 @@
         <translation>请在 Node 22 或更高版本下运行 `npm install -g @agentclientprotocol/claude-agent-acp`。</translation>
     </message>
     <message>
+        <source>With this work on {base}, `{check}` fails.</source>
+        <translation>这些改动合入 {base} 后，`{check}` 会失败。</translation>
+    </message>
+    <message>
         <source>Without snapshots there is no diff to review.</source>
         <translation>没有快照就没有可供审查的差异。</translation>
+    </message>
+    <message>
+        <source>Would be accepted</source>
+        <translation>将被接受</translation>
+    </message>
+    <message>
+        <source>Would be back in review</source>
+        <translation>将回到待审阅</translation>
+    </message>
+    <message>
+        <source>Would be discarded</source>
+        <translation>将被丢弃</translation>
+    </message>
+    <message>
+        <source>Would be taken out of {base}</source>
+        <translation>将从 {base} 撤除</translation>
+    </message>
+    <message>
+        <source>Would land on {base}</source>
+        <translation>将合入 {base}</translation>
     </message>
     <message>
         <source>Write &quot;night&quot;, &quot;weekday&quot;, &quot;week&quot;, or days such as &quot;mon,thu&quot;.</source>
@@ -4976,6 +5060,10 @@
         <translation>你取消了它。</translation>
     </message>
     <message>
+        <source>You have comments or a reply for it that are not sent.</source>
+        <translation>你对它还有未发送的评论或回复。</translation>
+    </message>
+    <message>
         <source>You have written a reply or comments. The agent will not get them.</source>
         <translation>你写了回复或评论，智能体将不会收到它们。</translation>
     </message>
@@ -5002,6 +5090,10 @@
     <message>
         <source>Your commits on its earlier work are not part of it. They stay on the branch {branch}.</source>
         <translation>你在它先前成果上的提交不包含在内，仍保留在分支 {branch} 上。</translation>
+    </message>
+    <message>
+        <source>Your later commits stay, and nothing that was pushed is rewritten.</source>
+        <translation>你之后的提交会保留，已推送的内容不会被改写。</translation>
     </message>
     <message>
         <source>Your uncommitted edits are left out: {files}. Commit them, or use --with-changes.</source>
@@ -5472,10 +5564,6 @@
         <translation>{amount} + 未知</translation>
     </message>
     <message>
-        <source>{branch} goes to {address}, for a draft pull request into {base}.</source>
-        <translation>{branch} 将推送到 {address}，用于向 {base} 发起草稿拉取请求。</translation>
-    </message>
-    <message>
         <source>{branch} is pushed.</source>
         <translation>{branch} 已推送。</translation>
     </message>
@@ -5488,12 +5576,16 @@
         <translation>{count} 个受阻或失败</translation>
     </message>
     <message>
+        <source>{count} build on work that cannot land.</source>
+        <translation>{count} 个依赖无法合入的改动。</translation>
+    </message>
+    <message>
         <source>{count} days</source>
         <translation>{count} 天</translation>
     </message>
     <message>
-        <source>{count} do not fit in.</source>
-        <translation>另有 {count} 个不能一起合入。</translation>
+        <source>{count} fail a check once merged.</source>
+        <translation>{count} 个合并后检查失败。</translation>
     </message>
     <message>
         <source>{count} failed</source>
@@ -5510,6 +5602,10 @@
     <message>
         <source>{count} gave up</source>
         <translation>{count} 个已放弃</translation>
+    </message>
+    <message>
+        <source>{count} have conflicts.</source>
+        <translation>{count} 个有冲突。</translation>
     </message>
     <message>
         <source>{count} held at the gate</source>
@@ -5684,6 +5780,10 @@
         <translation>{name} 已设置好。</translation>
     </message>
     <message>
+        <source>{outcome}: {title}</source>
+        <translation>{outcome}：{title}</translation>
+    </message>
+    <message>
         <source>{path} already exists.</source>
         <translation>{path} 已存在。</translation>
     </message>
@@ -5850,14 +5950,6 @@
     <message>
         <source>{status}, rolled back partially</source>
         <translation>{status}，已部分回滚</translation>
-    </message>
-    <message>
-        <source>{title}
-
-{label}. Its work lands on {base} as it is.</source>
-        <translation>{title}
-
-{label}。它的改动将原样合入 {base}。</translation>
     </message>
     <message>
         <source>{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output</source>

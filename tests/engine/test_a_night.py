@@ -65,6 +65,6 @@ def test_the_demo_needs_no_key_and_no_display_and_leaves_no_home(home):
     assert "Refused: git push --force" in shown
     assert "1 to review, 1 question" in shown
     assert "nightshift/move-the-old-notes" in shown
-    assert "Merge cleanly and pass together: 2" in shown
+    assert "2 merge cleanly and pass together." in shown
     assert shown.count("done, verified, accepted: ") == 2
     assert not home.root.exists()

@@ -47,6 +47,16 @@ def discarded(task: TaskState) -> TaskState:
     return _decided(task, Review.DISCARDED)
 
 
+def taken_off_base(task: TaskState) -> TaskState:
+    """The user has reset or reverted landed work with git, which counts as discarding it."""
+    return discarded(branch_noted(task, state=Open()))
+
+
+def failed_together(task: TaskState, others: list[str]) -> TaskState:
+    """A check failed once the task was merged with these."""
+    return branch_noted(task, failed_with=sorted({*branch_of(task).failed_with, *others}))
+
+
 def restored(task: TaskState, branch_name: str | None = None) -> TaskState:
     if branch_name is not None:
         task = work_remains(branch_noted(task, name=branch_name, state=Open()))

@@ -44,7 +44,7 @@ class Hub(QObject):
         super().__init__(window)
         self.link = link
         self.window = window
-        self.drafts = Drafts(link.home.root / "drafts.json", self)
+        self.drafts = Drafts(link.home.drafts, self)
         self.drafts.not_saved.connect(self.complain)
 
     def call(

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from nightshift_desktop.errors import BadInput, WrongState
-from nightshift_desktop.review.joint_check_words import held_back_in_words
+from nightshift_desktop.review.decision_words import held_back_in_words
 from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.repositories import commit, git, new_repository, write

@@ -25,7 +25,11 @@ def test_from_add_to_accept(project, app):
     assert "Restored" in cli("restore", task["id"]).stdout
     accepted = cli("accept", "--all", cwd=root).stdout
     assert "Landed on main" in accepted
-    assert "reset --keep" in accepted
+    assert f"To undo: nightshift undo {task['id']}" in accepted
     assert subjects(root, "main") == ["Start", "echo new > new.txt"]
     assert git(root, "status", "--porcelain") == " M other.txt"
     assert list(app.home.copies.iterdir()) == []
+
+    assert "Would be taken out of main" in cli("undo", task["id"], "--dry-run").stdout
+    assert cli_json("undo", task["id"])[0]["files"] == ["new.txt"]
+    assert subjects(root, "main") == ["Start"]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from nightshift_desktop.errors import BadInput, WrongState
+from nightshift_desktop.review.discarding import leave_out
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.repositories import commit, files_changed, git, subjects, write
 from tests.support.waiting import eventually
@@ -72,7 +73,7 @@ def test_a_tick_waits_for_the_checks_once_a_file_is_left_out(project, bench, lef
     task_id = bench.run("Two files", {"junk.txt": "", "needed.txt": ""}, check=["test -f needed.txt"])
     with pytest.raises(BadInput, match="did not change"):
         bench.decide("leave_out", task_id, ["other.txt"])
-    bench.service.branches._decisions.leave_out(task_id, [left_out])
+    leave_out(bench.parts.workspaces.branch_records, bench.store.get(task_id), [left_out])
     assert bench.task(task_id)["verdict"] == bench.ask("brief", task_id)["verdict"] == "unverified"
     task = bench.decide("leave_out", task_id, [left_out])
     assert task["verdict"] == bench.ask("brief", task_id)["verdict"] == verdict

@@ -23,7 +23,7 @@ def program(path, script):
 
 
 @pytest.mark.parametrize("checked_out", ["here", "in a linked worktree", "nowhere"])
-def test_work_lands_in_one_line_and_can_be_undone(project, tmp_path, checked_out):
+def test_work_lands_in_one_line(project, tmp_path, checked_out):
     first = project.task("a", project.edited(n1="a"))
     second = project.task("b", project.edited(n20="b"))
     old = commit(project.root, {"user.txt": ""}, "By the user")
@@ -40,8 +40,7 @@ def test_work_lands_in_one_line_and_can_be_undone(project, tmp_path, checked_out
     assert git(place, "status", "--porcelain") == " M other.txt\nA  staged.txt"
     has_both = (place / "notes.txt").read_text() == project.edited(n1="a", n20="b")["notes.txt"]
     assert has_both == (checked_out != "nowhere")
-    git(place, *landing.undo)
-    assert git(place, "rev-parse", "main") == old
+    assert landing.old == old
     assert (place / "other.txt").read_text() == "edited"
 
 

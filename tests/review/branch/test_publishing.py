@@ -6,16 +6,8 @@ import pytest
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.review.code_hosts import page_to_open
-from nightshift_desktop.review.pushing import _head, open_pull_request, prepare, push
+from nightshift_desktop.review.publishing import _head, open_pull_request, prepare, push
 from tests.support.repositories import commit, git, write
-
-
-@pytest.fixture
-def remote(project, tmp_path):
-    git(tmp_path, "init", "-q", "--bare", "remote.git")
-    git(project.root, "remote", "add", "origin", tmp_path / "remote.git")
-    git(project.root, "push", "-qu", "origin", "main")
-    return tmp_path / "remote.git"
 
 
 def test_without_a_remote(project):
@@ -57,15 +49,17 @@ def test_gh_opens_a_draft(project, remote, tmp_path):
 @pytest.mark.parametrize(
     ("address", "page"),
     [
-        ("git@example.org:o/r.git", "https://example.org/o/r/compare/main...n/%E4%BF%AE?expand=1"),
-        ("https://me:token@example.org/o/r/", "https://example.org/o/r/compare/main...n/%E4%BF%AE?expand=1"),
+        ("git@github.com:o/r.git", "https://github.com/o/r/compare/main...n/%E4%BF%AE?expand=1"),
+        ("https://me:token@github.com/o/r/", "https://github.com/o/r/compare/main...n/%E4%BF%AE?expand=1"),
+        ("ssh://git@stash.example.org:7999/p/r.git", "None"),
+        ("o@vs-ssh.visualstudio.com:v3/o/p/r", "https://dev.azure.com/o/p/_git/r/pullrequestcreate?"),
         (
             "ssh://git@gitlab.example.org:2222/g/s/r.git",
             "https://gitlab.example.org/g/s/r/-/merge_requests/new",
         ),
         ("ssh://git@ssh.github.com:443/o/r.git", "https://github.com/o/r/compare/"),
         ("git@github.com-work:/o/r.git", "https://github.com/o/r/compare/"),
-        ("http://git.example.org:3000/o/r.git?token=x", "http://git.example.org:3000/o/r/compare/"),
+        ("http://github.example.org:3000/o/r.git?token=x", "http://github.example.org:3000/o/r/compare/"),
         ("git@ssh.dev.azure.com:v3/o/p/r", "https://dev.azure.com/o/p/_git/r/pullrequestcreate?sourceRef=n/"),
         ("https://o@dev.azure.com/o/p/_git/r", "https://dev.azure.com/o/p/_git/r/pullrequestcreate?"),
         ("work:o/r.git", "None"),

@@ -1,6 +1,6 @@
 """What the commands say of a decision, and above all how to take it back."""
 
-from nightshift_desktop.cli.review import _undo_commands
+from nightshift_desktop.review.decision_words import undo_commands
 from tests.support.app import cli, cli_json
 
 
@@ -10,17 +10,14 @@ def test_every_decision_keeps_its_way_back(project, app):
     assert "was not discarded" in cli("restore", first).stdout
 
     accepted = cli("accept", first).stdout
-    assert "reset --keep" in accepted
+    assert f"nightshift undo {first}" in accepted
     assert f"nightshift restore {second}" in accepted
 
 
-def test_each_discarded_task_and_each_repository_has_its_own_undo():
-    commands = [
-        ("discarded", "nightshift restore aaaa"),
-        ("discarded", "nightshift restore bbbb"),
-        ("accepted", "git -C /shop reset --keep 1111"),
-        ("accepted", "git -C /blog reset --keep 2222"),
-        ("accepted", "git -C /shop reset --keep 3333"),
+def test_one_command_undoes_all_that_landed():
+    decisions = [
+        {"id": "aa", "review": "discarded", "undo": "nightshift restore aa"},
+        {"id": "bb", "review": "accepted", "undo": "nightshift undo bb"},
+        {"id": "cc", "review": "accepted", "undo": "nightshift undo cc"},
     ]
-    decisions = [{"review": review, "base": "main", "undo": undo} for review, undo in commands]
-    assert _undo_commands(decisions) == [undo for _, undo in commands[:4]]
+    assert undo_commands(decisions) == ["nightshift undo bb cc", "nightshift restore aa"]

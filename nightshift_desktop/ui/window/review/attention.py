@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nightshift_desktop.api_types import TaskDetails, TogetherView
-from nightshift_desktop.review.joint_check_words import held_back_in_words, troubles_in_words
+from nightshift_desktop.review.decision_words import held_back_in_words, troubles_in_words
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub

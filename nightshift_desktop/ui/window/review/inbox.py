@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from nightshift_desktop.api_types import TaskView, TogetherView
+from nightshift_desktop.review.decision_words import landable, together_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.window.hub import Hub
@@ -65,31 +66,14 @@ def _name_among(folder: str, folders: Collection[str]) -> str:
 
 
 def _with_verdict(hub: Hub, title: str, some: list[TaskView], together: TogetherView) -> Group:
-    count = len(together["tasks"])
-    notes = {
-        None: (tr("Checking them together…"), "muted"),
-        "passed": (tr("{count} merge cleanly and pass together."), "good"),
-        "unverified": (tr("{count} merge cleanly, but no check ran on them together."), "warn"),
-        "failed": (tr("They do not pass together."), "bad"),
-    }
-    note, tone = notes[together["verdict"]]
-    if count == 1 and together["verdict"] == "passed":
-        note = tr("1 merges cleanly and passes.")
-    elif count == 1 and together["verdict"] == "unverified":
-        note = tr("1 merges cleanly, but no check ran on it.")
-    sentences = [note.format(count=count)] if count or together["verdict"] in (None, "failed") else []
-    misfits = {one["task"]: tr("Conflicts with other work") for one in together["conflicts"]}
-    misfits |= {one["task"]: tr("Fails together with the others") for one in together["broken"]}
-    misfits |= {one["task"]: tr("Builds on work that cannot land") for one in together["heldBack"]}
-    if misfits:
-        several = tr("{count} do not fit in.").format(count=len(misfits))
-        sentences.append(tr("1 does not fit in.") if len(misfits) == 1 else several)
-    if together["problem"]:
-        sentences.append(headline(together["problem"], 200))
-    can_land = count > 1 and together["verdict"] == "passed"
+    note, tone = together_in_words(together)
+    troubles = {one["task"]: tr("Conflicts with other work") for one in together["conflicts"]}
+    troubles |= {one["task"]: tr("Fails together with the others") for one in together["broken"]}
+    troubles |= {one["task"]: tr("Builds on work that cannot land") for one in together["heldBack"]}
+    can_land = len(landable(together)) > 1
     action = Action(tr("Accept all"), partial(accept_all, hub, together)) if can_land else None
-    marked = [_with_reason(task, misfits.get(task["id"])) for task in some]
-    return Group(title, marked, " ".join(sentences), tone if count else "warn", action)
+    marked = [_with_reason(task, troubles.get(task["id"])) for task in some]
+    return Group(title, marked, note, tone or "muted", action)
 
 
 def _with_reason(task: TaskView, reason: str | None) -> TaskView:

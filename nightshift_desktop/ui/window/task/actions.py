@@ -69,6 +69,7 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
         and calling(tr("Keep changes") if task["keepsFolder"] else tr("Dismiss"), "keep"),
         "accept": can_accept and asking(tr("Accept"), decisions.accept),
         "discard": can_discard and asking(tr("Discard"), decisions.discard),
+        "undo": task["review"] == "accepted" and asking(tr("Undo the accept…"), decisions.undo),
         "restore": task["review"] == "discarded"
         and task["delivery"]["commit"]
         and asking(tr("Restore"), decisions.restore),

@@ -1,13 +1,13 @@
 """Accepting, discarding and publishing a task's work, and what the user is told of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-
-from PySide6.QtWidgets import QApplication
 
 from nightshift_desktop.api_types import DecisionView, PullRequestView, TaskView, TogetherView
 from nightshift_desktop.engine.service import Service
-from nightshift_desktop.errors import WrongState
+from nightshift_desktop.review import decision_words as words
+from nightshift_desktop.review.decisions import NeedsForce
 from nightshift_desktop.system.opener import open_address, open_in_editor
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
@@ -16,55 +16,81 @@ from nightshift_desktop.ui.window.hub import Hub, Offer
 from nightshift_desktop.ui.window.parts.documents import BlocksView
 from nightshift_desktop.ui.window.parts.labels import short_path
 from nightshift_desktop.ui.window.parts.panels import card
-from nightshift_desktop.ui.window.parts.sheet import Sheet, confirm
+from nightshift_desktop.ui.window.parts.sheet import Sheet
 from nightshift_desktop.ui.window.task.status_style import has_branch, label_of, title_of
-
-_LINES_LISTED = 50
 
 
 def accept(hub: Hub, task: TaskView) -> None:
-    """Asks first before it lands work that did not end well."""
+    """Accepts at once, unless the work did not end well, would break the base, or brings others along."""
 
-    def carry_out() -> None:
-        hub.call(hub, lambda service: service.branches.accept(task["id"]), lambda done: _tell(hub, done))
+    async def preview(service: Service) -> tuple[list[DecisionView], str]:
+        try:
+            return await service.branches.accept(task["id"], dry_run=True), ""
+        except NeedsForce as objection:
+            return await service.branches.accept(task["id"], force=True, dry_run=True), objection.cause
 
-    if has_branch(task) and (task["status"] != "done" or task["needsAttention"]):
-        text = tr("{title}\n\n{label}. Its work lands on {base} as it is.")
-        facts = {"title": title_of(task), "label": label_of(task), "base": task["delivery"]["base"]}
-        confirm(hub.window, tr("Accept it anyway?"), text.format(**facts), tr("Accept"), carry_out)
-    else:
-        carry_out()
+    def carry_out(force: bool) -> None:
+        hub.call(hub, lambda service: service.branches.accept(task["id"], force=force), partial(_tell, hub))
+
+    def ask(previewed: tuple[list[DecisionView], str]) -> None:
+        plan, objection = previewed
+        landing = [one for one in plan if one["review"] == "accepted"]
+        needs_attention = has_branch(task) and (task["status"] != "done" or task["needsAttention"])
+        if objection or needs_attention or plan[-1]["warning"]:
+            text = objection or f"{title_of(task)}: {label_of(task)}"
+            _ask(hub, tr("Accept it anyway?"), text, plan, tr("Accept"), lambda: carry_out(bool(objection)))
+        elif len(landing) > 1:
+            text = tr("It builds on other tasks, which land with it.")
+            _ask(hub, tr("Accept them all?"), text, plan, tr("Accept"), lambda: carry_out(False))
+        else:
+            carry_out(False)
+
+    hub.call(hub, preview, ask)
 
 
 def accept_all(hub: Hub, together: TogetherView) -> None:
-    """Lands what passed together, after naming it."""
-    listed = BlocksView()
-    listed.show_blocks([Block("line", together["titles"][one]) for one in together["tasks"]])
-    text = tr("These land on {base}, in {folder}:")
-    facts = {"base": together["base"], "folder": short_path(together["folder"])}
-    sheet = Sheet(hub.window, tr("Accept them all?"), text.format(**facts), card(listed, margin=2))
+    """Lists what would land and what would stay, and then lands nothing that was not listed."""
 
-    async def land(service: Service) -> list[DecisionView]:
-        # Nothing may land that was not named, such as a task that has ended since.
-        now = await service.branches.together(together["folder"])
-        if [one["tasks"] for one in now] == [together["tasks"]] and now[0]["verdict"]:
-            return await service.branches.accept_all(together["folder"])
-        if any(one["tasks"] == together["tasks"] and one["verdict"] == "passed" for one in now):
-            return await service.branches.accept_each(together["tasks"])
-        cause = tr("The branches or their base have changed since they were checked, so nothing has landed.")
-        raise WrongState(cause, tr("Wait for the new verdict, and accept again."))
+    def land(task_ids: list[str]) -> None:
+        hub.call(
+            hub,
+            lambda service: service.branches.accept_all(together["folder"], only=task_ids),
+            partial(_tell, hub),
+        )
 
-    sheet.accepted.connect(lambda: hub.call(hub, land, lambda done: _tell(hub, done)))
-    sheet.ask(tr("Accept all"), sheet.accept)
+    def ask(plan: list[DecisionView]) -> None:
+        landing = [one["id"] for one in plan if one["ok"] and one["review"] == "accepted"]
+        if not landing:
+            _tell(hub, plan)
+            return
+        text = tr("These land on {base}, in {folder}:")
+        text = text.format(base=together["base"], folder=short_path(together["folder"]))
+        _ask(hub, tr("Accept them all?"), text, plan, tr("Accept all"), lambda: land(landing))
+
+    # A task with unsent comments stays, and the service reads them from their file.
+    hub.drafts.save()
+    shown = words.landable(together)
+    hub.call(
+        hub, lambda service: service.branches.accept_all(together["folder"], dry_run=True, only=shown), ask
+    )
+
+
+def undo(hub: Hub, task: TaskView) -> None:
+    """Lists what undoing the accept would take out, and asks."""
+
+    def ask(plan: list[DecisionView]) -> None:
+        if not _refused(hub, plan):
+            text = tr("Your later commits stay, and nothing that was pushed is rewritten.")
+            _ask(hub, tr("Undo the accept?"), text, plan, tr("Undo"), lambda: _undo(hub, [task["id"]]))
+
+    hub.call(hub, lambda service: service.branches.undo([task["id"]], dry_run=True), ask)
 
 
 def discard(hub: Hub, task: TaskView) -> None:
-    """It does not ask, since the branch can be brought back."""
+    """Discards without asking, since the branch can be brought back."""
 
     def tell(decision: DecisionView) -> None:
-        if not _refused(hub, [decision]):
-            message = tr("Discarded: {title}").format(title=headline(title_of(task)))
-            hub.offered.emit(Offer(message, "accent", tr("Undo"), lambda: restore(hub, task)))
+        hub.offered.emit(Offer(_summary([decision]), "accent", tr("Undo"), lambda: restore(hub, task)))
 
     hub.call(hub, lambda service: service.branches.discard(task["id"]), tell)
 
@@ -92,41 +118,53 @@ def open_editor(hub: Hub, task: TaskView) -> None:
 
 
 def open_pull_request(hub: Hub, task: TaskView) -> None:
-    """Shows what would be published, and pushes only when told to."""
+    """Shows what would be published, and pushes only that, when told to."""
 
     def tell(done: PullRequestView) -> None:
-        opened = tr("The draft pull request is open.")
-        message = opened if done["opened"] else tr("{branch} is pushed.").format(branch=done["branch"])
-        message = " ".join(filter(None, (message, done["problem"], done["url"])))
+        message = " ".join(filter(None, (words.published_in_words(done), done["problem"])))
         if url := done["url"]:
             offer = Offer(message, "good", tr("Open in the browser"), lambda: open_address(url, hub.complain))
             hub.offered.emit(offer)
         else:
             hub.told.emit(message, "warn")
 
-    def publish() -> None:
+    def publish(plan: PullRequestView) -> None:
         hub.told.emit(tr("Pushing…"), "accent")
-        hub.call(hub, lambda service: service.branches.pr(task["id"], yes=True), tell)
+        hub.call(hub, lambda service: service.branches.pr(task["id"], True, plan["fingerprint"]), tell)
 
     def ask(plan: PullRequestView) -> None:
-        published = BlocksView()
-        published.setMinimumHeight(260)
-        published.show_blocks(_published(plan))
-        text = tr("This pushes {branch} to {address}, for a draft pull request into {base}.").format(**plan)
-        sheet = Sheet(hub.window, tr("Open a pull request?"), text, card(published, margin=2))
-        sheet.accepted.connect(publish)
-        sheet.ask(tr("Push"), sheet.accept)
+        heading, *blocks = words.publication_blocks(plan)
+        _confirm(hub, tr("Open a pull request?"), heading.text, blocks, tr("Push"), lambda: publish(plan))
 
     hub.call(hub, lambda service: service.branches.pr(task["id"]), ask)
 
 
-def _published(plan: PullRequestView) -> list[Block]:
+def _ask(
+    hub: Hub, title: str, text: str, plan: Sequence[DecisionView], button: str, act: Callable[[], None]
+) -> None:
+    """Asks whether to carry out the decisions of a dry run."""
     blocks = []
-    for heading, lines in ((tr("Commits"), plan["commits"]), (tr("Changed files"), plan["files"])):
-        blocks += [Block("heading", heading), Block("line", "\n".join(lines[:_LINES_LISTED]))]
-        if len(lines) > _LINES_LISTED:
-            blocks.append(Block("line", tr("…and {count} more").format(count=len(lines) - _LINES_LISTED)))
-    return [*blocks, Block("heading", plan["title"]), Block("line", plan["body"])]
+    for one in plan:
+        outcome = words.outcome_in_words(one, dry_run=True)
+        blocks.append(Block("heading", f"{outcome}: {one['title']}"))
+        blocks += [Block("line", files) for files in [words.files_in_words(one)] if files]
+        blocks += [Block("line", remark, "warn") for remark in (one["reason"], one["warning"]) if remark]
+    _confirm(hub, title, text, blocks, button, act)
+
+
+def _confirm(
+    hub: Hub, title: str, text: str, blocks: list[Block], button: str, act: Callable[[], None]
+) -> None:
+    listed = BlocksView()
+    listed.setMinimumHeight(220)
+    listed.show_blocks(blocks)
+    sheet = Sheet(hub.window, title, text, card(listed, margin=2))
+    sheet.accepted.connect(act)
+    sheet.ask(button, sheet.accept)
+
+
+def _undo(hub: Hub, task_ids: list[str]) -> None:
+    hub.call(hub, lambda service: service.branches.undo(task_ids), partial(_tell, hub))
 
 
 def _refused(hub: Hub, decisions: Sequence[DecisionView]) -> bool:
@@ -138,23 +176,20 @@ def _refused(hub: Hub, decisions: Sequence[DecisionView]) -> bool:
 
 
 def _tell(hub: Hub, decisions: list[DecisionView]) -> None:
-    if not decisions or _refused(hub, decisions):
-        return
+    """Says what was accepted or undone, and offers to undo what has landed."""
     # The other tries of an accepted task are among the decisions, as discarded.
-    accepted = [one for one in decisions if one["review"] != "discarded"]
-    # Of several landings, the first one's command undoes them all.
-    first = next((one for one in accepted if one["undo"]), decisions[-1])
-    several = tr("{count} tasks").format(count=len(accepted))
-    what = several if len(accepted) > 1 else headline(first["title"])
-    if undo := first["undo"]:
-        message = tr("Landed on {base}: {title}").format(base=first["base"], title=what)
-        hub.offered.emit(
-            Offer(message, "good", tr("Copy the command that undoes it"), lambda: _copy(hub, undo))
-        )
+    done = [one for one in decisions if one["review"] != "discarded"]
+    if _refused(hub, decisions):
+        return
+    if not done:
+        hub.told.emit(tr("No branch here is ready to accept."), "warn")
+    elif landed := [one["id"] for one in done if one["undo"]]:
+        hub.offered.emit(Offer(_summary(done), "good", tr("Undo"), lambda: _undo(hub, landed)))
     else:
-        hub.told.emit(tr("Accepted: {title}").format(title=what), "good")
+        hub.told.emit(_summary(done), "good")
 
 
-def _copy(hub: Hub, command: str) -> None:
-    QApplication.clipboard().setText(command)
-    hub.told.emit(tr("Copied: {command}").format(command=command), "accent")
+def _summary(decisions: Sequence[DecisionView]) -> str:
+    last = decisions[-1]
+    what = tr("{count} tasks").format(count=len(decisions)) if len(decisions) > 1 else headline(last["title"])
+    return tr("{outcome}: {title}").format(outcome=words.outcome_in_words(last), title=what)

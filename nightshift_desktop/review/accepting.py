@@ -1,0 +1,240 @@
+"""Accepts a task's work. Every call blocks, and is made with the repository's lock held."""
+
+import json
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+
+from nightshift_desktop.api_types import DecisionView
+from nightshift_desktop.contract.acceptance import Result
+from nightshift_desktop.errors import NightshiftError, WrongState
+from nightshift_desktop.git.commits import Conflict, changed_paths
+from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.home import Home
+from nightshift_desktop.review import inspection, landing
+from nightshift_desktop.review.decision_words import needs_its_parent
+from nightshift_desktop.review.decisions import (
+    NeedsForce,
+    decision,
+    has_work_on_branch,
+    refusal,
+)
+from nightshift_desktop.review.tries import accepted_rival
+from nightshift_desktop.review.work import (
+    landed_among,
+    needs_edits_error,
+    require_deliverable,
+    work_to_accept,
+)
+from nightshift_desktop.store.branch import Accepting, Open
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.branch import Review, branch_of, title_of
+from nightshift_desktop.tasks.lifecycle import reviewing
+from nightshift_desktop.tasks.results import NEEDS_THE_USER
+from nightshift_desktop.tasks.status import Status
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
+from nightshift_desktop.workspaces.branch.closing import drop_branch
+from nightshift_desktop.workspaces.branch.records import BranchRecords
+from nightshift_desktop.workspaces.catalog import Workspaces
+from nightshift_desktop.workspaces.locks import alone_in
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to accept. With `dry_run`, everything is worked out and nothing is changed."""
+
+    squash: bool = False
+    force: bool = False
+    dry_run: bool = False
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a landing is made of. A run of the checks holds for as long as this stays the same."""
+
+    base_tip: str | None
+    trees: dict[str, str | None]
+
+    @classmethod
+    def of(cls, base_tip: str | None, tasks: Sequence[Task]) -> "Inputs":
+        return cls(base_tip, {task.id: branch_of(task).tree for task in tasks})
+
+
+class Unchecked(WrongState):
+    """The checks of `tasks` must pass on `commit` before it can become the base."""
+
+    def __init__(self, inputs: Inputs, commit: str, tasks: Sequence[Task]) -> None:
+        super().__init__(tr("The base kept moving while the checks ran."), tr("Try again."))
+        self.inputs = inputs
+        self.commit = commit
+        self.tasks = tasks
+
+
+def accept(
+    workspaces: Workspaces, task: Task, options: Options, checked: Inputs | None
+) -> list[DecisionView]:
+    """Gives a decision for each task that is accepted. Those that it builds on come first."""
+    records = workspaces.branch_records
+    if task.review == Review.ACCEPTED:
+        return [decision(task, reason=tr("It was accepted already."))]
+    if task.review == Review.DISCARDED or (task.branch and not task.branch.is_open):
+        cause = tr("Task {id} was discarded.").format(id=task.id)
+        raise WrongState(cause, tr("Bring it back with `nightshift restore {id}`.").format(id=task.id))
+    if has_work_on_branch(task):
+        return land(workspaces, [task], options, checked)
+    if not options.dry_run:
+        workspaces.of(records.store.change(task.id, reviewing.accepted)).tidy()
+    return [decision(task, Review.ACCEPTED)]
+
+
+def land(
+    workspaces: Workspaces, chosen: Sequence[Task], options: Options, checked: Inputs | None
+) -> list[DecisionView]:
+    """Lands the tasks and those that they build on, all or none.
+
+    `checked` is what the checks have just passed on. Raises Unchecked if they must run, or run again.
+    """
+    records = workspaces.branch_records
+    tasks = records.with_ancestors(records.store.get(task.id) for task in chosen)
+    repository = records.repository(tasks[0])
+    plan = _plan(repository, tasks, options)
+    inputs = Inputs.of(plan.old, tasks)
+    if not options.force:
+        _require_no_accepted_rival(records, tasks)
+    if not options.force and inputs != checked:
+        _require_no_new_failure(workspaces, tasks[-1])
+        landed = landed_among(records, (other for task in tasks for other in branch_of(task).failed_with))
+        if checked or landed or _is_in_doubt(tasks):
+            raise Unchecked(inputs, plan.new, [*tasks, *landed])
+    decisions = [_landed(repository, task, plan) for task in tasks]
+    if not options.dry_run:
+        _carry_out(records, repository, plan)
+        for task in tasks:
+            workspaces.of(records.store.get(task.id)).tidy()
+    return decisions
+
+
+def record_landing(records: BranchRecords, repository: Repository, plan: landing.Landing) -> None:
+    """Marks the tasks as accepted. The first one holds the plan, so it is the last to be marked."""
+    for task_id, commit in reversed(plan.commits.items()):
+        # The user may keep a branch checked out; it has landed all the same.
+        with suppress(WrongState):
+            drop_branch(records.store.get(task_id), repository)
+        repository.pin(task_id, "landed", commit)
+        records.note(records.store.get(task_id), landed_on=plan.commit_before(task_id))
+        records.store.change(task_id, partial(reviewing.accepted, commit=commit))
+
+
+def would_break(base: str, check: str) -> NeedsForce:
+    cause = tr("With this work on {base}, `{check}` fails.")
+    remedy = tr("Have it mended with `reply` or `update`, or land it anyway with --force.")
+    return NeedsForce(cause.format(base=base, check=headline(check)), remedy)
+
+
+def left_by_accept_all(records: BranchRecords, tasks: Sequence[Task]) -> list[DecisionView]:
+    """Refuses the tasks that pass together but must not land unless they are named."""
+    repository = records.repository(tasks[0])
+    checkout = repository.checkout_of(branch_of(tasks[0]).base)
+    edited = set(checkout.uncommitted(untracked="all")) if checkout else set()
+    with_drafts = _tasks_with_drafts(records.home)
+    reasons: dict[str, object] = {}
+    for task in tasks:
+        by_name = tr("To land it anyway: nightshift accept {id}").format(id=task.id)
+        left_parents = [parent for parent in records.parents(task) if parent.id in reasons]
+        if branch_of(task).published:
+            reasons[task.id] = tr("It was published for a pull request.") + " " + by_name
+        elif task.id in with_drafts:
+            reasons[task.id] = tr("You have comments or a reply for it that are not sent.") + " " + by_name
+        elif edited and (touched := edited.intersection(_files_of(task, repository))):
+            reasons[task.id] = landing.edits_in_the_way(sorted(touched))
+        elif left_parents:
+            reasons[task.id] = needs_its_parent(title_of(task.prompt), title_of(left_parents[0].prompt))
+    return [refusal(task, reasons[task.id]) for task in tasks if task.id in reasons]
+
+
+def _plan(repository: Repository, tasks: Sequence[Task], options: Options) -> landing.Landing:
+    for task in tasks:
+        require_deliverable(task, repository)
+    works = [work_to_accept(task, repository) for task in tasks]
+    try:
+        return landing.plan(repository, branch_of(tasks[-1]).base, works, options.squash, options.dry_run)
+    except Conflict as conflict:
+        if any(task.id == conflict.work.id and branch_of(task).needs_edits for task in tasks):
+            raise needs_edits_error(conflict.work.title) from None
+        raise
+
+
+def _require_no_accepted_rival(records: BranchRecords, tasks: Sequence[Task]) -> None:
+    for task in tasks:
+        if rival := accepted_rival(records.database, task):
+            cause = tr("Another try of this task, {id}, was accepted.").format(id=rival.id)
+            remedy = tr("Take that out with `nightshift undo {id}`, or land both with --force.")
+            raise NeedsForce(cause, remedy.format(id=rival.id))
+
+
+def _require_no_new_failure(workspaces: Workspaces, task: Task) -> None:
+    """Refuses work that fails a check of its own, unless that was failing before the task began."""
+    branch = branch_of(task)
+    if task.verdict != Result.FAILED or branch.tree != branch.checked_tree:
+        return
+    for check in inspection.brief(workspaces, task)["acceptance"]:
+        if check["result"] == Result.FAILED and branch.before.get(check["run"]) != Result.FAILED:
+            raise would_break(branch.base, check["run"])
+
+
+def _is_in_doubt(tasks: Sequence[Task]) -> bool:
+    """Whether there is a reason to expect that a check fails once these tasks have landed."""
+    ids = {task.id for task in tasks}
+    for task in tasks:
+        branch = branch_of(task)
+        failed_on_other_files = task.verdict == Result.FAILED and branch.tree != branch.checked_tree
+        if branch.needs_edits or failed_on_other_files or ids.intersection(branch.failed_with):
+            return True
+    return False
+
+
+def _carry_out(records: BranchRecords, repository: Repository, plan: landing.Landing) -> None:
+    first = records.store.get(next(iter(plan.commits)))
+    # A task at work in the checkout would take the landed files for its own, and could undo them.
+    with alone_in(records.home, records.database, Path(plan.checkout)) if plan.checkout else nullcontext():
+        records.note(first, state=Accepting(asdict(plan)))
+        try:
+            landing.carry_out(repository, plan)
+        except NightshiftError:
+            records.note(first, state=Open())
+            raise
+    record_landing(records, repository, plan)
+
+
+def _landed(repository: Repository, task: Task, plan: landing.Landing) -> DecisionView:
+    commit = plan.commits[task.id]
+    files = changed_paths(repository.git, plan.commit_before(task.id), commit)
+    undo = f"nightshift undo {task.id}" if files else None
+    return {
+        **decision(task, Review.ACCEPTED, files=files, undo=undo, warning=_warning(task)),
+        "commit": commit,
+    }
+
+
+def _warning(task: Task) -> str | None:
+    if task.verdict == Result.FAILED:
+        return tr("Its checks failed, and its work lands as it is.")
+    if task.status != Status.DONE or task.result in NEEDS_THE_USER:
+        return tr("It did not finish, and its work lands as it is.")
+    return None
+
+
+def _files_of(task: Task, repository: Repository) -> list[str]:
+    work = work_to_accept(task, repository)
+    return changed_paths(repository.git, work.start, work.tip)
+
+
+def _tasks_with_drafts(home: Home) -> set[str]:
+    """The ids of the tasks for which the window holds a reply or comments."""
+    try:
+        return set(json.loads(home.drafts.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return set()

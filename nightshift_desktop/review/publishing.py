@@ -1,0 +1,253 @@
+"""Pushes a task's work, never by force, and opens a draft pull request for it. Every call blocks."""
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nightshift_desktop.api_types import CheckView, PullRequestView
+from nightshift_desktop.errors import WrongState
+from nightshift_desktop.git.commits import Commit, Conflict, commits_of, new_commit
+from nightshift_desktop.git.program import (
+    LONG_TIME_LIMIT_S,
+    Git,
+    GitError,
+    failure,
+    run_program,
+    without_passwords,
+)
+from nightshift_desktop.git.repository import HEADS, Repository
+from nightshift_desktop.review import inspection, landing
+from nightshift_desktop.review.code_hosts import hosted_at, may_be_on_github, page_to_open, printed_page
+from nightshift_desktop.review.decisions import require_branch
+from nightshift_desktop.review.work import needs_edits_error, require_deliverable, work_to_accept
+from nightshift_desktop.snapshots.results import shown
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system.find_program import find_program
+from nightshift_desktop.tasks.branch import branch_of, title_of
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline, printable
+from nightshift_desktop.workspaces.catalog import Workspaces
+
+# GitHub takes 65,536 characters in all.
+MAX_ANSWER_CHARACTERS = 30_000
+
+_RESULTS = {
+    ("failed", "passed"): "was failing, now passes",
+    ("failed", "failed"): "fails, and was already failing",
+}
+
+
+@dataclass(frozen=True)
+class Publication:
+    """What a push would make public. `commits` includes any of the user's own that the remote lacks."""
+
+    remote: str
+    address: str
+    branch: str
+    base: str
+    tip: str
+    commits: list[Commit]
+
+
+@dataclass(frozen=True)
+class PullRequest:
+    """If it was not `opened`, `url` is the page on which to open it, and `problem` is what `gh` said."""
+
+    url: str | None
+    opened: bool
+    problem: str | None = None
+
+
+def pull_request(
+    workspaces: Workspaces, task: Task, confirmed: bool, fingerprint: str | None
+) -> PullRequestView:
+    """Says what would be published and, if `confirmed`, publishes it. Call it with the lock held."""
+    require_branch(task)
+    records = workspaces.branch_records
+    branch = branch_of(task)
+    repository = records.repository(task)
+    chain = records.with_ancestors([task])
+    commits = _commits_to_publish(repository, chain)
+    tip = _after_last_push(repository, task, commits[task.id])
+    publication = prepare(repository, branch.name or "", branch.base, tip)
+    tree = repository.git.tree_of(tip)
+    used_edits = any(branch_of(one).needs_edits for one in chain) and tree != branch.checked_tree
+    view: PullRequestView = {
+        "id": task.id,
+        "remote": publication.remote,
+        "address": publication.address,
+        "branch": publication.branch,
+        "base": publication.base,
+        "title": title_of(task.prompt),
+        "body": _body(task, inspection.brief(workspaces, task)["acceptance"], used_edits),
+        "commits": [headline(commit.subject, 200) for commit in publication.commits],
+        "files": [shown(path) for path in _files_in(repository.git, publication.commits)],
+        "fingerprint": "",
+        "pushed": False,
+        "opened": False,
+        "url": None,
+        "problem": None,
+    }
+    view["fingerprint"] = hashlib.sha256(json.dumps([view, tree]).encode()).hexdigest()
+    if not confirmed:
+        return view
+    if fingerprint not in (None, view["fingerprint"]):
+        cause = tr("What would be published has changed since it was shown, so nothing was pushed.")
+        raise WrongState(cause, tr("Try again."))
+    printed = push(repository, publication)
+    for one in chain:
+        if one is chain[-1] or not branch_of(one).published:
+            published = tip if one is chain[-1] else commits[one.id]
+            repository.pin(one.id, "published", published)
+            records.note(one, published=published)
+    request = open_pull_request(repository, publication, view["title"], view["body"], printed)
+    return {**view, "pushed": True, "opened": request.opened, "url": request.url, "problem": request.problem}
+
+
+def prepare(repository: Repository, branch: str, base: str, tip: str) -> Publication:
+    """Works out where the commit would go, and what goes with it. This asks no server."""
+    remote = _remote(repository, base)
+    address = without_passwords(repository.git.text("remote", "get-url", "--push", "--", remote))
+    commits = commits_of(repository.git, tip, f"--remotes={remote}")
+    upstream = repository.config.get(f"branch.{base}.merge", base).removeprefix(HEADS)
+    is_own_upstream = repository.config.get(f"branch.{base}.remote") != "."
+    has_own_name = repository.git.commit_at(f"refs/remotes/{remote}/{base}") is not None
+    target = upstream if is_own_upstream and not has_own_name else base
+    return Publication(remote, address, branch, target, tip, commits)
+
+
+def push(repository: Repository, publication: Publication) -> str | None:
+    """Pushes, and gives the address for a pull request if the server printed one.
+
+    The user's hooks run: Git LFS uploads its files from one, and others look for secrets.
+    """
+    refspec = f"{publication.tip}:{HEADS}{publication.branch}"
+    options = ("--quiet", "--no-follow-tags", "--recurse-submodules=check")
+    try:
+        git = repository.git.with_hooks()
+        done = git.run("push", *options, "--", publication.remote, refspec, limit_s=LONG_TIME_LIMIT_S)
+    except GitError as error:
+        if "[rejected]" not in error.said:
+            raise
+        cause = tr('{remote} has other commits on "{branch}", and Nightshift never pushes by force.')
+        cause = cause.format(remote=publication.remote, branch=publication.branch)
+        raise WrongState(cause, tr("Pull them into the branch, and try again.")) from None
+    return printed_page(done.stderr.decode(errors="replace"))
+
+
+def open_pull_request(
+    repository: Repository, publication: Publication, title: str, body: str, printed: str | None = None
+) -> PullRequest:
+    """Opens a draft with `gh`, or else gives the page on which to do so."""
+    page = printed or page_to_open(publication.address, publication.base, publication.branch)
+    variables = {**repository.git.environment, "GH_PROMPT_DISABLED": "1", "GH_NO_UPDATE_NOTIFIER": "1"}
+    program = find_program("gh", variables.get("PATH"))
+    if program is None or not may_be_on_github(page):
+        return PullRequest(page, opened=False)
+    command = [program, "pr", "create", "--draft", f"--title={title}", "--body-file=-"]
+    command += [f"--base={publication.base}", f"--head={_head(repository, publication)}"]
+    try:
+        done = run_program("gh pr create", command, repository.root, variables, body.encode())
+    except GitError as error:
+        return PullRequest(page, opened=False, problem=error.cause)
+    # Where there is one already, gh fails and gives its address; the push has brought it up to date.
+    if found := re.search(rb"https?://\S+/pull/\d+", done.stdout + done.stderr):
+        return PullRequest(found[0].decode(errors="replace"), opened=True)
+    return PullRequest(page, opened=False, problem=failure("gh pr create", done.stderr).cause)
+
+
+def _commits_to_publish(repository: Repository, chain: Sequence[Task]) -> dict[str, str]:
+    """For each task of the chain, a commit with what accepting it would land, and nothing else.
+
+    A task's own history may hold more: files since left out of a parent, or the user's uncommitted edits.
+    """
+    git = repository.git
+    for task in chain:
+        require_deliverable(task, repository)
+    works = [work_to_accept(task, repository) for task in chain]
+    onto = repository.base_tip(branch_of(chain[-1]).base)
+    if git.is_ancestor(works[0].start, onto):
+        onto = git.text("merge-base", works[-1].start, onto)
+    try:
+        commits = landing.stack(repository, works, onto)
+    except Conflict as conflict:
+        if any(task.id == conflict.work.id and branch_of(task).needs_edits for task in chain):
+            raise needs_edits_error(conflict.work.title) from None
+        raise
+    # The branch's own commits go, with their names, if they show no more than these.
+    last = works[-1]
+    own_files, files = (
+        set(_files_in(git, commits_of(git, tip, onto))) for tip in (last.tip, commits[last.id])
+    )
+    has_edits = any(branch_of(task).needs_edits for task in chain)
+    if not has_edits and own_files <= files and git.tree_of(last.tip) == git.tree_of(commits[last.id]):
+        commits[last.id] = last.tip
+    return commits
+
+
+def _after_last_push(repository: Repository, task: Task, commit: str) -> str:
+    """A commit with the same files that follows what was pushed before, since a push never forces."""
+    git = repository.as_user
+    branch = branch_of(task)
+    pushed = branch.published
+    if pushed is None or git.is_ancestor(pushed, commit):
+        return commit
+    on_remote = git.commit_at(f"refs/remotes/{_remote(repository, branch.base)}/{branch.name}")
+    if on_remote != pushed:
+        # Nothing is there, or someone else has pushed, whose changes such a commit would take back.
+        return commit
+    if git.tree_of(commit) == git.tree_of(pushed):
+        return pushed
+    fork = git.text("merge-base", commit, repository.base_tip(branch.base))
+    parents = [pushed] if git.is_ancestor(fork, pushed) else [pushed, fork]
+    return new_commit(git, git.tree_of(commit), parents, f"Update: {title_of(task.prompt)}")
+
+
+def _files_in(git: Git, commits: Sequence[Commit]) -> list[str]:
+    """Every file that one of the commits changes, even if a later one takes that back."""
+    names = "".join(f"{commit.id}\n" for commit in commits).encode()
+    options = ("--stdin", "--root", "-r", "-c", "--no-renames", "--no-commit-id", "--name-only", "-z")
+    listed = git.text("diff-tree", *options, feed=names, limit_s=LONG_TIME_LIMIT_S)
+    return sorted(set(filter(None, listed.split("\0"))))
+
+
+def _head(repository: Repository, publication: Publication) -> str:
+    """The branch as gh names it: with its owner in a fork, and only there."""
+    own = hosted_at(publication.address)
+    remotes = repository.git.text("remote").split()
+    others = (hosted_at(repository.git.text("remote", "get-url", "--", remote)) for remote in remotes)
+    if own and any(other and own.may_be_a_fork_of(other) for other in others):
+        return f"{own.owner}:{publication.branch}"
+    return publication.branch
+
+
+def _remote(repository: Repository, base: str) -> str:
+    remotes = repository.git.text("remote").split()
+    settings = (f"branch.{base}.pushremote", "remote.pushdefault", f"branch.{base}.remote")
+    for name in (*map(repository.config.get, settings), "origin", *remotes[: len(remotes) == 1]):
+        if name and name in remotes:
+            return name
+    cause = tr("{folder} has no remote to push to.").format(folder=repository.root)
+    raise WrongState(cause, tr("Add one with `git remote add origin ADDRESS`."))
+
+
+def _body(task: Task, checks: Sequence[CheckView], used_edits: bool) -> str:
+    """The agent's answer and the checks' results, in English. A command's output may hold secrets."""
+    answer = "" if task.agent == "shell" else printable(task.answer[:MAX_ANSWER_CHARACTERS]).strip()
+    lines = [f"- {_as_code(check['run'])}: {_result(check)}" for check in checks]
+    if lines and used_edits:
+        lines.append("\nThey ran with uncommitted edits that are not in this pull request.")
+    results = "\n".join(lines) or "Nothing was verified."
+    return f"{answer}\n\n## Checks\n\n{results}".strip()
+
+
+def _result(check: CheckView) -> str:
+    plain = "not verified" if check["result"] == "unverified" else check["result"]
+    return _RESULTS.get((check.get("before") or "", check["result"]), plain)
+
+
+def _as_code(text: str) -> str:
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {headline(text, 300)} {fence}" if "`" in text else f"`{headline(text, 300)}`"
