@@ -1,6 +1,7 @@
 """Finds the nightshift.toml that applies to a folder, reads it, and adds what was given as flags."""
 
 import os
+import posixpath
 import re
 import shlex
 import stat
@@ -75,7 +76,7 @@ def seen_from(folder: Path, path: Path, contract: Contract) -> Contract:
     delivery = terms["delivery"]
     if delivery["setup"]:
         delivery["setup"] = from_the_top(delivery["setup"])
-    delivery["copy"] = list(filter(None, (_pattern_inside(below, one) for one in delivery["copy"])))
+    delivery["copy"] = [_anchored(pattern, f"/{up}") for pattern in delivery["copy"]]
     terms["intent"]["deliverables"] = [_path_from(up, path) for path in terms["intent"]["deliverables"]]
     terms["forbidden"] = [moved for rule in terms["forbidden"] for moved in _rules_from(up, rule)]
     inside = (_pattern_inside(below, pattern) for pattern in terms["snapshot"]["exclude"])
@@ -83,7 +84,19 @@ def seen_from(folder: Path, path: Path, contract: Contract) -> Contract:
     return validated(terms, Contract, source=FILE_NAME)
 
 
-def anchored(pattern: str, prefix: str) -> str:
+def patterns_from_the_top(patterns: Iterable[str], subfolder: str) -> list[str]:
+    """A subfolder's `copy` patterns, as the lines of a .gitignore at the top of its repository."""
+    literal = re.sub(r"[*?\[\]\\]", r"\\\g<0>", subfolder)
+    lines = []
+    for pattern in patterns:
+        sign = "!" if pattern.startswith("!") else ""
+        path = _anchored(pattern.removeprefix("!"), f"/{literal}/" if literal else "/")
+        slash = "/" if path.endswith("/") else ""
+        lines.append(sign + posixpath.normpath(path) + slash)
+    return lines
+
+
+def _anchored(pattern: str, prefix: str) -> str:
     """A line of a .gitignore, written as a path that starts with the way to that file's folder."""
     sign = "!" if pattern.startswith("!") else ""
     path = "**" if pattern == "." else pattern.removeprefix("!")
@@ -100,7 +113,7 @@ def _rules_from(up: str, rule: dict[str, Any]) -> list[dict[str, Any]]:
     if path is None or (_FULL_PATH.match(path) and not path.startswith("/")):
         return [rule]
     # In a forbidden path, "!" is part of the name.
-    moved = rule | {"path": anchored(path.replace("!", "?", 1) if path.startswith("!") else path, up)}
+    moved = rule | {"path": _anchored(path.replace("!", "?", 1) if path.startswith("!") else path, up)}
     # A leading slash names both the contract's folder and the root of the disk.
     is_on_disk = path.startswith("/") and os.path.lexists("/" + path.split("/")[1])
     return [moved, rule] if is_on_disk else [moved]
@@ -109,7 +122,7 @@ def _rules_from(up: str, rule: dict[str, Any]) -> list[dict[str, Any]]:
 def _pattern_inside(below: Path, pattern: str) -> str | None:
     """What a .gitignore line above a subfolder says of the files in it, if anything."""
     sign = "!" if pattern.startswith("!") else ""
-    parts = anchored(pattern.removeprefix("!"), "").split("/")
+    parts = _anchored(pattern.removeprefix("!"), "").split("/")
     for name in below.parts:
         if parts[0] == "**":
             break

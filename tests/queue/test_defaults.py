@@ -1,14 +1,18 @@
 """What a task gets when nothing is chosen: its place, its budget, its checks and its contract."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
 from nightshift_desktop.api import routes
 from nightshift_desktop.api.dispatch import answer
-from nightshift_desktop.errors import BadInput
+from nightshift_desktop.contract.file import find_contract
+from nightshift_desktop.errors import BadInput, Forbidden
+from nightshift_desktop.git import program
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.settings.toml_file import parse_model
+from nightshift_desktop.tasks.lifecycle import progress
 from tests.support.app import cli
 from tests.support.branch_bench import BranchBench
 from tests.support.repositories import git, new_repository, write
@@ -63,6 +67,21 @@ def test_where_no_branch_can_be_made_it_works_in_place_and_says_why(bench, folde
     assert "is committed" in reason(folder / "new")
     (folder / ".git" / "config").write_text("[broken")
     assert "It works in place" in reason(folder)
+
+
+def test_with_an_old_git_or_in_a_conversation_it_works_in_place_and_says_why(bench, folder, monkeypatch):
+    new_repository(folder, FILES)
+    earlier = bench.add("Mend it", folder, delivery="in-place")
+    bench.note(earlier, bench.claim(earlier), partial(progress.conversation_opened, session_id="talk"))
+    continued = bench.ask("enqueue", {"prompt": "Go on", "target": {"mode": "continue", "sessionId": "talk"}})
+    assert continued["delivery"]["mode"] == "in-place"
+    assert "A conversation stays" in continued["warnings"][0]
+
+    monkeypatch.setattr(program, "OLDEST_VERSION", (99, 0))
+    monkeypatch.setattr(program, "_program", program._program.__wrapped__)
+    with_old_git = added(bench, folder)
+    assert with_old_git["delivery"]["mode"] == "in-place"
+    assert "too old" in with_old_git["warnings"][0]
 
 
 def test_the_default_budget_is_an_agent_s_and_is_not_divided_among_tries(bench, config, folder):
@@ -151,6 +170,27 @@ def test_in_a_subfolder_the_checks_of_the_contract_above_run_in_its_folder(home,
     saved = asyncio.run(bench.service.projects.save(str(folder / "web"), [own_check], None, None))
     assert saved["contractFile"] == str(folder / "nightshift.toml")
     assert saved["contractChecks"][1] == own_check
+
+
+def test_in_a_subfolder_the_copy_and_the_set_up_of_the_contract_above_are_its_own(home, config, folder):
+    terms = """
+    acceptance = {run = "git hash-object .env web/.env local/a.json made.log"}
+    delivery = {copy = [".env", "local/"], setup = "echo made> made.log"}
+    """
+    new_repository(folder, FILES | {"nightshift.toml": terms, ".gitignore": ".env\nlocal/\n*.log\n"})
+    write(folder, {".env": "top", "web/.env": "web", "local/a.json": "{}"})
+    bench = BranchBench(home, folder / "web")
+    task_id = bench.add(
+        "Make it", folder / "web", contract=find_contract(folder / "web").model_dump(mode="json")
+    )
+    assert bench.task(bench.play(task_id, {"made.txt": "made"}))["verdict"] == "passed"
+
+
+def test_a_step_in_a_subfolder_is_under_the_contract_above(bench, folder):
+    new_repository(folder, FILES | {"nightshift.toml": CONTRACT})
+    with pytest.raises(Forbidden):
+        bench.service.runs.step(folder / "web", "rm keep.txt", None)
+    assert (folder / "web/keep.txt").exists()
 
 
 def test_a_contract_outside_the_repository_does_not_apply(bench, folder):

@@ -1,5 +1,7 @@
 """What each migration makes of the rows that the first format could hold."""
 
+import asyncio
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,6 +11,7 @@ import pytest
 
 from nightshift_desktop.tasks.messages import ROLLED_BACK
 from tests.support.engine import Bench
+from tests.support.repositories import new_repository
 
 FIRST = Path(__file__).parent / "homes/0001/home"
 PROMPT = "Mend the gate"
@@ -35,4 +38,23 @@ def test_a_pending_message_gets_its_kind_and_is_still_heard(home, message, kind)
     bench = Bench(home)
     assert bench.store.get(task_id).message_kind == kind
     assert bench.next_words(task_id).startswith(message)
+    bench.service.close()
+
+
+def test_a_stored_routine_keeps_working_in_place_with_no_budget(home, config, folder):
+    shutil.copy(FIRST.parents[1] / "0007/home/nightshift.db", home.database)
+    new_repository(folder, {"a.txt": "a"})
+    with closing(sqlite3.connect(home.database)) as database, database:
+        order = json.dumps({"prompt": "Lint", "target": {"cwd": str(folder)}})
+        earlier = "2020-01-01"
+        columns = '"order" = ?, first_period = ?, last_period = ?, paused = 0, last_task_id = NULL'
+        database.execute(f"UPDATE routine SET {columns}", (order, earlier, earlier))
+        database.execute("DELETE FROM task")
+    bench = Bench(home)
+    [routine] = asyncio.run(bench.service.routines.all())
+    asyncio.run(bench.service.routines.edit(routine["id"], {"prompt": "Lint well"}))
+    asyncio.run(bench.service.routines.queue_what_is_due())
+
+    [run] = bench.ask("state")["queue"]
+    assert (run["prompt"], run["delivery"]["mode"], run["maxCost"]) == ("Lint well", "in-place", None)
     bench.service.close()

@@ -18,6 +18,7 @@ from sqlmodel import col, delete
 from nightshift_desktop.api_types import CheckView
 from nightshift_desktop.contract.acceptance import Result, run_check
 from nightshift_desktop.contract.commands import Runner
+from nightshift_desktop.contract.file import patterns_from_the_top
 from nightshift_desktop.contract.terms import AcceptanceCheck, Contract
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.git.repository import Repository
@@ -209,11 +210,5 @@ class ScratchCopy:
 
 
 def _patterns_from_the_top(task: Task) -> list[str]:
-    subfolder = branch_of(task).subfolder
-    patterns = []
-    for pattern in Contract.model_validate(task.contract).delivery.brought:
-        sign = "!" if pattern.startswith("!") else ""
-        path = pattern.removeprefix("!")
-        anywhere = "" if "/" in path.rstrip("/") else "**/"
-        patterns.append(f"{sign}{subfolder}/{anywhere}{path.lstrip('/')}")
-    return patterns
+    patterns = Contract.model_validate(task.contract).delivery.brought
+    return patterns_from_the_top(patterns, branch_of(task).subfolder)

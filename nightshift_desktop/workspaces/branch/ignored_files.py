@@ -13,6 +13,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nightshift_desktop.contract.file import patterns_from_the_top
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, failure, run_program
 from nightshift_desktop.git.repository import Repository
@@ -64,9 +65,9 @@ def paths_to_bring(repository: Repository, patterns: Sequence[str], subfolder: s
     The patterns are as in a .gitignore in `subfolder`.
     """
     root = repository.root
-    wishes = [(f"{subfolder}/".lstrip("/"), _spec(patterns))] if patterns else []
+    wishes = [_spec(patterns_from_the_top(patterns, subfolder))] if patterns else []
     if (root / INCLUDE_FILE).is_file():
-        wishes.append(("", _spec(read_text_file(root / INCLUDE_FILE, MAX_INCLUDE_BYTES).splitlines())))
+        wishes.append(_spec(read_text_file(root / INCLUDE_FILE, MAX_INCLUDE_BYTES).splitlines()))
     untracked = repository.git.fields("ls-files", "--others", "--directory", "-z")
     paths = [path for entry in untracked for path in _wanted(root, entry.rstrip("/"), wishes)]
     return [path for path in paths if (root / path).exists()]
@@ -175,14 +176,13 @@ def _spec(lines: Sequence[str]) -> "GitIgnoreSpec":
         raise BadInput(cause, tr("Correct it and try again.")) from None
 
 
-def _wanted(root: Path, path: str, wishes: Sequence[tuple[str, "GitIgnoreSpec"]]) -> Iterator[str]:
+def _wanted(root: Path, path: str, wishes: Sequence["GitIgnoreSpec"]) -> Iterator[str]:
     place = root / path
     is_folder = place.is_dir()
     spelled = f"{path}/" if is_folder else path
-    for prefix, spec in wishes:
-        if spelled.startswith(prefix) and spec.match_file(spelled.removeprefix(prefix)):
-            yield path
-            return
+    if any(spec.match_file(spelled) for spec in wishes):
+        yield path
+        return
     if _is_dependency(root, path):
         yield path
     elif wishes and is_folder and not place.is_symlink() and not (place / ".git").exists():
