@@ -78,7 +78,8 @@ def test_random_kills_lose_nothing(app, config, provider, tmp_path):
     for actor in actors:
         actor.start()
     try:
-        while victims.total() < KILLS:
+        # A short soak could end before any request was made, with no bill to check.
+        while victims.total() < KILLS or not app.ledger():
             time.sleep(chance.expovariate(1 / MEAN_GAP_S))  # The random moment.
             victim = kill_something(app, chance)
             victims[victim] += 1
