@@ -27,12 +27,12 @@ class JudgingFiles:
     """The files that judge a task with these checks."""
 
     def __init__(self, checks: Iterable[str]) -> None:
-        self._run = {path for check in checks for path in _run_by(check)}
+        self.run = {path for check in checks for path in _run_by(check)}
 
     def include(self, path: str) -> bool:
         module = path.removesuffix(".py").replace("/", ".")
-        is_imported = path.endswith(".py") and any(f"{name}.".startswith(f"{module}.") for name in self._run)
-        return is_imported or path in self._run or bool(_NAMED_LIKE_A_TEST.search(path))
+        is_imported = path.endswith(".py") and any(f"{name}.".startswith(f"{module}.") for name in self.run)
+        return is_imported or path in self.run or bool(_NAMED_LIKE_A_TEST.search(path))
 
 
 def _run_by(check: str) -> Iterator[str]:

@@ -1,0 +1,117 @@
+"""Gathers the evidence for a change whose checks pass, by running them on mixes of it and its base."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from nightshift_desktop.api_types import CheckView
+from nightshift_desktop.contract.acceptance import Result
+from nightshift_desktop.contract.test_files import JudgingFiles
+from nightshift_desktop.evidence import contents
+from nightshift_desktop.evidence.change import Change
+from nightshift_desktop.evidence.failures import could_not_load, failed_tests
+from nightshift_desktop.evidence.findings import Finding, Kind
+from nightshift_desktop.evidence.separation import Separation, is_configuration, separate
+
+RunChecks = Callable[[str], Awaitable[list[CheckView]]]
+"""Gives the result of each check, in order, in a clean checkout of a commit."""
+
+_ASKS_FOR_A_FIX = re.compile(r"(?i)\b(fix|bug|crash|repair|regression)|修复|修正|崩溃")
+_OUTPUT_KEPT = 3000
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A change whose checks have passed."""
+
+    change: Change
+    before: Sequence[CheckView]
+    """The same checks on the base."""
+    subfolder: str = ""
+    prompt: str = ""
+
+
+async def gather(subject: Subject, run_checks: RunChecks) -> list[Finding]:
+    """Runs the checks twice at most, and not at all if no test was touched."""
+    commands = [check["run"] for check in subject.before]
+    base_output = "\n".join(check["output"] for check in _failed(subject.before))
+    separation = await asyncio.to_thread(separate, subject.change, commands, subject.subfolder, base_output)
+    findings = await _Comparison(subject, separation, run_checks).findings()
+    if separation.inseparable:
+        findings.append(Finding(Kind.INSEPARABLE, separation.inseparable))
+    code = list(filter(contents.is_code, separation.source))
+    if code and not findings:
+        findings.append(Finding(Kind.UNNOTICED, code))
+    if not code and _ASKS_FOR_A_FIX.search(subject.prompt.partition("\n")[0]):
+        findings.append(Finding(Kind.NO_SOURCE))
+    return findings + await asyncio.to_thread(list, contents.findings_in(subject.change, separation.tests))
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    """Asks whether the base's tests still pass, and whether anything fails without the change."""
+
+    subject: Subject
+    separation: Separation
+    run_checks: RunChecks
+
+    async def findings(self) -> list[Finding]:
+        tests = self.separation.tests
+        before = self.subject.before
+        with_old_tests = await self._with_old_tests() if tests else []
+        if unfinished := _unverified([*before, *with_old_tests]):
+            return [_about(Kind.NOT_COMPARED, unfinished[0])]
+        failing = _failed(with_old_tests)
+        if failing and not await asyncio.to_thread(self._had_no_tests_to_run, failing):
+            return [_about(Kind.OLD_TESTS_FAIL, check, tests) for check in failing]
+        if _failed(before) and not failing:
+            return [_about(Kind.FIXES_CHECK, check) for check in _failed(before)]
+        if tests and self.separation.source:
+            return await self._without_the_change()
+        return []
+
+    async def _with_old_tests(self) -> Sequence[CheckView]:
+        if not self.separation.source:
+            return self.subject.before
+        change = self.subject.change
+        commit = await asyncio.to_thread(change.with_files, change.commit, self.separation.old_tests)
+        return await self.run_checks(commit)
+
+    async def _without_the_change(self) -> list[Finding]:
+        change = self.subject.change
+        commit = await asyncio.to_thread(change.with_files, change.base, self.separation.new_tests)
+        results = await self.run_checks(commit)
+        if unfinished := _unverified(results):
+            return [_about(Kind.NOT_COMPARED, unfinished[0])]
+        failing = _failed(results)
+        if telling := [check for check in failing if not could_not_load(check["output"])]:
+            return [_about(Kind.TESTS_FAIL_WITHOUT, check, self.separation.tests) for check in telling]
+        return [_about(Kind.TESTS_CANNOT_LOAD, check, self.separation.tests) for check in failing]
+
+    def _had_no_tests_to_run(self, failing: list[CheckView]) -> bool:
+        """Whether these checks fail with the base's tests only because the task wrote the first ones."""
+        change = self.subject.change
+        failed_before = {check["run"] for check in _failed(self.subject.before)}
+        if not all(check["run"] in failed_before for check in failing):
+            return False
+        if any(change.files[path].old.exists for path in self.separation.tests):
+            return False
+        named = JudgingFiles(check["run"] for check in failing)
+        had_tests = any(named.include(path) and not is_configuration(path) for path in change.paths_in_base)
+        if not had_tests:
+            return not any(failed_tests(check["output"]) for check in failing)
+        return not named.run.isdisjoint(self.separation.tests)
+
+
+def _failed(checks: Sequence[CheckView]) -> list[CheckView]:
+    return [check for check in checks if check["result"] == Result.FAILED]
+
+
+def _unverified(checks: Sequence[CheckView]) -> list[CheckView]:
+    return [check for check in checks if check["result"] == Result.UNVERIFIED]
+
+
+def _about(kind: Kind, check: CheckView, paths: Sequence[str] = ()) -> Finding:
+    output = check["output"] or check["detail"]
+    return Finding(kind, list(paths), check["run"], failed_tests(output), output[-_OUTPUT_KEPT:])
