@@ -2,10 +2,12 @@
 
 import asyncio
 import subprocess
+from functools import partial
 
 from nightshift_desktop.agents.client_variables import through_gate
 from nightshift_desktop.agents.interface import Agent, Launch, Supervisor, TurnEnd
-from nightshift_desktop.system.processes import MARK, _end_child, start_off_loop, start_shell, wait_for_exit
+from nightshift_desktop.system.process_marks import MARK
+from nightshift_desktop.system.processes import Confined, Process, start_shell
 from nightshift_desktop.text.plain import tail_of
 
 ANSWER_BYTES = 4000
@@ -26,7 +28,7 @@ class ShellSession:
         self._launch = launch
         self._environment = environment
         self._output_starts_at = 0
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Process | None = None
 
     async def open(self) -> None:
         return None
@@ -35,8 +37,8 @@ class ShellSession:
         launch = self._launch
         if launch.steps:
             launch.steps.begin(launch.mark, "command", message)
-        self._process = await start_off_loop(lambda: self._start(message), launch.mark)
-        exit_code = await wait_for_exit(self._process)
+        self._process = await Process.start(partial(self._start, message), launch.folder, self._environment)
+        exit_code = await self._process.wait()
         output = await asyncio.to_thread(tail_of, launch.log, ANSWER_BYTES, self._output_starts_at)
         if launch.steps:
             launch.steps.end(launch.mark, exit_code != 0, exit_code, output)
@@ -47,10 +49,10 @@ class ShellSession:
 
     async def close(self) -> None:
         if self._process is not None:
-            await asyncio.to_thread(_end_child, self._process, self._launch.mark)
+            await self._process.end()
 
-    def _start(self, command: str) -> subprocess.Popen[bytes]:
+    def _start(self, command: str, confined: Confined) -> subprocess.Popen[bytes]:
         # The output goes straight to the file, so its size costs Nightshift nothing.
         with self._launch.log.open("ab") as log:
             self._output_starts_at = log.tell()
-            return start_shell(command, self._launch.folder, self._environment, log)
+            return start_shell(command, self._launch.folder, confined.environment, log, confined.prefix)

@@ -1,4 +1,4 @@
-"""The environment of a task, its checks and its preflight: the user's terminal, with nobody at it."""
+"""The environment of a task, its checks and its preflight: the user's, with every prompt switched off."""
 
 import os
 import re
@@ -9,36 +9,16 @@ from contextlib import suppress
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.providers.key_store import _without_keys, read_key
 from nightshift_desktop.settings.model import Settings
-from nightshift_desktop.system.environment import _login_variables, _without_bundle
-from nightshift_desktop.system.terminal_variables import SHORTEST_SECRET, toolchain_variables
+from nightshift_desktop.system.environment import login_variables, without_bundle
+from nightshift_desktop.system.terminal_variables import (
+    SHORTEST_SECRET,
+    UNATTENDED_VARIABLES,
+    toolchain_variables,
+)
 from nightshift_desktop.text.language import tr
 
 MAX_STORED_CHARACTERS = 256 * 1024
 
-_EDITORS = (
-    "EDITOR VISUAL GIT_EDITOR GIT_SEQUENCE_EDITOR GH_EDITOR HGEDITOR JJ_EDITOR SVN_EDITOR KUBE_EDITOR "
-    "SUDO_EDITOR SYSTEMD_EDITOR PSQL_EDITOR BROWSER GH_BROWSER"
-)
-_PAGERS = "PAGER GIT_PAGER GH_PAGER MANPAGER PSQL_PAGER SYSTEMD_PAGER AWS_PAGER BAT_PAGER"
-# A task has no terminal and no input, so most prompts fail by themselves. These would open a window.
-_NOBODY_THERE = {
-    **dict.fromkeys(_EDITORS.split(), "true"),
-    **dict.fromkeys(_PAGERS.split(), "cat"),
-    # Empty, it also overrides core.askPass. Credential helpers still answer.
-    "GIT_ASKPASS": "",
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_MERGE_AUTOEDIT": "no",
-    "GCM_INTERACTIVE": "never",
-    "GH_PROMPT_DISABLED": "1",
-    "SSH_ASKPASS": "false",
-    "SSH_ASKPASS_REQUIRE": "never",
-    "SUDO_ASKPASS": "false",
-    "DEBIAN_FRONTEND": "noninteractive",
-    "PIP_NO_INPUT": "1",
-    "COMPOSER_NO_INTERACTION": "1",
-    "COREPACK_ENABLE_DOWNLOAD_PROMPT": "0",
-    "TF_INPUT": "0",
-}
 # With this, gpg would ask for a passphrase in the terminal that started Nightshift.
 _TERMINAL_OF_THE_APP = "GPG_TTY"
 # The gate gives a task its own values for these.
@@ -53,8 +33,8 @@ def task_environment(
 
     A task that no terminal added has the login shell's toolchain instead. Blocks.
     """
-    environment = _without_bundle()
-    login = _login_variables()
+    environment = without_bundle()
+    login = login_variables()
     own_path = _folders(environment.get("PATH", os.defpath))
     login_path = [folder for folder in _folders(login.get("PATH", "")) if os.path.isabs(folder)]
     path = _in_login_order(own_path, login_path)
@@ -66,7 +46,7 @@ def task_environment(
         # Finder sets no locale, and tools such as Ruby would then read every file as ASCII.
         environment["LC_CTYPE"] = "UTF-8"
     environment.pop(_TERMINAL_OF_THE_APP, None)
-    environment |= _NOBODY_THERE
+    environment |= UNATTENDED_VARIABLES
     environment |= stored
     environment["PATH"] = os.pathsep.join(dict.fromkeys(path))
     return _without_keys(environment, settings, keys)

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 
 import psutil
 
-from nightshift_desktop.system.processes import _is_alive as is_alive
-from nightshift_desktop.system.processes import _marked
+from nightshift_desktop.system.process_marks import is_alive as is_alive
+from nightshift_desktop.system.process_marks import marked_processes
 
 JOBS_ENDED = (
     "The background jobs that you left running have now ended. Look at their results, finish the task, and "
@@ -104,7 +104,7 @@ class Jobs:
 
     def _list(self) -> tuple[set[psutil.Process], dict[psutil.Process, str]]:
         """The attempt's processes, and those of them that are jobs. Blocks."""
-        alive = _marked(self._mark, None)
+        alive = marked_processes(self._mark, None)
         new = alive - self._seen
         jobs = {process: command for process, command in self._jobs.items() if process in alive}
         # A job that has just ended may have handed its work to a process of its own.

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from nightshift_desktop.home import Home
-from nightshift_desktop.system.environment import _without_bundle
+from nightshift_desktop.system.environment import without_bundle
 from nightshift_desktop.system.terminal_variables import locale_of, named_variables, toolchain_variables
 
 env_option = click.option(
@@ -16,7 +16,7 @@ env_option = click.option(
 
 def from_terminal(names: Sequence[str] = ()) -> dict[str, Any]:
     """The order's fields `terminal`, `env` and `locale`. Raises BadInput."""
-    here = _without_bundle()
+    here = without_bundle()
     asked = named_variables(here, names)
     if asked:
         _refuse_keys(asked)

@@ -5,18 +5,27 @@ import os
 import secrets
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
+from weakref import WeakValueDictionary
 
-from nightshift_desktop.system.processes import MARK, _end_child, start_off_loop, start_shell, wait_for_exit
+from nightshift_desktop.sandbox.sandbox import Sandbox
+from nightshift_desktop.system.known_keys import masked
+from nightshift_desktop.system.process_marks import MARK
+from nightshift_desktop.system.processes import Process, start_shell, unconfined
 
 SEARCHED_BYTES = 1024**2
 KEPT_CHARACTERS = 8000
 
+_turns: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, str], asyncio.Lock] = WeakValueDictionary()
+
 
 @dataclass(frozen=True)
 class Ran:
+    """How a command ended, and the end of what it printed."""
+
     exit_code: int | None
     """None if it ran out of time."""
     output: str
@@ -28,32 +37,56 @@ class Ran:
 
 @dataclass(frozen=True)
 class Runner:
+    """Runs command lines in one folder."""
+
     folder: Path
     environment: Mapping[str, str] = field(repr=False)
     """Without any key."""
     mark: str = "check"
+    sandbox: Sandbox | None = None
+    """None for the user's own commands."""
+
+    def inside(self, sandbox: Sandbox | None) -> "Runner":
+        """The same runner in the sandbox, with only the variables that may go in."""
+        if sandbox is None:
+            return self
+        return replace(self, environment=sandbox.variables(self.environment), sandbox=sandbox)
 
     async def run(self, command: str, time_limit_s: float) -> Ran:
         """Raises OSError if it cannot be started."""
-        mark = f"{self.mark}.{secrets.token_hex(4)}"
-        environment = {**self.environment, MARK: mark}
-        output = await asyncio.to_thread(tempfile.TemporaryFile)
-        try:
-            process = await start_off_loop(
-                lambda: start_shell(command, self.folder, environment, output), mark
-            )
+        async with self._turn():
+            output = await asyncio.to_thread(tempfile.TemporaryFile)
             try:
-                exit_code: int | None = await asyncio.wait_for(wait_for_exit(process), time_limit_s)
-            except TimeoutError:
-                exit_code = None
+                exit_code = await self._exit_code_of(command, time_limit_s, output)
+                text = await asyncio.to_thread(_end_of, output)
             finally:
-                await asyncio.to_thread(_end_child, process, mark)
-            return Ran(exit_code, await asyncio.to_thread(_end_of, output))
+                await asyncio.to_thread(output.close)
+        if exit_code and self.sandbox and self.sandbox.failed_to_start(text):
+            raise OSError(text.strip())
+        return Ran(exit_code, text)
+
+    async def _exit_code_of(self, command: str, time_limit_s: float, output: IO[bytes]) -> int | None:
+        process = await Process.start(
+            lambda confined: start_shell(command, self.folder, confined.environment, output, confined.prefix),
+            self.folder,
+            {**self.environment, MARK: f"{self.mark}.{secrets.token_hex(4)}"},
+            self.sandbox.confine if self.sandbox else unconfined,
+        )
+        try:
+            return await asyncio.wait_for(process.wait(), time_limit_s)
+        except TimeoutError:
+            return None
         finally:
-            await asyncio.to_thread(output.close)
+            await process.end()
+
+    def _turn(self) -> AbstractAsyncContextManager[object]:
+        """Two runs of one project's checks may bind the same port, unless each has a loopback of its own."""
+        if self.sandbox is None or self.sandbox.has_own_loopback:
+            return nullcontext()
+        return _turns.setdefault((asyncio.get_running_loop(), self.sandbox.project), asyncio.Lock())
 
 
 def _end_of(output: IO[bytes]) -> str:
     size = output.seek(0, os.SEEK_END)
     output.seek(max(0, size - SEARCHED_BYTES))
-    return output.read().decode(errors="replace").replace("\r\n", "\n")
+    return masked(output.read().decode(errors="replace").replace("\r\n", "\n"))

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, model
 
 from nightshift_desktop.contract.regexes import valid_regex
 from nightshift_desktop.settings.model import _Command, _DeliveryMode
+from nightshift_desktop.settings.sandbox import Openings
 from nightshift_desktop.settings.toml_file import Choice, OneOrMany, Section
 from nightshift_desktop.text.language import tr
 
@@ -143,6 +144,7 @@ class Contract(Section):
     snapshot: SnapshotTerms = SnapshotTerms()
     curfew: Curfew = Curfew()
     policy: Policy = Policy()
+    sandbox: Openings = Openings()
     checks: Annotated[tuple[OutsideCheck, ...], OneOrMany] = ()
     delivery: DeliveryTerms = DeliveryTerms()
     untrusted: Untrusted | None = None

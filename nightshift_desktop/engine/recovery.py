@@ -16,7 +16,7 @@ from nightshift_desktop.runtime.problems import log
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Attempt, FolderRun, Task
-from nightshift_desktop.system.processes import end_marked
+from nightshift_desktop.system.process_marks import end_marked
 from nightshift_desktop.tasks.lifecycle import undoing
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.step_log import steps_file

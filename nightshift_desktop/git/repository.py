@@ -17,7 +17,7 @@ from nightshift_desktop.errors import BadInput, WrongState
 from nightshift_desktop.git.program import Git, GitError
 from nightshift_desktop.system.environment import child_environment
 from nightshift_desktop.system.path_spelling import real_path
-from nightshift_desktop.system.processes import MARK
+from nightshift_desktop.system.process_marks import MARK
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 

@@ -10,7 +10,7 @@ import psutil
 from nightshift_desktop.contract.regexes import found
 from nightshift_desktop.guard.effects import UNKNOWN
 from nightshift_desktop.guard.process_selectors import By, ProcessSelection
-from nightshift_desktop.system.processes import MARK
+from nightshift_desktop.system.process_marks import MARK
 from nightshift_desktop.text.language import tr
 
 # On macOS, psutil can raise SystemError for a process that is ending.

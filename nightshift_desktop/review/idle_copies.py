@@ -5,7 +5,7 @@ import os
 from nightshift_desktop.errors import NightshiftError, NotFound, WrongState
 from nightshift_desktop.home import Home
 from nightshift_desktop.runtime.problems import log
-from nightshift_desktop.system.processes import end_marked
+from nightshift_desktop.system.process_marks import end_marked
 from nightshift_desktop.tasks.branch import Review, branch_of
 from nightshift_desktop.tasks.retention import copy_may_go
 from nightshift_desktop.tasks.status import STOPPED

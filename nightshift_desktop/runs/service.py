@@ -25,7 +25,8 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.settings.toml_file import validated
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun
-from nightshift_desktop.system.processes import MARK, end_marked, shell_line
+from nightshift_desktop.system.process_marks import MARK, end_marked
+from nightshift_desktop.system.processes import shell_line
 from nightshift_desktop.tasks.budget import Spent, overrun
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.text.language import tr

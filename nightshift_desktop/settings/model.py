@@ -17,6 +17,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.pricing.own_hours import OwnHours
 from nightshift_desktop.pricing.tariff import Tariff
+from nightshift_desktop.settings.sandbox import CheckedSandboxSettings, SandboxSettings
 from nightshift_desktop.settings.tariffs import OwnTariff, build_tariff, built_in_tariffs, check_complete
 from nightshift_desktop.settings.toml_file import Choice, Section
 from nightshift_desktop.text.language import tr
@@ -191,6 +192,7 @@ class Settings(Section):
     queue: QueueSettings = QueueSettings()
     gate: GateSettings = GateSettings()
     desktop: DesktopSettings = DesktopSettings()
+    sandbox: CheckedSandboxSettings = SandboxSettings()
     providers: Annotated[dict[Name, ProviderSettings], BeforeValidator(_lower_keys)] = {}
     agents: Annotated[dict[Name, AgentSettings], BeforeValidator(_lower_keys)] = {}
     tariffs: Annotated[dict[Name, OwnTariff], BeforeValidator(_lower_keys)] = {}

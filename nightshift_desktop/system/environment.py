@@ -22,10 +22,10 @@ def own_command() -> list[str]:
 
 
 def child_environment() -> dict[str, str]:
-    """The first call waits for the user's shell, so make it off the Qt thread and the event loop."""
-    environment = _without_bundle()
+    """Nightshift's environment, with the login shell's PATH added. The first call blocks."""
+    environment = without_bundle()
     folders = environment.get("PATH", os.defpath).split(os.pathsep)
-    folders += filter(os.path.isabs, _login_variables().get("PATH", "").split(os.pathsep))
+    folders += filter(os.path.isabs, login_variables().get("PATH", "").split(os.pathsep))
     environment["PATH"] = os.pathsep.join(dict.fromkeys(filter(None, folders)))
     return environment
 
@@ -34,7 +34,8 @@ def _bundle() -> str | None:
     return getattr(sys, "_MEIPASS", None)
 
 
-def _without_bundle() -> dict[str, str]:
+def without_bundle() -> dict[str, str]:
+    """Nightshift's environment, without the library paths that a frozen build sets for itself."""
     bundle = _bundle()
     if bundle is None:
         return dict(os.environ)
@@ -55,7 +56,7 @@ def _without_bundle() -> dict[str, str]:
     return environment
 
 
-def _login_variables() -> dict[str, str]:
+def login_variables() -> dict[str, str]:
     """The variables of a new terminal. Empty if the shell fails or hangs."""
     shell = _login_shell()
     return _variables_of(shell) if shell else {}
@@ -81,7 +82,7 @@ def _variables_of(shell: str) -> dict[str, str]:
         try:
             process = subprocess.Popen(
                 command,
-                env=_without_bundle(),
+                env=without_bundle(),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.DEVNULL,

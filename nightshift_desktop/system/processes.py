@@ -1,30 +1,46 @@
-"""Starts processes so that they can all be found and ended, even after Nightshift was killed.
-
-Each carries a mark in its environment, which its children inherit wherever they end up in the tree.
-On Linux and macOS it carries a second one: see `_marks`. On Windows it is also put in a job.
-"""
+"""Starts a task's processes away from the terminal, and ends them with all that they started."""
 
 import asyncio
-import os
 import shutil
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from typing import IO, Any
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, NamedTuple, Self
 
-import psutil
-
-from nightshift_desktop.system.linux_process_mark import carries_mark, marked_command
+from nightshift_desktop.system.find_program import startable
+from nightshift_desktop.system.process_marks import GRACE_S, MARK, end_marked, marked_command
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline, tail_of
 
 if sys.platform == "win32":
-    from nightshift_desktop.system.windows.cmd import cmd_line, in_utf8
-    from nightshift_desktop.system.windows.jobs import end_jobs, start_in_job
+    # The event loop can only wait on the kind of pipe that this one makes.
+    from asyncio.windows_utils import Popen as PipedPopen
 
-MARK = "NIGHTSHIFT_ATTEMPT"
-_GRACE_S = 2
-_GONE = (psutil.Error, OSError)
+    from nightshift_desktop.system.windows.cmd import cmd_line, in_utf8
+    from nightshift_desktop.system.windows.jobs import start_in_job
+else:
+    from subprocess import Popen as PipedPopen
+
+_LAST_WORDS_BYTES = 400
+_POLL_S = 0.02
+
+
+class Confined(NamedTuple):
+    """How to start one command inside a sandbox."""
+
+    prefix: list[str]
+    environment: Mapping[str, str]
+
+
+Confine = Callable[[Path, Mapping[str, str]], AbstractContextManager[Confined]]
+"""Prepares a sandbox for a command with this folder and these variables, and takes it down afterwards."""
+
+
+def unconfined(folder: Path, environment: Mapping[str, str]) -> AbstractContextManager[Confined]:
+    return nullcontext(Confined([], environment))
 
 
 def own_group() -> dict[str, Any]:
@@ -35,121 +51,144 @@ def own_group() -> dict[str, Any]:
 
 
 def shell_line(command: str, env: Mapping[str, str]) -> dict[str, Any]:
-    """Arguments for Popen that run a command line by bash, where there is one, and on Windows by cmd."""
+    """Arguments for Popen that run a command line in the user's terminal: by bash, sh or cmd."""
     if sys.platform == "win32":
         return cmd_line(command, env)
-    bash = shutil.which("bash", path=env.get("PATH"))
-    if MARK in env and sys.platform == "linux":
-        return {"args": marked_command([bash or "/bin/sh", "-c", command], env[MARK]), "env": env}
-    return {"args": command, "shell": True, "executable": bash, "env": env}
+    words = _shell_words(command, env)
+    # The second mark of macOS needs a session of its own, and someone to end it.
+    is_marked = MARK in env and sys.platform == "linux"
+    return {"args": marked_command(words, env[MARK]) if is_marked else words, "env": env}
 
 
 def start_shell(
-    command: str, folder: os.PathLike[str], env: Mapping[str, str], output: IO[bytes]
+    command: str, folder: Path, env: Mapping[str, str], output: IO[bytes], prefix: Sequence[str] = ()
 ) -> subprocess.Popen[bytes]:
-    """Starts a command line with no terminal and no input. All that it prints goes to `output`."""
-    options = shell_line(command, env)
+    """Starts a command line with no terminal and no input. `env` holds the mark. Blocks."""
     if sys.platform == "win32":
-        options = in_utf8(options)
-    elif sys.platform == "darwin" and MARK in env:
-        # Not in shell_line: a keeper must have a session of its own, and someone to end it.
-        shell = options["executable"] or "/bin/sh"
-        options = {"args": marked_command([shell, "-c", command], env[MARK]), "env": env}
+        options = in_utf8(cmd_line(command, env))
+    else:
+        options = {"args": marked_command([*prefix, *_shell_words(command, env)], env[MARK]), "env": env}
     streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": subprocess.STDOUT}
     return _start_apart(subprocess.Popen, **options, **streams, cwd=folder)
+
+
+@dataclass(eq=False)
+class Process:
+    """A marked process, driven from the event loop. Call `end` whatever happens."""
+
+    popen: subprocess.Popen[bytes]
+    mark: str
+    _sandbox: ExitStack
+
+    @classmethod
+    async def start(
+        cls,
+        spawn: Callable[[Confined], subprocess.Popen[bytes]],
+        folder: Path,
+        env: Mapping[str, str],
+        confine: Confine = unconfined,
+    ) -> "Process":
+        """Calls `spawn` in a thread, since it waits for the disk. If cancelled, it leaves no process."""
+
+        def start() -> Process:
+            with ExitStack() as sandbox:
+                return cls(spawn(sandbox.enter_context(confine(folder, env))), env[MARK], sandbox.pop_all())
+
+        starting = asyncio.ensure_future(asyncio.to_thread(start))
+        try:
+            return await asyncio.shield(starting)
+        except asyncio.CancelledError:
+            with suppress(OSError, ValueError):
+                await (await starting).end()
+            raise
+
+    @property
+    def has_exited(self) -> bool:
+        return self.popen.poll() is not None
+
+    async def wait(self) -> int:
+        """Waits for its exit code, without tying up one of the few threads."""
+        while (exit_code := self.popen.poll()) is None:
+            await asyncio.sleep(_POLL_S)
+        return exit_code
+
+    async def end(self) -> None:
+        """Ends it and everything that it started, and takes down its sandbox."""
+        await asyncio.to_thread(self._end)
+
+    def _end(self) -> None:
+        with self._sandbox:
+            end_marked(self.mark, self.popen.pid)
+            # It looks dead once its first thread is, but cannot be collected before its last.
+            with suppress(subprocess.TimeoutExpired):
+                self.popen.wait(GRACE_S)
+
+
+@dataclass(eq=False)
+class PipedProcess:
+    """A process that the event loop talks to over its standard input and output."""
+
+    _process: Process
+    _errors: Path
+    _reading: asyncio.ReadTransport
+    stdin: asyncio.StreamWriter
+    stdout: asyncio.StreamReader
+
+    @classmethod
+    async def start(
+        cls,
+        command: list[str],
+        folder: Path,
+        env: Mapping[str, str],
+        errors: Path,
+        confine: Confine = unconfined,
+    ) -> Self:
+        """`env` holds the mark, and `errors` is the file for its standard error. Raises OSError."""
+
+        def spawn(confined: Confined) -> subprocess.Popen[bytes]:
+            words = startable(marked_command([*confined.prefix, *command], env[MARK]), env)
+            with errors.open("wb") as error_file:
+                streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": error_file}
+                return _start_apart(PipedPopen, args=words, cwd=folder, env=confined.environment, **streams)
+
+        process = await Process.start(spawn, folder, env, confine)
+        loop = asyncio.get_running_loop()
+        stdout = asyncio.StreamReader()
+        try:
+            reading, _ = await loop.connect_read_pipe(
+                lambda: asyncio.StreamReaderProtocol(stdout), process.popen.stdout
+            )
+            writing, protocol = await loop.connect_write_pipe(
+                lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), process.popen.stdin
+            )
+        except BaseException:
+            await process.end()
+            raise
+        return cls(process, errors, reading, asyncio.StreamWriter(writing, protocol, None, loop), stdout)
+
+    @property
+    def has_exited(self) -> bool:
+        return self._process.has_exited
+
+    async def last_words(self) -> str:
+        """The end of what it wrote to standard error."""
+        words = await asyncio.to_thread(tail_of, self._errors, _LAST_WORDS_BYTES)
+        return headline(words, _LAST_WORDS_BYTES) or tr("its process ended")
+
+    async def end(self) -> None:
+        """Ends it, and everything that it started."""
+        await self._process.end()
+        self.stdin.close()
+        self._reading.close()
+
+
+def _shell_words(command: str, env: Mapping[str, str]) -> list[str]:
+    return [shutil.which("bash", path=env.get("PATH")) or "/bin/sh", "-c", command]
 
 
 def _start_apart(popen: Callable[..., subprocess.Popen[bytes]], **options: Any) -> subprocess.Popen[bytes]:
     """Starts a process away from the terminal, so that `end_marked` finds all that comes of it."""
     options |= own_group()
-    if sys.platform == "win32" and MARK in options["env"]:
+    if sys.platform == "win32":
         return start_in_job(popen, options["env"][MARK], options)
     return popen(**options)
-
-
-async def start_off_loop(start: Callable[[], subprocess.Popen[bytes]], mark: str) -> subprocess.Popen[bytes]:
-    """Starts a process in a thread, since that waits for the disk. If cancelled, it leaves none behind."""
-    starting = asyncio.ensure_future(asyncio.to_thread(start))
-    try:
-        return await asyncio.shield(starting)
-    except asyncio.CancelledError:
-        with suppress(OSError, ValueError):
-            process = await starting
-            await asyncio.to_thread(_end_child, process, mark)
-        raise
-
-
-async def wait_for_exit(process: subprocess.Popen[bytes]) -> int:
-    # Waiting in a thread would tie up one of the few that there are for as long as the command runs.
-    while (exit_code := process.poll()) is None:
-        await asyncio.sleep(0.05)
-    return exit_code
-
-
-def _end_child(process: subprocess.Popen[bytes], mark: str) -> None:
-    """Ends a child and all that came of it, and leaves no zombie."""
-    end_marked(mark, process.pid)
-    # It looks dead once its first thread is, but cannot be collected before its last.
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(_GRACE_S)
-
-
-def end_marked(mark: str, leader: int | None = None) -> None:
-    """Asks, then kills, until none is left: a dying process may still start another.
-
-    The mark "a" covers "a.b" as well. `leader` is the first process, whose session may hold
-    others that have cleared their environment.
-    """
-    doomed = _marked(mark, leader)
-    if sys.platform == "win32":
-        end_jobs(mark)
-    for process in doomed:
-        with suppress(*_GONE):
-            process.terminate()
-    _wait_for(doomed)
-    for _ in range(10):
-        if not (doomed := {*filter(_is_alive, doomed), *_marked(mark, leader)}):
-            return
-        for process in doomed:
-            with suppress(*_GONE):
-                process.kill()
-        _wait_for(doomed)
-
-
-def _marked(mark: str, leader: int | None) -> set[psutil.Process]:
-    everyone = [process for process in psutil.process_iter() if process.pid != os.getpid()]
-    found = {process for process in everyone if f"{_mark_of(process)}.".startswith(f"{mark}.")}
-    found.update(process for process in everyone if carries_mark(process, mark))
-    sessions = {leader, *map(_session_of, found)} - {None, _session_of(psutil.Process())}
-    found.update(process for process in everyone if _session_of(process) in sessions)
-    for process in list(found):
-        with suppress(*_GONE):
-            found.update(process.children(recursive=True))
-    return set(filter(_is_alive, found))
-
-
-def _mark_of(process: psutil.Process) -> str | None:
-    # On macOS, psutil can raise SystemError for a process that is ending.
-    with suppress(*_GONE, SystemError):
-        return process.environ().get(MARK)
-    return None
-
-
-def _session_of(process: psutil.Process) -> int | None:
-    if sys.platform != "win32":
-        with suppress(*_GONE):
-            return os.getsid(process.pid) or None
-    return None
-
-
-def _is_alive(process: psutil.Process) -> bool:
-    with suppress(*_GONE):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
-
-
-def _wait_for(processes: set[psutil.Process]) -> None:
-    # Not psutil.wait_procs, which would reap children whose exit status their owner is waiting for.
-    deadline = time.monotonic() + _GRACE_S
-    while any(map(_is_alive, processes)) and time.monotonic() < deadline:
-        time.sleep(0.02)

@@ -44,13 +44,39 @@ _SECRET_VALUE = re.compile(
 )
 _SEARCH_PATH = "PATH"
 
+_EDITORS = (
+    "EDITOR VISUAL GIT_EDITOR GIT_SEQUENCE_EDITOR GH_EDITOR HGEDITOR JJ_EDITOR SVN_EDITOR KUBE_EDITOR "
+    "SUDO_EDITOR SYSTEMD_EDITOR PSQL_EDITOR BROWSER GH_BROWSER"
+)
+_PAGERS = "PAGER GIT_PAGER GH_PAGER MANPAGER PSQL_PAGER SYSTEMD_PAGER AWS_PAGER BAT_PAGER"
+# A task has no terminal and no input, so most prompts fail by themselves. These would open a window.
+UNATTENDED_VARIABLES = {
+    **dict.fromkeys(_EDITORS.split(), "true"),
+    **dict.fromkeys(_PAGERS.split(), "cat"),
+    # Empty, it also overrides core.askPass. Credential helpers still answer.
+    "GIT_ASKPASS": "",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_MERGE_AUTOEDIT": "no",
+    "GCM_INTERACTIVE": "never",
+    "GH_PROMPT_DISABLED": "1",
+    "SSH_ASKPASS": "false",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "SUDO_ASKPASS": "false",
+    "DEBIAN_FRONTEND": "noninteractive",
+    "PIP_NO_INPUT": "1",
+    "COMPOSER_NO_INTERACTION": "1",
+    "COREPACK_ENABLE_DOWNLOAD_PROMPT": "0",
+    "TF_INPUT": "0",
+}
 
-def _any_of(globs: str) -> re.Pattern[str]:
+
+def any_of(globs: str) -> re.Pattern[str]:
+    """A pattern for the names that match one of the globs, in any letter case."""
     return re.compile("|".join(map(translate, globs.split())), re.I)
 
 
-_TOOLCHAIN = _any_of(_TOOLCHAINS)
-_NOT_TOOLCHAIN = _any_of(_NOT_TOOLCHAINS)
+_TOOLCHAIN = any_of(_TOOLCHAINS)
+_NOT_TOOLCHAIN = any_of(_NOT_TOOLCHAINS)
 
 
 def toolchain_variables(terminal: Mapping[str, str]) -> dict[str, str]:
@@ -98,7 +124,7 @@ def _holds_a_secret(value: str, secrets: list[str]) -> bool:
 
 
 def _is_a_secret(name: str, value: str) -> bool:
-    """A path is none, even under a name such as PWD or SSH_AUTH_SOCK."""
+    """Whether it looks like a secret. A path is none, even under a name such as PWD or SSH_AUTH_SOCK."""
     is_path = value.startswith(("/", "~")) or value[1:3] == ":\\"
     is_a_word = value.isalpha() and value.islower() and len(value) < 2 * SHORTEST_SECRET
     return bool(_SECRET_NAME.search(name)) and len(value) >= SHORTEST_SECRET and not (is_path or is_a_word)

@@ -13,7 +13,7 @@ from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.guard import Action, Guard
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Attempt
-from nightshift_desktop.system.processes import MARK
+from nightshift_desktop.system.process_marks import MARK
 from nightshift_desktop.workspaces.guarded_run import Run
 
 SERVER = """

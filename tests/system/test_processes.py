@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from nightshift_desktop.contract.commands import Runner
-from nightshift_desktop.system.pipes import PipedProcess
-from nightshift_desktop.system.processes import MARK, end_marked, start_off_loop, start_shell
+from nightshift_desktop.system.process_marks import MARK, end_marked
+from nightshift_desktop.system.processes import PipedProcess, Process, start_shell
 from tests.support.waiting import eventually
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's resource limits")
@@ -53,7 +53,7 @@ def test_a_slow_start_leaves_the_loop_free_and_if_cancelled_leaves_no_process(fo
     disk_answers = threading.Event()
     started = []
 
-    def start():
+    def start(confined):
         assert disk_answers.wait(30)
         with (folder / "output").open("wb") as output:
             command = f'"{sys.executable}" -c "import time; time.sleep(60)"'
@@ -61,7 +61,7 @@ def test_a_slow_start_leaves_the_loop_free_and_if_cancelled_leaves_no_process(fo
         return started[0]
 
     async def cancel_meanwhile():
-        starting = asyncio.create_task(start_off_loop(start, mark))
+        starting = asyncio.create_task(Process.start(start, folder, {MARK: mark}))
         await asyncio.sleep(0)
         starting.cancel()
         disk_answers.set()

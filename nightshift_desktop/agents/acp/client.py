@@ -31,7 +31,7 @@ from nightshift_desktop import __version__
 from nightshift_desktop.agents.acp.errors import AgentError, AgentGone, LoginNeeded, Unreadable
 from nightshift_desktop.agents.acp.updates import Updates
 from nightshift_desktop.agents.interface import Launch, Supervisor
-from nightshift_desktop.system.pipes import PipedProcess
+from nightshift_desktop.system.processes import PipedProcess
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 

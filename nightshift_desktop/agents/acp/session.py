@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from nightshift_desktop.agents.acp.errors import AgentError, AgentGone, LoginNeeded
 from nightshift_desktop.agents.interface import Launch, Stopped, Supervisor, TurnEnd
 from nightshift_desktop.agents.node_runtime import with_own_node
-from nightshift_desktop.system.pipes import PipedProcess
-from nightshift_desktop.system.processes import MARK
+from nightshift_desktop.system.process_marks import MARK
+from nightshift_desktop.system.processes import PipedProcess
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.text.language import tr
 
