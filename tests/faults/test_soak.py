@@ -21,7 +21,7 @@ from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.real_dsh]
 
-KILLS = int(os.environ.get("NIGHTSHIFT_SOAK_KILLS", "6"))
+KILLS = int(os.environ.get("NIGHTSHIFT_SOAK_KILLS", "15"))
 SEED = int(os.environ.get("NIGHTSHIFT_SOAK_SEED", "1"))
 MEAN_GAP_S = 1.5
 
