@@ -255,6 +255,20 @@ async def update(service: Service, task_id: Word) -> types.TaskDetails:
     return await service.branches.update(task_id)
 
 
+@_route("POST", "add-kept-files")
+async def add_kept_files(
+    service: Service, task_id: Word, paths: list[str] | None = None
+) -> types.TaskDetails:
+    return await service.kept_files.add(task_id, paths or [])
+
+
+@_route("POST", "save-kept-files")
+async def save_kept_files(
+    service: Service, task_id: Word, folder: str, paths: list[str] | None = None
+) -> types.TaskDetails:
+    return await service.kept_files.save(task_id, folder, paths or [])
+
+
 @_route("POST", "leave-out")
 async def leave_out(service: Service, task_id: Word, paths: list[str] | None = None) -> types.TaskDetails:
     return await service.branches.leave_out(task_id, paths or [])

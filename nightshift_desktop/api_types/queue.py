@@ -45,6 +45,8 @@ class TaskView(Money):
     prompt: str
     delivery: DeliveryView
     review: str
+    # The ignored files that a task on a branch made, which are kept apart. At most 1,000 are listed.
+    keptFiles: list[str]
     target: TargetView
     status: str
     reason: str | None

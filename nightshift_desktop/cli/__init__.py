@@ -44,6 +44,7 @@ _GROUPS = {
         "restore": "review",
         "update": "review",
         "leave-out": "review",
+        "kept": "kept_files",
         "pr": "review",
         "reply": "controls",
         "retry": "controls",

@@ -14,6 +14,7 @@ from nightshift_desktop.cli.completion import task_or_folder
 from nightshift_desktop.cli.output import as_json, say, show_json
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.git.patch import FileStat, file_stats
+from nightshift_desktop.review.kept_files_words import kept_files_lines
 from nightshift_desktop.review.rollback_words import diff_notes
 from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.text.language import tr
@@ -44,6 +45,9 @@ def diff(
 
     found = asyncio.run(own_service().diff(run_id, here(), "look" if new else since))
     lines = [click.style(printable(note.text), "yellow") for note in diff_notes(found)]
+    lines += [
+        click.style(line, "yellow") for line in kept_files_lines(found["id"], found.get("keptFiles", ()))
+    ]
     if lines and found["changes"]:
         lines.append("")
     if found["changes"]:

@@ -21,7 +21,7 @@ _PRUNED_AT_ONCE = 5000
 
 
 @dataclass
-class Retention:
+class Pruning:
     """Removes old tasks and runs. Reports and the ledger stay, and so does what a task made in its folder."""
 
     _home: Home

@@ -56,6 +56,7 @@ class Service:
         self.keys = self._parts.keys
         self.branches = self._parts.branches
         self.attachments = self._parts.attachments
+        self.kept_files = self._parts.kept_files
         self.routines = self._parts.routines
         self.projects = self._parts.projects
         self.trust = self._parts.trust

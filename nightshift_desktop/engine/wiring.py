@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.attempts.active import ActiveAttempts
-from nightshift_desktop.engine.pruning import Retention
+from nightshift_desktop.engine.pruning import Pruning
 from nightshift_desktop.engine.recovery import Recovery
 from nightshift_desktop.forecast.tonight import Forecaster
 from nightshift_desktop.gate.billing import Billing
@@ -31,6 +31,7 @@ from nightshift_desktop.queue.trust import TrustService
 from nightshift_desktop.queue.views.overview import Overview
 from nightshift_desktop.reports.service import Reports
 from nightshift_desktop.review.inspection import Review
+from nightshift_desktop.review.kept_files import KeptFilesService
 from nightshift_desktop.review.service import Branches
 from nightshift_desktop.routines.service import Routines
 from nightshift_desktop.runtime import threads
@@ -122,9 +123,10 @@ class Wiring:
             self.address,
             self.active_attempts,
         )
+        self.kept_files = KeptFilesService(self.workspaces, self.overview, events)
         self.reports = Reports(config, database, store, events)
         self.recovery = Recovery(home, config, database, store, self.agents, self.workspaces)
-        self.retention = Retention(home, config, database, self.workspaces)
+        self.retention = Pruning(home, config, database, self.workspaces)
 
     @cached_property
     def runs(self) -> "Runs":

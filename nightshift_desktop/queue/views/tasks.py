@@ -21,7 +21,7 @@ from nightshift_desktop.providers.ledger import Estimated
 from nightshift_desktop.providers.rates import Rates
 from nightshift_desktop.queue.journal_entries import was_partial
 from nightshift_desktop.queue.stored_order import StoredOrder, order_of
-from nightshift_desktop.queue.views.delivery import delivery_of, delivery_warnings
+from nightshift_desktop.queue.views.delivery import delivery_of, delivery_warnings, kept_files_of
 from nightshift_desktop.queue.views.reasons import outcome_in_words, reason_of
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Attempt, Json, Task, from_pico
@@ -60,6 +60,7 @@ class TaskViews:
             "prompt": task.prompt,
             "delivery": delivery_of(task),
             "review": task.review,
+            "keptFiles": kept_files_of(task),
             "target": _target(task),
             "status": task.status,
             "reason": reason.words or None,

@@ -119,7 +119,8 @@ class Changes(Section):
         self._counts.say(
             tally_in_words({"files": len(files), "added": added, "removed": removed}) if files else ""
         )
-        self.show()
+        # A task whose only work is its kept files has not "changed no file".
+        self.setVisible(bool(files) or not (self.task and self.task["keptFiles"]))
 
     def _say(self, text: str) -> None:
         self._patch = None

@@ -26,6 +26,7 @@ from nightshift_desktop.ui.window.review.activity import Activity
 from nightshift_desktop.ui.window.review.attention import Attention, Fit
 from nightshift_desktop.ui.window.review.changes import Changes
 from nightshift_desktop.ui.window.review.findings import Details, Findings
+from nightshift_desktop.ui.window.review.kept_files import KeptFiles
 from nightshift_desktop.ui.window.review.opinion import SecondOpinion
 from nightshift_desktop.ui.window.review.reply import ReplyBar
 from nightshift_desktop.ui.window.review.section import Sections
@@ -58,6 +59,7 @@ class TaskView(QWidget):
         self.thread_view = Thread(hub)
         self.findings = Findings(hub)
         self.activity = Activity(hub)
+        self.kept_files = KeptFiles(hub)
         self.changes = Changes(hub)
         self.details = Details(hub)
         self.sections = Sections(
@@ -69,6 +71,7 @@ class TaskView(QWidget):
                 self.thread_view,
                 self.findings,
                 self.activity,
+                self.kept_files,
                 self.changes,
                 self.details,
             ],

@@ -42,7 +42,8 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
     # A task that left no branch gets only one of the two, since either just takes it off the list.
     is_acceptable = in_place or has_branch(task) or status == Status.DONE
     can_accept = undecided and is_acceptable and not unsettled and status != Status.BLOCKED
-    can_discard = undecided and not in_place and (has_branch(task) or status != Status.DONE)
+    has_work = has_branch(task) or bool(task["keptFiles"])
+    can_discard = undecided and not in_place and (has_work or status != Status.DONE)
 
     def allowed(control: Control) -> bool:
         return status in ALLOWED_IN[control]
