@@ -182,6 +182,7 @@ class Brief(CaveatsView):
     changedTests: list[str]
     takesSnapshots: bool
     onBranch: NotRequired[bool]
+    keptFiles: NotRequired[list[str]]
     budget: BudgetView
     findings: list[FindingView]
     coverage: CoverageView

@@ -87,7 +87,7 @@ def accept(
         return land(workspaces, [task], options, checked)
     if not options.dry_run:
         workspaces.of(records.store.change(task.id, reviewing.accepted)).tidy()
-    return [decision(task, Review.ACCEPTED)]
+    return [decision(task, Review.ACCEPTED, warning=_kept_files_warning(task))]
 
 
 def land(
@@ -213,10 +213,18 @@ def _landed(repository: Repository, task: Task, plan: landing.Landing) -> Decisi
     commit = plan.commits[task.id]
     files = changed_paths(repository.git, plan.commit_before(task.id), commit)
     undo = f"nightshift undo {task.id}" if files else None
+    warning = " ".join(filter(None, (_warning(task), _kept_files_warning(task)))) or None
     return {
-        **decision(task, Review.ACCEPTED, files=files, undo=undo, warning=_warning(task)),
+        **decision(task, Review.ACCEPTED, files=files, undo=undo, warning=warning),
         "commit": commit,
     }
+
+
+def _kept_files_warning(task: Task) -> str | None:
+    words = tr(
+        "The ignored files that it made did not land. `nightshift kept {id} --save FOLDER` copies them."
+    )
+    return words.format(id=task.id) if task.branch and task.branch.kept_files else None
 
 
 def _warning(task: Task) -> str | None:

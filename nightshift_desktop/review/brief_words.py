@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from nightshift_desktop.api_types import ActionView, Brief, CheckView, ReportLine, TaskView
 from nightshift_desktop.contract.words import budget_lines, result_name, spelled_coverage
+from nightshift_desktop.review.kept_files_words import kept_files_in_words
 from nightshift_desktop.review.rollback_words import caveat_blocks
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.words import change_name
@@ -86,6 +87,8 @@ def _actions(actions: list[ActionView], tone: Tone) -> Iterator[Block]:
 
 def _changes(brief: Brief) -> Iterator[Block]:
     caveats = list(caveat_blocks(brief))
+    if kept_files := brief.get("keptFiles"):
+        caveats.append(Block("line", kept_files_in_words(kept_files)))
     if not brief["takesSnapshots"] and not brief.get("onBranch"):
         yield Block("line", tr("Unknown: it ran without snapshots."), "warn")
     elif (brief["snapshots"] or brief.get("onBranch")) and not brief["changes"] and not caveats:

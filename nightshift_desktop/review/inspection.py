@@ -11,6 +11,7 @@ from sqlmodel import col, select
 from nightshift_desktop.api_types import Brief, DiffView, RollbackPlan
 from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.errors import NotFound
+from nightshift_desktop.queue.views.delivery import kept_files_of
 from nightshift_desktop.queue.views.reasons import outcome_in_words
 from nightshift_desktop.review.brief import compute_brief
 from nightshift_desktop.store.database import Database
@@ -53,6 +54,7 @@ def brief(workspaces: Workspaces, subject: Subject) -> Brief:
     if subject.branch:
         # The snapshots in a private copy are the guard's, and go with the copy.
         found["snapshots"] = []
+        found["keptFiles"] = kept_files_of(subject)
         found["onBranch"] = subject.started_at is not None
         found["undo"] = f"nightshift discard {subject.id}" if subject.branch.has_work else None
     return found

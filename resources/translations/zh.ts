@@ -8,6 +8,10 @@
         <translation>“{branch}”恰在此时发生了变动，因此没有做任何更改。</translation>
     </message>
     <message>
+        <source>&quot;{host}&quot; is not a host. Write it like &quot;docs.python.org&quot; or &quot;*.python.org&quot;.</source>
+        <translation>“{host}”不是主机名。请写成 &quot;docs.python.org&quot; 或 &quot;*.python.org&quot; 的形式。</translation>
+    </message>
+    <message>
         <source>&quot;{id}&quot; names {count} conversations, and must name one.</source>
         <translation>“{id}”对应 {count} 个对话，必须恰好对应一个。</translation>
     </message>
@@ -252,6 +256,10 @@
         <translation>为每个任务新建一个空文件夹</translation>
     </message>
     <message>
+        <source>A path starts with /, ~ or a dot.</source>
+        <translation>路径以 /、~ 或点号开头。</translation>
+    </message>
+    <message>
         <source>A pattern of files to copy is not valid: {error}.</source>
         <translation>要复制的文件的匹配模式无效：{error}。</translation>
     </message>
@@ -280,6 +288,14 @@
         <translation>模型给出的第二意见</translation>
     </message>
     <message>
+        <source>A service on this computer is opened by its port, a number from 1 to 65535.</source>
+        <translation>本机的服务要按端口开放，端口是 1 到 65535 之间的数字。</translation>
+    </message>
+    <message>
+        <source>A service on this computer is opened by its port, like ports = [5432].</source>
+        <translation>本机的服务要按端口开放，例如 ports = [5432]。</translation>
+    </message>
+    <message>
         <source>A shell task has no conversation to send a reviewer&apos;s findings to.</source>
         <translation>Shell 任务没有对话，无法接收审查意见。</translation>
     </message>
@@ -292,8 +308,24 @@
         <translation>接收拖入文本的小方块，适用于托盘不支持拖放的桌面。</translation>
     </message>
     <message>
+        <source>A task can change files outside its folder.</source>
+        <translation>任务可以改动其文件夹之外的文件。</translation>
+    </message>
+    <message>
         <source>A task can have at most {limit} attachments.</source>
         <translation>一个任务最多带 {limit} 个附件。</translation>
+    </message>
+    <message>
+        <source>A task can reach any host.</source>
+        <translation>任务可以访问任何主机。</translation>
+    </message>
+    <message>
+        <source>A task can reach the services on this computer.</source>
+        <translation>任务可以访问本机上的服务。</translation>
+    </message>
+    <message>
+        <source>A task can read all your files.</source>
+        <translation>任务可以读取你的所有文件。</translation>
     </message>
     <message>
         <source>A task cannot become a list, a routine or several tries.</source>
@@ -448,12 +480,20 @@
         <translation>加入队列</translation>
     </message>
     <message>
+        <source>Add to the branch</source>
+        <translation>加入分支</translation>
+    </message>
+    <message>
         <source>Add your first task</source>
         <translation>添加第一个任务</translation>
     </message>
     <message>
         <source>Add {count} tasks</source>
         <translation>添加 {count} 个任务</translation>
+    </message>
+    <message>
+        <source>Added to {branch}.</source>
+        <translation>已加入 {branch}。</translation>
     </message>
     <message>
         <source>Added, but in no snapshot: {path} ({reason})</source>
@@ -494,6 +534,10 @@
     <message>
         <source>Allow this request?</source>
         <translation>允许这个请求吗？</translation>
+    </message>
+    <message>
+        <source>Allow user namespaces: in a container, with its options; elsewhere, with sysctl.</source>
+        <translation>请允许用户命名空间：在容器中通过容器选项，其他情况下通过 sysctl。</translation>
     </message>
     <message>
         <source>Allowed with a warning</source>
@@ -542,6 +586,10 @@
     <message>
         <source>Any time, or such as 23:00-07:00</source>
         <translation>不限，或如 23:00-07:00</translation>
+    </message>
+    <message>
+        <source>AppArmor blocks bubblewrap. To let it run: `{command}`</source>
+        <translation>AppArmor 阻止了 bubblewrap。要放行，请运行：`{command}`</translation>
     </message>
     <message>
         <source>Apprise could not be started.</source>
@@ -1252,6 +1300,10 @@
         <translation>用于未另设预算的智能体任务。0 表示不限。</translation>
     </message>
     <message>
+        <source>For example: `nightshift allow 5432`.</source>
+        <translation>例如：`nightshift allow 5432`。</translation>
+    </message>
+    <message>
         <source>For gardeners.</source>
         <translation>写给园丁。</translation>
     </message>
@@ -1298,6 +1350,10 @@
     <message>
         <source>Git keeps this repository&apos;s branches in its reftable format, which Nightshift cannot undo. So nothing was undone.</source>
         <translation>这个仓库的分支以 git 的 reftable 格式保存，Nightshift 无法撤销其中的改动，因此没有撤销任何内容。</translation>
+    </message>
+    <message>
+        <source>Give --add or --save, not both.</source>
+        <translation>--add 和 --save 只能选一个。</translation>
     </message>
     <message>
         <source>Give --base a name that `git branch` lists.</source>
@@ -1456,6 +1512,10 @@
         <translation>如果它是文本，请另存为 UTF-8。</translation>
     </message>
     <message>
+        <source>Ignored by git, so kept beside its branch: {files}</source>
+        <translation>被 git 忽略，因此保留在分支之外：{files}</translation>
+    </message>
+    <message>
         <source>In a new, empty folder</source>
         <translation>在新建的空文件夹中</translation>
     </message>
@@ -1498,6 +1558,10 @@
     <message>
         <source>Install git {version} or newer, or run the task in place.</source>
         <translation>请安装 git {version} 或更新的版本，或让任务就地运行。</translation>
+    </message>
+    <message>
+        <source>Install it, as with `sudo apt install bubblewrap`.</source>
+        <translation>请安装它，例如运行 `sudo apt install bubblewrap`。</translation>
     </message>
     <message>
         <source>Install it, or change the check.</source>
@@ -2114,6 +2178,10 @@
     <message>
         <source>Nightshift got no whole reply from the provider: {error}</source>
         <translation>Nightshift 没有从服务商收到完整的回复：{error}</translation>
+    </message>
+    <message>
+        <source>Nightshift has no sandbox on Windows. Only dsh and Codex limit what their own commands write.</source>
+        <translation>Nightshift 在 Windows 上没有沙箱。只有 dsh 和 Codex 会限制各自命令的写入范围。</translation>
     </message>
     <message>
         <source>Nightshift has not quit yet.</source>
@@ -3168,6 +3236,10 @@
         <translation>请先运行那个任务。</translation>
     </message>
     <message>
+        <source>Run the command once for each.</source>
+        <translation>请分别运行这两个命令。</translation>
+    </message>
+    <message>
         <source>Run them now?</source>
         <translation>立即运行这些任务？</translation>
     </message>
@@ -3212,6 +3284,10 @@
         <translation>请改为另存这些文件。</translation>
     </message>
     <message>
+        <source>Save to a folder…</source>
+        <translation>保存到文件夹…</translation>
+    </message>
+    <message>
         <source>Saved</source>
         <translation>节省</translation>
     </message>
@@ -3234,6 +3310,10 @@
     <message>
         <source>Saved in nightshift.toml, in {folder}.</source>
         <translation>已保存到 {folder} 的 nightshift.toml。</translation>
+    </message>
+    <message>
+        <source>Saved in {folder}.</source>
+        <translation>已保存到 {folder}。</translation>
     </message>
     <message>
         <source>Saved {amount}</source>
@@ -3400,6 +3480,10 @@
         <translation>电子表格（CSV）</translation>
     </message>
     <message>
+        <source>Start Nightshift from Finder or Terminal.</source>
+        <translation>请从访达或终端启动 Nightshift。</translation>
+    </message>
+    <message>
         <source>Start Nightshift from a desktop, or run `nightshift serve`, which needs none.</source>
         <translation>请在桌面中启动 Nightshift，或运行不需要桌面的 `nightshift serve`。</translation>
     </message>
@@ -3450,6 +3534,10 @@
     <message>
         <source>Steps that failed and were undone</source>
         <translation>失败并已撤销的步骤</translation>
+    </message>
+    <message>
+        <source>Still kept: {path}</source>
+        <translation>仍保留：{path}</translation>
     </message>
     <message>
         <source>Stop it to use the tray app.</source>
@@ -3940,6 +4028,10 @@
         <translation>它生成的被忽略文件超过了大小上限，因此副本保留在 {folder}。</translation>
     </message>
     <message>
+        <source>The ignored files that it made did not land. `nightshift kept {id} --save FOLDER` copies them.</source>
+        <translation>它生成的被忽略文件没有合入。`nightshift kept {id} --save FOLDER` 可以复制它们。</translation>
+    </message>
+    <message>
         <source>The key &quot;{key}&quot; is given twice.</source>
         <translation>键“{key}”出现了两次。</translation>
     </message>
@@ -4238,6 +4330,18 @@
     <message>
         <source>The same task has already failed in this folder, as {id}.</source>
         <translation>同样的任务（{id}）已在这个文件夹中失败过。</translation>
+    </message>
+    <message>
+        <source>The sandbox cannot start: {error}.</source>
+        <translation>沙箱无法启动：{error}。</translation>
+    </message>
+    <message>
+        <source>The sandbox needs `sandbox-exec`, which macOS refuses inside another sandbox.</source>
+        <translation>沙箱需要 `sandbox-exec`，而 macOS 不允许在另一个沙箱内使用它。</translation>
+    </message>
+    <message>
+        <source>The sandbox needs bubblewrap, which is not installed.</source>
+        <translation>沙箱需要 bubblewrap，但它尚未安装。</translation>
     </message>
     <message>
         <source>The saving is unknown</source>
@@ -4606,6 +4710,10 @@
     <message>
         <source>To land it anyway: nightshift accept {id}</source>
         <translation>如仍要合入：nightshift accept {id}</translation>
+    </message>
+    <message>
+        <source>To run tasks all the same, agree in Settings or with `nightshift sandbox agree`.</source>
+        <translation>如果仍要运行任务，请在设置中同意，或运行 `nightshift sandbox agree`。</translation>
     </message>
     <message>
         <source>To undo: {command}</source>
@@ -4992,6 +5100,10 @@
         <translation>为菜园规划器写一份 README</translation>
     </message>
     <message>
+        <source>Write a path, like &quot;~/datasets&quot;.</source>
+        <translation>请写一个路径，例如 &quot;~/datasets&quot;。</translation>
+    </message>
+    <message>
         <source>Write a reply</source>
         <translation>写回复</translation>
     </message>
@@ -5110,6 +5222,10 @@
     <message>
         <source>`nightshift edit --help` lists the options.</source>
         <translation>`nightshift edit --help` 会列出选项。</translation>
+    </message>
+    <message>
+        <source>`nightshift kept {id} --add` commits them, and `--save FOLDER` copies them.</source>
+        <translation>`nightshift kept {id} --add` 会提交它们，`--save FOLDER` 会复制它们。</translation>
     </message>
     <message>
         <source>`nightshift list` shows the ids.</source>
@@ -5354,6 +5470,10 @@
     <message>
         <source>left out</source>
         <translation>排除</translation>
+    </message>
+    <message>
+        <source>macOS gives a task no network of its own.</source>
+        <translation>macOS 无法为任务提供独立的网络。</translation>
     </message>
     <message>
         <source>missing: {path}</source>
