@@ -27,7 +27,6 @@ from nightshift_desktop.text.plain import headline
 _LAST_BYTES_TAKE_S = 6
 _AT_REST_AFTER_S = 1
 _WAITS_FOR_JOBS = 10
-_JOB_WAIT_S = 600
 
 
 @dataclass(eq=False)
@@ -96,7 +95,7 @@ class Conversation:
                 break
             waits += 1
             self._log.note("…", tr("Waiting for a background job: {commands}").format(commands=commands))
-            unfinished = await jobs.wait(_JOB_WAIT_S)
+            unfinished = await jobs.wait(self._config.settings.queue.job_wait_s)
             if not unfinished:
                 await self._until_agent_rests()
             ending = await self._answer_in_full(JOBS_UNFINISHED if unfinished else JOBS_ENDED)

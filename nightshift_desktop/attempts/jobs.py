@@ -6,6 +6,7 @@ around each command: one that appeared while a command was the latest tool call 
 
 import asyncio
 import os
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -33,6 +34,8 @@ _TIME_TO_END_S = 2
 _POLL_S = 0.1
 # In a sandbox, this adopts the processes whose parent has ended.
 _SANDBOX_INIT = "bwrap"
+# The guard's hook runs just when the processes are listed.
+_CODEX_HOOK = re.compile(r"NIGHTSHIFT_HOOK|codex.guard\.mjs")
 
 
 @dataclass(eq=False)
@@ -51,11 +54,11 @@ class Jobs:
 
     @property
     def commands(self) -> list[str]:
-        """The commands whose jobs were running when the processes were last listed."""
-        return list(dict.fromkeys(self._jobs.values()))
+        """The commands whose jobs were found by the last listing, and still run."""
+        return list(dict.fromkeys(command for job, command in self._jobs.items() if is_alive(job)))
 
     async def before_tool(self, command: str | None) -> None:
-        """`command` is the one that is about to run or still runs, or None if there is none."""
+        """Lists the processes. `command` is the one that is about to run or still runs, if any."""
         if command is not None or self._command is not None or self._jobs:
             await self._refresh()
         self._command = command
@@ -115,6 +118,8 @@ class Jobs:
                 root = process
                 while (parent := root.parent()) is not None and parent in new:
                     root = parent
+                if any(_CODEX_HOOK.search(word) for word in root.cmdline()):
+                    continue
                 is_orphan = parent is None or parent not in alive or parent.name() == _SANDBOX_INIT
                 if parent in jobs:
                     jobs[process] = jobs[parent]

@@ -87,7 +87,7 @@ class ToolMonitor:
 
     @property
     def may_have_job(self) -> bool:
-        return self._started_job
+        return self._started_job or bool(self.jobs.commands)
 
     def tool_reported(self, call: ToolCall) -> None:
         action = action_of(call.name, call.arguments, self._workspace.folder, call.kind)

@@ -63,7 +63,7 @@ class RunningEngine:
 
     def supervisor_for(self, token: str) -> "ToolMonitor | None":
         """Who answers the guard's questions from the agent that holds this token."""
-        grant = self.gate.ticket_for(token)
+        grant = self.gate.grant_for(token)
         return self._parts.active_attempts.tools_of(grant.task_id) if grant else None
 
     def start(self, url: str) -> None:

@@ -76,7 +76,7 @@ class Gate:
         self._urls_of_keys.pop(grant.token, None)
         self.reconsider()
 
-    def ticket_for(self, token: str) -> Grant | None:
+    def grant_for(self, token: str) -> Grant | None:
         return self._grants.get(token)
 
     def reconsider(self) -> None:

@@ -10,7 +10,7 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import money
 
 if TYPE_CHECKING:
-    from nightshift_desktop.api_types import Morning, OpinionView, TallyView, TaskView
+    from nightshift_desktop.api_types import Morning, TallyView, TaskView
 
 _DECLARATION = re.compile(
     r"^[^\w\n]*(needs answer|could not finish)[*_]*[:：][*_]* *", re.IGNORECASE | re.MULTILINE
@@ -47,16 +47,6 @@ def tally_in_words(tally: TallyView) -> str:
     """Such as "3 files  +12 −4"."""
     files = tr("1 file") if tally["files"] == 1 else tr("{count} files").format(count=f"{tally['files']:,}")
     return f"{files}  +{tally['added']:,} −{tally['removed']:,}"
-
-
-def opinion_in_words(opinion: OpinionView) -> str:
-    """Always as a model's opinion, since it proves nothing."""
-    return {
-        "wanted": tr("No second opinion has been given"),
-        "clear": tr("A model's opinion: it found nothing wrong"),
-        "findings": tr("A model's opinion: it had findings, which were sent back once"),
-        "unavailable": tr("No second opinion could be had"),
-    }[opinion["state"]]
 
 
 def rank_in_words(task: TaskView) -> str:

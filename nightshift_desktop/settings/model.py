@@ -119,6 +119,7 @@ class QueueSettings(Section):
     retry_max_s: Seconds = 1800
     continuation_limit: Count = 3
     continuation_prompt: Annotated[Trimmed, Field(min_length=1)] = "Continue."
+    job_wait_s: Seconds = 600
     task_limit_s: Annotated[Seconds, Field(gt=0)] = 14400
     allow_run_now: bool = True
     history_days: Annotated[float, Field(ge=0)] = 30

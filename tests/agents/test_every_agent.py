@@ -121,6 +121,12 @@ def test_a_job_left_in_the_background_is_waited_for(agent, app, folder):
     assert task["answer"] == "done"
 
 
+@pytest.mark.slow
+def test_a_loop_is_stopped(agent, app, folder):
+    task = app.run(*[step("again")] * 12, ends="blocked")
+    assert (task["reasonCode"], len(steps(folder))) == ("repeating", 8)
+
+
 def test_the_installed_version_is_the_tested_one(agent, home):
     found = asyncio.run(version_of(agent_named(agent, Settings(), home), dict(os.environ)))
     assert found.warning == ""
