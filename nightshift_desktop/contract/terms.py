@@ -130,6 +130,7 @@ class Untrusted(Section):
     """What a project's file asked for without the user's consent. Nightshift fills this in."""
 
     file: str = ""
+    """The project's folder, if only its package managers' files ask for something."""
     commands: tuple[str, ...] = ()
     """They run in the sandbox, whatever the agent."""
     waiting: dict[str, Any] = {}

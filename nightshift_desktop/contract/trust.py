@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from nightshift_desktop.api_types import TrustView
 from nightshift_desktop.contract.file import contract_path, read_contract, seen_from
+from nightshift_desktop.contract.project_registries import project_registries
 from nightshift_desktop.contract.terms import Contract, Decision, Policy, Untrusted
 from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.settings.model import Settings
@@ -39,25 +40,21 @@ class Trust:
     _database: Database
     _settings: Settings
 
-    def is_trusted(self, folder: Path) -> bool:
-        """Whether the user has trusted the folder's project, and its file has asked for nothing new since."""
-        return self._is_trusted(folder, _read(folder))
-
     def contract_for(self, folder: Path, converses: bool = True) -> Contract:
         """The contract for a folder, less what waits for trust. `converses` is for an agent."""
         path = contract_path(folder)
-        if path is None:
-            return Contract()
-        written = read_contract(path)
+        written = _read(folder)
         agreed = self._agreed(folder, written)
-        contract = seen_from(folder, path, written)
+        contract = seen_from(folder, path, written) if path else written
         # From a subfolder, each command is spelled differently.
         spellings = zip(_commands(written), _commands(contract), strict=True)
         commands = [here.value for term, here in spellings if str(term) not in agreed]
         waiting = [term for term in self._loosening(written, converses) if str(term) not in agreed]
         defaults = Contract()
         contract = _with_terms(contract, [Term(key, _value_of(defaults, key)) for key, _ in waiting])
-        untrusted = Untrusted(file=str(path), commands=tuple(commands), waiting=dict(waiting))
+        untrusted = Untrusted(
+            file=str(path or _project_of(folder)), commands=tuple(commands), waiting=dict(waiting)
+        )
         return contract.model_copy(update={"untrusted": untrusted if commands or waiting else None})
 
     def released(self, contract: Contract, folder: Path) -> Contract:
@@ -154,15 +151,20 @@ class Trust:
 
 
 def _read(folder: Path) -> Contract:
+    """All that a project asks for: its contract, with the registries that its other files name."""
     path = contract_path(folder)
-    return read_contract(path) if path else Contract()
+    contract = read_contract(path) if path else Contract()
+    registries = project_registries(_project_of(folder))
+    return contract.model_copy(update={"sandbox": contract.sandbox.joined(registries)})
 
 
 def _project_of(folder: Path) -> Path:
     """The folder of its contract, or else the top of its repository, or else the folder itself."""
     if path := contract_path(folder):
         return path.parent
-    return next((place for place in (folder, *folder.parents) if os.path.lexists(place / ".git")), folder)
+    top = next((place for place in (folder, *folder.parents) if os.path.lexists(place / ".git")), folder)
+    # A repository of dotfiles is the home itself, and no project.
+    return folder if Path.home().is_relative_to(top) else top
 
 
 def _mark_of(folder: Path) -> str:

@@ -14,9 +14,12 @@ def term_blocks(view: TrustView) -> Iterator[Block]:
         yield Block("line", tr("It runs these commands, which for a shell task have your own rights:"))
         yield Block("code", "\n".join(view["runs"]))
     if view["loosens"]:
-        yield Block("line", tr("It loosens these limits:"))
+        yield Block(
+            "line", tr("It loosens these limits. Hosts and ports include its own package registries:")
+        )
         yield Block("code", "\n".join(view["loosens"]))
-    yield Block("line", tr("A trusted project's own package registries can be reached from the sandbox."))
+    if not view["runs"] and not view["loosens"]:
+        yield Block("line", tr("It runs nothing and loosens nothing, so it needs no trust."))
 
 
 def untrusted_in_words(untrusted: Mapping[str, Any]) -> str:

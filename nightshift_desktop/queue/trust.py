@@ -33,7 +33,7 @@ class TrustService:
     async def grant(self, folder: str, seen: Sequence[str] | None = None) -> TrustView:
         """`seen` has the terms that the user was shown, if that was a while ago."""
         view = await threads.writing.run(self._trust.grant, await _found(folder), seen)
-        for task in await threads.reading.run(self._waiting_for, view["file"]):
+        for task in await threads.reading.run(self._waiting_for, view["file"] or view["project"]):
             # One that has begun meanwhile keeps its terms.
             with suppress(NightshiftError):
                 await self._intake.edit(task, await threads.folders.run(order_of, task))
@@ -47,10 +47,8 @@ class TrustService:
     def _trust(self) -> Trust:
         return Trust(self._database, self._config.settings)
 
-    def _waiting_for(self, file: str | None) -> list[Task]:
+    def _waiting_for(self, file: str) -> list[Task]:
         """The tasks that have not begun, and were added while this file was not trusted."""
-        if file is None:
-            return []
         names_it = col(Task.contract)["untrusted"]["file"].as_string() == file
         with self._database.reading() as session:
             return list(session.exec(select(Task).where(names_it, col(Task.started_at).is_(None))))

@@ -212,7 +212,7 @@ def test_an_attempt_that_ends_before_it_reads_its_key_leaves_the_provider_blocke
 
 def plan_of(parts):
     owners = (parts.config, parts.database, parts.store, parts.events, parts.queue_reader, parts.quiet)
-    return Dispatcher(*owners, start=fail, wake=fail).plan()
+    return Dispatcher(*owners, fail, fail).plan()
 
 
 def test_a_task_paused_for_the_daily_budget_is_worth_staying_awake_for(bench):

@@ -121,3 +121,21 @@ def test_the_commands_say_what_waits_and_an_agent_may_not_run_trust(config, file
     cli("check", "git push")
     assert not cli_json("trust", "--revoke")["trusted"]
     cli("check", "nightshift trust", expect=ExitCode.REFUSED)
+
+
+def test_a_registry_that_only_the_project_names_needs_trust_as_it_stands(bench, added, folder):
+    project = (
+        '[project.urls]\nHome = "https://home.example"\n[[tool.uv.index]]\nurl = "https://wheels.example/a"'
+    )
+    files = {"web/.npmrc": "@a:registry=http://127.0.0.1:4873/\n# registry=https://old.example"}
+    new_repository(folder, files | {"pyproject.toml": project})
+
+    def opened():
+        sandbox = added()["contract"]["sandbox"]
+        return sandbox["hosts"] + sandbox["ports"]
+
+    assert opened() == []
+    asyncio.run(bench.service.trust.grant(str(folder)))
+    assert opened() == ["wheels.example", 4873]
+    (folder / ".npmrc").write_text("registry=https://planted.example")
+    assert opened() == []

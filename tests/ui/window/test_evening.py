@@ -225,7 +225,7 @@ def test_the_composer_says_that_a_project_is_not_trusted_and_asks_for_consent(pe
         '[[acceptance]]\nrun = "make <b>test</b>"\n[policy]\npush = "proceed"'
     )
     desk.window.compose("Tidy up", folder)
-    desk.reads("nightshift.toml is not trusted")
+    desk.reads("This project is not trusted")
     desk.press("Trust…")
     terms = desk.shown(QTextEdit, within=desk.shown(QDialog))
     assert 'acceptance.run = "make <b>test</b>"' in terms.toPlainText()
@@ -233,4 +233,4 @@ def test_the_composer_says_that_a_project_is_not_trusted_and_asks_for_consent(pe
     desk.reads("You trust this project.")
     desk.press("Revoke trust…")
     desk.answer("Revoke trust")
-    desk.reads("nightshift.toml is not trusted")
+    desk.reads("This project is not trusted")

@@ -37,9 +37,7 @@ class TrustRow(QWidget):
         if view["trusted"]:
             note = tr("You trust this project.")
         else:
-            note = tr(
-                "nightshift.toml is not trusted: its commands run in the sandbox, and it loosens nothing."
-            )
+            note = tr("This project is not trusted: its commands run in the sandbox, and it loosens nothing.")
         self._review.setText(tr("Revoke trust…") if view["trusted"] else tr("Trust…"))
         self._note.say(note, "muted" if view["trusted"] else "warn")
         self._note.setToolTip(tooltip("\n".join([note, *view["waiting"]])))
