@@ -18,6 +18,8 @@ from nightshift_desktop.preflight.folder import Finding
 from nightshift_desktop.preflight.provider import check_balance, check_key
 from nightshift_desktop.providers.key_store import keyless_environment
 from nightshift_desktop.runtime import threads
+from nightshift_desktop.sandbox.sandbox import Sandbox
+from nightshift_desktop.sandbox.tasks import folder_sandbox, protecting
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Task, from_pico
@@ -62,9 +64,25 @@ class Preflight:
         findings.append(await check_balance(provider, key, budget_left, settings.currency))
         if contract.checks and not _has_no_copy_yet(run, task):
             if runner is None:
-                runner = Runner(run.folder, await asyncio.to_thread(self._environment, task, key))
+                runner = await threads.folders.run(self.runner_for, run, task, key)
             findings += [await preflight.check_outside(check, runner) for check in contract.checks]
         return preflight.conclude(findings, contract)
+
+    def runner_for(self, run: Run, task: Task | None, key: str | None = None) -> Runner:
+        """A runner for the contract's commands in the run's folder, before any agent has worked. Blocks."""
+        settings = self._config.settings
+        runner = Runner(run.folder, self._environment(task, key))
+
+        def sandbox() -> Sandbox | None:
+            if not settings.sandbox.enabled:
+                return None
+            where = (run.folder, run.folder, runner.environment)
+            made = folder_sandbox(
+                self._home, settings, *where, run.contract.sandbox, task.environment if task else ()
+            )
+            return protecting(made, run.folder, run.irreplaceable_paths())
+
+        return runner.confining(run.contract.untrusted_commands, sandbox)
 
     def _environment(self, task: Task | None, key: str | None) -> dict[str, str]:
         if task is None:

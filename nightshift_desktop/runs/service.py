@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
@@ -106,7 +106,8 @@ class Runs:
         run = workspace.run
         with workspace.alone():
             workspace.finish_if_left_open()
-            acceptance = asyncio.run(run_acceptance(run.contract, self._runner_in(run.folder, record)))
+            runner = replace(self._preflight.runner_for(run, None), mark=_mark_in(record))
+            acceptance = asyncio.run(run_acceptance(run.contract, runner))
             run.journal.add(Kind.ACCEPTANCE, acceptance.to_json())
             self._records.close(record, Status.FAILED if acceptance.failures else Status.DONE)
             wants_rollback = acceptance.failures and run.contract.policy.on_failure == "rollback"
@@ -134,9 +135,12 @@ class Runs:
         return record
 
     def _runner_in(self, folder: Path, record: FolderRun) -> Runner:
-        # The run's id in the mark lets a later step end what an earlier one started.
-        mark = f"{record.id}.{secrets.token_hex(8)}"
-        return Runner(folder, keyless_environment(self._config.settings), mark)
+        return Runner(folder, keyless_environment(self._config.settings), _mark_in(record))
+
+
+def _mark_in(record: FolderRun) -> str:
+    """A mark for new processes. The run's id in it lets a later step end what an earlier one started."""
+    return f"{record.id}.{secrets.token_hex(8)}"
 
 
 def _judged(run: Run, action: Action, minutes: float) -> Verdict:

@@ -1,12 +1,13 @@
 """Decides which of a task's commands are sandboxed, and puts their policy together."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nightshift_desktop.errors import NotFound
+from nightshift_desktop.errors import NightshiftError, NotFound
 from nightshift_desktop.home import Home
 from nightshift_desktop.sandbox.enforcement import Enforcement, find_enforcement
 from nightshift_desktop.sandbox.openings import project_of
@@ -22,8 +23,10 @@ from nightshift_desktop.settings.sandbox import Openings
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import Review
 from nightshift_desktop.tasks.store import TaskStore
+from nightshift_desktop.text.language import tr
 
 SHELL = "shell"
+MAX_PROTECTED_PATHS = 500
 
 _INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md")
 _SHARED_SKILLS = (".agents", ".claude/skills", ".claude/CLAUDE.md")
@@ -75,6 +78,15 @@ class Sandboxes:
             return Sandbox(Enforcement(), Access(), str(project_of(Path(task.folder))), given=None)
         return task_sandbox(self._home, settings, task, root, environment, read_only)
 
+    def for_untrusted(
+        self, task: Task, root: Path, environment: Mapping[str, str], read_only: Iterable[Path] = ()
+    ) -> Sandbox | None:
+        """The sandbox for an untrusted file's commands. None only if sandboxes are off altogether."""
+        settings = self._config.settings
+        if not settings.sandbox.enabled:
+            return None
+        return task_sandbox(self._home, settings, task, root, environment, read_only)
+
 
 def is_switched_on(settings: Settings, agent: str) -> bool:
     return settings.sandbox.enabled and (agent not in settings.agents or settings.agents[agent].sandbox)
@@ -92,7 +104,22 @@ def task_sandbox(
     folder = Path(task.folder)
     own = Openings.stored(task.contract.get("sandbox"))
     sandbox = folder_sandbox(home, settings, folder, root, environment, own, task.environment)
-    return sandbox.allowing(paths(Kind.READ, task.attachments) | paths(Kind.PROTECTED, read_only))
+    return protecting(sandbox.allowing(paths(Kind.READ, task.attachments)), root, read_only)
+
+
+def protecting(sandbox: Sandbox, root: Path, irreplaceable: Iterable[Path]) -> Sandbox:
+    """The sandbox with these paths below `root` read-only, except those that the user has opened."""
+    opened = [os.path.realpath(rule.path) for rule in sandbox.access.rules if rule.kind is Kind.OPENED]
+    protected = {path for path in irreplaceable if not any(map(path.is_relative_to, opened))}
+    # Each path is a mount. Where there are too many, the folders that hold the most stand in for them.
+    for folder, _ in Counter(path.parent for path in protected).most_common():
+        if len(protected) > MAX_PROTECTED_PATHS and folder != root:
+            protected = {path for path in protected if path.parent != folder} | {folder}
+    if len(protected) > MAX_PROTECTED_PATHS and sandbox.is_enforced:
+        cause = tr("More than {limit} files in {folder} are in no snapshot, too many to protect one by one.")
+        remedy = tr("Exclude their folder as a whole under [snapshot], or have the task work on a branch.")
+        raise NightshiftError(cause.format(limit=MAX_PROTECTED_PATHS, folder=root), remedy)
+    return sandbox.allowing(paths(Kind.PROTECTED, sorted(protected)))
 
 
 def folder_sandbox(

@@ -48,6 +48,10 @@ class Run:
             raise WrongState(tr("This task runs without snapshots, so there is nothing to compare or undo."))
         return self._history
 
+    def irreplaceable_paths(self) -> list[Path]:
+        """What nothing could bring back. Empty without snapshots, since the user then wants no undo."""
+        return self._history.irreplaceable_paths() if self._history else []
+
     def _marks(self) -> list[str]:
         """What the run's processes carry: its own id, or that of one of its attempts."""
         with self._database.reading() as session:

@@ -364,10 +364,6 @@
         <translation>一个任务的附件总共不能超过 {limit} MB。</translation>
     </message>
     <message>
-        <source>A trusted project&apos;s own package registries can be reached from the sandbox.</source>
-        <translation>受信任项目自己指定的软件包源可以从沙箱内访问。</translation>
-    </message>
-    <message>
         <source>A web page (HTML) came in place of an answer.</source>
         <translation>收到的是网页（HTML）而不是回答。</translation>
     </message>
@@ -1232,6 +1228,10 @@
         <translation>每{days}</translation>
     </message>
     <message>
+        <source>Exclude their folder as a whole under [snapshot], or have the task work on a branch.</source>
+        <translation>请在 [snapshot] 下排除它们所在的整个文件夹，或让任务在分支上工作。</translation>
+    </message>
+    <message>
         <source>Export it, and give --env its name without a $.</source>
         <translation>先导出它，再把不带 $ 的名字交给 --env。</translation>
     </message>
@@ -1728,8 +1728,8 @@
         <translation>它判定了命令，命令随后得以运行。</translation>
     </message>
     <message>
-        <source>It loosens these limits:</source>
-        <translation>它会放宽以下限制：</translation>
+        <source>It loosens these limits. Hosts and ports include its own package registries:</source>
+        <translation>它会放宽以下限制（主机和端口包括项目自己指定的软件包源）：</translation>
     </message>
     <message>
         <source>It may end processes that are not this task&apos;s.</source>
@@ -1754,6 +1754,10 @@
     <message>
         <source>It runs at {time}, when off-peak begins.</source>
         <translation>它将在 {time} 低谷开始时运行。</translation>
+    </message>
+    <message>
+        <source>It runs nothing and loosens nothing, so it needs no trust.</source>
+        <translation>它不运行任何命令，也不放宽任何限制，因此无需信任。</translation>
     </message>
     <message>
         <source>It runs these commands, which for a shell task have your own rights:</source>
@@ -2070,6 +2074,10 @@
     <message>
         <source>More than one task starts with &quot;{id}&quot;.</source>
         <translation>以“{id}”开头的任务不止一个。</translation>
+    </message>
+    <message>
+        <source>More than {limit} files in {folder} are in no snapshot, too many to protect one by one.</source>
+        <translation>{folder} 中有超过 {limit} 个文件不在任何快照里，数量太多，无法逐一保护。</translation>
     </message>
     <message>
         <source>More…</source>
@@ -4632,6 +4640,10 @@
         <translation>这里应填环境变量的名称，而不是密钥本身。</translation>
     </message>
     <message>
+        <source>This project is not trusted: its commands run in the sandbox, and it loosens nothing.</source>
+        <translation>此项目尚未受信任：它的命令在沙箱内运行，也不会放宽任何限制。</translation>
+    </message>
+    <message>
         <source>This pushes {branch} to {address}, for a draft pull request into {base}.</source>
         <translation>这会把 {branch} 推送到 {address}，并创建合入 {base} 的草稿拉取请求。</translation>
     </message>
@@ -5498,10 +5510,6 @@
     <message>
         <source>nightshift.toml has changed since you saw it, so nothing was trusted.</source>
         <translation>nightshift.toml 在你查看之后又有改动，因此没有信任任何内容。</translation>
-    </message>
-    <message>
-        <source>nightshift.toml is not trusted: its commands run in the sandbox, and it loosens nothing.</source>
-        <translation>nightshift.toml 尚未受信任：其中的命令在沙箱内运行，也不会放宽任何限制。</translation>
     </message>
     <message>
         <source>no answer</source>
