@@ -5,39 +5,33 @@ Every call blocks, and is made with the repository's lock held.
 
 from collections.abc import Sequence
 
-from nightshift_desktop.api_types import DecisionView, RollbackPlan
+from nightshift_desktop.api_types import DecisionView
 from nightshift_desktop.errors import BadInput, WrongState
 from nightshift_desktop.git.changes import changed_files
 from nightshift_desktop.git.commits import changed_paths, named
-from nightshift_desktop.review import inspection
 from nightshift_desktop.review.decisions import decision, require_branch
 from nightshift_desktop.review.undoing import reopen_branch
 from nightshift_desktop.review.work import is_still_on_base
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks.branch import Review, branch_of
-from nightshift_desktop.tasks.lifecycle import reviewing
+from nightshift_desktop.tasks.branch import Review
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.workspaces.branch.closing import drop_branch
 from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_work
 from nightshift_desktop.workspaces.catalog import Workspaces
 
 
 def discard(workspaces: Workspaces, task: Task, dry_run: bool) -> DecisionView:
     """Drops the task's branch or rolls back its folder, and lists the files that this takes out."""
-    records = workspaces.branch_records
-    files: list[str] = []
-    warning = None
-    if task.branch:
-        files = _drop_branch(records, task, dry_run)
-    elif task.started_at is not None and not task.rolled_back:
-        plan = _roll_back(workspaces, task, None, dry_run)
-        files = [step["path"] for step in plan["steps"]]
-        if plan.get("partial"):
-            warning = tr("Some of what it did cannot be taken out. `nightshift brief {id}` says what.")
-            warning = warning.format(id=task.id)
+    workspace = workspaces.of(task)
+    with workspace.deciding():
+        plan = workspace.discard(dry_run)
     if not dry_run:
-        workspaces.of(records.store.change(task.id, reviewing.discarded)).tidy()
+        workspace.tidy()
+    files = [step["path"] for step in plan["steps"]] if plan else []
+    warning = None
+    if plan and plan.get("partial"):
+        warning = tr("Some of what it did cannot be taken out. `nightshift brief {id}` says what.")
+        warning = warning.format(id=task.id)
     return decision(
         task, Review.DISCARDED, files=files, undo=f"nightshift restore {task.id}", warning=warning
     )
@@ -45,19 +39,18 @@ def discard(workspaces: Workspaces, task: Task, dry_run: bool) -> DecisionView:
 
 def restore(workspaces: Workspaces, task: Task) -> DecisionView:
     """Makes the task pending again, with its work back where it was."""
-    records = workspaces.branch_records
     if task.branch and task.branch.tip and not task.branch.is_open:
-        repository = records.repository(task)
+        repository = workspaces.branch_records.repository(task)
         base_tip = repository.tip(task.branch.base)
         if task.branch.landed_commit and base_tip and is_still_on_base(task, repository, base_tip):
-            raise _has_landed(task)
-        return decision(reopen_branch(records, task, repository))
+            cause = tr("Task {id} has landed on its base.").format(id=task.id)
+            raise WrongState(cause, tr("Take it out with `nightshift undo {id}`.").format(id=task.id))
+        return decision(reopen_branch(workspaces, task, repository))
     if task.review == Review.PENDING and not task.rolled_back:
         return decision(task, reason=tr("It was not discarded, so nothing has changed."))
-    rollback = inspection.brief(workspaces, task)["rolledBack"] if task.rolled_back else None
-    if rollback and rollback["undo"]:
-        _roll_back(workspaces, task, rollback["undo"], dry_run=False)
-    return decision(records.store.change(task.id, reviewing.restored))
+    workspace = workspaces.of(task)
+    with workspace.deciding():
+        return decision(workspace.restore())
 
 
 def leave_out(records: BranchRecords, task: Task, paths: Sequence[str]) -> Task:
@@ -75,33 +68,3 @@ def leave_out(records: BranchRecords, task: Task, paths: Sequence[str]) -> Task:
         if change.old_path and left_out & {change.path, change.old_path}:
             left_out |= {change.path, change.old_path}
     return records.record_work(task, repository, left_out=sorted(left_out))
-
-
-def _drop_branch(records: BranchRecords, task: Task, dry_run: bool) -> list[str]:
-    if records.is_lost(task):
-        return []
-    if branch_of(task).landed_commit:
-        raise _has_landed(task)
-    if not branch_of(task).has_work:
-        return []
-    repository = records.repository(task)
-    work = whole_work(task)
-    if not dry_run:
-        drop_branch(task, repository)
-    return changed_paths(repository.git, work.start, work.tip)
-
-
-def _roll_back(workspaces: Workspaces, task: Task, to: str | None, dry_run: bool) -> RollbackPlan:
-    """Rolls back everything, or nothing if some file has changed again since."""
-    plan = inspection.rollback(workspaces, task, to, confirmed=False)
-    if plan["conflicts"]:
-        cause = tr("{files} changed again after the task, so nothing was undone.")
-        arguments = f"{task.id} --to {to}" if to else task.id
-        remedy = tr("`nightshift rollback {id}` shows what can be undone.").format(id=arguments)
-        raise WrongState(cause.format(files=named(plan["conflicts"])), remedy)
-    return plan if dry_run else inspection.rollback(workspaces, task, to, confirmed=True)
-
-
-def _has_landed(task: Task) -> WrongState:
-    cause = tr("Task {id} has landed on its base.").format(id=task.id)
-    return WrongState(cause, tr("Take it out with `nightshift undo {id}`.").format(id=task.id))

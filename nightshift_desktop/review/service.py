@@ -166,7 +166,7 @@ class Branches:
                 return [undoing.undo_without_landing(self._records, task, dry_run)]
             named = by_base[branch_of(task).repository, branch_of(task).base]
             others = filter(undoing.has_landed, map(self._records.store.get, named))
-            return undoing.undo(self._records, [task, *others], dry_run)
+            return undoing.undo(self._workspaces, [task, *others], dry_run)
 
         decisions = self._announce(await self._each(task_ids, lambda task: self._decide(task.id, undo)))
         if self._is_app:

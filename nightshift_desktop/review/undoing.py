@@ -7,7 +7,6 @@ commit, so that no later commit and nothing public is rewritten.
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from sqlmodel import col, select
@@ -27,7 +26,7 @@ from nightshift_desktop.git.commits import (
     write,
 )
 from nightshift_desktop.git.program import Git
-from nightshift_desktop.git.repository import Repository, unused_name
+from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.review import landing
 from nightshift_desktop.review.decisions import decision
 from nightshift_desktop.review.work import landed_work, own_work, reverted, work_to_accept
@@ -36,14 +35,16 @@ from nightshift_desktop.tasks.branch import Review, branch_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_work
+from nightshift_desktop.workspaces.catalog import Workspaces
 from nightshift_desktop.workspaces.locks import alone_in
 
 
-def undo(records: BranchRecords, chosen: Sequence[Task], dry_run: bool) -> list[DecisionView]:
+def undo(workspaces: Workspaces, chosen: Sequence[Task], dry_run: bool) -> list[DecisionView]:
     """Undoes tasks of one base, with the accepted tasks that build on them: all or none.
 
     Each then awaits review again, on its branch.
     """
+    records = workspaces.branch_records
     repository = records.repository(chosen[0])
     base = branch_of(chosen[0]).base
     old = repository.base_tip(base)
@@ -69,7 +70,7 @@ def undo(records: BranchRecords, chosen: Sequence[Task], dry_run: bool) -> list[
             # Both commits have the same files, so the checkout needs no change.
             repository.move_branch(base, earlier, new)
     for task in tasks:
-        reopen_branch(records, task, repository)
+        reopen_branch(workspaces, task, repository)
     return decisions
 
 
@@ -90,18 +91,12 @@ def has_landed(task: Task) -> bool:
     return task.review == Review.ACCEPTED and bool(task.branch and task.branch.landed_commit)
 
 
-def reopen_branch(records: BranchRecords, task: Task, repository: Repository) -> Task:
-    """Makes the branch of a task that was discarded or undone again, and the task pending."""
-    branch = branch_of(task)
-    tips = repository.branches()
-    if branch.base in tips and _is_in_history(repository, task, tips[branch.base]):
-        task = _commit_again(records, task, repository, tips[branch.base])
-    work = whole_work(task)
-    others = [name for name, tip in tips.items() if (name, tip) != (branch.name, work.tip)]
-    name = unused_name(branch.name or "", others)
-    repository.move_branch(name, work.tip, tips.get(name))
-    records.store.change(task.id, partial(reviewing.restored, branch_name=name))
-    return records.note(task, landed_on=None)
+def reopen_branch(workspaces: Workspaces, task: Task, repository: Repository) -> Task:
+    """Brings back the branch of a task that was discarded or undone, and makes the task pending."""
+    base_tip = repository.tip(branch_of(task).base)
+    if base_tip and _is_in_history(repository, task, base_tip):
+        _commit_again(workspaces.branch_records, task, repository, base_tip)
+    return workspaces.of(task).restore()
 
 
 def _with_landed_children(records: BranchRecords, chosen: Sequence[Task]) -> list[Task]:
@@ -162,7 +157,7 @@ def _is_in_history(repository: Repository, task: Task, base_tip: str) -> bool:
     return landed is not None and git.is_ancestor(landed, base_tip)
 
 
-def _commit_again(records: BranchRecords, task: Task, repository: Repository, base_tip: str) -> Task:
+def _commit_again(records: BranchRecords, task: Task, repository: Repository, base_tip: str) -> None:
     """Gives the work new commits, after the base and the tasks that it builds on."""
     git = repository.as_user
     work = own_work(task, repository)
@@ -178,10 +173,8 @@ def _commit_again(records: BranchRecords, task: Task, repository: Repository, ba
         tree, conflicted = merge(git, git.tree_of(start), [work.start], work.tip)
         steps = [replace(commits_of(git, work.tip, work.start)[-1], tree=tree, message=work.title)]
     if not steps:
-        return task
+        return
     tip = write(git, steps, start)
     repository.pin(task.id, f"was-{whole_work(task).tip}", whole_work(task).tip)
     repository.pin(task.id, "tip", tip)
-    return records.record_work(
-        task, repository, start=start, tip=tip, needs_edits=False, conflicted=conflicted
-    )
+    records.record_work(task, repository, start=start, tip=tip, needs_edits=False, conflicted=conflicted)

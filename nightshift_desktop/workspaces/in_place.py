@@ -141,12 +141,15 @@ class InPlace(Workspace):
         has_begun = isinstance(self._work, FolderRun) or self._work.started_at is not None
         return self.alone() if has_begun else nullcontext()
 
-    def discard(self) -> Task:
+    def discard(self, dry_run: bool) -> RollbackPlan | None:
         task = self._store.get(self._work.id)
+        plan = None
         if task.started_at is not None and not task.rolled_back:
             remedy = tr("`nightshift rollback {id}` shows what can be undone.").format(id=task.id)
-            self._roll_back_all(None, remedy)
-        return self._store.change(task.id, reviewing.discarded)
+            plan = self._roll_back_all(None, remedy, dry_run)
+        if not dry_run:
+            self._store.change(task.id, reviewing.discarded)
+        return plan
 
     def restore(self) -> Task:
         task = self._store.get(self._work.id)
@@ -155,15 +158,19 @@ class InPlace(Workspace):
             self._roll_back_all(rollback["undo"], f"`nightshift rollback {task.id} --to {rollback['undo']}`")
         return self._store.change(task.id, reviewing.restored)
 
-    def _roll_back_all(self, to: str | None, remedy: str) -> None:
+    def _roll_back_all(self, to: str | None, remedy: str, dry_run: bool = False) -> RollbackPlan:
         """Rolls every file back to the snapshot, or none if one has changed again since."""
-        if conflicts := self.plan_rollback(to, overwrite=False)["conflicts"]:
+        plan = self.plan_rollback(to, overwrite=False)
+        if conflicts := plan["conflicts"]:
             cause = tr("{files} changed again after the task, so nothing was undone.")
             raise WrongState(cause.format(files=named(conflicts)), remedy)
+        if dry_run:
+            return plan
         plan, remains = self.roll_back(to, overwrite=False)
         to_start = to is None or plan["toStart"]
         event = partial(undoing.rolled_back_by_user, to_start=to_start, remains=remains)
         self._store.change(self._work.id, event)
+        return plan
 
     def begin_step(self, command: str) -> "Snapshot | None":
         """For `nightshift step`. Gives the snapshot that undoes the step."""

@@ -122,8 +122,8 @@ class Workspace(ABC):
         """Holds the lock under which a decision is read, made and stored. It is not re-entrant."""
 
     @abstractmethod
-    def discard(self) -> Task:
-        """Takes the task's work away, and stores the decision. Call it inside `deciding`."""
+    def discard(self, dry_run: bool) -> RollbackPlan | None:
+        """Takes the task's work away, stores the decision, and gives what went. Call it inside `deciding`."""
 
     @abstractmethod
     def restore(self) -> Task:

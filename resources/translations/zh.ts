@@ -4544,10 +4544,6 @@
         <translation>没有任务“{id}”。</translation>
     </message>
     <message>
-        <source>There is nothing to restore.</source>
-        <translation>没有可恢复的内容。</translation>
-    </message>
-    <message>
         <source>There is nothing to roll back.</source>
         <translation>没有可回滚的内容。</translation>
     </message>
@@ -4830,10 +4826,6 @@
     <message>
         <source>Undo</source>
         <translation>撤销</translation>
-    </message>
-    <message>
-        <source>Undo that with `git revert`.</source>
-        <translation>请用 `git revert` 撤销。</translation>
     </message>
     <message>
         <source>Undo the accept?</source>

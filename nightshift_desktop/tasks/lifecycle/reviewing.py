@@ -59,7 +59,7 @@ def failed_together(task: TaskState, others: list[str]) -> TaskState:
 
 def restored(task: TaskState, branch_name: str | None = None) -> TaskState:
     if branch_name is not None:
-        task = work_remains(branch_noted(task, name=branch_name, state=Open()))
+        task = work_remains(branch_noted(task, name=branch_name, state=Open(), landed_on=None))
         task = replace(task, rolled_back=False)
     elif task.rolled_back:
         # It had changed nothing, so no rollback has shown its work to be there again.

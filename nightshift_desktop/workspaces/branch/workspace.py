@@ -216,12 +216,17 @@ class OnBranch(Workspace):
     def deciding(self) -> AbstractContextManager[object]:
         return self._records.lock(self._task)
 
-    def discard(self) -> Task:
+    def discard(self, dry_run: bool) -> RollbackPlan | None:
         self._task = self._records.store.get(self._task.id)
         self._require_not_landed()
+        plan = None
         if branch_of(self._task).has_work and not self._records.is_lost(self._task):
-            closing.drop_branch(self._task, self._records.repository(self._task))
-        return self._records.store.change(self._task.id, reviewing.discarded)
+            plan = plan_to_drop(self._records, self._task)
+        if not dry_run:
+            if plan:
+                closing.drop_branch(self._task, self._records.repository(self._task))
+            self._records.store.change(self._task.id, reviewing.discarded)
+        return plan
 
     def restore(self) -> Task:
         task = self._records.store.get(self._task.id)
@@ -230,10 +235,6 @@ class OnBranch(Workspace):
             return self._records.store.change(task.id, reviewing.restored)
         repository = self._records.repository(task)
         tips = repository.branches()
-        base_tip = tips.get(branch.base)
-        if branch.landed_commit and base_tip and repository.git.is_ancestor(branch.landed_commit, base_tip):
-            cause = tr("Task {id} has landed on its base.").format(id=task.id)
-            raise WrongState(cause, tr("There is nothing to restore."))
         others = [name for name, tip in tips.items() if (name, tip) != (branch.name, branch.tip)]
         name = unused_name(branch.name or "", others)
         repository.move_branch(name, branch.tip, tips.get(name))
@@ -266,7 +267,7 @@ class OnBranch(Workspace):
     def _require_not_landed(self) -> None:
         if branch_of(self._task).landed_commit:
             cause = tr("Task {id} has landed on its base.").format(id=self._task.id)
-            raise WrongState(cause, tr("Undo that with `git revert`."))
+            raise WrongState(cause, tr("Take it out with `nightshift undo {id}`.").format(id=self._task.id))
 
     def _remove_copy(self) -> None:
         from nightshift_desktop.snapshots.store import store_path

@@ -40,10 +40,26 @@ def test_failed_work_lands_only_after_a_question_and_a_refusal_says_why(desk, re
     opened(desk, "echo two> a.txt && exit 1", ends="failed")
     (repository / "a.txt").write_text("my own edit")
     desk.press("Accept")
-    desk.reads("Accept it anyway?")
-    desk.answer("Accept")
     desk.reads("uncommitted edits in a.txt")
     assert (repository / "a.txt").read_text() == "my own edit"
+    git(repository, "restore", "a.txt")
+    desk.press("Accept")
+    desk.reads("Accept it anyway?")
+    desk.answer("Accept")
+    desk.reads("Landed on main")
+
+
+def test_work_that_breaks_the_base_lands_only_when_the_user_insists_and_can_be_undone(desk, repository):
+    opened(desk, "echo two> a.txt", ends="failed", check=["git grep -q one"])
+    desk.press("Accept")
+    desk.reads("`git grep -q one` fails")
+    desk.answer("Accept")
+    desk.reads("Landed on main")
+    desk.press("Undo the accept…")
+    assert "a.txt" in desk.shown(QDialog).findChild(QTextEdit).toPlainText()
+    desk.answer("Undo")
+    desk.reads("Taken out of main")
+    assert (repository / "a.txt").read_text() == "one\n"
 
 
 def test_nothing_is_pushed_until_what_will_be_published_has_been_shown(desk, repository, tmp_path):
