@@ -159,12 +159,12 @@ class RunningEngine:
         parts.jobs.start("routines", parts.routines.queue_what_is_due())
         if peak_began or not (running or outlook.has(*ENDS_SOON)):
             parts.jobs.start("report", parts.reports.publish(only_for_tasks=not peak_began))
-            parts.jobs.start("branches", parts.branches.after_the_queue())
+            parts.jobs.start("branches", parts.review.after_the_queue())
         if outlook != self._outlook or at_peak != self._at_peak:
             self._outlook = outlook
             self._at_peak = at_peak
             parts.events.emit(Topic.STATUS)
-        is_at_work = running or parts.branches.is_checking
+        is_at_work = running or parts.review.is_checking
         parts.jobs.start(KEEPING_AWAKE, self._sleep_blocker.follow(is_at_work, outlook.has(*ENDS_BY_ITSELF)))
 
     def _on_event(self, event: Event) -> None:
@@ -196,7 +196,7 @@ class RunningEngine:
         nudged_at, have_refs_changed = await threads.reading.run(self._look_for_changes)
         if have_refs_changed or self._have_tasks_changed:
             self._have_tasks_changed = False
-            await parts.branches.notice()
+            await parts.review.notice()
         if nudged_at == self._nudged_at:
             return
         self._nudged_at = nudged_at
@@ -210,7 +210,7 @@ class RunningEngine:
 
         It runs each second, so it makes no query.
         """
-        return self._nudge_time(), self._parts.branches.have_refs_changed()
+        return self._nudge_time(), self._parts.review.have_refs_changed()
 
     def _nudge_time(self) -> int:
         with suppress(OSError):
@@ -226,7 +226,7 @@ class RunningEngine:
                 parts.events.emit(Topic.STATUS)
             await threads.folders.run(parts.attachments.prune)
             await threads.folders.run(parts.recovery.finish_what_was_left_open)
-            await parts.branches.tidy()
+            await parts.review.tidy()
 
     async def _look_for_new_keys(self) -> None:
         """Reads again the keys that were refused. Reading the others could make the keyring prompt."""

@@ -54,7 +54,7 @@ class Service:
         self.reports = self._parts.reports
         self.providers = self._parts.providers
         self.keys = self._parts.keys
-        self.branches = self._parts.branches
+        self.branches = self._parts.review
         self.attachments = self._parts.attachments
         self.kept_files = self._parts.kept_files
         self.routines = self._parts.routines
@@ -295,19 +295,17 @@ class Service:
 
     async def brief(self, run_id: str | None, cwd: str | None = None, close: bool = False) -> Brief:
         """Gives the brief of a task, or of a folder's run. `close` ends that run first."""
-        review = self._parts.review
-        subject = await threads.folders.run(review.subject, run_id, cwd)
+        subject = await self.branches.subject(run_id, cwd)
         if close and isinstance(subject, FolderRun) and subject.closed_at is None:
             await threads.folders.run(self.runs.close, subject)
-        return await threads.folders.run(review.brief, subject)
+        return await self.branches.brief(subject)
 
     async def diff(self, run_id: str | None, cwd: str | None = None, since: str | None = None) -> DiffView:
         """Gives what a task or a folder's run changed.
 
         `since` is a commit on the task's branch, after which to begin, or "look" for the last reply.
         """
-        review = self._parts.review
-        return await threads.folders.run(lambda: review.diff(review.subject(run_id, cwd), since))
+        return await self.branches.diff(await self.branches.subject(run_id, cwd), since)
 
     async def rollback(
         self,
@@ -318,9 +316,8 @@ class Service:
         overwrite: bool = False,
     ) -> RollbackPlan:
         """Undoes work that was done in place. Without `yes`, this only gives the plan."""
-        review = self._parts.review
-        subject = await threads.folders.run(review.subject, run_id, cwd)
-        plan = await threads.folders.run(review.rollback, subject, to, yes, overwrite)
+        subject = await self.branches.subject(run_id, cwd)
+        plan = await self.branches.rollback(subject, to, yes, overwrite)
         if yes:
             await self._parts.task_changed(subject.id)
         return plan

@@ -30,9 +30,8 @@ from nightshift_desktop.queue.reader import QueueReader
 from nightshift_desktop.queue.trust import TrustService
 from nightshift_desktop.queue.views.overview import Overview
 from nightshift_desktop.reports.service import Reports
-from nightshift_desktop.review.inspection import Review
 from nightshift_desktop.review.kept_files import KeptFilesService
-from nightshift_desktop.review.service import Branches
+from nightshift_desktop.review.service import ReviewService
 from nightshift_desktop.routines.service import Routines
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
@@ -112,16 +111,8 @@ class Wiring:
             self.workspaces.folder_runs,
             self.active_attempts.step_logs,
         )
-        self.review = Review(database, store, self.workspaces)
-        self.branches = Branches(
-            self.workspaces,
-            self.review,
-            self.overview,
-            self.agents,
-            events,
-            self.jobs,
-            self.address,
-            self.active_attempts,
+        self.review = ReviewService(
+            self.workspaces, self.overview, self.agents, events, self.jobs, self.address, self.active_attempts
         )
         self.kept_files = KeptFilesService(self.workspaces, self.overview, events)
         self.reports = Reports(config, database, store, events)

@@ -23,6 +23,7 @@ from nightshift_desktop.review.decisions import (
 )
 from nightshift_desktop.review.tries import accepted_rival
 from nightshift_desktop.review.work import (
+    is_still_on_base,
     landed_among,
     needs_edits_error,
     require_deliverable,
@@ -78,7 +79,7 @@ def accept(
 ) -> list[DecisionView]:
     """Gives a decision for each task that is accepted. Those that it builds on come first."""
     records = workspaces.branch_records
-    if task.review == Review.ACCEPTED:
+    if task.review == Review.ACCEPTED and not _was_taken_off_base(records, task):
         return [decision(task, reason=tr("It was accepted already."))]
     if task.review == Review.DISCARDED or (task.branch and not task.branch.is_open):
         cause = tr("Task {id} was discarded.").format(id=task.id)
@@ -153,6 +154,15 @@ def left_by_accept_all(records: BranchRecords, tasks: Sequence[Task]) -> list[De
         elif left_parents:
             reasons[task.id] = needs_its_parent(title_of(task.prompt), title_of(left_parents[0].prompt))
     return [refusal(task, reasons[task.id]) for task in tasks if task.id in reasons]
+
+
+def _was_taken_off_base(records: BranchRecords, task: Task) -> bool:
+    """Whether the user has reset or reverted the task's landed work with git."""
+    if task.branch is None or task.branch.landed_commit is None or records.is_lost(task):
+        return False
+    repository = records.repository(task)
+    base_tip = repository.tip(task.branch.base)
+    return base_tip is not None and not is_still_on_base(task, repository, base_tip)
 
 
 def _plan(repository: Repository, tasks: Sequence[Task], options: Options) -> landing.Landing:

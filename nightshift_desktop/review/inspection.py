@@ -147,13 +147,3 @@ def _latest_in(database: Database, folder: Path) -> Subject:
         remedy = tr("Give a task's id, or open a run with `nightshift preflight`.")
         raise NotFound(tr("Nothing has run in this folder."), remedy)
     return record
-
-
-class Review:
-    """These functions, as the engine's wiring takes them."""
-
-    def __init__(self, _database: Database, _store: TaskStore, workspaces: Workspaces) -> None:
-        self.subject = partial(find_subject, workspaces)
-        self.brief = partial(brief, workspaces)
-        self.diff = partial(diff, workspaces)
-        self.rollback = partial(rollback, workspaces)

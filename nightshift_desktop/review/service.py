@@ -55,7 +55,7 @@ _Result = TypeVar("_Result")
 
 
 @dataclass
-class Branches:
+class ReviewService:
     """Each decision is read, made and stored under its repository's lock, which holds across processes.
 
     A call about one task raises if it changes nothing, and a call about several reports each refusal.
@@ -63,7 +63,6 @@ class Branches:
     """
 
     _workspaces: Workspaces
-    _review: inspection.Review
     _overview: Overview
     _agents: Agents
     _events: Events

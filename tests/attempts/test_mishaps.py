@@ -14,6 +14,7 @@ from nightshift_desktop.attempts.runner import AttemptRunner
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.providers.key_store import key_digest
 from nightshift_desktop.queue.dispatcher import Dispatcher
+from nightshift_desktop.review import inspection
 from nightshift_desktop.store.database import StoreError
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.outcomes import Outcome
@@ -113,7 +114,7 @@ def test_diffs_that_wait_hold_up_neither_the_state_nor_the_guard_nor_a_task(live
 
     async def story(service):
         first = (await reaches(service, await add(service, "true", folder), "done"))["id"]
-        monkeypatch.setattr(service._parts.review, "diff", slow_diff)
+        monkeypatch.setattr(inspection, "diff", slow_diff)
         diffs = [asyncio.create_task(service.diff(first)) for _ in range(12)]
         try:
             await soon(lambda: len(waiting) == 12)

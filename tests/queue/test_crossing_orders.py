@@ -8,6 +8,7 @@ from functools import partial
 
 import pytest
 
+from nightshift_desktop.review import inspection
 from nightshift_desktop.tasks.lifecycle import progress
 from nightshift_desktop.tasks.messages import ROLLED_BACK
 from nightshift_desktop.tasks.outcomes import Outcome
@@ -115,7 +116,7 @@ def test_the_brief_has_the_tasks_own_status(bench, folder):
 
 def test_reading_a_task_writes_nothing_even_as_its_retry_starts(bench, home, folder):
     task_id = worked(bench, folder, Outcome.TIME_LIMIT)
-    read_before_the_start = bench.parts.review.subject(task_id)
+    read_before_the_start = bench.store.get(task_id)
     bench.ask("retry", task_id)
     attempt_id = bench.claim(task_id)
     workspace = bench.workspace(task_id)
@@ -126,9 +127,9 @@ def test_reading_a_task_writes_nothing_even_as_its_retry_starts(bench, home, fol
             return list(database.iterdump()), workspace.run.history.snapshots()
 
     before = stored()
-    bench.parts.review.brief(read_before_the_start)
-    bench.parts.review.diff(read_before_the_start)
-    bench.parts.review.rollback(read_before_the_start, None, confirmed=False, overwrite=False)
+    inspection.brief(bench.parts.workspaces, read_before_the_start)
+    inspection.diff(bench.parts.workspaces, read_before_the_start)
+    inspection.rollback(bench.parts.workspaces, read_before_the_start, None, confirmed=False, overwrite=False)
     assert stored() == before
 
     (folder / "made later").touch()

@@ -1,7 +1,9 @@
 """A branch task as a user meets it: a real app, the commands, and shell tasks."""
 
+from nightshift_desktop.api import routes
+from nightshift_desktop.cli import client
 from tests.support.app import cli, cli_json
-from tests.support.repositories import checkout_state, git, subjects, write
+from tests.support.repositories import checkout_state, commit, git, subjects, write
 
 
 def test_from_add_to_accept(project, app):
@@ -33,3 +35,12 @@ def test_from_add_to_accept(project, app):
     assert "Would be taken out of main" in cli("undo", task["id"], "--dry-run").stdout
     assert cli_json("undo", task["id"])[0]["files"] == ["new.txt"]
     assert subjects(root, "main") == ["Start"]
+
+
+def test_accepting_all_waits_for_checks_that_take_longer_than_a_request_may(project, app, monkeypatch):
+    check = "test ! -f moved || sleep 1"
+    task = app.run("echo > new.txt", agent="shell", delivery="branch", check=[check])
+    commit(project.root, {"moved": ""})
+    monkeypatch.setattr(client, "TIME_LIMIT_S", 0.5)
+    [landed] = client.call(routes.accept, all=True, cwd=str(project.root))
+    assert (landed["id"], landed["ok"]) == (task["id"], True)

@@ -135,6 +135,8 @@ def test_an_accept_that_was_undone_can_be_restored(project, bench):
     with pytest.raises(WrongState, match="has landed"):
         bench.decide("restore", task_id)
     git(project.root, "reset", "-q", "--keep", "HEAD~")
+    with pytest.raises(WrongState, match="nightshift restore"):
+        bench.decide("accept", task_id)
     assert bench.decide("restore", task_id)["review"] == "pending"
     assert bench.decide("accept", task_id)[0]["commit"] == git(project.root, "rev-parse", "main")
 

@@ -111,6 +111,15 @@ def test_the_users_uncommitted_edits_never_land(project, bench, remote, needs):
     assert "diary.txt" not in pushed_files(remote)
 
 
+def test_nor_do_edits_that_went_along_with_a_reply(project, bench):
+    task_id = bench.run("Work", {"new.txt": ""}, withChanges=True)
+    write(project.root, {"other.txt": "needed\n", "diary.txt": "private"})
+    bench.ask("reply", task_id, "More")
+    bench.play(task_id, {"other.txt": "needed\nand more\n"})
+    commit(project.root, {"other.txt": "needed\n"}, "Needed")
+    assert bench.decide("accept", task_id)[0]["files"] == ["new.txt", "other.txt"]
+
+
 @pytest.mark.parametrize("parent_lands", [False, True])
 def test_a_file_left_out_of_a_parent_is_in_no_pushed_commit(project, bench, remote, parent_lands):
     parent = bench.run("Parent", {"a": "", "secret.txt": ""})

@@ -146,7 +146,7 @@ def _ask(
     blocks = []
     for one in plan:
         outcome = words.outcome_in_words(one, dry_run=True)
-        blocks.append(Block("heading", f"{outcome}: {one['title']}"))
+        blocks.append(Block("heading", tr("{outcome}: {title}").format(outcome=outcome, title=one["title"])))
         blocks += [Block("line", files) for files in [words.files_in_words(one)] if files]
         blocks += [Block("line", remark, "warn") for remark in (one["reason"], one["warning"]) if remark]
     _confirm(hub, title, text, blocks, button, act)
