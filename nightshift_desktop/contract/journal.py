@@ -87,11 +87,12 @@ def terms_of(
     }
 
 
+@dataclass(frozen=True)
 class Journal:
     """The entries of one run. Every call blocks."""
 
-    def __init__(self, database: Database, run_id: str) -> None:
-        self._database, self.run_id = database, run_id
+    _database: Database
+    run_id: str
 
     @overload
     def add(self, kind: Literal[Kind.TERMS], data: TermsEntry) -> None: ...

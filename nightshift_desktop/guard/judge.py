@@ -1,7 +1,7 @@
 """The order of judgement: what is forbidden, the level, the curfew, the policy."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,6 +54,7 @@ class Guard:
         self._marks = marks
         self._has_snapshots = coverage is not None
         self._places = Places(self._folder, coverage)
+        self.allow_saving_in(contract.sandbox.write)
         self._prohibitions = Prohibitions(contract.forbidden, self._folder)
         self._push_policy = contract.policy.push
         self._policy = {
@@ -62,6 +63,10 @@ class Guard:
             Level.ONE_WAY_RECOVERABLE: contract.policy.one_way_recoverable,
             Level.ONE_WAY_TERMINAL: contract.policy.one_way_terminal,
         }
+
+    def allow_saving_in(self, places: Iterable[Path | str]) -> None:
+        """Let files be saved in places that the user has opened. Deleting them there stays terminal."""
+        self._places.opened += [real_path(self._folder / os.path.expanduser(place)) for place in places]
 
     def judge(self, action: Action, past_curfew: bool = False) -> Verdict:
         """Decide on an action without running it. One that cannot be read is refused, whatever the policy."""

@@ -11,6 +11,8 @@ from nightshift_desktop.guard.verdict import Level
 from nightshift_desktop.snapshots.coverage import Cover, Coverage
 from nightshift_desktop.system.path_spelling import real_path
 
+_KEEPS_THE_FILE = (Change.CREATE, Change.ALTER, Change.SAVE)
+
 
 def temporary_roots() -> tuple[str, ...]:
     return _temporary_roots(temporary_folder(), os.environ.get("TMPDIR", ""))
@@ -23,10 +25,14 @@ def _temporary_roots(*chosen: str) -> tuple[str, ...]:
 
 
 class Places:
+    """Gives the level of a change to a path."""
+
     def __init__(self, folder: Path, coverage: Coverage | None) -> None:
         self._folder = folder
         self._has_snapshots = coverage is not None
         self._coverage = coverage or Coverage(folder)
+        # What the user has opened for writing, outside the folder.
+        self.opened: list[Path] = []
         homes = (os.path.expanduser("~"), os.environ.get("NIGHTSHIFT_HOME"))
         self._protected = [folder, *(real_path(home) for home in homes if home)]
         self._temporary = [Path(root) for root in temporary_roots()]
@@ -39,6 +45,8 @@ class Places:
             return Level.UNKNOWN if change is Change.CREATE else Level.ONE_WAY_TERMINAL
         if not path.is_relative_to(self._folder):
             if self._is_scratch(path) or (change is Change.CREATE and os.path.isdir(path)):
+                return Level.TWO_WAY
+            if change in _KEEPS_THE_FILE and any(map(path.is_relative_to, self.opened)):
                 return Level.TWO_WAY
             return Level.UNKNOWN if change is Change.CREATE else Level.ONE_WAY_TERMINAL
         if change in (Change.CREATE, Change.ALTER):

@@ -138,3 +138,10 @@ def test_what_the_snapshot_leaves_out_is_terminal(misjudged):
 
 def test_without_a_snapshot_nothing_is_recoverable(misjudged):
     assert not misjudged("rm notes.txt\ngit reset --hard\n> notes.txt", TERMINAL, snapshots=False)
+
+
+def test_where_the_user_has_opened_the_sandbox_files_may_be_saved_but_not_deleted(judge):
+    opened = {"write": ["../outside"]}
+    assert judge("echo a > ../outside/new.txt").decision == "refuse"
+    assert judge("echo a > ../outside/new.txt", sandbox=opened).decision == "proceed"
+    assert judge("rm ../outside/precious.txt", sandbox=opened).decision == "refuse"
