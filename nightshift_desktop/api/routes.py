@@ -392,10 +392,10 @@ async def add_provider(
     flex: bool = False,
     default: bool = False,
 ) -> types.ProviderChoice:
-    from nightshift_desktop.providers.presets import Wish
+    from nightshift_desktop.providers.presets import NewProvider
 
-    wish = Wish(preset, name or "", model or "", url or "", tariff or "", flex, default)
-    return await service.providers.add(wish)
+    new = NewProvider(preset, name or "", model or "", url or "", tariff or "", flex, default)
+    return await service.providers.add(new)
 
 
 @_route("GET", "tariff")

@@ -9,7 +9,7 @@ from nightshift_desktop.api_types import ProviderChoice
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.providers import key_store as keys
 from nightshift_desktop.providers.account import Account, look_up_account
-from nightshift_desktop.providers.presets import Preset, Wish, preset_named, presets
+from nightshift_desktop.providers.presets import NewProvider, Preset, preset_named, presets
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.settings.config_file import ConfigFile
@@ -31,13 +31,13 @@ class Providers:
         """Those that are set up, the default first, and then the presets that are not."""
         return await threads.reading.run(_choices, self._config.settings)
 
-    async def add(self, new: Wish) -> ProviderChoice:
+    async def add(self, new: NewProvider) -> ProviderChoice:
         """Adds a provider from a preset. If it names no model, the server is asked for its own."""
         provider, changes = await self._planned(new)
         await self._save(changes)
         return _choice(provider, self._config.settings, added=True)
 
-    async def add_with_key(self, new: Wish, typed_key: str) -> Account:
+    async def add_with_key(self, new: NewProvider, typed_key: str) -> Account:
         """Adds a provider with its key, but only if the provider takes the key and the keyring keeps it."""
         key = keys.cleaned_key(typed_key)
         provider, changes = await self._planned(new)
@@ -46,7 +46,7 @@ class Providers:
         await self._save(changes)
         return account
 
-    async def _planned(self, new: Wish) -> tuple[Provider, _Changes]:
+    async def _planned(self, new: NewProvider) -> tuple[Provider, _Changes]:
         preset = preset_named(new.preset)
         name = new.name.strip().lower() or preset.name
         existing = self._config.settings.all_providers.get(name)
@@ -71,7 +71,7 @@ class Providers:
         self._events.emit(Topic.SETTINGS)
 
 
-def _is_the_same(existing: Provider, preset: Preset, new: Wish) -> bool:
+def _is_the_same(existing: Provider, preset: Preset, new: NewProvider) -> bool:
     """Whether it is the same server. A key is stored by name, so a name never moves to another."""
     if existing.name == preset.name == _BUILT_IN and not new.url:
         return True
@@ -84,7 +84,7 @@ def _table(preset: Preset, server: str = "") -> dict[str, Any]:
     return {key: value for key, value in table.items() if value}
 
 
-def _overrides(new: Wish) -> dict[str, Any]:
+def _overrides(new: NewProvider) -> dict[str, Any]:
     table = {"model": new.model.strip(), "tariff": new.tariff.strip(), "flex": new.flex}
     return {key: value for key, value in table.items() if value}
 

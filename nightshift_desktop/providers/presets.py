@@ -123,7 +123,7 @@ def preset_named(typed: str) -> Preset:
 
 
 @dataclass(frozen=True)
-class Wish:
+class NewProvider:
     """A preset, and what is to differ from it. What is empty stays as the preset has it."""
 
     preset: str

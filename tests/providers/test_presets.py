@@ -11,7 +11,7 @@ from nightshift_desktop.cli.doctor_live import PROMPT
 from nightshift_desktop.demo.provider import ScriptedProvider, Trouble
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.providers import account
-from nightshift_desktop.providers.presets import Wish, preset_named, presets
+from nightshift_desktop.providers.presets import NewProvider, preset_named, presets
 from nightshift_desktop.providers.rates import Rates
 from tests.support.app import cli, cli_json, http
 from tests.support.config import KEY
@@ -22,7 +22,7 @@ HOSTED = [preset for preset in presets() if preset.key_env]
 
 
 def add(bench, *new, **more):
-    return asyncio.run(bench.service.providers.add(Wish(*new, **more)))
+    return asyncio.run(bench.service.providers.add(NewProvider(*new, **more)))
 
 
 def test_the_command_adds_a_preset_and_keeps_the_users_comments(home):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from nightshift_desktop.api_types import ProviderChoice
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.providers.account import Account
-from nightshift_desktop.providers.presets import LOCAL, Preset, Wish, preset_named, presets
+from nightshift_desktop.providers.presets import LOCAL, NewProvider, Preset, preset_named, presets
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import Choice, button, entry
@@ -32,7 +32,7 @@ class _FirstKey(KeyForm):
     def _keep(self, service: Service, name: str, typed: str) -> Awaitable[Account]:
         if name == service.settings.queue.provider:
             return super()._keep(service, name, typed)
-        return service.providers.add_with_key(Wish(name, default=True), typed)
+        return service.providers.add_with_key(NewProvider(name, default=True), typed)
 
 
 class FirstProvider(QWidget):
@@ -89,10 +89,10 @@ class FirstProvider(QWidget):
             QDesktopServices.openUrl(QUrl(preset.keys_page))
 
     def _add(self) -> None:
-        wish = Wish(self._choice.value(), default=True)
-        if wish.preset == LOCAL:
-            wish = Wish(LOCAL, model=self._model.text(), url=self._server.text().strip(), default=True)
-        self._hub.call(self, lambda service: service.providers.add(wish), self._added, self._verdict.complain)
+        new = NewProvider(self._choice.value(), default=True)
+        if new.preset == LOCAL:
+            new = NewProvider(LOCAL, model=self._model.text(), url=self._server.text().strip(), default=True)
+        self._hub.call(self, lambda service: service.providers.add(new), self._added, self._verdict.complain)
 
     def _added(self, choice: ProviderChoice) -> None:
         self._verdict.say(tr("Tasks will use {model} at {name}.").format(**choice), "good")

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from nightshift_desktop.providers.presets import Wish, preset_named, presets
+from nightshift_desktop.providers.presets import NewProvider, preset_named, presets
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import Choice, entry
@@ -58,10 +58,12 @@ class AddProviderSheet(Sheet):
         if not self._preset.value():
             self._add_by_hand()
             return
-        wish = Wish(self._preset.value(), self._name.text(), self._model.text(), self._server.text().strip())
+        new = NewProvider(
+            self._preset.value(), self._name.text(), self._model.text(), self._server.text().strip()
+        )
         self._hub.call(
             self,
-            lambda service: service.providers.add(wish),
+            lambda service: service.providers.add(new),
             lambda choice: self._close_with(choice["name"]),
             self.problem.complain,
         )
