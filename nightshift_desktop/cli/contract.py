@@ -104,7 +104,7 @@ def step(verify: str | None, command: tuple[str, ...]) -> None:
         say(failure["output"], err=True, nl=False)
         message = tr("`{run}` failed ({detail}), so the step was rolled back.")
         if result.rollback and result.rollback.get("partial"):
-            from nightshift_desktop.review.rollback_words import kept_blocks
+            from nightshift_desktop.workspaces.rollback_words import kept_blocks
 
             for block in kept_blocks(result.rollback):
                 warn(block.text)

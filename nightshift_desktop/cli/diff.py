@@ -15,10 +15,10 @@ from nightshift_desktop.cli.output import as_json, say, show_json
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.git.patch import FileStat, file_stats
 from nightshift_desktop.review.kept_files_words import kept_files_lines
-from nightshift_desktop.review.rollback_words import diff_notes
 from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import printable
+from nightshift_desktop.workspaces.rollback_words import diff_notes
 
 _LONGEST_BAR = 30
 _LINE_COLOURS = {"+": "green", "-": "red", "@": "cyan"}

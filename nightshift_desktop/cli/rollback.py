@@ -11,9 +11,9 @@ from nightshift_desktop.cli.completion import task_or_folder
 from nightshift_desktop.cli.output import as_json, say, show_json, warn
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.errors import ExitCode
-from nightshift_desktop.review.rollback_words import kept_blocks
 from nightshift_desktop.snapshots.words import plan_in_words
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.workspaces.rollback_words import kept_blocks
 
 
 @click.command()

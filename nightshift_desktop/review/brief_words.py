@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from nightshift_desktop.api_types import ActionView, Brief, CheckView, ReportLine, TaskView
 from nightshift_desktop.contract.words import budget_lines, result_name, spelled_coverage
 from nightshift_desktop.review.kept_files_words import kept_files_in_words
-from nightshift_desktop.review.rollback_words import caveat_blocks
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.text.document import Block, Tone
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, local_time
 from nightshift_desktop.text.wording import is_verified, standing
+from nightshift_desktop.workspaces.rollback_words import caveat_blocks
 
 MAX_LINES = 40
 

@@ -11,7 +11,6 @@ from sqlmodel import col, select
 
 from nightshift_desktop.api_types import DiffView, RollbackPlan
 from nightshift_desktop.errors import WrongState
-from nightshift_desktop.git.commits import named
 from nightshift_desktop.git.patch import file_stats
 from nightshift_desktop.home import Home
 from nightshift_desktop.store.database import Database
@@ -26,6 +25,7 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.folder_runs import FolderRuns, end_killed_step
 from nightshift_desktop.workspaces.locks import FolderLock, alone_in
 from nightshift_desktop.workspaces.paths import existing_folder
+from nightshift_desktop.workspaces.rollback_words import why_not_undone
 from nightshift_desktop.workspaces.runs import run_of
 from nightshift_desktop.workspaces.workspace import Workspace
 
@@ -159,11 +159,10 @@ class InPlace(Workspace):
         return self._store.change(task.id, reviewing.restored)
 
     def _roll_back_all(self, to: str | None, remedy: str, dry_run: bool = False) -> RollbackPlan:
-        """Rolls every file back to the snapshot, or none if one has changed again since."""
+        """Rolls every file back to the snapshot, or none if one cannot be."""
         plan = self.plan_rollback(to, overwrite=False)
-        if conflicts := plan["conflicts"]:
-            cause = tr("{files} changed again after the task, so nothing was undone.")
-            raise WrongState(cause.format(files=named(conflicts)), remedy)
+        if plan["conflicts"]:
+            raise WrongState(why_not_undone(plan), remedy)
         if dry_run:
             return plan
         plan, remains = self.roll_back(to, overwrite=False)

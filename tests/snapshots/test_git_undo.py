@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from nightshift_desktop.review.rollback_words import why_not_undone
 from nightshift_desktop.snapshots.history import History, forget
+from nightshift_desktop.workspaces.rollback_words import why_not_undone
 from tests.snapshots.folders import attempt, changed, contents, texts, write
 from tests.snapshots.repositories import Checkout
 from tests.snapshots.test_crashes import killed_at

@@ -6,7 +6,6 @@ from nightshift_desktop.api_types import BudgetView, RollbackPlan, TariffView, T
 from nightshift_desktop.contract.words import budget_lines
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.review.rollback_words import kept_blocks
 from nightshift_desktop.snapshots.words import plan_in_words
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
@@ -18,6 +17,7 @@ from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import card, panel, row
 from nightshift_desktop.ui.window.parts.sheet import Sheet, confirm
 from nightshift_desktop.ui.window.settings.key import KeyForm
+from nightshift_desktop.workspaces.rollback_words import kept_blocks
 
 _STEPS_SHOWN = 300
 
