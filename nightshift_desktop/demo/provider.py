@@ -53,7 +53,7 @@ class ScriptedProvider:
     ) -> None:
         self.key, self.balance, self.url = key, "110.00", ""
         self.log: list[Seen] = []
-        self.problem: Trouble | None = None
+        self.trouble: Trouble | None = None
         self.uploads = 0
         self.stand_ins, self._port = stand_ins or {}, port
         self._tries: Counter[object] = Counter()
@@ -125,7 +125,7 @@ class ScriptedProvider:
             return web.json_response(
                 {"error": {"type": "invalid_request_error", "message": reason}}, status=400
             )
-        if trouble := self.problem:
+        if trouble := self.trouble:
             seen.status = trouble.status
             return web.Response(status=trouble.status, body=trouble.body.encode(), headers=trouble.headers)
         fault = await self._fault(step, bool(tools)) if self._takes_key(request) else ("fail", "401")
