@@ -71,17 +71,17 @@ class Wiring:
         self.providers = Providers(config, events)
         self.holds = Holds(config)
         self.keys = Keys(config, database, home)
-        self.standings = Outages(database, config, events, self.problems, self.jobs)
+        self.outages = Outages(database, config, events, self.problems, self.jobs)
         self.workspaces = Workspaces(home, database, config, store)
         self.active_attempts = ActiveAttempts()
 
         self.pause = QueuePause(database)
         self.quiet = QuietFolders(config, database, self.jobs)
         self.queue_reader = QueueReader(
-            config, self.address, self.pause, self.billing, self.keys, self.quiet, self.standings
+            config, self.address, self.pause, self.billing, self.keys, self.quiet, self.outages
         )
         self.outage_probes = OutageProbes(
-            config, database, self.standings, self.keys, self.jobs, self.queue_reader.conditions
+            config, database, self.outages, self.keys, self.jobs, self.queue_reader.conditions
         )
         self.conversations = Conversations(config, database, self.agents)
         self.controls = Controls(config, database, store, self.agents, self.queue_reader, self.pause)

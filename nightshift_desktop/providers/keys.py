@@ -27,7 +27,7 @@ class KeyStatus:
     needed: bool = True
     variable_note: str | None = None
     """Says so if an environment variable wins over the keyring."""
-    problem: str = ""
+    trouble: str = ""
     """Why no key can be read or kept, with the remedy."""
 
 
@@ -80,7 +80,7 @@ class Keys:
         try:
             key = await asyncio.to_thread(keys.read_key, provider)
         except (keys.NoKeyring, keys.KeyringLocked, BadInput) as error:
-            return KeyStatus(present=False, problem=str(error))
+            return KeyStatus(present=False, trouble=str(error))
         except keys.NoKey:
             return KeyStatus(present=False)
         return KeyStatus(key is not None, bool(provider.key_env), keys.overriding_variable(provider))

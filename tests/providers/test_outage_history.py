@@ -1,16 +1,19 @@
 """What the user hears of an outage."""
 
 import asyncio
+from dataclasses import asdict
 
 from nightshift_desktop.gate.probe import Probe
+from nightshift_desktop.providers.network import proxy_refusal
 from nightshift_desktop.runtime.events import Topic
+from nightshift_desktop.system.proxies import Proxy
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.provider_words import provider_states_in_words
 from nightshift_desktop.text.language import in_english, set_language
 from tests.support.engine import Bench
 
-FAILURE = Ending(Outcome.UNREACHABLE, "The proxy http://proxy.test:8 answered HTTP 502.")
-PROBE = Probe("openai", "/chat/completions", "deepseek-flash", False)
+FAILURE = Ending(Outcome.UNREACHABLE, proxy_refusal(Proxy.parse("proxy.test:8"), 502))
+PROBE = asdict(Probe("openai", "/chat/completions", "deepseek-flash", False))
 
 
 def test_an_outage_is_told_once_when_it_lasts_and_in_the_users_language(home, config):
@@ -24,7 +27,7 @@ def test_an_outage_is_told_once_when_it_lasts_and_in_the_users_language(home, co
         return told_after, await bench.service.state()
 
     bench = Bench(home)
-    outages = bench.parts.standings
+    outages = bench.parts.outages
     events = []
     bench.parts.events.subscribe(events.append)
     set_language("zh")

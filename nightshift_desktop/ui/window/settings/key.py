@@ -60,7 +60,7 @@ class KeyForm(QWidget):
             words = tr("No key yet. It goes into the system's keyring, and never into a file.")
         else:
             words = tr("No key is stored. This provider may need none.")
-        self.status.say(status.problem or words, "warn" if status.problem else "muted")
+        self.status.say(status.trouble or words, "warn" if status.trouble else "muted")
         self._balance.setVisible(status.present)
         self._delete.setVisible(status.present and not status.variable_note)
 
