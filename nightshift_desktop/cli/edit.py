@@ -15,7 +15,7 @@ from nightshift_desktop.cli.output import as_json, say, show_json, show_task, wa
 from nightshift_desktop.cli.paths import full_path
 from nightshift_desktop.cli.terminal import from_terminal
 from nightshift_desktop.errors import BadInput, NotFound
-from nightshift_desktop.review.headline import tally_in_words, without_declaration
+from nightshift_desktop.review.morning_words import tally_in_words, without_declaration
 from nightshift_desktop.tasks.second_opinion import opinion_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline

@@ -11,13 +11,13 @@ from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task
 from nightshift_desktop.cli.review import show_together
-from nightshift_desktop.review.headline import (
+from nightshift_desktop.review.kept_files_words import kept_files_lines
+from nightshift_desktop.review.morning_words import (
     morning_headline,
     rank_in_words,
     tally_in_words,
     without_declaration,
 )
-from nightshift_desktop.review.kept_files_words import kept_files_lines
 from nightshift_desktop.tasks.second_opinion import opinion_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline

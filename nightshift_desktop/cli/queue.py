@@ -25,8 +25,8 @@ from nightshift_desktop.cli.output import (
 )
 from nightshift_desktop.cli.paths import full_path
 from nightshift_desktop.errors import ExitCode
-from nightshift_desktop.review.headline import without_declaration
 from nightshift_desktop.review.kept_files_words import kept_files_lines
+from nightshift_desktop.review.morning_words import without_declaration
 from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.tasks.second_opinion import opinion_in_words
 from nightshift_desktop.text.estimates import saved_of

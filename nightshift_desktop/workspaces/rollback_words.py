@@ -13,7 +13,7 @@ MAX_PATHS = 40
 
 
 def caveat_blocks(view: CaveatsView) -> Iterator[Block]:
-    """For a diff, a brief or a plan: what lies outside its list of changes."""
+    """Lists what lies outside the changes of a diff, a brief or a plan."""
     vanished = tr("Gone, and in no snapshot: {path}")
     yield from _listed([vanished.format(path=path) for path in view.get("vanished", ())])
     uncertain = tr("Changed, but it is uncertain by whom: {path}")

@@ -7,7 +7,7 @@ import pytest
 
 from nightshift_desktop.demo import provider as scripted
 from nightshift_desktop.demo.script import Step
-from nightshift_desktop.review.headline import morning_headline
+from nightshift_desktop.review.morning_words import morning_headline
 from nightshift_desktop.runtime.events import Topic
 from nightshift_desktop.tasks.lifecycle import progress
 from nightshift_desktop.tasks.outcomes import Outcome

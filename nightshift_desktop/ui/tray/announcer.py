@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSystemTrayIcon
 
 from nightshift_desktop.api_types import Morning, ReportView, RoutineView, State, TaskView
 from nightshift_desktop.engine.service import Service
-from nightshift_desktop.review.headline import morning_headline, without_declaration
+from nightshift_desktop.review.morning_words import morning_headline, without_declaration
 from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.system.notifications import Notifier
 from nightshift_desktop.text.language import tr

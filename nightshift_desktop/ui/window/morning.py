@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QStackedLayout
 
-from nightshift_desktop import api_types as _shapes
+from nightshift_desktop import api_types
 from nightshift_desktop.api_types import Morning, State, TogetherView
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.review.headline import morning_headline
+from nightshift_desktop.review.morning_words import morning_headline
 from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
@@ -21,36 +21,26 @@ from nightshift_desktop.ui.window.review.action_bar import KEYS, key_name
 from nightshift_desktop.ui.window.review.inbox import inbox_groups
 from nightshift_desktop.ui.window.review.task_view import TaskView
 from nightshift_desktop.ui.window.task.listing import TaskList
-from nightshift_desktop.ui.window.task.status_style import awaits_review, glyph_of
+from nightshift_desktop.ui.window.task.status_style import awaits_review
 
-_NIGHT_MS = 20 * 3600 * 1000
-_ORDER = ("question", "blocked", "failed", "gave_up", "unverified", "verified", "no_change", "cancelled")
 _SIDE_BY_SIDE_FROM = 700
 
 
-def last_night(history: list[_shapes.TaskView]) -> list[_shapes.TaskView]:
-    """Counted back from the last task to end, so that Monday still shows Friday's work."""
-    worked = [task for task in history if task["startedAt"] or task["needsAttention"]]
-    latest = max((task["endedAt"] or 0 for task in worked), default=0)
-    night = [task for task in worked if task["needsAttention"] or (task["endedAt"] or 0) > latest - _NIGHT_MS]
-    return sorted(night, key=lambda task: (not task["needsAttention"], _ORDER.index(glyph_of(task))))
-
-
 class _Inbox(NamedTuple):
-    tasks: Sequence[_shapes.TaskView] = ()
-    not_run: Sequence[_shapes.TaskView] = ()
+    tasks: Sequence[api_types.TaskView] = ()
+    not_run: Sequence[api_types.TaskView] = ()
     together: Sequence[TogetherView] = ()
 
 
 class MorningPage(Page):
-    """When the chosen task leaves the inbox, the next takes its place. A narrow window shows one pane."""
+    """The inbox beside the chosen task, or one of them in a narrow window. Deciding moves to the next."""
 
     shows_tariff = False
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._inbox_now = _Inbox()
-        self._replied_to: dict[str, _shapes.TaskView] = {}
+        self._replied_to: dict[str, api_types.TaskView] = {}
         self._is_asking = False
         self._must_ask_again = False
         self._is_reading = False
@@ -114,7 +104,7 @@ class MorningPage(Page):
             self._faces.addWidget(face)
 
     def _ask(self) -> None:
-        """One question at a time, however often the state changes."""
+        """Asks the engine for the inbox, one request at a time, however often the state changes."""
 
         def answered(morning: Morning | NightshiftError) -> None:
             self._is_asking = False
@@ -132,7 +122,7 @@ class MorningPage(Page):
             self.hub.call(self, lambda service: service.morning(), answered, answered)
 
     def _take_in(self, state: State) -> None:
-        """A task that has ended is listed at once, ahead of the engine's answer."""
+        """Lists each task that has ended at once, ahead of the engine's answer."""
         inbox = self._inbox_now
         listed = {task["id"] for task in inbox.tasks}
         if new := [task for task in state["history"] if awaits_review(task) and task["id"] not in listed]:

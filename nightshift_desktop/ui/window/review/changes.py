@@ -6,7 +6,7 @@ from nightshift_desktop.api_types import Brief, TaskDetails
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.git.patch import FileDiff, parse_patch
-from nightshift_desktop.review.headline import tally_in_words
+from nightshift_desktop.review.morning_words import tally_in_words
 from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr

@@ -24,7 +24,7 @@ def inbox_groups(
     together: Sequence[TogetherView],
     replied_to: Mapping[str, TaskView],
 ) -> list[Group]:
-    """`replied_to` has tasks as they were when they got a reply, so that each keeps its place."""
+    """Groups the tasks. `replied_to` has some as they were before a reply, so that each keeps its place."""
 
     def as_placed(task: TaskView) -> TaskView:
         return replied_to.get(task["id"], task)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from nightshift_desktop.api_types import TaskDetails, TaskView
-from nightshift_desktop.review.headline import tally_in_words, without_declaration
+from nightshift_desktop.review.morning_words import tally_in_words, without_declaration
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.window.hub import Hub

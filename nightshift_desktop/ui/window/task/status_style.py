@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from nightshift_desktop.api_types import ReportLine, TaskView
-from nightshift_desktop.review.headline import tally_in_words, without_declaration
+from nightshift_desktop.review.morning_words import tally_in_words, without_declaration
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, local_time

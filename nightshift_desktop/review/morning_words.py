@@ -1,4 +1,4 @@
-"""The morning in a line, for a notification, a notice and the terminal."""
+"""The morning and its tasks in a few words, for the window, the terminal and notices."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def without_declaration(answer: str) -> str:
 
 
 def morning_headline(morning: Morning) -> str:
-    """Leads with the work: "7 to review, 1 question, 2 failed; saved ¥1.22"."""
+    """The morning in one line: "7 to review, 1 question, 2 failed; saved ¥1.22"."""
     counts = Counter(_kind(task) for task in morning["tasks"])
     counts["not run"] = len(morning["notRun"])
     words = {
@@ -50,7 +50,7 @@ def tally_in_words(tally: TallyView) -> str:
 
 
 def rank_in_words(task: TaskView) -> str:
-    """Empty for a task that is no try."""
+    """The task's place among its tries. Empty if it has none."""
     if task["rank"] is None:
         return ""
     return tr("ranks {rank} of {count} tries").format(rank=task["rank"], count=task["tries"])
