@@ -1,7 +1,8 @@
-"""Putting things right after a crash or a full disk."""
+"""Recovery after a crash or a full disk."""
 
 import shutil
 from contextlib import suppress
+from dataclasses import dataclass
 
 from sqlmodel import col, select
 
@@ -25,24 +26,16 @@ from nightshift_desktop.text.language import in_english
 from nightshift_desktop.workspaces.catalog import Workspaces
 
 
+@dataclass
 class Recovery:
-    """Every call blocks."""
+    """Ends the attempts and steps that were cut short, and closes their work. Every call blocks."""
 
-    def __init__(
-        self,
-        home: Home,
-        config: ConfigFile,
-        database: Database,
-        store: TaskStore,
-        agents: Agents,
-        workspaces: Workspaces,
-    ) -> None:
-        self._home = home
-        self._config = config
-        self._database = database
-        self._store = store
-        self._agents = agents
-        self._workspaces = workspaces
+    _home: Home
+    _config: ConfigFile
+    _database: Database
+    _store: TaskStore
+    _agents: Agents
+    _workspaces: Workspaces
 
     def recover(self) -> None:
         """Ends what a killed Nightshift left running, before any of it can run again."""
@@ -58,7 +51,7 @@ class Recovery:
         shutil.rmtree(self._home.attempts, ignore_errors=True)
 
     def recover_if_abandoned(self) -> None:
-        """For a command after a crash, which must not take a dead attempt or step for a live one."""
+        """Recovers if no app is running, so that a command does not take a dead attempt for a live one."""
         if self._store.under_way():
             with borrowed_home(self._home) as no_app_runs:
                 if no_app_runs:
@@ -67,7 +60,7 @@ class Recovery:
             self.finish_what_was_left_open()
 
     def finish_what_was_left_open(self) -> None:
-        """Takes the last snapshots that a full disk or a killed `step` left untaken."""
+        """Takes the last snapshots, and delivers the copies, that a full disk or a kill left undone."""
         with self._database.reading() as session:
             tasks = session.exec(select(Task).where(col(Task.left_open_at) > 0)).all()
         left_open: list[Task | FolderRun] = [*tasks, *self._workspaces.folder_runs.in_mid_step()]
@@ -103,7 +96,7 @@ class Recovery:
         return any(entry.kind == Kind.BEGAN and entry.at >= attempt.started_at for entry in entries)
 
     def _last_alive(self, attempt: Attempt) -> float:
-        """A running attempt keeps dating its steps. Its log would mislead: leftovers still print to that."""
+        """When the attempt last dated its steps. Its log will not do, since leftover jobs print to that."""
         steps = steps_file(self._home.activity(attempt.task_id))
         with suppress(OSError):
             return max(attempt.started_at, steps.stat().st_mtime)

@@ -1,6 +1,7 @@
-"""Sees to the copies that no attempt is using."""
+"""The copies that no attempt is using: those left behind, and those opened in an editor."""
 
 import os
+from dataclasses import dataclass
 
 from nightshift_desktop.errors import NightshiftError, NotFound, WrongState
 from nightshift_desktop.home import Home
@@ -20,12 +21,12 @@ from nightshift_desktop.workspaces.locks import FolderLock
 _VIEW_PREFIX = "view-"
 
 
+@dataclass
 class Sweeper:
-    """Every call blocks. It removes nothing that holds anyone's work."""
+    """Delivers and removes idle copies, but none that holds anyone's work. Every call blocks."""
 
-    def __init__(self, records: BranchRecords, workspaces: Workspaces) -> None:
-        self._records = records
-        self._workspaces = workspaces
+    _records: BranchRecords
+    _workspaces: Workspaces
 
     def sweep(self) -> list[str]:
         """Gives the ids of the tasks whose copies it dealt with."""

@@ -6,6 +6,7 @@ opened owns only what its steps change.
 
 import secrets
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,18 +47,18 @@ def record_spend(run: "Run", record: FolderRun) -> None:
 
 
 def end_killed_step(run: "Run", record: FolderRun) -> None:
-    """Call with the folder locked. Nothing says when a killed step ended, so it owns as little as it can."""
+    """Ends a killed step at its start, since nothing says when it died. Call it with the folder locked."""
     began = [entry.at for entry in run.journal.entries() if entry.kind == Kind.BEGAN]
     if began and not record.owns_folder:
         run.end_if_left_open(began[-1])
 
 
+@dataclass
 class FolderRuns:
     """Owns the table of these runs. Every call blocks, and closing one needs its folder's lock."""
 
-    def __init__(self, home: Home, database: Database) -> None:
-        self._home = home
-        self._database = database
+    _home: Home
+    _database: Database
 
     def save(self, record: FolderRun) -> None:
         with self._database.writing() as session:

@@ -50,7 +50,7 @@ def commit_work(copy: PrivateCopy, message: str) -> Committed:
     commit = _commit_all(copy, copy.repository, copy.root, start, message, stranded)
     # An agent can force a file past the excludes.
     clean = without_paths(copy.git, Work(copy.owner, message, start, commit), set(state.brought))
-    return Committed(clean.tip, [*stranded, *commits_left_aside(copy)])
+    return Committed(clean.tip, [*stranded, *commits_left_aside(copy), *_nested_histories(copy.root)])
 
 
 def without_carried(copy: PrivateCopy, commit: str, title: str) -> str | None:
@@ -169,6 +169,9 @@ def _commit_submodules(
             continue
         inner = clone.submodule_of(source, path)
         commit = _commit_all(copy, inner or source, root / path, inner_start, message, stranded)
+        if inner is not None:
+            aside = _left_aside(clone.git_in(root / path, inner), inner)
+            stranded += [f"{name} ({path})" for name in aside]
         if commit == inner_start:
             continue
         if inner is None:
@@ -195,25 +198,7 @@ def _flatten_new_repositories(git: Git, root: Path) -> None:
 
 def commits_left_aside(copy: PrivateCopy) -> dict[str, str]:
     """The stashes, branches, tags and detached commits that neither HEAD nor the user's repository has."""
-    layout = "--format=%(refname:short) %(objectname)"
-    lines = copy.git.text(
-        "for-each-ref", layout, "--no-merged=HEAD", "refs/heads/", "refs/tags/", "refs/stash"
-    )
-    found = dict(line.split(" ") for line in lines.splitlines())
-    if "stash" in found:
-        _, *earlier = copy.git.text("rev-list", "--walk-reflogs", "refs/stash", "--").split()
-        found |= {f"stash-{number}": commit for number, commit in enumerate(earlier, 1)}
-    log = copy.root / ".git/logs/HEAD"
-    for commit in map(bytes.decode, _LEFT_DETACHED.findall(log.read_bytes()) if log.exists() else ()):
-        if copy.git.text("rev-list", "-1", "--ignore-missing", commit, "--not", "--all", "--"):
-            found[commit[:12]] = commit
-    if not found:
-        return {}
-    asked = "\n".join(found.values()).encode() + b"\n"
-    answers = copy.repository.git.with_variables(GIT_NO_LAZY_FETCH="1").text(
-        "cat-file", "--batch-check", feed=asked
-    )
-    return {name: commit for name, commit in found.items() if f"{commit} missing" in answers}
+    return _left_aside(copy.git, copy.repository)
 
 
 def pin_commits_left_aside(copy: PrivateCopy) -> None:
@@ -221,3 +206,27 @@ def pin_commits_left_aside(copy: PrivateCopy) -> None:
     for name, commit in commits_left_aside(copy).items():
         clone.send(copy.repository, copy.root, commit)
         copy.repository.pin(copy.owner, f"aside/{commit[:12]}/{name}", commit)
+
+
+def _left_aside(git: Git, source: Repository) -> dict[str, str]:
+    layout = "--format=%(refname:short) %(objectname)"
+    lines = git.text("for-each-ref", layout, "--no-merged=HEAD", "refs/heads/", "refs/tags/", "refs/stash")
+    found = dict(line.split(" ") for line in lines.splitlines())
+    if "stash" in found:
+        _, *earlier = git.text("rev-list", "--walk-reflogs", "refs/stash", "--").split()
+        found |= {f"stash-{number}": commit for number, commit in enumerate(earlier, 1)}
+    log = git.folder / ".git/logs/HEAD"
+    for commit in map(bytes.decode, _LEFT_DETACHED.findall(log.read_bytes()) if log.exists() else ()):
+        if git.text("rev-list", "-1", "--ignore-missing", commit, "--not", "--all", "--"):
+            found[commit[:12]] = commit
+    if not found:
+        return {}
+    asked = "\n".join(found.values()).encode() + b"\n"
+    answers = source.git.with_variables(GIT_NO_LAZY_FETCH="1").text("cat-file", "--batch-check", feed=asked)
+    return {name: commit for name, commit in found.items() if f"{commit} missing" in answers}
+
+
+def _nested_histories(root: Path) -> list[str]:
+    """The .git folders that were moved away, if they have more than a generator's first commit."""
+    logs = root.glob(".git/nested-*/logs/HEAD")
+    return [f".git/{log.parents[1].name}" for log in logs if b"\tcommit: " in log.read_bytes()]

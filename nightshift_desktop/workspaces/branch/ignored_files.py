@@ -7,6 +7,7 @@ import stat
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from functools import lru_cache
@@ -127,13 +128,14 @@ def ignored_outputs(repository: Repository, root: Path) -> dict[str, list[int]]:
     found = {}
     while pending:
         path = pending.pop()
-        facts = os.lstat(root / path)
-        if stat.S_ISDIR(facts.st_mode):
-            names = os.listdir(root / path) if os.access(root / path, os.R_OK | os.X_OK) else ()
-            inside = (f"{path}/{name}" for name in names)
-            pending += [one for one in inside if not _is_cache(root, one)]
-        elif stat.S_ISREG(facts.st_mode) or stat.S_ISLNK(facts.st_mode):
-            found[path] = [facts.st_size, facts.st_mtime_ns]
+        # A job of the task's may still be deleting files, or may have locked a folder.
+        with suppress(FileNotFoundError, PermissionError):
+            facts = os.lstat(root / path)
+            if stat.S_ISDIR(facts.st_mode) and not _is_junction(facts):
+                inside = (f"{path}/{name}" for name in os.listdir(root / path))
+                pending += [one for one in inside if not _is_cache(root, one)]
+            elif stat.S_ISREG(facts.st_mode) or stat.S_ISLNK(facts.st_mode):
+                found[path] = [facts.st_size, facts.st_mtime_ns]
     for submodule in clone.submodule_paths(git):
         if (root / submodule / ".git").exists():
             inner = ignored_outputs(repository, root / submodule)
@@ -215,9 +217,13 @@ def _measured(path: str, source: Path) -> IgnoredFile:
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
-    if sys.platform == "win32" and entry.is_dir(follow_symlinks=False):
-        return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    if entry.is_dir(follow_symlinks=False):
+        return _is_junction(entry.stat(follow_symlinks=False))
     return entry.is_symlink()
+
+
+def _is_junction(facts: os.stat_result) -> bool:
+    return sys.platform == "win32" and facts.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
 
 
 def has_room(root: Path, path: str) -> bool:

@@ -13,7 +13,15 @@ from nightshift_desktop.workspaces.branch.committing import (
     tree_now,
     without_carried,
 )
-from tests.support.repositories import checkout_state, commit, files_changed, git, subjects, write
+from tests.support.repositories import (
+    checkout_state,
+    commit,
+    files_changed,
+    git,
+    new_repository,
+    subjects,
+    write,
+)
 
 
 def test_the_agents_commits_are_kept_and_the_rest_is_committed_as_the_user(project):
@@ -70,6 +78,24 @@ def test_what_a_branch_cannot_hold_is_named(project):
     write(copy.root, {"other.txt": "set aside"})
     git(copy.root, "stash")
     assert commit_work(copy, "Task").stranded == ["stash"]
+
+
+def test_the_history_of_a_nested_repository_is_named(project):
+    copy = project.copy()
+    new_repository(copy.root / "generated", {"a": ""})
+    assert commit_work(copy, "Task").stranded == []
+    commit(new_repository(copy.root / "tool", {"a": ""}), {"b": ""})
+    [name] = commit_work(copy, "Task").stranded
+    assert subjects(copy.root / name, "HEAD") == ["Start", "Edit"]
+
+
+def test_a_stash_in_a_submodule_is_named(project, tmp_path):
+    git(project.root, "submodule", "add", new_repository(tmp_path / "library", {"a": ""}), "library")
+    git(project.root, "commit", "-qm", "Add a library")
+    copy = project.copy()
+    write(copy.root, {"library/a": "set aside"})
+    git(copy.root / "library", "stash")
+    assert commit_work(copy, "Task").stranded == ["stash (library)"]
 
 
 def test_uncommitted_edits_are_taken_along_and_rebased_out(project):

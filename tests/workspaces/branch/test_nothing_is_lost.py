@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.guard import Action
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.retention import left_nothing
 from nightshift_desktop.workspaces.branch import kept_files
@@ -222,3 +223,18 @@ def test_a_copys_commits_survive_while_its_repository_is_renamed(bench, monkeypa
 
     branch = bench.task(task_id)["delivery"]["branch"]
     assert git(bench.folder, "log", "--format=%s", f"main..{branch}") == "The agent's own"
+
+
+def test_the_brief_of_a_paused_task_lists_the_changes_in_its_copy(bench):
+    task_id = bench.run("Write", {"a": "a"}, Outcome.PAUSED_FOR_PEAK)
+
+    assert [change["path"] for change in bench.ask("brief", task_id)["changes"]] == ["a"]
+
+
+def test_a_copy_has_only_the_snapshots_that_the_guard_asks_for(bench):
+    task_id = bench.run("Write", {"a": "a"}, Outcome.PAUSED_FOR_PEAK)
+    workspace = bench.workspace(task_id)
+    assert workspace.run.history.snapshots() == []
+
+    assert workspace.judge(Action.shell("rm a", workspace.folder), minutes=0).decision != "refuse"
+    assert [snapshot.kind for snapshot in workspace.run.history.snapshots()] == ["step"]
