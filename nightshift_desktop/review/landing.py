@@ -86,14 +86,14 @@ def stack(
 
 def carry_out(repository: Repository, landing: Landing) -> None:
     if landing.checkout is None:
-        reason = ("-m", "nightshift accept")
+        reason = ("-m", "nightshift")
         repository.as_user.run("update-ref", *reason, HEADS + landing.base, landing.new, landing.old)
         return
     checkout = Repository.at(Path(landing.checkout), repository.git.environment)
     if checkout.current_branch() != landing.base or checkout.tip(landing.base) != landing.old:
         cause = tr('"{branch}" moved at that very moment, so nothing was changed.')
         raise WrongState(cause.format(branch=landing.base), tr("Try again."))
-    git = checkout.as_user.with_variables(GIT_REFLOG_ACTION="nightshift accept")
+    git = checkout.as_user.with_variables(GIT_REFLOG_ACTION="nightshift")
     try:
         git.run("merge", "--quiet", *_ONLY_FORWARD, landing.new, limit_s=LONG_TIME_LIMIT_S)
     except GitError:
