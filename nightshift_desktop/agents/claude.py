@@ -1,11 +1,18 @@
 """Claude Code, through its ACP adapter."""
 
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
 from nightshift_desktop.agents.acp.agent import AcpAgent
 from nightshift_desktop.agents.acp.session import Program
 from nightshift_desktop.agents.client_variables import CLAUDE_MODEL_VARIABLES, CLAUDE_OTHER_ROUTES
 from nightshift_desktop.agents.interface import Launch, locate
 from nightshift_desktop.agents.models import context_window
 from nightshift_desktop.gate.client_setup import CLAUDE_PATIENCE
+from nightshift_desktop.sandbox.agents import own_state, settings_without_keys
+from nightshift_desktop.sandbox.policy import Access, Kind, paths
 from nightshift_desktop.text.language import tr
 
 _GUARDED_TOOLS = ("Bash", "PowerShell", "Monitor", "Edit", "Write", "NotebookEdit", "Read", "mcp__*")
@@ -16,6 +23,8 @@ _REFUSE_WORKTREE = {
     "type": "command",
     "command": "echo 'Worktrees are off. Work in this folder.' >&2; exit 1",
 }
+_USERS_FILES = ("CLAUDE.md", "rules", "agents", "skills", "commands", "plugins", "hooks", "output-styles")
+_LONGEST_FOLDER_NAME = 200
 
 
 class Claude(AcpAgent):
@@ -55,10 +64,25 @@ class Claude(AcpAgent):
             "hooks": {"WorktreeCreate": [{"hooks": [_REFUSE_WORKTREE]}]},
             "sandbox": {"autoAllowBashIfSandboxed": False},
         }
+        if launch.sandbox and launch.sandbox.is_enforced:
+            # Its own sandbox cannot start inside Nightshift's.
+            settings["sandbox"] = {"enabled": False}
         options = {"settings": settings, "model": launch.model, "allowDangerouslySkipPermissions": False}
         return Program(
             self.command(),
             environment,
             meta={"claudeCode": {"options": options}},
             options={"mode": "default"},
+            access=lambda: _access(launch.folder, environment),
         )
+
+
+def _access(folder: Path, environment: Mapping[str, str]) -> Access:
+    """This folder's conversations, and the user's settings. No hook that it leaves there is kept."""
+    home = Path(environment.get("HOME") or Path.home())
+    own = Path(environment.get("CLAUDE_CONFIG_DIR") or home / ".claude")
+    name = re.sub(r"[^A-Za-z0-9]", "-", os.path.realpath(folder))
+    # It ends a longer name with a hash of its own.
+    conversations = own / "projects" / (name if len(name) <= _LONGEST_FOLDER_NAME else "")
+    settings = settings_without_keys([own / "settings.json", own / ".claude.json", home / ".claude.json"])
+    return own_state(conversations) | paths(Kind.READ, [own / name for name in _USERS_FILES]) | settings

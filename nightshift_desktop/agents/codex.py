@@ -11,6 +11,7 @@ from nightshift_desktop.agents.interface import Launch, Stopped, locate
 from nightshift_desktop.agents.models import context_window
 from nightshift_desktop.agents.node_runtime import node_for
 from nightshift_desktop.bundled import resource
+from nightshift_desktop.sandbox.agents import own_state, without_logins
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.text.language import tr
 
@@ -51,7 +52,7 @@ class Codex(AcpAgent):
         codex_home = Path(self.settings.home or self.home.agents / "codex")
         codex_home.mkdir(parents=True, exist_ok=True)
         # Its default mode has its own model approve what it asks for. Neither of these does.
-        mode = "workspace-write" if self.settings.sandbox else "agent-full-access"
+        mode = "workspace-write" if launch.uses_own_sandbox else "agent-full-access"
         own = {"CODEX_HOME": str(codex_home), "INITIAL_AGENT_MODE": mode, "NO_BROWSER": "1"}
         own["CODEX_ACP_PROMPT_SUGGESTIONS"] = "false"
         own["MODEL_PROVIDER"] = _PROVIDER
@@ -67,6 +68,7 @@ class Codex(AcpAgent):
             prepare=lambda client: _switch_on_hook(client, launch.folder),
             # Without one it asks for a title from a model of OpenAI's, whatever the provider.
             title=f"Nightshift: {launch.folder.name}",
+            access=lambda: own_state(codex_home) | without_logins(codex_home / "auth.json"),
         )
 
 

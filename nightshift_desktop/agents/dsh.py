@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from nightshift_desktop.agents import dsh_sandbox
 from nightshift_desktop.agents.acp.agent import AcpAgent
 from nightshift_desktop.agents.acp.session import Program
 from nightshift_desktop.agents.interface import Launch
@@ -18,6 +17,8 @@ from nightshift_desktop.agents.models import (
 )
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.sandbox.agents import own_state, settings_without_keys, without_logins
+from nightshift_desktop.sandbox.policy import Access
 from nightshift_desktop.text.language import tr
 
 COMMAND_LIMIT_S = 30 * 60
@@ -36,6 +37,14 @@ _SWITCHED_OFF = (
     # This would send model requests around the gate.
     "llm-deepseek-account",
 )
+# On Windows dsh's own sandbox lets a command write only its folder and a temporary one, which is known
+# only inside. So this PowerShell runs before each command, and moves the package caches there.
+_CACHE_VARIABLES = (
+    "XDG_CACHE_HOME npm_config_cache npm_config_devdir YARN_CACHE_FOLDER YARN_GLOBAL_FOLDER GRADLE_USER_HOME "
+    "npm_config_store_dir BUN_INSTALL_CACHE_DIR PIP_CACHE_DIR UV_CACHE_DIR GOCACHE GOPATH GOMODCACHE "
+    "CARGO_HOME"
+)
+WINDOWS_PREAMBLE = "".join(f'$env:{name} = "$env:TEMP/cache/{name}"; ' for name in _CACHE_VARIABLES.split())
 
 
 class Dsh(AcpAgent):
@@ -61,9 +70,6 @@ class Dsh(AcpAgent):
         await super().version(launch)
         return "" if self.settings.command else await asyncio.to_thread(_bundled_version)
 
-    def sandbox(self) -> str | None:
-        return dsh_sandbox.find() if self.settings.sandbox else None
-
     def program(self, launch: Launch) -> Program:
         dsh_home = Path(self.settings.home or self.home.agents / "dsh")
         dsh_home.mkdir(parents=True, exist_ok=True)
@@ -80,12 +86,11 @@ class Dsh(AcpAgent):
             overlay += [
                 {"id": "pwsh-sandbox" if sys.platform == "win32" else "bash-sandbox", "config": limits}
             ]
-            sandbox = self.sandbox()
-            own["DSH_PERMISSION_MODE"] = "workspace-write" if sandbox else "danger-full-access"
-            if sandbox:
-                variables, runner = dsh_sandbox.prepare(sandbox, launch, self.home)
-                own |= variables
-                overlay += [{"id": "sandbox", "config": runner}] if runner else []
+            own["DSH_PERMISSION_MODE"] = (
+                "workspace-write" if launch.uses_own_sandbox else "danger-full-access"
+            )
+            if launch.uses_own_sandbox:
+                own["NIGHTSHIFT_PREAMBLE"] = WINDOWS_PREAMBLE
         # JSON is YAML too.
         patch = launch.scratch / "patch.yml"
         patch.write_text(json.dumps(overlay, ensure_ascii=False), encoding="utf-8")
@@ -93,7 +98,13 @@ class Dsh(AcpAgent):
             [*self.command(), "--profile", "acp", "--patch", str(patch)],
             self.environment(launch, own),
             options={"model": json.dumps([route, launch.model], separators=(",", ":"), ensure_ascii=False)},
+            access=lambda: _access(dsh_home),
         )
+
+
+def _access(dsh_home: Path) -> Access:
+    logins = [*dsh_home.glob("*credentials*"), *dsh_home.glob(".env")]
+    return own_state(dsh_home) | without_logins(*logins) | settings_without_keys([dsh_home / "settings.yaml"])
 
 
 def _bundled_version() -> str:

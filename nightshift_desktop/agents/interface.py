@@ -1,6 +1,7 @@
 """What the engine gives an agent, and what it gets back."""
 
 import os
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from typing import Any, ClassVar, Protocol
 
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.home import Home
+from nightshift_desktop.sandbox.sandbox import Sandbox
 from nightshift_desktop.settings.model import AgentSettings, Provider
 from nightshift_desktop.system.environment import child_environment
 from nightshift_desktop.system.find_program import find_program
@@ -38,6 +40,13 @@ class Launch:
     """The names of the variables that the task was given, which its commands must see."""
     note: str = ""
     """Nightshift's own words for the agent, which go with the first message."""
+    sandbox: Sandbox | None = None
+
+    @property
+    def uses_own_sandbox(self) -> bool:
+        """Whether the agent's own sandbox must stand in, as on Windows. Sandboxes do not nest."""
+        is_wanted = self.sandbox is not None and self.sandbox.given is not None
+        return is_wanted and sys.platform == "win32"
 
 
 @dataclass(frozen=True)
@@ -77,7 +86,8 @@ class Supervisor(Protocol):
     def tool_reported(self, call: ToolCall) -> None:
         """The agent says that it has run this call, whether or not it asked first."""
 
-    def may_leave_sandbox(self, call_id: str) -> bool: ...
+    def refuse_way_out(self, call_id: str) -> None:
+        """The agent has asked to run this call outside its own sandbox, and is told no."""
 
 
 class Session(Protocol):
@@ -114,10 +124,6 @@ class Agent(ABC):
     def command(self) -> list[str]:
         """Raises NightshiftError that says how to install it. Blocks."""
         return []
-
-    def sandbox(self) -> str | None:
-        """The kind of sandbox it will run in. Raises NightshiftError if that cannot work here. Blocks."""
-        return None
 
     def check_wire(self, provider: Provider) -> None:
         if not set(self.wires) & set(provider.urls):

@@ -1,11 +1,15 @@
 """opencode, which speaks ACP itself."""
 
 import json
+from collections.abc import Mapping
 
 from nightshift_desktop.agents.acp.agent import AcpAgent
 from nightshift_desktop.agents.acp.session import Program
 from nightshift_desktop.agents.interface import Launch, locate
 from nightshift_desktop.agents.models import MAX_OUTPUT_TOKENS, context_window, needs_responses_api
+from nightshift_desktop.sandbox.agents import own_state, settings_without_keys, without_logins
+from nightshift_desktop.sandbox.package_managers import Places
+from nightshift_desktop.sandbox.policy import Access, Kind, paths
 from nightshift_desktop.text.language import tr
 
 _SWITCHED_OFF = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")
@@ -55,4 +59,19 @@ class Opencode(AcpAgent):
         own = {f"OPENCODE_DISABLE_{feature}": "1" for feature in _SWITCHED_OFF}
         # This beats the user's and the project's files.
         own["OPENCODE_CONFIG_CONTENT"] = json.dumps(config)
-        return Program(self.command(), self.environment(launch, own), options={"model": model})
+        environment = self.environment(launch, own)
+        return Program(
+            self.command(), environment, options={"model": model}, access=lambda: _access(environment)
+        )
+
+
+def _access(environment: Mapping[str, str]) -> Access:
+    """Its conversations, and the user's settings. No plugin that it leaves among those is kept."""
+    places = Places(environment)
+    state, own = places["XDG_DATA_HOME/opencode"], places["XDG_CONFIG_HOME/opencode"]
+    logins = without_logins(state / "auth.json", state / "mcp-auth.json")
+    folders = [place for place in own.glob("*") if place.is_dir()]
+    files = settings_without_keys(
+        place for place in own.glob("*") if place.suffix in (".json", ".jsonc", ".md")
+    )
+    return own_state(state) | logins | paths(Kind.READ, folders) | files

@@ -7,7 +7,7 @@ from functools import partial
 from nightshift_desktop.agents.client_variables import through_gate
 from nightshift_desktop.agents.interface import Agent, Launch, Supervisor, TurnEnd
 from nightshift_desktop.system.process_marks import MARK
-from nightshift_desktop.system.processes import Confined, Process, start_shell
+from nightshift_desktop.system.processes import Confined, Process, start_shell, unconfined
 from nightshift_desktop.text.plain import tail_of
 
 ANSWER_BYTES = 4000
@@ -37,7 +37,10 @@ class ShellSession:
         launch = self._launch
         if launch.steps:
             launch.steps.begin(launch.mark, "command", message)
-        self._process = await Process.start(partial(self._start, message), launch.folder, self._environment)
+        confine = launch.sandbox.confine if launch.sandbox else unconfined
+        self._process = await Process.start(
+            partial(self._start, message), launch.folder, self._environment, confine
+        )
         exit_code = await self._process.wait()
         output = await asyncio.to_thread(tail_of, launch.log, ANSWER_BYTES, self._output_starts_at)
         if launch.steps:

@@ -72,6 +72,9 @@ class TaskView(Money):
     tries: int
     rank: int | None
     secondOpinion: OpinionView | None
+    denied: list[str]
+    """The hosts that its sandbox refused. A number is a port on this computer."""
+    deniedPaths: list[str]
     sentBack: bool
     runningSince: int | None
     rolledBack: bool

@@ -2,15 +2,15 @@
 
 import asyncio
 import shutil
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from urllib.parse import urlsplit
 
 from nightshift_desktop.agents.interface import Agent, Launch, Session, Stopped
 from nightshift_desktop.attempts.messages import opening_note
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.tools import ToolMonitor
+from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.gate.calls import Grant
 from nightshift_desktop.gate.client_setup import gate_urls, without_proxy_for_gate
@@ -19,6 +19,8 @@ from nightshift_desktop.gate.relay import Gate
 from nightshift_desktop.home import Home
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.problems import log
+from nightshift_desktop.sandbox.policy import Access, Kind, paths
+from nightshift_desktop.sandbox.sandbox import Sandbox
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.attachment_folder import attachment_variables
@@ -48,20 +50,19 @@ class AgentProcess:
         agent: Agent,
         provider: Provider,
         key: str | None,
-        folder: Path,
-        environment: Mapping[str, str],
+        runner: Runner,
         tools: ToolMonitor,
     ) -> Session:
         """Raises Stopped or NightshiftError. Call `close` whatever happens."""
         task = self._record.task
         await threads.folders.run(self._scratch.mkdir, parents=True)
-        environment = await threads.folders.run(without_proxy_for_gate, environment)
+        environment = await threads.folders.run(without_proxy_for_gate, runner.environment)
         self._grant = Grant(
             provider.name, key, tr("task {id}").format(id=task.id), task.id, urls=provider.urls
         )
         self._gate.issue(self._grant)
         launch = Launch(
-            folder=folder,
+            folder=runner.folder,
             scratch=self._scratch,
             log=self._home.activity(task.id),
             mark=self._attempt_id,
@@ -74,7 +75,8 @@ class AgentProcess:
             provider=provider,
             steps=tools.step_log,
             given=tuple(task.environment),
-            note=opening_note(task),
+            note=opening_note(task, runner.sandbox),
+            sandbox=self._with_gate(runner.sandbox),
         )
         session = await self._open(agent, launch, tools)
         if agent.has_plugin:
@@ -96,6 +98,14 @@ class AgentProcess:
         if self._grant:
             self._gate.revoke(self._grant)
             await threads.folders.run(shutil.rmtree, self._scratch, ignore_errors=True)
+
+    def _with_gate(self, sandbox: Sandbox | None) -> Sandbox | None:
+        """The agent's sandbox: that of the checks, with the gate, the guard and the attempt's own files."""
+        if sandbox is None or sandbox.only is not None:
+            return None
+        port = urlsplit(self._url).port
+        assert port is not None
+        return sandbox.allowing(Access(ports=(port,)) | paths(Kind.WRITE, [self._scratch]))
 
     async def _open(self, agent: Agent, launch: Launch, tools: ToolMonitor) -> Session:
         self.session = session = agent.session(launch, tools)

@@ -15,7 +15,7 @@ from nightshift_desktop.attempts.requests import RequestMonitor
 from nightshift_desktop.attempts.stop import Stop
 from nightshift_desktop.attempts.task_log import TaskLog
 from nightshift_desktop.attempts.tools import ToolMonitor
-from nightshift_desktop.contract.acceptance import Acceptance, Result
+from nightshift_desktop.contract.acceptance import Acceptance
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.tasks.lifecycle import progress
@@ -64,8 +64,6 @@ class Conversation:
         while (ending := await self._answer_with_jobs_done()).outcome is Outcome.COMPLETED:
             acceptance = await self._check_work()
             task = self._record.task
-            if task.asked_for and acceptance.result is not Result.PASSED:
-                return Ending(Outcome.NEEDS_PERMISSION, headline(task.asked_for, 300))
             if not acceptance.failures and self._has_findings and await self._has_findings():
                 continue
             if not acceptance.failures or await self._asks_a_question():

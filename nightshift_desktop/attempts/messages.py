@@ -2,6 +2,8 @@
 
 from nightshift_desktop.contract.instructions import with_terms
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.sandbox.agents import note_for_agent
+from nightshift_desktop.sandbox.sandbox import Sandbox
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.attachment_folder import with_attachments
 from nightshift_desktop.tasks.messages import ROLLED_BACK, STATES_THE_TASK
@@ -43,9 +45,11 @@ def next_message(task: Task, contract: Contract, continuation: str, is_first_tur
     return ROLLED_BACK + text.removeprefix(ROLLED_BACK) if task.rollback_untold else text
 
 
-def opening_note(task: Task) -> str:
-    """Whenever an agent is given its task, it is also told that nobody is there."""
-    return UNATTENDED if _states_the_task(task) else ""
+def opening_note(task: Task, sandbox: Sandbox | None) -> str:
+    """Whenever an agent is given its task, it is told that nobody is there, and what it can reach."""
+    if not _states_the_task(task):
+        return ""
+    return "\n\n".join(filter(None, [note_for_agent(sandbox), UNATTENDED]))
 
 
 def _states_the_task(task: Task) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import random
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from nightshift_desktop.agents.interface import Stopped
@@ -30,6 +31,8 @@ from nightshift_desktop.providers.key_store import NoKey, key_digest
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Topic
 from nightshift_desktop.runtime.problems import log
+from nightshift_desktop.sandbox.enforcement import NoSandbox
+from nightshift_desktop.sandbox.tasks import Sandboxes, root_of
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.store.database import StoreError
 from nightshift_desktop.store.tables import Task
@@ -38,9 +41,11 @@ from nightshift_desktop.tasks.lifecycle import progress
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.results import TaskResult
 from nightshift_desktop.tasks.status import Status
+from nightshift_desktop.text.language import in_english, tr
 from nightshift_desktop.text.wording import status_name
 
 INTERRUPT_LIMIT_S = 4
+MOST_DENIED = 50
 _TRY_AGAIN_S = 2
 
 
@@ -145,11 +150,12 @@ class AttemptRunner:
             task_environment, dependencies.config.settings, task.environment, [self._key]
         )
         runner = Runner(workspace.folder, await self._thread.run(workspace.variables, environment), self.id)
+        runner = await self._sandboxed(runner)
         runner = await workspace.set_up(runner, self._thread, self.log.note)
-        environment = dict(runner.environment)
         await self._pass_preflight(runner)
         tools = await self._begin(agent.asks_before_writing)
-        session = await self._process.start(agent, provider, self._key, workspace.folder, environment, tools)
+        tools.sandbox = runner.sandbox
+        session = await self._process.start(agent, provider, self._key, runner, tools)
         within = partial(workspace.check, thread=self._thread)
         check = partial(check_work, workspace.run, runner, self.record, self.log, within)
         ask = partial(self._process.ask_model, provider)
@@ -169,6 +175,27 @@ class AttemptRunner:
         if self.converses:
             return await self.conversation.converse()
         return await self.conversation.run_command()
+
+    async def _sandboxed(self, runner: Runner) -> Runner:
+        dependencies = self._dependencies
+        task = self.record.task
+        sandboxes = Sandboxes(dependencies.home, dependencies.config, dependencies.database)
+        sandbox = await self._thread.run(
+            sandboxes.for_task, task, root_of(task), runner.environment, self._workspace.read_only_paths
+        )
+        loop = asyncio.get_running_loop()
+
+        def refused(thing: str) -> None:
+            loop.call_soon_threadsafe(self._note_denial, thing)
+
+        return runner.inside(sandbox and replace(sandbox, refused=refused))
+
+    def _note_denial(self, thing: str) -> None:
+        denied = self.record.task.denied
+        if thing not in denied and len(denied) < MOST_DENIED:
+            with in_english():
+                self.log.note("✗", tr("The sandbox refused {thing}.").format(thing=thing))
+            self.record.note(partial(progress.denied, thing=thing))
 
     async def _read_key(self, provider: Provider) -> None:
         try:
@@ -281,6 +308,8 @@ def ending_of_failure(error: BaseException) -> Ending:
         return error.ending
     if isinstance(error, StoreError):
         return Ending(Outcome.INTERRUPTED, str(error))
+    if isinstance(error, NoSandbox):
+        return Ending(Outcome.NO_SANDBOX, str(error))
     if isinstance(error, NoKey):
         return Ending(Outcome.NO_KEY, str(error))
     if not isinstance(error, NightshiftError | OSError):

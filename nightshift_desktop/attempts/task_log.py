@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from nightshift_desktop.runtime import threads
+from nightshift_desktop.system.known_keys import masked
 from nightshift_desktop.tasks.step_log import StepLog, steps_file
 from nightshift_desktop.text.plain import headline
 
@@ -27,7 +28,7 @@ class Activity:
     def write(self, text: str) -> None:
         self._mid_line = not text.endswith("\n")
         with suppress(OSError), self._path.open("ab") as log:
-            log.write(text.encode(errors="replace"))
+            log.write(masked(text).encode(errors="replace"))
 
     def pulse(self) -> None:
         """Tells of growth, whether it was written here or printed by the task's command."""

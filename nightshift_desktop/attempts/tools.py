@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from nightshift_desktop.agents import dsh_sandbox
 from nightshift_desktop.agents.interface import ToolCall
 from nightshift_desktop.agents.tool_steps import record_allowed, record_plugin_end
 from nightshift_desktop.attempts.idle_time import IdleTime
@@ -26,6 +25,7 @@ from nightshift_desktop.contract.terms import Decision
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.guard import Action, action_of
 from nightshift_desktop.runtime.threads import Threads
+from nightshift_desktop.sandbox.sandbox import Sandbox
 from nightshift_desktop.store.tables import Json
 from nightshift_desktop.tasks.budget import Spent, overrun
 from nightshift_desktop.tasks.lifecycle import progress
@@ -75,6 +75,7 @@ class ToolMonitor:
         self._asked: set[str] = set()
         self._asks_before_writing = asks_before_writing
         self.idle_time = IdleTime(workspace, thread, stop, jobs, self._may_be_writing)
+        self.sandbox: Sandbox | None = None
         self.greeted = asyncio.Event()
         self.made_progress = False
         self.last_call_at = 0.0
@@ -109,7 +110,11 @@ class ToolMonitor:
             if step == "hello":
                 self.greeted.set()
             elif told.get("noSandbox"):
-                self._stop.set(Ending(Outcome.CANNOT_START, dsh_sandbox.unavailable()))
+                cause = tr(
+                    "dsh's own sandbox cannot work in this folder. "
+                    "Set `sandbox = false` under [agents.dsh] to run without one."
+                )
+                self._stop.set(Ending(Outcome.CANNOT_START, cause))
             else:
                 record_plugin_end(self.step_log, told)
                 self.after_tool(str(told.get("id")), bool(told.get("failed")), str(told.get("output") or ""))
@@ -153,26 +158,23 @@ class ToolMonitor:
 
     def after_tool(self, call_id: str, failed: bool, output: str) -> None:
         self.changed_at = time.monotonic()
+        if self.sandbox:
+            self.sandbox.notice_refusals(output)
         if finished := self._under_way.pop(call_id, None):
             took_s = time.monotonic() - finished.began_at
             self._note_result(finished.action, finished.call, failed, output, took_s)
             self.made_progress |= not failed
         self.idle_time.begin_soon()
 
-    def may_leave_sandbox(self, call_id: str) -> bool:
+    def refuse_way_out(self, call_id: str) -> None:
         if call_id not in self._under_way or self._stop.is_set:
-            return False
+            return
         action = self._under_way[call_id].action
-        if action.describe() == self._record.task.allowed:
-            self._record.note(progress.permission_used)
-            return True
-        self._record.note(partial(progress.permission_asked, action=action.describe()))
         self._record.note(progress.refused)
         reason = tr("It asked to leave the sandbox.")
         self._log.note("✗", reason)
         self.step_log.refuse(call_id, action.text, reason)
         self._thread.run(self._workspace.run.note_refusal, action, reason)
-        return False
 
     def _may_be_writing(self) -> bool:
         if not self._asks_before_writing or self._judging:

@@ -4,7 +4,7 @@ import asyncio
 import os
 import secrets
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -45,27 +45,18 @@ class Runner:
     mark: str = "check"
     sandbox: Sandbox | None = None
     """None for the user's own commands."""
-    untrusted: Mapping[str, Sandbox] = field(default_factory=dict, repr=False)
-    """The commands of an untrusted nightshift.toml, each with the sandbox that it runs in instead."""
 
     def inside(self, sandbox: Sandbox | None) -> "Runner":
         """The same runner in the sandbox, with only the variables that may go in."""
-        if sandbox is None:
-            return self
+        if sandbox is None or sandbox.only is not None:
+            return replace(self, sandbox=sandbox)
         return replace(self, environment=sandbox.variables(self.environment), sandbox=sandbox)
-
-    def confining(self, commands: Sequence[str], make_sandbox: Callable[[], Sandbox | None]) -> "Runner":
-        """The same runner, but with these untrusted commands in a sandbox, whatever the agent. Blocks."""
-        if not commands or (self.sandbox and self.sandbox.is_enforced):
-            return self
-        sandbox = make_sandbox()
-        return replace(self, untrusted=dict.fromkeys(commands, sandbox)) if sandbox else self
 
     async def run(self, command: str, time_limit_s: float) -> Ran:
         """Runs one command line. Raises OSError if it cannot be started."""
-        if command in self.untrusted:
-            confined = replace(self, untrusted={}).inside(self.untrusted[command])
-            return await confined.run(command, time_limit_s)
+        if self.sandbox and self.sandbox.only is not None:
+            sandbox = replace(self.sandbox, only=None) if command in self.sandbox.only else None
+            return await self.inside(sandbox).run(command, time_limit_s)
         async with self._turn():
             output = await asyncio.to_thread(tempfile.TemporaryFile)
             try:
@@ -75,6 +66,8 @@ class Runner:
                 await asyncio.to_thread(output.close)
         if exit_code and self.sandbox and self.sandbox.failed_to_start(text):
             raise OSError(text.strip())
+        if self.sandbox:
+            self.sandbox.notice_refusals(text)
         return Ran(exit_code, text)
 
     async def _exit_code_of(self, command: str, time_limit_s: float, output: IO[bytes]) -> int | None:

@@ -7,14 +7,13 @@ import tempfile
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from nightshift_desktop.agents import dsh_sandbox
 from nightshift_desktop.api.server import running
 from nightshift_desktop.demo.narration import Story
 from nightshift_desktop.demo.project import chores, plant
 from nightshift_desktop.demo.provider import ScriptedProvider
 from nightshift_desktop.engine.service import Service
-from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
+from nightshift_desktop.sandbox.enforcement import find_enforcement
 from nightshift_desktop.settings.model import system_language
 from nightshift_desktop.system.display import has_display
 from nightshift_desktop.text.language import set_language, tr
@@ -50,18 +49,16 @@ def play(say: Say, with_window: bool) -> int:
 
 
 def _set_up(home: Home, url: str, say: Say) -> None:
-    try:
-        sandbox = bool(dsh_sandbox.find())
-    except NightshiftError as error:
-        sandbox = False
-        say(f"{error} " + tr("The demo's few scripted commands run without one."))
+    enforcement = find_enforcement()
+    if enforcement.missing:
+        say(f"{enforcement.problem} " + tr("The demo's few scripted commands run without one."))
     home.create()
     home.config.write_text(
         f"""port = 0
 currency = "CNY"
 queue = {{ quiet_s = 0, gap_s = 1 }}
 gate.margin_s = 0
-agents.dsh.sandbox = {json.dumps(sandbox)}
+sandbox.enabled = {json.dumps(not enforcement.missing)}
 
 [providers.deepseek]
 anthropic_url = "{url}"

@@ -11,6 +11,7 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.forecast.selection import Night
 from nightshift_desktop.providers.account import Account, KeyRefused
 from nightshift_desktop.providers.key_store import NoKey
+from nightshift_desktop.sandbox.enforcement import required_for
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.awake import on_mains_power
@@ -106,7 +107,8 @@ def of_programs(tasks: Sequence[Task], agents: Agents, settings: Settings) -> It
         try:
             agent = agents.named(name)
             agent.command()
-            agent.sandbox()
+            if agent.converses:
+                required_for(settings, name)
         except NightshiftError as problem:
             yield error(
                 "agent", problem.cause, problem.remedy, _ids(one for one in tasks if one.agent == name)

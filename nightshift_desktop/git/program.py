@@ -8,15 +8,17 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import IO
 
 from nightshift_desktop.errors import BadInput, NightshiftError
+from nightshift_desktop.sandbox.policy import Kind, paths
+from nightshift_desktop.sandbox.sandbox import Sandbox
 from nightshift_desktop.system.find_program import find_program
-from nightshift_desktop.system.processes import own_group
+from nightshift_desktop.system.processes import Confined, own_group, unconfined
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import duration, headline
 
@@ -75,6 +77,8 @@ class Git:
     folder: Path
     environment: Mapping[str, str] = field(repr=False)
     settings: tuple[str, ...] = (*_SETTINGS, _NO_HOOKS)
+    sandbox: Sandbox | None = field(default=None, repr=False)
+    """For a repository whose settings an agent may have changed."""
 
     @classmethod
     def at(cls, folder: Path, environment: Mapping[str, str]) -> "Git":
@@ -94,7 +98,9 @@ class Git:
     ) -> subprocess.CompletedProcess[bytes]:
         """Raises GitError unless the exit code is 0 or in `allow`."""
         name = f"git {arguments[0]}"
-        done = run_program(name, self._command(arguments), self.folder, self.environment, feed, limit_s)
+        with self._confined() as confined:
+            command = [*confined.prefix, *self._command(arguments)]
+            done = run_program(name, command, self.folder, confined.environment, feed, limit_s)
         if done.returncode != 0 and done.returncode not in allow:
             raise failure(name, done.stderr)
         return done
@@ -103,8 +109,9 @@ class Git:
     def streaming(self, *arguments: str) -> Iterator[IO[bytes]]:
         """The output as git writes it. If the caller stops reading before its end, git is ended."""
         name = f"git {arguments[0]}"
-        with tempfile.TemporaryFile() as errors:
-            with _start(name, self._command(arguments), self.folder, self.environment, errors) as process:
+        with tempfile.TemporaryFile() as errors, self._confined() as confined:
+            command = [*confined.prefix, *self._command(arguments)]
+            with _start(name, command, self.folder, confined.environment, errors) as process:
                 assert process.stdout is not None
                 time_limit = threading.Timer(LONG_TIME_LIMIT_S, _end, [process])
                 time_limit.start()
@@ -119,6 +126,14 @@ class Git:
             if process.returncode:
                 errors.seek(0)
                 raise failure(name, errors.read())
+
+    def _confined(self) -> AbstractContextManager[Confined]:
+        if self.sandbox is None:
+            return unconfined(self.folder, self.environment)
+        own = {name: value for name, value in self.environment.items() if name.startswith("GIT_")}
+        scratch_index = [Path(own["GIT_INDEX_FILE"]).parent] if "GIT_INDEX_FILE" in own else []
+        sandbox = self.sandbox.allowing(paths(Kind.WRITE, scratch_index))
+        return sandbox.confine(self.folder, sandbox.variables(self.environment) | own)
 
     def text(self, *arguments: str, feed: bytes = b"", limit_s: float = TIME_LIMIT_S) -> str:
         return os.fsdecode(self.run(*arguments, feed=feed, limit_s=limit_s).stdout).removesuffix("\n")

@@ -46,6 +46,8 @@ class Repository:
     git_dir: Path
     shared_dir: Path
     git: Git
+    sandboxes_copies: bool = True
+    """Whether git runs in the sandbox in the copies that are made of it."""
 
     @classmethod
     def find(cls, folder: Path, environment: Mapping[str, str] | None = None) -> "Repository":

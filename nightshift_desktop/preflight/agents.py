@@ -1,7 +1,6 @@
 """Checks that an agent is installed, starts, and has a version that is known to work."""
 
 import asyncio
-from collections.abc import Callable
 
 from nightshift_desktop.agents.acp.agent import AcpAgent
 from nightshift_desktop.agents.catalog import agent_named
@@ -12,18 +11,20 @@ from nightshift_desktop.contract.terms import CheckResult
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.preflight.folder import Finding
+from nightshift_desktop.sandbox.enforcement import NoSandbox, required_for
 from nightshift_desktop.settings.model import Settings
+from nightshift_desktop.text.language import tr
 
 
 async def check_installed(name: str, settings: Settings, home: Home) -> list[Finding]:
-    """One finding for the agent, and one for its sandbox if it has one."""
+    """Whether the agent is there and starts."""
     severity = CheckResult.ERROR if name == settings.queue.agent else CheckResult.UNAVAILABLE
     agent = agent_named(name, settings, home)
-    found, sandbox = await asyncio.to_thread(check_agent, agent, severity)
+    found = await asyncio.to_thread(check_agent, agent, severity)
     finding = Finding(f"agent {name}", found.result, found.detail)
     if found.result is CheckResult.OK and isinstance(agent, AcpAgent):
         finding = await _with_version(finding, agent, settings, severity)
-    return [finding] if sandbox.result is CheckResult.NOOP else [finding, sandbox]
+    return [finding]
 
 
 async def _with_version(
@@ -39,16 +40,21 @@ async def _with_version(
     return Finding(found.check, CheckResult.OK, f"{version.number}  {found.detail}".strip())
 
 
-def check_agent(agent: Agent, severity: CheckResult) -> list[Finding]:
-    return [
-        _tried("agent", lambda: " ".join(agent.command()) or agent.name, severity),
-        _tried("sandbox", agent.sandbox, severity),
-    ]
-
-
-def _tried(name: str, check: Callable[[], str | None], severity: CheckResult) -> Finding:
+def check_agent(agent: Agent, severity: CheckResult) -> Finding:
     try:
-        detail = check()
+        return Finding("agent", CheckResult.OK, " ".join(agent.command()) or agent.name)
     except NightshiftError as error:
-        return Finding(name, severity, str(error))
-    return Finding(name, CheckResult.OK if detail else CheckResult.NOOP, detail or "")
+        return Finding("agent", severity, str(error))
+
+
+def check_sandbox(agent: str, settings: Settings, severity: CheckResult) -> Finding:
+    """Proves the sandbox by running a command in it. Blocks."""
+    try:
+        enforcement = required_for(settings, agent)
+    except NoSandbox as error:
+        return Finding("sandbox", severity, str(error))
+    if enforcement is None:
+        return Finding("sandbox", CheckResult.NOOP, tr("It is switched off in config.toml."))
+    # What the user has agreed to is no warning any more.
+    detail = " ".join(one.risk() for one in enforcement.missing) or str(enforcement.kind)
+    return Finding("sandbox", CheckResult.OK if enforcement.kind else CheckResult.NOOP, detail)

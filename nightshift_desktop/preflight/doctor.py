@@ -8,7 +8,7 @@ from nightshift_desktop.contract.terms import CheckResult
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.guard.languages import shell_of, system_shell, why_unreadable
 from nightshift_desktop.home import Home
-from nightshift_desktop.preflight.agents import check_installed
+from nightshift_desktop.preflight.agents import check_installed, check_sandbox
 from nightshift_desktop.preflight.folder import Finding
 from nightshift_desktop.preflight.provider import check_key
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
@@ -26,6 +26,7 @@ async def doctor(home: Home, settings: Settings, database: Database) -> list[Fin
     agent_checks = [check_installed(name, settings, home) for name in settings.agent_names]
     for of_agent in await asyncio.gather(*agent_checks):
         findings += of_agent
+    findings.append(await asyncio.to_thread(check_sandbox, settings.queue.agent, settings, CheckResult.ERROR))
     findings += await asyncio.to_thread(_guard, settings.queue.agent)
     for provider in settings.all_providers.values():
         findings.append(await _key(provider, settings))

@@ -13,13 +13,13 @@ from nightshift_desktop.contract.terms import CheckResult
 from nightshift_desktop.guard.languages import shell_of
 from nightshift_desktop.home import Home
 from nightshift_desktop.preflight import folder as preflight
-from nightshift_desktop.preflight.agents import check_agent
+from nightshift_desktop.preflight.agents import check_agent, check_sandbox
 from nightshift_desktop.preflight.folder import Finding
 from nightshift_desktop.preflight.provider import check_balance, check_key
 from nightshift_desktop.providers.key_store import keyless_environment
 from nightshift_desktop.runtime import threads
-from nightshift_desktop.sandbox.sandbox import Sandbox
-from nightshift_desktop.sandbox.tasks import folder_sandbox, protecting
+from nightshift_desktop.sandbox.enforcement import NoSandbox
+from nightshift_desktop.sandbox.tasks import Sandboxes, root_of
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Task, from_pico
@@ -51,7 +51,11 @@ class Preflight:
 
         # A run outside the queue brings its own agent, and a script may need no key.
         severity = CheckResult.REFUSED if task else CheckResult.ATTENTION
-        findings += await asyncio.to_thread(check_agent, agent, severity)
+        findings.append(await asyncio.to_thread(check_agent, agent, severity))
+        if task and agent.converses:
+            findings.append(await asyncio.to_thread(check_sandbox, agent.name, settings, severity))
+        else:
+            findings.append(Finding("sandbox", CheckResult.NOOP))
         key_severity = severity if agent.converses else CheckResult.NOOP
         key_finding = Finding("key", CheckResult.OK)
         if key is None:
@@ -63,31 +67,27 @@ class Preflight:
         )
         findings.append(await check_balance(provider, key, budget_left, settings.currency))
         if contract.checks and not _has_no_copy_yet(run, task):
-            if runner is None:
-                runner = await threads.folders.run(self.runner_for, run, task, key)
-            findings += [await preflight.check_outside(check, runner) for check in contract.checks]
+            try:
+                runner = runner or await threads.folders.run(self.runner_for, run, task, key)
+            except NoSandbox as error:
+                findings += [
+                    Finding(check.run, CheckResult.UNAVAILABLE, str(error)) for check in contract.checks
+                ]
+            else:
+                findings += [await preflight.check_outside(check, runner) for check in contract.checks]
         return preflight.conclude(findings, contract)
 
     def runner_for(self, run: Run, task: Task | None, key: str | None = None) -> Runner:
         """A runner for the contract's commands in the run's folder, before any agent has worked. Blocks."""
-        settings = self._config.settings
-        runner = Runner(run.folder, self._environment(task, key))
-
-        def sandbox() -> Sandbox | None:
-            if not settings.sandbox.enabled:
-                return None
-            where = (run.folder, run.folder, runner.environment)
-            made = folder_sandbox(
-                self._home, settings, *where, run.contract.sandbox, task.environment if task else ()
-            )
-            return protecting(made, run.folder, run.irreplaceable_paths())
-
-        return runner.confining(run.contract.untrusted_commands, sandbox)
-
-    def _environment(self, task: Task | None, key: str | None) -> dict[str, str]:
+        sandboxes = Sandboxes(self._home, self._config, self._database)
         if task is None:
-            return keyless_environment(self._config.settings, [key])
-        return task_environment(self._config.settings, task.environment, [key])
+            environment = keyless_environment(self._config.settings, [key])
+            contract = run.contract.model_dump(mode="json")
+            sandbox = sandboxes.for_run(run.folder, contract, environment, run.irreplaceable_paths)
+        else:
+            environment = task_environment(self._config.settings, task.environment, [key])
+            sandbox = sandboxes.for_task(task, root_of(task), environment, run.irreplaceable_paths)
+        return Runner(run.folder, environment).inside(sandbox)
 
     def _of_folder(self, run: Run, task: Task | None, shell: str) -> list[Finding]:
         store = self._home.snapshots if task is None or task.takes_snapshots else None

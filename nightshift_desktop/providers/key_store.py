@@ -13,6 +13,7 @@ from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
 from nightshift_desktop.settings.model import Provider, Settings
 from nightshift_desktop.system.environment import child_environment
 from nightshift_desktop.system.keyring_reader import NOTIFY_VARIABLE, read_password
+from nightshift_desktop.system.known_keys import remember_key
 from nightshift_desktop.system.proxies import LOOPBACK_HOSTS
 from nightshift_desktop.text.language import tr
 
@@ -42,14 +43,14 @@ def cleaned_key(typed: str) -> str:
 def read_key(provider: Provider) -> str | None:
     """The provider's key, or None if it needs none and has none. Raises NoKey."""
     if typed := os.environ.get(provider.key_env, "").strip():
-        return cleaned_key(typed)
+        return remember_key(cleaned_key(typed))
     answer = read_password(_SERVICE, provider.name)
     is_local = all(urlsplit(url).hostname in LOOPBACK_HOSTS for url in provider.urls.values())
     # A model on this computer seldom has a key, and should not wait for the keyring.
     if answer.failure and (provider.key_env or not is_local):
         raise _locked(provider, answer.failure)
     if answer.password or not provider.key_env:
-        return answer.password or None
+        return remember_key(answer.password) if answer.password else None
     if not answer.has_keyring:
         raise _no_keyring(provider)
     remedy = tr("Enter it in Settings, run `nightshift key set {provider}`, or set {variable}.")
@@ -96,7 +97,7 @@ def _without_keys(
 ) -> dict[str, str]:
     environment.pop(NOTIFY_VARIABLE, None)
     named = [environment.pop(provider.key_env, "") for provider in settings.all_providers.values()]
-    secrets = [key.strip() for key in (*named, *keys) if key and len(key) >= _SHORTEST_REAL_KEY]
+    secrets = [remember_key(key.strip()) for key in (*named, *keys) if key and len(key) >= _SHORTEST_REAL_KEY]
     return {name: value for name, value in environment.items() if not any(key in value for key in secrets)}
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from nightshift_desktop.sandbox.package_managers import read_settings
 from nightshift_desktop.sandbox.policy import Access, Kind, file_with, paths
 from nightshift_desktop.sandbox.sandbox import Sandbox
+from nightshift_desktop.sandbox.toolchains import program_access
 from nightshift_desktop.sandbox.variables import without_passwords
 from nightshift_desktop.settings.sandbox import ANY_HOST
 
@@ -44,6 +45,11 @@ def without_logins(*files: Path) -> Access:
     for file in filter(os.path.isfile, files):
         access |= file_with(file, json.dumps({}).encode())
     return access
+
+
+def agent_access(command: list[str], sandbox: Sandbox) -> Access:
+    """The agent's own program, and the files that its arguments name. Blocks."""
+    return program_access(command, sandbox.policy())
 
 
 def note_for_agent(sandbox: Sandbox | None) -> str:

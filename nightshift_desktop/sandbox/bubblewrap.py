@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -51,6 +52,8 @@ class Bubblewrap:
             outer = policy.rule_for(link)
             if outer and outer.kind in (Kind.HIDDEN, Kind.SCRATCH):
                 words += ["--symlink", target, str(link)]
+            elif outer and outer.kind is Kind.CACHE and outer.source:
+                _link(outer.source, link.relative_to(outer.path), target)
         for rule in policy.rules:
             if rule.kind is Kind.HIDDEN and rule.path.is_dir():
                 words += ["--remount-ro", str(rule.path)]
@@ -138,3 +141,12 @@ def _remedy(program: str) -> str:
 def _write(file: Path, content: bytes) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(content)
+
+
+def _link(folder: Path, name: Path, target: str) -> None:
+    """Puts a link in a folder that lasts, where an earlier command may have left one of its own."""
+    place = folder / name
+    if Path(os.path.realpath(place.parent)).is_relative_to(os.path.realpath(folder)):
+        with suppress(OSError):
+            place.parent.mkdir(parents=True, exist_ok=True)
+            place.symlink_to(target)

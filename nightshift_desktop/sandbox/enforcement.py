@@ -7,6 +7,7 @@ from enum import StrEnum
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.sandbox import seatbelt
 from nightshift_desktop.sandbox.bubblewrap import Bubblewrap, find_bubblewrap
+from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.settings.sandbox import SandboxSettings
 from nightshift_desktop.system.environment import child_environment
 from nightshift_desktop.text.language import tr
@@ -83,3 +84,16 @@ def _prove(search_path: str) -> Enforcement:
     raise NightshiftError(
         tr("Nightshift has no sandbox on Windows. Only dsh and Codex limit what their own commands write.")
     )
+
+
+def is_switched_on(settings: Settings, agent: str) -> bool:
+    return settings.sandbox.enabled and (agent not in settings.agents or settings.agents[agent].sandbox)
+
+
+def required_for(settings: Settings, agent: str) -> Enforcement | None:
+    """What an agent's task would run in, or None if that is switched off. Raises NoSandbox. Blocks."""
+    if not is_switched_on(settings, agent):
+        return None
+    enforcement = find_enforcement()
+    enforcement.require_agreement(settings.sandbox)
+    return enforcement

@@ -1,6 +1,7 @@
 """Runs a command inside a policy. Every sandboxed process starts through `Sandbox.confine`."""
 
 import os
+import re
 import shlex
 import sys
 import tempfile
@@ -24,6 +25,8 @@ LISTEN_COMMAND = "sandbox-listeners"
 
 _FIRST_PROXY_PORT = 17749
 _DOOR_INSIDE = "/dev/.nightshift"
+_READ_ONLY = re.compile(r"read-only file system|readonly database|resource busy|\bEROFS\b|\bEBUSY\b", re.I)
+_DATABASES = (".db", ".sqlite", ".sqlite3")
 _MADE_IF_MISSING = (Kind.SCRATCH, Kind.CACHE, Kind.FILE)
 
 
@@ -39,10 +42,14 @@ class Sandbox:
     """Where each command's temporary folder and home are made. By default, in the system's."""
     given: tuple[str, ...] | None = ()
     """The variables that go in besides those on the allow-list. None lets all in."""
+    only: frozenset[str] | None = None
+    """The command lines that it is for, if the others are the user's own."""
+    irreplaceable: tuple[Path, ...] = ()
+    """The files in the folder that are read-only because no snapshot covers them."""
     has_network: bool = True
     is_registry: Callable[[str], bool] = field(default=lambda host: False, repr=False)
     refused: Callable[[str], None] = field(default=lambda host: None, repr=False)
-    """Told each host that was refused, on the proxy's thread."""
+    """Told each host, local port or path that was refused, on any thread."""
 
     @property
     def is_enforced(self) -> bool:
@@ -64,6 +71,16 @@ class Sandbox:
     def policy(self) -> Policy:
         """The policy for the disk as it is now. Blocks."""
         return _resolved(self.access)[0]
+
+    def notice_refusals(self, output: str) -> None:
+        """Looks in a command's output for a failed write to one of the irreplaceable files."""
+        if not self.irreplaceable or not (complaint := _READ_ONLY.search(output)):
+            return
+        named = [path for path in self.irreplaceable if path.name in output]
+        # SQLite does not say which database it means.
+        databases = [path for path in self.irreplaceable if path.suffix in _DATABASES]
+        for path in named or (databases if "database" in complaint[0] else []):
+            self.refused(str(path))
 
     def failed_to_start(self, output: str) -> bool:
         """Whether this output of a failed command is the sandbox's own complaint."""

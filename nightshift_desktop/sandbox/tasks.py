@@ -2,27 +2,27 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nightshift_desktop.errors import NightshiftError, NotFound
+from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
-from nightshift_desktop.sandbox.enforcement import Enforcement, find_enforcement
-from nightshift_desktop.sandbox.openings import project_of
+from nightshift_desktop.sandbox.enforcement import Enforcement, find_enforcement, is_switched_on
+from nightshift_desktop.sandbox.openings import openings_of, project_of
 from nightshift_desktop.sandbox.package_managers import cache_access, settings_access
 from nightshift_desktop.sandbox.policy import Access, Kind, Policy, paths
 from nightshift_desktop.sandbox.registries import Registries
 from nightshift_desktop.sandbox.repositories import GitFolders, git_user_access
 from nightshift_desktop.sandbox.sandbox import Sandbox, own_installation, private_places
 from nightshift_desktop.sandbox.toolchains import toolchain_access
+from nightshift_desktop.sandbox.variables import without_folder
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.settings.sandbox import Openings
-from nightshift_desktop.store.tables import Task
+from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.tables import Json, Task
 from nightshift_desktop.tasks.branch import Review
-from nightshift_desktop.tasks.store import TaskStore
 from nightshift_desktop.text.language import tr
 
 SHELL = "shell"
@@ -34,13 +34,57 @@ _SHARED_SKILLS = (".agents", ".claude/skills", ".claude/CLAUDE.md")
 
 @dataclass(frozen=True)
 class Sandboxes:
-    """Makes the sandbox for a task's work. Every call blocks."""
+    """Makes the sandbox for a piece of work.
+
+    Every call blocks, and raises NoSandbox if a protection is missing and the user has not agreed to that.
+    """
 
     _home: Home
     _config: ConfigFile
-    _store: TaskStore
+    _database: Database
 
-    def agents_behind(self, task: Task) -> set[str]:
+    def for_task(
+        self,
+        task: Task,
+        root: Path,
+        environment: Mapping[str, str],
+        read_only: Callable[[], Iterable[Path]] = tuple,
+        merged_with: Sequence[Task] = (),
+    ) -> Sandbox | None:
+        """The sandbox for work in `root`: the task's folder, or the top of a copy of its repository.
+
+        None if all its commands are the user's own. `merged_with` are other tasks whose work is there too.
+        """
+        settings = self._config.settings
+        folder = Path(task.folder)
+        agents = {agent for one in (task, *merged_with) for agent in self._agents_behind(one)}
+        untrusted = _untrusted_commands(task.contract)
+        is_whole = any(is_switched_on(settings, agent) for agent in agents)
+        if not is_whole and not (untrusted and settings.sandbox.enabled):
+            # Switched off, an agent's checks still take turns.
+            return Sandbox(Enforcement(), Access(), str(project_of(folder)), given=None) if agents else None
+        own = Openings.stored(task.contract.get("sandbox")).joined(openings_of(task.opened, writable=True))
+        sandbox = folder_sandbox(self._home, settings, folder, root, environment, own, task.environment)
+        sandbox = protecting(sandbox.allowing(paths(Kind.READ, task.attachments)), root, read_only())
+        return sandbox if is_whole else replace(sandbox, only=untrusted)
+
+    def for_run(
+        self,
+        folder: Path,
+        contract: Json,
+        environment: Mapping[str, str],
+        read_only: Callable[[], Iterable[Path]],
+    ) -> Sandbox | None:
+        """For a run outside the queue, in which only the commands of an untrusted file are sandboxed."""
+        settings = self._config.settings
+        untrusted = _untrusted_commands(contract)
+        if not untrusted or not settings.sandbox.enabled:
+            return None
+        own = Openings.stored(contract.get("sandbox"))
+        sandbox = folder_sandbox(self._home, settings, folder, folder, environment, own)
+        return replace(protecting(sandbox, folder, read_only()), only=untrusted)
+
+    def _agents_behind(self, task: Task) -> set[str]:
         """The agents whose unaccepted work the task's commands run on: its own, or those it comes after."""
         agents: set[str] = set()
         seen = {task.id}
@@ -49,62 +93,12 @@ class Sandboxes:
             one = pending.pop()
             if one.agent != SHELL:
                 agents.add(one.agent)
-                continue
-            for earlier_id in {*one.after, *(one.branch.parents if one.branch else ())} - seen:
-                seen.add(earlier_id)
-                with suppress(NotFound):
-                    earlier = self._store.get(earlier_id)
-                    pending += [earlier] if earlier.review == Review.PENDING else []
+            elif earlier_ids := {*one.after, *(one.branch.parents if one.branch else ())} - seen:
+                seen |= earlier_ids
+                with self._database.reading() as session:
+                    found = [session.get(Task, earlier_id) for earlier_id in earlier_ids]
+                pending += [earlier for earlier in found if earlier and earlier.review == Review.PENDING]
         return agents
-
-    def for_task(
-        self,
-        task: Task,
-        root: Path,
-        environment: Mapping[str, str],
-        read_only: Iterable[Path] = (),
-        merged_with: Sequence[Task] = (),
-    ) -> Sandbox | None:
-        """The sandbox for work in `root`: the task's folder, or the top of a copy of its repository.
-
-        None for the user's own commands. `merged_with` are other tasks whose work is there too.
-        Raises NoSandbox if a protection is missing and the user has not agreed to that.
-        """
-        settings = self._config.settings
-        agents = {agent for one in (task, *merged_with) for agent in self.agents_behind(one)}
-        if not agents:
-            return None
-        if not any(is_switched_on(settings, agent) for agent in agents):
-            return Sandbox(Enforcement(), Access(), str(project_of(Path(task.folder))), given=None)
-        return task_sandbox(self._home, settings, task, root, environment, read_only)
-
-    def for_untrusted(
-        self, task: Task, root: Path, environment: Mapping[str, str], read_only: Iterable[Path] = ()
-    ) -> Sandbox | None:
-        """The sandbox for an untrusted file's commands. None only if sandboxes are off altogether."""
-        settings = self._config.settings
-        if not settings.sandbox.enabled:
-            return None
-        return task_sandbox(self._home, settings, task, root, environment, read_only)
-
-
-def is_switched_on(settings: Settings, agent: str) -> bool:
-    return settings.sandbox.enabled and (agent not in settings.agents or settings.agents[agent].sandbox)
-
-
-def task_sandbox(
-    home: Home,
-    settings: Settings,
-    task: Task,
-    root: Path,
-    environment: Mapping[str, str],
-    read_only: Iterable[Path] = (),
-) -> Sandbox:
-    """The sandbox with what the user has opened for this task, whatever its agent. Raises NoSandbox."""
-    folder = Path(task.folder)
-    own = Openings.stored(task.contract.get("sandbox"))
-    sandbox = folder_sandbox(home, settings, folder, root, environment, own, task.environment)
-    return protecting(sandbox.allowing(paths(Kind.READ, task.attachments)), root, read_only)
 
 
 def protecting(sandbox: Sandbox, root: Path, irreplaceable: Iterable[Path]) -> Sandbox:
@@ -119,7 +113,19 @@ def protecting(sandbox: Sandbox, root: Path, irreplaceable: Iterable[Path]) -> S
         cause = tr("More than {limit} files in {folder} are in no snapshot, too many to protect one by one.")
         remedy = tr("Exclude their folder as a whole under [snapshot], or have the task work on a branch.")
         raise NightshiftError(cause.format(limit=MAX_PROTECTED_PATHS, folder=root), remedy)
-    return sandbox.allowing(paths(Kind.PROTECTED, sorted(protected)))
+    places = tuple(sorted(protected))
+    return replace(sandbox.allowing(paths(Kind.PROTECTED, places)), irreplaceable=places)
+
+
+def root_of(task: Task) -> Path:
+    """What a task may write: its folder, or the whole of its private copy."""
+    if task.branch is None or task.workdir is None:
+        return Path(task.folder)
+    return Path(task.workdir, "file").parents[len(Path(task.branch.subfolder).parts)]
+
+
+def _untrusted_commands(contract: Json) -> frozenset[str]:
+    return frozenset((contract.get("untrusted") or {}).get("commands", ()))
 
 
 def folder_sandbox(
@@ -147,7 +153,7 @@ def folder_sandbox(
     around = bare.allowing(workplace).policy()
     tools = own_installation() | toolchain_access(environment, around) | settings_access(environment, around)
     asking = bare.allowing(tools | paths(Kind.HIDDEN, [root]))
-    registries = Registries(_without_folder(environment, root), asking)
+    registries = Registries(without_folder(environment, root), asking)
     openings = openings.joined(settings.sandbox, settings.sandbox.projects.get(project, Openings()))
     access = (
         workplace
@@ -183,13 +189,3 @@ def _opened(openings: Openings, folder: Path) -> Access:
 
     network = Access(hosts=openings.hosts, ports=openings.ports)
     return network | paths(Kind.SHOWN, places(openings.read)) | paths(Kind.OPENED, places(openings.write))
-
-
-def _without_folder(environment: Mapping[str, str], folder: Path) -> dict[str, str]:
-    """The variables without any path into the folder, whose programs the task may have changed."""
-    kept = {}
-    for name, value in environment.items():
-        entries = [entry for entry in value.split(os.pathsep) if not Path(entry).is_relative_to(folder)]
-        if entries:
-            kept[name] = os.pathsep.join(entries)
-    return kept

@@ -48,6 +48,12 @@ def program_access(command: list[str], around: Policy) -> Access:
     """An agent's program with its installation, and the files that its arguments name. Blocks."""
     files = [Path(word) for word in command if os.path.isabs(word) and os.path.isfile(word)]
     places = [place for file in files for place in (file, *_behind_program(file))]
+    places += [
+        folder
+        for file in files
+        for folder in Path(os.path.realpath(file)).parents
+        if folder.name == "node_modules"
+    ]
     return readable(places, around)
 
 

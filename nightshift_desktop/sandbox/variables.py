@@ -1,7 +1,9 @@
 """The environment variables that go into a sandbox."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from nightshift_desktop.system.terminal_variables import UNATTENDED_VARIABLES, any_of, toolchain_variables
 
@@ -57,3 +59,15 @@ def proxy_variables(port: int, environment: Mapping[str, str]) -> dict[str, str]
     ]
     variables["JAVA_TOOL_OPTIONS"] = " ".join([environment.get("JAVA_TOOL_OPTIONS", ""), *properties]).strip()
     return variables
+
+
+def without_folder(environment: Mapping[str, str], folder: Path) -> dict[str, str]:
+    """The variables without any path into the folder, whose programs a task may have changed."""
+    kept = {}
+    for name, value in environment.items():
+        entries = [entry for entry in value.split(os.pathsep) if not Path(entry).is_relative_to(folder)]
+        if name == "PATH":
+            entries = list(filter(os.path.isabs, entries))
+        if entries:
+            kept[name] = os.pathsep.join(entries)
+    return kept

@@ -143,9 +143,10 @@ class Task(SQLModel, table=True):
     """When an attempt ended whose last snapshot is still to be taken."""
     refused_key: str | None = None
     """A digest of the key that the provider refused; its other tasks wait while that is the key."""
-    asked_for: str | None = None
-    allowed: str | None = None
-    """The action outside the sandbox that the agent asked for, and the one that the user allowed."""
+    denied: list[str] = Field(default_factory=list, sa_type=JSON)
+    """The hosts, local ports and full paths that its sandbox has refused since the user last queued it."""
+    opened: list[str] = Field(default_factory=list, sa_type=JSON)
+    """Those that `retry --allow` has opened for it."""
 
     # The ledger keeps these up to date, so that showing a task never reads its rows.
     currency: str

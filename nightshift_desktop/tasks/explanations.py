@@ -58,8 +58,9 @@ def _words() -> dict[Outcome, tuple[str, str]]:
         ),
         Outcome.NEEDS_PERMISSION: (
             tr("The agent asked to leave its sandbox, and was told no."),
-            tr("Allow it (`retry --allow`), or reply with another way."),
+            tr("Retry it, or reply with another way."),
         ),
+        Outcome.NO_SANDBOX: ("", then_retry),
         Outcome.NO_ANSWER: (
             tr("The model gave no answer, or only thought, even when asked again."),
             tr("Look at what it did, then reply or retry."),

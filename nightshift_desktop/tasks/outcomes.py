@@ -37,6 +37,8 @@ class Outcome(StrEnum):
     BUDGET_SPENT = "budget_spent"
     BUDGET_BLIND = "budget_blind"
     NEEDS_PERMISSION = "needs_permission"
+    """Only in tasks that 0.1.0 stored."""
+    NO_SANDBOX = "no_sandbox"
     NO_ANSWER = "no_answer"
     REPEATING = "repeating"
     CONVERSATION_LOST = "conversation_lost"

@@ -65,8 +65,8 @@ class TaskState:
     keeps_folder: bool
     left_open_at: float | None
     refused_key: str | None
-    asked_for: str | None
-    allowed: str | None
+    denied: list[str]
+    opened: list[str]
 
     @classmethod
     def of(cls, row: object) -> Self:

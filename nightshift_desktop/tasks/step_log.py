@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from nightshift_desktop.api_types.steps import ActivityStep, PlanItem, StepKind
+from nightshift_desktop.system.known_keys import masked
 from nightshift_desktop.text.plain import headline, printable, tail_of
 
 MAX_TEXT_CHARACTERS = 2000
@@ -100,7 +101,7 @@ class StepLog:
     def _append(self, step_id: str, **fields: Any) -> None:
         record = {"attempt": self.attempt, "id": step_id, **fields}
         # The line break comes first, so that a line torn by a crash spoils no other.
-        line = "\n" + json.dumps(record, ensure_ascii=False)
+        line = "\n" + masked(json.dumps(record, ensure_ascii=False))
         unfinished = [text for _, text in self._running.values()]
         self.current = headline(unfinished[-1] if unfinished else _item_under_way(self._plan), 200) or None
         self._in_order(partial(self._write, line))

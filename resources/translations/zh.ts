@@ -516,10 +516,6 @@
         <translation>阿里云百炼</translation>
     </message>
     <message>
-        <source>Allow it (`retry --allow`), or reply with another way.</source>
-        <translation>请允许它（`retry --allow`），或回复它另一种做法。</translation>
-    </message>
-    <message>
         <source>Allow once</source>
         <translation>允许一次</translation>
     </message>
@@ -1718,6 +1714,10 @@
     <message>
         <source>It is stored. `nightshift notify test` sends a notice.</source>
         <translation>已保存。`nightshift notify test` 可以试发一条。</translation>
+    </message>
+    <message>
+        <source>It is switched off in config.toml.</source>
+        <translation>已在 config.toml 中关闭。</translation>
     </message>
     <message>
         <source>It is unverified until its checks have run on what is left.</source>
@@ -3152,6 +3152,10 @@
         <translation>请重试，或一次少提些要求。</translation>
     </message>
     <message>
+        <source>Retry it, or reply with another way.</source>
+        <translation>请重试，或回复另一种做法。</translation>
+    </message>
+    <message>
         <source>Retry with a larger budget</source>
         <translation>提高预算后重试</translation>
     </message>
@@ -3828,18 +3832,6 @@
         <translation>智能体 {agent} 需要设有 {wire}_url 的服务商，而 {provider} 没有。</translation>
     </message>
     <message>
-        <source>The agent&apos;s sandbox cannot work here. Install bubblewrap (`sudo apt install bubblewrap`) and allow user namespaces, or set `sandbox = false` under [agents.dsh] to run without one.</source>
-        <translation>智能体的沙箱在这里无法工作。请安装 bubblewrap（`sudo apt install bubblewrap`）并允许用户命名空间；或在 [agents.dsh] 下设置 `sandbox = false`，不用沙箱运行。</translation>
-    </message>
-    <message>
-        <source>The agent&apos;s sandbox cannot work here. It needs `sandbox-exec`, which macOS refuses inside another sandbox. Start Nightshift from Finder or Terminal, or set `sandbox = false` under [agents.dsh] to run without one.</source>
-        <translation>智能体的沙箱在这里无法工作。它需要 `sandbox-exec`，而 macOS 不允许在另一个沙箱中使用它。请从访达或终端启动 Nightshift，或在 [agents.dsh] 下设置 `sandbox = false`，不用沙箱运行。</translation>
-    </message>
-    <message>
-        <source>The agent&apos;s sandbox cannot work here. Set `sandbox = false` under [agents.dsh] to run without one.</source>
-        <translation>智能体的沙箱在这里无法工作。请在 [agents.dsh] 下设置 `sandbox = false`，不用沙箱运行。</translation>
-    </message>
-    <message>
         <source>The answer kept hitting the output limit.</source>
         <translation>回答一再触及输出上限。</translation>
     </message>
@@ -4344,12 +4336,20 @@
         <translation>沙箱无法启动：{error}。</translation>
     </message>
     <message>
+        <source>The sandbox has refused this task nothing that could be allowed.</source>
+        <translation>沙箱没有拒绝过此任务任何可以放行的内容。</translation>
+    </message>
+    <message>
         <source>The sandbox needs `sandbox-exec`, which macOS refuses inside another sandbox.</source>
         <translation>沙箱需要 `sandbox-exec`，而 macOS 不允许在另一个沙箱内使用它。</translation>
     </message>
     <message>
         <source>The sandbox needs bubblewrap, which is not installed.</source>
         <translation>沙箱需要 bubblewrap，但它尚未安装。</translation>
+    </message>
+    <message>
+        <source>The sandbox refused {thing}.</source>
+        <translation>沙箱拒绝了 {thing}。</translation>
     </message>
     <message>
         <source>The saving is unknown</source>
@@ -4662,10 +4662,6 @@
     <message>
         <source>This tariff is always peak</source>
         <translation>这个资费始终是高峰</translation>
-    </message>
-    <message>
-        <source>This task has asked for nothing that could be allowed.</source>
-        <translation>这个任务没有需要允许的请求。</translation>
     </message>
     <message>
         <source>This task runs without snapshots, so there is nothing to compare or undo.</source>
@@ -5394,6 +5390,10 @@
     <message>
         <source>done, verified</source>
         <translation>已完成，已验证</translation>
+    </message>
+    <message>
+        <source>dsh&apos;s own sandbox cannot work in this folder. Set `sandbox = false` under [agents.dsh] to run without one.</source>
+        <translation>dsh 自带的沙箱无法在此文件夹中工作。如要不用沙箱运行，请在 [agents.dsh] 下设置 `sandbox = false`。</translation>
     </message>
     <message>
         <source>error</source>

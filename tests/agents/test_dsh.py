@@ -40,7 +40,7 @@ def test_ordinary_coding_works_in_the_sandbox(app, folder, private_home):
     )
     app.run(
         f"@bash {npm} && echo npm >> steps",
-        '@bash mkdir -p "$PIP_CACHE_DIR" && touch "$PIP_CACHE_DIR/x" /tmp/kept && echo cache >> steps',
+        "@bash mkdir -p ~/.cache/pip && touch ~/.cache/pip/x /tmp/kept && echo cache >> steps",
         "@bash test -e /tmp/kept && echo tmp >> steps",
         "@bash git init -q && git add -A && git commit -qm first && echo git >> steps",
         '@bash grep -q token "$NIGHTSHIFT_HOME/server.json" || echo hidden >> steps',
@@ -49,34 +49,11 @@ def test_ordinary_coding_works_in_the_sandbox(app, folder, private_home):
     assert steps(folder) == ["npm", "cache", "tmp", "git", "hidden"]
 
 
-@linux_only
-@pytest.mark.slow
-def test_a_sandbox_that_cannot_work_blocks_the_task(app, config, folder, tmp_path):
-    broken = (
-        '[one for one in overlay if one.get("id") == "sandbox"][0]["config"]["runnerCommand"] = ["/none"]'
-    )
-    config.set("agents.dsh.command", wrapped(tmp_path, broken))
-    task = app.run(step("one"), "@say I did it", ends="blocked")
-    assert "sandbox = false" in task["reason"]
-
-
 def test_a_guard_that_did_not_load_stops_the_task(app, config, provider, tmp_path):
     broken = '[one for one in overlay if "insert" in one][0]["insert"][0]["name"] += ".missing"'
     config.set("agents.dsh.command", wrapped(tmp_path, broken))
     assert "guard did not load" in app.run(step("one"), ends="blocked")["reason"]
     assert provider.log == []
-
-
-def test_leaving_the_sandbox_is_refused_until_the_user_allows_it(app, folder):
-    ask = {"command": "echo out >> steps", "description": "x", "sandbox_permissions": "danger-full-access"}
-    asking = "@tool bash " + json.dumps(ask | {"justification": "needs more"})
-    task = app.run(asking, "@say I was told no", asking, "@say done", ends="blocked")
-    assert task["reasonCode"] == "needs_permission"
-    assert not (folder / "steps").exists()
-
-    app.control("retry", task["id"], allow=True)
-    app.until(task["id"], "done")
-    assert steps(folder) == ["out"]
 
 
 @pytest.mark.slow

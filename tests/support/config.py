@@ -6,7 +6,8 @@ from pathlib import Path
 
 import tomlkit
 
-from nightshift_desktop.agents.dsh_sandbox import _is_wine
+from nightshift_desktop.sandbox.enforcement import Protection
+from tests.support.platforms import is_wine
 
 KEY = "sk-scripted-7f3a9c1e5b2d"
 LIGHT_AGENT = [sys.executable, "-I", "-S", str(Path(__file__).with_name("light_agent.py"))]
@@ -40,8 +41,10 @@ class Config:
             # A copy, because tests edit this table in place.
             "tariffs": {"test": {"timezone": "UTC", "prices": {"deepseek-flash": dict(FLASH)}}},
         }
-        if _is_wine():
-            self.table["agents"] = {"dsh": {"sandbox": False}}
+        if is_wine():
+            self.table["sandbox"] = {"enabled": False}
+        elif sys.platform != "linux":
+            self.table["sandbox"] = {"agreed": [one.value for one in Protection]}
         self.off_peak()
 
     def set(self, dotted_key, value):

@@ -1,5 +1,6 @@
 """Which tests apply to this system, and what lets the same commands run on all of them."""
 
+import ctypes
 import os
 import shutil
 import sys
@@ -15,6 +16,11 @@ _LINES = (_HERE / "posix_tests.txt").read_text(encoding="utf-8").splitlines()
 POSIX_TESTS = {line for line in _LINES if line and not line.startswith("#")}
 
 windows_only = pytest.mark.skipif(not WINDOWS, reason="It is about Windows")
+
+
+def is_wine():
+    """Wine refuses the change of permissions by which the agents' own sandboxes work on Windows."""
+    return WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 def needs_tool(name, found, installer=".ci/install-agents"):

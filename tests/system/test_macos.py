@@ -16,7 +16,6 @@ import psutil
 import pytest
 from packaging.requirements import Requirement
 
-from nightshift_desktop.agents import dsh_sandbox
 from nightshift_desktop.agents.task_environment import task_environment
 from nightshift_desktop.forecast.warnings import of_the_computer
 from nightshift_desktop.gate.client_setup import without_proxy_for_gate
@@ -190,14 +189,6 @@ def test_with_no_bundle_a_notification_goes_by_osascript_and_its_words_stay_word
         monkeypatch.setattr(sys, "executable", "/Applications/Nightshift.app/Contents/MacOS/nightshiftw")
         notifier.send("report", "For Qt", "to show")
         assert lost.get(timeout=60) == ("report", "For Qt", "to show")
-
-
-@pytest.mark.parametrize(("system", "names_it"), [("linux", True), ("darwin", False), ("win32", False)])
-def test_only_linux_is_told_to_install_bubblewrap(monkeypatch, system, names_it):
-    monkeypatch.setattr(sys, "platform", system)
-    remedy = dsh_sandbox.unavailable()
-    assert ("bubblewrap" in remedy) is names_it
-    assert "sandbox = false" in remedy
 
 
 def test_no_qt_that_crashes_on_a_tray_click_can_be_installed():

@@ -32,6 +32,7 @@ ENDINGS = {
     "retried": "provider_busy stream_broken agent_crashed",
     "failed": "cut_short request_rejected time_limit acceptance_failed command_failed",
     "blocked": "key_refused no_balance no_key budget_spent budget_blind needs_permission repeating "
+    "no_sandbox "
     "conversation_lost command_interrupted cannot_start agent_needs_login no_answer",
 }
 AFTER = {Outcome(name): status for status, names in ENDINGS.items() for name in names.split()}

@@ -6,7 +6,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from nightshift_desktop.agents import dsh_sandbox
+from nightshift_desktop.agents.dsh import WINDOWS_PREAMBLE
 from tests.support.app import cli
 from tests.support.checks import WAIT_FOR_GO, assert_ledger_equals_log, task_processes
 from tests.support.platforms import PYTHON, windows_only, without_git
@@ -22,7 +22,7 @@ REFUSED = ["Remove-Item -Recurse -Force .\\MIGRATIONS", "git push --force origin
 def test_a_night(npm, stopped_app, config, provider, folder, monkeypatch):  # noqa: F811
     monkeypatch.setenv("PATH", without_git())
     # What the sandbox would set, since Wine has none.
-    config.set("agents.dsh.env", dsh_sandbox.prepare("system", None, None)[0])
+    config.set("agents.dsh.env", {"NIGHTSHIFT_PREAMBLE": WINDOWS_PREAMBLE})
     app = stopped_app.start()
 
     work_is_guarded_checked_and_rolled_back(app, folder)

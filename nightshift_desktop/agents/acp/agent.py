@@ -1,11 +1,14 @@
 """Any program that speaks the Agent Client Protocol. The built-in agents refine this."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, ClassVar
 
 from nightshift_desktop.agents.acp.session import AcpSession, Program
 from nightshift_desktop.agents.interface import Agent, Launch, Supervisor, locate
 from nightshift_desktop.gate.client_setup import client_variables
+from nightshift_desktop.sandbox.agents import own_state
+from nightshift_desktop.sandbox.policy import Access, Kind, Rule
 from nightshift_desktop.text.language import tr
 
 
@@ -42,7 +45,13 @@ class AcpAgent(Agent):
     def program(self, launch: Launch) -> Program:
         models = dict.fromkeys(("OPENAI_MODEL", "ANTHROPIC_MODEL", "NIGHTSHIFT_MODEL"), launch.model)
         own = client_variables(launch.gate_urls, launch.token) | models if launch.gate_urls else {}
-        return Program(self.command(), self.environment(launch, own))
+        return Program(self.command(), self.environment(launch, own), access=lambda: self._own_home(launch))
+
+    def _own_home(self, launch: Launch) -> Access:
+        """Nobody knows where this agent keeps its conversations, so its home in the sandbox lasts."""
+        home = Path(launch.environment.get("HOME") or Path.home())
+        access = Access((Rule(home, Kind.CACHE, self.home.agents / self.name),))
+        return access | own_state(Path(self.settings.home)) if self.settings.home else access
 
     def environment(self, launch: Launch, own: Mapping[str, Any]) -> dict[str, str]:
         """The agent's variables. Nightshift's come last, so that no setting can route around the gate."""

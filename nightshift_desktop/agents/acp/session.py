@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 from nightshift_desktop.agents.acp.errors import AgentError, AgentGone, LoginNeeded
 from nightshift_desktop.agents.interface import Launch, Stopped, Supervisor, TurnEnd
 from nightshift_desktop.agents.node_runtime import with_own_node
+from nightshift_desktop.sandbox.agents import agent_access
+from nightshift_desktop.sandbox.policy import Access
 from nightshift_desktop.system.process_marks import MARK
-from nightshift_desktop.system.processes import PipedProcess
+from nightshift_desktop.system.processes import Confine, PipedProcess, unconfined
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.text.language import tr
 
@@ -35,6 +37,8 @@ class Program:
     """What must be arranged with the agent before a conversation opens."""
     title: str = ""
     """For a new conversation, if the agent must not choose one."""
+    access: Callable[[], Access] = Access
+    """What it needs inside the sandbox: its state, and its settings."""
 
 
 class AcpSession:
@@ -109,7 +113,8 @@ class AcpSession:
         environment = {**program.environment, MARK: launch.mark, "PWD": str(launch.folder)}
         errors = launch.scratch / "stderr.log"
         command = await asyncio.to_thread(with_own_node, program.command)
-        self._process = await PipedProcess.start(command, launch.folder, environment, errors)
+        confine = await asyncio.to_thread(_confinement, launch, program, command)
+        self._process = await PipedProcess.start(command, launch.folder, environment, errors, confine)
         # The library loads while the agent does.
         client_class = await asyncio.to_thread(_load_client)
         self._client = client_class(self._process, launch, self._supervisor, self._has_plugin)
@@ -127,6 +132,13 @@ class AcpSession:
             with _refusal_as_lost_conversation():
                 opened = await client.reopen(launch.session_id, launch.folder, program.meta)
         await client.insist_on(program.options, opened)
+
+
+def _confinement(launch: Launch, program: Program, command: list[str]) -> Confine:
+    sandbox = launch.sandbox
+    if sandbox is None or not sandbox.is_enforced:
+        return unconfined
+    return sandbox.allowing(agent_access(command, sandbox) | program.access()).confine
 
 
 def _load_client() -> "type[AcpClient]":

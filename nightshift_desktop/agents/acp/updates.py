@@ -103,7 +103,8 @@ class Updates:
         if self._supervisor is None or not self._in_turn:
             return False
         if self._has_plugin:
-            return self._supervisor.may_leave_sandbox(asked.tool_call_id)
+            self._supervisor.refuse_way_out(asked.tool_call_id)
+            return False
         return await self._supervisor.before_tool(self._merged(asked).tool_call) is None
 
     def _merged(self, update: CallUpdate) -> ReportedCall:

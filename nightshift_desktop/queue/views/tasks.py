@@ -1,5 +1,6 @@
 """A task as the API, the commands and the window all show it."""
 
+import os
 from typing import cast
 
 from sqlmodel import Session
@@ -86,6 +87,8 @@ class TaskViews:
             "tries": len(self.tries_of(task)),
             "rank": self._rank(task),
             "secondOpinion": opinion_view(task.opinion),
+            "denied": [thing for thing in task.denied if not os.path.isabs(thing)],
+            "deniedPaths": [thing for thing in task.denied if os.path.isabs(thing)],
             "sentBack": task.last_look is not None,
             "runningSince": self._running_since(task),
             "rolledBack": task.rolled_back,
@@ -117,7 +120,7 @@ class TaskViews:
             "timeLimit": task.time_limit_s,
             "noSnapshot": not task.takes_snapshots,
             "attachments": task.attachments,
-            "askedFor": task.asked_for,
+            "askedFor": ", ".join(task.denied) or None,
             "log": str(self._home.activity(task.id)),
             "environment": sorted(task.environment),
         }

@@ -64,7 +64,10 @@ def run_now(task: TaskState, now: float, peak_ends_at: float | None) -> TaskStat
 def retry(task: TaskState, converses: bool, allow: bool = False) -> TaskState:
     require(task, Control.RETRY)
     if allow:
-        task = _allowed_out(task)
+        task = _with_denied_opened(task)
+    if allow and converses and task.message_answered:
+        text = f"The user has now allowed this in the sandbox: {', '.join(task.denied)}. Go on with the task."
+        task = with_message(task, MessageKind.PERMISSION, text)
     elif not converses or (task.status == Status.DONE and task.message_answered):
         task = with_message(task, MessageKind.PROMPT_AGAIN, task.prompt)
     elif task.outcome == Outcome.CONVERSATION_LOST:
@@ -108,11 +111,10 @@ def _unchecked(task: TaskState) -> TaskState:
     return replace(task, branch=branch, verdict=task.verdict and "unverified")
 
 
-def _allowed_out(task: TaskState) -> TaskState:
-    if not task.asked_for:
-        raise WrongState(tr("This task has asked for nothing that could be allowed."))
-    text = f"The user now allows this outside the sandbox, once: {task.asked_for}"
-    return replace(with_message(task, MessageKind.PERMISSION, text), allowed=task.asked_for)
+def _with_denied_opened(task: TaskState) -> TaskState:
+    if not task.denied:
+        raise WrongState(tr("The sandbox has refused this task nothing that could be allowed."))
+    return replace(task, opened=list(dict.fromkeys([*task.opened, *task.denied])))
 
 
 def _in_a_new_conversation(task: TaskState) -> TaskState:
@@ -137,7 +139,7 @@ def _queued_afresh(task: TaskState) -> TaskState:
         review=Review.PENDING,
         preflight=None,
         refused_key=None,
-        asked_for=None,
+        denied=[],
         retries=0,
         continuations=0,
         repairs=0,

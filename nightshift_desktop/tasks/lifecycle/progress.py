@@ -77,9 +77,6 @@ def refused(task: TaskState) -> TaskState:
     return replace(task, was_refused=True)
 
 
-def permission_asked(task: TaskState, action: str) -> TaskState:
-    return replace(task, asked_for=action)
-
-
-def permission_used(task: TaskState) -> TaskState:
-    return replace(task, allowed=None)
+def denied(task: TaskState, thing: str) -> TaskState:
+    """The sandbox has refused a host, a local port or a path."""
+    return replace(task, denied=[*task.denied, thing], was_refused=True)

@@ -24,7 +24,7 @@ def halted(task: TaskState, status: Status, ending: Ending, now: float) -> TaskS
     if status in STOPPED:
         task = replace(task, ended_at=now, reported=False, busy_since=None)
     if status in (Status.DONE, Status.CANCELLED):
-        task = replace(task, keeps_folder=False, allowed=None)
+        task = replace(task, keeps_folder=False)
     return task
 
 

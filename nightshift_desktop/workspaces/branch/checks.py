@@ -8,7 +8,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self, cast
 from weakref import WeakValueDictionary
@@ -181,14 +181,16 @@ class ScratchCopy:
         subfolder = branch_of(one.task).subfolder
         environment = await self._thread.run(self._records.environment, one.task)
         variables = await self._thread.run(self._copy.variables, environment, subfolder)
-        runner = Runner(self._copy.root / subfolder, variables, self._name)
+        for_task = partial(self._records.sandboxes.for_task, merged_with=self._tasks)
+        sandbox = await self._thread.run(for_task, one.task, self._copy.root, variables)
+        runner = Runner(self._copy.root / subfolder, variables, self._name).inside(sandbox)
         if setup := one.contract.delivery.setup:
             if (subfolder, setup) not in self._setups:
                 self._setups[subfolder, setup] = await run_setup(setup, runner)
             if self._setups[subfolder, setup]["result"] != Result.PASSED:
                 return self._setups[subfolder, setup]
             variables = await self._thread.run(self._copy.variables, environment, subfolder)
-            runner = Runner(runner.folder, variables, self._name)
+            runner = Runner(runner.folder, variables, self._name).inside(sandbox)
         return await run_check(one.check, runner)
 
     def _move_to(self, commit: str) -> None:

@@ -8,10 +8,13 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, hook_switches
 from nightshift_desktop.git.repository import HEADS, Repository
+from nightshift_desktop.sandbox.copy_git import git_sandbox
+from nightshift_desktop.sandbox.repositories import GitFolders
 
 SUBMODULE_MODE = "160000"
 
@@ -40,10 +43,13 @@ _USUAL_EXCLUDES = b"__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\nno
 
 
 def git_in(root: Path, source: Repository) -> Git:
-    """git that stays in the clone even if its .git has been deleted."""
-    return Git.at(root, source.git.environment).with_variables(
-        GIT_DIR=str(root / ".git"), GIT_WORK_TREE=str(root)
-    )
+    """git that stays in the clone even if its .git has been deleted, and obeys it only in the sandbox."""
+    environment = source.git.environment
+    git = Git.at(root, environment).with_variables(GIT_DIR=str(root / ".git"), GIT_WORK_TREE=str(root))
+    if not source.sandboxes_copies:
+        return git
+    folders = GitFolders(source.root, source.git_dir, source.shared_dir)
+    return replace(git, sandbox=git_sandbox(root, folders, environment))
 
 
 def create(source: Repository, root: Path, commit: str, branch: str, base: str | None = None) -> None:
@@ -121,7 +127,9 @@ def entries_with_mode(git: Git, commit: str, mode: str) -> dict[str, str]:
 def submodule_of(source: Repository, path: str) -> Repository | None:
     """The user's own checkout of a submodule, if they have one."""
     root = source.root / path
-    return Repository.at(root, source.git.environment) if (root / ".git").exists() else None
+    if not (root / ".git").exists():
+        return None
+    return replace(Repository.at(root, source.git.environment), sandboxes_copies=source.sandboxes_copies)
 
 
 def unpin(source: Repository, owner: str) -> None:

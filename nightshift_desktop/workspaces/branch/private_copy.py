@@ -8,7 +8,7 @@ import stat
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.git.commits import merge, named, new_commit, scratch_index
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, without_git_locations
 from nightshift_desktop.git.repository import Repository, repository_moved
+from nightshift_desktop.sandbox.variables import without_folder
 from nightshift_desktop.system.atomic_write import write_atomically
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import unwritable
@@ -42,8 +43,6 @@ CARRIED_MESSAGE = (
     "WIP: uncommitted edits that were in the checkout\n\n"
     "These are not the task's work. They were taken along with --with-changes, and the work builds on them."
 )
-# Names what git in the copy must be able to read, for a sandbox that would hide it.
-REPOSITORIES = "NIGHTSHIFT_REPOSITORIES"
 _STATE_FILE = ".nightshift-copy.json"
 _STAGING_FOLDER = ".nightshift-staging"
 
@@ -107,7 +106,9 @@ class PrivateCopy:
             staging_folder = self.holder / _STAGING_FOLDER
             with ThreadPoolExecutor(1) as meanwhile:
                 packing = meanwhile.submit(pack, ignored_files, self.repository, staging_folder)
-                clone.check_out(self.repository, self.root, commit, state.branch, self.owner)
+                # No agent has been here yet, and the user's filters may need the network or a key.
+                untouched = replace(self.repository, sandboxes_copies=False)
+                clone.check_out(untouched, self.root, commit, state.branch, self.owner)
             packing.result()
             state.brought = unpack(ignored_files, self.repository, staging_folder, self.root)
             remove_tree(staging_folder)
@@ -175,7 +176,6 @@ class PrivateCopy:
         """The environment of a process in the copy, in which Python and PATH find the copy's code."""
         relocation = Relocation({self.repository.root: self.root})
         variables = relocation.variables(without_git_locations(environment))
-        variables[REPOSITORIES] = os.pathsep.join(map(str, (self.root, self.repository.shared_dir)))
         own = own_python_environment(self.root, subfolder)
         if own and "VIRTUAL_ENV" not in variables:
             variables["VIRTUAL_ENV"] = str(own)
@@ -189,7 +189,9 @@ class PrivateCopy:
     def _editable_in_shared_python(self, folder: Path, variables: Mapping[str, str]) -> list[Path]:
         """The copy's counterparts of the sources that a Python outside it imports from the checkout."""
         relocation = Relocation(dict.fromkeys((self.repository.root, self.repository.main_root), self.root))
-        folders = map(relocation.moved, editable_folders(sites_of_python(folder, variables)))
+        # This runs outside the sandbox, so no program or library of the copy's may take part.
+        outside = without_folder(variables, self.root)
+        folders = map(relocation.moved, editable_folders(sites_of_python(folder, outside)))
         return [one for one in folders if one.is_relative_to(self.root)]
 
     def _untracked(self, *options: str) -> list[str]:

@@ -22,6 +22,8 @@ from nightshift_desktop.git.changes import FileChange, changed_files
 from nightshift_desktop.git.commits import Work, without_paths
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.home import Home
+from nightshift_desktop.sandbox.enforcement import is_switched_on
+from nightshift_desktop.sandbox.tasks import Sandboxes
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.database import Database
@@ -42,6 +44,7 @@ class BranchRecords:
         self.home = home
         self.database = database
         self.store = store
+        self.sandboxes = Sandboxes(home, config, database)
         self._config = config
         self._locks: dict[str, FileLock] = {}
 
@@ -52,7 +55,8 @@ class BranchRecords:
         """The checkout in which the task was added, or the main one if that worktree has been removed."""
         branch = branch_of(task)
         root = branch.checkout if os.path.exists(os.path.join(branch.checkout, ".git")) else branch.repository
-        return Repository.at(Path(root), self.environment(task))
+        repository = Repository.at(Path(root), self.environment(task))
+        return replace(repository, sandboxes_copies=is_switched_on(self._config.settings, task.agent))
 
     def is_lost(self, task: Task) -> bool:
         """Whether its repository has been moved or deleted."""

@@ -1,24 +1,5 @@
-import json
-
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTextEdit
-
-
-@pytest.mark.real_dsh
-@pytest.mark.slow
-def test_a_request_to_leave_the_sandbox_is_shown_and_allowed_once(desk, folder):
-    ask = {"command": "echo out >> steps", "description": "x", "sandbox_permissions": "danger-full-access"}
-    asking = "@tool bash " + json.dumps(ask | {"justification": "needs more"})
-    task_id = desk.add("\n".join([asking, "@say I was told no", asking, "@say done"]), agent="dsh")
-    desk.window.show_task(desk.reaches(task_id, "blocked"))
-    desk.press("Allow…")
-    assert "echo out >> steps" in desk.shown(QDialog).findChild(QTextEdit).toPlainText()
-    assert desk.shown(QDialog).focusWidget().text() == "Not now"
-    assert not (folder / "steps").exists()
-    desk.answer("Allow once")
-    desk.reaches(task_id, "done")
-    assert (folder / "steps").read_text().split() == ["out"]
 
 
 def test_resuming_at_peak_asks_first_and_enter_takes_the_focused_answer(peak_desk):

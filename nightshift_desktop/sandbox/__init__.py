@@ -1,0 +1,1 @@
+"""The sandbox around every agent, and around whatever runs on an agent's unaccepted work."""
