@@ -12,7 +12,8 @@ from nightshift_desktop.tasks.provider_words import provider_states_in_words
 from nightshift_desktop.text.language import in_english, set_language
 from tests.support.engine import Bench
 
-FAILURE = Ending(Outcome.UNREACHABLE, proxy_refusal(Proxy.parse("proxy.test:8"), 502))
+with in_english():
+    FAILURE = Ending(Outcome.UNREACHABLE, proxy_refusal(Proxy.parse("proxy.test:8"), 502))
 PROBE = asdict(Probe("openai", "/chat/completions", "deepseek-flash", False))
 
 

@@ -44,7 +44,7 @@ _Opened = NewSessionResponse | LoadSessionResponse | ResumeSessionResponse
 
 
 def _is_a_fault_of_ours(record: logging.LogRecord) -> bool:
-    """A notification that is malformed, or newer than the library, is skipped without a traceback."""
+    """Filters out the tracebacks of notifications that are malformed, or newer than the library."""
     return not (record.exc_info and isinstance(record.exc_info[1], ValidationError | RequestError))
 
 
@@ -85,7 +85,7 @@ class AcpClient:
         return opened
 
     async def reopen(self, session_id: str, folder: Path, meta: Mapping[str, Any]) -> _Opened:
-        """Resuming is preferred, because loading replays the whole conversation."""
+        """Reopens a conversation, by resuming if the agent can: loading replays all of it."""
         where: dict[str, Any] = {"session_id": session_id, "cwd": str(folder), "mcp_servers": [], **meta}
         opened: _Opened | None = None
         if self._can_with_sessions.resume is not None:
@@ -174,7 +174,7 @@ class AcpClient:
             request.cancel()
 
     def _hear_unaddressed(self, event: StreamEvent) -> None:
-        """The library drops an update that names no conversation, but here there is only one."""
+        """Passes on an update that names no conversation, which the library would drop."""
         params = event.message.get("params")
         is_update = event.message.get("method") == "session/update"
         if is_update and isinstance(params, dict) and "sessionId" not in params:
