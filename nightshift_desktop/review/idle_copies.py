@@ -22,14 +22,14 @@ _VIEW_PREFIX = "view-"
 
 
 @dataclass
-class Sweeper:
+class IdleCopies:
     """Delivers and removes idle copies, but none that holds anyone's work. Every call blocks."""
 
     _records: BranchRecords
     _workspaces: Workspaces
 
-    def sweep(self) -> list[str]:
-        """Gives the ids of the tasks whose copies it dealt with."""
+    def tidy(self) -> list[str]:
+        """Delivers or removes each copy that can go. Gives the ids of their tasks."""
         copies = self._records.home.copies
         dealt_with = []
         for name in os.listdir(copies) if copies.is_dir() else ():

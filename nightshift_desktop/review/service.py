@@ -28,7 +28,7 @@ from nightshift_desktop.review import accepting, discarding, inspection, publish
 from nightshift_desktop.review.accepting import Inputs, Options, Unchecked
 from nightshift_desktop.review.decision_words import held_back_in_words, troubles_in_words
 from nightshift_desktop.review.decisions import decision, refusal
-from nightshift_desktop.review.idle_copies import Sweeper
+from nightshift_desktop.review.idle_copies import IdleCopies
 from nightshift_desktop.review.inbox import morning_of
 from nightshift_desktop.review.inspection import Subject
 from nightshift_desktop.review.joint_check import Group, groups
@@ -73,7 +73,7 @@ class ReviewService:
     def __post_init__(self) -> None:
         self._records = self._workspaces.branch_records
         self._outside_changes = OutsideChanges(self._records)
-        self._sweeper = Sweeper(self._records, self._workspaces)
+        self._idle_copies = IdleCopies(self._records, self._workspaces)
         self._rechecker = Rechecker(self._records, self._workspaces.check_runs, self._events, self._jobs)
 
     # Reading
@@ -97,7 +97,7 @@ class ReviewService:
 
     async def checkout(self, task_id: str) -> str:
         """A folder with the task's work in it, to open in an editor."""
-        return await threads.folders.run(self._sweeper.open_for_reading, task_id)
+        return await threads.folders.run(self._idle_copies.open_for_reading, task_id)
 
     async def together(
         self, cwd: str | None = None, again: bool = False, wait: bool = False
@@ -238,7 +238,7 @@ class ReviewService:
 
     async def tidy(self) -> None:
         """Delivers and removes the copies that no attempt will."""
-        for task_id in await threads.folders.run(self._sweeper.sweep):
+        for task_id in await threads.folders.run(self._idle_copies.tidy):
             self._events.emit(Topic.TASK, task_id)
 
     async def after_the_queue(self) -> None:
