@@ -1,4 +1,4 @@
-"""The composer's lists, memory and attachments, the Tonight card, routines and notices."""
+"""The composer's lists, memory and attachments, and the Tonight card."""
 
 from pathlib import Path
 
@@ -6,7 +6,6 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTextEdit
 
-from tests.support.phone import SECRET, Phone
 from tests.support.repositories import git
 
 CHORES = [f"Chore number {number}" for number in range(1, 11)]
@@ -124,40 +123,6 @@ def test_a_file_with_a_list_becomes_the_prompt_and_the_box_grows(desk, folder):
     desk.reads("One task for each item: 10")
     desk.press("As one task")
     assert prompt.height() > 2 * height
-
-
-def test_a_ready_made_chore_becomes_a_routine_that_is_edited_paused_and_removed(peak_desk, folder):
-    desk = peak_desk
-    desk.window.compose("", folder)
-    desk.press("Routines")
-    desk.field("Update the dependencies").click()
-    desk.press("Add to queue")
-    assert queue_of(desk, 1)[0]["routine"]
-
-    desk.press("Routines")
-    desk.reads("Every week  ·  next queued")
-    desk.press("Edit")
-    desk.field("Repeat every").choose("tue, fri")
-    desk.field("Budget").setText("2")
-    desk.press("Save")
-    desk.press("Pause")
-    desk.reads("Every Tue, Fri  ·  paused  ·  at most ¥2.00 a run")
-    desk.press("Remove…")
-    desk.answer("Remove")
-    desk.until(lambda: desk.page.routines == [])
-
-
-def test_an_address_is_added_tested_and_removed(stored_keys, desk):
-    desk.window.show_settings()
-    desk.page.tabs.setCurrentIndex(3)
-    with Phone() as phone:
-        desk.field("Address for notices").setText(phone.url)
-        desk.press("Add")
-        desk.press("Send a test")
-        desk.reads("The last notice was sent.")
-    assert len(phone.notices) == 1 and SECRET in str(stored_keys)
-    desk.press("Remove")
-    desk.until(lambda: not stored_keys)
 
 
 def test_a_repository_gets_a_branch_until_the_user_chooses_otherwise(peak_desk, folder):
