@@ -155,6 +155,8 @@ class AttemptRunner:
         await self._pass_preflight(runner)
         tools = await self._begin(agent.asks_before_writing)
         tools.sandbox = runner.sandbox
+        if runner.sandbox:
+            await self._thread.run(workspace.run.guard.allow_saving_in, runner.sandbox.opened_paths)
         session = await self._process.start(agent, provider, self._key, runner, tools)
         within = partial(workspace.check, thread=self._thread)
         check = partial(check_work, workspace.run, runner, self.record, self.log, within)

@@ -133,7 +133,7 @@ class Untrusted(Section):
     """The project's folder, if only its package managers' files ask for something."""
     commands: tuple[str, ...] = ()
     """They run in the sandbox, whatever the agent."""
-    waiting: dict[str, Any] = {}
+    waiting: dict[Annotated[str, Field(pattern=r"^(policy|budget|delivery|sandbox)\.\w+$")], Any] = {}
     """The values that do not apply, by keys such as "policy.push"."""
 
 

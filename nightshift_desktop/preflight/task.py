@@ -1,6 +1,7 @@
 """Preflight: the contract's own checks, and those that need an agent, a key or the queue's history."""
 
 import asyncio
+from dataclasses import dataclass
 from pathlib import Path
 
 from sqlmodel import select
@@ -28,13 +29,13 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.guarded_run import Run
 
 
+@dataclass(frozen=True)
 class Preflight:
     """Finds what would stop a task or a run. It stores nothing."""
 
-    def __init__(self, home: Home, config: ConfigFile, database: Database) -> None:
-        self._home = home
-        self._config = config
-        self._database = database
+    _home: Home
+    _config: ConfigFile
+    _database: Database
 
     async def check(
         self, run: Run, task: Task | None, runner: Runner | None = None, key: str | None = None

@@ -59,6 +59,11 @@ class Sandbox:
     def has_own_loopback(self) -> bool:
         return Protection.LOOPBACK not in self.enforcement.missing
 
+    @property
+    def opened_paths(self) -> list[Path]:
+        """What the user has opened for writing."""
+        return [rule.path for rule in self.access.rules if rule.kind is Kind.OPENED]
+
     def allowing(self, access: Access) -> "Sandbox":
         return replace(self, access=self.access | access)
 

@@ -103,7 +103,7 @@ class Sandboxes:
 
 def protecting(sandbox: Sandbox, root: Path, irreplaceable: Iterable[Path]) -> Sandbox:
     """The sandbox with these paths below `root` read-only, except those that the user has opened."""
-    opened = [os.path.realpath(rule.path) for rule in sandbox.access.rules if rule.kind is Kind.OPENED]
+    opened = [os.path.realpath(path) for path in sandbox.opened_paths]
     protected = {path for path in irreplaceable if not any(map(path.is_relative_to, opened))}
     # Each path is a mount. Where there are too many, the folders that hold the most stand in for them.
     for folder, _ in Counter(path.parent for path in protected).most_common():

@@ -68,8 +68,7 @@ class InPlace(Workspace):
         existing_folder(self.folder)
 
     def read_only_paths(self) -> list[Path]:
-        # Without snapshots, the user has chosen to go without any undo.
-        return self.run.history.irreplaceable_paths() if self._takes_snapshots else []
+        return self.run.irreplaceable_paths()
 
     def begin(self) -> None:
         self._runs.close_around(self.folder)
