@@ -28,6 +28,7 @@ from nightshift_desktop.api_types.contract import (
     StepView,
     VerdictView,
 )
+from nightshift_desktop.api_types.evidence import EvidenceFindingView, EvidenceView
 from nightshift_desktop.api_types.forecast import CostRange, Tonight, TonightFinding
 from nightshift_desktop.api_types.inbox import MessageView, Morning
 from nightshift_desktop.api_types.money import (
@@ -110,6 +111,8 @@ __all__ = [
     "Edited",
     "Enqueued",
     "Estimate",
+    "EvidenceFindingView",
+    "EvidenceView",
     "FindingView",
     "GateDecision",
     "HeldRequest",

@@ -2,6 +2,8 @@
 
 from typing import NotRequired, TypedDict
 
+from nightshift_desktop.api_types.evidence import EvidenceView
+
 
 class VerdictView(TypedDict):
     """What the guard says to one command."""
@@ -172,6 +174,7 @@ class Brief(CaveatsView):
     status: str
     reason: str
     verdict: str
+    evidence: EvidenceView | None
     acceptance: list[CheckView]
     deliverables: list[DeliverableView]
     refused: list[ActionView]

@@ -3,6 +3,7 @@
 from typing import Any, NotRequired, TypedDict
 
 from nightshift_desktop.api_types.contract import OpenRun, PreflightView
+from nightshift_desktop.api_types.evidence import EvidenceView
 from nightshift_desktop.api_types.money import Estimate, Money, Phase, TariffView, TokensView
 from nightshift_desktop.api_types.providers import StandingView
 from nightshift_desktop.api_types.reports import ReportSummary
@@ -64,6 +65,7 @@ class TaskView(Money):
     sessionId: str | None
     answer: str | None
     verdict: str | None
+    evidence: EvidenceView | None
     result: str | None
     changes: TallyView | None
     repository: str

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NotRequired, TypedDict, cast
 
+from nightshift_desktop.api_types.evidence import EvidenceView
 from nightshift_desktop.api_types.money import Amounts, Money, TokensView
 from nightshift_desktop.api_types.providers import OutageView
 from nightshift_desktop.api_types.times import ms
@@ -48,6 +49,8 @@ class ReportLine(Money):
     prompt: str
     status: str
     verdict: str | None
+    # Only its level. The task has the findings.
+    evidence: NotRequired[EvidenceView | None]
     title: NotRequired[str]
     repository: NotRequired[str]
     result: NotRequired[str | None]

@@ -1,6 +1,5 @@
 """Runs the contract's checks on an attempt's work."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
 
 from nightshift_desktop.api_types import CheckView
@@ -11,26 +10,27 @@ from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.contract.terms import AcceptanceCheck
 from nightshift_desktop.contract.words import result_name
+from nightshift_desktop.evidence.findings import stored_evidence
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.tasks.lifecycle import progress
-from nightshift_desktop.workspaces.guarded_run import Run
-
-Within = Callable[[Callable[[], Awaitable[Acceptance]]], Awaitable[Acceptance]]
-"""Has the checks run, with whatever the workspace does around them."""
+from nightshift_desktop.workspaces.workspace import Workspace
 
 
 async def check_work(
-    run: Run, runner: Runner, record: Record, log: TaskLog, within: Within = lambda run_checks: run_checks()
+    workspace: Workspace, thread: threads.Threads, runner: Runner, record: Record, log: TaskLog
 ) -> Acceptance:
-    """Notes the results in the log, the journal and the task's verdict."""
+    """Notes the results in the log and the journal, and gives the task its verdict and its evidence."""
+    run = workspace.run
     run_checks = partial(run_acceptance, run.contract, runner, partial(_check_as_step, log))
-    acceptance = await within(run_checks)
+    acceptance = await workspace.check(run_checks, thread)
     for check in acceptance.checks:
         sign = "✓" if check["result"] == Result.PASSED else "✗"
         log.note(sign, f"{result_name(check['result'])}: {check['run']}")
+    findings = await workspace.findings(acceptance, thread) if acceptance.result is Result.PASSED else None
+    evidence = None if findings is None else stored_evidence(findings)
     if acceptance.checks or acceptance.deliverables:
         await threads.writing.run(lambda: run.journal.add(Kind.ACCEPTANCE, acceptance.to_json()))
-    record.note(partial(progress.judged, verdict=acceptance.result))
+    record.note(partial(progress.judged, verdict=acceptance.result, evidence=evidence))
     return acceptance
 
 

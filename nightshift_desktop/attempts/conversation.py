@@ -17,6 +17,7 @@ from nightshift_desktop.attempts.task_log import TaskLog
 from nightshift_desktop.attempts.tools import ToolMonitor
 from nightshift_desktop.contract.acceptance import Acceptance
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.evidence.words import doubts_for_agent
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.tasks.lifecycle import progress
 from nightshift_desktop.tasks.outcomes import Ending, Outcome, ending_of_turn
@@ -64,6 +65,8 @@ class Conversation:
         while (ending := await self._answer_with_jobs_done()).outcome is Outcome.COMPLETED:
             acceptance = await self._check_work()
             task = self._record.task
+            if self._send_doubts_back():
+                continue
             if not acceptance.failures and self._has_findings and await self._has_findings():
                 continue
             if not acceptance.failures or await self._asks_a_question():
@@ -73,6 +76,19 @@ class Conversation:
                 return _ending_of(acceptance)
             self._record.note(partial(progress.repair_asked, feedback=acceptance.feedback()))
         return ending
+
+    def _send_doubts_back(self) -> bool:
+        """Makes doubtful work the next message, once, if a repair round is left. Whether it did."""
+        task = self._record.task
+        if (
+            task.doubts_sent
+            or task.repairs >= self._contract.policy.repair_rounds
+            or declared_in(task.answer)
+        ):
+            return False
+        if doubts := doubts_for_agent(task.evidence):
+            self._record.note(partial(progress.doubts_sent_back, doubts=doubts))
+        return bool(doubts)
 
     async def _asks_a_question(self) -> bool:
         """Whether the answer is a question, which sending a failed check back would bury."""

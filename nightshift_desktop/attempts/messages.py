@@ -1,7 +1,9 @@
 """The words that an agent hears next. They are English, whatever the user's language."""
 
+from nightshift_desktop.contract.acceptance import Result
 from nightshift_desktop.contract.instructions import with_terms
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.evidence.words import WHAT_COUNTS
 from nightshift_desktop.sandbox.agents import note_for_agent
 from nightshift_desktop.sandbox.sandbox import Sandbox
 from nightshift_desktop.store.tables import Task
@@ -17,6 +19,7 @@ _IN_A_COPY = (
     "task names a path in the original. Stay on this git branch. You need not commit: whatever you leave "
     "uncommitted is committed for you. Nothing can be pushed."
 )
+_ALREADY_FAILS = "\nThis check already fails before your work: {check}"
 _IN_A_PARTIAL_CLONE = (
     " The repository is a partial clone, and the copy cannot fetch, so older versions of files may be "
     "missing: `git log -p`, `git show` and `git blame` can say that they are unable to read one. Nothing is "
@@ -42,6 +45,10 @@ def next_message(task: Task, contract: Contract, continuation: str, is_first_tur
         text += _IN_A_PARTIAL_CLONE if task.branch.is_partial_clone else ""
     if states_task or task.terms_untold:
         text = with_terms(text, contract)
+    if states_task and task.branch is not None and contract.acceptance:
+        text += f"\n\n{WHAT_COUNTS}"
+        failing = [check for check, result in task.branch.before.items() if result == Result.FAILED]
+        text += "".join(_ALREADY_FAILS.format(check=check) for check in failing)
     return ROLLED_BACK + text.removeprefix(ROLLED_BACK) if task.rollback_untold else text
 
 

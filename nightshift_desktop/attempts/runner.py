@@ -158,8 +158,7 @@ class AttemptRunner:
         if runner.sandbox:
             await self._thread.run(workspace.run.guard.allow_saving_in, runner.sandbox.opened_paths)
         session = await self._process.start(agent, provider, self._key, runner, tools)
-        within = partial(workspace.check, thread=self._thread)
-        check = partial(check_work, workspace.run, runner, self.record, self.log, within)
+        check = partial(check_work, workspace, self._thread, runner, self.record, self.log)
         ask = partial(self._process.ask_model, provider)
         self.conversation = Conversation(
             session,

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 _NAMED_LIKE_A_TEST = re.compile(
-    r"""(^|/)(tests?|specs?|__tests__|__snapshots__|testdata)/
-    |(^|/)(test_[^/]*|tests?\.\w+|conftest\.py|pytest\.ini|tox\.ini|noxfile\.py|phpunit\.xml|\.mocharc\.\w+)$
+    r"""(^|/)(tests?|specs?|__tests__|__snapshots__|__mocks__|__fixtures__|testdata|e2e|cypress)/
+    |(^|/)(test[_-][^/]*|tests?\.\w+|conftest\.py|pytest\.ini|tox\.ini|noxfile\.py|phpunit\.xml|\.mocharc\.\w+)$
     |(^|/)(jest|vitest|playwright|cypress|karma)\.conf(ig)?\.\w+$
-    |[._-](test|spec)\.\w+$
+    |[._-](tests?|spec|test-d|cy)\.\w+$|\.(snap|golden)$
     |[a-z]Tests?\.(java|kt|cs|php|swift)$""",
     re.VERBOSE,
 )

@@ -12,6 +12,12 @@ _ABSENT = "000000"
 _FILE = "100644"
 
 
+def unnamed_commit(git: Git, tree: str, parent: str) -> str:
+    """A commit that is on no branch, and exists only to be checked."""
+    author = git.with_settings("user.name=Nightshift", "user.email=nightshift@localhost")
+    return new_commit(author, tree, [parent], "Files that are checked for a task's evidence")
+
+
 @dataclass(frozen=True)
 class Version:
     """A path as one commit has it."""
@@ -80,8 +86,7 @@ class Change:
             scratch.run("read-tree", start)
             scratch.run("update-index", "-z", "--index-info", feed=entries.encode(errors="surrogateescape"))
             tree = scratch.text("write-tree")
-        author = self.git.with_settings("user.name=Nightshift", "user.email=nightshift@localhost")
-        return new_commit(author, tree, [start], "Mix a change's source and tests, for its evidence")
+        return unnamed_commit(self.git, tree, start)
 
     def _text(self, name: str) -> str:
         if name not in self._texts:

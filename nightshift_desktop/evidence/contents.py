@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from nightshift_desktop.contract.test_files import JudgingFiles
 from nightshift_desktop.evidence import manifests
 from nightshift_desktop.evidence.change import Change
 from nightshift_desktop.evidence.findings import Finding, Kind
+from nightshift_desktop.git.patch import FileDiff, LineKind, parse_patch
 
 # Only forms that their issuers made recognisable. A guess from entropy would doubt every checksum.
 _SECRET = re.compile(
@@ -32,7 +34,11 @@ _MOST_FILES_READ = 500
 def findings_in(change: Change, tests: list[str]) -> Iterator[Finding]:
     """Blocks. `tests` are the changed paths that are tests, whose data may have any name."""
     paths = list(change.files)
-    if with_secret := [path for path in paths[:_MOST_FILES_READ] if _gains_a_secret(change, path)]:
+    if with_secret := [
+        path
+        for path in paths[:_MOST_FILES_READ]
+        if _gains_a_secret(change.old_text(path), change.new_text(path))
+    ]:
         yield Finding(Kind.SECRET, with_secret)
     added = [path for path, file in change.files.items() if not file.old.exists]
     if scratch := [path for path in added if _SCRATCH.search(path) and not (path in tests and "/" in path)]:
@@ -45,11 +51,30 @@ def findings_in(change: Change, tests: list[str]) -> Iterator[Finding]:
         yield Finding(Kind.CI_CHANGED, of_ci)
 
 
+def findings_in_place(patch: str, commands: list[str]) -> list[Finding]:
+    """What a patch alone shows. Scratch files are not named, since they may be the user's own."""
+    files = parse_patch(patch)
+    judging = JudgingFiles(commands)
+    with_secret = [
+        file for file in files if _gains_a_secret(_lines_of(file, "removed"), _lines_of(file, "added"))
+    ]
+    files_by_kind = {
+        Kind.SECRET: with_secret,
+        Kind.TESTS_CHANGED: [file for file in files if judging.include(file.path)],
+        Kind.CI_CHANGED: [file for file in files if _CI.search(file.path)],
+    }
+    found = [Finding(kind, [file.path for file in some]) for kind, some in files_by_kind.items() if some]
+    return [Finding(Kind.IN_PLACE), *found]
+
+
 def is_code(path: str) -> bool:
     """Whether a file that is no test is more than documentation or the settings of CI."""
     return not _PROSE.search(path) and not _CI.search(path)
 
 
-def _gains_a_secret(change: Change, path: str) -> bool:
-    found = {one for one in _SECRET.findall(change.new_text(path)) if not _PLACEHOLDER.search(one)}
-    return any(one not in change.old_text(path) for one in found)
+def _gains_a_secret(old: str, new: str) -> bool:
+    return any(one not in old and not _PLACEHOLDER.search(one) for one in _SECRET.findall(new))
+
+
+def _lines_of(file: FileDiff, kind: LineKind) -> str:
+    return "\n".join(line.text for line in file.lines if line.kind == kind)

@@ -1,30 +1,31 @@
 """A change's level of evidence, and the findings that explain it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
+from nightshift_desktop.tasks.results import Level
 
-class Level(StrEnum):
-    """In the order of merit."""
-
-    PROVEN = "proven"
-    PASSED = "passed"
-    DOUBTFUL = "doubtful"
+_MOST_PATHS = 100
 
 
 class Kind(StrEnum):
-    FIXES_CHECK = "fixes_check"
-    TESTS_FAIL_WITHOUT = "tests_fail_without"
+    """In the order in which findings are shown."""
 
     OLD_TESTS_FAIL = "old_tests_fail"
     FLAKY = "flaky"
     SECRET = "secret"
+
+    FIXES_CHECK = "fixes_check"
+    TESTS_FAIL_WITHOUT = "tests_fail_without"
 
     TESTS_CANNOT_LOAD = "tests_cannot_load"
     UNNOTICED = "unnoticed"
     INSEPARABLE = "inseparable"
     NOT_COMPARED = "not_compared"
     IN_PLACE = "in_place"
+    TESTS_CHANGED = "tests_changed"
     NO_SOURCE = "no_source"
     SCRATCH_FILES = "scratch_files"
     NEW_DEPENDENCIES = "new_dependencies"
@@ -57,3 +58,21 @@ def level_of(findings: list[Finding]) -> Level:
     if kinds & PROOFS and not kinds & _NO_PROOF:
         return Level.PROVEN
     return Level.PASSED
+
+
+def stored_evidence(findings: list[Finding]) -> dict[str, Any]:
+    """The value of a task's `evidence` column."""
+    ordered = sorted(findings, key=lambda finding: list(Kind).index(finding.kind))
+    kept = [
+        replace(finding, paths=[_as_text(path) for path in finding.paths[:_MOST_PATHS]])
+        for finding in ordered
+    ]
+    return {"level": level_of(findings), "findings": [asdict(finding) for finding in kept]}
+
+
+def findings_of(stored: Mapping[str, Any] | None) -> list[Finding]:
+    return [Finding(**one | {"kind": Kind(one["kind"])}) for one in stored["findings"]] if stored else []
+
+
+def _as_text(path: str) -> str:
+    return path.encode(errors="surrogateescape").decode(errors="backslashreplace")

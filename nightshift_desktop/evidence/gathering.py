@@ -8,9 +8,14 @@ from dataclasses import dataclass
 from nightshift_desktop.api_types import CheckView
 from nightshift_desktop.contract.acceptance import Result
 from nightshift_desktop.contract.test_files import JudgingFiles
-from nightshift_desktop.evidence import contents
+from nightshift_desktop.evidence import contents, manifests
 from nightshift_desktop.evidence.change import Change
-from nightshift_desktop.evidence.failures import could_not_load, failed_tests
+from nightshift_desktop.evidence.failures import (
+    could_not_load,
+    failed_tests,
+    lacks_only_coverage,
+    part_that_failed,
+)
 from nightshift_desktop.evidence.findings import Finding, Kind
 from nightshift_desktop.evidence.separation import Separation, is_configuration, separate
 
@@ -18,7 +23,6 @@ RunChecks = Callable[[str], Awaitable[list[CheckView]]]
 """Gives the result of each check, in order, in a clean checkout of a commit."""
 
 _ASKS_FOR_A_FIX = re.compile(r"(?i)\b(fix|bug|crash|repair|regression)|修复|修正|崩溃")
-_OUTPUT_KEPT = 3000
 
 
 @dataclass(frozen=True)
@@ -26,18 +30,19 @@ class Subject:
     """A change whose checks have passed."""
 
     change: Change
-    before: Sequence[CheckView]
-    """The same checks on the base."""
+    after: Sequence[CheckView]
+    """Their results."""
     subfolder: str = ""
     prompt: str = ""
 
 
 async def gather(subject: Subject, run_checks: RunChecks) -> list[Finding]:
-    """Runs the checks twice at most, and not at all if no test was touched."""
-    commands = [check["run"] for check in subject.before]
-    base_output = "\n".join(check["output"] for check in _failed(subject.before))
+    """Asks for the checks on the base, and on two mixed commits at most: on none if no test was touched."""
+    commands = [check["run"] for check in subject.after]
+    before = await run_checks(subject.change.base)
+    base_output = "\n".join(check["output"] for check in _failed(before))
     separation = await asyncio.to_thread(separate, subject.change, commands, subject.subfolder, base_output)
-    findings = await _Comparison(subject, separation, run_checks).findings()
+    findings = await _Comparison(subject.change, before, separation, run_checks).findings()
     if separation.inseparable:
         findings.append(Finding(Kind.INSEPARABLE, separation.inseparable))
     code = list(filter(contents.is_code, separation.source))
@@ -52,19 +57,20 @@ async def gather(subject: Subject, run_checks: RunChecks) -> list[Finding]:
 class _Comparison:
     """Asks whether the base's tests still pass, and whether anything fails without the change."""
 
-    subject: Subject
+    change: Change
+    before: Sequence[CheckView]
     separation: Separation
     run_checks: RunChecks
 
     async def findings(self) -> list[Finding]:
         tests = self.separation.tests
-        before = self.subject.before
+        before = self.before
         with_old_tests = await self._with_old_tests() if tests else []
+        failing = _failed(with_old_tests)
+        if failing and not await asyncio.to_thread(self._only_lacked_tests, failing):
+            return [_about(Kind.OLD_TESTS_FAIL, check, tests) for check in failing]
         if unfinished := _unverified([*before, *with_old_tests]):
             return [_about(Kind.NOT_COMPARED, unfinished[0])]
-        failing = _failed(with_old_tests)
-        if failing and not await asyncio.to_thread(self._had_no_tests_to_run, failing):
-            return [_about(Kind.OLD_TESTS_FAIL, check, tests) for check in failing]
         if _failed(before) and not failing:
             return [_about(Kind.FIXES_CHECK, check) for check in _failed(before)]
         if tests and self.separation.source:
@@ -73,13 +79,13 @@ class _Comparison:
 
     async def _with_old_tests(self) -> Sequence[CheckView]:
         if not self.separation.source:
-            return self.subject.before
-        change = self.subject.change
+            return self.before
+        change = self.change
         commit = await asyncio.to_thread(change.with_files, change.commit, self.separation.old_tests)
         return await self.run_checks(commit)
 
     async def _without_the_change(self) -> list[Finding]:
-        change = self.subject.change
+        change = self.change
         commit = await asyncio.to_thread(change.with_files, change.base, self.separation.new_tests)
         results = await self.run_checks(commit)
         if unfinished := _unverified(results):
@@ -89,12 +95,16 @@ class _Comparison:
             return [_about(Kind.TESTS_FAIL_WITHOUT, check, self.separation.tests) for check in telling]
         return [_about(Kind.TESTS_CANNOT_LOAD, check, self.separation.tests) for check in failing]
 
-    def _had_no_tests_to_run(self, failing: list[CheckView]) -> bool:
-        """Whether these checks fail with the base's tests only because the task wrote the first ones."""
-        change = self.subject.change
-        failed_before = {check["run"] for check in _failed(self.subject.before)}
+    def _only_lacked_tests(self, failing: list[CheckView]) -> bool:
+        """Whether these checks fail with the base's tests only for want of those that the task added."""
+        change = self.change
+        failed_before = {check["run"] for check in _failed(self.before)}
         if not all(check["run"] in failed_before for check in failing):
             return False
+        if all(lacks_only_coverage(check["output"]) for check in failing):
+            return not any(
+                is_configuration(path) or manifests.has_test_settings(path) for path in self.separation.tests
+            )
         if any(change.files[path].old.exists for path in self.separation.tests):
             return False
         named = JudgingFiles(check["run"] for check in failing)
@@ -114,4 +124,4 @@ def _unverified(checks: Sequence[CheckView]) -> list[CheckView]:
 
 def _about(kind: Kind, check: CheckView, paths: Sequence[str] = ()) -> Finding:
     output = check["output"] or check["detail"]
-    return Finding(kind, list(paths), check["run"], failed_tests(output), output[-_OUTPUT_KEPT:])
+    return Finding(kind, list(paths), check["run"], failed_tests(output), part_that_failed(output))

@@ -28,6 +28,8 @@ _TASK_RUNNERS = {
 _BUILD_FILES = re.compile(
     r"(^|/)(pom\.xml|build\.(gradle(\.kts)?|sbt)|CMakeLists\.txt|meson\.build|\w+\.csproj)$"
 )
+# A file of settings that a check is pointed to, as in `pytest -c ci.ini`.
+_NAMED_SETTINGS = re.compile(r"\s(?:-c|--config[\w-]*|--rcfile|--settings)[= ]([\w./-]+\.\w+)(?!\S)")
 _RUNS_SCRIPTS = re.compile(r"\b(npm|pnpm|yarn|bun)\b")
 _SCRIPT_DEPTH = 3
 
@@ -60,6 +62,9 @@ def separate(change: Change, commands: Sequence[str], subfolder: str, base_outpu
     scripts = list(_with_scripts(change, commands, subfolder))
     judging = JudgingFiles(scripts)
     runner_files = {name for runner in _TASK_RUNNERS for name in _files_of_runner(runner, scripts)}
+    runner_files |= {
+        posixpath.basename(name) for script in scripts for name in _NAMED_SETTINGS.findall(script)
+    }
     runs_doctests = _runs_doctests(change, scripts)
     separation = Separation()
     for path, file in change.files.items():

@@ -22,7 +22,7 @@ def entries_for(task: Task, changes: Mapping[str, Any]) -> Iterator[Entry]:
     """The entries for a task whose columns changed. The store writes them in the same transaction."""
     if "contract" in changes:
         yield terms_entry(task)
-    if "contract" in changes and "verdict" in changes:
+    if "contract" in changes and ("verdict" in changes or "evidence" in changes):
         # New checks have taken the place of those that ran.
         yield _entry(task, Kind.ACCEPTANCE, {"checks": [], "deliverables": [], "result": task.verdict})
     if changes.get("preflight"):

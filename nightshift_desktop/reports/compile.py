@@ -9,6 +9,7 @@ from typing import cast
 from sqlmodel import Session, col, func, select, text, update
 
 from nightshift_desktop.api_types import Amounts, ReportLine, ReportTotals, Spend
+from nightshift_desktop.evidence.words import level_view
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.providers.ledger import Estimated
 from nightshift_desktop.reports.outages import outages_for
@@ -138,6 +139,7 @@ def _entry_of(task: Task) -> ReportLine:
         "prompt": headline(task.prompt, 200),
         "status": task.status,
         "verdict": task.verdict,
+        "evidence": level_view(task.evidence),
         "title": title_of(task.prompt),
         "repository": repository_of(task),
         "result": task.result,

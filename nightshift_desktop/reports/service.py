@@ -11,6 +11,7 @@ from sqlmodel import col, select, update
 from nightshift_desktop.api_types import ReportLine, ReportsOverview, ReportView
 from nightshift_desktop.api_types.reports import report_summary
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.evidence.words import level_view
 from nightshift_desktop.reports.compile import has_news, make_report
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Events, Topic
@@ -89,6 +90,7 @@ class Reports:
                 lines[task.id]["rolledBack"] = task.rolled_back
                 if not task.rolled_back:
                     lines[task.id]["verdict"] = task.verdict
+                    lines[task.id]["evidence"] = level_view(task.evidence)
         return list(lines.values())
 
     def _read_all(self) -> ReportsOverview:

@@ -71,6 +71,7 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Brief:
         "status": ended["status"],
         "reason": translated(ended.get("reason", "")),
         "verdict": accepted["result"] if accepted else Result.UNVERIFIED,
+        "evidence": None,
         "acceptance": checks,
         "deliverables": _deliverables(terms, accepted),
         "refused": planned + refused,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from nightshift_desktop.api_types import ActionView, Brief, CheckView, ReportLine, TaskView
 from nightshift_desktop.contract.words import budget_lines, result_name, spelled_coverage
+from nightshift_desktop.evidence.words import evidence_blocks
 from nightshift_desktop.review.kept_files_words import kept_files_in_words
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.words import change_name
@@ -40,6 +41,7 @@ def brief_blocks(brief: Brief) -> list[Block]:
 
 def brief_sections(brief: Brief) -> list[Block]:
     sections = {
+        tr("Evidence"): evidence_blocks(brief["evidence"]) if brief["evidence"] else (),
         tr("Checks"): _checks(brief),
         tr("Refused"): _actions(brief["refused"], "bad"),
         tr("Allowed with a warning"): _actions(brief["warned"][:MAX_LINES], "warn"),
@@ -74,7 +76,7 @@ def _checks(brief: Brief) -> Iterator[Block]:
             None: ("unverified", tr("not looked for: {path}")),
         }[deliverable["exists"]]
         yield Block("line", f"{_SIGNS[result]} {message.format(path=deliverable['path'])}", _TONES[result])
-    if brief["changedTests"]:
+    if brief["changedTests"] and not brief["evidence"]:
         message = tr("The work changed tests that judge it: {paths}")
         yield Block("line", message.format(paths=", ".join(brief["changedTests"][:MAX_LINES])), "warn")
 

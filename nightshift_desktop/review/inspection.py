@@ -11,6 +11,7 @@ from sqlmodel import col, select
 from nightshift_desktop.api_types import Brief, DiffView, RollbackPlan
 from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.errors import NotFound
+from nightshift_desktop.evidence.words import evidence_view
 from nightshift_desktop.queue.views.delivery import kept_files_of
 from nightshift_desktop.queue.views.reasons import outcome_in_words
 from nightshift_desktop.review.brief import compute_brief
@@ -18,6 +19,7 @@ from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Entry, FolderRun, Task
 from nightshift_desktop.tasks.lifecycle import orders, progress, undoing
 from nightshift_desktop.tasks.queries import find_task
+from nightshift_desktop.tasks.results import is_doubtful
 from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.store import TaskStore
 from nightshift_desktop.text.language import tr
@@ -48,6 +50,9 @@ def brief(workspaces: Workspaces, subject: Subject) -> Brief:
     found = compute_brief(subject.id, entries)
     # A task has one status, which is the one in its row.
     found["status"] = subject.status
+    found["evidence"] = None if subject.rolled_back else evidence_view(subject.evidence, with_output=True)
+    if is_doubtful(subject.evidence):
+        found["verdict"] = "unverified"
     found["result"] = subject.result
     found["review"] = subject.review
     found["reason"] = outcome_in_words(subject.outcome, subject.detail)
@@ -97,7 +102,7 @@ def rollback(
 
 def _take_tick_away(store: TaskStore, task: Task) -> None:
     """Marks the task unverified: its checks ran on the whole of its work, and only a part is left."""
-    if task.verdict == "passed":
+    if task.verdict == "passed" or task.evidence:
         unverified = {"checks": [], "deliverables": [], "result": "unverified"}
         entry = Entry(run_id=task.id, at=time.time(), kind=Kind.ACCEPTANCE, data=unverified)
         store.change(task.id, partial(progress.judged, verdict="unverified"), [entry])

@@ -13,7 +13,7 @@ from nightshift_desktop.runtime import threads
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of, title_of
-from nightshift_desktop.tasks.results import NEEDS_THE_USER
+from nightshift_desktop.tasks.results import NEEDS_THE_USER, is_doubtful
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.tasks.tries import is_the_one_to_offer
 from nightshift_desktop.text.language import tr
@@ -99,7 +99,9 @@ def groups(records: BranchRecords) -> list[Group]:
 
 def _is_candidate(task: Task) -> bool:
     branch = branch_of(task)
-    is_finished = task.status == Status.DONE and task.verdict != Result.FAILED
+    is_finished = (
+        task.status == Status.DONE and task.verdict != Result.FAILED and not is_doubtful(task.evidence)
+    )
     return is_finished and task.result not in NEEDS_THE_USER and branch.has_work and branch.files > 0
 
 

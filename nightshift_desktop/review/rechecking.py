@@ -8,12 +8,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from nightshift_desktop.api_types import DeliverableView, TogetherView
 from nightshift_desktop.contract.acceptance import Acceptance, Result
 from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.evidence.change import Change
+from nightshift_desktop.evidence.findings import stored_evidence
 from nightshift_desktop.git.changes import has_match
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.review.accepting import would_break
@@ -27,6 +30,7 @@ from nightshift_desktop.tasks.branch import branch_of, title_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.workspaces.branch.checks import CheckRuns, ScratchCopy, checks_of
+from nightshift_desktop.workspaces.branch.evidence import findings_on
 from nightshift_desktop.workspaces.branch.records import BranchRecords, work_to_land
 
 
@@ -170,19 +174,23 @@ class Rechecker:
         try:
             repository = await threads.folders.run(self._records.repository, task)
             work = await threads.folders.run(work_to_land, task, repository)
+            lost = await threads.folders.run(_deliverables_left_out, task, repository, work.tip)
             async with ScratchCopy(self._records, self._runs, repository, [task]) as scratch:
                 results = await scratch.results(work.tip, checks_of([task]), until_failure=False)
+                evidence = None
+                if Acceptance(results, lost).result is Result.PASSED:
+                    change = Change(repository.git, work.start, work.tip)
+                    evidence = stored_evidence(await findings_on(scratch, task, change, results))
             for result in results:
                 result["before"] = branch.before.get(result["run"])
-            lost = await threads.folders.run(_deliverables_left_out, task, repository, work.tip)
-            await threads.writing.run(self._record, task, Acceptance(results, lost))
+            await threads.writing.run(self._record, task, Acceptance(results, lost), evidence)
         finally:
             self._under_way.discard(job)
         self._events.emit(Topic.TASK, task.id)
 
-    def _record(self, task: Task, acceptance: Acceptance) -> None:
+    def _record(self, task: Task, acceptance: Acceptance, evidence: dict[str, Any] | None) -> None:
         tree = branch_of(task).tree or ""
-        event = partial(reviewing.checked_again, tree=tree, verdict=acceptance.result)
+        event = partial(reviewing.checked_again, tree=tree, verdict=acceptance.result, evidence=evidence)
         stored = self._records.store.change(task.id, event)
         if stored.status == Status.DONE and branch_of(stored).checked_tree == tree:
             Journal(self._records.database, task.id).add(Kind.ACCEPTANCE, acceptance.to_json())

@@ -97,6 +97,8 @@ class Task(SQLModel, table=True):
     answer: str = ""
     verdict: str | None = None
     """What acceptance last found: passed, failed or unverified."""
+    evidence: Json | None = Field(default=None, sa_type=JSON)
+    """The level and the findings of work whose checks passed. It lapses with the verdict."""
     answers: int = 0
     """How many times it has answered. Each answer is in the journal."""
     result: str | None = None
@@ -131,6 +133,8 @@ class Task(SQLModel, table=True):
     retries: int = 0
     continuations: int = 0
     repairs: int = 0
+    doubts_sent: bool = False
+    """Whether doubtful work has gone back to the agent since the user last queued it."""
     run_s: float = 0
     next_retry_at: float | None = None
     busy_since: float | None = None

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Protocol
@@ -26,6 +27,18 @@ class TaskResult(StrEnum):
 
 
 NEEDS_THE_USER = frozenset({TaskResult.QUESTION, TaskResult.GAVE_UP})
+
+
+class Level(StrEnum):
+    """The level of a task's evidence, the best first."""
+
+    PROVEN = "proven"
+    PASSED = "passed"
+    DOUBTFUL = "doubtful"
+
+
+def is_doubtful(evidence: Mapping[str, Any] | None) -> bool:
+    return evidence is not None and evidence["level"] == Level.DOUBTFUL
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class TaskState:
     answer: str
     answers: int
     verdict: str | None
+    evidence: dict[str, Any] | None
     result: str | None
     opinion: dict[str, Any] | None
     tally: dict[str, Any] | None
@@ -55,6 +56,7 @@ class TaskState:
     retries: int
     continuations: int
     repairs: int
+    doubts_sent: bool
     run_s: float
     next_retry_at: float | None
     busy_since: float | None

@@ -4,7 +4,7 @@ from sqlmodel import Session, col, select
 
 from nightshift_desktop.store.tables import Entry, Task
 from nightshift_desktop.tasks.branch import Review
-from nightshift_desktop.tasks.results import Tally, TaskResult, tally_of
+from nightshift_desktop.tasks.results import Level, Tally, TaskResult, tally_of
 from nightshift_desktop.tasks.status import STOPPED, Status
 
 
@@ -14,7 +14,7 @@ def tries_in(session: Session, group_id: str) -> list[Task]:
 
 
 def ranked(session: Session, group_id: str) -> list[Task]:
-    """The best first: by its checks, and then the smaller change and the lower cost."""
+    """The best first: by its evidence and its checks, and then the smaller change and the lower cost."""
     return sorted(tries_in(session, group_id), key=lambda task: _demerit(session, task))
 
 
@@ -28,12 +28,14 @@ def is_the_one_to_offer(session: Session, task: Task) -> bool:
     return next((one.id for one in tries if one.review == Review.PENDING), None) == task.id
 
 
-def _demerit(session: Session, task: Task) -> tuple[bool, bool, int, int, int]:
+def _demerit(session: Session, task: Task) -> tuple[bool, bool, int, int, int, int]:
     tally = tally_of(task) or Tally(0)
     has_delivered = task.status == Status.DONE and task.result == TaskResult.CHANGED
+    level = task.evidence["level"] if task.evidence else Level.PASSED
     return (
         not has_delivered,
         tally.files == 0,
+        list(Level).index(level),
         -_checks_passed(session, task),
         tally.added + tally.removed,
         task.cost,

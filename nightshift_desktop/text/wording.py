@@ -61,8 +61,15 @@ def _done_label(task: TaskView | ReportLine | Brief) -> str:
         "gave_up": tr("gave up"),
         "no_change": tr("done, changed nothing"),
     }
-    proof = tr("done, verified") if is_verified(task) else tr("done, nothing was verified")
-    return labels.get(task.get("result") or "", proof)
+    if label := labels.get(task.get("result") or ""):
+        return label
+    evidence = task.get("evidence")
+    level = evidence["level"] if evidence else None
+    if level == "doubtful":
+        return tr("done, needs a look")
+    if not is_verified(task):
+        return tr("done, nothing was verified")
+    return tr("done, proven") if level == "proven" else tr("done, checks pass")
 
 
 def window_name(state: Phase) -> str:

@@ -10,9 +10,13 @@ from typing import TYPE_CHECKING, Any, cast
 from sqlmodel import col, select
 
 from nightshift_desktop.api_types import DiffView, RollbackPlan
+from nightshift_desktop.contract.acceptance import Acceptance
 from nightshift_desktop.errors import WrongState
+from nightshift_desktop.evidence.contents import findings_in_place
+from nightshift_desktop.evidence.findings import Finding, Kind
 from nightshift_desktop.git.patch import file_stats
 from nightshift_desktop.home import Home
+from nightshift_desktop.runtime.threads import Threads
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Task
 from nightshift_desktop.tasks.branch import title_of
@@ -83,6 +87,14 @@ class InPlace(Workspace):
 
     def begin_idle_time(self) -> None:
         self.run.begin_idle_time()
+
+    async def findings(self, acceptance: Acceptance, thread: Threads) -> list[Finding] | None:
+        if not self._takes_snapshots:
+            return [Finding(Kind.IN_PLACE)]
+        diff = await thread.run(self.diff)
+        if not diff["changes"]:
+            return None
+        return await thread.run(findings_in_place, diff["patch"], [one["run"] for one in acceptance.checks])
 
     def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
         if not task.takes_snapshots:

@@ -16,6 +16,7 @@ from nightshift_desktop.text.language import tr
 if TYPE_CHECKING:
     from nightshift_desktop.contract.acceptance import Acceptance
     from nightshift_desktop.contract.commands import Runner
+    from nightshift_desktop.evidence.findings import Finding
     from nightshift_desktop.guard import Action, Verdict
     from nightshift_desktop.workspaces.guarded_run import Run
 
@@ -23,8 +24,8 @@ if TYPE_CHECKING:
 class Workspace(ABC):
     """The place of one task, or of one run outside the queue. Every call blocks.
 
-    An attempt calls `try_lock`, `prepare`, `set_up`, `begin`, `judge` for each action, `check`, `finish`,
-    `hand_over` and `unlock`, in that order. `set_up` and `check` do their blocking work on the given thread.
+    An attempt calls `try_lock`, `prepare`, `set_up`, `begin`, `judge` for each action, `check`, `findings`,
+    `finish`, `hand_over` and `unlock`, in that order. The coroutines block only the given thread.
     `diff` and `plan_rollback` write nothing, and may be called at any time.
     """
 
@@ -66,6 +67,10 @@ class Workspace(ABC):
     async def check(self, run_checks: Callable[[], Awaitable["Acceptance"]], thread: Threads) -> "Acceptance":
         """Has the contract's checks run on the work as it is now."""
         return await run_checks()
+
+    @abstractmethod
+    async def findings(self, acceptance: "Acceptance", thread: Threads) -> "list[Finding] | None":
+        """The evidence for work whose checks have just passed. None if it changed nothing."""
 
     def hand_over(self, leftover: Leftover, has_failed: bool) -> Leftover:
         """After `finish`, if the task has stopped and is not merely waiting to go on."""

@@ -81,7 +81,7 @@ def test_a_failed_check_goes_back_to_the_agent_and_is_repaired(app, folder):
     brief = cli_json("brief", task["id"])
     assert [(one["result"], one["output"]) for one in brief["acceptance"]] == [("passed", "clean\n")]
     assert brief["changedTests"] == ["check.sh"]
-    assert "Done, verified" in cli("brief", task["id"], "--format", "md").stdout
+    assert "Done, checks pass" in cli("brief", task["id"], "--format", "md").stdout
 
 
 def test_work_that_never_passes_is_rolled_back_and_the_night_goes_on(app, provider, folder):

@@ -66,5 +66,5 @@ def test_the_demo_needs_no_key_and_no_display_and_leaves_no_home(home):
     assert "1 to review, 1 question" in shown
     assert "nightshift/move-the-old-notes" in shown
     assert "2 merge cleanly and pass together." in shown
-    assert shown.count("done, verified, accepted: ") == 2
+    assert shown.count("done, checks pass, accepted: ") == 2
     assert not home.root.exists()

@@ -10,9 +10,10 @@ import pytest
 
 from nightshift_desktop.contract.check_causes import checked
 from nightshift_desktop.evidence.change import Change
-from nightshift_desktop.evidence.findings import Kind, Level, level_of
+from nightshift_desktop.evidence.findings import Kind, level_of
 from nightshift_desktop.evidence.gathering import Subject, gather
 from nightshift_desktop.git.program import Git
+from nightshift_desktop.tasks.results import Level
 from tests.support.repositories import commit, git, new_repository
 
 UNITTEST = f'"{sys.executable}" -B -S -m unittest'
@@ -37,16 +38,15 @@ class Judge:
         new_repository(self.folder, {})
         base = commit(self.folder, base_files)
         tip = commit(self.folder, changes)
-        before = asyncio.run(self.run(base))
-        self.runs = 0
+        self.base = base
         (after,) = asyncio.run(self.run(tip))
         assert after["result"] == "passed", after["output"]
         change = Change(Git.at(self.folder, os.environ), base, tip)
-        self.findings = asyncio.run(gather(Subject(change, before, prompt=prompt), self.run))
+        self.findings = asyncio.run(gather(Subject(change, [after], prompt=prompt), self.run))
         return level_of(self.findings), [finding.kind for finding in self.findings]
 
     async def run(self, tip):
-        self.runs += 1
+        self.runs += tip != self.base
         git(self.folder, "checkout", "-q", "--detach", tip)
         done = subprocess.run(self.check, shell=True, cwd=self.folder, capture_output=True, text=True)
         result = "failed" if done.returncode else "passed"

@@ -32,8 +32,8 @@ def work(bench, task_id, answer="Done.", writes=None, outcome=Outcome.COMPLETED,
 @pytest.mark.parametrize(
     ("how", "result", "label", "needs_attention"),
     [
-        ({"writes": {"a": "1\n"}}, "changed", "done, verified", False),
-        ({"writes": {"a": "1\n"}, "refused": True}, "changed", "done, verified", False),
+        ({"writes": {"a": "1\n"}}, "changed", "done, checks pass", False),
+        ({"writes": {"a": "1\n"}, "refused": True}, "changed", "done, checks pass", False),
         ({}, "no_change", "done, changed nothing", False),
         ({"refused": True}, "no_change", "done, changed nothing", True),
         ({"answer": "Which one do you want?"}, "question", "asks a question", True),
@@ -153,7 +153,7 @@ def test_a_question_is_not_sent_back_for_a_check_that_fails_and_a_reply_answers_
     task = app.run("@say Which one do you want?", check=["test -e chosen"])
     assert (task["result"], task["needsAttention"], task["verdict"]) == ("question", True, "failed")
     app.control("reply", task["id"], text="@bash touch chosen\n@say That one.")
-    assert standing(app.until(task["id"], "done")) == "done, verified"
+    assert standing(app.until(task["id"], "done")) == "done, checks pass"
 
 
 def test_the_agent_is_told_that_nobody_is_there(app, monkeypatch):

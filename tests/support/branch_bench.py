@@ -11,6 +11,7 @@ import psutil
 from nightshift_desktop.contract.acceptance import run_acceptance
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.journal import Kind
+from nightshift_desktop.evidence.findings import stored_evidence
 from nightshift_desktop.git import program as git_program
 from nightshift_desktop.home import Home
 from nightshift_desktop.runtime.threads import Threads
@@ -61,9 +62,11 @@ class BranchBench(Bench):
         if not checks:
             return None
         acceptance = await workspace.check(partial(run_acceptance, workspace.run.contract, runner), thread)
+        findings = await workspace.findings(acceptance, thread) if acceptance.result == "passed" else None
+        evidence = None if findings is None else stored_evidence(findings)
         thread.close()
         workspace.run.journal.add(Kind.ACCEPTANCE, acceptance.to_json())
-        self.note(task_id, attempt_id, partial(progress.judged, verdict=acceptance.result))
+        self.note(task_id, attempt_id, partial(progress.judged, verdict=acceptance.result, evidence=evidence))
         return Outcome.ACCEPTANCE_FAILED if acceptance.failures else Outcome.COMPLETED
 
 

@@ -15,6 +15,7 @@ from nightshift_desktop.api_types import (
     TaskView,
 )
 from nightshift_desktop.api_types.times import ms
+from nightshift_desktop.evidence.words import evidence_view
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.home import Home
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
@@ -79,6 +80,7 @@ class TaskViews:
             "sessionId": task.session_id,
             "answer": task.answer or None,
             "verdict": None if task.rolled_back else task.verdict,
+            "evidence": None if task.rolled_back else evidence_view(task.evidence),
             "result": task.result,
             "changes": _changes(task),
             "repository": repository_of(task),
@@ -112,6 +114,7 @@ class TaskViews:
         order = order_of(task)
         return {
             **self.task(task),
+            "evidence": None if task.rolled_back else evidence_view(task.evidence, with_output=True),
             "order": _editable_fields(order),
             "usesRememberedChecks": bool(order.defaults.get("check")),
             "runs": [_attempt(attempt) for attempt in attempts_of(self.session, task.id)],

@@ -108,7 +108,7 @@ def require_not_running(task: TaskState) -> None:
 def _unchecked(task: TaskState) -> TaskState:
     """Takes away a verdict that other checks gave."""
     branch = task.branch and replace(task.branch, checked_tree=None)
-    return replace(task, branch=branch, verdict=task.verdict and "unverified")
+    return replace(task, branch=branch, verdict=task.verdict and "unverified", evidence=None)
 
 
 def _with_denied_opened(task: TaskState) -> TaskState:
@@ -143,6 +143,7 @@ def _queued_afresh(task: TaskState) -> TaskState:
         retries=0,
         continuations=0,
         repairs=0,
+        doubts_sent=False,
         run_s=0,
         earlier_run_s=task.earlier_run_s + task.run_s,
         result=None,

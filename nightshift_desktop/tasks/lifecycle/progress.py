@@ -5,6 +5,7 @@ from typing import Any
 
 from nightshift_desktop.tasks.lifecycle.steps import with_message
 from nightshift_desktop.tasks.messages import MessageKind
+from nightshift_desktop.tasks.results import is_doubtful
 from nightshift_desktop.tasks.second_opinion import (
     Opinion,
     OpinionState,
@@ -20,7 +21,9 @@ def preflight_done(task: TaskState, result: dict[str, Any]) -> TaskState:
 
 def work_began(task: TaskState) -> TaskState:
     """Clears the verdict, which says nothing of the work that follows."""
-    return replace(task, verdict=None, left_open_at=None, opinion=before_more_work(task.opinion))
+    return replace(
+        task, verdict=None, evidence=None, left_open_at=None, opinion=before_more_work(task.opinion)
+    )
 
 
 def conversation_opened(task: TaskState, session_id: str | None) -> TaskState:
@@ -54,12 +57,17 @@ def continued(task: TaskState) -> TaskState:
     return replace(task, continuations=task.continuations + 1)
 
 
-def judged(task: TaskState, verdict: str) -> TaskState:
-    return replace(task, verdict=verdict)
+def judged(task: TaskState, verdict: str, evidence: dict[str, Any] | None = None) -> TaskState:
+    """Doubtful work is unverified, although its checks passed."""
+    return replace(task, verdict="unverified" if is_doubtful(evidence) else verdict, evidence=evidence)
 
 
 def repair_asked(task: TaskState, feedback: str) -> TaskState:
     return replace(with_message(task, MessageKind.FAILED_CHECK, feedback), repairs=task.repairs + 1)
+
+
+def doubts_sent_back(task: TaskState, doubts: str) -> TaskState:
+    return replace(repair_asked(task, doubts), doubts_sent=True)
 
 
 def opinion_given(task: TaskState, opinion: Opinion) -> TaskState:

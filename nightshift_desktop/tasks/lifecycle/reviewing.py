@@ -6,7 +6,7 @@ from typing import Any
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.store.branch import Dropped, Landed, Open
 from nightshift_desktop.tasks.branch import Review, branch_of
-from nightshift_desktop.tasks.lifecycle import orders
+from nightshift_desktop.tasks.lifecycle import orders, progress
 from nightshift_desktop.tasks.lifecycle.undoing import work_remains, work_undone
 from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.status import STOPPED, Status
@@ -17,15 +17,19 @@ def branch_noted(task: TaskState, **facts: Any) -> TaskState:
     """A tick is about one state of the files, and is taken away when they are no longer in it."""
     branch = replace(branch_of(task), **facts)
     is_outdated = "tree" in facts and branch.tree not in (None, branch.checked_tree)
-    verdict = "unverified" if is_outdated and task.verdict == "passed" else task.verdict
-    return replace(task, branch=branch, verdict=verdict)
+    if is_outdated and (task.verdict == "passed" or task.evidence):
+        # With no checked tree, it is checked again even if the files go back to what they were.
+        return replace(task, branch=replace(branch, checked_tree=None), verdict="unverified", evidence=None)
+    return replace(task, branch=branch)
 
 
-def checked_again(task: TaskState, tree: str, verdict: str) -> TaskState:
+def checked_again(
+    task: TaskState, tree: str, verdict: str, evidence: dict[str, Any] | None = None
+) -> TaskState:
     """Counts only if the task and its files have not moved on meanwhile."""
     if task.status != Status.DONE or branch_of(task).tree != tree:
         return task
-    return replace(branch_noted(task, checked_tree=tree), verdict=verdict)
+    return progress.judged(branch_noted(task, checked_tree=tree), verdict, evidence)
 
 
 def require_stopped(task: TaskState) -> None:

@@ -147,7 +147,7 @@ class BranchRecords:
         added = sum(change.added or 0 for change in changes)
         removed = sum(change.removed or 0 for change in changes)
         noted = self.note(task, **facts, tree=tree, files=len(changes), added=added, removed=removed)
-        if noted.verdict != task.verdict:
+        if (noted.verdict, noted.evidence) != (task.verdict, task.evidence):
             journal = Journal(self.database, task.id)
             journal.add(Kind.ACCEPTANCE, {"checks": [], "deliverables": [], "result": "unverified"})
         return noted

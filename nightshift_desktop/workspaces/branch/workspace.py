@@ -13,6 +13,7 @@ from nightshift_desktop.contract.check_causes import checked
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.errors import BadInput, NightshiftError, WrongState
+from nightshift_desktop.evidence.findings import Finding
 from nightshift_desktop.git.changes import changed_files
 from nightshift_desktop.git.repository import unused_name
 from nightshift_desktop.runtime.threads import Threads
@@ -43,6 +44,7 @@ from nightshift_desktop.workspaces.branch.committing import (
     without_carried,
 )
 from nightshift_desktop.workspaces.branch.diffs import diff_of, plan_to_drop, range_in_copy
+from nightshift_desktop.workspaces.branch.evidence import checked_change, findings_on
 from nightshift_desktop.workspaces.branch.kept_files import KeptFiles
 from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy, is_ready, remove_copy
 from nightshift_desktop.workspaces.branch.records import BranchRecords
@@ -163,6 +165,14 @@ class OnBranch(Workspace):
         if acceptance.result is Result.PASSED and copy.state.carried:
             await self._check_without_edits(thread)
         return acceptance
+
+    async def findings(self, acceptance: Acceptance, thread: Threads) -> list[Finding] | None:
+        change = await thread.run(checked_change, self._task, self._copy)
+        if change is None:
+            return None
+        repository = self._copy.repository
+        async with ScratchCopy(self._records, self._check_runs, repository, [self._task]) as scratch:
+            return await findings_on(scratch, self._task, change, acceptance.checks)
 
     def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
         self._task = task
