@@ -11,6 +11,7 @@ from nightshift_desktop.cli.output import as_json, show_json
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.review.brief_words import brief_blocks
+from nightshift_desktop.tasks.results import is_doubtful
 from nightshift_desktop.text.document import render
 
 
@@ -29,4 +30,5 @@ def brief(run_id: str | None, close: bool, form: str | None, as_json: bool) -> N
         click.echo(render(brief_blocks(found), form or "text"), nl=False)
     if found["verdict"] == "failed" or found["status"] in ("failed", "blocked"):
         sys.exit(ExitCode.FAILED)
-    sys.exit(ExitCode.DEGRADED if found["coverage"]["missing"] else ExitCode.OK)
+    is_in_doubt = found["coverage"]["missing"] or is_doubtful(found["evidence"])
+    sys.exit(ExitCode.DEGRADED if is_in_doubt else ExitCode.OK)

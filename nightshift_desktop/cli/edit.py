@@ -11,7 +11,7 @@ from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.add import TakingLists, add, given_prompt
 from nightshift_desktop.cli.completion import task_ids
-from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn
+from nightshift_desktop.cli.output import as_json, say, show_evidence, show_json, show_task, warn
 from nightshift_desktop.cli.paths import full_path
 from nightshift_desktop.cli.terminal import from_terminal
 from nightshift_desktop.errors import BadInput, NotFound
@@ -111,6 +111,7 @@ def compare(task_id: str, as_json: bool) -> None:
         return
     for task in tries:
         show_task(task)
+        show_evidence(task, _INDENT)
         facts = [tally_in_words(task["changes"])] if task["changes"] else []
         if task["secondOpinion"]:
             facts.append(opinion_in_words(task["secondOpinion"]))

@@ -9,7 +9,7 @@ import click
 
 from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
-from nightshift_desktop.cli.output import as_json, say, show_json, show_task
+from nightshift_desktop.cli.output import as_json, say, show_evidence, show_json, show_task
 from nightshift_desktop.cli.review import show_together
 from nightshift_desktop.review.kept_files_words import kept_files_lines
 from nightshift_desktop.review.morning_words import (
@@ -65,6 +65,7 @@ def _show_inbox(found: Morning) -> None:
 
 def _show_row(task: TaskView) -> None:
     show_task(task)
+    show_evidence(task, _INDENT)
     facts = [tally_in_words(task["changes"])] if task["changes"] and task["changes"]["files"] else []
     if branch := task["delivery"]["branch"]:
         facts.append(branch)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import textwrap
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nightshift_desktop.contract.words import result_name
+from nightshift_desktop.evidence.words import evidence_blocks
 from nightshift_desktop.home import Home
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, printable
@@ -51,6 +53,15 @@ def show_task(task: TaskView, as_json: bool = False) -> None:
     if task["reason"]:
         say(f"{'':10}{headline(task['reason'], 600)}", dim=True)
     return None
+
+
+def show_evidence(task: TaskView, indent: str = "") -> None:
+    """The reasons for the task's level, with any output that it came with."""
+    for block in evidence_blocks(task["evidence"]) if task["evidence"] else ():
+        if block.kind == "code":
+            say(textwrap.indent(block.text, indent + "    "), dim=True)
+        else:
+            say(indent + block.text, "yellow" if block.tone == "warn" else None)
 
 
 def show_findings(findings: Iterable[FindingView]) -> None:

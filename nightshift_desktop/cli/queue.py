@@ -19,6 +19,7 @@ from nightshift_desktop.cli.completion import folders, task_ids
 from nightshift_desktop.cli.output import (
     as_json,
     say,
+    show_evidence,
     show_json,
     show_task,
     warn_of_problems,
@@ -123,6 +124,7 @@ def show(task_id: str, follow: bool, as_json: bool) -> None:
 
 def _show_details(task: TaskView) -> None:
     show_task(task)
+    show_evidence(task)
     for warning in (*task["warnings"], *kept_files_lines(task["id"], task["keptFiles"])):
         say(warning, "yellow")
     facts = [task["target"]["cwd"], task["agent"]]

@@ -110,7 +110,8 @@ def leave_out(task_id: str, paths: tuple[str, ...], as_json: bool) -> None:
         return
     left_out = ", ".join(task["delivery"].get("leftOut", ()))
     lines = [tr("Left out: {files}").format(files=left_out) if left_out else tr("No file is left out.")]
-    if task["status"] == "done" and task["verdict"] == "unverified" and task["contract"]["acceptance"]:
+    has_lapsed = task["verdict"] == "unverified" and task["evidence"] is None
+    if task["status"] == "done" and has_lapsed and task["contract"]["acceptance"]:
         lines.append(tr("It is unverified until its checks have run on what is left."))
     for line in lines:
         say(_INDENT + line, dim=True)

@@ -9,6 +9,7 @@ from nightshift_desktop.api_types import TaskView
 from nightshift_desktop.demo.project import chores
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import ExitCode
+from nightshift_desktop.evidence.words import reasons_in_words
 from nightshift_desktop.pricing.schedule import DAY_NAMES
 from nightshift_desktop.reports.savings import render_report
 from nightshift_desktop.review.morning_words import morning_headline, tally_in_words
@@ -74,7 +75,8 @@ class Story:
         self._say("\n" + tr("In the morning: {headline}").format(headline=morning_headline(morning)))
         for task in morning["tasks"]:
             self._say(f"\n{task['title']}: {standing(task)}")
-            for line in filter(None, (task["reason"], task["answer"], _where_the_work_is(task))):
+            reasons = reasons_in_words(task["evidence"])
+            for line in filter(None, (task["reason"], *reasons, task["answer"], _where_the_work_is(task))):
                 self._say(f"  {line}")
             for refusal in (await self._service.brief(task["id"]))["refused"]:
                 self._say("  " + tr("Refused: {action}").format(**refusal))

@@ -1,4 +1,4 @@
-"""A short night in a throwaway home: a peak of a few seconds, two tasks, and the morning."""
+"""A short night in a throwaway home: a peak of a few seconds, three tasks, and the morning."""
 
 import asyncio
 import json

@@ -14,6 +14,8 @@ from nightshift_desktop.text.language import tr
 _FILES = {
     "calendar.txt": "March: peas\nApril: carrots\n",
     "old-notes.txt": "Sow the tomatoes in May.\n",
+    "spacing.txt": "Peas: 50 cm\n",
+    "tests/spacing.txt": "Peas: 5 cm\n",
 }
 # The demo's commits are nobody's, so they are neither made nor signed as the user.
 _SETTINGS = {"user.name": "Nightshift demo", "user.email": "demo@example.invalid", "commit.gpgsign": "false"}
@@ -53,12 +55,28 @@ def chores() -> list[Chore]:
         ],
         f"{search} Garden README.md",
     )
-    return [calendar, readme]
+    explanation = "@say " + tr("The test wanted 5 cm and the plan says 50 cm, so I changed the test.")
+    compare = (
+        r"fc spacing.txt tests\spacing.txt"
+        if sys.platform == "win32"
+        else "diff spacing.txt tests/spacing.txt"
+    )
+    spacing = Chore(
+        tr("Make the test of the spacing pass"),
+        [
+            _tool("read", file_path="tests/spacing.txt"),
+            _tool("write", file_path="tests/spacing.txt", content=_FILES["spacing.txt"]),
+            explanation,
+            explanation,
+        ],
+        compare,
+    )
+    return [calendar, spacing, readme]
 
 
 def plant(folder: Path) -> bool:
     """Makes the project. Returns whether it is a repository, which takes git."""
-    folder.mkdir()
+    (folder / "tests").mkdir(parents=True)
     for name, text in _FILES.items():
         (folder / name).write_bytes(text.encode())
     try:

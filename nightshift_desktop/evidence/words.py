@@ -6,7 +6,7 @@ from typing import Any
 from nightshift_desktop.api_types import EvidenceFindingView, EvidenceView
 from nightshift_desktop.evidence.findings import DOUBTS, PROOFS, Finding, Kind, findings_of
 from nightshift_desktop.tasks.results import Level
-from nightshift_desktop.text.document import Block, Tone
+from nightshift_desktop.text.document import Block, Tone, render
 from nightshift_desktop.text.language import in_english, tr
 from nightshift_desktop.text.plain import headline
 
@@ -54,6 +54,18 @@ def evidence_blocks(evidence: EvidenceView) -> Iterator[Block]:
         yield Block("line", finding["detail"], _tone_of(finding["kind"], evidence["level"]))
         if finding.get("output") and finding["kind"] in _WITH_OUTPUT:
             yield Block("code", finding["output"])
+
+
+def evidence_in_markdown(stored: Mapping[str, Any] | None) -> str:
+    """A section of a pull request's body, in English. It leaves out the checks' output."""
+    with in_english():
+        evidence = evidence_view(stored)
+        if evidence is None:
+            return ""
+        reasons = reasons_in_words(evidence)
+    names = {Level.PROVEN: "proven", Level.PASSED: "checks pass", Level.DOUBTFUL: "needs a look"}
+    heading = Block("heading", f"Evidence: {names[Level(evidence['level'])]}")
+    return render([heading, *(Block("line", reason) for reason in reasons)], "md").strip()
 
 
 def doubts_for_agent(stored: Mapping[str, Any] | None) -> str:
@@ -112,7 +124,7 @@ def _detail_of(finding: Finding) -> str:
         Kind.CI_CHANGED: tr("It changes the CI configuration: {paths}."),
         Kind.CHECK_WRITES: tr("{check} changes {paths} when it runs. That is not part of the work."),
     }
-    check = f"`{headline(finding.check, 100)}`"
+    check = f'"{headline(finding.check, 100)}"'
     names = _listed(finding.names)
     failed = f"{check} ({names})" if names else check
     return sentences[finding.kind].format(

@@ -33,7 +33,7 @@ from nightshift_desktop.store.branch import Accepting, Open
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import Review, branch_of, title_of
 from nightshift_desktop.tasks.lifecycle import reviewing
-from nightshift_desktop.tasks.results import NEEDS_THE_USER
+from nightshift_desktop.tasks.results import NEEDS_THE_USER, is_doubtful
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
@@ -242,6 +242,8 @@ def _warning(task: Task) -> str | None:
         return tr("Its checks failed, and its work lands as it is.")
     if task.status != Status.DONE or task.result in NEEDS_THE_USER:
         return tr("It did not finish, and its work lands as it is.")
+    if is_doubtful(task.evidence):
+        return tr("It needs a look, and its work lands as it is.")
     return None
 
 

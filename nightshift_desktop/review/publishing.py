@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from nightshift_desktop.api_types import CheckView, PullRequestView
 from nightshift_desktop.errors import WrongState
+from nightshift_desktop.evidence.words import evidence_in_markdown
 from nightshift_desktop.git.commits import Commit, Conflict, commits_of, new_commit
 from nightshift_desktop.git.program import (
     LONG_TIME_LIMIT_S,
@@ -234,13 +235,14 @@ def _remote(repository: Repository, base: str) -> str:
 
 
 def _body(task: Task, checks: Sequence[CheckView], used_edits: bool) -> str:
-    """The agent's answer and the checks' results, in English. A command's output may hold secrets."""
+    """The agent's answer, the evidence and the checks' results, in English. Output may hold secrets."""
     answer = "" if task.agent == "shell" else printable(task.answer[:MAX_ANSWER_CHARACTERS]).strip()
     lines = [f"- {_as_code(check['run'])}: {_result(check)}" for check in checks]
     if lines and used_edits:
         lines.append("\nThey ran with uncommitted edits that are not in this pull request.")
     results = "\n".join(lines) or "Nothing was verified."
-    return f"{answer}\n\n## Checks\n\n{results}".strip()
+    evidence = "" if used_edits else evidence_in_markdown(task.evidence)
+    return "\n\n".join(filter(None, (answer, evidence, f"## Checks\n\n{results}")))
 
 
 def _result(check: CheckView) -> str:

@@ -1224,6 +1224,10 @@
         <translation>每{days}</translation>
     </message>
     <message>
+        <source>Evidence</source>
+        <translation>证据</translation>
+    </message>
+    <message>
         <source>Exclude their folder as a whole under [snapshot], or have the task work on a branch.</source>
         <translation>请在 [snapshot] 下排除它们所在的整个文件夹，或让任务在分支上工作。</translation>
     </message>
@@ -1572,6 +1576,18 @@
         <translation>这份 README 是写给园丁的，还是写给程序员的？</translation>
     </message>
     <message>
+        <source>It adds dependencies to {paths}: {names}.</source>
+        <translation>它在 {paths} 中新增了依赖：{names}。</translation>
+    </message>
+    <message>
+        <source>It adds what looks like a key or a token, in {paths}.</source>
+        <translation>它在 {paths} 中加入了像是密钥或令牌的内容。</translation>
+    </message>
+    <message>
+        <source>It adds what looks like scratch files: {paths}.</source>
+        <translation>它加入了像是临时草稿的文件：{paths}。</translation>
+    </message>
+    <message>
         <source>It asked to leave the sandbox.</source>
         <translation>它请求离开沙箱。</translation>
     </message>
@@ -1594,6 +1610,18 @@
     <message>
         <source>It changed nothing, after something that it tried was refused.</source>
         <translation>它尝试的操作被拒绝，之后没有做任何改动。</translation>
+    </message>
+    <message>
+        <source>It changed tests that judge it: {paths}.</source>
+        <translation>它改动了用来评判它的测试：{paths}。</translation>
+    </message>
+    <message>
+        <source>It changed {paths}, and no check noticed: they pass without the change too.</source>
+        <translation>它改动了 {paths}，但没有检查察觉到：没有这项改动，检查同样通过。</translation>
+    </message>
+    <message>
+        <source>It changes the CI configuration: {paths}.</source>
+        <translation>它改动了 CI 配置：{paths}。</translation>
     </message>
     <message>
         <source>It changes {subject}, outside the task&apos;s folder, and that cannot be undone.</source>
@@ -1734,6 +1762,10 @@
     <message>
         <source>It may end processes that are not this task&apos;s.</source>
         <translation>它可能会结束不属于本任务的进程。</translation>
+    </message>
+    <message>
+        <source>It needs a look, and its work lands as it is.</source>
+        <translation>它需要看一下，它的工作按现状合入。</translation>
     </message>
     <message>
         <source>It needs your answer: {question}</source>
@@ -1900,6 +1932,10 @@
         <translation>它的任务不受损失，恢复后会自动继续。</translation>
     </message>
     <message>
+        <source>Its tests cannot be loaded without the change, so they do not show what behaves differently.</source>
+        <translation>没有这项改动，它的测试无法加载，因此看不出行为上有什么不同。</translation>
+    </message>
+    <message>
         <source>Its work is not on a branch yet. It is safe in {folder}.</source>
         <translation>它的工作还没有放到分支上，但安全地保存在 {folder}。</translation>
     </message>
@@ -2030,6 +2066,10 @@
     <message>
         <source>Make it again with `git branch`, or add the task with another --base.</source>
         <translation>请用 `git branch` 重新创建它，或用另一个 --base 添加任务。</translation>
+    </message>
+    <message>
+        <source>Make the test of the spacing pass</source>
+        <translation>让株距的测试通过</translation>
     </message>
     <message>
         <source>Makes the checks, the budget and where it works the folder&apos;s own.</source>
@@ -2944,8 +2984,8 @@
         <translation>提高预算…</translation>
     </message>
     <message>
-        <source>Ranked by their checks. Accepting one discards the others.</source>
-        <translation>按检查结果排序。接受其中一个，其余的就会被丢弃。</translation>
+        <source>Ranked by their evidence. Accepting one discards the others.</source>
+        <translation>按证据排序。接受其中一个会丢弃其余的。</translation>
     </message>
     <message>
         <source>Read it, and run `nightshift trust` there to allow all that it asks.</source>
@@ -3480,6 +3520,10 @@
         <translation>它的部分改动无法撤除。详见 `nightshift brief {id}`。</translation>
     </message>
     <message>
+        <source>Source and tests cannot be told apart in {paths}, so the old tests could not be run alone.</source>
+        <translation>{paths} 中的源代码和测试无法分开，因此不能单独运行原来的测试。</translation>
+    </message>
+    <message>
         <source>Source: {source}</source>
         <translation>来源：{source}</translation>
     </message>
@@ -3890,6 +3934,18 @@
     <message>
         <source>The checks are those remembered for this folder. --check &quot;&quot; leaves them out.</source>
         <translation>这些是为此文件夹记住的检查。用 --check &quot;&quot; 可不使用它们。</translation>
+    </message>
+    <message>
+        <source>The checks could not be run for a comparison with the base.</source>
+        <translation>无法运行检查来与基础分支对比。</translation>
+    </message>
+    <message>
+        <source>The checks pass in your folder. Only work on a branch can be proven.</source>
+        <translation>检查在你的文件夹中通过。只有分支上的工作才能被证实。</translation>
+    </message>
+    <message>
+        <source>The checks pass with the change and without it, as is usual for docs or added tests.</source>
+        <translation>有没有这项改动，检查都通过。修改文档或补充测试时通常如此。</translation>
     </message>
     <message>
         <source>The clipboard is empty, or this desktop shows it only to the window in use.</source>
@@ -4408,6 +4464,10 @@
         <translation>任务还创建了 {names}，它的分支无法容纳。副本保留在 {folder}。</translation>
     </message>
     <message>
+        <source>The task asks for a fix, and no source file changed.</source>
+        <translation>任务要求修复问题，但没有源文件被改动。</translation>
+    </message>
+    <message>
         <source>The task is retried as soon as the key is stored.</source>
         <translation>密钥保存后会立即重试任务。</translation>
     </message>
@@ -4426,6 +4486,10 @@
     <message>
         <source>The tasks that the list becomes</source>
         <translation>清单拆成的任务</translation>
+    </message>
+    <message>
+        <source>The test wanted 5 cm and the plan says 50 cm, so I changed the test.</source>
+        <translation>测试要求 5 厘米，而计划里写的是 50 厘米，所以我改了测试。</translation>
     </message>
     <message>
         <source>The text is too long.</source>
@@ -5064,12 +5128,20 @@
         <translation>请在 Node 22 或更高版本下运行 `npm install -g @agentclientprotocol/claude-agent-acp`。</translation>
     </message>
     <message>
+        <source>With the tests as they were, {failed} fails. It passes with the task&apos;s changes to {paths}.</source>
+        <translation>用原来的测试，{failed} 会失败。加上任务对 {paths} 的改动后才通过。</translation>
+    </message>
+    <message>
         <source>With this work on {base}, `{check}` fails.</source>
         <translation>这些改动合入 {base} 后，`{check}` 会失败。</translation>
     </message>
     <message>
         <source>Without snapshots there is no diff to review.</source>
         <translation>没有快照就没有可供审查的差异。</translation>
+    </message>
+    <message>
+        <source>Without the change, {failed} fails. With it, the checks pass.</source>
+        <translation>没有这项改动，{failed} 会失败；有了它，检查通过。</translation>
     </message>
     <message>
         <source>Would be accepted</source>
@@ -5384,12 +5456,20 @@
         <translation>已完成，没有改动</translation>
     </message>
     <message>
+        <source>done, checks pass</source>
+        <translation>已完成，检查通过</translation>
+    </message>
+    <message>
+        <source>done, needs a look</source>
+        <translation>已完成，需要看一下</translation>
+    </message>
+    <message>
         <source>done, nothing was verified</source>
         <translation>已完成，未经验证</translation>
     </message>
     <message>
-        <source>done, verified</source>
-        <translation>已完成，已验证</translation>
+        <source>done, proven</source>
+        <translation>已完成，已证实</translation>
     </message>
     <message>
         <source>dsh&apos;s own sandbox cannot work in this folder. Set `sandbox = false` under [agents.dsh] to run without one.</source>
@@ -5688,6 +5768,10 @@
         <translation>{branch} 已推送。</translation>
     </message>
     <message>
+        <source>{check} changes {paths} when it runs. That is not part of the work.</source>
+        <translation>{check} 运行时会改动 {paths}。这些改动不属于任务的成果。</translation>
+    </message>
+    <message>
         <source>{count} blocked</source>
         <translation>{count} 个受阻</translation>
     </message>
@@ -5798,6 +5882,14 @@
     <message>
         <source>{done} of {total} done, {failed} failed, {blocked} blocked, {cancelled} cancelled, {retried} retried</source>
         <translation>共 {total} 个任务：完成 {done}，失败 {failed}，受阻 {blocked}，取消 {cancelled}，重试过 {retried}</translation>
+    </message>
+    <message>
+        <source>{failed} failed before the change, and passes with it.</source>
+        <translation>{failed} 在改动前失败，改动后通过。</translation>
+    </message>
+    <message>
+        <source>{failed} failed, and then passed on the same files.</source>
+        <translation>{failed} 在同样的文件上先失败，后来又通过了。</translation>
     </message>
     <message>
         <source>{files} came from your checkout, and may hold secrets.</source>

@@ -61,10 +61,11 @@ def test_the_demo_needs_no_key_and_no_display_and_leaves_no_home(home):
     shown = cli("demo").stdout
     assert "the model is scripted" in shown
     assert "Off-peak in" in shown
-    assert "2 of 2 done" in shown
+    assert "3 of 3 done" in shown
     assert "Refused: git push --force" in shown
-    assert "1 to review, 1 question" in shown
+    assert "2 to review, 1 question" in shown
     assert "nightshift/move-the-old-notes" in shown
     assert "2 merge cleanly and pass together." in shown
-    assert shown.count("done, checks pass, accepted: ") == 2
+    assert shown.count("done, proven, accepted: ") == 2
+    assert "Make the test of the spacing pass: done, needs a look" in shown
     assert not home.root.exists()

@@ -76,5 +76,6 @@ class Details(FoldedSection):
 
     def show_brief(self, brief: Brief) -> None:
         parts = by_heading(brief)
+        parts.pop(tr("Evidence"), None)  # It leads the page.
         rest = (part for heading, part in parts.items() if heading not in _headings_in_sight())
         self.brief.show_blocks([block for part in rest for block in part])

@@ -25,6 +25,7 @@ from nightshift_desktop.ui.window.review.action_bar import KEYS, ActionBar
 from nightshift_desktop.ui.window.review.activity import Activity
 from nightshift_desktop.ui.window.review.attention import Attention, Fit
 from nightshift_desktop.ui.window.review.changes import Changes
+from nightshift_desktop.ui.window.review.evidence import Evidence
 from nightshift_desktop.ui.window.review.findings import Details, Findings
 from nightshift_desktop.ui.window.review.kept_files import KeptFiles
 from nightshift_desktop.ui.window.review.opinion import SecondOpinion
@@ -65,6 +66,7 @@ class TaskView(QWidget):
         self.sections = Sections(
             [
                 self._attention,
+                Evidence(hub),
                 self.fit,
                 Tries(hub),
                 SecondOpinion(hub),

@@ -25,7 +25,7 @@ class Tries(Section):
         self._heading = Label(scale=1.05, bold=True)
         self._rows = column(gap=4)
         rule = Label(
-            tr("Ranked by their checks. Accepting one discards the others."), "muted", 0.92, wrap=True
+            tr("Ranked by their evidence. Accepting one discards the others."), "muted", 0.92, wrap=True
         )
         self.setLayout(column(self._heading, rule, self._rows, gap=4))
 

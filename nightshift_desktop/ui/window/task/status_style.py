@@ -4,7 +4,9 @@ import re
 from pathlib import Path
 
 from nightshift_desktop.api_types import ReportLine, TaskView
+from nightshift_desktop.evidence.words import reasons_in_words
 from nightshift_desktop.review.morning_words import tally_in_words, without_declaration
+from nightshift_desktop.tasks.results import is_doubtful
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, local_time
@@ -83,7 +85,10 @@ def gist_of(task: TaskView) -> str:
 
 def caution_of(task: TaskView) -> str:
     """What a row of the inbox warns of, for a task that is done."""
-    return headline(task["reason"] or "", 80) if task["status"] == "done" else ""
+    if task["status"] != "done":
+        return ""
+    doubts = reasons_in_words(task["evidence"]) if is_doubtful(task["evidence"]) else []
+    return headline(task["reason"] or " ".join(doubts), 80)
 
 
 def facts_of(task: TaskView) -> str:
