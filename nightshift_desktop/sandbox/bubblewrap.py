@@ -46,6 +46,9 @@ class Bubblewrap:
             if rule.kind is Kind.FILE and outer and outer.kind is Kind.SCRATCH:
                 # A real file and not a mount, since programs save their settings by renaming.
                 _write(sources[outer.path] / rule.path.relative_to(outer.path), rule.content)
+            elif rule.kind is Kind.OPENED and outer and outer.kind is Kind.WRITE:
+                # It is writable already, and a mount could be neither replaced nor deleted.
+                continue
             else:
                 words += self._mount(rule, source)
         for link, target in links.items():

@@ -57,7 +57,7 @@ def test_a_shell_task_and_its_own_check_keep_the_users_rights(app, cloned, outsi
     new_repository(cloned, {"a.txt": "a"})
     own = {"check": [touching(outside / "own-check")], "delivery": delivery}
     task = app.run(touching(outside / "own-command"), agent="shell", **own)
-    assert [check["result"] for check in app.get("brief", id=task["id"])["checks"]] == ["passed", "passed"]
+    assert task["verdict"] == "passed"
     cli("together", cwd=cloned, expect=None)
     assert names_in(outside) == ["own-check", "own-command"]
 
