@@ -47,7 +47,7 @@ def test_accept_all_lands_a_proven_fix_and_leaves_doubtful_work(bench, folder):
     assert "## Evidence: needs a look" in evidence_in_markdown(bench.store.get(doubtful).evidence)
 
     assert [one["id"] for one in bench.decide("accept_all", str(folder)) if one["ok"]] == [proven]
-    assert "needs a look" in bench.decide("accept", doubtful)["warning"]
+    assert "needs a look" in bench.decide("accept", doubtful)[0]["warning"]
 
 
 def test_a_test_script_that_gains_or_true_needs_a_look(bench, folder):
