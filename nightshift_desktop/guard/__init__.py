@@ -1,4 +1,4 @@
-"""Judges each tool call before it runs. It prevents accidents; it is not a sandbox. See docs/guard.md."""
+"""Judges each tool call before it runs. It prevents accidents, and tells the agent why. See docs/guard.md."""
 
 from nightshift_desktop.guard.actions import Action, action_of
 from nightshift_desktop.guard.judge import Guard
