@@ -322,6 +322,29 @@ async def project(service: Service, cwd: Word) -> types.ProjectView:
     return await service.projects.of(cwd)
 
 
+@_route("GET", "sandbox")
+async def sandbox(service: Service) -> types.SandboxView:
+    return await service.sandbox.status()
+
+
+@_route("POST", "sandbox/agree")
+async def agree_to_sandbox(service: Service, revoke: bool = False) -> types.SandboxView:
+    return await service.sandbox.agree(revoke)
+
+
+@_route("POST", "allow")
+async def allow(
+    service: Service, things: list[str], cwd: Word, write: bool = False, revoke: bool = False
+) -> types.OpeningsView:
+    return await service.sandbox.allow(things, cwd, write, revoke)
+
+
+@_route("POST", "task/allow")
+async def allow_denied(service: Service, task_id: Word) -> types.TaskDetails:
+    await service.sandbox.allow_denied(task_id)
+    return await service.retry(task_id, allow=True)
+
+
 @_route("GET", "trust")
 async def trust_of(service: Service, cwd: Word) -> types.TrustView:
     return await service.trust.of(cwd)

@@ -80,6 +80,7 @@ from nightshift_desktop.api_types.review import (
     TogetherView,
 )
 from nightshift_desktop.api_types.routines import ChoreView, RoutineView, SkippedRun
+from nightshift_desktop.api_types.sandbox import MissingProtection, OpeningsView, SandboxView
 from nightshift_desktop.api_types.steps import ActivityStep, PlanItem
 
 __all__ = [
@@ -118,9 +119,11 @@ __all__ = [
     "HeldRequest",
     "LeftOutView",
     "MessageView",
+    "MissingProtection",
     "Money",
     "Morning",
     "OpenRun",
+    "OpeningsView",
     "OpinionView",
     "PeakSpend",
     "Phase",
@@ -142,6 +145,7 @@ __all__ = [
     "RollbackStep",
     "RollbackSummary",
     "RoutineView",
+    "SandboxView",
     "SkippedRun",
     "SnapshotView",
     "Spend",

@@ -56,7 +56,7 @@ def run_now(task_id: str, as_json: bool) -> None:
 @one_task
 @new_budget
 @click.option("--contract", metavar="F", shell_complete=files, help="A new contract.")
-@click.option("--allow", is_flag=True, help="Allow, once, what it asked to do outside its sandbox.")
+@click.option("--allow", is_flag=True, help="Open, for this task, what its sandbox refused.")
 @as_json
 def retry(task_id: str, max_cost: float | None, contract: str | None, allow: bool, as_json: bool) -> None:
     """Queue a task again. It resumes its conversation."""

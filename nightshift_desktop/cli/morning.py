@@ -18,6 +18,7 @@ from nightshift_desktop.review.morning_words import (
     tally_in_words,
     without_declaration,
 )
+from nightshift_desktop.sandbox.words import denied_lines
 from nightshift_desktop.tasks.second_opinion import opinion_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
@@ -75,7 +76,7 @@ def _show_row(task: TaskView) -> None:
         facts.append(opinion_in_words(task["secondOpinion"]))
     if facts:
         say(_INDENT + "  ".join(facts), dim=True)
-    for line in (*task["warnings"], *kept_files_lines(task["id"], task["keptFiles"])):
+    for line in (*task["warnings"], *denied_lines(task), *kept_files_lines(task["id"], task["keptFiles"])):
         say(_INDENT + line, "yellow")
     if task["result"] in ("question", "gave_up", "no_change") and task["answer"]:
         say(_INDENT + _ending_of(task["answer"]))

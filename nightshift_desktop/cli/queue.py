@@ -28,6 +28,7 @@ from nightshift_desktop.cli.paths import full_path
 from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.review.kept_files_words import kept_files_lines
 from nightshift_desktop.review.morning_words import without_declaration
+from nightshift_desktop.sandbox.words import denied_lines
 from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.tasks.second_opinion import opinion_in_words
 from nightshift_desktop.text.estimates import saved_of
@@ -125,7 +126,7 @@ def show(task_id: str, follow: bool, as_json: bool) -> None:
 def _show_details(task: TaskView) -> None:
     show_task(task)
     show_evidence(task)
-    for warning in (*task["warnings"], *kept_files_lines(task["id"], task["keptFiles"])):
+    for warning in (*task["warnings"], *denied_lines(task), *kept_files_lines(task["id"], task["keptFiles"])):
         say(warning, "yellow")
     facts = [task["target"]["cwd"], task["agent"]]
     if task["agent"] != "shell":

@@ -59,6 +59,7 @@ class Service:
         self.kept_files = self._parts.kept_files
         self.routines = self._parts.routines
         self.projects = self._parts.projects
+        self.sandbox = self._parts.sandbox
         self.trust = self._parts.trust
         self.notices = self._parts.notices
         self.runtime: RunningEngine | None = None

@@ -38,6 +38,7 @@ from nightshift_desktop.runtime.address import Address
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.runtime.problems import Problems, log
+from nightshift_desktop.sandbox.service import SandboxService
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.tasks.store import TaskStore
@@ -94,6 +95,7 @@ class Wiring:
         self.intake = Intake(drafter, home, database, store, early_preflight, events)
         self.routines = Routines(config, database, store, self.intake, events)
         self.projects = Projects(home, config, database)
+        self.sandbox = SandboxService(config, store, events)
         self.trust = TrustService(config, database, self.intake)
         self.notices = Notices(home)
         self.forecaster = Forecaster(

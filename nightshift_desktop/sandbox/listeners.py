@@ -5,7 +5,8 @@ command waits for this script, so it imports only what is built in.
 """
 
 import sys
-from _socket import AF_INET, AF_INET6, AF_UNIX, SCM_RIGHTS, SOL_SOCKET, socket
+
+COMMAND = "sandbox-listeners"
 
 _BACKLOG = 512
 _FIRST_UNPRIVILEGED_PORT = 1024
@@ -15,6 +16,8 @@ def hand_out(door: str, *ports: str) -> None:
     """`door` is the Unix socket at which Nightshift waits."""
     if sys.platform != "linux":
         raise NotImplementedError
+    from _socket import AF_INET, AF_INET6, AF_UNIX, SCM_RIGHTS, SOL_SOCKET, socket
+
     nightshift = socket(AF_UNIX)
     nightshift.connect(door)
     for port in map(int, ports):

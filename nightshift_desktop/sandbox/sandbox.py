@@ -21,8 +21,6 @@ from nightshift_desktop.sandbox.variables import allowed_variables, proxy_variab
 from nightshift_desktop.system.environment import own_command
 from nightshift_desktop.system.processes import Confined
 
-LISTEN_COMMAND = "sandbox-listeners"
-
 _FIRST_PROXY_PORT = 17749
 _DOOR_INSIDE = "/dev/.nightshift"
 _READ_ONLY = re.compile(r"read-only file system|readonly database|resource busy|\bEROFS\b|\bEBUSY\b", re.I)
@@ -174,7 +172,7 @@ def own_installation() -> Access:
 def _listening_first(ports: list[int]) -> list[str]:
     """Words that open the sandbox's ports, and then become the command that follows them."""
     if getattr(sys, "frozen", False):
-        script = [*own_command(), LISTEN_COMMAND]
+        script = [*own_command(), listeners.COMMAND]
     else:
         script = [sys.executable, "-I", "-S", listeners.__file__]
     opening = shlex.join([*script, _DOOR_INSIDE, *map(str, ports)])

@@ -216,6 +216,10 @@
         <translation>一条禁止规则需要“pattern”或“path”，且只能有其中一个。</translation>
     </message>
     <message>
+        <source>A host, a local port or a path</source>
+        <translation>主机、本机端口或路径</translation>
+    </message>
+    <message>
         <source>A key is stored in the system&apos;s keyring.</source>
         <translation>密钥已保存在系统的密钥环中。</translation>
     </message>
@@ -512,32 +516,44 @@
         <translation>智能体尽可能在分支上工作</translation>
     </message>
     <message>
+        <source>Agree</source>
+        <translation>同意</translation>
+    </message>
+    <message>
         <source>Alibaba Model Studio</source>
         <translation>阿里云百炼</translation>
     </message>
     <message>
-        <source>Allow once</source>
-        <translation>允许一次</translation>
+        <source>Allow</source>
+        <translation>允许</translation>
+    </message>
+    <message>
+        <source>Allow for this project and run again</source>
+        <translation>在此项目中允许并重新运行</translation>
     </message>
     <message>
         <source>Allow running a task now</source>
         <translation>允许立即运行任务</translation>
     </message>
     <message>
-        <source>Allow this request?</source>
-        <translation>允许这个请求吗？</translation>
-    </message>
-    <message>
         <source>Allow user namespaces: in a container, with its options; elsewhere, with sysctl.</source>
         <translation>请允许用户命名空间：在容器中通过容器选项，其他情况下通过 sysctl。</translation>
     </message>
     <message>
-        <source>Allowed with a warning</source>
-        <translation>已放行但有警告</translation>
+        <source>Allow what the sandbox refused?</source>
+        <translation>允许沙箱拒绝的内容？</translation>
     </message>
     <message>
-        <source>Allow…</source>
-        <translation>允许…</translation>
+        <source>Allowed everywhere</source>
+        <translation>在所有项目中允许</translation>
+    </message>
+    <message>
+        <source>Allowed in {project}</source>
+        <translation>在 {project} 中允许</translation>
+    </message>
+    <message>
+        <source>Allowed with a warning</source>
+        <translation>已放行但有警告</translation>
     </message>
     <message>
         <source>An Apprise URL, such as ntfy://my-topic</source>
@@ -1212,6 +1228,10 @@
         <translation>每晚</translation>
     </message>
     <message>
+        <source>Every task in this project will be able to reach these. Settings lists them, under Sandbox.</source>
+        <translation>此项目的所有任务都将可以访问这些内容。可在设置的“沙箱”页中查看。</translation>
+    </message>
+    <message>
         <source>Every week</source>
         <translation>每周</translation>
     </message>
@@ -1498,6 +1518,10 @@
     <message>
         <source>Hold them</source>
         <translation>暂缓</translation>
+    </message>
+    <message>
+        <source>Host {host}</source>
+        <translation>主机 {host}</translation>
     </message>
     <message>
         <source>I wrote README.md.</source>
@@ -2040,6 +2064,10 @@
         <translation>请先在服务器上加载模型，或指定要用的模型。</translation>
     </message>
     <message>
+        <source>Local port {port}</source>
+        <translation>本机端口 {port}</translation>
+    </message>
+    <message>
         <source>Look at it</source>
         <translation>查看</translation>
     </message>
@@ -2154,6 +2182,10 @@
     <message>
         <source>Name</source>
         <translation>名称</translation>
+    </message>
+    <message>
+        <source>Name a host, a port or a path, or give --task.</source>
+        <translation>请给出主机、端口或路径，或使用 --task。</translation>
     </message>
     <message>
         <source>Name another with --agent.</source>
@@ -2298,6 +2330,10 @@
     <message>
         <source>Nightshift: tasks are waiting</source>
         <translation>Nightshift：任务正在等待</translation>
+    </message>
+    <message>
+        <source>No agent&apos;s task runs until you mend this, or agree to run without these protections.</source>
+        <translation>在你修复此问题或同意不使用这些保护之前，不会运行任何智能体任务。</translation>
     </message>
     <message>
         <source>No branch here is ready to accept.</source>
@@ -2496,6 +2532,10 @@
         <translation>全部审阅完了</translation>
     </message>
     <message>
+        <source>Nothing more is allowed in {project}.</source>
+        <translation>{project} 中没有额外允许的内容。</translation>
+    </message>
+    <message>
         <source>Nothing to change was given.</source>
         <translation>没有给出要更改的内容。</translation>
     </message>
@@ -2646,6 +2686,10 @@
     <message>
         <source>Only files in this folder can be copied. Have `setup` fetch any others.</source>
         <translation>只能复制此文件夹中的文件。其他文件请用 `setup` 获取。</translation>
+    </message>
+    <message>
+        <source>Only for this task</source>
+        <translation>仅限此任务</translation>
     </message>
     <message>
         <source>Only http and https addresses are opened.</source>
@@ -2896,6 +2940,10 @@
         <translation>优先级</translation>
     </message>
     <message>
+        <source>Project</source>
+        <translation>项目</translation>
+    </message>
+    <message>
         <source>Prompt</source>
         <translation>提示词</translation>
     </message>
@@ -2998,6 +3046,10 @@
     <message>
         <source>Read one with `show ID` and `diff ID`. Then `accept`, `discard` or `reply`.</source>
         <translation>用 `show ID` 和 `diff ID` 查看，然后 `accept`、`discard` 或 `reply`。</translation>
+    </message>
+    <message>
+        <source>Read {path}</source>
+        <translation>读取 {path}</translation>
     </message>
     <message>
         <source>Ready</source>
@@ -3284,6 +3336,10 @@
         <translation>立即运行…</translation>
     </message>
     <message>
+        <source>Run tasks without a whole sandbox?</source>
+        <translation>在沙箱不完整的情况下运行任务？</translation>
+    </message>
+    <message>
         <source>Run that one first.</source>
         <translation>请先运行那个任务。</translation>
     </message>
@@ -3294,6 +3350,10 @@
     <message>
         <source>Run them now?</source>
         <translation>立即运行这些任务？</translation>
+    </message>
+    <message>
+        <source>Run without them…</source>
+        <translation>不用这些保护运行…</translation>
     </message>
     <message>
         <source>Run {count} now…</source>
@@ -3314,6 +3374,10 @@
     <message>
         <source>Running</source>
         <translation>运行中</translation>
+    </message>
+    <message>
+        <source>Sandbox</source>
+        <translation>沙箱</translation>
     </message>
     <message>
         <source>Sat</source>
@@ -3390,6 +3454,10 @@
     <message>
         <source>Second opinion</source>
         <translation>第二意见</translation>
+    </message>
+    <message>
+        <source>See `nightshift sandbox`.</source>
+        <translation>请查看 `nightshift sandbox`。</translation>
     </message>
     <message>
         <source>See that task</source>
@@ -3636,6 +3704,10 @@
         <translation>请先在那里切换到其他分支。</translation>
     </message>
     <message>
+        <source>Take back</source>
+        <translation>撤回同意</translation>
+    </message>
+    <message>
         <source>Take it out of the variable, and start Nightshift again.</source>
         <translation>请把它从这个变量里去掉，再重新启动 Nightshift。</translation>
     </message>
@@ -3800,6 +3872,10 @@
         <translation>Apprise 不认识这个 URL。</translation>
     </message>
     <message>
+        <source>That is not allowed in this project.</source>
+        <translation>此项目并未允许该项。</translation>
+    </message>
+    <message>
         <source>That is not an API key.</source>
         <translation>这不是 API 密钥。</translation>
     </message>
@@ -3854,10 +3930,6 @@
     <message>
         <source>The agent kept repeating the same action.</source>
         <translation>智能体一直在重复同一个操作。</translation>
-    </message>
-    <message>
-        <source>The agent may do this once outside its sandbox, where a rollback does not reach:</source>
-        <translation>智能体可以在沙箱之外执行一次以下操作，回滚管不到那里：</translation>
     </message>
     <message>
         <source>The agent stopped unexpectedly.</source>
@@ -4396,6 +4468,10 @@
         <translation>沙箱没有拒绝过此任务任何可以放行的内容。</translation>
     </message>
     <message>
+        <source>The sandbox is switched off in config.toml, so tasks run with all your rights.</source>
+        <translation>config.toml 中已关闭沙箱，任务将以你的全部权限运行。</translation>
+    </message>
+    <message>
         <source>The sandbox needs `sandbox-exec`, which macOS refuses inside another sandbox.</source>
         <translation>沙箱需要 `sandbox-exec`，而 macOS 不允许在另一个沙箱内使用它。</translation>
     </message>
@@ -4406,6 +4482,14 @@
     <message>
         <source>The sandbox refused {thing}.</source>
         <translation>沙箱拒绝了 {thing}。</translation>
+    </message>
+    <message>
+        <source>The sandbox refused: {things}</source>
+        <translation>沙箱拒绝了：{things}</translation>
+    </message>
+    <message>
+        <source>The sandbox works, with {kind}. Agents, set-up and checks can write only their own folder. They cannot read your other files, and can reach only package registries and the project&apos;s code host.</source>
+        <translation>沙箱工作正常，使用 {kind}。智能体、准备命令和检查只能写入自己的文件夹，读不到你的其他文件，也只能访问软件包源和项目的代码托管站点。</translation>
     </message>
     <message>
         <source>The saving is unknown</source>
@@ -4776,6 +4860,14 @@
         <translation>时区</translation>
     </message>
     <message>
+        <source>To agree, run `nightshift sandbox agree`.</source>
+        <translation>如要同意，请运行 `nightshift sandbox agree`。</translation>
+    </message>
+    <message>
+        <source>To allow it for this project and run again: `nightshift allow --task {id}`</source>
+        <translation>在此项目中允许并重新运行：`nightshift allow --task {id}`</translation>
+    </message>
+    <message>
         <source>To land it anyway: nightshift accept {id}</source>
         <translation>如仍要合入：nightshift accept {id}</translation>
     </message>
@@ -5088,6 +5180,10 @@
         <translation>可能被别人改过的内容保持不动。要一并撤销，请加上 --overwrite。</translation>
     </message>
     <message>
+        <source>What to allow</source>
+        <translation>要允许的内容</translation>
+    </message>
+    <message>
         <source>What was checked</source>
         <translation>检查范围</translation>
     </message>
@@ -5220,6 +5316,10 @@
         <translation>最后一天请写成 2027-03-31，具体时刻请写成 2027-04-01T00:00:00+08:00。</translation>
     </message>
     <message>
+        <source>Write {path}</source>
+        <translation>写入 {path}</translation>
+    </message>
+    <message>
         <source>Wrote {path}. Fill it in, then run `nightshift preflight`.</source>
         <translation>已写入 {path}。填好后请运行 `nightshift preflight`。</translation>
     </message>
@@ -5242,6 +5342,10 @@
     <message>
         <source>You cancelled it.</source>
         <translation>你取消了它。</translation>
+    </message>
+    <message>
+        <source>You have agreed to run without these protections.</source>
+        <translation>你已同意在没有这些保护的情况下运行。</translation>
     </message>
     <message>
         <source>You have comments or a reply for it that are not sent.</source>
@@ -6006,6 +6110,10 @@
     <message>
         <source>{path} cannot be written: {error}.</source>
         <translation>无法写入 {path}：{error}。</translation>
+    </message>
+    <message>
+        <source>{path} does not exist.</source>
+        <translation>{path} 不存在。</translation>
     </message>
     <message>
         <source>{path} holds more than {limit} files and folders, too many for a snapshot.</source>

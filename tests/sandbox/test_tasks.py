@@ -7,7 +7,7 @@ from base64 import b64encode
 import pytest
 
 from tests.support.app import cli, cli_json
-from tests.support.checks import step
+from tests.support.checks import step, steps
 from tests.support.config import KEY
 from tests.support.repositories import git, new_repository, write
 
@@ -102,3 +102,40 @@ def test_a_file_that_no_snapshot_covers_is_read_only_until_allowed(app, folder):
     app.control("retry", task["id"], allow=True)
     app.until(task["id"], "done")
     assert (folder / "data.db").stat().st_size == 0
+
+
+def test_without_bubblewrap_nothing_is_spent_until_the_user_agrees(broken_bubblewrap, app, provider, folder):
+    task = app.run(step("one"), "@say done", check=["touch checked"], ends="blocked")
+    assert task["reasonCode"] == "no_sandbox"
+    assert "Permission denied" in task["reason"]
+    assert "nightshift sandbox agree" in task["reason"]
+    assert provider.log == []
+    assert not any(folder.iterdir())
+    status = cli_json("sandbox")
+    assert (status["kind"], status["needsAgreement"]) == (None, True)
+
+    assert "read all your files" in cli("sandbox", "agree").stdout
+    app.control("retry", task["id"])
+    app.until(task["id"], "done")
+    assert steps(folder) == ["one"]
+    assert cli_json("sandbox", "agree", "--revoke")["needsAgreement"]
+
+
+def test_a_refused_host_is_listed_costs_no_repair_round_and_can_be_allowed(web, app, folder, monkeypatch):
+    web.pages["http://docs.test/"] = b"docs"
+    fetch = "@bash curl -sf http://docs.test/ > page"
+    task = app.run(fetch, "@say refused", check=["curl -sf http://docs.test/"], ends="failed")
+    assert task["denied"] == ["docs.test"]
+    assert app.rows("SELECT repairs FROM task") == [{"repairs": 2}]
+    assert "The sandbox refused: docs.test" in cli("morning").stdout
+
+    cli("retry", task["id"], "--allow")
+    assert app.until(task["id"], "done")["denied"] == []
+    other = app.run(fetch, "@say refused")
+    assert other["denied"] == ["docs.test"]
+
+    cli("allow", "--task", other["id"])
+    assert app.until(other["id"], "done")["denied"] == []
+    app.run(fetch, "@say done")
+    assert (folder / "page").read_text() == "docs"
+    assert sorted(os.listdir(folder)) == ["page"]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from nightshift_desktop.api_types import TaskDetails, TogetherView
 from nightshift_desktop.review.decision_words import held_back_in_words, troubles_in_words
+from nightshift_desktop.sandbox.words import denied_in_words
+from nightshift_desktop.tasks.status import ALLOWED_IN, Control
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
@@ -12,18 +14,21 @@ from nightshift_desktop.ui.window.parts.panels import Notice, column
 from nightshift_desktop.ui.window.review.prose import fitted_blocks
 from nightshift_desktop.ui.window.review.section import Section
 from nightshift_desktop.ui.window.task.decisions import bring_up_to_date
+from nightshift_desktop.ui.window.task.questions import allow
 from nightshift_desktop.ui.window.task.status_style import awaits_review, gist_of, has_branch, tone_of
 
 _LINES_OF_OUTPUT = 15
 
 
 class Attention(Section):
-    """Why the task stopped or waits, and its warnings."""
+    """Why the task stopped or waits, its warnings, and what its sandbox refused."""
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.reason = Notice()
-        self.setLayout(column(self.reason))
+        self._allow = button(tr("Allow for this project and run again"), self._ask_to_allow)
+        self.denied = Notice(self._allow)
+        self.setLayout(column(self.reason, self.denied))
 
     def show_task(self, task: TaskDetails) -> None:
         super().show_task(task)
@@ -32,7 +37,13 @@ class Attention(Section):
         words = "\n".join(filter(None, (_call_for_help(task) or reason, *task["warnings"])))
         tone = "warn" if task["warnings"] or tone_of(task) == "warn" else "accent"
         self.reason.say(words, "bad" if task["status"] in ("blocked", "failed") else tone)
-        self.setVisible(bool(words))
+        self.denied.say(denied_in_words(task), "warn")
+        self._allow.setVisible(task["status"] in ALLOWED_IN[Control.RETRY])
+        self.setVisible(bool(words or denied_in_words(task)))
+
+    def _ask_to_allow(self) -> None:
+        if self.task:
+            allow(self.hub, self.task)
 
     def complain(self, error: Exception) -> None:
         self.reason.complain(error)

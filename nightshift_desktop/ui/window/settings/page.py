@@ -25,6 +25,7 @@ from nightshift_desktop.ui.window.settings.edits import Edits
 from nightshift_desktop.ui.window.settings.key import KeyForm
 from nightshift_desktop.ui.window.settings.notices import NoticesSection
 from nightshift_desktop.ui.window.settings.provider import TariffForm, addresses
+from nightshift_desktop.ui.window.settings.sandbox import SandboxSection
 
 
 class SettingsPage(Page):
@@ -44,12 +45,14 @@ class SettingsPage(Page):
         self._of_provider, self._general, self._limits = column(gap=12), column(gap=12), column(gap=12)
         adding = button(tr("Add a provider…"), self._ask_to_add)
         chooser = row(Label(tr("API key"), scale=1.1, bold=True), None, self.provider, adding, self._remove)
+        self.sandbox = SandboxSection(hub)
         self.tabs = QTabWidget()
         for title, parts in {
             tr("Provider"): (card(chooser, self.key, margin=16), self._of_provider),
             tr("General"): (self._general,),
             tr("Limits"): (self._limits,),
             tr("Notices"): (NoticesSection(hub),),
+            tr("Sandbox"): (self.sandbox,),
         }.items():
             content = column(*parts, None, gap=12)
             content.setContentsMargins(0, 12, 0, 0)
@@ -62,6 +65,7 @@ class SettingsPage(Page):
         self.provider.activated.connect(self._build_provider)
 
     def enter(self) -> None:
+        self.sandbox.refresh()
         if not self._is_built or self.edits.settings is not self.hub.link.settings:
             self._build()
         else:

@@ -20,7 +20,7 @@ _MENDED_BY: dict[str | None, str] = {
     Outcome.KEY_REFUSED: "set_key",
     Outcome.NO_KEY: "set_key",
     Outcome.BUDGET_SPENT: "raise_budget",
-    Outcome.NEEDS_PERMISSION: "allow",
+    Outcome.NO_SANDBOX: "agree",
     Outcome.REPEATING: "open",
     Outcome.ACCEPTANCE_FAILED: "open",
 }
@@ -60,7 +60,7 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
         and Action(tr("See that task"), lambda: hub.task_wanted.emit(task["waitsFor"])),
         "set_key": remedy == "set_key" and asking(tr("Set key and retry…"), questions.set_key),
         "raise_budget": remedy == "raise_budget" and asking(tr("Raise budget…"), questions.raise_budget),
-        "allow": remedy == "allow" and asking(tr("Allow…"), questions.allow),
+        "agree": remedy == "agree" and asking(tr("Run without them…"), questions.agree),
         "resume": (status == Status.PAUSED or held) and asking(tr("Resume"), questions.resume),
         "run_now": allowed(Control.RUN_NOW)
         and hub.link.settings.queue.allow_run_now

@@ -1,8 +1,11 @@
 """The actions that cost money, lose work or need a value, and so ask first."""
 
+from functools import partial
 from typing import Any
 
-from nightshift_desktop.api_types import BudgetView, RollbackPlan, TariffView, TaskDetails, TaskView
+from PySide6.QtWidgets import QCheckBox
+
+from nightshift_desktop.api_types import BudgetView, RollbackPlan, TariffView, TaskView
 from nightshift_desktop.contract.words import budget_lines
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import BadInput
@@ -17,6 +20,7 @@ from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import card, panel, row
 from nightshift_desktop.ui.window.parts.sheet import Sheet, confirm
 from nightshift_desktop.ui.window.settings.key import KeyForm
+from nightshift_desktop.ui.window.settings.sandbox import ask_to_agree
 from nightshift_desktop.workspaces.rollback_words import kept_blocks
 
 _STEPS_SHOWN = 300
@@ -65,15 +69,24 @@ def cancel(hub: Hub, task: TaskView) -> None:
 
 
 def allow(hub: Hub, task: TaskView) -> None:
-    def ask(full: TaskDetails) -> None:
-        asked = BlocksView()
-        asked.show_blocks([Block("code", full["askedFor"] or full["reason"] or "")])
-        text = tr("The agent may do this once outside its sandbox, where a rollback does not reach:")
-        sheet = Sheet(hub.window, tr("Allow this request?"), text, card(asked, margin=2))
-        sheet.accepted.connect(lambda: hub.call(hub, lambda service: service.retry(task["id"], allow=True)))
-        sheet.ask(tr("Allow once"), sheet.accept)
+    """Opens what the task's sandbox refused, for its project or for it alone, and runs it again."""
+    refused = BlocksView()
+    refused.show_blocks([Block("code", "\n".join([*task["denied"], *task["deniedPaths"]]))])
+    only_this = QCheckBox(tr("Only for this task"))
 
-    hub.call(hub, lambda service: service.task(task["id"]), ask)
+    async def run_again(service: Service, for_project: bool) -> None:
+        if for_project:
+            await service.sandbox.allow_denied(task["id"])
+        await service.retry(task["id"], allow=True)
+
+    text = tr("Every task in this project will be able to reach these. Settings lists them, under Sandbox.")
+    sheet = Sheet(hub.window, tr("Allow what the sandbox refused?"), text, card(refused, margin=2), only_this)
+    sheet.accepted.connect(lambda: hub.call(hub, partial(run_again, for_project=not only_this.isChecked())))
+    sheet.ask(tr("Allow"), sheet.accept)
+
+
+def agree(hub: Hub, task: TaskView) -> None:
+    ask_to_agree(hub, lambda: hub.call(hub, lambda service: service.retry(task["id"])))
 
 
 def set_key(hub: Hub, task: TaskView) -> None:
