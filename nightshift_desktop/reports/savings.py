@@ -27,6 +27,12 @@ def render_report(report: ReportView, form: str) -> str:
     return _spreadsheet(report) if form == "csv" else render([*summary_of(report), *_table(report)], form)
 
 
+def counts_to_tell(report: ReportSummary) -> dict[str, object]:
+    """The counts for "13 of 14 done", whose total leaves out the tasks that were cancelled."""
+    counts = report["tasks"]
+    return {**counts, "total": counts["total"] - counts["cancelled"]}
+
+
 def summary_of(report: ReportSummary) -> list[Block]:
     currency, outside, at_peak = report["currency"], report["outside"], report["atPeak"]
     counts = tr(
@@ -35,7 +41,7 @@ def summary_of(report: ReportSummary) -> list[Block]:
     blocks = [
         Block("title", tr("Nightshift report for {date}").format(date=report["date"])),
         Block("lead", saving_of(report), "good" if report["savedVsPeak"] else ""),
-        Block("line", counts.format(**report["tasks"])),
+        Block("line", counts.format(**counts_to_tell(report))),
         Block("line", tr("Cost: {cost}").format(cost=cost_of(report))),
         Block("line", tr("Tokens: {tokens}").format(tokens=tokens_in_words(report["tokens"]))),
     ]

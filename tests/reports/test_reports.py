@@ -24,10 +24,10 @@ class Books:
         self.database = Database(path)
         self.ledger = Ledger(self.database)
 
-    def task(self, task_id, currency="CNY"):
+    def task(self, task_id, currency="CNY", status="done"):
         blank = dict.fromkeys(("folder", "agent", "provider", "model", "message"), "")
         with self.database.writing() as session:
-            fields = {"created_at": time.time(), "position": 0, "status": "done", "reported": False, **blank}
+            fields = {"created_at": time.time(), "position": 0, "status": status, "reported": False, **blank}
             session.add(Task(id=task_id, prompt=HOSTILE, currency=currency, **fields))
 
     def open(self, task_id, currency="CNY"):
@@ -64,6 +64,12 @@ def test_each_row_is_counted_once_even_one_in_flight_at_midnight(books, time_mac
     books.ledger.close(in_flight, time.time(), 200, USAGE, CHARGE)
     tomorrow = books.report()
     assert (tomorrow["date"], tomorrow["cost"]) == ("2026-12-26", 0.1)
+
+
+def test_cancelled_tasks_are_not_among_those_that_were_to_be_done(books):
+    for task_id, status in enumerate(["done", "failed", "cancelled", "cancelled"]):
+        books.task(str(task_id), status=status)
+    assert "1 of 2 done, 1 failed, 0 blocked, 2 cancelled" in render_report(books.report(), "text")
 
 
 def test_currencies_are_never_added_and_unknown_is_never_zero(books):

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSystemTrayIcon
 
 from nightshift_desktop.api_types import Morning, ReportView, RoutineView, State, TaskView
 from nightshift_desktop.engine.service import Service
+from nightshift_desktop.reports.savings import counts_to_tell
 from nightshift_desktop.review.morning_words import morning_headline, without_declaration
 from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.system.notifications import Notifier
@@ -70,7 +71,9 @@ class Announcer(QObject):
         if is_news:
             body = tr("Tasks done: {done} of {total}, for {cost}.")
             self._send(
-                _REPORT, morning_headline(morning), body.format(**report["tasks"], cost=cost_of(report))
+                _REPORT,
+                morning_headline(morning),
+                body.format(**counts_to_tell(report), cost=cost_of(report)),
             )
 
     def _of_task(self, task: TaskView) -> None:
