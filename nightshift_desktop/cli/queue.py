@@ -30,6 +30,7 @@ from nightshift_desktop.review.kept_files_words import kept_files_lines
 from nightshift_desktop.review.morning_words import without_declaration
 from nightshift_desktop.sandbox.words import denied_lines
 from nightshift_desktop.system.path_spelling import real_path
+from nightshift_desktop.tasks.results import summaries_in
 from nightshift_desktop.tasks.second_opinion import opinion_in_words
 from nightshift_desktop.text.estimates import saved_of
 from nightshift_desktop.text.language import tr
@@ -142,7 +143,9 @@ def _show_details(task: TaskView) -> None:
         say(f"\n{opinion_in_words(opinion)}", bold=True)
         say(opinion["text"])
     if task["answer"] and task["agent"] != "shell":
-        say(f"\n{without_declaration(task['answer'])}")
+        thread = client.call(routes.thread, task["id"])
+        for answer in summaries_in(thread, task["answer"]):
+            say(f"\n{without_declaration(answer)}")
 
 
 class _Log:

@@ -8,13 +8,13 @@ from sqlmodel import Session, col, select
 
 from nightshift_desktop.api_types import MessageView
 from nightshift_desktop.api_types.times import ms
-from nightshift_desktop.contract.journal import Kind, terms_of, written
+from nightshift_desktop.contract.journal import Kind, terms_of
 from nightshift_desktop.contract.journal_entries import EndedEntry, MessageEntry
 from nightshift_desktop.store.tables import Entry, Task
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.second_opinion import words_for_thread
-from nightshift_desktop.tasks.status import Status
+from nightshift_desktop.tasks.status import FINISHED, Status
 from nightshift_desktop.text.language import in_english
 
 
@@ -58,12 +58,22 @@ def _entry(task: Task, kind: Kind, data: Mapping[str, object]) -> Entry:
 
 
 def thread_of(session: Session, task: Task) -> list[MessageView]:
-    """The prompt, the answers and the replies. Of several answers in a row, only the last is kept."""
-    query = select(Entry).where(Entry.run_id == task.id, Entry.kind == Kind.MESSAGE).order_by(col(Entry.id))
+    """The prompt, the answers and the replies.
+
+    An answer replaces the one just before it, unless an agent's task had finished with that one, as it has
+    before an update.
+    """
+    kinds = col(Entry.kind).in_((Kind.MESSAGE, Kind.ENDED))
+    query = select(Entry).where(Entry.run_id == task.id, kinds).order_by(col(Entry.id))
     thread: list[MessageView] = [{"role": "prompt", "text": task.prompt, "at": ms(task.created_at)}]
-    for entry in written(session.exec(query), MessageEntry):
-        if entry.data["role"] == thread[-1]["role"] == "answer":
+    has_finished = False
+    for entry in session.exec(query):
+        if entry.kind == Kind.ENDED:
+            has_finished |= entry.data["status"] in FINISHED and task.agent != "shell"
+            continue
+        if entry.data["role"] == thread[-1]["role"] == "answer" and not has_finished:
             thread.pop()
+        has_finished = False
         thread.append({"role": entry.data["role"], "text": entry.data["text"], "at": ms(entry.at)})
     return thread
 

@@ -19,6 +19,7 @@ from nightshift_desktop.git.program import (
     without_passwords,
 )
 from nightshift_desktop.git.repository import HEADS, Repository
+from nightshift_desktop.queue.journal_entries import thread_of
 from nightshift_desktop.review import inspection, landing
 from nightshift_desktop.review.code_hosts import hosted_at, may_be_on_github, page_to_open, printed_page
 from nightshift_desktop.review.decisions import require_branch
@@ -27,6 +28,7 @@ from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.find_program import find_program
 from nightshift_desktop.tasks.branch import branch_of, title_of
+from nightshift_desktop.tasks.results import summaries_in
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, printable
 from nightshift_desktop.workspaces.catalog import Workspaces
@@ -82,7 +84,9 @@ def pull_request(
         "branch": publication.branch,
         "base": publication.base,
         "title": title_of(task.prompt),
-        "body": _body(task, inspection.brief(workspaces, task)["acceptance"], used_edits),
+        "body": _body(
+            task, _summary(workspaces, task), inspection.brief(workspaces, task)["acceptance"], used_edits
+        ),
         "commits": [headline(commit.subject, 200) for commit in publication.commits],
         "files": [shown(path) for path in _files_in(repository.git, publication.commits)],
         "fingerprint": "",
@@ -234,15 +238,24 @@ def _remote(repository: Repository, base: str) -> str:
     raise WrongState(cause, tr("Add one with `git remote add origin ADDRESS`."))
 
 
-def _body(task: Task, checks: Sequence[CheckView], used_edits: bool) -> str:
-    """The agent's answer, the evidence and the checks' results, in English. Output may hold secrets."""
-    answer = "" if task.agent == "shell" else printable(task.answer[:MAX_ANSWER_CHARACTERS]).strip()
+def _summary(workspaces: Workspaces, task: Task) -> str:
+    """The agent's first summary, and under it what it said of each later change."""
+    if task.agent == "shell":
+        return ""
+    with workspaces.branch_records.database.reading() as session:
+        first, *later = summaries_in(thread_of(session, task), task.answer) or [""]
+    parts = [first, "## Later changes", *later] if later else [first]
+    return printable("\n\n".join(parts)[:MAX_ANSWER_CHARACTERS]).strip()
+
+
+def _body(task: Task, summary: str, checks: Sequence[CheckView], used_edits: bool) -> str:
+    """The agent's summary, the evidence and the checks' results, in English. Output may hold secrets."""
     lines = [f"- {_as_code(check['run'])}: {_result(check)}" for check in checks]
     if lines and used_edits:
         lines.append("\nThey ran with uncommitted edits that are not in this pull request.")
     results = "\n".join(lines) or "Nothing was verified."
     evidence = "" if used_edits else evidence_in_markdown(task.evidence)
-    return "\n\n".join(filter(None, (answer, evidence, f"## Checks\n\n{results}")))
+    return "\n\n".join(filter(None, (summary, evidence, f"## Checks\n\n{results}")))
 
 
 def _result(check: CheckView) -> str:

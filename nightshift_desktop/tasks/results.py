@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Protocol
 
+from nightshift_desktop.api_types import MessageView
 from nightshift_desktop.tasks.branch import HasBranch, branch_of
 
 UNATTENDED = (
@@ -131,3 +132,10 @@ def _closing_lines(answer: str) -> list[str]:
 
 def _is_list(lines: list[str]) -> bool:
     return _CHOICE.match(lines[-1]) is not None
+
+
+def summaries_in(thread: Sequence[MessageView], last_answer: str) -> list[str]:
+    """The agent's first account of its work, and each later one. An earlier question is no account."""
+    answers = [message["text"] for message in thread if message["role"] == "answer"]
+    earlier = [answer for answer in answers[:-1] if declared_in(answer) is None]
+    return list(dict.fromkeys(filter(None, (*earlier, last_answer))))

@@ -101,6 +101,18 @@ def test_the_thread_and_what_changed_since_the_last_look(bench, folder):
     assert [one["path"] for one in bench.ask("diff", task_id, since="look")["changes"]] == ["paint"]
 
 
+@pytest.mark.parametrize("status", ["queued", "paused"])
+def test_a_second_reply_is_added_to_the_one_that_waits(bench, folder, status):
+    task_id = work(bench, bench.add("Mend the gate", folder), "Mended.", {"gate": "pine\n"})["id"]
+    bench.ask("reply", task_id, "Use oak")
+    if status == "paused":
+        bench.ask("pause", task_id)
+    assert cli_json("reply", task_id, "And paint it")["status"] == status
+    assert bench.next_words(task_id) == "Use oak\n\nAnd paint it"
+    assert [one["text"] for one in bench.ask("thread", task_id)[2:]] == ["Use oak", "And paint it"]
+    assert bench.ask("diff", task_id, since="look")["changes"] == []
+
+
 def test_a_task_that_waits_for_review_is_not_pruned(bench, folder):
     task_id = work(bench, bench.add(folder=folder), writes={"a": ""})["id"]
     asyncio.run(bench.service.reports.publish())

@@ -39,13 +39,15 @@ class BranchBench(Bench):
     def run(self, title, files, outcome=None, **order):
         return self.play(self.queue(title, **order), files, outcome)
 
-    def play(self, task_id, files, outcome=None):
+    def play(self, task_id, files, outcome=None, answer=None):
         """The agent writes these files. Unless `outcome` says otherwise, the checks decide how it ends."""
         attempt_id = self.claim(task_id)
         workspace = self.workspace(task_id)
         assert workspace.try_lock()
         try:
             judged = asyncio.run(self._work(workspace, task_id, attempt_id, files, checks=outcome is None))
+            if answer:
+                self.note(task_id, attempt_id, partial(progress.answered, answer=answer))
             self.end(task_id, attempt_id, outcome or judged, workspace)
         finally:
             workspace.unlock()

@@ -71,7 +71,8 @@ class History:
     def order(self, name):
         before = self.bench.store.get(self.id)
         text = f"reply {self.chance.random()}"
-        applies = self.status in ORDERS[name]
+        is_added = name == "reply" and self.status in ("queued", "paused") and before.last_look is not None
+        applies = is_added or self.status in ORDERS[name]
         if name == "resume" and self.status == "running":
             applies = self.pause_wanted
         if name == "run_now" and self.under_way:
@@ -84,11 +85,11 @@ class History:
             assert self.bench.store.get(self.id) == before
             return
         give()
-        self.status = ORDERS[name][self.status]
+        self.status = self.status if is_added else ORDERS[name][self.status]
         self.pause_wanted = name == "pause" and self.status == "running"
         if name == "cancel":
             self.holder = None
-        if name in ("retry", "reply"):
+        if name in ("retry", "reply") and not is_added:
             self.retries = 0
         if name == "reply":
             self.unheard_replies.append(text)

@@ -9,7 +9,7 @@ from nightshift_desktop.tasks.lifecycle.steps import back_in_line, halted, with_
 from nightshift_desktop.tasks.messages import WRITTEN_BY_USER, MessageKind
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.state import TaskState
-from nightshift_desktop.tasks.status import ALLOWED_IN, Control, Status
+from nightshift_desktop.tasks.status import ALLOWED_IN, WAITING, Control, Status
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.wording import status_name
 
@@ -77,6 +77,8 @@ def retry(task: TaskState, converses: bool, allow: bool = False) -> TaskState:
 
 def reply(task: TaskState, text: str) -> TaskState:
     """Queues the task with a reply, after any words of the user's that never reached the model."""
+    if task.status in WAITING and task.last_look is not None:
+        return _with_reply_added(task, text)
     require(task, Control.REPLY)
     reached_model = task.message_sent or task.message_answered
     if task.message_kind in WRITTEN_BY_USER and not reached_model:
@@ -103,6 +105,14 @@ def keep(task: TaskState) -> TaskState:
 def require_not_running(task: TaskState) -> None:
     if task.status == Status.RUNNING:
         raise WrongState(tr("Task {id} is running.").format(id=task.id), tr("Pause or cancel it first."))
+
+
+def _with_reply_added(task: TaskState, text: str) -> TaskState:
+    """Adds to the message of a task that was sent back and waits. It keeps its place, or stays paused."""
+    if task.message_answered or task.message_kind == MessageKind.PROMPT_AGAIN:
+        return with_message(task, MessageKind.REPLY, text)
+    kind = MessageKind.PROMPT if task.message_kind == MessageKind.PROMPT else MessageKind.REPLY
+    return with_message(task, kind, f"{task.message}\n\n{text}")
 
 
 def _unchecked(task: TaskState) -> TaskState:

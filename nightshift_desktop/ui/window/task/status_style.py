@@ -7,7 +7,7 @@ from nightshift_desktop.api_types import ReportLine, TaskView
 from nightshift_desktop.evidence.words import reasons_in_words
 from nightshift_desktop.review.morning_words import tally_in_words, without_declaration
 from nightshift_desktop.tasks.results import is_doubtful
-from nightshift_desktop.tasks.status import STOPPED
+from nightshift_desktop.tasks.status import STOPPED, WAITING
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, local_time
 from nightshift_desktop.text.wording import cost_of, is_verified, standing
@@ -60,8 +60,9 @@ def label_of(task: TaskView) -> str:
 
 
 def can_reply(task: TaskView) -> bool:
-    """Whether the task has stopped, and has an agent to talk to."""
-    return task["status"] in STOPPED and task["agent"] != "shell"
+    """Whether the task has an agent to talk to, and has stopped or waits after it was sent back."""
+    waits_again = task["status"] in WAITING and task["sentBack"]
+    return (task["status"] in STOPPED or waits_again) and task["agent"] != "shell"
 
 
 def detail_of(task: TaskView) -> str:
