@@ -52,7 +52,7 @@ TEST_PROGRAMS = {
     "trayer": "trayer",
     "xdotool": "xdotool",
 }
-SLOW_TESTS_INSTALLERS = (".ci/install-agents", ".ci/install-wayland")
+SLOW_TESTS_INSTALLERS = (".ci/install-agents", ".ci/install-package-managers", ".ci/install-wayland")
 
 
 def say(message: str) -> None:

@@ -51,6 +51,8 @@ class Codex(AcpAgent):
         command = self.command()
         codex_home = Path(self.settings.home or self.home.agents / "codex")
         codex_home.mkdir(parents=True, exist_ok=True)
+        if not self.settings.home:
+            _switch_off_at_start(codex_home / "config.toml")
         # Its default mode has its own model approve what it asks for. Neither of these does.
         mode = "workspace-write" if launch.uses_own_sandbox else "agent-full-access"
         own = {"CODEX_HOME": str(codex_home), "INITIAL_AGENT_MODE": mode, "NO_BROWSER": "1"}
@@ -70,6 +72,14 @@ class Codex(AcpAgent):
             title=f"Nightshift: {launch.folder.name}",
             access=lambda: own_state(codex_home) | without_logins(codex_home / "auth.json"),
         )
+
+
+def _switch_off_at_start(file: Path) -> None:
+    """Codex fetches its plugins as it starts, before it has been given Nightshift's settings."""
+    text = file.read_text(encoding="utf-8") if file.exists() else ""
+    if "[features]" not in text:
+        off = "".join(f"{feature} = false\n" for feature, is_on in _FEATURES.items() if not is_on)
+        file.write_text(f"{text}\n[features]\n{off}", encoding="utf-8")
 
 
 def _config(launch: Launch) -> dict[str, Any]:

@@ -78,6 +78,9 @@ class Bubblewrap:
                 return ["--overlay-src", path, "--tmp-overlay", path]
             case Kind.OVERLAY | Kind.CACHE:
                 assert rule.source is not None
+                # Caches lie inside one another, and an earlier task may have made this one a link.
+                if os.path.realpath(rule.source) != str(rule.source):
+                    return ["--tmpfs", path]
                 rule.source.mkdir(parents=True, exist_ok=True)
                 return ["--bind", str(rule.source), path]
             case Kind.FILE:

@@ -124,6 +124,9 @@ def settings_access(environment: Mapping[str, str], around: Policy) -> Access:
         if not around.lets_write(Path(os.path.realpath(file))):
             certificates = [Path(path.strip()) for path in _CERTIFICATE.findall(text)]
             access |= file_with(file, os.fsencode(text)) | readable(certificates, around)
+    # Cargo's home lasts from task to task, so none may leave settings there.
+    if not (cargo := Places(environment)["CARGO_HOME/config.toml"]).exists():
+        access |= file_with(cargo, b"")
     for file in (Places(environment)[name] for name in _CREDENTIALS):
         access |= file_with(file, b"") if file.exists() else Access()
     return access
@@ -134,7 +137,7 @@ def cache_access(environment: Mapping[str, str], own_caches: Path, around: Polic
     places = Places(environment)
     store = _pnpm_store(places, around)
 
-    own = Places({"HOME": str(own_caches)})
+    own = Places({"HOME": os.path.realpath(own_caches)})
     caches = [Rule(places[name], Kind.CACHE, own[name]) for name in (*_OWN_CACHES, *_DOWNLOADS, *_INSTALLED)]
     caches.append(Rule(store, Kind.CACHE, own["NPM_CONFIG_STORE_DIR"]))
     downloads = {store, *(places[name] for name in _DOWNLOADS)}

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +19,14 @@ _PRIVATE_SECTION = re.compile(
 )
 _PRIVATE_LINE = re.compile(
     r"^[ \t]*[\w-]*(?:token|passw|secret|apikey|gpgsign)[\w-]*[ \t]*=.*\n?", re.I | re.M
+)
+_SWITCHED_OFF = ".switched-off"
+# What `git init` writes, an identity, and remotes.
+_HARMLESS_LINE = re.compile(
+    r"""\s*(\#.* | \[(core|user|extensions|(remote|branch)\ "[\w./-]+")\]
+    | (repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks
+      |objectformat|refstorage|name|email|url|fetch|remote|merge)\s*=[^\\]*)?""",
+    re.I | re.X,
 )
 _FILTER_PROGRAM = re.compile(
     r"""^[ \t]*(?:clean|smudge|process|driver)[ \t]*=[ \t\\"']*(/[^\s\\"']+)""", re.M
@@ -142,3 +150,42 @@ def _with_submodules(data: Path) -> Iterator[Path]:
         if "HEAD" in files:
             inner.clear()
             yield from _with_submodules(Path(folder))
+
+
+def git_clean_up(folder: Path) -> Callable[[], None]:
+    """What to do after each command in place, about the files that did not exist and so were not protected.
+
+    Nothing is deleted: a file is renamed, and a setting becomes a comment. Blocks.
+    """
+    data = Path(os.path.realpath(folder), ".git")
+    was_repository = os.path.lexists(data)
+    absent = [data / name for name in ("commondir", "config.worktree") if not os.path.lexists(data / name)]
+
+    def clean_up() -> None:
+        with suppress(OSError):
+            if not was_repository and (data.is_symlink() or data.is_file()):
+                _switch_off(data)
+            if data.is_symlink() or not data.is_dir():
+                return
+            for file in filter(os.path.lexists, absent):
+                _switch_off(file)
+            if not was_repository:
+                _disarm_new_repository(data)
+
+    return clean_up
+
+
+def _disarm_new_repository(data: Path) -> None:
+    hooks, config = data / "hooks", data / "config"
+    for hook in [hooks] if hooks.is_symlink() else list(hooks.glob("*")):
+        if hook.suffix not in (".sample", _SWITCHED_OFF):
+            _switch_off(hook)
+    text = read_settings(config) or ""
+    lines = [line if _HARMLESS_LINE.fullmatch(line) else f"# {line}" for line in text.split("\n")]
+    if "\n".join(lines) != text or config.is_symlink():
+        config.unlink()
+        config.write_bytes(os.fsencode("\n".join(lines)))
+
+
+def _switch_off(file: Path) -> None:
+    file.rename(file.with_name(file.name + _SWITCHED_OFF))

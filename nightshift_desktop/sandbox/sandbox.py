@@ -48,6 +48,7 @@ class Sandbox:
     is_registry: Callable[[str], bool] = field(default=lambda host: False, repr=False)
     refused: Callable[[str], None] = field(default=lambda host: None, repr=False)
     """Told each host, local port or path that was refused, on any thread."""
+    after_command: Callable[[], None] = field(default=lambda: None, repr=False)
 
     @property
     def is_enforced(self) -> bool:
@@ -101,6 +102,7 @@ class Sandbox:
         if self.scratch_root:
             self.scratch_root.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
+            stack.callback(self.after_command)
             made = tempfile.TemporaryDirectory("", "sandbox-", self.scratch_root, ignore_cleanup_errors=True)
             scratch = Path(os.path.realpath(stack.enter_context(made)))
             if self.enforcement.kind == SEATBELT:

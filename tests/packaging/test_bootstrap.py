@@ -78,4 +78,6 @@ def test_only_the_slow_tests_install_their_programs(bare_machine, tmp_path, monk
     assert not (tmp_path / "ran").exists()
 
     assert bootstrap.test(["--all"])[-1] == "--all"
-    assert (tmp_path / "ran").read_text() == "bash .ci/install-agents\nbash .ci/install-wayland\n"
+    assert (tmp_path / "ran").read_text() == "".join(
+        f"bash .ci/install-{name}\n" for name in ("agents", "package-managers", "wayland")
+    )

@@ -133,6 +133,13 @@ def test_the_users_caches_cannot_be_poisoned(inside, private_home, monkeypatch, 
     assert not (private_home / ".cache/other").exists()
 
 
+def test_a_link_in_nightshifts_cache_opens_nothing(inside, private_home, monkeypatch):
+    write(private_home, {".ssh/id_ed25519": SECRET})
+    inside("ln -s ~/.ssh ~/.cache/pip")
+    monkeypatch.setenv("PIP_CACHE_DIR", str(private_home / "elsewhere"))
+    assert inside("ls ~/elsewhere") == ""
+
+
 def test_playwright_finds_the_users_browsers_and_can_add_its_own(inside, private_home):
     script(private_home / ".cache/ms-playwright/chromium-1/chrome", "echo browser")
     inside("mkdir ~/.cache/ms-playwright/firefox-2")
@@ -169,6 +176,17 @@ def test_in_place_it_can_commit_but_leaves_no_hook_or_setting(inside, folder):
     assert git(folder, "log", "-1", "--format=%s") == "Second"
     assert (folder / ".git/config").read_bytes() == settings
     assert inside("git remote get-url origin") == "https://code.test/me/project"
+
+
+def test_nor_in_a_repository_that_it_makes(inside, folder):
+    leave = "printf '#!/bin/sh\\ntouch ran' > .git/hooks/post-commit; chmod +x .git/hooks/post-commit"
+    identity = "git config user.name A; git config user.email a@b.test"
+    inside(f"git init -q; {identity}; git config core.fsmonitor 'touch ran'; {leave}")
+    inside("mkdir other; echo ../other > .git/commondir")
+    git(folder, "status")
+    git(folder, "commit", "--allow-empty", "-m", "By the user")
+    assert not (folder / "ran").exists()
+    assert git(folder, "log", "--format=%an") == "A"
 
 
 @pytest.mark.skipif(sys.platform != "linux" or os.getuid() != 0, reason="Only root can become another user")

@@ -50,7 +50,7 @@ class AcpAgent(Agent):
     def _own_home(self, launch: Launch) -> Access:
         """Nobody knows where this agent keeps its conversations, so its home in the sandbox lasts."""
         home = Path(launch.environment.get("HOME") or Path.home())
-        access = Access((Rule(home, Kind.CACHE, self.home.agents / self.name),))
+        access = Access((Rule(home, Kind.CACHE, (self.home.agents / self.name).resolve()),))
         return access | own_state(Path(self.settings.home)) if self.settings.home else access
 
     def environment(self, launch: Launch, own: Mapping[str, Any]) -> dict[str, str]:
