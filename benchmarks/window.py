@@ -86,8 +86,8 @@ class _Bench:
     def review(self, what: str, patch: str = "", answer: str = "") -> tuple[float, Row]:
         """Opens them on the task's page, and scrolls through. Also gives the time to the first paint."""
         from nightshift_desktop.git.patch import parse_patch
-        from nightshift_desktop.ui.window.review.markdown import first_part, rendered
-        from nightshift_desktop.ui.window.review.thread import Turn
+        from nightshift_desktop.ui.window.task.conversation import Turn
+        from nightshift_desktop.ui.window.task.markdown import first_part, rendered
 
         view = self.window.body.current.view
         self.longest_s = 0

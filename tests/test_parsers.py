@@ -17,7 +17,7 @@ from nightshift_desktop.review.code_hosts import page_to_open
 from nightshift_desktop.routines.periods import read_every
 from nightshift_desktop.system.proxies import Proxy
 from nightshift_desktop.tasks.results import declared_in
-from nightshift_desktop.ui.window.review.markdown import rendered
+from nightshift_desktop.ui.window.task.markdown import rendered
 from nightshift_desktop.workspaces.branch.ignored_files import _spec
 
 HOURS = st.integers(0, 23)

@@ -18,13 +18,13 @@ from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.window.body import Body
 from nightshift_desktop.ui.window.gate import GatePage
 from nightshift_desktop.ui.window.hub import Hub, Offer, Page
-from nightshift_desktop.ui.window.morning import MorningPage
+from nightshift_desktop.ui.window.morning.page import MorningPage
 from nightshift_desktop.ui.window.parts.focus import order_as_laid_out
 from nightshift_desktop.ui.window.queue.page import QueuePage
 from nightshift_desktop.ui.window.reports.page import ReportsPage
-from nightshift_desktop.ui.window.review.task_page import TaskPage
 from nightshift_desktop.ui.window.routines import RoutinesPage
 from nightshift_desktop.ui.window.settings.page import SettingsPage
+from nightshift_desktop.ui.window.task.page import TaskPage
 from nightshift_desktop.ui.window.welcome import WelcomePage
 
 SomePage = TypeVar("SomePage", bound=Page)

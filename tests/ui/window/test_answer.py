@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextTable
 
 from nightshift_desktop.system import opener
-from nightshift_desktop.ui.window.review.markdown import first_part, rendered
-from nightshift_desktop.ui.window.review.prose import Prose
+from nightshift_desktop.ui.window.task.markdown import first_part, rendered
+from nightshift_desktop.ui.window.task.prose import Prose
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Activity as steps."""
 
-from nightshift_desktop.ui.window.review.steps import StepList
+from nightshift_desktop.ui.window.task.steps import StepList
 
 
 def step(at, kind="command", **fields):

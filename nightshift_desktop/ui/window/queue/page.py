@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 from nightshift_desktop.api_types import State, TaskDetails
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
+from nightshift_desktop.ui.window.actions.bar import ActionBar
+from nightshift_desktop.ui.window.actions.several_tasks import actions_for_several
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label
@@ -14,11 +16,9 @@ from nightshift_desktop.ui.window.parts.panels import Notice, column, empty_stat
 from nightshift_desktop.ui.window.queue.composer import Composer
 from nightshift_desktop.ui.window.queue.forecast_card import TonightCard
 from nightshift_desktop.ui.window.queue.search import SearchBox
-from nightshift_desktop.ui.window.review.action_bar import ActionBar
-from nightshift_desktop.ui.window.task.bulk_actions import actions_for_several
-from nightshift_desktop.ui.window.task.groups import Group
-from nightshift_desktop.ui.window.task.listing import TaskList
-from nightshift_desktop.ui.window.task.tabs import preflight_blocks
+from nightshift_desktop.ui.window.task.details import preflight_blocks
+from nightshift_desktop.ui.window.task_list.groups import Group
+from nightshift_desktop.ui.window.task_list.view import TaskList
 
 # With fewer tasks than this, all are in sight.
 _SEARCHED_FROM = 5

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nightshift_desktop.api_types import TaskView
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.ui.window.actions.bar import key_name
 from nightshift_desktop.ui.window.parts.controls import is_enter
-from nightshift_desktop.ui.window.review.action_bar import key_name
-from nightshift_desktop.ui.window.task.status_style import label_of
+from nightshift_desktop.ui.window.task_status import label_of
 
 
 class SearchBox(QLineEdit):

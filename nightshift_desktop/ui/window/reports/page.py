@@ -15,14 +15,14 @@ from nightshift_desktop.text.estimates import estimated_saving
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, money, unwritable
 from nightshift_desktop.text.wording import cost_of, standing
+from nightshift_desktop.ui.window.actions.one_task import Action, menu_of
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import Choice, button
 from nightshift_desktop.ui.window.parts.labels import Label, capitalised, short_path
 from nightshift_desktop.ui.window.parts.panels import card, column, empty_state, panel, replace_widgets, row
 from nightshift_desktop.ui.window.parts.table import Table
 from nightshift_desktop.ui.window.reports.chart import SavingsChart
-from nightshift_desktop.ui.window.task.actions import Action, menu_of
-from nightshift_desktop.ui.window.task.status_style import tone_of
+from nightshift_desktop.ui.window.task_status import tone_of
 
 _NO_REPORT = cast(ReportView, {})
 

@@ -1,1 +1,1 @@
-"""One task in full, and what can be done to it."""
+"""A task's page: view.py lists its sections, and each has a file."""

@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.ui.window.actions.one_task import Action, menu_of
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.panels import replace_widgets, row
-from nightshift_desktop.ui.window.task.actions import Action, menu_of
 
 # A decision takes more than a letter, which someone who meant to write a reply could type.
 KEYS = {

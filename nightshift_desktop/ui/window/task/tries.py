@@ -12,8 +12,8 @@ from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line, tooltip
 from nightshift_desktop.ui.window.parts.panels import column, panel, replace_widgets, row
-from nightshift_desktop.ui.window.review.section import Section
-from nightshift_desktop.ui.window.task.status_style import label_of, spend_of, tone_of
+from nightshift_desktop.ui.window.task.section import Section
+from nightshift_desktop.ui.window.task_status import label_of, spend_of, tone_of
 
 
 class Tries(Section):

@@ -14,6 +14,8 @@ from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
+from nightshift_desktop.ui.window.actions.bar import KEYS, ActionBar
+from nightshift_desktop.ui.window.actions.one_task import Action, actions_for, next_step
 from nightshift_desktop.ui.window.diff.comments import gathered
 from nightshift_desktop.ui.window.drafts import Draft
 from nightshift_desktop.ui.window.hub import Hub
@@ -21,20 +23,18 @@ from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line, short_path
 from nightshift_desktop.ui.window.parts.panels import card, column, row
 from nightshift_desktop.ui.window.parts.sheet import confirm
-from nightshift_desktop.ui.window.review.action_bar import KEYS, ActionBar
-from nightshift_desktop.ui.window.review.activity import Activity
-from nightshift_desktop.ui.window.review.attention import Attention, Fit
-from nightshift_desktop.ui.window.review.changes import Changes
-from nightshift_desktop.ui.window.review.evidence import Evidence
-from nightshift_desktop.ui.window.review.findings import Details, Findings
-from nightshift_desktop.ui.window.review.kept_files import KeptFiles
-from nightshift_desktop.ui.window.review.opinion import SecondOpinion
-from nightshift_desktop.ui.window.review.reply import ReplyBar
-from nightshift_desktop.ui.window.review.section import Sections
-from nightshift_desktop.ui.window.review.thread import Thread
-from nightshift_desktop.ui.window.review.tries import Tries
-from nightshift_desktop.ui.window.task.actions import Action, actions_for, next_step
-from nightshift_desktop.ui.window.task.status_style import can_reply, label_of, spend_of, title_of, tone_of
+from nightshift_desktop.ui.window.task.activity import Activity
+from nightshift_desktop.ui.window.task.attention import Attention, Fit
+from nightshift_desktop.ui.window.task.changes import Changes
+from nightshift_desktop.ui.window.task.checks import Details, Findings
+from nightshift_desktop.ui.window.task.conversation import Thread
+from nightshift_desktop.ui.window.task.evidence import Evidence
+from nightshift_desktop.ui.window.task.kept_files import KeptFiles
+from nightshift_desktop.ui.window.task.reply import ReplyBar
+from nightshift_desktop.ui.window.task.second_opinion import SecondOpinion
+from nightshift_desktop.ui.window.task.section import Sections
+from nightshift_desktop.ui.window.task.tries import Tries
+from nightshift_desktop.ui.window.task_status import can_reply, label_of, spend_of, title_of, tone_of
 
 _NO_TASK = cast(TaskDetails, {})
 # While these stay the same, so do a task's answer, brief and diff.

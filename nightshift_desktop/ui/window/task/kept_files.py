@@ -7,8 +7,8 @@ from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button, choose_folder
 from nightshift_desktop.ui.window.parts.labels import Label, short_path
 from nightshift_desktop.ui.window.parts.panels import card, column, row
-from nightshift_desktop.ui.window.review.section import Section
-from nightshift_desktop.ui.window.task.status_style import awaits_review
+from nightshift_desktop.ui.window.task.section import Section
+from nightshift_desktop.ui.window.task_status import awaits_review
 
 
 class KeptFiles(Section):

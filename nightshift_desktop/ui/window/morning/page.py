@@ -14,14 +14,14 @@ from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.link import has_unread_report
+from nightshift_desktop.ui.window.actions.bar import KEYS, key_name
 from nightshift_desktop.ui.window.hub import Hub, Page
+from nightshift_desktop.ui.window.morning.inbox import inbox_groups
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import column, empty_state, panel, row
-from nightshift_desktop.ui.window.review.action_bar import KEYS, key_name
-from nightshift_desktop.ui.window.review.inbox import inbox_groups
-from nightshift_desktop.ui.window.review.task_view import TaskView
-from nightshift_desktop.ui.window.task.listing import TaskList
-from nightshift_desktop.ui.window.task.status_style import awaits_review
+from nightshift_desktop.ui.window.task.view import TaskView
+from nightshift_desktop.ui.window.task_list.view import TaskList
+from nightshift_desktop.ui.window.task_status import awaits_review
 
 _SIDE_BY_SIDE_FROM = 700
 

@@ -15,10 +15,10 @@ from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label
 from nightshift_desktop.ui.window.parts.panels import column, replace_widgets, row
-from nightshift_desktop.ui.window.review.markdown import as_typed, first_part, rendered
-from nightshift_desktop.ui.window.review.prose import Prose
-from nightshift_desktop.ui.window.review.section import Section
-from nightshift_desktop.ui.window.task.status_style import title_of
+from nightshift_desktop.ui.window.task.markdown import as_typed, first_part, rendered
+from nightshift_desktop.ui.window.task.prose import Prose
+from nightshift_desktop.ui.window.task.section import Section
+from nightshift_desktop.ui.window.task_status import title_of
 
 _LATEST_SHOWN = 4
 _OPENING_LINES = 4

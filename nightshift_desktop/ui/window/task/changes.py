@@ -10,16 +10,16 @@ from nightshift_desktop.review.morning_words import tally_in_words
 from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.ui.window.actions.questions import bring_back
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line
 from nightshift_desktop.ui.window.parts.panels import column, row
-from nightshift_desktop.ui.window.review.findings import by_heading
-from nightshift_desktop.ui.window.review.prose import fitted_blocks
-from nightshift_desktop.ui.window.review.section import Section
-from nightshift_desktop.ui.window.task.questions import bring_back
-from nightshift_desktop.ui.window.task.status_style import awaits_review, can_reply, has_branch
-from nightshift_desktop.ui.window.task.tabs import DiffView
+from nightshift_desktop.ui.window.task.checks import by_heading
+from nightshift_desktop.ui.window.task.details import DiffView
+from nightshift_desktop.ui.window.task.prose import fitted_blocks
+from nightshift_desktop.ui.window.task.section import Section
+from nightshift_desktop.ui.window.task_status import awaits_review, can_reply, has_branch
 
 
 class Changes(Section):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTextBrowser, QTextEdit
 from nightshift_desktop.ui.theme import colour
 from nightshift_desktop.ui.window.parts.documents import BlocksView
 from nightshift_desktop.ui.window.parts.labels import fixed_font
-from nightshift_desktop.ui.window.review.markdown import is_web_address
+from nightshift_desktop.ui.window.task.markdown import is_web_address
 
 _SHEET = Template("""
 p, ul, ol, table { margin-top: 6px; margin-bottom: 6px; }

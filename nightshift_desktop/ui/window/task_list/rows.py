@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QAbstractScrollArea, QStyle, QStyledItemDelegate, 
 
 from nightshift_desktop.api_types import TaskView
 from nightshift_desktop.ui.theme import colour, tint
+from nightshift_desktop.ui.window.actions.one_task import Action, actions_for, next_step
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph
 from nightshift_desktop.ui.window.parts.labels import font
 from nightshift_desktop.ui.window.parts.table import Index
-from nightshift_desktop.ui.window.task.actions import Action, actions_for, next_step
-from nightshift_desktop.ui.window.task.groups import Group, heading_height, paint_heading
-from nightshift_desktop.ui.window.task.status_style import (
+from nightshift_desktop.ui.window.task_list.groups import Group, heading_height, paint_heading
+from nightshift_desktop.ui.window.task_status import (
     caution_of,
     detail_of,
     facts_of,

@@ -8,11 +8,11 @@ from nightshift_desktop.api_types import TaskView, TogetherView
 from nightshift_desktop.review.decision_words import landable, together_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
+from nightshift_desktop.ui.window.actions.decisions import accept_all
+from nightshift_desktop.ui.window.actions.one_task import Action
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.labels import short_path
-from nightshift_desktop.ui.window.task.actions import Action
-from nightshift_desktop.ui.window.task.decisions import accept_all
-from nightshift_desktop.ui.window.task.groups import Group
+from nightshift_desktop.ui.window.task_list.groups import Group
 
 _NOT_RUN_LISTED = 30
 

@@ -9,7 +9,7 @@ from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.panels import column
-from nightshift_desktop.ui.window.review.task_view import TaskView
+from nightshift_desktop.ui.window.task.view import TaskView
 
 
 class TaskPage(Page):

@@ -8,9 +8,9 @@ from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.panels import column
-from nightshift_desktop.ui.window.review.prose import fitted_blocks
-from nightshift_desktop.ui.window.review.section import FoldedSection, Section
-from nightshift_desktop.ui.window.task.tabs import summary_blocks
+from nightshift_desktop.ui.window.task.details import summary_blocks
+from nightshift_desktop.ui.window.task.prose import fitted_blocks
+from nightshift_desktop.ui.window.task.section import FoldedSection, Section
 
 
 def by_heading(brief: Brief) -> dict[str, list[Block]]:

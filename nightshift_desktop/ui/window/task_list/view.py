@@ -30,16 +30,16 @@ from nightshift_desktop.api_types import TaskView
 from nightshift_desktop.tasks.status import WAITING
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.theme import colour
+from nightshift_desktop.ui.window.actions.one_task import Action, actions_for, menu_of
+from nightshift_desktop.ui.window.actions.several_tasks import actions_for_several
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import is_enter
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import shortened, tooltip
 from nightshift_desktop.ui.window.parts.scrolling import keep_room_for_bar
-from nightshift_desktop.ui.window.task.actions import Action, actions_for, menu_of
-from nightshift_desktop.ui.window.task.bulk_actions import actions_for_several
-from nightshift_desktop.ui.window.task.groups import Group, button_area
-from nightshift_desktop.ui.window.task.rows import RowPainter
-from nightshift_desktop.ui.window.task.status_style import caution_of, facts_of, label_of, title_of
+from nightshift_desktop.ui.window.task_list.groups import Group, button_area
+from nightshift_desktop.ui.window.task_list.rows import RowPainter
+from nightshift_desktop.ui.window.task_status import caution_of, facts_of, label_of, title_of
 
 _SCROLL_MARGIN = 24
 

@@ -17,7 +17,7 @@ from nightshift_desktop.ui.window.parts.documents import BlocksView
 from nightshift_desktop.ui.window.parts.labels import short_path
 from nightshift_desktop.ui.window.parts.panels import card
 from nightshift_desktop.ui.window.parts.sheet import Sheet
-from nightshift_desktop.ui.window.task.status_style import has_branch, label_of, title_of
+from nightshift_desktop.ui.window.task_status import has_branch, label_of, title_of
 
 
 def accept(hub: Hub, task: TaskView) -> None:

@@ -12,9 +12,9 @@ from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.status import ALLOWED_IN, STOPPED, WAITING, Control, Status
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.ui.window.actions import decisions, questions
 from nightshift_desktop.ui.window.hub import Hub
-from nightshift_desktop.ui.window.task import decisions, questions
-from nightshift_desktop.ui.window.task.status_style import awaits_review, has_branch, is_on_branch
+from nightshift_desktop.ui.window.task_status import awaits_review, has_branch, is_on_branch
 
 _MENDED_BY: dict[str | None, str] = {
     Outcome.KEY_REFUSED: "set_key",

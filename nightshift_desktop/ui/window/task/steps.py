@@ -13,11 +13,11 @@ from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.theme import colour
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.documents import BlocksView
+from nightshift_desktop.ui.window.parts.fold_button import FoldButton
 from nightshift_desktop.ui.window.parts.glyphs import paint_glyph
 from nightshift_desktop.ui.window.parts.labels import fixed_font, font
 from nightshift_desktop.ui.window.parts.panels import column, row
-from nightshift_desktop.ui.window.review.folds import FoldButton
-from nightshift_desktop.ui.window.review.prose import fitted_blocks
+from nightshift_desktop.ui.window.task.prose import fitted_blocks
 
 _LATEST_SHOWN = 30
 _SHORT_TEXT = 60

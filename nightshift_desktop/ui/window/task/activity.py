@@ -10,9 +10,9 @@ from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, tail_of
 from nightshift_desktop.ui.window.hub import Hub
-from nightshift_desktop.ui.window.review.section import FoldedSection
-from nightshift_desktop.ui.window.review.steps import StepList
-from nightshift_desktop.ui.window.task.tabs import LOG_BYTES_SHOWN, LogView
+from nightshift_desktop.ui.window.task.details import LOG_BYTES_SHOWN, LogView
+from nightshift_desktop.ui.window.task.section import FoldedSection
+from nightshift_desktop.ui.window.task.steps import StepList
 
 _LOG_LINES_HIGH = 16
 

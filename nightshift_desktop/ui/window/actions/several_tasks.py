@@ -6,9 +6,9 @@ from nightshift_desktop.api_types import TaskView
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.ui.window.actions.one_task import Action, actions_for
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.sheet import confirm
-from nightshift_desktop.ui.window.task.actions import Action, actions_for
 
 
 def actions_for_several(hub: Hub, tasks: Sequence[TaskView]) -> dict[str, Action]:

@@ -6,7 +6,7 @@ from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.panels import Notice, column
-from nightshift_desktop.ui.window.review.section import Section
+from nightshift_desktop.ui.window.task.section import Section
 
 
 class SecondOpinion(Section):

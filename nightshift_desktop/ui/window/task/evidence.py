@@ -4,8 +4,8 @@ from nightshift_desktop.api_types import EvidenceView, TaskDetails
 from nightshift_desktop.evidence.words import evidence_blocks
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.panels import column
-from nightshift_desktop.ui.window.review.prose import fitted_blocks
-from nightshift_desktop.ui.window.review.section import Section
+from nightshift_desktop.ui.window.task.prose import fitted_blocks
+from nightshift_desktop.ui.window.task.section import Section
 
 
 class Evidence(Section):

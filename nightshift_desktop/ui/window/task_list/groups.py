@@ -8,9 +8,9 @@ from PySide6.QtGui import QFontMetrics, QPainter
 
 from nightshift_desktop.api_types import TaskView
 from nightshift_desktop.ui.theme import colour
+from nightshift_desktop.ui.window.actions.one_task import Action
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import font
-from nightshift_desktop.ui.window.task.actions import Action
 
 _WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 _SPACE_ABOVE = 6

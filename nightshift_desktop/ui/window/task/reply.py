@@ -5,9 +5,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.ui.window.actions.bar import key_name
 from nightshift_desktop.ui.window.parts.controls import TextBox, button
 from nightshift_desktop.ui.window.parts.panels import row
-from nightshift_desktop.ui.window.review.action_bar import key_name
 
 _MOST_LINES = 6
 

@@ -11,13 +11,13 @@ from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.ui.window.hub import Hub, Result
+from nightshift_desktop.ui.window.parts.fold_button import FoldButton
 from nightshift_desktop.ui.window.parts.panels import column, panel
 from nightshift_desktop.ui.window.parts.scrolling import keep_room_for_bar
-from nightshift_desktop.ui.window.review.folds import FoldButton
 
 
 class Section(QWidget):
-    """A part of a task's page. To add one, subclass this and list it in task_view.py.
+    """A part of a task's page. To add one, subclass this and list it in view.py.
 
     It starts hidden for each task, and shows itself once it has something to say.
     """

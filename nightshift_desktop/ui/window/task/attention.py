@@ -8,14 +8,14 @@ from nightshift_desktop.sandbox.words import denied_in_words
 from nightshift_desktop.tasks.status import ALLOWED_IN, Control
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.ui.window.actions.decisions import bring_up_to_date
+from nightshift_desktop.ui.window.actions.questions import allow
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.panels import Notice, column
-from nightshift_desktop.ui.window.review.prose import fitted_blocks
-from nightshift_desktop.ui.window.review.section import Section
-from nightshift_desktop.ui.window.task.decisions import bring_up_to_date
-from nightshift_desktop.ui.window.task.questions import allow
-from nightshift_desktop.ui.window.task.status_style import awaits_review, gist_of, has_branch, tone_of
+from nightshift_desktop.ui.window.task.prose import fitted_blocks
+from nightshift_desktop.ui.window.task.section import Section
+from nightshift_desktop.ui.window.task_status import awaits_review, gist_of, has_branch, tone_of
 
 _LINES_OF_OUTPUT = 15
 

@@ -1,0 +1,1 @@
+"""The Morning page, and the order of its inbox."""

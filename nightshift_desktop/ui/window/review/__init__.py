@@ -1,1 +1,0 @@
-"""The parts of a task's page, and the inbox that leads to it."""

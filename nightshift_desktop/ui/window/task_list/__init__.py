@@ -1,0 +1,1 @@
+"""The list of tasks, on Queue and in Morning."""
