@@ -2,17 +2,19 @@
 
 import os
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.program import Git, failure, nul_separated
+from nightshift_desktop.git.safe_merge import has_safe_merge, safe_merge
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.text.language import tr
 
 MAX_NAMED_PATHS = 8
+PLAIN_FILE_MODE = "100644"
 
 _FIELDS = ("%H", "%P", "%T", "%an", "%ae", "%ad", "%cd", "%B")
 
@@ -41,6 +43,14 @@ class Commit:
     @property
     def subject(self) -> str:
         return self.message.partition("\n")[0]
+
+
+@dataclass(frozen=True)
+class TreeEntry:
+    """A file as git stores it."""
+
+    mode: str
+    blob: str
 
 
 class Conflict(WrongState):
@@ -123,17 +133,63 @@ def put_on(git: Git, work: Work, onto: str) -> str:
 
 
 def merge(git: Git, tree: str, ancestors: Sequence[str], commit: str) -> tuple[str, list[str]]:
-    """Adds to the tree what the commit changed since `ancestors`. Gives that tree, and any conflicts."""
+    """Adds to the tree what the commit changed since `ancestors`. Gives that tree, and any conflicts.
+
+    Conflicts that have a safe merge are resolved.
+    """
     # Before 2.40 git cannot be told the merge base, so this commit has it as a parent.
     ours = new_commit(git, tree, ancestors, "merge")
-    done = git.run(
-        "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, commit, allow=[1]
-    )
+    done = git.run("merge-tree", "--write-tree", "--no-messages", "-z", ours, commit, allow=[1])
     if not done.stdout:
         raise failure("git merge-tree", done.stderr)
-    merged, *conflicts = filter(None, os.fsdecode(done.stdout).split("\0"))
-    # A renamed folder can conflict in no file in particular.
-    return merged, conflicts or ["."] * done.returncode
+    merged, *unmerged = filter(None, os.fsdecode(done.stdout).split("\0"))
+    if not unmerged:
+        # A renamed folder can conflict in no file in particular.
+        return merged, ["."] * done.returncode
+    resolved, conflicts = resolve_safely(git, unmerged)
+    return with_entries(git, merged, resolved), conflicts
+
+
+def resolve_safely(git: Git, unmerged: Iterable[str]) -> tuple[dict[str, TreeEntry], list[str]]:
+    """Takes the lines of `git ls-files --unmerged`. Gives the files that it merged, and the paths left."""
+    stages: dict[str, dict[str, TreeEntry]] = {}
+    for line in unmerged:
+        facts, _, path = line.partition("\t")
+        mode, blob, stage = facts.split()
+        stages.setdefault(path, {})[stage] = TreeEntry(mode, blob)
+    resolved = {}
+    for path, found in stages.items():
+        modes = [found[stage].mode for stage in "23" if stage in found]
+        if not has_safe_merge(path) or modes != [PLAIN_FILE_MODE] * 2:
+            continue
+        sides = [git.run("cat-file", "blob", found[n].blob).stdout if n in found else b"" for n in "123"]
+        if (content := safe_merge(path, *sides)) is not None:
+            resolved[path] = stored_file(git, content)
+    return resolved, [path for path in stages if path not in resolved]
+
+
+def stored_file(git: Git, content: bytes) -> TreeEntry:
+    return TreeEntry(PLAIN_FILE_MODE, git.text("hash-object", "-w", "--stdin", feed=content))
+
+
+def content_at(git: Git, commit: str, path: str) -> bytes:
+    """A file of a commit or a tree. Empty if there is none."""
+    return git.run("cat-file", "blob", f"{commit}:{path}", allow=[128]).stdout
+
+
+def with_entries(git: Git, tree: str, entries: Mapping[str, TreeEntry]) -> str:
+    """The tree with these files in place of its own."""
+    if not entries:
+        return tree
+    with scratch_index(git) as scratch:
+        scratch.run("read-tree", tree)
+        stage_entries(scratch, entries)
+        return scratch.text("write-tree")
+
+
+def stage_entries(git: Git, entries: Mapping[str, TreeEntry]) -> None:
+    lines = [f"{entry.mode} {entry.blob}\t{path}" for path, entry in entries.items()]
+    git.run("update-index", "-z", "--index-info", feed=nul_separated(lines))
 
 
 def without_paths(git: Git, work: Work, paths: Collection[str]) -> Work:
@@ -189,17 +245,12 @@ def _one_by_one(git: Git, commits: Sequence[Commit], tree: str) -> list[Commit] 
 def _reverted(git: Git, tree: str, start: str, paths: Collection[str]) -> str:
     folders = tuple(f"{path}/" for path in paths)
     fields = git.fields("diff-tree", "-r", "--no-renames", "-z", start, tree)
-    entries = []
+    entries = {}
     for facts, path in zip(fields[::2], fields[1::2], strict=True):
         if path in paths or path.startswith(folders):
             old_mode, _, old_id, *_ = facts.lstrip(":").split()
-            entries.append(f"{old_mode} {old_id}\t{path}")
-    if not entries:
-        return tree
-    with scratch_index(git) as scratch:
-        scratch.run("read-tree", tree)
-        scratch.run("update-index", "-z", "--index-info", feed=nul_separated(entries))
-        return scratch.text("write-tree")
+            entries[path] = TreeEntry(old_mode, old_id)
+    return with_entries(git, tree, entries)
 
 
 def _is_line(commits: Sequence[Commit]) -> bool:

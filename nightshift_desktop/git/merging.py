@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from nightshift_desktop.git.commits import Conflict, Work, changed_paths, put_on, replay
+from nightshift_desktop.git.commits import Conflict, Work, changed_paths, merge, put_on, replay
 from nightshift_desktop.git.program import Git
 from nightshift_desktop.git.repository import Repository
+
+_EDITS_LOOKED_AT = 20
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,10 @@ def is_merged(repository: Repository, work: Work, base_tip: str) -> bool:
         return False
     try:
         return not replay(git, work, base_tip) and git.tree_of(work.tip) != git.tree_of(work.start)
-    except Conflict:
+    except Conflict as conflict:
         # The base may have changed those lines again since.
         marks = [line[0] for line in git.text("cherry", base_tip, work.tip, work.start).splitlines()]
-        return set(marks) == {"-"}
+        return set(marks) == {"-"} or _was_merged_before(git, work, base_tip, conflict.files)
 
 
 def start_of(repository: Repository, work: Work, base_tip: str | None) -> str:
@@ -78,6 +80,21 @@ def start_of(repository: Repository, work: Work, base_tip: str | None) -> str:
         return work.start
     has_moved_on = git.is_ancestor(work.start, fork) or not git.is_ancestor(work.start, work.tip)
     return fork if has_moved_on else work.start
+
+
+def _was_merged_before(git: Git, work: Work, base_tip: str, files: Sequence[str]) -> bool:
+    """Whether the base had all of the work, at the last commit with which the work did not conflict."""
+    options = ("--first-parent", f"--max-count={_EDITS_LOOKED_AT}")
+    literal = git.with_variables(GIT_LITERAL_PATHSPECS="1")
+    edits = literal.text("rev-list", *options, base_tip, f"^{work.start}", "--", *files[:_EDITS_LOOKED_AT])
+    for edit in edits.split():
+        before = git.commit_at(f"{edit}^")
+        if before is None or before == work.start:
+            break
+        merged, conflicts = merge(git, git.tree_of(before), [work.start], work.tip)
+        if not conflicts:
+            return merged == git.tree_of(before)
+    return False
 
 
 def _conflicts(git: Git, work: Work, onto: str) -> bool:
