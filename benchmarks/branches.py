@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -12,8 +12,13 @@ from tempfile import TemporaryDirectory
 from benchmarks.scratch import milliseconds, scratch_app
 from benchmarks.snapshots import USUAL_FILES, _source_tree
 from benchmarks.table import Row, show
+from nightshift_desktop.checker.cache import DependencyCache
+from nightshift_desktop.checker.checkout import CleanCheckout
+from nightshift_desktop.checker.environment import plan_environment
+from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.copies.ignored_files import find_files_to_bring
+from nightshift_desktop.copies.private_copy import CopyState, PrivateCopy
 from nightshift_desktop.git.repository import Repository
-from nightshift_desktop.workspaces.branch.private_copy import CopyState, PrivateCopy
 from tests.support.app import cli
 from tests.support.repositories import commit, git, new_repository
 
@@ -34,13 +39,16 @@ def rows() -> Iterator[Row]:
         yield _accept_row(folder)
         _source_tree(folder / "node_modules", DEPENDENCY_FILES)
         yield _copy_row("The same with 30,000 files of dependencies, beside that and `cp -a`", folder, 1.2)
+        yield _copy_row("A clean checkout of that, ready for a check", folder, 1.2, _clean_checkout)
 
 
-def _copy_row(what: str, folder: Path, target: float) -> Row:
+def _copy_row(
+    what: str, folder: Path, target: float, ours: Callable[[Path, Path], None] | None = None
+) -> Row:
     place = folder.parent / "copy"
     times: list[list[float]] = [[], []]
     for _ in range(ROUNDS):
-        for column, make in zip(times, (_private_copy, _worktree), strict=True):
+        for column, make in zip(times, (ours or _private_copy, _worktree), strict=True):
             os.sync()
             column.append(milliseconds(partial(make, folder, place)) / 1000)
             shutil.rmtree(place)
@@ -71,8 +79,19 @@ def _by_hand(folder: Path, branch: str) -> None:
 def _private_copy(folder: Path, place: Path) -> None:
     repository = Repository.find(folder, os.environ)
     copy = PrivateCopy(repository, place)
-    copy.make(CopyState(repository.base_tip("main"), "nightshift/task"), "main")
+    copy.make(
+        CopyState(repository.base_tip("main"), "nightshift/task"), "main", find_files_to_bring(repository, ())
+    )
     copy.mark_ready()
+
+
+def _clean_checkout(folder: Path, place: Path) -> None:
+    repository = Repository.find(folder, os.environ)
+    tip = repository.base_tip("main")
+    environment = plan_environment(repository, tip, "", Contract())
+    checkout = CleanCheckout(repository, place, tip, environment, DependencyCache(folder.parent / "cache"))
+    checkout.make("main", "")
+    checkout.mark_clean()
 
 
 def _worktree(folder: Path, place: Path) -> None:

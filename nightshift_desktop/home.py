@@ -24,6 +24,7 @@ class Home:
         self.cache = root / "cache"
         self.work = root / "work"
         self.copies = root / "copies"
+        self.environments = root / "environments"
         self.drafts = root / "drafts.json"
         self.kept = root / "kept"
         self.attachments = root / "attachments"

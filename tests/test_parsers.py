@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from yarl import URL
 
 from nightshift_desktop.contract.suggested_checks import suggested_checks
+from nightshift_desktop.copies.ignored_files import _spec
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.git.repository import _slug
 from nightshift_desktop.pricing.own_hours import OwnHours
@@ -18,7 +19,6 @@ from nightshift_desktop.routines.periods import read_every
 from nightshift_desktop.system.proxies import Proxy
 from nightshift_desktop.tasks.results import declared_in
 from nightshift_desktop.ui.window.task.markdown import rendered
-from nightshift_desktop.workspaces.branch.ignored_files import _spec
 
 HOURS = st.integers(0, 23)
 DRAWN = "p a span table thead tbody tr td th pre code em strong s ul ol li br hr h1 h2 blockquote"

@@ -63,6 +63,13 @@ class CheckView(TypedDict):
     cause: NotRequired[CheckCause]
     # On a branch: its result before the agent began.
     before: NotRequired[str | None]
+    seconds: NotRequired[float]
+    # The tracked files that it changed, as a formatter does. Those changes were dropped.
+    changed: NotRequired[list[str]]
+    # What the sandbox refused while it, or its set-up, ran.
+    denied: NotRequired[list[str]]
+    # Whether it has failed before, on the same files in the same environment.
+    failedEarlier: NotRequired[bool]
 
 
 class DeliverableView(TypedDict):

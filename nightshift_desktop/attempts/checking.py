@@ -1,11 +1,13 @@
 """Runs the contract's checks on an attempt's work."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from nightshift_desktop.api_types import CheckView
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.task_log import TaskLog
-from nightshift_desktop.contract.acceptance import Acceptance, Result, run_acceptance, run_check
+from nightshift_desktop.contract.acceptance import Acceptance, Result
+from nightshift_desktop.contract.check_causes import shown
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.contract.terms import AcceptanceCheck
@@ -21,11 +23,12 @@ async def check_work(
 ) -> Acceptance:
     """Notes the results in the log and the journal, and gives the task its verdict and its evidence."""
     run = workspace.run
-    run_checks = partial(run_acceptance, run.contract, runner, partial(_check_as_step, log))
-    acceptance = await workspace.check(run_checks, thread)
+    acceptance = await workspace.check(runner, thread, partial(_check_as_step, log))
     for check in acceptance.checks:
         sign = "✓" if check["result"] == Result.PASSED else "✗"
         log.note(sign, f"{result_name(check['result'])}: {check['run']}")
+        if check["result"] == Result.UNVERIFIED or check.get("changed"):
+            log.note("·", shown(check)["detail"])
     findings = await workspace.findings(acceptance, thread) if acceptance.result is Result.PASSED else None
     evidence = None if findings is None else stored_evidence(findings)
     if acceptance.checks or acceptance.deliverables:
@@ -34,9 +37,11 @@ async def check_work(
     return acceptance
 
 
-async def _check_as_step(log: TaskLog, check: AcceptanceCheck, runner: Runner) -> CheckView:
+async def _check_as_step(
+    log: TaskLog, check: AcceptanceCheck, run: Callable[[], Awaitable[CheckView]]
+) -> CheckView:
     log.steps.begin("check", "check", check.run)
-    result = await run_check(check, runner)
+    result = await run()
     exit_code = result["cause"]["values"].get("exitCode")
     failed = result["result"] != Result.PASSED
     if isinstance(exit_code, int):

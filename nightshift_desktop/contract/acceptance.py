@@ -1,9 +1,10 @@
 """Whether the work is done, by the contract's own checks and not by the agent's word."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from glob import iglob
 from pathlib import Path
 
@@ -16,6 +17,10 @@ from nightshift_desktop.contract.terms import AcceptanceCheck, Contract
 from nightshift_desktop.contract.test_files import JudgingFiles
 
 _FEEDBACK_CHARACTERS = 3000
+_IGNORED_FILES_NAMED = 20
+
+Follow = Callable[[AcceptanceCheck, Callable[[], Awaitable[CheckView]]], Awaitable[CheckView]]
+"""Is given a check and a way to get its result, so that it can show the check while it runs."""
 
 
 class Result(StrEnum):
@@ -30,6 +35,8 @@ class Acceptance:
 
     checks: list[CheckView]
     deliverables: list[DeliverableView]
+    ignored_files: Sequence[str] = ()
+    """Files that the task made and that its checks did not see, since they are in no commit."""
 
     @property
     def failures(self) -> list[str]:
@@ -56,24 +63,38 @@ class Acceptance:
         parts += [
             f"This deliverable is missing: {one['path']}" for one in self.deliverables if not one["exists"]
         ]
+        if self.ignored_files and any(check["result"] == Result.FAILED for check in self.checks):
+            parts.append(self._about_ignored_files())
         return "\n\n".join(parts)
+
+    def _about_ignored_files(self) -> str:
+        outputs = "\n".join(check["output"] for check in self.checks)
+        likeliest = sorted(self.ignored_files, key=lambda path: Path(path).stem not in outputs)
+        return (
+            "The checks run in a clean checkout of your commit. git ignores these files of yours, "
+            f"so they are not there: {', '.join(likeliest[:_IGNORED_FILES_NAMED])}. "
+            "If the work needs one, move it, or change the ignore rule."
+        )
 
     def to_json(self) -> AcceptanceEntry:
         return {"checks": self.checks, "deliverables": self.deliverables, "result": self.result}
 
 
-async def run_acceptance(
-    contract: Contract,
-    runner: Runner,
-    run_one: Callable[[AcceptanceCheck, Runner], Awaitable[CheckView]] | None = None,
-) -> Acceptance:
-    """`run_one` stands in for `run_check`, for a caller that follows each check as it runs."""
-    checks = [await (run_one or run_check)(check, runner) for check in contract.acceptance]
-    deliverables: list[DeliverableView] = [
-        {"path": path, "exists": await asyncio.to_thread(_exists, runner.folder, path)}
+async def unfollowed(check: AcceptanceCheck, result: Callable[[], Awaitable[CheckView]]) -> CheckView:
+    return await result()
+
+
+async def run_acceptance(contract: Contract, runner: Runner, follow: Follow = unfollowed) -> Acceptance:
+    """Runs the checks in the runner's folder, as it is."""
+    checks = [await follow(check, partial(run_check, check, runner)) for check in contract.acceptance]
+    return Acceptance(checks, await find_deliverables(contract, runner.folder))
+
+
+async def find_deliverables(contract: Contract, folder: Path) -> list[DeliverableView]:
+    return [
+        {"path": path, "exists": await asyncio.to_thread(_exists, folder, path)}
         for path in contract.intent.deliverables
     ]
-    return Acceptance(checks, deliverables)
 
 
 async def run_check(check: AcceptanceCheck, runner: Runner) -> CheckView:

@@ -2,6 +2,7 @@
 
 from nightshift_desktop.api_types import CheckCause, CheckView
 from nightshift_desktop.text.language import in_english, tr
+from nightshift_desktop.text.plain import headline
 from nightshift_desktop.text.quantities import spelled_duration
 
 
@@ -17,7 +18,14 @@ def shown(check: CheckView) -> CheckView:
     """The check with its detail in the user's language. One that has no cause keeps its stored words."""
     if "cause" not in check:
         return check
-    return {**check, "detail": _in_words(check["cause"]) or check["detail"]}
+    detail = _in_words(check["cause"]) or check["detail"]
+    return {**check, "detail": "; ".join(filter(None, (detail, changes_in_words(check))))}
+
+
+def changes_in_words(check: CheckView) -> str:
+    """Names the tracked files that the check changed, if there are any."""
+    files = headline(", ".join(check.get("changed", ())), 200)
+    return files and tr("it changed {files}, which was not kept").format(files=files)
 
 
 def _in_words(cause: CheckCause) -> str:
@@ -33,6 +41,16 @@ def _in_words(cause: CheckCause) -> str:
             return tr("the output regex took too long")
         case "not_run":
             return tr("it did not run")
+        case "not_prepared":
+            return tr("`{command}` failed before it could run, with {detail}").format_map(values)
+        case "lock_outdated":
+            words = tr("the lock file does not match the dependencies; `{relock}` makes it again")
+            return words.format_map(values)
+        case "cannot_install":
+            words = tr("the dependencies differ from yours, and installing with {manager} needs a `setup`")
+            return words.format_map(values)
+        case "enters_checkout":
+            return tr("`{command}` changes into your checkout; use a relative path").format_map(values)
         case "not_started":
             return str(values["error"])
     return ""

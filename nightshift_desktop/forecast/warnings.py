@@ -181,8 +181,8 @@ def _missing_programs(tasks: Sequence[Task], settings: Settings) -> dict[str, li
 
 def _own_scripts(task: Task) -> list[str]:
     """A private copy finds the programs of the project's own Python environment."""
-    from nightshift_desktop.workspaces.branch.private_copy import own_python_environment
-    from nightshift_desktop.workspaces.branch.relocation import SCRIPTS
+    from nightshift_desktop.copies.private_copy import own_python_environment
+    from nightshift_desktop.copies.relocation import SCRIPTS
 
     if task.branch is None:
         return []

@@ -5,9 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from nightshift_desktop.agents.task_environment import task_environment
+from nightshift_desktop.checker.environment import plan_environment
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.copies.private_copy import own_python_environment, root_in
+from nightshift_desktop.copies.relocation import SCRIPTS
 from nightshift_desktop.errors import BadInput, NightshiftError
-from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.git.repository import HEADS, Repository
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.order import Order
 from nightshift_desktop.settings.model import Settings
@@ -17,9 +20,7 @@ from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.text.language import in_english, tr
 from nightshift_desktop.workspaces.branch import warnings as survey
-from nightshift_desktop.workspaces.branch.checks import program_warnings
-from nightshift_desktop.workspaces.branch.private_copy import own_python_environment, root_in
-from nightshift_desktop.workspaces.branch.relocation import SCRIPTS
+from nightshift_desktop.workspaces.branch.warnings import program_warnings
 
 
 def plan_delivery(task: Task, order: Order, home: Home, settings: Settings, converses: bool) -> None:
@@ -52,10 +53,12 @@ def plan_delivery(task: Task, order: Order, home: Home, settings: Settings, conv
     )
     if not branch.with_changes:
         survey.require_subfolder(repository, branch.base, branch.subfolder)
+    commands = [contract.delivery.setup, *(check.run for check in contract.acceptance)]
+    survey.require_staying_in_copy(repository, commands)
     task.branch = branch
     task.workdir = workdir_of(home, task.id, task)
     with in_english():
-        task.notes = _warnings(repository, branch, contract, environment)
+        task.notes = _warnings(repository, branch, contract, environment, "" if converses else task.prompt)
 
 
 def workdir_of(home: Home, task_id: str, task: Task) -> str | None:
@@ -110,7 +113,7 @@ def _in_its_conversation() -> str:
 
 
 def _warnings(
-    repository: Repository, branch: Branch, contract: Contract, variables: dict[str, str]
+    repository: Repository, branch: Branch, contract: Contract, variables: dict[str, str], shell_command: str
 ) -> list[str]:
     setup = contract.delivery.setup
     checks = [check.run for check in contract.acceptance]
@@ -119,15 +122,20 @@ def _warnings(
         branch.base,
         subfolder=branch.subfolder,
         patterns=contract.delivery.brought,
-        commands=[*checks, setup],
+        commands=[*checks, setup, shell_command],
         variables=variables,
         with_changes=branch.with_changes,
     )
     if own := own_python_environment(repository.root, branch.subfolder):
         variables = {**variables, "PATH": f"{own / SCRIPTS}{os.pathsep}{variables['PATH']}"}
-    # Whatever is missing, `setup` may be there to install it.
-    folder = repository.root / branch.subfolder
-    return warnings if setup else warnings + program_warnings(checks, folder, variables)
+    missing = [] if setup else program_warnings(checks, repository.root / branch.subfolder, variables)
+    # `setup`, or the project's own manager, may install what is missing.
+    if (
+        missing
+        and plan_environment(repository, HEADS + branch.base, branch.subfolder, contract).installations
+    ):
+        return warnings
+    return warnings + missing
 
 
 def _has_repository(folder: Path) -> bool:

@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from nightshift_desktop.api_types import DecisionView
+from nightshift_desktop.checker.environment import reinstall_commands
+from nightshift_desktop.checker.manifests import language_of
 from nightshift_desktop.contract.acceptance import Result
 from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.git.commits import Conflict, changed_paths
@@ -223,11 +225,20 @@ def _landed(repository: Repository, task: Task, plan: landing.Landing) -> Decisi
     commit = plan.commits[task.id]
     files = changed_paths(repository.git, plan.commit_before(task.id), commit)
     undo = f"nightshift undo {task.id}" if files else None
-    warning = " ".join(filter(None, (_warning(task), _kept_files_warning(task)))) or None
+    warnings = [_warning(task), _kept_files_warning(task)]
+    if any(map(language_of, files)):
+        warnings += _reinstall_warnings(repository, plan.commit_before(task.id), commit)
+    warning = " ".join(filter(None, warnings)) or None
     return {
         **decision(task, Review.ACCEPTED, files=files, undo=undo, warning=warning),
         "commit": commit,
     }
+
+
+def _reinstall_warnings(repository: Repository, old: str, new: str) -> list[str]:
+    words = tr("It changes the dependencies. Install them again with `{command}` in {folder}.")
+    commands = reinstall_commands(repository, old, new)
+    return [words.format(command=command, folder=repository.root / folder) for folder, command in commands]
 
 
 def _kept_files_warning(task: Task) -> str | None:

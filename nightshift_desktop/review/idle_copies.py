@@ -3,20 +3,19 @@
 import os
 from dataclasses import dataclass
 
+from nightshift_desktop.checker.checker import SCRATCH_PREFIX
+from nightshift_desktop.checker.checkout import remove_if_abandoned
+from nightshift_desktop.copies.private_copy import CopyState, PrivateCopy, is_ready, remove_copy
 from nightshift_desktop.errors import NightshiftError, NotFound, WrongState
 from nightshift_desktop.home import Home
 from nightshift_desktop.runtime.problems import log
-from nightshift_desktop.system.process_marks import end_marked
 from nightshift_desktop.tasks.branch import Review, branch_of
 from nightshift_desktop.tasks.retention import copy_may_go
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import in_english
-from nightshift_desktop.workspaces.branch.checks import SCRATCH_PREFIX
 from nightshift_desktop.workspaces.branch.committing import commits_left_aside
-from nightshift_desktop.workspaces.branch.private_copy import CopyState, PrivateCopy, is_ready, remove_copy
 from nightshift_desktop.workspaces.branch.records import BranchRecords
 from nightshift_desktop.workspaces.catalog import Workspaces
-from nightshift_desktop.workspaces.locks import FolderLock
 
 _VIEW_PREFIX = "view-"
 
@@ -35,7 +34,7 @@ class IdleCopies:
         for name in os.listdir(copies) if copies.is_dir() else ():
             try:
                 if name.startswith(SCRATCH_PREFIX):
-                    self._remove_if_abandoned(name)
+                    remove_if_abandoned(self._records.home, name)
                 elif name.startswith(_VIEW_PREFIX):
                     self._remove_if_decided(name)
                 elif self._close(name):
@@ -77,14 +76,6 @@ class IdleCopies:
         with workspace.alone(), in_english():
             workspace.finish_if_left_open()
         return not (self._records.home.copies / task_id).exists()
-
-    def _remove_if_abandoned(self, name: str) -> None:
-        holder = self._records.home.copies / name
-        lock = FolderLock(self._records.home, holder)
-        if lock.take():
-            end_marked(name)
-            remove_copy(holder)
-            lock.discard()
 
     def _remove_if_decided(self, name: str) -> None:
         """Removes the editor's copy of a decided task, unless the user has made something in it."""

@@ -5,7 +5,11 @@ from dataclasses import dataclass, replace
 
 from nightshift_desktop.api_types import BreakageView, CheckView, TogetherView
 from nightshift_desktop.api_types.review import HeldBackView
+from nightshift_desktop.checker.checker import CheckSession, NotRunYet
+from nightshift_desktop.checker.results import TaskCheck, checks_of
+from nightshift_desktop.contract import check_causes
 from nightshift_desktop.contract.acceptance import Result
+from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.git.merging import Joint, merge_in_order
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.review.work import landed_among, work_to_accept
@@ -18,7 +22,6 @@ from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.tasks.tries import is_the_one_to_offer
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
-from nightshift_desktop.workspaces.branch.checks import NotRunYet, ScratchCopy, TaskCheck, checks_of
 from nightshift_desktop.workspaces.branch.records import BranchRecords
 
 _SHOWN_OUTPUT = 2000
@@ -112,13 +115,16 @@ class JointCheck:
     _group: Group
     _repository: Repository
     _base_tip: str
-    _scratch: ScratchCopy
+    _session: CheckSession
 
     def __post_init__(self) -> None:
         self.view = self._group.view()
 
     async def run(self) -> TogetherView:
-        """Leaves out one task that breaks a check at a time, until the rest pass."""
+        """Leaves out one task that breaks a check at a time, until the rest pass.
+
+        Raises NightshiftError if a check cannot be run, which is no task's fault.
+        """
         try:
             self.view["verdict"] = await self._verdict()
         except NotRunYet:
@@ -138,18 +144,26 @@ class JointCheck:
             ]
             held_back = (self._group.held_back(task.id, joint.commits) for task in tasks)
             view["heldBack"] = [one for one in held_back if one]
-            failure = await self._failure(joint, merged) if merged else None
-            if failure is None:
+            found = (
+                await self._failure(joint.commits[merged[-1].id], self._group.checks_for(merged))
+                if merged
+                else None
+            )
+            if found is None:
                 break
-            culprit, failure = await self._first_to_fail(joint, merged, failure)
-            if culprit is merged[0] and await self._base_fails(culprit, failure):
+            check, failure = found
+            if failure["result"] == Result.UNVERIFIED:
+                culprit = _never_checked(merged, failure)
+            elif culprit_found := await self._first_to_fail(joint, merged, check, failure):
+                culprit, failure = culprit_found
+            else:
                 problem = tr(
                     "`{check}` fails on {base} itself now, so nothing can pass on it. Mend that first."
                 )
                 view["problem"] = problem.format(check=headline(failure["run"]), base=self._group.base)
                 view["tasks"] = []
                 return Result.FAILED
-            output = failure["output"][-_SHOWN_OUTPUT:]
+            output = (failure["output"] or failure["detail"])[-_SHOWN_OUTPUT:]
             view["broken"].append(BreakageView(task=culprit.id, check=failure["run"], output=output))
             view["breaks"] = view["broken"][0]["task"]
             tasks.remove(culprit)
@@ -163,31 +177,64 @@ class JointCheck:
         parents = {task.id: [parent.id for parent in self._group.parents[task.id]] for task in tasks}
         return merge_in_order(self._repository, self._base_tip, works, parents)
 
-    async def _failure(self, joint: Joint, tasks: Sequence[Task]) -> CheckView | None:
-        """The first check of these tasks that does not pass once they are all merged."""
-        results = await self._scratch.results(
-            joint.commits[tasks[-1].id], self._group.checks_for(tasks), until_failure=True
-        )
-        return next((result for result in results if result["result"] != Result.PASSED), None)
+    async def _failure(self, commit: str, checks: Sequence[TaskCheck]) -> tuple[TaskCheck, CheckView] | None:
+        """The first of the checks that does not pass on the commit."""
+        results = await self._session.results(commit, checks, until_failure=True)
+        if results and results[-1]["result"] == Result.UNVERIFIED:
+            # A download or a set-up often works the second time.
+            results = await self._session.results(commit, checks, until_failure=True)
+        if results and results[-1]["result"] != Result.PASSED:
+            return checks[len(results) - 1], results[-1]
+        return None
+
+    async def _failure_of(self, check: TaskCheck, commit: str) -> CheckView | None:
+        found = await self._failure(commit, [check])
+        if found and found[1]["result"] == Result.UNVERIFIED:
+            raise NightshiftError(could_not_check(found[1]))
+        return found[1] if found else None
 
     async def _first_to_fail(
-        self, joint: Joint, tasks: Sequence[Task], failure: CheckView
-    ) -> tuple[Task, CheckView]:
-        passing = 0
+        self, joint: Joint, tasks: Sequence[Task], check: TaskCheck, failure: CheckView
+    ) -> tuple[Task, CheckView] | None:
+        """Bisects for the task with which the check begins to fail. None if it fails on the base itself."""
+        owners = [
+            task
+            for task in tasks
+            if any(one.identity == check.identity for one in self._group.checks_for([task]))
+        ]
+        if await self._failure_of(check, self._base_tip):
+            owners = [task for task in owners if self._may_mend(task, failure["run"])]
+            # With no task that was to mend it, the base has been broken since they began.
+            if not owners:
+                return None
+        # The check counts from the first task that has it.
+        passing = tasks.index(owners[0])
         failing = len(tasks)
         while failing - passing > 1:
             middle = (passing + failing) // 2
-            if found := await self._failure(joint, tasks[:middle]):
+            if found := await self._failure_of(check, joint.commits[tasks[middle - 1].id]):
                 failing = middle
                 failure = found
             else:
                 passing = middle
         return tasks[failing - 1], failure
 
-    async def _base_fails(self, task: Task, failure: CheckView) -> bool:
-        """Whether the base has been broken since the task began."""
-        if branch_of(task).before.get(failure["run"]) != Result.PASSED:
-            return False
-        same = [one for one in checks_of([task]) if one.check.run == failure["run"]]
-        results = await self._scratch.results(self._base_tip, same, until_failure=True)
-        return any(result["result"] != Result.PASSED for result in results)
+    def _may_mend(self, task: Task, command: str) -> bool:
+        """Whether it passes a check that failed on its base, by its own work or by its parents'."""
+        return branch_of(task).before.get(command) == Result.FAILED or bool(self._group.parents[task.id])
+
+
+def could_not_check(result: CheckView) -> str:
+    words = tr("`{check}` could not be run: {reason}.")
+    return words.format(
+        check=headline(result["run"]), reason=check_causes.shown(result)["detail"].rstrip(".")
+    )
+
+
+def _never_checked(tasks: Sequence[Task], result: CheckView) -> Task:
+    """The first task whose own checks could not be run either. With none, the trouble is no task's."""
+    for task in tasks:
+        before = branch_of(task).before.values()
+        if task.verdict == Result.UNVERIFIED and before and Result.UNVERIFIED not in before:
+            return task
+    raise NightshiftError(could_not_check(result))

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from nightshift_desktop.copies.clone import SUBMODULE_MODE
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.commits import (
     Work,
@@ -24,7 +25,6 @@ from nightshift_desktop.git.commits import (
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, GitError, nul_separated
 from nightshift_desktop.git.repository import HEADS, Repository
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.workspaces.branch.clone import SUBMODULE_MODE
 
 _ABSENT_MODE = "000000"
 _ONLY_FORWARD = (

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import Timeout
 
+from nightshift_desktop.copies.private_copy import is_ready
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.git.commits import changed_paths
 from nightshift_desktop.git.merging import is_merged, start_of
@@ -23,7 +24,6 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import Review, branch_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.status import STOPPED
-from nightshift_desktop.workspaces.branch.private_copy import is_ready
 from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_work, work_to_land
 
 

@@ -11,6 +11,8 @@ from functools import partial
 from typing import Any
 
 from nightshift_desktop.api_types import DeliverableView, TogetherView
+from nightshift_desktop.checker.checker import Checker, Rules
+from nightshift_desktop.checker.results import checks_of
 from nightshift_desktop.contract.acceptance import Acceptance, Result
 from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.contract.terms import Contract
@@ -20,7 +22,8 @@ from nightshift_desktop.evidence.findings import stored_evidence
 from nightshift_desktop.git.changes import has_match
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.review.accepting import would_break
-from nightshift_desktop.review.joint_check import Group, JointCheck, groups
+from nightshift_desktop.review.decisions import NeedsForce
+from nightshift_desktop.review.joint_check import Group, JointCheck, could_not_check, groups
 from nightshift_desktop.review.work import needs_edits_error
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
@@ -29,7 +32,7 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of, title_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.status import Status
-from nightshift_desktop.workspaces.branch.checks import CheckRuns, ScratchCopy, checks_of
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.branch.evidence import findings_on
 from nightshift_desktop.workspaces.branch.records import BranchRecords, work_to_land
 
@@ -51,7 +54,7 @@ class Rechecker:
     """
 
     _records: BranchRecords
-    _runs: CheckRuns
+    _checker: Checker
     _events: Events
     _jobs: BackgroundJobs
 
@@ -111,15 +114,17 @@ class Rechecker:
     async def check(self, group: Group, again: bool = False) -> Finding:
         async with self._turns[group.key]:
             known = None if again else await self.latest(group)
-            if known is None or _could_not_check(known):
+            if known is None or _was_stopped(known):
                 self._findings[group.key] = await self._find(group, time.time() if again else 0, may_run=True)
             return self._findings[group.key]
 
     async def require_passing(self, tasks: Sequence[Task], commit: str) -> None:
         """Raises WrongState unless the tasks' checks pass on a commit that is about to become their base."""
-        repository = await threads.folders.run(self._records.repository, tasks[0])
-        async with ScratchCopy(self._records, self._runs, repository, tasks) as scratch:
-            results = await scratch.results(commit, checks_of(tasks), until_failure=True)
+        async with self._checker.session(tasks) as session:
+            results = await session.results(commit, checks_of(tasks), until_failure=True)
+        if results and results[-1]["result"] == Result.UNVERIFIED:
+            remedy = tr("Try again, or land it anyway with --force.")
+            raise NeedsForce(could_not_check(results[-1]), remedy)
         if results and results[-1]["result"] != Result.PASSED:
             for task in tasks:
                 if branch_of(task).needs_edits and branch_of(task).has_work:
@@ -138,10 +143,8 @@ class Rechecker:
         try:
             repository = await threads.folders.run(self._records.repository, group.tasks[0])
             base_tip = await threads.folders.run(repository.base_tip, group.base)
-            async with ScratchCopy(
-                self._records, self._runs, repository, group.tasks, since, may_run
-            ) as scratch:
-                view = await JointCheck(group, repository, base_tip, scratch).run()
+            async with self._checker.session(group.tasks, Rules(since, may_run=may_run)) as session:
+                view = await JointCheck(group, repository, base_tip, session).run()
             if view["broken"]:
                 await threads.writing.run(self._record_failures, view)
         except NightshiftError as error:
@@ -175,12 +178,12 @@ class Rechecker:
             repository = await threads.folders.run(self._records.repository, task)
             work = await threads.folders.run(work_to_land, task, repository)
             lost = await threads.folders.run(_deliverables_left_out, task, repository, work.tip)
-            async with ScratchCopy(self._records, self._runs, repository, [task]) as scratch:
-                results = await scratch.results(work.tip, checks_of([task]), until_failure=False)
+            async with self._checker.session([task]) as session:
+                results = await session.results(work.tip, checks_of([task]))
                 evidence = None
                 if Acceptance(results, lost).result is Result.PASSED:
                     change = Change(repository.git, work.start, work.tip)
-                    evidence = stored_evidence(await findings_on(scratch, task, change, results))
+                    evidence = stored_evidence(await findings_on(session, task, change, results))
             for result in results:
                 result["before"] = branch.before.get(result["run"])
             await threads.writing.run(self._record, task, Acceptance(results, lost), evidence)
@@ -208,7 +211,7 @@ def _deliverables_left_out(task: Task, repository: Repository, kept: str) -> lis
     return lost
 
 
-def _could_not_check(view: TogetherView) -> bool:
+def _was_stopped(view: TogetherView) -> bool:
     """Whether something such as a full disk stopped the check, which is then worth another try."""
     return view["problem"] is not None and view["verdict"] == Result.UNVERIFIED
 

@@ -74,7 +74,7 @@ class ReviewService:
         self._records = self._workspaces.branch_records
         self._outside_changes = OutsideChanges(self._records)
         self._idle_copies = IdleCopies(self._records, self._workspaces)
-        self._rechecker = Rechecker(self._records, self._workspaces.check_runs, self._events, self._jobs)
+        self._rechecker = Rechecker(self._records, self._workspaces.checker, self._events, self._jobs)
 
     # Reading
 

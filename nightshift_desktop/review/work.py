@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from nightshift_desktop.copies.private_copy import CARRIED_MESSAGE
 from nightshift_desktop.errors import NotFound, WrongState
 from nightshift_desktop.git.commits import Work, commits_of, merge, named, new_commit, without_paths, write
 from nightshift_desktop.git.merging import is_merged
@@ -15,7 +16,6 @@ from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.branch.committing import has_markers
-from nightshift_desktop.workspaces.branch.private_copy import CARRIED_MESSAGE
 from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_work
 
 

@@ -1,11 +1,11 @@
 """Gives each piece of work its kind of workspace."""
 
+from nightshift_desktop.checker.checker import Checker
 from nightshift_desktop.home import Home
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Task
 from nightshift_desktop.tasks.store import TaskStore
-from nightshift_desktop.workspaces.branch.checks import CheckRuns
 from nightshift_desktop.workspaces.branch.records import BranchRecords
 from nightshift_desktop.workspaces.branch.workspace import OnBranch
 from nightshift_desktop.workspaces.folder_runs import FolderRuns
@@ -22,7 +22,7 @@ class Workspaces:
         self._store = store
         self.folder_runs = FolderRuns(home, database)
         self.branch_records = BranchRecords(home, config, database, store)
-        self.check_runs = CheckRuns(database)
+        self.checker = Checker(home, config, database, self.branch_records.repository)
 
     def of(self, work: Task | FolderRun) -> Workspace:
         if isinstance(work, Task) and work.branch is not None:
@@ -30,7 +30,7 @@ class Workspaces:
         return self.in_place(work)
 
     def on_branch(self, task: Task) -> OnBranch:
-        return OnBranch(self.branch_records, self.check_runs, task)
+        return OnBranch(self.branch_records, self.checker, task)
 
     def in_place(self, work: Task | FolderRun) -> InPlace:
         return InPlace(self._home, self._database, self._store, self.folder_runs, work)

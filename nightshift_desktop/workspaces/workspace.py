@@ -1,12 +1,13 @@
 """What the engine asks of the place where a task works."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nightshift_desktop.api_types import DiffView, RollbackPlan
+from nightshift_desktop.contract.acceptance import Acceptance, Follow, run_acceptance, unfollowed
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.runtime.threads import Threads
 from nightshift_desktop.store.tables import Task
@@ -14,7 +15,6 @@ from nightshift_desktop.tasks.lifecycle.attempts import Leftover
 from nightshift_desktop.text.language import tr
 
 if TYPE_CHECKING:
-    from nightshift_desktop.contract.acceptance import Acceptance
     from nightshift_desktop.contract.commands import Runner
     from nightshift_desktop.evidence.findings import Finding
     from nightshift_desktop.guard import Action, Verdict
@@ -64,9 +64,9 @@ class Workspace(ABC):
         """Runs what must run before the agent, and gives the runner for all that follows."""
         return runner
 
-    async def check(self, run_checks: Callable[[], Awaitable["Acceptance"]], thread: Threads) -> "Acceptance":
-        """Has the contract's checks run on the work as it is now."""
-        return await run_checks()
+    async def check(self, runner: "Runner", thread: Threads, follow: Follow = unfollowed) -> Acceptance:
+        """Runs the contract's checks on the work as it is now."""
+        return await run_acceptance(await thread.run(lambda: self.run.contract), runner, follow)
 
     @abstractmethod
     async def findings(self, acceptance: "Acceptance", thread: Threads) -> "list[Finding] | None":

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import psutil
 
-from nightshift_desktop.contract.acceptance import run_acceptance
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.evidence.findings import stored_evidence
@@ -63,7 +62,7 @@ class BranchBench(Bench):
         write(workspace.folder, files)
         if not checks:
             return None
-        acceptance = await workspace.check(partial(run_acceptance, workspace.run.contract, runner), thread)
+        acceptance = await workspace.check(runner, thread)
         findings = await workspace.findings(acceptance, thread) if acceptance.result == "passed" else None
         evidence = None if findings is None else stored_evidence(findings)
         thread.close()

@@ -2,10 +2,11 @@ import os
 
 import pytest
 
+from nightshift_desktop.copies.ignored_files import find_files_to_bring
+from nightshift_desktop.copies.private_copy import CopyState, PrivateCopy, carry_edits
 from nightshift_desktop.git.commits import Work
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.workspaces.branch.committing import commit_work, deliver
-from nightshift_desktop.workspaces.branch.private_copy import CopyState, PrivateCopy, carry_edits
 from tests.support.branch_bench import BranchBench
 from tests.support.repositories import new_repository, write
 
@@ -34,7 +35,12 @@ class Project:
         floor = floor or repository.base_tip("main")
         carried = carry_edits(repository, floor, patterns) if with_changes else None
         copy = PrivateCopy(repository, self.copies / name)
-        copy.make(CopyState(floor, f"nightshift/{name}", carried), "main", patterns, subfolder)
+        copy.make(
+            CopyState(floor, f"nightshift/{name}", carried),
+            "main",
+            find_files_to_bring(repository, patterns, subfolder),
+            subfolder,
+        )
         copy.mark_ready()
         return copy
 
@@ -61,3 +67,13 @@ def bench(project, home, config):
     made = BranchBench(home, project.root)
     yield made
     made.service.close()
+
+
+@pytest.fixture
+def runs(bench, config, tmp_path):
+    """A file outside every copy that checks may write to, for counting how often they run."""
+    file = tmp_path / "runs" / "count"
+    write(file.parent, {"count": ""})
+    config.set("sandbox.write", [str(file.parent)])
+    bench.ask("follow_settings")
+    return file

@@ -1,5 +1,6 @@
 """Puts what is in a task's copy on its branch, and takes a branch away again."""
 
+from nightshift_desktop.copies.private_copy import PrivateCopy
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.store.branch import Dropped
 from nightshift_desktop.store.tables import Task
@@ -14,7 +15,6 @@ from nightshift_desktop.workspaces.branch.committing import (
     tree_now,
     without_carried,
 )
-from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy
 from nightshift_desktop.workspaces.branch.records import BranchRecords
 
 

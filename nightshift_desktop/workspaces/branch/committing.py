@@ -6,9 +6,12 @@ be repeated after a crash.
 
 import re
 import secrets
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from nightshift_desktop.copies import clone
+from nightshift_desktop.copies.private_copy import PrivateCopy
 from nightshift_desktop.git.commits import (
     Conflict,
     Work,
@@ -17,10 +20,9 @@ from nightshift_desktop.git.commits import (
     scratch_index,
     without_paths,
 )
-from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git
+from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, nul_separated
 from nightshift_desktop.git.repository import Repository, unused_name
-from nightshift_desktop.workspaces.branch import clone
-from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy
+from nightshift_desktop.workspaces.branch.private_files import copies_of_private_files
 
 _MARKER = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
 # A line of the reflog that leaves a detached HEAD. It begins with the commit that was left.
@@ -43,14 +45,32 @@ class Delivered:
 
 def commit_work(copy: PrivateCopy, message: str) -> Committed:
     """Commits what the agent left, after the agent's own commits. Nothing may be running in the copy."""
-    copy.mend()
-    state = copy.state
-    start = state.carried or state.floor
     stranded: list[str] = []
-    commit = _commit_all(copy, copy.repository, copy.root, start, message, stranded)
+    commit = _commit(copy, message, stranded, is_trial=False)
+    return Committed(commit, [*stranded, *commits_left_aside(copy), *_nested_histories(copy.root)])
+
+
+def trial_commit(copy: PrivateCopy, message: str) -> str:
+    """What `commit_work` would give now, sent to the user's repository for the checks.
+
+    The copy's branch and index stay as the agent left them.
+    """
+    commit = _commit(copy, message, [], is_trial=True)
+    clone.send(copy.repository, copy.root, commit)
+    return commit
+
+
+def _commit(copy: PrivateCopy, message: str, stranded: list[str], is_trial: bool) -> str:
+    copy.mend()
+    start = copy.state.carried or copy.state.floor
+    commit = _commit_all(copy, copy.repository, copy.root, start, message, stranded, is_trial)
+    work = Work(copy.owner, message, start, commit)
+    if leaked := copies_of_private_files(copy, work):
+        # As ignored files they are kept and listed, like any other that the task made.
+        clone.exclude(copy.root, leaked)
+        copy.git.run("update-index", "--force-remove", "-z", "--stdin", feed=nul_separated(leaked))
     # An agent can force a file past the excludes.
-    clean = without_paths(copy.git, Work(copy.owner, message, start, commit), set(state.brought))
-    return Committed(clean.tip, [*stranded, *commits_left_aside(copy), *_nested_histories(copy.root)])
+    return without_paths(copy.git, work, {*copy.state.brought, *leaked}).tip
 
 
 def without_carried(copy: PrivateCopy, commit: str, title: str) -> str | None:
@@ -133,14 +153,23 @@ def _joined(repository: Repository, work: Work, current: str) -> str | None:
 
 
 def _commit_all(
-    copy: PrivateCopy, source: Repository, root: Path, start: str, message: str, stranded: list[str]
+    copy: PrivateCopy,
+    source: Repository,
+    root: Path,
+    start: str,
+    message: str,
+    stranded: list[str],
+    is_trial: bool = False,
 ) -> str:
     name, email = copy.repository.identity
     git = clone.git_in(root, source).with_settings(f"user.name={name}", f"user.email={email}")
     _flatten_new_repositories(git, root)
     _commit_submodules(copy, source, root, start, message, stranded)
-    git.with_settings("core.safecrlf=false").run("add", "--all", "--sparse", limit_s=LONG_TIME_LIMIT_S)
-    tree = git.text("write-tree")
+    with scratch_index(git, like_own=True) if is_trial else nullcontext(git) as staging:
+        staging.with_settings("core.safecrlf=false").run(
+            "add", "--all", "--sparse", limit_s=LONG_TIME_LIMIT_S
+        )
+        tree = staging.text("write-tree")
     head = git.commit_at("HEAD")
     # History that the agent rewrote or left is not the user's branch any more; the files are what count.
     commit = head if head and git.is_ancestor(start, head) else start
@@ -153,6 +182,8 @@ def _commit_all(
         commit = new_commit(git, tree, [commit, merging], message)
     elif tree != git.tree_of(commit):
         commit = new_commit(git, tree, [commit], message)
+    if is_trial:
+        return commit
     git.run("update-ref", "HEAD", commit)
     git.run("merge", "--quit")
     known = clone.submodules(git, start)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from nightshift_desktop.api_types import DiffView, RollbackPlan, RollbackStep
+from nightshift_desktop.copies.private_copy import PrivateCopy, is_ready
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.git.changes import changed_files, patch
 from nightshift_desktop.git.commits import merge
@@ -12,7 +13,6 @@ from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.workspaces.branch.committing import tree_now
-from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy, is_ready
 from nightshift_desktop.workspaces.branch.records import BranchRecords, change_view
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from nightshift_desktop.api_types import CheckView
+from nightshift_desktop.checker.checker import CheckSession
+from nightshift_desktop.checker.results import checks_of
+from nightshift_desktop.copies import clone
+from nightshift_desktop.copies.private_copy import PrivateCopy
 from nightshift_desktop.evidence.change import Change, unnamed_commit
 from nightshift_desktop.evidence.findings import Finding
 from nightshift_desktop.evidence.gathering import Subject, gather
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
-from nightshift_desktop.workspaces.branch import clone
-from nightshift_desktop.workspaces.branch.checks import ScratchCopy, checks_of
-from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy
 
 
 def checked_change(task: Task, copy: PrivateCopy) -> Change | None:
@@ -27,11 +28,11 @@ def checked_change(task: Task, copy: PrivateCopy) -> Change | None:
 
 
 async def findings_on(
-    scratch: ScratchCopy, task: Task, change: Change, after: Sequence[CheckView]
+    session: CheckSession, task: Task, change: Change, after: Sequence[CheckView]
 ) -> list[Finding]:
     """`after` are the task's checks on the change, which have passed."""
 
     async def run_checks(commit: str) -> list[CheckView]:
-        return await scratch.results(commit, checks_of([task]), until_failure=False)
+        return await session.results(commit, checks_of([task]))
 
     return await gather(Subject(change, after, branch_of(task).subfolder, task.prompt), run_checks)

@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.copies.ignored_files import has_room, paths_to_bring
+from nightshift_desktop.copies.private_copy import PrivateCopy, remove_tree
 from nightshift_desktop.errors import BadInput, WrongState
 from nightshift_desktop.git.commits import changed_paths, named, new_commit, scratch_index
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, nul_separated
@@ -17,8 +19,6 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import unwritable
-from nightshift_desktop.workspaces.branch.ignored_files import has_room, paths_to_bring
-from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy, remove_tree
 from nightshift_desktop.workspaces.branch.records import BranchRecords
 
 # Past either limit the files are not moved, and the copy stays.

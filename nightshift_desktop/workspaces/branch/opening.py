@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+from nightshift_desktop.checker import preparing
+from nightshift_desktop.checker.environment import Environment, plan_environment
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.copies.private_copy import CopyState, PrivateCopy, carry_edits
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.commits import Conflict, put_on
 from nightshift_desktop.git.merging import start_of
@@ -11,19 +14,19 @@ from nightshift_desktop.store.branch import Open
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of, title_of
 from nightshift_desktop.workspaces.branch.committing import start_update, tree_now
-from nightshift_desktop.workspaces.branch.private_copy import CopyState, PrivateCopy, carry_edits
 from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_work, work_to_land
 
 
-def make_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
-    """Makes the copy, which is not ready until `setup` has run. Blocks."""
+def make_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> tuple[Task, Environment]:
+    """Makes the copy, which is not ready until what the environment lacks has been installed. Blocks."""
     repository = copy.repository
     with records.lock(task):
         task = _resumed(records, task, repository) or _begun(records, task, repository)
     branch = branch_of(task)
     assert branch.name and branch.start
     state = CopyState(floor=branch.tip or branch.start, branch=branch.name)
-    patterns = Contract.model_validate(task.contract).delivery.brought
+    contract = Contract.model_validate(task.contract)
+    patterns = contract.delivery.brought
     is_in_it_already = branch.needs_edits or branch.update_wanted
     if branch.with_changes and not is_in_it_already and repository.root == Path(branch.checkout):
         try:
@@ -32,8 +35,9 @@ def make_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
             # A reply is not held up by edits that the user has made since.
             if branch.tip is None:
                 raise
-    copy.make(state, branch.base, patterns, branch.subfolder)
-    return task
+    environment = plan_environment(repository, state.carried or state.floor, branch.subfolder, contract)
+    preparing.make_copy(copy, state, branch.base, branch.subfolder, environment)
+    return task, environment
 
 
 def catch_up(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:

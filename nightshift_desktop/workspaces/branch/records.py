@@ -23,7 +23,6 @@ from nightshift_desktop.git.commits import Work, without_paths
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.home import Home
 from nightshift_desktop.sandbox.enforcement import is_switched_on
-from nightshift_desktop.sandbox.tasks import Sandboxes
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.database import Database
@@ -44,7 +43,6 @@ class BranchRecords:
         self.home = home
         self.database = database
         self.store = store
-        self.sandboxes = Sandboxes(home, config, database)
         self._config = config
         self._locks: dict[str, FileLock] = {}
 

@@ -4,14 +4,15 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from nightshift_desktop.checker.checkout_paths import enters_checkout, names_checkout
+from nightshift_desktop.copies import clone
+from nightshift_desktop.copies.ignored_files import links_outside, paths_to_bring
+from nightshift_desktop.copies.relocation import PYTHON_PROJECT, active_environment
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.git.commits import named
 from nightshift_desktop.git.repository import HEADS, Repository
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
-from nightshift_desktop.workspaces.branch import clone
-from nightshift_desktop.workspaces.branch.ignored_files import links_outside, paths_to_bring
-from nightshift_desktop.workspaces.branch.relocation import PYTHON_PROJECT, active_environment
 
 _LINK_MODE = "120000"
 
@@ -23,6 +24,27 @@ def require_subfolder(repository: Repository, base: str, subfolder: str) -> None
         cause = tr('The branch "{branch}" has no file in {folder}.')
         cause = cause.format(branch=base, folder=repository.root / subfolder)
         raise BadInput(cause, tr("Commit the folder, or run the task in place."))
+
+
+def require_staying_in_copy(repository: Repository, commands: Sequence[str]) -> None:
+    """Refuses a check or a set-up that changes into the checkout, where the task's work is not."""
+    for command in commands:
+        if enters_checkout(command, repository):
+            cause = tr("`{command}` changes into your checkout, so it would not see the task's work.")
+            remedy = tr(
+                "It starts in the task's copy of that folder: leave that out, or use a relative path."
+            )
+            raise BadInput(cause.format(command=headline(command)), remedy)
+
+
+def program_warnings(commands: list[str], folder: Path, environment: dict[str, str]) -> list[str]:
+    if not commands:
+        return []
+    # Its parser stays out of memory until there is a check to read.
+    from nightshift_desktop.checker.missing_programs import missing_programs
+
+    message = tr("A check needs {program}, which is not installed. Install it, or correct the check.")
+    return [message.format(program=name) for name in missing_programs(commands, folder, environment)]
 
 
 def warnings(
@@ -89,7 +111,7 @@ def _paths_to_the_checkout(
         )
         yield message.format(folder=active)
     for command in commands:
-        if str(repository.root) in command:
+        if names_checkout(command, repository):
             message = tr(
                 "`{command}` names your checkout, so it would not use the copy. Use a relative path."
             )

@@ -1,22 +1,29 @@
 """Work in a private copy of the repository, delivered as a branch."""
 
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from nightshift_desktop.api_types import DiffView, RollbackPlan
-from nightshift_desktop.contract.acceptance import Acceptance, Result, run_check
+from nightshift_desktop.api_types import CheckView, DiffView, RollbackPlan
+from nightshift_desktop.checker.checker import Checker, Rules
+from nightshift_desktop.checker.environment import Installation
+from nightshift_desktop.checker.preparing import Unprepared, runner_in
+from nightshift_desktop.checker.results import checks_of
+from nightshift_desktop.contract.acceptance import Acceptance, Follow, Result, find_deliverables, unfollowed
 from nightshift_desktop.contract.check_causes import checked
 from nightshift_desktop.contract.commands import Runner
 from nightshift_desktop.contract.journal import Kind
+from nightshift_desktop.copies import clone
+from nightshift_desktop.copies.private_copy import PrivateCopy, is_ready, remove_copy
 from nightshift_desktop.errors import BadInput, NightshiftError, WrongState
 from nightshift_desktop.evidence.findings import Finding
 from nightshift_desktop.git.changes import changed_files
 from nightshift_desktop.git.repository import unused_name
 from nightshift_desktop.runtime.threads import Threads
+from nightshift_desktop.sandbox.tasks import SHELL
 from nightshift_desktop.store.branch import Dropped
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.path_spelling import real_path
@@ -28,26 +35,19 @@ from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import joined, tr
 from nightshift_desktop.text.plain import headline
-from nightshift_desktop.workspaces.branch import clone, closing, opening
-from nightshift_desktop.workspaces.branch.checks import (
-    CheckRuns,
-    ScratchCopy,
-    checks_of,
-    program_warnings,
-    run_setup,
-)
+from nightshift_desktop.workspaces.branch import closing, opening
 from nightshift_desktop.workspaces.branch.committing import (
-    commit_work,
     pin_commits_left_aside,
     still_marked,
     tree_now,
+    trial_commit,
     without_carried,
 )
 from nightshift_desktop.workspaces.branch.diffs import diff_of, plan_to_drop, range_in_copy
 from nightshift_desktop.workspaces.branch.evidence import checked_change, findings_on
 from nightshift_desktop.workspaces.branch.kept_files import KeptFiles
-from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy, is_ready, remove_copy
 from nightshift_desktop.workspaces.branch.records import BranchRecords
+from nightshift_desktop.workspaces.branch.warnings import program_warnings
 from nightshift_desktop.workspaces.locks import FolderLock
 from nightshift_desktop.workspaces.runs import run_of
 from nightshift_desktop.workspaces.workspace import Workspace
@@ -62,15 +62,17 @@ class OnBranch(Workspace):
     git holds its start and its end, so the only snapshots are those that the guard needs before an action.
     """
 
-    def __init__(self, records: BranchRecords, check_runs: CheckRuns, task: Task) -> None:
+    def __init__(self, records: BranchRecords, checker: Checker, task: Task) -> None:
         self.folder = Path(task.workdir or "")
         self._records = records
-        self._check_runs = check_runs
+        self._checker = checker
         self._task = task
         self._holder = self.folder.parents[len(Path(branch_of(task).subfolder).parts)]
         self._lock = FolderLock(records.home, self._holder)
         self._kept = KeptFiles(records, task.id)
         self._starts_afresh = False
+        self._runner: Runner | None = None
+        self._installations: Sequence[Installation] = ()
 
     @cached_property
     def run(self) -> "Run":
@@ -108,71 +110,56 @@ class OnBranch(Workspace):
             self.folder.mkdir(parents=True, exist_ok=True)
             self._copy.mend()
         else:
-            self._task = opening.make_copy(self._records, self._task, self._copy)
+            self._task, environment = opening.make_copy(self._records, self._task, self._copy)
+            self._installations = environment.installations
 
     def variables(self, environment: Mapping[str, str]) -> dict[str, str]:
         return self._copy.variables(environment, branch_of(self._task).subfolder)
 
     async def set_up(self, runner: Runner, thread: Threads, note: Callable[[str, str], None]) -> Runner:
-        copy = self._copy
         if await thread.run(is_ready, self._holder):
-            await thread.run(self._catch_up)
-            return runner
-        contract = await thread.run(lambda: self.run.contract)
-        if setup := contract.delivery.setup:
-            note("$", setup)
-            result = await run_setup(setup, runner)
-            if result["result"] != Result.PASSED:
-                note("✗", result["output"])
-                cause = tr("The set-up `{command}` failed ({detail}): {output}")
-                output = headline(result["output"][-300:], 300)
-                cause = cause.format(command=headline(setup), detail=result["detail"], output=output)
-                raise NightshiftError(cause, tr("Mend it, then retry the task."))
-            await thread.run(copy.keep_out_new_files)
-            runner = replace(runner, environment=await thread.run(self.variables, runner.environment))
-        commands = [check.run for check in contract.acceptance]
-        if missing := await thread.run(program_warnings, commands, self.folder, dict(runner.environment)):
-            raise NightshiftError(joined(*missing))
-        if branch_of(self._task).tip is None and commands:
-            await self._check_before(runner, thread, note)
-        if setup or commands:
-            await thread.run(copy.switch, copy.state.carried or copy.state.floor)
+            runner = await thread.run(runner_in, self._copy, branch_of(self._task).subfolder, runner)
+        else:
+            runner = await self._prepare_new_copy(runner, thread, note)
         await thread.run(self._catch_up)
+        self._runner = runner
         return runner
 
     def begin(self) -> None:
         self.run.journal.add(Kind.BEGAN, {})
 
-    async def check(self, run_checks: Callable[[], Awaitable[Acceptance]], thread: Threads) -> Acceptance:
+    async def check(self, runner: Runner, thread: Threads, follow: Follow = unfollowed) -> Acceptance:
         copy = self._copy
-        await thread.run(copy.mend)
-        own_files = await thread.run(copy.new_files)
-        own_ignored_files = await thread.run(copy.ignored_files_made)
-        try:
-            acceptance = await run_checks()
-        finally:
-            await thread.run(copy.remove_files_other_than, own_files)
-            await thread.run(copy.disown_ignored_files_other_than, own_ignored_files)
+        contract = await thread.run(lambda: self.run.contract)
         branch = branch_of(self._task)
+        checks: list[CheckView] = []
+        commit = None
+        if contract.acceptance:
+            commit = await thread.run(trial_commit, copy, closing.commit_message(self._task))
+            rules = Rules(repeats_failures=True, follow=follow, attempt=runner)
+            checks = await self._results(commit, rules)
+        await thread.run(copy.mend)
         if marked := await thread.run(still_marked, copy.root, branch.conflicted):
             output = "These files still have conflict markers:\n" + "\n".join(marked)
-            acceptance.checks.append(checked("git diff --check", Result.FAILED, output, "exited", exitCode=2))
-        for check in acceptance.checks:
+            checks.append(checked("git diff --check", Result.FAILED, output, "exited", exitCode=2))
+        for check in checks:
             check["before"] = branch.before.get(check["run"])
-        if acceptance.checks:
-            tree = await thread.run(tree_now, copy)
+        acceptance = Acceptance(checks, await find_deliverables(contract, self.folder))
+        if checks:
+            tree = await (thread.run(copy.git.tree_of, commit) if commit else thread.run(tree_now, copy))
             self._task = await thread.run(self._records.note, self._task, checked_tree=tree)
-        if acceptance.result is Result.PASSED and copy.state.carried:
-            await self._check_without_edits(thread)
+        if acceptance.failures:
+            return replace(acceptance, ignored_files=list(await thread.run(copy.ignored_files_made)))
+        if commit and acceptance.result is Result.PASSED and copy.state.carried:
+            await self._check_without_edits(commit, runner, thread)
         return acceptance
 
     async def findings(self, acceptance: Acceptance, thread: Threads) -> list[Finding] | None:
         change = await thread.run(checked_change, self._task, self._copy)
         if change is None:
             return None
-        repository = self._copy.repository
-        async with ScratchCopy(self._records, self._check_runs, repository, [self._task]) as scratch:
-            return await findings_on(scratch, self._task, change, acceptance.checks)
+        async with self._checker.session([self._task], Rules(attempt=self._runner)) as session:
+            return await findings_on(session, self._task, change, acceptance.checks)
 
     def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
         self._task = task
@@ -329,30 +316,67 @@ class OnBranch(Workspace):
         if not self._starts_afresh:
             self._kept.put_back(self._copy)
 
+    async def _prepare_new_copy(
+        self, runner: Runner, thread: Threads, note: Callable[[str, str], None]
+    ) -> Runner:
+        copy = self._copy
+        contract = await thread.run(lambda: self.run.contract)
+        commands = [check.run for check in contract.acceptance]
+        # The user's own command gets nothing installed that it did not ask for.
+        installations = self._installations if commands or self._task.agent != SHELL else ()
+        preparation = self._checker.preparation(copy, branch_of(self._task).subfolder, runner, thread, note)
+        try:
+            await preparation.install(installations)
+        except Unprepared as trouble:
+            # The task may be the one that mends this. If it is not, its checks will say so.
+            note("✗", f"{trouble}\n{trouble.outcome['output']}".strip())
+        try:
+            await preparation.set_up(contract.delivery.setup)
+        except Unprepared as trouble:
+            note("✗", trouble.outcome["output"])
+            raise _setup_failed(trouble) from None
+        runner = preparation.runner
+        if installations or contract.delivery.setup:
+            await thread.run(copy.keep_out_new_files)
+            await thread.run(copy.switch, copy.state.carried or copy.state.floor)
+        if missing := await thread.run(program_warnings, commands, self.folder, dict(runner.environment)):
+            raise NightshiftError(joined(*missing))
+        if branch_of(self._task).tip is None and commands:
+            await self._check_before(runner, thread, note)
+        return runner
+
+    async def _results(self, commit: str, rules: Rules, until_failure: bool = False) -> list[CheckView]:
+        async with self._checker.session([self._task], rules) as session:
+            return await session.results(commit, checks_of([self._task]), until_failure)
+
     async def _check_before(self, runner: Runner, thread: Threads, note: Callable[[str, str], None]) -> None:
         state = self._copy.state
-        tree = await thread.run(self._copy.git.tree_of, state.carried or state.floor)
-        before = {}
-        for one in checks_of([self._task]):
-            result = await self._check_runs.result(one.key(tree), partial(run_check, one.check, runner))
-            before[one.check.run] = result["result"]
-            if result["result"] == Result.FAILED:
-                note("·", tr("Fails before the work begins: {check}").format(check=one.check.run))
+        results = await self._results(state.carried or state.floor, Rules(attempt=runner))
+        before = {result["run"]: result["result"] for result in results}
+        for command, result in before.items():
+            if result == Result.FAILED:
+                note("·", tr("Fails before the work begins: {check}").format(check=command))
         self._task = await thread.run(self._records.note, self._task, before=before)
 
-    async def _check_without_edits(self, thread: Threads) -> None:
+    async def _check_without_edits(self, commit: str, runner: Runner, thread: Threads) -> None:
         """Checks the work without the user's edits. They leave the branch only if that passes."""
         copy = self._copy
         task = self._task
-        committed = await thread.run(commit_work, copy, closing.commit_message(task))
-        alone = await thread.run(without_carried, copy, committed.commit, title_of(task.prompt))
+        alone = await thread.run(without_carried, copy, commit, title_of(task.prompt))
         if alone is None or alone == copy.state.floor:
             return
         await thread.run(clone.send, copy.repository, copy.root, alone)
-        async with ScratchCopy(self._records, self._check_runs, copy.repository, [task]) as scratch:
-            results = await scratch.results(alone, checks_of([task]), until_failure=True)
+        results = await self._results(alone, Rules(attempt=runner), until_failure=True)
         stands_alone = results[-1]["result"] == Result.PASSED
-        tree = await thread.run(copy.git.tree_of, alone if stands_alone else committed.commit)
+        tree = await thread.run(copy.git.tree_of, alone if stands_alone else commit)
         self._task = await thread.run(
             self._records.note, task, checked_tree=tree, needs_edits=not stands_alone
         )
+
+
+def _setup_failed(trouble: Unprepared) -> NightshiftError:
+    values = trouble.outcome["cause"]["values"]
+    cause = tr("The set-up `{command}` failed ({detail}): {output}")
+    output = headline(trouble.outcome["output"][-300:], 300)
+    cause = cause.format(command=headline(str(values["command"])), detail=values["detail"], output=output)
+    return NightshiftError(cause, tr("Mend it, then retry the task."))

@@ -1,8 +1,8 @@
 """Replies, cancels and the user's own git commands, where they meet a branch at an awkward moment."""
 
+from nightshift_desktop.copies.private_copy import PrivateCopy
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.tasks.outcomes import Outcome
-from nightshift_desktop.workspaces.branch.private_copy import PrivateCopy
 from tests.support.repositories import commit, git
 
 

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from nightshift_desktop.copies.private_copy import is_ready, remove_copy
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.workspaces.branch.private_copy import is_ready, remove_copy
 from tests.support.repositories import (
     checkout_state,
     commit,
@@ -80,16 +80,13 @@ def test_what_is_brought_or_excluded_is_never_committed(project):
     assert sorted(touched) == [".gitignore", "work.py"]
 
 
-def test_what_setup_and_checks_leave_is_no_part_of_the_work(project):
+def test_what_setup_leaves_is_no_part_of_the_work(project):
     copy = project.copy()
     write(copy.root, {"vendor/lib.js": "", "other.txt": "by setup"})
     copy.keep_out_new_files()
     write(copy.root, {"before.xml": ""})
     copy.switch(copy.state.floor)
     write(copy.root, {"work.py": ""})
-    kept = copy.new_files()
-    write(copy.root, {"after.xml": ""})
-    copy.remove_files_other_than(kept)
     assert (copy.root / "vendor/lib.js").exists()
     assert files_changed(project.root, "main", project.finish(copy).tip) == ["work.py"]
 

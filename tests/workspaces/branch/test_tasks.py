@@ -107,17 +107,6 @@ def test_a_subfolder_works_in_its_place_in_the_copy(project, bench):
     assert bench.decide("together", wait=True)[0]["verdict"] == "passed"
 
 
-def test_checks_run_before_once_for_each_base_and_leave_nothing(project, bench, tmp_path):
-    count = tmp_path / "count"
-    check = f"echo >> '{count}'; touch report.xml; test -f new.py"
-    mended = bench.run("Mends", {"new.py": ""}, check=[check], setup="echo made > generated.py")
-    other = bench.run("Does not", {"else.py": ""}, check=[check], setup="echo made > generated.py")
-    assert count.read_text() == "\n" * 3
-    results = [bench.ask("brief", task_id)["acceptance"][0] for task_id in (mended, other)]
-    assert [(one["before"], one["result"]) for one in results] == [("failed", "passed"), ("failed", "failed")]
-    assert files_changed(project.root, "main", "nightshift/mends") == ["new.py"]
-
-
 @pytest.mark.parametrize("delivery", ["branch", "in-place"])
 def test_a_missing_program_is_named_when_the_task_is_added(bench, delivery):
     task = bench.task(bench.queue("Lint", check=["nosuch .", "./to-be-written.sh"], delivery=delivery))

@@ -15,14 +15,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nightshift_desktop.contract.file import patterns_from_the_top
+from nightshift_desktop.copies import clone
+from nightshift_desktop.copies.relocation import Relocation, is_python_environment
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, failure, run_program
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.snapshots.coverage import REBUILDABLE
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import read_text_file
-from nightshift_desktop.workspaces.branch import clone
-from nightshift_desktop.workspaces.branch.relocation import Relocation, is_python_environment
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -50,6 +50,8 @@ class IgnoredFile:
     size: int = 0
     links: list[Path] = field(default_factory=list)
     launcher_folders: list[Path] = field(default_factory=list)
+    origins: tuple[Path, ...] = ()
+    """Where the top of the repository was when it was made, if that was not the user's checkout."""
 
 
 def find_files_to_bring(
@@ -57,7 +59,7 @@ def find_files_to_bring(
 ) -> list[IgnoredFile]:
     """The paths to bring, with their sizes and links, which takes a walk through each."""
     paths = paths_to_bring(repository, patterns, subfolder)
-    return [_measured(path, (repository.root / path).resolve()) for path in paths]
+    return [measured(path, (repository.root / path).resolve()) for path in paths]
 
 
 def paths_to_bring(repository: Repository, patterns: Sequence[str], subfolder: str = "") -> list[str]:
@@ -133,7 +135,7 @@ def ignored_outputs(repository: Repository, root: Path) -> dict[str, list[int]]:
             facts = os.lstat(root / path)
             if stat.S_ISDIR(facts.st_mode) and not _is_junction(facts):
                 inside = (f"{path}/{name}" for name in os.listdir(root / path))
-                pending += [one for one in inside if not _is_cache(root, one)]
+                pending += [one for one in inside if not is_cache(root, one)]
             elif stat.S_ISREG(facts.st_mode) or stat.S_ISLNK(facts.st_mode):
                 found[path] = [facts.st_size, facts.st_mtime_ns]
     for submodule in clone.submodule_paths(git):
@@ -151,17 +153,17 @@ def _ignored_paths(git: Git) -> list[str]:
 
 
 def _is_in_a_cache(root: Path, path: str) -> bool:
-    return any(_is_cache(root, one.as_posix()) for one in (Path(path), *Path(path).parents[:-1]))
+    return any(is_cache(root, one.as_posix()) for one in (Path(path), *Path(path).parents[:-1]))
 
 
-def _is_cache(root: Path, path: str) -> bool:
+def is_cache(root: Path, path: str) -> bool:
     place = root / path
-    if _CACHES.fullmatch(place.name) or _is_dependency(root, path) or REBUILDABLE.get(place.name) == ():
+    if _CACHES.fullmatch(place.name) or is_dependency(root, path) or REBUILDABLE.get(place.name) == ():
         return True
     return any(os.path.exists(place / proof) for proof in (*REBUILDABLE.get(place.name, ()), "CACHEDIR.TAG"))
 
 
-def _is_dependency(root: Path, path: str) -> bool:
+def is_dependency(root: Path, path: str) -> bool:
     place = root / path
     is_installed = any(fnmatch(place.name, one) or fnmatch(f"/{path}", one) for one in _INSTALLED)
     return is_installed or place.name == "node_modules" or is_python_environment(place)
@@ -185,7 +187,7 @@ def _wanted(root: Path, path: str, wishes: Sequence["GitIgnoreSpec"]) -> Iterato
     if any(spec.match_file(spelled) for spec in wishes):
         yield path
         return
-    if _is_dependency(root, path):
+    if is_dependency(root, path):
         yield path
     elif wishes and is_folder and not place.is_symlink() and not (place / ".git").exists():
         for name in os.listdir(place) if os.access(place, os.R_OK) else ():
@@ -195,10 +197,11 @@ def _wanted(root: Path, path: str, wishes: Sequence["GitIgnoreSpec"]) -> Iterato
 @lru_cache(maxsize=64)
 def _measured_recently(path: str, source: Path, _written_at: int, _minute: float) -> IgnoredFile:
     """Measures it once a minute, so that a list of 200 tasks does not walk node_modules 200 times."""
-    return _measured(path, source)
+    return measured(path, source)
 
 
-def _measured(path: str, source: Path) -> IgnoredFile:
+def measured(path: str, source: Path) -> IgnoredFile:
+    """Walks through it for its size and its links."""
     found = IgnoredFile(path, source, source.stat().st_size)
     folders = [str(source)] if source.is_dir() else []
     while folders:
@@ -235,6 +238,7 @@ def has_room(root: Path, path: str) -> bool:
 def _relocation(ignored_files: Sequence[IgnoredFile], repository: Repository, root: Path) -> Relocation:
     moves = {repository.root: root}
     for one in ignored_files:
+        moves |= dict.fromkeys(one.origins, root)
         if one.source != repository.root / one.path:
             moves[one.source] = root / one.path
     return Relocation(moves)

@@ -5,13 +5,30 @@ import os
 import secrets
 import shutil
 import stat
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from nightshift_desktop.copies import clone
+from nightshift_desktop.copies.ignored_files import (
+    BLOCK_BYTES,
+    IgnoredFile,
+    ignored_outputs,
+    pack,
+    paths_to_bring,
+    unpack,
+)
+from nightshift_desktop.copies.relocation import (
+    PYTHON_PROJECT,
+    SCRIPTS,
+    Relocation,
+    editable_folders,
+    is_python_environment,
+    sites_of_python,
+)
 from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.git.commits import merge, named, new_commit, scratch_index
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, without_git_locations
@@ -20,23 +37,6 @@ from nightshift_desktop.sandbox.variables import without_folder
 from nightshift_desktop.system.atomic_write import write_atomically
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import unwritable
-from nightshift_desktop.workspaces.branch import clone
-from nightshift_desktop.workspaces.branch.ignored_files import (
-    BLOCK_BYTES,
-    find_files_to_bring,
-    ignored_outputs,
-    pack,
-    paths_to_bring,
-    unpack,
-)
-from nightshift_desktop.workspaces.branch.relocation import (
-    PYTHON_PROJECT,
-    SCRIPTS,
-    Relocation,
-    editable_folders,
-    is_python_environment,
-    sites_of_python,
-)
 
 SPARE_BYTES = 200 * 1024**2
 CARRIED_MESSAGE = (
@@ -59,7 +59,11 @@ class CopyState:
     brought: list[str] = field(default_factory=list)
     """What was brought from the checkout or made by `setup`, and so is never committed."""
     not_made: dict[str, list[int]] = field(default_factory=dict)
-    """The size and time of each ignored file that was brought, or that `setup` or a check wrote."""
+    """The size and time of each ignored file that was brought, or that `setup` wrote."""
+    python: str | None = None
+    """The Python environment that was installed here, because the user's does not suit the commit."""
+    outside_packages: list[str] = field(default_factory=list)
+    """The links beside the copy, to packages of the user's on which the project depends by a path."""
     new_start: str | None = None
     """The commit that is being merged in to bring the work up to date."""
     marked_tree: str | None = None
@@ -72,12 +76,14 @@ class PrivateCopy:
     Until `mark_ready` it holds nobody's work, and may be thrown away.
     """
 
-    def __init__(self, repository: Repository, holder: Path, owner: str | None = None) -> None:
-        """`owner` names the refs that keep the copy's commits in the user's repository."""
+    def __init__(
+        self, repository: Repository, holder: Path, owner: str | None = None, depth: int = 1
+    ) -> None:
+        """`owner` names the refs that keep its commits in the user's repository. Its top is `depth` deep."""
         self.repository = repository
         self.holder = holder
         self.owner = owner or holder.name
-        self.root = root_in(holder, repository.main_root)
+        self.root = root_in(holder.joinpath(*["_"] * (depth - 1)), repository.main_root)
 
     @cached_property
     def git(self) -> Git:
@@ -93,13 +99,14 @@ class PrivateCopy:
     def is_ready(self) -> bool:
         return is_ready(self.holder)
 
-    def make(self, state: CopyState, base: str, patterns: Sequence[str] = (), subfolder: str = "") -> None:
-        """Checks out the floor or the carried edits, and brings the untracked files that are needed."""
+    def make(
+        self, state: CopyState, base: str, ignored_files: Sequence[IgnoredFile] = (), subfolder: str = ""
+    ) -> None:
+        """Checks out the floor or the carried edits, and brings these untracked files."""
         commit = state.carried or state.floor
         remove_copy(self.holder)
         with self._removed_on_failure():
             self.holder.mkdir(mode=0o700, parents=True)
-            ignored_files = find_files_to_bring(self.repository, patterns, subfolder)
             self._require_space(commit, sum(one.size for one in ignored_files))
             self.repository.pin(self.owner, "copy", commit)
             clone.create(self.repository, self.root, commit, state.branch, base)
@@ -115,6 +122,15 @@ class PrivateCopy:
             clone.exclude(self.root, state.brought)
             (self.root / subfolder).mkdir(parents=True, exist_ok=True)
         self.state = state
+
+    def bring(self, ignored_files: Sequence[IgnoredFile]) -> None:
+        """Copies more untracked files in, which are no part of the work."""
+        staging_folder = self.holder / _STAGING_FOLDER
+        pack(ignored_files, self.repository, staging_folder)
+        brought = unpack(ignored_files, self.repository, staging_folder, self.root)
+        remove_tree(staging_folder)
+        self.state.brought += brought
+        clone.exclude(self.root, brought)
 
     def keep_out_new_files(self) -> None:
         """Has git ignore what `setup` made, which is no part of the work."""
@@ -151,32 +167,19 @@ class PrivateCopy:
         clone.exclude(self.root, self.state.brought)
         self.git.run("reset", "--quiet", limit_s=LONG_TIME_LIMIT_S)
 
-    def new_files(self) -> set[str]:
-        """The files that a commit would add."""
-        return set(self._untracked())
-
-    def remove_files_other_than(self, kept: set[str]) -> None:
-        """Deletes the other new files, which are the reports and caches of the checks."""
-        for path in self.new_files() - kept:
-            if not path.endswith("/"):
-                (self.root / path).unlink(missing_ok=True)
-
     def ignored_files_made(self) -> dict[str, int]:
         """The size of each ignored file that the task made or changed."""
         found = ignored_outputs(self.repository, self.root)
         return {path: facts[0] for path, facts in found.items() if facts != self.state.not_made.get(path)}
-
-    def disown_ignored_files_other_than(self, made: Collection[str]) -> None:
-        """Notes that the other ignored files, which the checks wrote, are no part of the work."""
-        found = ignored_outputs(self.repository, self.root)
-        self.state.not_made = {path: facts for path, facts in found.items() if path not in made}
-        self.mark_ready()
 
     def variables(self, environment: Mapping[str, str], subfolder: str = "") -> dict[str, str]:
         """The environment of a process in the copy, in which Python and PATH find the copy's code."""
         relocation = Relocation({self.repository.root: self.root})
         variables = relocation.variables(without_git_locations(environment))
         own = own_python_environment(self.root, subfolder)
+        if self.state.python:
+            own = self.root / self.state.python
+            variables.pop("VIRTUAL_ENV", None)
         if own and "VIRTUAL_ENV" not in variables:
             variables["VIRTUAL_ENV"] = str(own)
             _put_first(variables, "PATH", [own / SCRIPTS])

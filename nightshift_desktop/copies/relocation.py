@@ -51,7 +51,7 @@ class Relocation:
         return path
 
     def mend_python_environment(self, environment: Path) -> None:
-        sites = [site for pattern in _SITE_PACKAGES for site in environment.glob(pattern)]
+        sites = sites_in(environment)
         for path in editable_folders(sites):
             # This learns how the checkout was spelled when the project was installed.
             self.moved(path)
@@ -129,6 +129,10 @@ class Relocation:
 
 def is_python_environment(folder: Path) -> bool:
     return os.path.isfile(folder / "pyvenv.cfg")
+
+
+def sites_in(environment: Path) -> list[Path]:
+    return [site for pattern in _SITE_PACKAGES for site in environment.glob(pattern)]
 
 
 def editable_folders(sites: Sequence[Path]) -> list[Path]:

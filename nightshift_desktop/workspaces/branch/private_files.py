@@ -1,0 +1,67 @@
+"""Finds a task's copies of the private files that were brought for it, such as .env.bak for .env."""
+
+import os
+import re
+from pathlib import Path
+
+from nightshift_desktop.copies.ignored_files import is_dependency
+from nightshift_desktop.copies.private_copy import PrivateCopy
+from nightshift_desktop.git.commits import Work
+from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git
+
+MOST_FILES = 200
+MAX_FILE_BYTES = 1024**2
+
+_SECRET_VALUE = re.compile(
+    rb"""(?:key|token|secret|passw|credential)\w*["']?[ \t]*[=:][ \t]*["']?([^\s"',]{8,})|://[^\s/:@]*:([^\s/@]{8,})@""",
+    re.I,
+)
+
+
+def copies_of_private_files(copy: PrivateCopy, work: Work) -> list[str]:
+    """The files that any commit of the work adds, and that hold a private file or one of its secrets."""
+    files = _private_files(copy)
+    if not files or work.tip == work.start:
+        return []
+    git = copy.git
+    in_start = [entry.split("\t", 1) for entry in git.fields("ls-tree", "-r", "-z", work.start)]
+    public_blobs = {facts.split()[2] for facts, _ in in_start}
+    contents = {file.read_bytes() for file in files}
+    blobs = {git.text("hash-object", "--stdin", feed=content) for content in contents if content.strip()}
+    blobs -= public_blobs
+    values = {b"".join(found) for content in contents for found in _SECRET_VALUE.findall(content)}
+    # A placeholder from .env.example is no secret.
+    secrets = [value for value in values if not _files_with(git, [value], work.start)]
+    new_start = [copy.state.new_start] if copy.state.new_start else []
+    leaked: set[str] = set()
+    for commit in git.text("rev-list", work.tip, "--not", work.start, *new_start, "--").split():
+        entries = (entry.split("\t", 1) for entry in git.fields("ls-tree", "-r", "-z", commit))
+        leaked.update(path for facts, path in entries if facts.split()[2] in blobs)
+        leaked.update(_files_with(git, secrets, commit))
+    for commit in new_start:
+        leaked.difference_update(git.fields("ls-tree", "-r", "--name-only", "-z", commit))
+    return sorted(leaked - {path for _, path in in_start} - set(copy.state.brought))
+
+
+def _private_files(copy: PrivateCopy) -> list[Path]:
+    """The user's originals, and the copy's own if they were changed to name the copy."""
+    checkout = copy.repository.root
+    found = []
+    for path in copy.state.brought:
+        if not is_dependency(checkout, path):
+            original = checkout / path
+            found += sorted(original.rglob("*"))[:MOST_FILES] if original.is_dir() else [original]
+            # The task could have put a link there, to have any of the user's files read.
+            if original.is_file() and Path(os.path.realpath(copy.root / path)) == copy.root / path:
+                found.append(copy.root / path)
+    return [file for file in found if file.is_file() and file.stat().st_size <= MAX_FILE_BYTES]
+
+
+def _files_with(git: Git, texts: list[bytes], commit: str) -> list[str]:
+    if not texts:
+        return []
+    options = ("--files-with-matches", "--fixed-strings", "--no-color", "-z", "-f", "-")
+    done = git.run(
+        "grep", *options, commit, "--", feed=b"\n".join(texts), allow=[1], limit_s=LONG_TIME_LIMIT_S
+    )
+    return [name.partition(":")[2] for name in os.fsdecode(done.stdout).split("\0")[:-1]]

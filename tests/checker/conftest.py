@@ -1,0 +1,3 @@
+from tests.support.branch_fixtures import bench as bench
+from tests.support.branch_fixtures import project as project
+from tests.support.branch_fixtures import runs as runs
