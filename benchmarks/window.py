@@ -95,9 +95,9 @@ class _Bench:
         # As the page does it: parsed on another thread, and then shown.
         files = self.call(lambda _: asyncio.to_thread(parse_patch, patch))
         self.call(lambda _: asyncio.to_thread(rendered, first_part(answer)))
-        self.timed(lambda: view.thread_view.show_turns([Turn("answer", answer, None)]))
+        self.timed(lambda: view.conversation.show_turns([Turn("answer", answer, None)], is_whole=True))
         self.timed(lambda: view.diff.show_files(files))
-        self.timed(lambda: view.sections.setCurrentWidget(view.diff if patch else view.thread_view))
+        self.timed(lambda: view.sections.setCurrentWidget(view.diff if patch else view.conversation))
         self.timed(self.window.repaint)
         painted_s = time.monotonic() - began
         bar = view.sections.verticalScrollBar()

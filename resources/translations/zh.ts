@@ -712,6 +712,10 @@
         <translation>预算</translation>
     </message>
     <message>
+        <source>Budget for each, in {currency}</source>
+        <translation>每个任务的预算（{currency}）</translation>
+    </message>
+    <message>
         <source>Budget of a task</source>
         <translation>单个任务的预算</translation>
     </message>
@@ -868,6 +872,10 @@
         <translation>必须通过的检查</translation>
     </message>
     <message>
+        <source>Checks, one a line, in place of their own</source>
+        <translation>检查，每行一条，将替换原有的检查</translation>
+    </message>
+    <message>
         <source>Checks: {checks}</source>
         <translation>检查：{checks}</translation>
     </message>
@@ -910,6 +918,10 @@
     <message>
         <source>Choose “Add a task…”, and paste it there.</source>
         <translation>请选择“添加任务…”，然后粘贴。</translation>
+    </message>
+    <message>
+        <source>Choose…</source>
+        <translation>选择…</translation>
     </message>
     <message>
         <source>Click here: {choice}</source>
@@ -1194,6 +1206,14 @@
     <message>
         <source>Edit them to add one, such as the project&apos;s tests.</source>
         <translation>请编辑它们并加上检查，例如项目的测试。</translation>
+    </message>
+    <message>
+        <source>Edit {count} tasks</source>
+        <translation>编辑 {count} 个任务</translation>
+    </message>
+    <message>
+        <source>Edit {count}…</source>
+        <translation>编辑 {count} 个…</translation>
     </message>
     <message>
         <source>Editing task</source>
@@ -1648,6 +1668,10 @@
         <translation>它改动了 CI 配置：{paths}。</translation>
     </message>
     <message>
+        <source>It changes the dependencies. Install them again with `{command}` in {folder}.</source>
+        <translation>它改变了依赖。请在 {folder} 中运行 `{command}` 重新安装。</translation>
+    </message>
+    <message>
         <source>It changes {subject}, outside the task&apos;s folder, and that cannot be undone.</source>
         <translation>它会改动任务文件夹之外的 {subject}，且无法撤销。</translation>
     </message>
@@ -1818,6 +1842,10 @@
     <message>
         <source>It runs these commands, which for a shell task have your own rights:</source>
         <translation>它会运行以下命令；在 shell 任务中，这些命令拥有你本人的权限：</translation>
+    </message>
+    <message>
+        <source>It starts in the task&apos;s copy of that folder: leave that out, or use a relative path.</source>
+        <translation>它会在任务的副本中启动：请去掉切换目录的部分，或改用相对路径。</translation>
     </message>
     <message>
         <source>It takes about {tokens:,} tokens, at a price that Nightshift does not know.</source>
@@ -2478,6 +2506,10 @@
     <message>
         <source>Not captured: {paths}.</source>
         <translation>未纳入快照：{paths}。</translation>
+    </message>
+    <message>
+        <source>Not changed: {titles}. {reason}</source>
+        <translation>未更改：{titles}。{reason}</translation>
     </message>
     <message>
         <source>Not done</source>
@@ -3580,6 +3612,10 @@
         <translation>可用于 --to 的快照：</translation>
     </message>
     <message>
+        <source>Some have begun, so the folder cannot change.</source>
+        <translation>有些任务已经开始，因此不能更改文件夹。</translation>
+    </message>
+    <message>
         <source>Some of the work is back. Conflicts left alone: {conflicts}.</source>
         <translation>已找回部分工作。保持不动的冲突：{conflicts} 个。</translation>
     </message>
@@ -3810,6 +3846,10 @@
     <message>
         <source>Tasks at once</source>
         <translation>同时运行的任务数</translation>
+    </message>
+    <message>
+        <source>Tasks changed: {count}</source>
+        <translation>已更改 {count} 个任务</translation>
     </message>
     <message>
         <source>Tasks done: {done} of {total}, for {cost}.</source>
@@ -4948,6 +4988,10 @@
         <translation>请稍后重试。</translation>
     </message>
     <message>
+        <source>Try again, or land it anyway with --force.</source>
+        <translation>请重试，或用 --force 强行合入。</translation>
+    </message>
+    <message>
         <source>Try again.</source>
         <translation>请重试。</translation>
     </message>
@@ -4974,6 +5018,10 @@
     <message>
         <source>Turn off automatic sleep in its power settings.</source>
         <translation>请在电源设置里关闭自动睡眠。</translation>
+    </message>
+    <message>
+        <source>Unchanged</source>
+        <translation>不变</translation>
     </message>
     <message>
         <source>Undo</source>
@@ -5194,6 +5242,10 @@
     <message>
         <source>What you decided is in the queue, under Finished.</source>
         <translation>已决定的任务在队列的“已结束”下。</translation>
+    </message>
+    <message>
+        <source>What you leave empty stays as it is.</source>
+        <translation>留空的项保持不变。</translation>
     </message>
     <message>
         <source>When set, it wins over the keyring.</source>
@@ -5432,8 +5484,20 @@
         <translation>可用 `nightshift status` 列出它们。</translation>
     </message>
     <message>
+        <source>`{check}` could not be run: {reason}.</source>
+        <translation>无法运行 `{check}`：{reason}。</translation>
+    </message>
+    <message>
         <source>`{check}` fails on {base} itself now, so nothing can pass on it. Mend that first.</source>
         <translation>`{check}` 现在在 {base} 本身就会失败，因此任何分支都无法通过。请先修复它。</translation>
+    </message>
+    <message>
+        <source>`{command}` changes into your checkout, so it would not see the task&apos;s work.</source>
+        <translation>`{command}` 会切换到你的工作区，因此看不到任务的成果。</translation>
+    </message>
+    <message>
+        <source>`{command}` changes into your checkout; use a relative path</source>
+        <translation>`{command}` 会切换到你的工作区；请改用相对路径</translation>
     </message>
     <message>
         <source>`{command}` could not be started in {folder}: {error}.</source>
@@ -5446,6 +5510,10 @@
     <message>
         <source>`{command}` ended with exit code {code}.</source>
         <translation>`{command}` 的退出码为 {code}。</translation>
+    </message>
+    <message>
+        <source>`{command}` failed before it could run, with {detail}</source>
+        <translation>检查开始前，`{command}` 就失败了：{detail}</translation>
     </message>
     <message>
         <source>`{command}` failed: {error}</source>
@@ -5618,6 +5686,10 @@
     <message>
         <source>in the keyring</source>
         <translation>存于密钥环</translation>
+    </message>
+    <message>
+        <source>it changed {files}, which was not kept</source>
+        <translation>它改动了 {files}，这些改动未被保留</translation>
     </message>
     <message>
         <source>it did not answer</source>
@@ -5798,6 +5870,14 @@
     <message>
         <source>the default</source>
         <translation>默认</translation>
+    </message>
+    <message>
+        <source>the dependencies differ from yours, and installing with {manager} needs a `setup`</source>
+        <translation>依赖与你本机的不同，而用 {manager} 安装需要配置 `setup`</translation>
+    </message>
+    <message>
+        <source>the lock file does not match the dependencies; `{relock}` makes it again</source>
+        <translation>锁文件与依赖不一致；可用 `{relock}` 重新生成</translation>
     </message>
     <message>
         <source>the output does not match {pattern}</source>

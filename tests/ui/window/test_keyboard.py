@@ -18,7 +18,7 @@ def test_the_morning_is_worked_from_its_list_to_its_buttons(desk):
     desk.key(Qt.Key.Key_Down)
     desk.until(lambda: desk.page.view.task.get("id") == desk.page.list.tasks[1]["id"])
     desk.shown(QAbstractButton, "Roll back…")
-    assert tab_through(desk, 2) == ["Roll back…", "Run again"]
+    assert tab_through(desk, 4) == ["Run again", "More…", "Roll back…", "Accept and next"]
 
 
 def test_tab_comes_round_to_the_sidebar_whose_keys_count_from_its_top(desk):

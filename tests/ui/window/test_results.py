@@ -22,9 +22,9 @@ def test_the_morning_puts_a_failure_first_and_rolls_it_back(desk, folder):
     desk.page.list.choose(failed)
     view = desk.page.view
     desk.until(lambda: "added: a.txt" in view.brief.toPlainText())
-    view.tabs.setCurrentWidget(view.log)
+    view.sections.setCurrentWidget(view.log)
     desk.until(lambda: "oops" in view.log.toPlainText())
-    view.tabs.setCurrentWidget(view.diff)
+    view.sections.setCurrentWidget(view.diff)
     desk.until(lambda: "+new" in view.diff.text.toPlainText())
     (folder / "b.txt").write_text("my own edit")
     desk.press("Roll back…")

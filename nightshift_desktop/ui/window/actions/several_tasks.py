@@ -6,6 +6,7 @@ from nightshift_desktop.api_types import TaskView
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.ui.window.actions.edit_several import can_edit, edit
 from nightshift_desktop.ui.window.actions.one_task import Action, actions_for
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.sheet import confirm
@@ -31,7 +32,10 @@ def actions_for_several(hub: Hub, tasks: Sequence[TaskView]) -> dict[str, Action
     fitting = {name: [task for task, actions in allowed if name in actions] for name in texts}
     # Work that is done is run again one task at a time.
     fitting["retry"] = [task for task in fitting["retry"] if task["status"] != "done"]
-    return {name: action(name, some) for name, some in fitting.items() if some}
+    offers = {name: action(name, some) for name, some in fitting.items() if some}
+    if editable := [task for task in tasks if can_edit(task)]:
+        offers["edit"] = Action(tr("Edit {count}…").format(count=len(editable)), lambda: edit(hub, editable))
+    return offers
 
 
 def _ask(hub: Hub, name: str, tasks: list[TaskView]) -> None:

@@ -3,6 +3,9 @@
 import asyncio
 from pathlib import Path
 
+from PySide6.QtGui import QTextOption
+from PySide6.QtWidgets import QPlainTextEdit
+
 from nightshift_desktop.api_types import ActivityStep, TaskDetails
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
@@ -10,11 +13,50 @@ from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, tail_of
 from nightshift_desktop.ui.window.hub import Hub
-from nightshift_desktop.ui.window.task.details import LOG_BYTES_SHOWN, LogView
+from nightshift_desktop.ui.window.parts.documents import in_short_lines
+from nightshift_desktop.ui.window.parts.labels import fixed_font
 from nightshift_desktop.ui.window.task.section import FoldedSection
 from nightshift_desktop.ui.window.task.steps import StepList
 
+_LOG_BYTES_SHOWN = 48 * 1024
+_LOG_LINES_SHOWN = 1000
 _LOG_LINES_HIGH = 16
+
+
+class LogView(QPlainTextEdit):
+    """Follows the end of a log, but holds still while the user reads further up or selects."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown = ""
+        self._unseen: str | None = None
+        self.setObjectName("bare")
+        self.setAccessibleName(tr("Output"))
+        self.setReadOnly(True)
+        self.setAcceptDrops(False)
+        self.setFont(fixed_font())
+        self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
+        self.setPlaceholderText(tr("Nothing yet. What the agent does appears here as it happens."))
+        self.document().setDocumentMargin(10)
+        self.verticalScrollBar().valueChanged.connect(self._catch_up)
+        self.selectionChanged.connect(self._catch_up)
+
+    def show_tail(self, tail: str) -> None:
+        self._unseen = None if tail == self._shown else tail
+        self._catch_up()
+
+    def forget(self) -> None:
+        self._shown, self._unseen = "", None
+        self.clear()
+
+    def _catch_up(self) -> None:
+        bar = self.verticalScrollBar()
+        if self._unseen is None or bar.value() < bar.maximum() - 2 or self.textCursor().hasSelection():
+            return
+        self._shown, self._unseen = self._unseen, None
+        self.setPlainText(in_short_lines("\n".join(self._shown.rstrip().split("\n")[-_LOG_LINES_SHOWN:])))
+        self.moveCursor(self.textCursor().MoveOperation.End)
+        bar.setValue(bar.maximum())
 
 
 class Activity(FoldedSection):
@@ -63,7 +105,7 @@ class Activity(FoldedSection):
 
         async def read(service: Service) -> list[ActivityStep] | str:
             steps = [] if task["agent"] == "shell" else await service.steps(task["id"])
-            return steps or await asyncio.to_thread(tail_of, Path(task["log"]), LOG_BYTES_SHOWN)
+            return steps or await asyncio.to_thread(tail_of, Path(task["log"]), _LOG_BYTES_SHOWN)
 
         def show(found: list[ActivityStep] | str | NightshiftError) -> None:
             self._is_reading = False

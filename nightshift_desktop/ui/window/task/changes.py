@@ -1,6 +1,9 @@
 """The section that holds the diff."""
 
 import asyncio
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
 
 from nightshift_desktop.api_types import Brief, TaskDetails
 from nightshift_desktop.engine.service import Service
@@ -11,15 +14,39 @@ from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.actions.questions import bring_back
+from nightshift_desktop.ui.window.diff.view import DiffLines
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
 from nightshift_desktop.ui.window.parts.labels import Label, Line
 from nightshift_desktop.ui.window.parts.panels import column, row
 from nightshift_desktop.ui.window.task.checks import by_heading
-from nightshift_desktop.ui.window.task.details import DiffView
 from nightshift_desktop.ui.window.task.prose import fitted_blocks
 from nightshift_desktop.ui.window.task.section import Section
 from nightshift_desktop.ui.window.task_status import awaits_review, can_reply, has_branch
+
+
+class DiffView(QWidget):
+    """A diff at its full height, for a page that scrolls, or a line that says why there is none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = DiffLines()
+        self._remark = Label(tone="muted", wrap=True)
+        self.setLayout(column(self._remark, self.text, gap=0))
+
+    def show_files(self, files: Sequence[FileDiff]) -> None:
+        if not files:
+            self.say(tr("It changed no file."))
+            return
+        self._remark.hide()
+        self.text.show_files(files)
+        self.text.show()
+
+    def say(self, text: str) -> None:
+        self.text.show_files(())
+        self.text.hide()
+        self._remark.say(text)
+        self._remark.show()
 
 
 class Changes(Section):

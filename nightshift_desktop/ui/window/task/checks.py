@@ -1,16 +1,15 @@
-"""The sections that are parts of the brief: the checks, what was refused, and the details."""
+"""The sections for a task's checks, and for what the guard refused, warned of or undid."""
 
 from collections.abc import Sequence
 
-from nightshift_desktop.api_types import Brief, TaskDetails
+from nightshift_desktop.api_types import Brief
 from nightshift_desktop.review.brief_words import brief_sections
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.window.hub import Hub
-from nightshift_desktop.ui.window.parts.panels import column
-from nightshift_desktop.ui.window.task.details import summary_blocks
 from nightshift_desktop.ui.window.task.prose import fitted_blocks
-from nightshift_desktop.ui.window.task.section import FoldedSection, Section
+from nightshift_desktop.ui.window.task.section import FoldedSection
 
 
 def by_heading(brief: Brief) -> dict[str, list[Block]]:
@@ -24,7 +23,8 @@ def by_heading(brief: Brief) -> dict[str, list[Block]]:
     return parts
 
 
-def _headings_in_sight() -> Sequence[str]:
+def own_sections() -> Sequence[str]:
+    """The headings of the brief that have a section each. The rest of it is under Details."""
     return (
         tr("Checks"),
         tr("Refused"),
@@ -33,49 +33,38 @@ def _headings_in_sight() -> Sequence[str]:
     )
 
 
-class Findings(Section):
-    """The checks, before and after, and what the guard refused or warned of."""
+class BriefSection(FoldedSection):
+    """One part of the brief, folded to a line. It is open from the start if a check has failed."""
 
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+    def __init__(self, hub: Hub, title: str) -> None:
+        self._title = title
+        self._blocks: Sequence[Block] = ()
         self.text = fitted_blocks()
-        self.setLayout(column(self.text))
-
-    def show_brief(self, brief: Brief) -> None:
-        parts = by_heading(brief)
-        if self.task and self.task["endedAt"] is None and brief["acceptance"]:
-            ahead = [Block("code", check["run"]) for check in brief["acceptance"]]
-            parts[tr("Checks")] = [Block("heading", tr("Checks that must pass")), *ahead]
-        self.text.show_blocks([block for heading in _headings_in_sight() for block in parts.get(heading, ())])
-        self.show()
-
-
-class Details(FoldedSection):
-    """Tokens, attempts, coverage and snapshots."""
-
-    def __init__(self, hub: Hub) -> None:
-        self.summary = fitted_blocks()
-        self.brief = fitted_blocks()
-        super().__init__(hub, tr("Details"), self.summary, self.brief)
+        super().__init__(hub, title, self.text)
 
     def forget(self) -> None:
         super().forget()
-        self.summary.show_blocks([])
-        self.brief.show_blocks([])
-
-    def show_task(self, task: TaskDetails) -> None:
-        super().show_task(task)
-        model = "" if task["agent"] == "shell" else task["model"]
-        self.heading.say(tr("Details"), " · ".join(filter(None, (task["agent"], model, task["id"]))))
-        unanswered = task.copy()
-        unanswered["answer"] = None
-        self.summary.show_blocks(summary_blocks(unanswered))
-        if not task["startedAt"]:
-            self.heading.setChecked(True)
-        self.show()
+        self._blocks = ()
 
     def show_brief(self, brief: Brief) -> None:
-        parts = by_heading(brief)
-        parts.pop(tr("Evidence"), None)  # It leads the page.
-        rest = (part for heading, part in parts.items() if heading not in _headings_in_sight())
-        self.brief.show_blocks([block for part in rest for block in part])
+        is_checks = self._title == tr("Checks")
+        title = self._title
+        blocks = by_heading(brief).get(title, [])[1:]
+        if is_checks and self.task and self.task["endedAt"] is None and brief["acceptance"]:
+            title = tr("Checks that must pass")
+            blocks = [Block("code", check["run"]) for check in brief["acceptance"]]
+        if blocks and blocks != self._blocks:
+            tones = {block.tone for block in blocks}
+            worst = next((tone for tone in ("bad", "warn", "good") if tone in tones), "muted")
+            self.heading.say(title, _in_one_line(blocks, is_checks), worst)
+            self.heading.setChecked(is_checks and worst == "bad")
+            self.text.show_blocks(blocks)
+        self._blocks = blocks
+        self.setVisible(bool(blocks))
+
+
+def _in_one_line(blocks: Sequence[Block], is_checks: bool) -> str:
+    """The checks' results, or the commands that the guard met."""
+    kind = "line" if is_checks else "code"
+    texts = [block.text for block in blocks if block.kind == kind] or [block.text for block in blocks]
+    return headline("  ·  ".join(headline(text, 100) for text in texts[:20]), 400)

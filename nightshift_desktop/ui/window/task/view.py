@@ -26,8 +26,9 @@ from nightshift_desktop.ui.window.parts.sheet import confirm
 from nightshift_desktop.ui.window.task.activity import Activity
 from nightshift_desktop.ui.window.task.attention import Attention, Fit
 from nightshift_desktop.ui.window.task.changes import Changes
-from nightshift_desktop.ui.window.task.checks import Details, Findings
-from nightshift_desktop.ui.window.task.conversation import Thread
+from nightshift_desktop.ui.window.task.checks import BriefSection, own_sections
+from nightshift_desktop.ui.window.task.conversation import Conversation
+from nightshift_desktop.ui.window.task.details import Details
 from nightshift_desktop.ui.window.task.evidence import Evidence
 from nightshift_desktop.ui.window.task.kept_files import KeptFiles
 from nightshift_desktop.ui.window.task.reply import ReplyBar
@@ -57,8 +58,7 @@ class TaskView(QWidget):
 
         self._attention = Attention(hub)
         self.fit = Fit(hub)
-        self.thread_view = Thread(hub)
-        self.findings = Findings(hub)
+        self.conversation = Conversation(hub)
         self.activity = Activity(hub)
         self.kept_files = KeptFiles(hub)
         self.changes = Changes(hub)
@@ -70,8 +70,8 @@ class TaskView(QWidget):
                 self.fit,
                 Tries(hub),
                 SecondOpinion(hub),
-                self.thread_view,
-                self.findings,
+                self.conversation,
+                *(BriefSection(hub, title) for title in own_sections()),
                 self.activity,
                 self.kept_files,
                 self.changes,
@@ -79,8 +79,6 @@ class TaskView(QWidget):
             ],
             tr("The task"),
         )
-        self.tabs = self.sections
-        self.reason = self._attention.reason
         self.summary = self.details.summary
         self.brief = self.details.brief
         self.log = self.activity.log
@@ -90,7 +88,7 @@ class TaskView(QWidget):
         self.title = Label(scale=1.25, bold=True, wrap=True)
         self.standing = Label(bold=True)
         self._facts = Line(tone="muted")
-        self.actions_bar = ActionBar(buttons_shown)
+        self.actions_bar = ActionBar(buttons_shown, self._decision_texts())
         self._reply_bar = ReplyBar()
         self.reply = self._reply_bar.box
         words = column(self.title, row(self.standing, self._facts, grow=self._facts), gap=3)
@@ -218,6 +216,9 @@ class TaskView(QWidget):
         if task["startedAt"]:
             self._hub.call(self, lambda service: service.brief(task["id"]), show_brief)
 
+    def _decision_texts(self) -> tuple[str, str]:
+        return tr("Discard"), tr("Accept and next") if self._in_inbox else tr("Accept")
+
     def _offer_actions(self) -> None:
         actions = actions_for(self._hub, self.task)
         del actions["open"]
@@ -226,7 +227,7 @@ class TaskView(QWidget):
             actions["log"] = Action(tr("Open the whole log"), lambda: open_path(log, self._hub.complain))
         main = next_step(self.task)
         if accept := actions.get("accept"):
-            text = tr("Accept and next") if self._in_inbox else accept.text
+            _, text = self._decision_texts()
             actions["accept"] = Action(text, lambda: self._unless_unsent(accept))
         if "accept" in actions and self.task["status"] == "done" and not self.task["needsAttention"]:
             main = "accept"
