@@ -90,6 +90,7 @@ class ProxyServer:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._loop = asyncio.new_event_loop()
+        self._proxies: dict[tuple[str, str], Proxy | None] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     @contextmanager
@@ -218,7 +219,7 @@ class ProxyServer:
             server = await self._to_local_port(request.port)
         else:
             is_named = await self._require_allowed(request.host)
-            proxy = await asyncio.to_thread(find_proxy, "https" if is_tunnel else "http", request.host)
+            proxy = await self._users_proxy("https" if is_tunnel else "http", request.host)
             if proxy is None:
                 server = await _directly(request, is_named)
             elif proxy.is_socks:
@@ -228,6 +229,12 @@ class ProxyServer:
         if not is_tunnel:
             server[1].write(request.head_for(proxy))
         return server
+
+    async def _users_proxy(self, scheme: str, host: str) -> Proxy | None:
+        """Looked up once for each host, since that may start a program."""
+        if (scheme, host) not in self._proxies:
+            self._proxies[scheme, host] = await asyncio.to_thread(find_proxy, scheme, host)
+        return self._proxies[scheme, host]
 
     async def _require_allowed(self, host: str) -> bool:
         """Whether the host is allowed by name, and not only by "*". Raises Refused."""

@@ -18,6 +18,7 @@ class Web:
         self.asked = []
         """The method, the URL, the headers and the body of each request."""
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.socket.listen(128)
         self._server.web = self
         self.port = self._server.server_port
         self.url = f"http://127.0.0.1:{self.port}"
