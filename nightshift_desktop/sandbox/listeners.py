@@ -16,23 +16,24 @@ def hand_out(door: str, *ports: str) -> None:
     """`door` is the Unix socket at which Nightshift waits."""
     if sys.platform != "linux":
         raise NotImplementedError
-    from _socket import AF_INET, AF_INET6, AF_UNIX, SCM_RIGHTS, SOL_SOCKET, socket
+    # Not `socket`, which takes longer to import than all the rest takes to run.
+    import _socket
 
-    nightshift = socket(AF_UNIX)
+    nightshift = _socket.socket(_socket.AF_UNIX)
     nightshift.connect(door)
     for port in map(int, ports):
-        for family, address in ((AF_INET, "127.0.0.1"), (AF_INET6, "::1")):
+        for family, address in ((_socket.AF_INET, "127.0.0.1"), (_socket.AF_INET6, "::1")):
             try:
-                listener = socket(family)
+                listener = _socket.socket(family)
                 listener.bind((address, port))
             except OSError:
                 # There may be no IPv6. A privileged port can still be reached through the proxy.
-                if family == AF_INET6 or port < _FIRST_UNPRIVILEGED_PORT:
+                if family == _socket.AF_INET6 or port < _FIRST_UNPRIVILEGED_PORT:
                     continue
                 raise
             listener.listen(_BACKLOG)
             descriptor = listener.fileno().to_bytes(4, sys.byteorder)
-            nightshift.sendmsg([b"."], [(SOL_SOCKET, SCM_RIGHTS, descriptor)])
+            nightshift.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptor)])
 
 
 if __name__ == "__main__":
