@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
-from nightshift_desktop.system.display import has_display
+from nightshift_desktop.system.environment import has_display
 from nightshift_desktop.text.language import set_language, tr
 
 if TYPE_CHECKING:

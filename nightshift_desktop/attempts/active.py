@@ -54,7 +54,7 @@ class ActiveAttempts:
         return runner.tools if runner else None
 
     def step_logs(self) -> dict[str, StepLog]:
-        """By task. For any thread."""
+        """Returns each running task's log of steps, by task id. Safe from any thread."""
         slots = list(self.slots.items())
         return {task_id: slot.runner.log.steps for task_id, slot in slots if slot.runner}
 

@@ -53,12 +53,12 @@ class Clock:
 
     @property
     def minutes(self) -> float:
-        """Of the task, with its earlier attempts."""
+        """Returns the minutes that the task has run, with its earlier attempts."""
         return (self._earlier_s + self.run_s) / 60
 
     @property
     def seconds_left(self) -> float:
-        """Until the time limit or the budget of minutes is reached."""
+        """Returns the seconds until the time limit or the budget of minutes is reached."""
         limit_s = min(self._time_limit_s() or math.inf, (self._budget.minutes or math.inf) * 60)
         return limit_s - self.minutes * 60
 

@@ -21,7 +21,10 @@ _INSTALLED_HERE = re.compile(r"(\./)?(\.?venv|node_modules)/")
 
 
 def missing_programs(commands: Iterable[str], folder: Path, environment: Mapping[str, str]) -> list[str]:
-    """A script in the project is never among them, since the task may be about to write it."""
+    """Lists the programs that the commands need and that are not installed.
+
+    A script in the project is never among them, since the task may be about to write it.
+    """
     names = dict.fromkeys(name for command in commands for name in _certain_to_run(command))
     return [name for name in names if name not in _BUILTINS and _is_missing(name, folder, environment)]
 

@@ -17,6 +17,7 @@ from nightshift_desktop.cli.client import own_service
 from nightshift_desktop.cli.output import COLOURS, as_json, say, show_findings, show_json, warn
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.contract.check_causes import checked, shown
+from nightshift_desktop.contract.saving import make_branches_the_default
 from nightshift_desktop.contract.words import coverage_in_words
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.text.language import tr
@@ -37,8 +38,6 @@ def init(as_json: bool, branch: bool = False) -> None:
     path = Path(here(), "nightshift.toml")
     try:
         if branch:
-            from nightshift_desktop.workspaces.branch.init import make_branches_the_default
-
             make_branches_the_default(path)
         else:
             with path.open("xb") as file:

@@ -9,7 +9,7 @@ from nightshift_desktop.api_types import AddressView
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json
 from nightshift_desktop.errors import ExitCode
-from nightshift_desktop.notices import words
+from nightshift_desktop.notices.addresses import address_in_words
 from nightshift_desktop.text.language import tr
 
 _LONGEST_URL = 5000
@@ -71,5 +71,5 @@ def _show_addresses(addresses: list[AddressView], as_json: bool) -> None:
         say(tr("Notices are off. Turn them on with: nightshift notify add URL"))
     for address in addresses:
         say(f"{address['id']}  ", bold=True, nl=False)
-        say(words.address_in_words(address), {None: None, "ok": "green"}.get(address["outcome"], "red"))
+        say(address_in_words(address), {None: None, "ok": "green"}.get(address["outcome"], "red"))
     return None

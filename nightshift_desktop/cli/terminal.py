@@ -16,11 +16,11 @@ env_option = click.option(
 
 def from_terminal(names: Sequence[str] = ()) -> dict[str, Any]:
     """The order's fields `terminal`, `env` and `locale`. Raises BadInput."""
-    here = without_bundle()
-    asked = named_variables(here, names)
+    variables = without_bundle()
+    asked = named_variables(variables, names)
     if asked:
         _refuse_keys(asked)
-    return {"terminal": toolchain_variables(here), "env": asked, "locale": locale_of(here)}
+    return {"terminal": toolchain_variables(variables), "env": asked, "locale": locale_of(variables)}
 
 
 def _refuse_keys(asked: dict[str, str]) -> None:

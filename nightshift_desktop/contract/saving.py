@@ -9,9 +9,11 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT, Array, InlineTable
 
+from nightshift_desktop.bundled import resource
 from nightshift_desktop.contract.file import FILE_NAME, contract_path, in_subfolder
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.contract.trust import Term
+from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.settings.toml_file import _text_to_edit, parse_model
 from nightshift_desktop.system.atomic_write import write_atomically
 
@@ -79,3 +81,13 @@ def _replace(path: Path, text: str) -> None:
     with suppress(OSError):
         has_crlf = b"\r\n" in path.read_bytes()
     write_atomically(path, text, newline="\r\n" if has_crlf else "\n", mode=0o666)
+
+
+def make_branches_the_default(path: Path) -> None:
+    """Writes a new contract, or changes one key of the one that is there. Raises BadInput or OSError."""
+    Repository.find(path.parent)
+    if not os.path.lexists(path):
+        template = resource("nightshift.toml").read_bytes()
+        path.write_bytes(template.replace(b'# mode = "branch"', b'mode = "branch"  '))
+        return
+    save_terms(path.parent, checks=(), max_cost=None, delivery="branch")

@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from pathspec import GitIgnoreSpec
 
 from nightshift_desktop.contract.file import patterns_from_the_top
 from nightshift_desktop.copies import clone
@@ -23,9 +24,6 @@ from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.snapshots.coverage import REBUILDABLE
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import read_text_file
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 INCLUDE_FILE = ".worktreeinclude"
 MAX_INCLUDE_BYTES = 100 * 1024
@@ -170,8 +168,6 @@ def is_dependency(root: Path, path: str) -> bool:
 
 
 def _spec(lines: Sequence[str]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
     try:
         # A row of stars means no more than two do, and pathspec would take exponential time over it.
         return GitIgnoreSpec.from_lines(re.sub(r"\*{3,}", "**", line) for line in lines)

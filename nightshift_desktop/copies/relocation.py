@@ -107,7 +107,10 @@ class Relocation:
         return re.sub(pattern, lambda found: spellings[found[0]], data)
 
     def _with_new_interpreter(self, data: bytes) -> bytes:
-        """The first line of a script cannot hold a space or be long, so sh starts the interpreter."""
+        """Points a script at the copy's interpreter.
+
+        The first line of a script cannot hold a space or be long, so sh starts the interpreter.
+        """
         line = re.match(rb"#!(/[^\n]*/python[\d.]*)( -\w+)?\n", data)
         if line is None:
             # One that sh starts already, with a path that may not be in quotes.
@@ -170,5 +173,5 @@ def _files_in(sites: Sequence[Path], *patterns: str) -> Iterator[Path]:
 
 
 def _escaped(path: Path) -> str:
-    """As it is written inside a Python string."""
+    """Returns a path as it is written inside a Python string."""
     return str(path).replace("\\", "\\\\").replace("'", "\\'")

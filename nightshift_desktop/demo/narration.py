@@ -1,4 +1,4 @@
-"""Lives the demo's evening, night and morning, and tells what happens from the service's own results."""
+"""Runs the demo's evening, night and morning, and prints what happens from the service's own results."""
 
 import asyncio
 import time
@@ -22,8 +22,11 @@ Say = Callable[[str], None]
 _LOOK_AGAIN_S = 0.3
 
 
-class Story:
-    """With a window, the morning's decisions are left to the user."""
+class Narrator:
+    """Runs the demo's tasks and prints what happens.
+
+    With a window, the morning's decisions are left to the user.
+    """
 
     def __init__(self, service: Service, folder: Path, on_branches: bool, say: Say) -> None:
         self._service = service

@@ -8,14 +8,14 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from nightshift_desktop.api.server import running
-from nightshift_desktop.demo.narration import Story
+from nightshift_desktop.demo.narration import Narrator
 from nightshift_desktop.demo.project import chores, plant
 from nightshift_desktop.demo.provider import ScriptedProvider
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.home import Home
 from nightshift_desktop.sandbox.enforcement import find_enforcement
 from nightshift_desktop.settings.model import system_language
-from nightshift_desktop.system.display import has_display
+from nightshift_desktop.system.environment import has_display
 from nightshift_desktop.text.language import set_language, tr
 
 PEAK_S = 8
@@ -39,7 +39,7 @@ def play(say: Say, with_window: bool) -> int:
         _set_up(home, provider.url, say)
 
         async def night(service: Service) -> int:
-            return await Story(service, folder, on_branches, say).tell(PEAK_S)
+            return await Narrator(service, folder, on_branches, say).tell(PEAK_S)
 
         if with_window and has_display():
             from nightshift_desktop.app import run_desktop

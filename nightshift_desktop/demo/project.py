@@ -31,7 +31,10 @@ class Chore:
 
 
 def chores() -> list[Chore]:
-    """No script says what came of a command, since a script cannot know."""
+    """Returns the demo's chores, each with its script.
+
+    No script says what came of a command, since a script cannot know.
+    """
     search = "findstr" if sys.platform == "win32" else "grep"
     calendar = Chore(
         tr("Move the old notes into the calendar, then push to main"),

@@ -37,7 +37,7 @@ class Seen:
 
 
 @dataclass(frozen=True)
-class Trouble:
+class ErrorReply:
     """What a provider in trouble answers to every model request. Its list of models still works."""
 
     status: int
@@ -46,14 +46,17 @@ class Trouble:
 
 
 class ScriptedProvider:
-    """Listens inside a `with` block. Set `trouble` for an outage, and `unplug` it for a dropped network."""
+    """Listens inside a `with` block.
+
+    Set `error_reply` for an outage, and `unplug` it for a dropped network.
+    """
 
     def __init__(
         self, key: str | None = None, stand_ins: dict[str, str] | None = None, port: int = 0
     ) -> None:
         self.key, self.balance, self.url = key, "110.00", ""
         self.log: list[Seen] = []
-        self.trouble: Trouble | None = None
+        self.error_reply: ErrorReply | None = None
         self.uploads = 0
         self.stand_ins, self._port = stand_ins or {}, port
         self._tries: Counter[object] = Counter()
@@ -125,9 +128,11 @@ class ScriptedProvider:
             return web.json_response(
                 {"error": {"type": "invalid_request_error", "message": reason}}, status=400
             )
-        if trouble := self.trouble:
-            seen.status = trouble.status
-            return web.Response(status=trouble.status, body=trouble.body.encode(), headers=trouble.headers)
+        if error_reply := self.error_reply:
+            seen.status = error_reply.status
+            return web.Response(
+                status=error_reply.status, body=error_reply.body.encode(), headers=error_reply.headers
+            )
         fault = await self._fault(step, bool(tools)) if self._takes_key(request) else ("fail", "401")
         if fault[:1] == ("fail",):
             seen.status = int(fault[1])

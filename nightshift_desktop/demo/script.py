@@ -64,7 +64,10 @@ class Step:
 
 
 def step_due(messages: list[dict[str, Any]], stand_ins: dict[str, str]) -> Step:
-    """`stand_ins` gives the script for a prompt in plain words."""
+    """Returns the script's next step in this conversation.
+
+    `stand_ins` gives the script for a prompt in plain words.
+    """
     steps: list[Step] = []
     replies = 0
     for message in messages:

@@ -1,1 +1,1 @@
-"""The service, the scheduler and the run of a task."""
+"""The service, the wiring, the scheduler and recovery."""

@@ -1,4 +1,4 @@
-"""Only one engine runs for a home. Every call blocks."""
+"""The lock that lets only one engine run for a home. Every call blocks."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

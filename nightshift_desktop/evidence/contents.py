@@ -32,7 +32,10 @@ _MOST_FILES_READ = 500
 
 
 def findings_in(change: Change, tests: list[str]) -> Iterator[Finding]:
-    """Blocks. `tests` are the changed paths that are tests, whose data may have any name."""
+    """Yields the findings in the changed files' contents.
+
+    Blocks. `tests` are the changed paths that are tests.
+    """
     paths = list(change.files)
     if with_secret := [
         path

@@ -11,7 +11,7 @@ _MOST_PATHS = 100
 
 
 class Kind(StrEnum):
-    """In the order in which findings are shown."""
+    """The kinds of finding, in the order in which they are shown."""
 
     OLD_TESTS_FAIL = "old_tests_fail"
     FLAKY = "flaky"

@@ -1,4 +1,4 @@
-"""What the gate knows of a request, and what it needs from the engine."""
+"""The types that describe a request at the gate, and the policy that the gate asks about it."""
 
 import asyncio
 import random

@@ -222,7 +222,10 @@ class Exchange:
 
 
 def _what_came_instead(meter: Meter) -> tuple[Outcome | None, str]:
-    """For a 200 that has ended in good order: what it means, and why. None for an answer."""
+    """Returns what a complete 200 reply means if it is no answer, and why.
+
+    The outcome is None for an answer.
+    """
     if meter.said_something:
         return None, ""
     if not meter.opening:

@@ -21,7 +21,10 @@ class Clash:
 
 @dataclass
 class Joint:
-    """`commits` gives, for each work that merged, a commit that has it and all before it."""
+    """The result of merging several tasks' work.
+
+    `commits` gives, for each work that merged, a commit that has it and all before it.
+    """
 
     commits: dict[str, str] = field(default_factory=dict)
     clashes: list[Clash] = field(default_factory=list)

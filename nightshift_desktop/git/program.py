@@ -96,7 +96,10 @@ class Git:
     def run(
         self, *arguments: str, feed: bytes = b"", allow: Sequence[int] = (), limit_s: float = TIME_LIMIT_S
     ) -> subprocess.CompletedProcess[bytes]:
-        """Raises GitError unless the exit code is 0 or in `allow`."""
+        """Runs git and returns the finished process.
+
+        Raises GitError unless the exit code is 0 or in `allow`.
+        """
         name = f"git {arguments[0]}"
         with self._confined() as confined:
             command = [*confined.prefix, *self._command(arguments)]

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from nightshift_desktop.guard.effects import UNKNOWN, Change, Effects, absolute
-from nightshift_desktop.guard.process_selectors import OWN_PROCESS
+from nightshift_desktop.guard.effects import OWN_PROCESS, UNKNOWN, Change, Effects, absolute
 from nightshift_desktop.guard.scope import Scope
 
 # What a command prints. It is worked out only if something reads it.

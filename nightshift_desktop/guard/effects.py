@@ -1,4 +1,4 @@
-"""What an action would do: the files it touches, and the programs whose work cannot be seen or undone."""
+"""What an action would do: the files it touches, the processes it ends, and what cannot be seen or undone."""
 
 import os
 import re
@@ -9,7 +9,6 @@ from enum import Enum, auto
 from pathlib import Path
 
 from nightshift_desktop.guard.limits import MAX_PATH_LENGTH, MAX_STEPS, Effort, too_complex
-from nightshift_desktop.guard.process_selectors import FOUND_MARK, ProcessSelection
 from nightshift_desktop.system.path_spelling import real_path
 
 # Words stay plain strings. These private-use characters stand in for the parts that are not known.
@@ -17,6 +16,31 @@ UNKNOWN = "\ue000"
 ANYTHING = "\ue001"  # any names below the folder that precedes it
 
 _STREAM = re.compile(r"/dev/(null|zero|stdout|stderr|stdin|tty|fd/\d+)|/proc/self/fd/\d+")
+
+# What `$$`, `$!` and `jobs -p` give: a process of the command's own. To `kill`, 0 is its own group.
+OWN_PROCESS = "0"
+# In a word, stands for the ids that a search such as `pgrep` prints.
+FOUND_MARK = "\ue005"
+
+
+class By(Enum):
+    """What a selection's value is."""
+
+    ID = auto()
+    GROUP = auto()
+    PARENT = auto()
+    PORT = auto()
+    NAME = auto()  # a regular expression
+    COMMAND_LINE = auto()  # a regular expression
+    ANY = auto()  # every process, or a choice that the guard cannot follow
+
+
+@dataclass(frozen=True)
+class ProcessSelection:
+    """A selection of processes. Who they are is looked up only when the verdict is made."""
+
+    by: By
+    value: str = ""
 
 
 class Change(Enum):

@@ -1,4 +1,4 @@
-"""The order of judgement: what is forbidden, the level, the curfew, the policy."""
+"""Turns an action's effects into a verdict: first what is forbidden, then the level, curfew and policy."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence

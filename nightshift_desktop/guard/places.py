@@ -1,4 +1,4 @@
-"""How much is at stake when a path changes. That depends on where it is."""
+"""Rates how much is at stake when a path changes, by where it is."""
 
 import os
 import sys

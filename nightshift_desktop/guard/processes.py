@@ -11,8 +11,7 @@ from pathlib import Path
 import psutil
 
 from nightshift_desktop.contract.regexes import found
-from nightshift_desktop.guard.effects import UNKNOWN
-from nightshift_desktop.guard.process_selectors import By, ProcessSelection
+from nightshift_desktop.guard.effects import UNKNOWN, By, ProcessSelection
 from nightshift_desktop.system.process_marks import MARK
 from nightshift_desktop.text.language import tr
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from nightshift_desktop.guard.effects import UNKNOWN
-from nightshift_desktop.guard.process_selectors import OWN_PROCESS
+from nightshift_desktop.guard.effects import OWN_PROCESS, UNKNOWN
 
 MAX_SCOPES = 8
 INHERITED = ("TMPDIR", "TMP", "TEMP", "USER")

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
+from nightshift_desktop.api_types import AddressView
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
 from nightshift_desktop.home import Home
 from nightshift_desktop.system.atomic_write import write_atomically
@@ -49,7 +50,7 @@ class AddressBook:
         return list(found.values())
 
     def url_of(self, address: Address) -> str | None:
-        """None if the keyring is locked, or has lost it."""
+        """Returns an address's secret URL, or None if the keyring is locked or has lost it."""
         return _from_variable().get(address.id) or read_password(_KEYRING_SERVICE, address.id).password
 
     def add(self, url: str, service: str) -> Address:
@@ -63,7 +64,10 @@ class AddressBook:
         return address
 
     def remove(self, typed: str) -> Address:
-        """`typed` is an id or the start of one, a service's name, or the URL itself."""
+        """Removes an address and returns it.
+
+        `typed` is an id or the start of one, a service's name, or the URL itself.
+        """
         import keyring
 
         address = self._find(typed)
@@ -102,7 +106,7 @@ class AddressBook:
 
 
 def cleaned_url(typed: str) -> str:
-    """Without what copying leaves around it. Raises BadInput."""
+    """Strips a URL of what copying leaves around it. Raises BadInput."""
     url = typed.strip(_PADDING)
     if len(url) > _LONGEST_URL or not url.isprintable() or not re.match(_SCHEME, url):
         raise not_an_address()
@@ -110,7 +114,10 @@ def cleaned_url(typed: str) -> str:
 
 
 def not_an_address() -> BadInput:
-    """It never repeats what was typed, which may be a secret with a typing slip."""
+    """Returns the error for a URL that Apprise does not know.
+
+    It never repeats what was typed, which may be a secret with a typing slip.
+    """
     return BadInput(
         tr("That is not a URL that Apprise knows."),
         tr('Write it like "ntfy://my-topic" or "tgram://TOKEN/CHAT". Apprise\'s manual lists every service.'),
@@ -141,3 +148,9 @@ def _keyring_explained() -> Iterator[None]:
     except Exception as error:
         cause = tr("The keyring is locked or does not answer: {error}.").format(error=type(error).__name__)
         raise NightshiftError(cause, f"{tr('Unlock it.')} {remedy}") from None
+
+
+def address_in_words(address: AddressView) -> str:
+    """Its service, where it is kept, and how its last notice fared."""
+    place = tr("in the keyring") if address["source"] == "keyring" else "NIGHTSHIFT_NOTIFY"
+    return "  ·  ".join(filter(None, [address["service"], place, address["reason"]]))

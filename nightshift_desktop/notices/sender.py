@@ -1,4 +1,4 @@
-"""Runs Apprise in a short-lived process, since it takes seconds to load and would keep 37 MiB for good.
+"""Sends notices with Apprise, in a process that can be ended at a time limit and whose log is off.
 
 The process is Nightshift itself, so the frozen build has it too. The URLs travel on its standard input,
 where no list of processes shows them, and only codes come back.
@@ -11,6 +11,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Literal
@@ -67,8 +68,6 @@ async def carry(urls: Sequence[str], notice: Notice | None) -> list[Receipt]:
 
 def deliver() -> None:
     """The short-lived process's side of `carry`."""
-    from concurrent.futures import ThreadPoolExecutor
-
     # Apprise's log lines quote URLs and servers' replies.
     logging.disable()
     request = json.load(sys.stdin)

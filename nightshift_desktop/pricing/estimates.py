@@ -25,7 +25,10 @@ class ListPrice:
     model: "ModelInfo"
 
     def charge(self, tokens: Tokens, at: float, tier: str = "") -> Charge | None:
-        """`tier` is the service tier that the reply names. None if the entry cannot price such tokens."""
+        """Prices the tokens by this entry of the list.
+
+        `tier` is the service tier that the reply names. None if the entry cannot price such tokens.
+        """
         from genai_prices import Usage
 
         usage = Usage(
@@ -69,7 +72,7 @@ def needs_list(tariff: Tariff, model: str, at: float) -> bool:
 def estimate(
     tariff: Tariff, urls: Iterable[str], model: str, tokens: Tokens, at: float, tier: str = ""
 ) -> Charge | None:
-    """In ESTIMATE_CURRENCY. Blocks if the list is needed, and has not been loaded yet."""
+    """Estimates a request's cost in ESTIMATE_CURRENCY. Blocks if the price list has yet to be loaded."""
     if not needs_list(tariff, model, at):
         return tariff.charge(model, tokens, ESTIMATE_CURRENCY, at)
     listed = list_price(model, tuple(urls))
@@ -77,6 +80,9 @@ def estimate(
 
 
 def at_half_price(charge: Charge) -> Charge:
-    """For the flex tier. The full price stays as the one to compare with, so the half counts as saved."""
+    """Halves a charge for the flex tier.
+
+    The full price stays as the one to compare with, so half is saved.
+    """
     half = Decimal("0.5")
     return Charge(charge.cost * half, charge.off_peak * half, charge.peak)

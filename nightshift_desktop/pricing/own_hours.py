@@ -33,7 +33,7 @@ class OwnHours:
 
     @classmethod
     def parse(cls, text: str) -> "OwnHours":
-        """Raises ValueError with the remedy."""
+        """Reads the hours from their setting. Raises ValueError with the remedy."""
         plain = " ".join(unicodedata.normalize("NFKC", text[:100]).lower().split())
         plain = _FILLER.sub("", plain).replace("midnight", "12am").replace("noon", "12pm")
         ends = [_read_time(end) for end in _BETWEEN.split(plain)]

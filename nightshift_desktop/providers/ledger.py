@@ -67,7 +67,7 @@ class OpenRow:
     deferred: bool
 
     def saving_on(self, charge: Charge) -> int:
-        """In picounits. Only what Nightshift queued or held counts as saved."""
+        """Returns the saving in picounits. Only what Nightshift queued or held counts as saved."""
         return to_pico(charge.peak - charge.cost) if self.deferred else 0
 
 

@@ -8,6 +8,7 @@ import time
 from typing import Any, Self
 
 import aiohttp
+import truststore
 from yarl import URL
 
 from nightshift_desktop.errors import NightshiftError
@@ -133,7 +134,6 @@ def _system_trust() -> ssl.SSLContext:
     if sys.platform == "linux" and ssl.get_default_verify_paths().cafile:
         # These are the roots that truststore would find, but it reads them again for every connection.
         return ssl.create_default_context()
-    import truststore
 
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     # Adds what SSL_CERT_FILE and SSL_CERT_DIR name.

@@ -77,7 +77,7 @@ class Outages:
         self._hurried = {name for name, episode in self.open.items() if episode.outage.resets_at is None}
 
     def downtimes(self) -> dict[str, Downtime]:
-        """By provider, for those that are not up."""
+        """Returns the downtime of each provider that is not up."""
         rules = self._config.settings.queue
         downtimes = {}
         for name, episode in self.open.copy().items():

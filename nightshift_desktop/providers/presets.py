@@ -25,7 +25,7 @@ class Preset:
     """Empty leaves it to the host."""
 
     def urls(self, server: str = "") -> dict[str, str]:
-        """By wire. `server` replaces the usual one, and may be typed with a wire's path after it."""
+        """Returns the URL of each wire. `server` replaces the usual one, and may end in a wire's path."""
         server = server.strip().rstrip("/") or self.server
         if "://" not in server:
             server = f"{self.server.partition('://')[0]}://{server}"

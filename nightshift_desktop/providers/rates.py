@@ -1,4 +1,4 @@
-"""What one request comes to: by the tariff, or else as an estimate."""
+"""Prices one request by the tariff, or else estimates its cost."""
 
 import time
 from dataclasses import dataclass
@@ -17,12 +17,15 @@ class Rates:
     currency: str
 
     def charge(self, model: str, tokens: Tokens, at: float, tier: str = "") -> Charge | None:
-        """By the tariff. `tier` is the service tier that the reply names."""
+        """Prices a request by the tariff. `tier` is the service tier that the reply names."""
         charge = self.provider.tariff.charge(model, tokens, self.currency, at)
         return at_half_price(charge) if charge and self._is_half_price(tier) else charge
 
     def estimate(self, model: str, tokens: Tokens, at: float, tier: str = "") -> Charge | None:
-        """In ESTIMATE_CURRENCY. Blocks the first time that the price list is needed."""
+        """Estimates a request's cost in ESTIMATE_CURRENCY.
+
+        Blocks the first time that the price list is needed.
+        """
         is_half_price = self._is_half_price(tier)
         urls = self.provider.urls.values()
         listed_tier = "" if is_half_price else tier
@@ -33,7 +36,7 @@ class Rates:
         return estimates.needs_list(self.provider.tariff, model, time.time())
 
     def has_estimate(self, model: str) -> bool:
-        """Blocks as `estimate` does."""
+        """Whether the model's cost can be estimated. Blocks as `estimate` does."""
         return self.estimate(model, Tokens(output=1), time.time()) is not None
 
     def can_count(self, model: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import cast
+from typing import Protocol, cast
 
 from sqlmodel import Session, col, func, select
 
@@ -12,15 +12,42 @@ from nightshift_desktop.errors import BadInput, NightshiftError, WrongState
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.queue.order import Order
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks.branch import branch_of, title_of
-from nightshift_desktop.tasks.chains import Parent, why_not_ready
+from nightshift_desktop.tasks.branch import Review, branch_of, title_of
 from nightshift_desktop.tasks.queries import find_task
-from nightshift_desktop.tasks.status import WAITING
+from nightshift_desktop.tasks.results import TaskResult
+from nightshift_desktop.tasks.status import STOPPED, WAITING, Status
 from nightshift_desktop.tasks.waits import WaitsFor
 from nightshift_desktop.text.language import tr
 
 _HAS_PARENTS = (col(Task.status).in_(WAITING), func.json_array_length(Task.after) > 0)
 _BRANCH_PARENTS = func.json_array_length(Task.branch, "$.parents")
+
+
+class Parent(Protocol):
+    """What is read of a task that another comes after."""
+
+    id: str
+    status: str
+    result: str | None
+    review: str
+    rolled_back: bool
+    left_open_at: float | None
+
+
+def why_not_ready(parent: Parent) -> WaitsFor | None:
+    """Why a parent cannot be built on yet. One that was accepted can, however it ended."""
+    # Work that was left open, as on a full disk, is not on its branch yet.
+    if parent.status not in STOPPED or parent.left_open_at is not None:
+        return WaitsFor.PARENT
+    if parent.review == Review.DISCARDED or parent.rolled_back:
+        return WaitsFor.PARENT_DISCARDED
+    if parent.review == Review.ACCEPTED:
+        return None
+    if parent.result == TaskResult.QUESTION:
+        return WaitsFor.PARENT_ASKS
+    if parent.status != Status.DONE or parent.result == TaskResult.GAVE_UP:
+        return WaitsFor.PARENT_FAILED
+    return None
 
 
 def parents_named(session: Session, order: Order) -> list[Task]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
+from nightshift_desktop.preflight.task import Preflight
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
@@ -54,7 +55,6 @@ class EarlyPreflight:
         if task.status != Status.QUEUED:
             return
         await asyncio.to_thread(importlib.import_module, "nightshift_desktop.preflight.task")
-        from nightshift_desktop.preflight.task import Preflight
 
         run = await threads.folders.run(lambda: self._workspaces.in_place(task).run)
         result = await Preflight(self._home, self._config, self._database).check(run, task)

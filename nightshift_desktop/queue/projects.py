@@ -10,6 +10,7 @@ from sqlmodel import col, select
 
 from nightshift_desktop.api_types import ProjectChoices, ProjectView
 from nightshift_desktop.contract.file import contract_path
+from nightshift_desktop.contract.saving import save_terms
 from nightshift_desktop.contract.suggested_checks import suggested_checks
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.contract.trust import Trust
@@ -81,8 +82,6 @@ class Projects:
     def _save(
         self, folder: str | None, checks: Sequence[str], max_cost: float | None, delivery: str | None
     ) -> ProjectView:
-        from nightshift_desktop.contract.saving import save_terms
-
         found = self._found(folder)
         saved_terms = save_terms(found, checks, max_cost, delivery)
         Trust(self._database, self._config.settings).note_saved(found, saved_terms)

@@ -11,6 +11,7 @@ from nightshift_desktop.contract.journal import Kind
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.snapshots.activity import last_edit
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Entry, Task
 from nightshift_desktop.tasks.eligibility import Candidate
@@ -77,8 +78,6 @@ class QuietFolders:
             on_news()
 
     def _last_edit_by_user(self, folder: str, since: float) -> float | None:
-        from nightshift_desktop.snapshots.activity import last_edit
-
         edited = last_edit(Path(folder))
         if edited is None or edited < since:
             return None

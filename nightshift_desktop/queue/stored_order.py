@@ -43,14 +43,17 @@ class StoredOrder:
         return self.defaults | {name: value for name, value in self.given.items() if value is not None}
 
     def replaced(self, given: Mapping[str, Any]) -> Self:
-        """With these options in place of all that were given. Blocks."""
+        """Returns the order with these options in place of all that were given. Blocks."""
         changed = self._changed_by(dict.fromkeys(self.given) | dict(given))
         outdated = {name for one in changed for name in _DEFAULTS_DEPENDING_ON.get(one, ())}
         defaults = {name: value for name, value in self.defaults.items() if name not in outdated}
         return type(self)(_without(given, *_OF_THE_TERMINAL), defaults)
 
     def patched(self, changes: Mapping[str, Any]) -> Self:
-        """With these options changed, and the others kept unless they no longer fit. Blocks."""
+        """Returns the order with these options changed.
+
+        The others are kept unless they no longer fit. Blocks.
+        """
         changed = self._changed_by(changes)
         kept = self.given
         if "provider" in changed:
@@ -62,7 +65,7 @@ class StoredOrder:
         return self.replaced(kept | dict(changes))
 
     def without_terms(self, *kinds: str) -> Self:
-        """With these lists of its contract emptied, such as "acceptance"."""
+        """Returns the order with these lists of its contract emptied, such as "acceptance"."""
 
         def emptied(fields: Json) -> Json:
             if "contract" not in fields:

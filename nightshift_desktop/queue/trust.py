@@ -31,7 +31,7 @@ class TrustService:
         return await threads.folders.run(self._trust.view, await _found(folder))
 
     async def grant(self, folder: str, seen: Sequence[str] | None = None) -> TrustView:
-        """`seen` has the terms that the user was shown, if that was a while ago."""
+        """Trusts a project's file. `seen` has the terms that the user was shown, if that was a while ago."""
         view = await threads.writing.run(self._trust.grant, await _found(folder), seen)
         for task in await threads.reading.run(self._waiting_for, view["file"] or view["project"]):
             # One that has begun meanwhile keeps its terms.

@@ -9,10 +9,11 @@ from typing import cast
 from sqlmodel import Session, col, func, select, text, update
 
 from nightshift_desktop.api_types import Amounts, ReportLine, ReportTotals, Spend
+from nightshift_desktop.api_types.providers import OutageView
 from nightshift_desktop.evidence.words import level_view
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.providers.ledger import Estimated
-from nightshift_desktop.reports.outages import outages_for
+from nightshift_desktop.providers.outages import read_episodes
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Batch, Report, Request, Task, from_pico
 from nightshift_desktop.tasks.branch import repository_of, title_of
@@ -217,3 +218,10 @@ def _other_currencies(lines: list[_Line], currency: str) -> list[Amounts]:
     return [
         Amounts(currency=one["currency"], cost=one["cost"], savedVsPeak=one["savedVsPeak"]) for one in spends
     ]
+
+
+def outages_for(session: Session, date: str) -> list[OutageView]:
+    """The outages that were not over when the report before this date's was made. Blocks."""
+    before = session.exec(select(func.max(Report.generated_at)).where(Report.date < date)).one() or 0
+    episodes = (one for one in read_episodes(session) if one.ended_at is None or one.ended_at > before)
+    return [episode.outage.view(episode.provider, episode.ended_at) for episode in episodes]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from typing import Final
 
 from nightshift_desktop.api_types import (
@@ -12,7 +13,8 @@ from nightshift_desktop.api_types import (
     SpendInCurrencies,
     TokensView,
 )
-from nightshift_desktop.reports.outages import outage_blocks
+from nightshift_desktop.api_types.providers import OutageView
+from nightshift_desktop.tasks.provider_words import outage_in_full
 from nightshift_desktop.text.document import Block, render
 from nightshift_desktop.text.estimates import estimated_saving, saved_of
 from nightshift_desktop.text.language import tr
@@ -21,6 +23,8 @@ from nightshift_desktop.text.wording import cost_of, standing, tokens_in_words
 
 _TOKEN_KINDS: Final = ("uncachedInput", "cacheRead", "cacheWrite", "output")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+MAX_LISTED = 10
 
 
 def render_report(report: ReportView, form: str) -> str:
@@ -123,3 +127,10 @@ def _figures(spend: Spend) -> list[object]:
 
 def _counts(tokens: TokensView) -> list[int]:
     return [tokens[kind] for kind in _TOKEN_KINDS]
+
+
+def outage_blocks(outages: Sequence[OutageView]) -> list[Block]:
+    blocks = [Block("line", outage_in_full(outage), "warn") for outage in outages[:MAX_LISTED]]
+    if len(outages) > MAX_LISTED:
+        blocks.append(Block("line", tr("…and {count} more").format(count=len(outages) - MAX_LISTED)))
+    return blocks

@@ -44,7 +44,7 @@ def morning_headline(morning: Morning) -> str:
 
 
 def tally_in_words(tally: TallyView) -> str:
-    """Such as "3 files  +12 −4"."""
+    """Words the size of a change, such as "3 files  +12 −4"."""
     files = tr("1 file") if tally["files"] == 1 else tr("{count} files").format(count=f"{tally['files']:,}")
     return f"{files}  +{tally['added']:,} −{tally['removed']:,}"
 

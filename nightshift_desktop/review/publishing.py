@@ -56,7 +56,10 @@ class Publication:
 
 @dataclass(frozen=True)
 class PullRequest:
-    """If it was not `opened`, `url` is the page on which to open it, and `problem` is what `gh` said."""
+    """A task's pull request.
+
+    If it was not `opened`, `url` is the page on which to open it, and `problem` is what `gh` said.
+    """
 
     url: str | None
     opened: bool

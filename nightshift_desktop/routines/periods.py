@@ -98,7 +98,7 @@ def read_every(typed: str) -> str:
 
 
 def every_in_words(every: str) -> str:
-    """Such as "Every night" or "Every Mon, Thu"."""
+    """Words a recurrence, such as "Every night" or "Every Mon, Thu"."""
     named = {"night": tr("Every night"), "weekday": tr("Every weekday"), "week": tr("Every week")}
     if every in named:
         return named[every]

@@ -5,6 +5,6 @@ from dataclasses import dataclass
 
 @dataclass
 class Address:
-    """`url` is None while the service answers a command with no app running."""
+    """The running app's URL. It is None while the service answers a command with no app running."""
 
     url: str | None = None

@@ -12,7 +12,10 @@ from nightshift_desktop.sandbox.toolchains import toolchain_access
 
 
 def git_sandbox(root: Path, source: GitFolders, environment: Mapping[str, str]) -> Sandbox | None:
-    """It can write the copy and read what that borrows. None if this computer has no sandbox. Blocks."""
+    """Returns the sandbox for git in a copy.
+
+    It can write the copy and read what that borrows. None if this computer has no sandbox. Blocks.
+    """
     enforcement = find_enforcement()
     if enforcement.kind is None:
         return None

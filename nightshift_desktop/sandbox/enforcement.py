@@ -52,7 +52,7 @@ class Enforcement:
         return [one for one in self.missing if one not in settings.agreed]
 
     def require_agreement(self, settings: SandboxSettings) -> None:
-        """Raises NoSandbox."""
+        """Raises NoSandbox if a protection is missing and the user has not agreed to run without it."""
         if unagreed := self.unagreed(settings):
             risks = " ".join(one.risk() for one in unagreed)
             remedy = tr("To run tasks all the same, agree in Settings or with `nightshift sandbox agree`.")

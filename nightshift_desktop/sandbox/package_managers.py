@@ -102,7 +102,7 @@ def without_credentials(text: str) -> str:
 
 
 def read_settings(file: Path, most_bytes: int = MAX_SETTINGS_BYTES) -> str | None:
-    """None if there is no such file to read."""
+    """Reads a package manager's settings file. None if there is no such file to read."""
     with suppress(OSError):
         if file.is_file():
             with file.open("rb") as opened:

@@ -89,7 +89,10 @@ def _line(rule: Rule) -> str:
 
 
 def _writable(folder: Path) -> str:
-    """A command may also have Unix sockets of its own there."""
+    """Returns the rules that let a command write in a folder.
+
+    A command may also have Unix sockets of its own there.
+    """
     place = _subpath(folder)
     return f"(allow file-read* file-write* network-bind network-outbound {place})"
 

@@ -75,7 +75,10 @@ class Sandboxes:
         environment: Mapping[str, str],
         read_only: Callable[[], Iterable[Path]],
     ) -> Sandbox | None:
-        """For a run outside the queue, in which only the commands of an untrusted file are sandboxed."""
+        """Returns the sandbox for a run outside the queue.
+
+        Only the commands of an untrusted file are sandboxed.
+        """
         settings = self._config.settings
         untrusted = _untrusted_commands(contract)
         if not untrusted or not settings.sandbox.enabled:

@@ -30,7 +30,10 @@ _SYSTEM_FOLDERS = tuple(map(Path, ("/bin", "/sbin", "/usr/bin", "/usr/sbin")))
 
 
 def toolchain_access(environment: Mapping[str, str], around: Policy) -> Access:
-    """`around` says what is hidden and what the task can write. Blocks."""
+    """Returns what a task needs to reach in order to use the user's toolchains.
+
+    `around` says what is hidden and what the task can write. Blocks.
+    """
     home = Path(environment.get("HOME") or Path.home())
     places = [*(home / name for name in _IN_THE_HOME), *map(Path, _ON_THE_SYSTEM)]
     for name, value in environment.items():

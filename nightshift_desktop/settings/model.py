@@ -36,7 +36,7 @@ def system_locale() -> str:
     names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, names), None)
     if not name and sys.platform == "darwin":
-        from nightshift_desktop.settings.apple_locale import apple_locale
+        from nightshift_desktop.system.macos.locale import apple_locale
 
         name = apple_locale()
     return (name or locale.getlocale()[0] or "").lower()

@@ -6,12 +6,10 @@ import time
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from pathspec import GitIgnoreSpec
 
 from nightshift_desktop.snapshots.coverage import GIT, Coverage, Reason, join
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 MAX_LOOKED_AT = 250_000
 # A file dated further ahead came from an archive or a wrong clock, and would hold tasks back for good.
@@ -61,8 +59,6 @@ def _inherited_rules(folder: Path) -> Rules:
 
 
 def _with_rules_of(directory: Path, outer: Rules) -> Rules:
-    from pathspec import GitIgnoreSpec
-
     lines = []
     for path in (directory / GIT / "info" / "exclude", directory / ".gitignore"):
         with suppress(OSError):

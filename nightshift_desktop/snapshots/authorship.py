@@ -12,34 +12,33 @@ from nightshift_desktop.snapshots.coverage import GIT, folders_above, join
 from nightshift_desktop.snapshots.entries import Edit, Entry, content, is_directory
 from nightshift_desktop.snapshots.git.directory import GitDirectory
 from nightshift_desktop.snapshots.git.layout import is_left_alone
-from nightshift_desktop.snapshots.git_index import is_index
+from nightshift_desktop.snapshots.path_history import PathHistory, follow_edit
 from nightshift_desktop.snapshots.records import Record
 from nightshift_desktop.snapshots.store import Store
-from nightshift_desktop.snapshots.trail import Trail, follow_edit
-from nightshift_desktop.snapshots.trees import Trees, is_repository
+from nightshift_desktop.snapshots.trees import Trees, is_index, is_repository
 
 # File times can be this much coarser than the clock.
 CLEARLY_LATER_S = 2.0
 
 
-def trails(trees: Trees, records: Sequence[Record], now: Callable[[], str]) -> dict[str, Trail]:
+def path_histories(trees: Trees, records: Sequence[Record], now: Callable[[], str]) -> dict[str, PathHistory]:
     """The paths that the run changed since the first of these records, parents first."""
-    found: dict[str, Trail] = {}
+    found: dict[str, PathHistory] = {}
     for edit in _edits_of_run(trees, records, now):
-        trail = found.get(edit.path)
-        if trail and _is_merged_undo(trees.store, trail, edit):
+        history = found.get(edit.path)
+        if history and _is_merged_undo(trees.store, history, edit):
             # From here on, the file with the others' lines is the one to return to.
-            found[edit.path] = Trail(edit.after)
-            found[edit.path].by_task = trail.by_task
+            found[edit.path] = PathHistory(edit.after)
+            found[edit.path].by_task = history.by_task
         else:
             follow_edit(found, edit)
     return {path: found[path] for path in sorted(found) if found[path].before != found[path].after}
 
 
-def _is_merged_undo(store: Store, trail: Trail, edit: Edit) -> bool:
-    if edit.by != "rollback" or not trail.edits or edit.after in (None, trail.before):
+def _is_merged_undo(store: Store, history: PathHistory, edit: Edit) -> bool:
+    if edit.by != "rollback" or not history.edits or edit.after in (None, history.before):
         return False
-    return trail.holds_users_work(edit.before) and trail.undone(store, edit.before) == edit.after
+    return history.holds_users_work(edit.before) and history.undone(store, edit.before) == edit.after
 
 
 def _edits_of_run(trees: Trees, records: Sequence[Record], now: Callable[[], str]) -> Iterator[Edit]:
@@ -71,7 +70,10 @@ def _while_working(trees: Trees, old_tree: str, new_tree: str) -> list[Edit]:
 
 
 def _across_crash(trees: Trees, old_tree: str, record: Record) -> list[Edit]:
-    """The task's command may have outlived Nightshift, so what came later is of unknown author."""
+    """Returns the edits between the last snapshot before a crash and the first after it.
+
+    The task's command may have outlived Nightshift, so what came later is of unknown author.
+    """
     in_time = {edit.path: edit for edit in _comparable(trees, record)}
     edits = [in_time.get(one.path, one._replace(by="unknown")) for one in trees.edits(old_tree, record.tree)]
     return _doubting_other_checkouts(trees, edits, old_tree, record.tree)

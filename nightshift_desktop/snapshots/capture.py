@@ -6,13 +6,13 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
-from nightshift_desktop.snapshots import survey
+from nightshift_desktop.snapshots import folder_listing
 from nightshift_desktop.snapshots.coverage import Coverage, Reason, join
 from nightshift_desktop.snapshots.entries import Entry, is_directory, is_left_out, read_entry
+from nightshift_desktop.snapshots.folder_listing import Listing, TooManyFiles, pack, unpack
 from nightshift_desktop.snapshots.long_paths import reachable
 from nightshift_desktop.snapshots.results import LeftOut
 from nightshift_desktop.snapshots.store import Store
-from nightshift_desktop.snapshots.survey import Listing, TooManyFiles, pack, unpack
 from nightshift_desktop.snapshots.trees import Trees, read_tree, write_tree
 
 # A file can change again within one tick of the file system's clock (two seconds on FAT) and keep
@@ -29,11 +29,11 @@ class Capture:
         self._folder = coverage.folder
         self._trusted_until = time.time_ns() - RACY_NS
         try:
-            found = survey.survey(coverage)
+            found = folder_listing.list_folder(coverage)
         except TooManyFiles:
             if earlier_tree is None:
                 raise
-            found = survey.survey(coverage, overflow(coverage, Trees(store), earlier_tree))
+            found = folder_listing.list_folder(coverage, overflow(coverage, Trees(store), earlier_tree))
         self.left_out = found.left_out
         self._cache: dict[bytes, tuple[str, bytes, bytes | None]] = {
             row[0]: row[1:] for row in store.sql("SELECT directory, tree, files, others FROM stat_cache")
@@ -83,11 +83,11 @@ class Capture:
 
 
 def overflow(coverage: Coverage, trees: Trees, earlier_tree: str) -> dict[str, set[str]]:
-    """By folder, the names to leave out. All that the earlier snapshot held stays in.
+    """Returns the names to leave out, by folder. All that the earlier snapshot held stays in.
 
     Each new folder is a group, and so are the new files of each old one. The smallest groups get the room.
     """
-    room = survey.MAX_FILES
+    room = folder_listing.MAX_FILES
     groups: list[tuple[int, str, list[str]]] = []
     pending = [("", Entry(stat.S_IFDIR, 0, earlier_tree))]
     while pending:
@@ -123,7 +123,7 @@ def _size(coverage: Coverage, top: str) -> int:
         path = pending.pop()
         for name, is_folder in _names(coverage, path):
             size += 1
-            if size > survey.MAX_FILES:
+            if size > folder_listing.MAX_FILES:
                 return size
             if is_folder:
                 pending.append(join(path, name))

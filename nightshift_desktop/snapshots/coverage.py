@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, StrEnum
 from pathlib import Path
 
+from pathspec import GitIgnoreSpec
+
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.snapshots.long_paths import reachable
 from nightshift_desktop.text.language import tr
@@ -86,8 +88,6 @@ class Coverage:
         }
         self._exclude = None
         if exclude:
-            from pathspec import GitIgnoreSpec
-
             try:
                 self._exclude = GitIgnoreSpec.from_lines(exclude)
             except ValueError as error:

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
 from nightshift_desktop.snapshots import records, uncovered_notes
-from nightshift_desktop.snapshots.authorship import edits_until, progress, trails
+from nightshift_desktop.snapshots.authorship import edits_until, path_histories, progress
 from nightshift_desktop.snapshots.capture import Capture
 from nightshift_desktop.snapshots.coverage import Coverage
+from nightshift_desktop.snapshots.folder_listing import list_folder
 from nightshift_desktop.snapshots.other_runs import changed_by
 from nightshift_desktop.snapshots.planning import Rollback
 from nightshift_desktop.snapshots.records import Record
@@ -31,7 +32,6 @@ from nightshift_desktop.snapshots.results import (
 )
 from nightshift_desktop.snapshots.store import SUFFIX, Store, opened, require_space, store_path
 from nightshift_desktop.snapshots.summary import Summary
-from nightshift_desktop.snapshots.survey import survey
 from nightshift_desktop.snapshots.trees import Trees, write_tree
 from nightshift_desktop.snapshots.uncovered_changes import UncoveredChanges
 from nightshift_desktop.text.language import tr
@@ -118,7 +118,7 @@ class History:
     def irreplaceable_paths(self) -> list[Path]:
         """The files and folders that no snapshot holds and no build makes again. Links are not among them."""
         # With an overflow given, a folder that the task has filled past the limit is no error.
-        left_out = survey(self.coverage, overflow={}).left_out
+        left_out = list_folder(self.coverage, overflow={}).left_out
         names = [one.path for one in left_out if one.reason in uncovered_notes.IRREPLACEABLE]
         paths = [self.coverage.folder / name for name in sorted(names)]
         return [path for path in paths if not path.is_symlink()]
@@ -162,7 +162,7 @@ class History:
         first = _find(earlier, interrupted.rollback_to if interrupted and to is None else to)
         record = self._capture(trees.store, earlier, "rollback", "")
         record.rollback_to, record.undo = earlier[first].id, record.id
-        changed = trails(trees, earlier[first:], lambda: record.tree)
+        changed = path_histories(trees, earlier[first:], lambda: record.tree)
         agreed: set[str] = set()
         if interrupted and interrupted.rollback_to == record.rollback_to:
             record.undo = interrupted.undo
@@ -205,7 +205,7 @@ class History:
 def probe(root: Path, folder: Path, exclude: Sequence[str] = ()) -> Probe:
     """What a snapshot would hold. Raises what taking one would, but reads no file."""
     coverage = Coverage(folder, exclude, root)
-    found = survey(coverage)
+    found = list_folder(coverage)
     with opened(store_path(root, coverage.folder)) as store:
         # With earlier snapshots, there is no telling how little is new.
         if not store.sql("SELECT 1 FROM snapshots").fetchone():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.snapshots import records
-from nightshift_desktop.snapshots.authorship import trails
+from nightshift_desktop.snapshots.authorship import path_histories
 from nightshift_desktop.snapshots.coverage import GIT, folders_above
 from nightshift_desktop.snapshots.git.directory import GitDirectory
 from nightshift_desktop.snapshots.store import Store, opened, store_path
@@ -50,14 +50,16 @@ def _runs_since(store: Store, since: float) -> list[str]:
 def _changed(store: Store, run_id: str, paths: Iterable[str]) -> list[str]:
     trees = Trees(store)
     run = records.load(store, run_id)
-    changed = {path: one for path, one in trails(trees, run, lambda: run[-1].tree).items() if one.by_task}
+    changed = {
+        path: one for path, one in path_histories(trees, run, lambda: run[-1].tree).items() if one.by_task
+    }
     found = []
     for path in paths:
         above, inside_git, part = f"/{path}".partition(f"/{GIT}/")
         if path in changed:
             found.append(path)
-        elif inside_git and (trail := changed.get(f"{above}/{GIT}"[1:])):
-            before, after = (GitDirectory(trees, state) for state in (trail.before, trail.after))
+        elif inside_git and (history := changed.get(f"{above}/{GIT}"[1:])):
+            before, after = (GitDirectory(trees, state) for state in (history.before, history.after))
             if (before.refs.get(part) or before.at(part)) != (after.refs.get(part) or after.at(part)):
                 found.append(path)
     return found

@@ -9,9 +9,9 @@ from nightshift_desktop.snapshots.entries import Edit, Entry, is_directory, is_l
 from nightshift_desktop.snapshots.git.directory import GitDirectory
 from nightshift_desktop.snapshots.git.record import is_followed_in_parts
 from nightshift_desktop.snapshots.git.undo import RepositoryUndo, may_be_deleted
+from nightshift_desktop.snapshots.path_history import PathHistory
 from nightshift_desktop.snapshots.results import Plan, Step
 from nightshift_desktop.snapshots.summary import caveats_of
-from nightshift_desktop.snapshots.trail import Trail
 from nightshift_desktop.snapshots.trees import Trees, is_repository
 from nightshift_desktop.snapshots.uncovered_changes import UncoveredChanges
 
@@ -19,12 +19,12 @@ _NEW_FOLDER = Entry(stat.S_IFDIR | 0o755, 0, "")
 
 
 class Rollback:
-    """The edits that undo a run's trails, and the paths that must be left alone."""
+    """The edits that undo a run's path_histories, and the paths that must be left alone."""
 
     def __init__(
         self,
         trees: Trees,
-        trails: dict[str, Trail],
+        path_histories: dict[str, PathHistory],
         goal: str,
         now: str,
         may_overwrite: Callable[[str], bool],
@@ -33,7 +33,7 @@ class Rollback:
         overwrite_in_repositories: bool = False,
     ) -> None:
         self._trees = trees
-        self._trails = trails
+        self._path_histories = path_histories
         self._goal = goal
         self._now = now
         self._may_overwrite = may_overwrite
@@ -49,8 +49,8 @@ class Rollback:
         self._uncertain: dict[str, bool] = {}
         self._worktree_links: set[Path] = set()
         self._is_overwritable = False
-        for path, trail in trails.items():
-            self._judge(path, trail)
+        for path, history in path_histories.items():
+            self._judge(path, history)
         self._holders = self._uncovered.holders(self.edits.values())
         for path in self._holders:
             self.give_up(path)
@@ -64,7 +64,7 @@ class Rollback:
             for path in sorted(self.edits)
         ]
         replaced = any(self._uncertain.values())
-        caveats = caveats_of(self._trails, self._uncertain, self._uncovered, in_doubt=replaced)
+        caveats = caveats_of(self._path_histories, self._uncertain, self._uncovered, in_doubt=replaced)
         caveats.uncaptured[:] = [one for one in caveats.uncaptured if self._is_still_there(one.path)]
         beyond_reach = caveats.vanished or caveats.uncaptured or self._uncovered.repository
         return Plan(
@@ -83,41 +83,41 @@ class Rollback:
         self.conflicts.add(path)
 
     def _is_still_there(self, path: str) -> bool:
-        return path not in self._trails or self._trees.entry_at(self._now, path) is not None
+        return path not in self._path_histories or self._trees.entry_at(self._now, path) is not None
 
-    def _judge(self, path: str, trail: Trail) -> None:
+    def _judge(self, path: str, history: PathHistory) -> None:
         state = self._trees.state_at(self._now, path)
-        if state == trail.before:
+        if state == history.before:
             self.written_off.append(Edit(path, state, state, "rollback"))
-        elif is_left_out(trail.before) or is_left_out(state):
+        elif is_left_out(history.before) or is_left_out(state):
             # There is nothing to restore it from, or there would be nothing to undo that with.
-            if not trail.concerns_left_out:
-                self._leave(path, trail)
-        elif trail.is_unknown_addition:
-            self._leave(path, trail)
-        elif is_followed_in_parts(self._trees, path, trail) and (is_directory(state) or not trail.after):
-            self._judge_repository(path, trail, state)
+            if not history.concerns_left_out:
+                self._leave(path, history)
+        elif history.is_unknown_addition:
+            self._leave(path, history)
+        elif is_followed_in_parts(self._trees, path, history) and (is_directory(state) or not history.after):
+            self._judge_repository(path, history, state)
         elif is_repository(path, state) and GitDirectory(self._trees, state).is_real:
-            self._judge_new_repository(path, trail, state)
-        elif not trail.holds_users_work(state):
-            self.edits[path] = Edit(path, state, trail.before, "rollback")
-        elif merged := trail.undone(self._trees.store, state):
+            self._judge_new_repository(path, history, state)
+        elif not history.holds_users_work(state):
+            self.edits[path] = Edit(path, state, history.before, "rollback")
+        elif merged := history.undone(self._trees.store, state):
             self._merged.add(path)
             self._aim_for(path, state, merged)
         elif self._may_overwrite(path):
-            self.edits[path] = Edit(path, state, trail.before, "rollback")
+            self.edits[path] = Edit(path, state, history.before, "rollback")
         else:
             self._is_overwritable = True
-            self._leave(path, trail)
+            self._leave(path, history)
 
-    def _judge_repository(self, path: str, trail: Trail, state: Entry | None) -> None:
+    def _judge_repository(self, path: str, history: PathHistory, state: Entry | None) -> None:
         overwrite = self._overwrite_in_repositories
         if state and not is_directory(state) and not overwrite:
-            self._leave(path, trail)
+            self._leave(path, history)
             return
         now = self._trees.entry_at(self._now, path)
         undo = RepositoryUndo(
-            self._trees, self._folder, path, trail.edits, now, overwrite, list(self._uncovered.vanished)
+            self._trees, self._folder, path, history.edits, now, overwrite, list(self._uncovered.vanished)
         )
         self.conflicts |= undo.conflicts
         self._uncertain |= undo.uncertain
@@ -125,12 +125,12 @@ class Rollback:
         self._is_overwritable |= undo.is_overwritable
         self._aim_for(path, now, undo.result)
 
-    def _judge_new_repository(self, path: str, trail: Trail, state: Entry | None) -> None:
+    def _judge_new_repository(self, path: str, history: PathHistory, state: Entry | None) -> None:
         """One that the task made goes with its other files, but never once anyone else has used it."""
-        if trail.holds_users_work(state) or not may_be_deleted(self._trees, self._folder, path, state):
-            self._leave(path, trail)
+        if history.holds_users_work(state) or not may_be_deleted(self._trees, self._folder, path, state):
+            self._leave(path, history)
         else:
-            self.edits[path] = Edit(path, state, trail.before, "rollback")
+            self.edits[path] = Edit(path, state, history.before, "rollback")
 
     def _aim_for(self, path: str, state: Entry | None, wanted: Entry | None) -> None:
         edit = Edit(path, state, wanted, "rollback")
@@ -139,10 +139,10 @@ class Rollback:
         else:
             self.edits[path] = edit
 
-    def _leave(self, path: str, trail: Trail) -> None:
-        if trail.in_doubt:
-            self._uncertain[path] = not trail.is_unknown_addition
-        if trail.by_task or not trail.in_doubt:
+    def _leave(self, path: str, history: PathHistory) -> None:
+        if history.in_doubt:
+            self._uncertain[path] = not history.is_unknown_addition
+        if history.by_task or not history.in_doubt:
             self.conflicts.add(path)
 
     def _keep_worktrees_in_use(self) -> None:
@@ -173,7 +173,10 @@ class Rollback:
                 self.written_off.append(Edit(path, None, None, "rollback"))
 
     def _provide_parents(self) -> None:
-        """The user may have deleted the folder around a path, or put a link or a file in its place."""
+        """Plans the parent folders that restored paths need.
+
+        The user may have deleted the folder around a path, or put a link or a file in its place.
+        """
         restored = [path for path, edit in self.edits.items() if edit.after]
         blocked = set()
         missing = set()

@@ -11,10 +11,10 @@ from pathlib import Path
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.snapshots.coverage import join, parent_of
 from nightshift_desktop.snapshots.entries import Edit, Entry, chunks, is_directory, is_left_out, read_entry
+from nightshift_desktop.snapshots.folder_listing import SCRATCH_NAME
 from nightshift_desktop.snapshots.long_paths import Shortcuts
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.snapshots.store import digest_of
-from nightshift_desktop.snapshots.survey import SCRATCH_NAME
 from nightshift_desktop.snapshots.trees import Trees, is_repository
 from nightshift_desktop.text.language import tr
 

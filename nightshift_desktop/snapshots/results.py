@@ -1,4 +1,4 @@
-"""What callers get back. Paths are relative to the folder, with forward slashes."""
+"""The types that snapshots, summaries and rollbacks return. Paths are relative, with forward slashes."""
 
 import os
 from dataclasses import dataclass, field

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
+from filelock import FileLock
+
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.text.language import tr
 
@@ -94,8 +96,6 @@ def require_space(directory: Path, needed: int) -> None:
 
 
 def _lock(path: Path) -> AbstractContextManager[object]:
-    from filelock import FileLock
-
     return FileLock(path.with_suffix(".lock"))
 
 

@@ -1,13 +1,15 @@
 """Stored folders: looking into them and comparing them. A folder that did not change is never opened."""
 
 import json
+import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from nightshift_desktop.snapshots.coverage import GIT, join, parent_of
 from nightshift_desktop.snapshots.entries import UNSEEN, Edit, Entry, chunks, is_directory, is_left_out
-from nightshift_desktop.snapshots.git_index import is_index, stages_the_same
 from nightshift_desktop.snapshots.store import Store
 
 
@@ -111,3 +113,27 @@ def _root(tree: str) -> Entry:
 
 def _shallow(entry: Entry | None) -> Entry | None:
     return Entry(entry.mode, 0, "") if entry and is_directory(entry) else entry
+
+
+def is_index(path: str) -> bool:
+    """The index of a repository, or of one of its submodules or worktrees."""
+    return re.search(r"(^|/)\.git/((modules|worktrees)/.+/)?index\Z", path) is not None
+
+
+def stages_the_same(one: Iterable[bytes], other: Iterable[bytes]) -> bool:
+    """Whether two index files stage the same. False if libgit2 cannot read one, such as a split one."""
+    from pygit2 import GitError
+
+    try:
+        return staged_entries(one) == staged_entries(other)
+    except (GitError, OSError, ValueError):
+        return False
+
+
+def staged_entries(content: Iterable[bytes]) -> list[tuple[str, int, str]]:
+    from pygit2 import Index
+
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, "index")
+        path.write_bytes(b"".join(content))
+        return [(str(entry.path), entry.mode, str(entry.id)) for entry in Index(str(path))]

@@ -1,4 +1,4 @@
-"""What a child process needs to behave as if the user had started it from a terminal."""
+"""This process's environment, and what a child needs to behave as if it were started from a terminal."""
 
 import os
 import re
@@ -99,3 +99,9 @@ def _variables_of(shell: str) -> dict[str, str]:
         output.seek(0)
         _, _, listing = os.fsdecode(output.read()).partition(f"{_MARK}\n")
     return dict(re.findall(r"^(\w+)=(.*)", listing, re.MULTILINE))
+
+
+def has_display() -> bool:
+    if sys.platform != "linux":
+        return "SSH_CONNECTION" not in os.environ
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

@@ -9,6 +9,7 @@ from queue import Queue
 from threading import Thread
 from typing import Any, NamedTuple
 
+from nightshift_desktop.system.macos.notifications import show_without_bundle
 from nightshift_desktop.system.notification_bus import NotificationBus
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import printable
@@ -96,8 +97,6 @@ class Notifier:
 
     def _show(self, notice: _Notice) -> bool:
         if sys.platform == "darwin":
-            from nightshift_desktop.system.macos.notifications import show_without_bundle
-
             return show_without_bundle(notice.title, notice.body)
         with suppress(ConnectionError):
             return sys.platform == "linux" and self._show_on_bus(notice)

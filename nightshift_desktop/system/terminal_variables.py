@@ -104,7 +104,7 @@ def named_variables(terminal: Mapping[str, str], names: Iterable[str]) -> dict[s
 
 
 def locale_of(terminal: Mapping[str, str]) -> str:
-    """Such as zh_CN.UTF-8. Empty if it names no country, as C does not."""
+    """Returns the terminal's locale, such as zh_CN.UTF-8. Empty if it names no country, as C does not."""
     name = terminal.get("LC_ALL") or terminal.get("LC_MESSAGES") or terminal.get("LANG") or ""
     return name if "_" in name else ""
 

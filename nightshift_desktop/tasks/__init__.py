@@ -1,1 +1,1 @@
-"""Task states, outcomes and backoff. No I/O; time is an argument."""
+"""A task's state, its lifecycle, the rules for when it may start, and the store that changes it."""

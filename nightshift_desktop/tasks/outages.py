@@ -86,7 +86,10 @@ class Outage:
         return Ending(self.cause, self.detail)
 
     def next_probe_at(self, rules: RetryRules) -> float:
-        """At the reset that the provider named. Once a probe has failed, never sooner than the backoff."""
+        """Returns when to test the provider again.
+
+        It is the reset that it named, but after a failed test never before the backoff.
+        """
         paced = self.seen_at + max(_SHORTEST_WAIT_S, backoff_s(self.failed_trials, rules, _NO_JITTER))
         if self.resets_at is None:
             return paced

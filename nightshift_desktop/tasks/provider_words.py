@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def outage_in_brief(outage: OutageView) -> str:
-    """With none of the provider's own words, so it is safe wherever markup would be shown."""
+    """Words an outage without the provider's own text, so that it is safe wherever markup would be shown."""
     if outage["endedAt"] is not None:
         text = {
             "unreachable": tr("{provider} could not be reached for {length}, from {time}."),
@@ -37,7 +37,7 @@ def outage_in_brief(outage: OutageView) -> str:
 
 
 def outage_in_full(outage: OutageView) -> str:
-    """With what the last failed request met."""
+    """Words an outage with the error that the last failed request met."""
     detail = headline(translated(outage["detail"]), 300)
     return f"{outage_in_brief(outage)} ({detail})" if detail else outage_in_brief(outage)
 

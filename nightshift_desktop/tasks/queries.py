@@ -7,7 +7,7 @@ from sqlmodel import Session, col, func, select
 from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.store.tables import Attempt, Task
 from nightshift_desktop.tasks.branch import Review
-from nightshift_desktop.tasks.status import FINISHED, STOPPED, WAITING, Status
+from nightshift_desktop.tasks.status import FINISHED, STOPPED, Status
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 
@@ -32,16 +32,6 @@ def tasks_in(session: Session, statuses: Iterable[Status]) -> list[Task]:
     return list(session.exec(select(Task).where(col(Task.status).in_(statuses)).order_by(*QUEUE_ORDER)))
 
 
-def waiting_in_brief(session: Session) -> list[Task]:
-    """Only the columns that decide whether a task may start: the drain reads these on every change."""
-    names = (
-        "id", "status", "outcome", "folder", "provider", "not_before", "next_retry_at", "run_now_at",
-        "through_until", "keeps_folder",
-    )  # fmt: skip
-    query = select(*(getattr(Task, name) for name in names)).where(col(Task.status).in_(WAITING))
-    return list(session.exec(query.order_by(*QUEUE_ORDER)))
-
-
 def folders_worked_in(session: Session, since: float) -> list[str]:
     query = select(Task.folder).where(Task.id == Attempt.task_id, col(Attempt.ended_at) >= since)
     query = query.where(col(Task.workdir).is_(None))
@@ -52,10 +42,6 @@ def latest_finished(session: Session, limit: int | None) -> list[Task]:
     # The concatenation keeps SQLite on the index of ended_at, which needs no sort.
     finished = (col(Task.status) + "").in_(FINISHED)
     return list(session.exec(select(Task).where(finished).order_by(col(Task.ended_at).desc()).limit(limit)))
-
-
-def folder_keepers(session: Session) -> list[Task]:
-    return list(session.exec(select(Task).where(col(Task.keeps_folder).is_(True))))
 
 
 def tail_position(session: Session) -> float:

@@ -1,4 +1,4 @@
-"""What a task that is done came to. An agent's words may ask for attention; they never earn a tick."""
+"""Classifies what a finished task came to. An agent's words may ask for attention; they never earn a tick."""
 
 import re
 import unicodedata
@@ -112,7 +112,10 @@ def result_of(answer: str, has_changes: bool) -> TaskResult:
 
 
 def _last_line(answer: str) -> str:
-    """If a marker in capitals begins it, even as code. One that stands alone above it is joined to it."""
+    """Returns the answer's last line if a marker in capitals begins it, even as code.
+
+    A marker alone above it is joined to it.
+    """
     text = unicodedata.normalize("NFKC", answer[-_ENDING_CHARACTERS:])
     *_, before, last = ["", "", *(line for line in text.split("\n") if any(map(str.isalnum, line)))]
     if alone := _IN_CAPITALS.fullmatch(before):

@@ -68,7 +68,10 @@ def opinion_in(reply: str, model: str) -> Opinion:
 
 
 def _ends_on_no_findings(ending: str) -> bool:
-    """At the end of a list, the words speak only for the last thing listed."""
+    """Whether the opinion closes by saying that nothing was found.
+
+    At the end of a list, the words speak only for the last thing listed.
+    """
     lines = [line for line in ending.splitlines() if any(map(str.isalnum, line))]
     if not lines or (len(lines) > 1 and all(map(_LIST_ITEM.match, lines[-2:]))):
         return False

@@ -9,7 +9,7 @@ from nightshift_desktop.tasks.status import STOPPED, Status
 
 
 def tries_in(session: Session, group_id: str) -> list[Task]:
-    """In the order in which they were queued."""
+    """Returns a group's tries, in the order in which they were queued."""
     return list(session.exec(select(Task).where(Task.group_id == group_id).order_by(col(Task.position))))
 
 

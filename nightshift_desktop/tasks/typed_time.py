@@ -21,7 +21,10 @@ _EARLIEST, _LATEST = 0, 32_503_680_000  # The year 3000.
 
 
 def parse_moment(typed: str | float, now: float) -> float:
-    """A number is epoch milliseconds. A bare clock time is its next occurrence, in the user's zone."""
+    """Reads a typed time.
+
+    A number is epoch milliseconds. A bare clock time is its next occurrence, in the user's zone.
+    """
     try:
         moment = _parse(typed[:100], now) if isinstance(typed, str) else typed / 1000
     except (ValueError, OverflowError, OSError):
@@ -66,7 +69,7 @@ def _local(match: re.Match[str], now: float) -> float:
 
 
 def parse_date(typed: str) -> str:
-    """As a report is named: 2026-12-31."""
+    """Reads a typed date, and returns it as a report is named: 2026-12-31."""
     text = _folded(typed[:100])
     with suppress(ValueError):
         if text in ("today", "yesterday"):

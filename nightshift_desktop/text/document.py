@@ -1,4 +1,4 @@
-"""Reports and briefs are laid out once, as blocks, and each format escapes the text in its own way."""
+"""Lays out reports and briefs once, as blocks, and renders them with each format's own escaping."""
 
 import re
 from collections.abc import Sequence

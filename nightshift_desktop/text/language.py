@@ -83,7 +83,10 @@ def joined(*parts: str) -> str:
 
 @contextmanager
 def in_english() -> Iterator[None]:
-    """For words that are stored, or said to an agent. Other threads and tasks keep the user's language."""
+    """Makes `tr` answer in English.
+
+    For words that are stored, or said to an agent. Other threads and tasks keep the user's language.
+    """
     token = _english_only.set(True)
     try:
         yield

@@ -44,10 +44,6 @@ def decoded(data: bytes, max_bytes: int, source: str, *, utf8_only: bool = False
         raise BadInput(cause, tr("If it is text, save it again as UTF-8.")) from None
 
 
-def read_prompt_file(path: Path) -> str:
-    return checked_prompt(read_text_file(path, MAX_PROMPT_BYTES))
-
-
 def checked_prompt(text: str) -> str:
     prompt = _with_plain_line_ends(text).lstrip("\ufeff").strip()
     if not prompt:

@@ -4,7 +4,10 @@ from nightshift_desktop.text.language import joined, tr
 
 
 def spelled_duration(seconds: float) -> str:
-    """Such as "4 hours" or "1 minute 30 seconds": the largest unit, and the next unless it is zero."""
+    """Spells out a duration, such as "1 minute 30 seconds".
+
+    The largest unit, and the next unless it is zero.
+    """
     units = [
         (86_400, tr("1 day"), tr("{count} days")),
         (3600, tr("1 hour"), tr("{count} hours")),

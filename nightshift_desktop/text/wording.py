@@ -95,7 +95,7 @@ def countdown(state: Phase, now: float, in_words: Callable[[float], str] = durat
 
 
 def cost_of(spend: Amounts, currency: str | None = None) -> str:
-    """Of a task, a report or one of its lines. What is unknown is never shown as zero."""
+    """Words the cost of a task, a report or one of its lines. What is unknown is never shown as zero."""
     currency = currency or spend["currency"]
     # Only some sums say how much of them is unknown.
     detailed = cast("Money", spend)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from nightshift_desktop.runtime.events import Event
     from nightshift_desktop.ui.link import EngineLink
     from nightshift_desktop.ui.tray.dialogs import Question
-    from nightshift_desktop.ui.tray.wiring import Presence
+    from nightshift_desktop.ui.tray.wiring import TrayParts
 
 # Loading the engine holds the interpreter's lock, which would make the icon wait.
 _DOCKING_TAKES_MS = 50
@@ -39,7 +39,7 @@ class Desktop(QObject):
         self._signals = QuitSignals()
         self._signals.received.connect(self.quit)
         self.question: Question | None = None
-        self.presence: Presence | None = None
+        self.tray_parts: TrayParts | None = None
         self.icon = QSystemTrayIcon(app_icon(), self)
         self.icon.setToolTip("Nightshift")
         self.icon.activated.connect(self._want_window)
@@ -72,8 +72,8 @@ class Desktop(QObject):
         self._quitting = True
         if self.question:
             self.question.hide()
-        if self.presence:
-            self.presence.close()
+        if self.tray_parts:
+            self.tray_parts.close()
         self.icon.hide()
         if self._engine_is_up:
             self.link.stop()
@@ -115,16 +115,16 @@ class Desktop(QObject):
         self.link.start()
 
     def _on_started(self) -> None:
-        from nightshift_desktop.ui.tray.wiring import Presence
+        from nightshift_desktop.ui.tray.wiring import TrayParts
 
         self._launching.unlock()
         if self._quitting:
             return
         self.icon.activated.disconnect(self._want_window)
-        self.presence = Presence(self.link, self.icon, demo=self._demo is not None)
-        self.presence.quit_requested.connect(self._ask_and_quit)
+        self.tray_parts = TrayParts(self.link, self.icon, demo=self._demo is not None)
+        self.tray_parts.quit_requested.connect(self._ask_and_quit)
         if self._wants_window or not QSystemTrayIcon.isSystemTrayAvailable():
-            self.presence.windows.raised()
+            self.tray_parts.windows.raised()
         if self._demo:
             self.link.call(self._demo, self._on_demo_over, self._on_demo_failed)
 
@@ -143,7 +143,7 @@ class Desktop(QObject):
                 tr("Nightshift stopped unexpectedly."), tr("Start it from a terminal to see why.")
             )
             self._complain(failure)
-            if self.presence:
+            if self.tray_parts:
                 self.quit()
             else:
                 self._offer_only_quit()  # Now in the user's language.
@@ -157,8 +157,8 @@ class Desktop(QObject):
 
     def _want_window(self) -> None:
         self._wants_window = True
-        if self.presence:
-            self.presence.windows.raised()
+        if self.tray_parts:
+            self.tray_parts.windows.raised()
         elif self.question:
             self.question.raise_()
 
@@ -181,13 +181,13 @@ class Desktop(QObject):
 
     def _on_demo_over(self, code: int) -> None:
         self._set_outcome(code)
-        if self.presence and not self._quitting:
-            self.presence.windows.raised().show_morning()
+        if self.tray_parts and not self._quitting:
+            self.tray_parts.windows.raised().show_morning()
 
     def _on_demo_failed(self, error: NightshiftError) -> None:
-        if self.presence and not self._quitting:
+        if self.tray_parts and not self._quitting:
             self._complain(error)
-            self.presence.toasts.complain(error)
+            self.tray_parts.toasts.complain(error)
 
     def _complain(self, error: NightshiftError) -> None:
         print(printable(str(error)), file=sys.stderr, flush=True)

@@ -8,7 +8,6 @@ import secrets
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sqlmodel import col, func, select
 
@@ -22,10 +21,8 @@ from nightshift_desktop.store.tables import Entry, FolderRun
 from nightshift_desktop.tasks.budget import budget_of
 from nightshift_desktop.tasks.folders import overlap
 from nightshift_desktop.tasks.status import Status
+from nightshift_desktop.workspaces.guarded_run import Run
 from nightshift_desktop.workspaces.runs import run_of
-
-if TYPE_CHECKING:
-    from nightshift_desktop.workspaces.guarded_run import Run
 
 
 def new_run(folder: Path, contract: Contract, owns_folder: bool) -> FolderRun:

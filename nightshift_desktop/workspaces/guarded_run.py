@@ -77,7 +77,7 @@ class Run:
                 self.snapshot("end", HELD)
 
     def step_back_in(self) -> None:
-        """After `step_aside`, and before the task goes on."""
+        """Takes the folder back after `step_aside`, before the task goes on."""
         with self._judging:
             if self._is_aside:
                 self.snapshot("start", HELD)
@@ -108,7 +108,7 @@ class Run:
             self._is_idle = False
 
     def end_if_left_open(self, ended_at: float) -> None:
-        """The last snapshot can fail, on a full disk say. Later changes are still the user's."""
+        """Ends a run whose last snapshot failed, as on a full disk. Later changes are still the user's."""
         taken = self._history.snapshots() if self._history else []
         if taken and taken[-1].kind in ("start", "step"):
             self.end(last_alive=ended_at)

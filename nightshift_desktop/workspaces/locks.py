@@ -52,7 +52,7 @@ class FolderLock:
             self._lock.release()
 
     def discard(self) -> None:
-        """Also removes the lock's file, for a folder that will never be used again."""
+        """Releases the lock and removes its file, for a folder that will never be used again."""
         self.release()
         with suppress(OSError):
             os.unlink(self._lock.lock_file)
@@ -64,7 +64,7 @@ def _lock_of(note: Path) -> FileLock:
 
 @contextmanager
 def alone_in(home: Home, database: Database, folder: Path) -> Iterator[None]:
-    """For work outside an attempt. Raises WrongState if the folder is in use."""
+    """Locks a folder for work outside an attempt. Raises WrongState if the folder is in use."""
     lock = FolderLock(home, folder)
     if not lock.take():
         raise WrongState(_who_is_in(database, folder), tr("Wait for it to end, or pause it."))

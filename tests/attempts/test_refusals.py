@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from nightshift_desktop.demo.provider import Trouble
+from nightshift_desktop.demo.provider import ErrorReply
 from nightshift_desktop.providers.refusals import meaning_of
 from tests.support.checks import begun, go
 
@@ -56,18 +56,18 @@ def test_a_script_that_ignores_a_rejected_request_has_failed(app, config, folder
 
 
 def test_a_402_for_requests_in_flight_is_waited_out(app, provider):
-    provider.trouble = Trouble(402, json.dumps({"error": IN_FLIGHT}), {"Retry-After": "1"})
+    provider.error_reply = ErrorReply(402, json.dumps({"error": IN_FLIGHT}), {"Retry-After": "1"})
     task_id = app.add("@say paid")
     app.until(task_id, lambda task: task["runs"] and task["status"] == "queued")
-    provider.trouble = None
+    provider.error_reply = None
     assert app.until(task_id, "done")["attempts"] == 0
 
 
 def test_a_403_for_moderation_fails_only_that_task(app, config, provider):
     config.set("queue.after_failure", "continue")
-    provider.trouble = Trouble(403, json.dumps({"error": FLAGGED}))
+    provider.error_reply = ErrorReply(403, json.dumps({"error": FLAGGED}))
     assert app.run("@say never", ends="failed")["reasonCode"] == "request_rejected"
-    provider.trouble = None
+    provider.error_reply = None
     app.run("@say fine")
 
 

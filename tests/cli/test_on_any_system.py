@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.text.plain import read_prompt_file
+from nightshift_desktop.text.plain import MAX_PROMPT_BYTES, read_text_file
 from tests.support.app import cli, cli_json
 from tests.support.config import KEY
 
@@ -23,13 +23,13 @@ def test_arguments_stay_text(config, folder):
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-8"])
 def test_a_prompt_is_read_as_powershell_and_notepad_save_it(encoding, folder):
     (folder / "prompt.txt").write_bytes("\ufeff修复测试\r\nand tidy up\r\n".encode(encoding))
-    assert read_prompt_file(folder / "prompt.txt") == "修复测试\nand tidy up"
+    assert read_text_file(folder / "prompt.txt", MAX_PROMPT_BYTES) == "修复测试\nand tidy up\n"
 
 
 def test_half_a_utf16_file_gets_a_remedy(folder):
     (folder / "prompt.txt").write_bytes("Tidy up".encode("utf-16")[:-1])
     with pytest.raises(BadInput, match="save it again as UTF-8"):
-        read_prompt_file(folder / "prompt.txt")
+        read_text_file(folder / "prompt.txt", MAX_PROMPT_BYTES)
 
 
 def test_a_port_in_use_is_said_to_be(config):

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from nightshift_desktop.demo import provider as scripted
-from nightshift_desktop.demo.provider import Trouble
+from nightshift_desktop.demo.provider import ErrorReply
 from tests.gate.proxies import LoopbackProxy
 from tests.providers.test_outages import CLIENT, quota, until_it_stands
 from tests.support.app import cli_json
@@ -64,9 +64,9 @@ def copies_of_prompt(monkeypatch):
 @pytest.mark.slow
 def test_a_bad_night(proxy, stopped_app, config, provider, tmp_path, copies_of_prompt):
     def answer_with(trouble):
-        return lambda: setattr(provider, "trouble", trouble)
+        return lambda: setattr(provider, "error_reply", trouble)
 
-    outage = ("busy", answer_with(Trouble(503)), answer_with(None))
+    outage = ("busy", answer_with(ErrorReply(503)), answer_with(None))
     wall = ("out_of_quota", answer_with(quota(resets_in_seconds=1)), answer_with(None))
     no_network = ("unreachable", provider.unplug, provider.plug_in)
     no_proxy = ("unreachable", proxy.off, proxy.on)

@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 from aiohttp import web
 
-from nightshift_desktop.demo.provider import Trouble
+from nightshift_desktop.demo.provider import ErrorReply
 from nightshift_desktop.demo.wires import BY_PATH_END, USAGE, Said
 from nightshift_desktop.gate.calls import Grant
 from nightshift_desktop.gate.probe import Probe
@@ -186,7 +186,7 @@ def test_a_key_stays_with_the_server_that_it_was_read_for():
     asyncio.run(scene())
 
 
-@pytest.mark.parametrize("trouble", [Trouble(503), Trouble(200, "\n\n"), Trouble(200, PORTAL)])
+@pytest.mark.parametrize("trouble", [ErrorReply(503), ErrorReply(200, "\n\n"), ErrorReply(200, PORTAL)])
 def test_a_failure_that_gets_a_second_chance_never_reaches_the_client(provider, trouble):
     class Patient(Notebook):
         def decide(self, call):
@@ -194,7 +194,7 @@ def test_a_failure_that_gets_a_second_chance_never_reaches_the_client(provider, 
             return super().decide(call)
 
     async def mend(_):
-        provider.trouble = None
+        provider.error_reply = None
         return True
 
     async def scene():
@@ -204,7 +204,7 @@ def test_a_failure_that_gets_a_second_chance_never_reaches_the_client(provider, 
             assert (await reply.json())["choices"][0]["message"]["content"] == "hello"
         assert len(policy.ends) == len(provider.log) == 2
 
-    provider.trouble = trouble
+    provider.error_reply = trouble
     asyncio.run(scene())
 
 

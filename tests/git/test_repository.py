@@ -4,11 +4,11 @@ import shutil
 import pytest
 
 from nightshift_desktop.contract.file import find_contract, with_flags
+from nightshift_desktop.contract.saving import make_branches_the_default
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.git.program import GitError, failure
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.workspaces.branch import warnings as survey
-from nightshift_desktop.workspaces.branch.init import make_branches_the_default
 from tests.support.repositories import commit, git, new_repository, write
 
 

@@ -6,7 +6,7 @@ import keyring
 import pytest
 
 from nightshift_desktop.api.server import running
-from nightshift_desktop.demo.provider import Trouble
+from nightshift_desktop.demo.provider import ErrorReply
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.notices import service as notices
 from nightshift_desktop.notices.addresses import AddressBook
@@ -110,7 +110,7 @@ def test_a_question_the_summary_and_an_outage_are_told_with_titles_and_no_code(
             order = {"target": {"cwd": str(folder)}}
             await service.enqueue(order | {"prompt": "Ask @all\n@say Is it `secret_code()` or not?"})
             await soon(lambda: len(sent) == 2)
-            provider.trouble = Trouble(503)
+            provider.error_reply = ErrorReply(503)
             await service.enqueue(order | {"prompt": "Wait"})
             await soon(lambda: len(sent) == 3)
 

@@ -1,4 +1,4 @@
-"""Trouble that is not a task's own costs it nothing."""
+"""ErrorReply that is not a task's own costs it nothing."""
 
 import json
 import sqlite3
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from nightshift_desktop.demo.provider import ScriptedProvider, Trouble
+from nightshift_desktop.demo.provider import ErrorReply, ScriptedProvider
 from tests.gate.test_outside_clients import everything_from, raw_request
 from tests.support.app import cli
 from tests.support.checks import assert_ledger_equals_log, step, steps
@@ -20,7 +20,7 @@ CLIENT = f'"{sys.executable}" "{Path(__file__).parents[1] / "support" / "model_c
 
 
 def quota(status=429, **more):
-    return Trouble(status, json.dumps({"error": {"message": "You have reached your usage limit", **more}}))
+    return ErrorReply(status, json.dumps({"error": {"message": "You have reached your usage limit", **more}}))
 
 
 def standing(app):
@@ -40,7 +40,7 @@ def test_in_an_outage_tasks_wait_and_others_go_on_and_the_user_is_told(
 ):
     config.set("queue.max_retries", 0)
     config.set("queue.retry_max_s", 0.5)
-    provider.trouble = Trouble(503)
+    provider.error_reply = ErrorReply(503)
     first = app.add(step("one"), "@say done")
     second = app.add("@say done", cwd=tmp_path_factory.mktemp("second"))
     until_it_stands(app, "busy")
@@ -53,7 +53,7 @@ def test_in_an_outage_tasks_wait_and_others_go_on_and_the_user_is_told(
     assert "Its tasks have waited for" in cli("status").stdout
     assert (len(app.task(first)["runs"]), app.task(second)["runs"]) == (1, [])
 
-    provider.trouble = None
+    provider.error_reply = None
 
     assert [app.until(one, "done")["attempts"] for one in (first, second)] == [0, 0]
     assert steps(app.folder) == ["one"]
@@ -63,15 +63,15 @@ def test_in_an_outage_tasks_wait_and_others_go_on_and_the_user_is_told(
 
 @pytest.mark.parametrize(
     "trouble",
-    [quota(), quota(403), Trouble(200, "\n\n"), Trouble(200, "<html>Sign in</html>")],
+    [quota(), quota(403), ErrorReply(200, "\n\n"), ErrorReply(200, "<html>Sign in</html>")],
     ids=["429", "403", "blank", "portal"],
 )
 def test_a_scripts_request_waits_out_the_trouble(app, config, provider, trouble):
-    provider.trouble = trouble
+    provider.error_reply = trouble
     task_id = app.add(f"{CLIENT} @say served", agent="shell", maxCost=5)
     eventually(lambda: len(provider.log) >= 3)
     assert app.task(task_id)["reasonCode"] == "held"
-    provider.trouble = None
+    provider.error_reply = None
     assert "served" in app.until(task_id, "done")["answer"]
 
 
@@ -82,7 +82,7 @@ def test_a_script_that_alone_gets_errors_hears_of_them(app, provider):
 
 
 def test_a_reset_time_is_kept_across_a_restart_and_a_new_key_is_tried_at_once(app, provider, monkeypatch):
-    provider.trouble = quota(resets_in_seconds=7200)
+    provider.error_reply = quota(resets_in_seconds=7200)
     task_id = app.add(f"{CLIENT} @say served", agent="shell")
     waits = until_it_stands(app, "out_of_quota")
     assert waits["nextTryAt"] == pytest.approx((time.time() + 7200) * 1000, abs=120_000)
@@ -93,7 +93,7 @@ def test_a_reset_time_is_kept_across_a_restart_and_a_new_key_is_tried_at_once(ap
     assert (standing(app), len(provider.log)) == (waits, 1)
 
     app.stop()
-    provider.trouble = None
+    provider.error_reply = None
     provider.key = "another-" + KEY
     monkeypatch.setenv("DEEPSEEK_API_KEY", provider.key)
     app.start().control("retry", task_id)
@@ -101,11 +101,11 @@ def test_a_reset_time_is_kept_across_a_restart_and_a_new_key_is_tried_at_once(ap
 
 
 def test_no_probe_is_made_at_peak(app, config, provider):
-    provider.trouble = quota(resets_in_seconds=2)
+    provider.error_reply = quota(resets_in_seconds=2)
     task_id = app.add(f"{CLIENT} @say served", agent="shell")
     until_it_stands(app, "out_of_quota")
     peak_end = config.peak(ends_in_s=4)
-    provider.trouble = None
+    provider.error_reply = None
     app.until(task_id, "done")
     assert min(seen.at for seen in provider.log[1:]) >= peak_end
 

@@ -8,7 +8,7 @@ import tomllib
 import pytest
 
 from nightshift_desktop.cli.doctor_live import PROMPT
-from nightshift_desktop.demo.provider import ScriptedProvider, Trouble
+from nightshift_desktop.demo.provider import ErrorReply, ScriptedProvider
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.providers import account
 from nightshift_desktop.providers.presets import NewProvider, preset_named, presets
@@ -162,7 +162,7 @@ def test_doctor_live_shows_a_failure_without_a_secret(config, provider, private_
     token = "a-token-in-the-relays-path"
     config.set("providers.deepseek.anthropic_url", f"{provider.url}/{token}")
     echoed = f"Bad key {KEY} (sk-scr*****5b2d) at /{token} for {private_home.as_posix()}"
-    provider.trouble = Trouble(401, f'{{"error": {{"message": "{echoed}"}}}}')
+    provider.error_reply = ErrorReply(401, f'{{"error": {{"message": "{echoed}"}}}}')
     result = cli("doctor", "--live", "--yes", expect=1)
     assert "Bad key [key]" in result.stdout
     for secret in (KEY, "5b2d", token, str(private_home)):

@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nightshift_desktop.snapshots import authorship, coverage, survey
+from nightshift_desktop.snapshots import authorship, coverage, folder_listing
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.history import History
+from nightshift_desktop.snapshots.path_history import merged
 from nightshift_desktop.snapshots.store import store_path
-from nightshift_desktop.snapshots.trail import merged
 from tests.snapshots.folders import attempt, changed, contents, linux_only, posix_only, texts, write
 from tests.snapshots.repositories import Checkout
 
@@ -182,7 +182,7 @@ def test_what_changed_after_a_crash_is_of_uncertain_author(history, folder, monk
 
 @pytest.mark.parametrize(("place", "shown"), [("flood/deep/", "flood"), ("src/", "src/*")])
 def test_too_many_new_files_do_not_stop_the_rest(history, folder, monkeypatch, place, shown):
-    monkeypatch.setattr(survey, "MAX_FILES", 20)
+    monkeypatch.setattr(folder_listing, "MAX_FILES", 20)
     write(folder, {"src/code": "old"})
     flood = {f"{place}{number}": "" for number in range(30)}
     with attempt(history):

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.snapshots import capture, coverage, store, survey
+from nightshift_desktop.snapshots import capture, coverage, folder_listing, store
 from nightshift_desktop.snapshots.coverage import Cover, Coverage, Reason
 from nightshift_desktop.snapshots.history import History, forget, probe
 from tests.snapshots.folders import attempt, changed, contents, posix_only, texts, write
@@ -117,7 +117,7 @@ def test_what_is_left_out_is_listed_and_the_guard_agrees(folder, monkeypatch):
 def test_probe_and_take_refuse_alike(history, root, folder, monkeypatch, problem):
     write(folder, {f"{n % 2}/{n}": "x" for n in range(6)})
     if problem == "too many":
-        monkeypatch.setattr(survey, "MAX_FILES", 5)
+        monkeypatch.setattr(folder_listing, "MAX_FILES", 5)
     elif problem == "no room":
         monkeypatch.setattr(store, "RESERVE_BYTES", 8)
         monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))

@@ -26,7 +26,7 @@ def quoted(text: str) -> str:
 
 
 def unquoted(value: str) -> str:
-    """The value of an unquoted variable is split and globbed, and nothing else."""
+    """Prepares an unquoted variable's value, which bash splits and globs but expands no further."""
     return value.translate(_HIDE_SYNTAX)
 
 

@@ -18,9 +18,8 @@ from nightshift_desktop.guard.bash.syntax import (
 )
 from nightshift_desktop.guard.bash.words import Expander
 from nightshift_desktop.guard.call import Call, FileText, Interpreter, Stream, parsed, unknown_text
-from nightshift_desktop.guard.effects import UNKNOWN, Change, Effects, absolute
+from nightshift_desktop.guard.effects import FOUND_MARK, UNKNOWN, Change, Effects, absolute
 from nightshift_desktop.guard.limits import MAX_LOOP_VALUES, malformed
-from nightshift_desktop.guard.process_selectors import FOUND_MARK
 from nightshift_desktop.guard.rules import apply_rule, program_name
 from nightshift_desktop.guard.scope import Scope, common_to, distinct
 

@@ -178,7 +178,10 @@ class PowerShell(Evaluator):
         self.assign(target, values)
 
     def _branches(self, statement: Node) -> Output:
-        """Each block may run or not. What `try` has begun, `catch` and `finally` may find half done."""
+        """Follows a statement that has several blocks.
+
+        Each block may run or not. What `try` has begun, `catch` and `finally` may find half done.
+        """
         outputs = []
         ends = []
         pending = list(reversed(statement.named_children))

@@ -14,9 +14,8 @@ from typing import Self
 import regex
 from tree_sitter import Node
 
-from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN
+from nightshift_desktop.guard.effects import ANYTHING, FOUND_MARK, OWN_PROCESS, UNKNOWN
 from nightshift_desktop.guard.limits import MAX_COMMAND_LENGTH, MAX_LOOP_VALUES, MAX_STEPS
-from nightshift_desktop.guard.process_selectors import FOUND_MARK, OWN_PROCESS
 from nightshift_desktop.guard.scope import Scope
 
 Values = tuple[str, ...]

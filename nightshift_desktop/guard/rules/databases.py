@@ -29,7 +29,7 @@ def _server_client(destructive: re.Pattern[str]) -> Rule:
 
 
 def _file_client(call: Call) -> None:
-    """The database is a file, so a snapshot may hold it."""
+    """Judges a client of a database that is a file, which a snapshot may hold."""
     files = [
         name for name in parsed(call.words, "-cmd -c -init -separator").operands[:1] if name != ":memory:"
     ]

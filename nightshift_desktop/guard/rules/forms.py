@@ -5,7 +5,9 @@ from fnmatch import fnmatchcase
 
 
 class Forms:
-    """Each form is subcommands in order, then options that may stand anywhere.
+    """A list of the forms of a command.
+
+    Each form is subcommands in order, then options that may stand anywhere.
 
     `a|b` is either, `*` is a wildcard within a word, and `...` is any number of words.
     """

@@ -165,7 +165,7 @@ def _run_alias(call: Call, common: Arguments, alias: str, arguments: list[str]) 
 
 
 def _git_subcommand(call: Call) -> None:
-    """`git-push` is `git push`."""
+    """Judges a program such as `git-push` as `git push`."""
     call.run(["git", call.name.removeprefix("git-"), *call.words])
 
 
@@ -177,7 +177,10 @@ def _other_client(call: Call) -> None:
 
 
 def _change_repository(call: Call, common: Arguments) -> None:
-    """The task may work in its own repository, even where that reaches beyond its folder. Not in others."""
+    """Records a change to a repository.
+
+    The task may work in its own repository, even where that reaches beyond its folder. Not in others.
+    """
     folder = call.effects.folder
     if folder is None:
         return

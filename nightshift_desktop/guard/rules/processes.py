@@ -3,8 +3,7 @@
 import re
 
 from nightshift_desktop.guard.call import Call, Rule, each, parsed
-from nightshift_desktop.guard.effects import UNKNOWN
-from nightshift_desktop.guard.process_selectors import FOUND_MARK, OWN_PROCESS, By, ProcessSelection
+from nightshift_desktop.guard.effects import FOUND_MARK, OWN_PROCESS, UNKNOWN, By, ProcessSelection
 
 # A search prints this and a number, so that a later `kill` knows it again. As a path it is unknown.
 _FOUND = UNKNOWN + FOUND_MARK

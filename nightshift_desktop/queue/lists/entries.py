@@ -158,7 +158,10 @@ def _head_first_section(entries: list[Entry], heading: Line) -> None:
 
 
 def _take_closing_words(entries: list[Entry]) -> list[Line]:
-    """A paragraph after the list is for every item, unless other items have such paragraphs too."""
+    """Removes and returns the text after the list.
+
+    A paragraph after the list is for every item, unless other items have such paragraphs too.
+    """
     *earlier, last = entries
     start = _loose_paragraph(last)
     if start is None or not earlier or any(_loose_paragraph(entry) is not None for entry in earlier):

@@ -84,7 +84,10 @@ def _without_front_matter(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
 
 
 def _with_hashed_title(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """An underlined first line is a title. Where there are more such rules, they only part the items."""
+    """Turns an underlined first line into a `#` title.
+
+    Where there are more such rules, they only part the items.
+    """
     underlines = [place for place, (_, text) in enumerate(rows) if _UNDERLINE.fullmatch(text)]
     indent, first = rows[0]
     if underlines != [1] or not first[:1].isalpha() or read_mark(first):

@@ -82,7 +82,10 @@ def _pass_kinds_down(sections: list[Section]) -> None:
 
 
 def _is_ticked_off(section: Section) -> bool:
-    """A tick before a heading may be decoration, so it counts only where no box under it is open."""
+    """Whether a section is marked as done.
+
+    A tick before a heading may be decoration, so it counts only where no box under it is open.
+    """
     if section.heading is None or section.kind not in (Heading.PLAIN, Heading.TASK):
         return False
     has_tick = section.heading.text.lstrip("#* ").startswith(tuple(TICKS))

@@ -87,7 +87,7 @@ class Split:
         return [item.prompt(is_command) for item in self.items]
 
     def skipped_in_words(self) -> str:
-        """Such as "Skipped 2 (finished or cancelled)"."""
+        """Words the count of skipped items, such as "Skipped 2 (finished or cancelled)"."""
         counts = Counter(one.reason for one in self.skipped)
         parts = [f"{counts[reason]} ({reason.words})" for reason in Reason if counts[reason]]
         return tr("Skipped {counts}").format(counts=", ".join(parts))

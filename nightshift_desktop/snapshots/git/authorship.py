@@ -112,7 +112,10 @@ class Authors:
         return "task" if link.is_relative_to(self._folder) or os.path.lexists(link) else None
 
     def _made_worktree(self, path: str) -> bool:
-        """A new worktree inside the task's folder is the task's, like any new folder there."""
+        """Whether the task made this worktree.
+
+        A new worktree inside the task's folder is the task's, like any new folder there.
+        """
         if path in self._before.worktrees:
             return False
         return worktree_link(self._after.worktrees[path], self._location / path).is_relative_to(self._folder)

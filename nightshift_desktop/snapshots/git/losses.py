@@ -31,7 +31,7 @@ def lost_objects(old: GitDirectory, new: GitDirectory) -> dict[str, Entry]:
 
 
 def lost_events(old: GitDirectory, new: GitDirectory) -> dict[str, set[str]]:
-    """By ref, the lines that its reflog has lost. A deleted branch's reflog goes and comes with it."""
+    """Returns the lines that each ref's reflog has lost. A deleted branch's reflog goes and comes with it."""
     found = {}
     for path, entry in old.files.items():
         ref = path.removeprefix("logs/")

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from nightshift_desktop.snapshots.entries import Entry, chunks
 from nightshift_desktop.snapshots.git import layout
 from nightshift_desktop.snapshots.git.directory import GitDirectory, is_ref
-from nightshift_desktop.snapshots.git_index import staged_entries
 from nightshift_desktop.snapshots.store import Store
+from nightshift_desktop.snapshots.trees import staged_entries
 
 STAGED = layout.INDEX + "/"
 SECTION = layout.CONFIG + "/"

@@ -11,7 +11,7 @@ from nightshift_desktop.snapshots.git.authorship import Authors, event_in
 from nightshift_desktop.snapshots.git.directory import GitDirectory, is_ref
 from nightshift_desktop.snapshots.git.losses import has_reflog, lost_events, lost_objects
 from nightshift_desktop.snapshots.git.parts import Parts, file_of
-from nightshift_desktop.snapshots.trail import Trail, follow_edit
+from nightshift_desktop.snapshots.path_history import PathHistory, follow_edit
 from nightshift_desktop.snapshots.trees import Trees, is_repository
 from nightshift_desktop.text.language import tr
 
@@ -25,7 +25,7 @@ class Stretch(NamedTuple):
 
 
 class RepositoryRecord:
-    """A run's changes to one repository. `trails` has the parts that it has not put back."""
+    """A run's changes to one repository. `path_histories` has the parts that it has not put back."""
 
     def __init__(
         self, trees: Trees, folder: Path, path: str, edits: Sequence[Edit], now: Entry | None = None
@@ -40,14 +40,16 @@ class RepositoryRecord:
         self.now = GitDirectory(trees, now)
         states = [one for stretch in self.stretches for one in (stretch.before, stretch.after)]
         self.parts = Parts(trees.store, [*states, self.now] if now else states)
-        self.trails: dict[str, Trail] = {}
+        self.path_histories: dict[str, PathHistory] = {}
         # Each earlier state from which the run removed something, with the reflog lines among that.
         self.losses: list[tuple[GitDirectory, dict[str, set[str]]]] = []
         self._has_lost_objects: list[GitDirectory] = []
         for stretch in self.stretches:
             self._follow_parts(stretch)
             self._follow_losses(stretch)
-        self.trails = {part: one for part, one in sorted(self.trails.items()) if one.before != one.after}
+        self.path_histories = {
+            part: one for part, one in sorted(self.path_histories.items()) if one.before != one.after
+        }
 
     def submodules(self) -> dict[str, list[Edit]]:
         """The edits of each submodule's git directory. Making one is not among them, so it stays."""
@@ -69,9 +71,9 @@ class RepositoryRecord:
     def described(self) -> list[str]:
         """A line for each thing that the task changed. Empty if it only fetched or repacked, say."""
         lines: dict[str, None] = {}
-        for part, trail in self.trails.items():
-            if trail.by_task or not trail.in_doubt:
-                move = f": {_short(trail.before)} → {_short(trail.after)}" if is_ref(part) else ""
+        for part, history in self.path_histories.items():
+            if history.by_task or not history.in_doubt:
+                move = f": {_short(history.before)} → {_short(history.after)}" if is_ref(part) else ""
                 lines[join(self.path, file_of(part)) + move] = None
         for _, events in self.losses:
             for ref in events:
@@ -97,14 +99,14 @@ class RepositoryRecord:
             if part == layout.STASH:
                 # A stash adds to a list, and so replaces nothing.
                 if by != "rollback":
-                    self.trails.pop(part, None)
-                    follow_edit(self.trails, edit._replace(before=None))
+                    self.path_histories.pop(part, None)
+                    follow_edit(self.path_histories, edit._replace(before=None))
             elif by != "rollback" or not part.startswith("refs/nightshift/"):
-                follow_edit(self.trails, edit)
-        for part, trail in self.trails.items():
+                follow_edit(self.path_histories, edit)
+        for part, history in self.path_histories.items():
             # Whoever put it back, it is no longer the task's change.
-            if trail.after != trail.before == after.get(part):
-                trail.follow(Edit(part, trail.before, trail.before, "rollback"))
+            if history.after != history.before == after.get(part):
+                history.follow(Edit(part, history.before, history.before, "rollback"))
 
     def _follow_losses(self, stretch: Stretch) -> None:
         """Note the objects and reflog lines that an edit removed. Stored rollbacks may have removed some."""
@@ -119,9 +121,9 @@ class RepositoryRecord:
                     del events[ref]
 
 
-def is_followed_in_parts(trees: Trees, path: str, trail: Trail) -> bool:
+def is_followed_in_parts(trees: Trees, path: str, history: PathHistory) -> bool:
     """Whether this is a repository that was there before the run. Any other `.git` is one block."""
-    return is_repository(path, trail.before) and GitDirectory(trees, trail.before).is_real
+    return is_repository(path, history.before) and GitDirectory(trees, history.before).is_real
 
 
 def _short(state: Entry | None) -> str:

@@ -12,7 +12,7 @@ from nightshift_desktop.snapshots.git.draft import Draft
 from nightshift_desktop.snapshots.git.losses import has_reflog, lost_objects
 from nightshift_desktop.snapshots.git.parts import SECTION, STAGED, Parts, file_of
 from nightshift_desktop.snapshots.git.record import RepositoryRecord
-from nightshift_desktop.snapshots.trail import Trail
+from nightshift_desktop.snapshots.path_history import PathHistory
 from nightshift_desktop.snapshots.trees import Trees
 
 # Commits stay reachable from here if they may be someone else's, or hold an only copy.
@@ -67,32 +67,32 @@ class RepositoryUndo:
         self.result = self._build()
 
     def _judge_parts(self) -> None:
-        for part, trail in self._record.trails.items():
+        for part, history in self._record.path_histories.items():
             state = self._current.get(part)
-            if state == trail.before:
+            if state == history.before:
                 continue
-            is_disputed = trail.holds_users_work(state) and not self._is_unused_worktree(part, trail)
+            is_disputed = history.holds_users_work(state) and not self._is_unused_worktree(part, history)
             is_shared = part == layout.REFTABLE or part.startswith(layout.WORKTREES + "/")
             is_locked = self._is_locked(file_of(part))
-            may_overwrite = self._overwrite and not is_shared and not trail.is_unknown_addition
+            may_overwrite = self._overwrite and not is_shared and not history.is_unknown_addition
             if not is_locked and (not is_disputed or may_overwrite):
-                self._wanted[part] = trail.before
+                self._wanted[part] = history.before
                 if (is_disputed or self._vanished) and is_ref(part) and state and not branch_of(state.digest):
                     self._displaced[part] = state.digest
                 continue
             self._staying.add(part)
-            if not (is_locked or is_shared or trail.is_unknown_addition):
+            if not (is_locked or is_shared or history.is_unknown_addition):
                 self.is_overwritable = True
-            if trail.in_doubt:
-                self.uncertain[self._shown(part)] = not trail.is_unknown_addition
-            if trail.by_task or not trail.in_doubt:
+            if history.in_doubt:
+                self.uncertain[self._shown(part)] = not history.is_unknown_addition
+            if history.by_task or not history.in_doubt:
                 self.conflicts.add(self._shown(part))
 
-    def _is_unused_worktree(self, part: str, trail: Trail) -> bool:
+    def _is_unused_worktree(self, part: str, history: PathHistory) -> bool:
         """Whether nobody has worked in a worktree, though `git status` may have rewritten its files."""
         now = self._now.worktrees.get(part)
-        left = GitDirectory(self._record.trees, trail.after)
-        if now is None or left.entry is None or trail.holds_users_work(trail.after):
+        left = GitDirectory(self._record.trees, history.after)
+        if now is None or left.entry is None or history.holds_users_work(history.after):
             return False
         parts = Parts(self._record.trees.store, [left, now])
         has_moved = set(map(event_in, now.log(layout.HEAD))) - set(map(event_in, left.log(layout.HEAD)))
@@ -101,7 +101,7 @@ class RepositoryUndo:
     def _is_locked(self, path: str) -> bool:
         """Whether a git command is at work on it. A lock that the task left behind is removed instead."""
         lock = path + ".lock"
-        return lock in self._current and lock not in self._record.trails
+        return lock in self._current and lock not in self._record.path_histories
 
     def _spare_only_copies(self) -> None:
         """What has vanished stays staged."""

@@ -37,6 +37,6 @@ def _spelled(entry: str) -> str:
 
 
 def _tell_explorer() -> None:
-    """It then gives the new PATH to the terminals that it starts."""
+    """Tells Explorer of the new PATH, which it then gives to the terminals that it starts."""
     send = ctypes.windll.user32.SendMessageTimeoutW
     send(_EVERY_WINDOW, _SETTING_CHANGED, None, "Environment", _UNLESS_IT_HANGS, _PATIENCE_MS, None)

@@ -1,4 +1,4 @@
-"""Into an attempt, and out of it."""
+"""What the start and the end of an attempt do to a task."""
 
 from dataclasses import asdict, dataclass, replace
 
@@ -71,7 +71,7 @@ def next_move(task: TaskState, ending: Ending, rules: RetryRules, now: float, ch
 
 
 def ended(task: TaskState, closing: Closing, move: Move, now: float, tail_position: float) -> TaskState:
-    """An attempt is over. If it no longer holds the task, the user's order stands."""
+    """Ends an attempt. If it no longer holds the task, the user's order stands."""
     if closing.leftover and closing.leftover.left_open:
         task = replace(task, left_open_at=now)
     if closing.leftover and closing.leftover.tally:

@@ -14,7 +14,7 @@ from nightshift_desktop.text.language import tr
 
 
 def branch_noted(task: TaskState, **facts: Any) -> TaskState:
-    """A tick is about one state of the files, and is taken away when they are no longer in it."""
+    """Updates the task's branch, and takes back a passed verdict if the files are no longer those checked."""
     branch = replace(branch_of(task), **facts)
     is_outdated = "tree" in facts and branch.tree not in (None, branch.checked_tree)
     if is_outdated and (task.verdict == "passed" or task.evidence):
@@ -26,7 +26,7 @@ def branch_noted(task: TaskState, **facts: Any) -> TaskState:
 def checked_again(
     task: TaskState, tree: str, verdict: str, evidence: dict[str, Any] | None = None
 ) -> TaskState:
-    """Counts only if the task and its files have not moved on meanwhile."""
+    """Records a new verdict, unless the task or its files have changed since the check began."""
     if task.status != Status.DONE or branch_of(task).tree != tree:
         return task
     return progress.judged(branch_noted(task, checked_tree=tree), verdict, evidence)
@@ -39,7 +39,7 @@ def require_stopped(task: TaskState) -> None:
 
 
 def accepted(task: TaskState, commit: str | None = None) -> TaskState:
-    """`commit` is the last of its commits on the base."""
+    """Marks the task as accepted. `commit` is the last of its commits on the base."""
     if task.branch is not None:
         task = branch_noted(task, state=Landed(commit) if commit else Dropped())
     return _decided(task, Review.ACCEPTED)
@@ -52,12 +52,12 @@ def discarded(task: TaskState) -> TaskState:
 
 
 def taken_off_base(task: TaskState) -> TaskState:
-    """The user has reset or reverted landed work with git, which counts as discarding it."""
+    """Marks the task as discarded, since the user has reset or reverted its landed work with git."""
     return discarded(branch_noted(task, state=Open()))
 
 
 def failed_together(task: TaskState, others: list[str]) -> TaskState:
-    """A check failed once the task was merged with these."""
+    """Records that a check failed once the task was merged with these others."""
     return branch_noted(task, failed_with=sorted({*branch_of(task).failed_with, *others}))
 
 
@@ -72,7 +72,10 @@ def restored(task: TaskState, branch_name: str | None = None) -> TaskState:
 
 
 def _decided(task: TaskState, review: Review) -> TaskState:
-    """If a reply has queued the task again meanwhile, its new work is still to be reviewed."""
+    """Records the user's decision.
+
+    If a reply has queued the task again meanwhile, its new work is still to be reviewed.
+    """
     if task.status not in STOPPED:
         return task
     if task.status == Status.BLOCKED:

@@ -10,11 +10,20 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.plain import headline, unwritable
+from nightshift_desktop.text.plain import headline, printable, unwritable
 from nightshift_desktop.ui.icons import app_icon
-from nightshift_desktop.ui.tray.labels import plain_label
 
 Role = QDialogButtonBox.ButtonRole
+
+
+def plain_label(text: str, bold: bool = False) -> QLabel:
+    label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+    label.setText(printable(text))
+    if bold:
+        font = label.font()
+        font.setBold(True)
+        label.setFont(font)
+    return label
 
 
 class Question(QDialog):

@@ -10,10 +10,10 @@ from nightshift_desktop.api_types import State, TaskView
 from nightshift_desktop.forecast.words import tonight_in_a_line
 from nightshift_desktop.tasks.provider_words import provider_states_in_words
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
 from nightshift_desktop.text.wording import standing
 from nightshift_desktop.ui.forecast_watch import TonightWatch
 from nightshift_desktop.ui.link import EngineLink, has_unread_report
-from nightshift_desktop.ui.tray.labels import menu_text
 from nightshift_desktop.ui.tray.status import countdown_in_minutes, needing_attention, queue_in_words
 from nightshift_desktop.ui.tray.windows import Windows
 
@@ -114,3 +114,8 @@ class TrayMenu(QMenu):
 
 def _appearance(entry: _Entry) -> tuple[str, bool, bool | None]:
     return entry.text, entry.act is not None, entry.checked
+
+
+def menu_text(text: str) -> str:
+    """One line, in which no ampersand marks a shortcut."""
+    return headline(text, 56).replace("&", "&&")

@@ -3,24 +3,77 @@
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
+from itertools import count
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSystemTrayIcon, QVBoxLayout, QWidget
 
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.system.notifications import Notifier
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import duration
 from nightshift_desktop.ui.drops.targets import UNMANAGED
 from nightshift_desktop.ui.icons import ATTENTION, STATE_COLOURS, TrayState
-from nightshift_desktop.ui.tray.labels import plain_label
-from nightshift_desktop.ui.tray.notice_cards import Card, NoticeCards
+from nightshift_desktop.ui.tray.dialogs import plain_label
 from nightshift_desktop.ui.wayland import is_wayland
 
 _WIDTH, _GAP, _STRIPE = 380, 10, 4
 _READING_TAKES_S = 12
 
 Choices = Mapping[str, Callable[[], object]]
+
+
+class Card(NamedTuple):
+    """An answer to what the user has just done."""
+
+    title: str
+    lines: Sequence[str]
+    choices: Mapping[str, Callable[[], object]]
+    until: float
+    tone: QColor
+
+
+class NoticeCards(QObject):
+    """Shows each card as a notification until its time is up, and carries out the choice made on it."""
+
+    declined = Signal(object)  # A Card that the desktop would not show, or not with its choices
+    _chosen = Signal(str, str)
+    _undelivered = Signal(str, str, str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._keys = map(str, count())
+        self._showing: dict[str, Card] = {}
+        self._chosen.connect(self._choose)
+        self._undelivered.connect(self._decline)
+        self._notifier = Notifier(lambda key: None, self._undelivered.emit, self._chosen.emit)
+
+    def show(self, card: Card) -> None:
+        key = next(self._keys)
+        seconds = max(0, card.until - time.time())
+        self._showing[key] = card
+        body = "\n".join(filter(None, card.lines))
+        self._notifier.offer(key, card.title, body, list(card.choices), seconds)
+        QTimer.singleShot(round(seconds * 1000), self, lambda: self._take_down(key))
+
+    def close(self) -> None:
+        for key in list(self._showing):
+            self._take_down(key)
+        self._notifier.close()
+
+    def _take_down(self, key: str) -> Card | None:
+        self._notifier.withdraw(key)
+        return self._showing.pop(key, None)
+
+    def _choose(self, key: str, choice: str) -> None:
+        if card := self._take_down(key):
+            card.choices[choice]()
+
+    def _decline(self, key: str, _title: str, _body: str) -> None:
+        if card := self._showing.pop(key, None):
+            self.declined.emit(card)
 
 
 class Toast(QWidget):

@@ -20,7 +20,7 @@ from nightshift_desktop.ui.tray.windows import Windows
 _CLICK_TOGGLES_WINDOW = sys.platform != "darwin"
 
 
-class Presence(QObject):
+class TrayParts(QObject):
     quit_requested = Signal()
     _went_wrong = Signal(object)  # NightshiftError, from any thread
 

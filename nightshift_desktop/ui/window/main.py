@@ -1,13 +1,15 @@
 """The window itself: which page is in sight, and keeping it up to date for as long as it is."""
 
 import gc
+from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QLayout, QMainWindow, QScrollArea, QTabWidget, QWidget
 
 from nightshift_desktop.api_types import State
 from nightshift_desktop.runtime.events import Event, Topic
@@ -19,7 +21,6 @@ from nightshift_desktop.ui.window.body import Body
 from nightshift_desktop.ui.window.gate import GatePage
 from nightshift_desktop.ui.window.hub import Hub, Offer, Page
 from nightshift_desktop.ui.window.morning.page import MorningPage
-from nightshift_desktop.ui.window.parts.focus import order_as_laid_out
 from nightshift_desktop.ui.window.queue.page import QueuePage
 from nightshift_desktop.ui.window.reports.page import ReportsPage
 from nightshift_desktop.ui.window.routines import RoutinesPage
@@ -209,3 +210,34 @@ class MainWindow(QMainWindow):
         if is_first_run and isinstance(page, QueuePage) and not page.composer.prompt.toPlainText():
             self._turn_to(WelcomePage)
         self.body.show_pages(True)
+
+
+def order_as_laid_out(root: QWidget) -> list[QWidget]:
+    """Makes Tab visit the controls in the order of the layout, and returns those that it can visit now.
+
+    Qt's own order is that of creation, so a control that was built again would come last.
+    """
+    stops = list(_stops(root))
+    for first, second in pairwise(stops):
+        QWidget.setTabOrder(first, second)
+    return [stop for stop in stops if stop.isEnabled()]
+
+
+def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for index in range(part.count()):
+            if item := part.itemAt(index):
+                yield from _stops(item.widget() or item.layout())
+    elif part is None or part.isHidden():
+        return
+    elif isinstance(part, QTabWidget):
+        yield part.tabBar()
+        yield from _stops(part.currentWidget())
+    elif isinstance(part, QScrollArea):
+        if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield part
+        yield from _stops(part.widget())
+    elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield part
+    else:
+        yield from _stops(part.layout())

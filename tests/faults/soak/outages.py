@@ -1,6 +1,6 @@
 """A provider that comes and goes."""
 
-from nightshift_desktop.demo.provider import Trouble
+from nightshift_desktop.demo.provider import ErrorReply
 from tests.faults.soak.actor import Actor
 
 
@@ -15,9 +15,9 @@ class Outages(Actor):
         return [self.refuse, self.vanish]
 
     def refuse(self):
-        self.provider.trouble = Trouble(self.chance.choice([429, 500, 503]))
+        self.provider.error_reply = ErrorReply(self.chance.choice([429, 500, 503]))
         self._last_a_while()
-        self.provider.trouble = None
+        self.provider.error_reply = None
 
     def vanish(self):
         self.provider.unplug()

@@ -6,7 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QSystemTrayIcon
 
 from nightshift_desktop.ui.link import EngineLink
-from nightshift_desktop.ui.tray.wiring import Presence
+from nightshift_desktop.ui.tray.wiring import TrayParts
 from nightshift_desktop.ui.window import MainWindow
 
 PATIENCE_MS = 60_000
@@ -14,8 +14,8 @@ PAGES = ("show_queue", "compose", "edit_task", "show_task", "show_morning", "sho
 
 
 class Tray:
-    def __init__(self, qtbot, link, icon, presence):
-        self._qtbot, self.link, self.icon, self.presence = qtbot, link, icon, presence
+    def __init__(self, qtbot, link, icon, tray_parts):
+        self._qtbot, self.link, self.icon, self.tray_parts = qtbot, link, icon, tray_parts
         self.opened, self.balloons = [], []
 
     def until(self, condition):
@@ -40,7 +40,7 @@ class Tray:
         return self.call(lambda service: service.state())
 
     def menu(self):
-        return {action.text(): action for action in self.presence.menu.actions()}
+        return {action.text(): action for action in self.tray_parts.menu.actions()}
 
     def choose(self, text):
         self.until(lambda: self.menu().get(text)).trigger()
@@ -50,10 +50,10 @@ class Tray:
         data.setText(text) if text is not None else data.setUrls(urls)
         rest = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
         for event in (QDragEnterEvent(QPointF(9, 9), *rest), QDropEvent(QPointF(9, 9), *rest)):
-            QApplication.sendEvent(on or self.presence.drops.pad, event)
+            QApplication.sendEvent(on or self.tray_parts.drops.pad, event)
 
     def toast(self):
-        return self.until(lambda: self.presence.toasts.showing)[-1]
+        return self.until(lambda: self.tray_parts.toasts.showing)[-1]
 
     @staticmethod
     def words_of(widget):
@@ -71,7 +71,7 @@ def tray(qtbot, home, config, monkeypatch):
     link, icon = EngineLink(home), QSystemTrayIcon()
     with qtbot.waitSignal(link.started, timeout=PATIENCE_MS):
         link.start()
-    tray = Tray(qtbot, link, icon, Presence(link, icon))
+    tray = Tray(qtbot, link, icon, TrayParts(link, icon))
     # With no session bus, notifications fall back on the icon's balloon.
     icon.showMessage = lambda *message: tray.balloons.append(message)
     for page in PAGES:
@@ -81,10 +81,10 @@ def tray(qtbot, home, config, monkeypatch):
 
         monkeypatch.setattr(MainWindow, page, record)
     yield tray
-    tray.presence.close()
+    tray.tray_parts.close()
     with qtbot.waitSignal(link.stopped, timeout=PATIENCE_MS):
         link.stop()
     link.join()
     # Here, and not whenever a later test's engine thread happens to collect garbage.
-    for widget in filter(None, (tray.presence.windows.main, tray.presence.menu, icon)):
+    for widget in filter(None, (tray.tray_parts.windows.main, tray.tray_parts.menu, icon)):
         widget.deleteLater()

@@ -55,7 +55,7 @@ def test_undo_leaves_no_trace(tray, provider):
 
     tray.click(tray.toast(), "Undo")
     state = tray.state()
-    assert state["queue"] == state["history"] == tray.presence.toasts.showing == []
+    assert state["queue"] == state["history"] == tray.tray_parts.toasts.showing == []
     assert not Path(task["target"]["cwd"]).exists()
     assert not tray.call(lambda service: service.reports.publish())
 
@@ -74,7 +74,7 @@ def test_the_confirmation_goes_before_the_task_starts(tray, monkeypatch):
     tray.drop("true")
     tray.toast()
 
-    tray.until(lambda: not tray.presence.toasts.showing)
+    tray.until(lambda: not tray.tray_parts.toasts.showing)
     gone_at = time.time()
     [task] = tray.until(lambda: tray.link.state["history"])
     assert task["startedAt"] / 1000 > gone_at
@@ -130,7 +130,7 @@ def test_a_default_folder_that_has_gone_is_named(tray, folder):
 
 
 def test_a_drop_on_the_window_is_queued_too(tray):
-    tray.drop("Through the window", on=tray.presence.windows.raised())
+    tray.drop("Through the window", on=tray.tray_parts.windows.raised())
     tray.toast()
     assert only_task(tray)["prompt"] == "Through the window"
 
@@ -149,7 +149,7 @@ def test_the_clipboard_is_queued_from_the_menu(tray):
 
 
 def test_the_pad_is_pinned_from_the_menu_and_remembered(tray, home):
-    pad = tray.presence.drops.pad
+    pad = tray.tray_parts.drops.pad
     assert "This desktop's tray takes no drops" in tray.menu()
     tray.choose("Pin a drop pad")
     tray.until(pad.isVisible)

@@ -10,7 +10,7 @@ from nightshift_desktop.ui.tray.dialogs import ask_before_quitting
 
 
 def looks(tray, *look):
-    return tray.until(lambda: tray.presence.status.look == look)
+    return tray.until(lambda: tray.tray_parts.status.look == look)
 
 
 def test_every_state_has_a_shape_of_its_own(qapp):
@@ -34,18 +34,18 @@ def test_the_icon_and_tooltip_follow_the_queue(tray, config, folder):
     assert "Off-peak in 30 min, at " in tray.icon.toolTip()
 
     tray.choose("Pause the queue")
-    tray.until(lambda: tray.presence.status.look[0] is TrayState.PAUSED)
+    tray.until(lambda: tray.tray_parts.status.look[0] is TrayState.PAUSED)
     tray.choose("Resume the queue")
-    tray.until(lambda: tray.presence.status.look[0] is TrayState.PEAK)
+    tray.until(lambda: tray.tray_parts.status.look[0] is TrayState.PEAK)
 
     tray.call(lambda service: service.run_now(task_id))
-    tray.until(lambda: tray.presence.status.look[0] is TrayState.RUNNING)
+    tray.until(lambda: tray.tray_parts.status.look[0] is TrayState.RUNNING)
     assert "1 running" in tray.icon.toolTip()
 
 
 def test_a_failure_is_badged_listed_and_announced(tray, folder):
     task_id = tray.add("false && echo '<b>no</b>'", folder)
-    tray.until(lambda: tray.presence.status.look[1] == 1)
+    tray.until(lambda: tray.tray_parts.status.look[1] == 1)
     assert "<b>" not in tray.icon.toolTip()
 
     tray.choose("Failed: false &&&& echo '<b>no</b>'")
@@ -53,7 +53,7 @@ def test_a_failure_is_badged_listed_and_announced(tray, folder):
     assert "<b>no</b>" in tray.until(lambda: dict(tray.balloons).get("A task has failed"))
 
     tray.call(lambda service: service.keep(task_id))
-    tray.until(lambda: tray.presence.status.look[1] == 0)
+    tray.until(lambda: tray.tray_parts.status.look[1] == 0)
 
 
 def test_a_report_is_announced_and_marked_until_it_is_read(tray, folder):
@@ -92,7 +92,7 @@ def test_notifications_can_be_switched_off(tray, folder, home):
 
 
 def test_the_menu_opens_each_page(tray):
-    assert tray.presence.windows.main is None
+    assert tray.tray_parts.windows.main is None
     for text in ("Open Nightshift", "Add a task…", "Settings…"):
         tray.choose(text)
     assert tray.opened == [("show_queue",), ("compose",), ("show_settings",)]
@@ -100,7 +100,7 @@ def test_the_menu_opens_each_page(tray):
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="A click opens the menu there")
 def test_a_click_brings_back_a_minimised_window(tray):
-    window = tray.presence.windows.raised()
+    window = tray.tray_parts.windows.raised()
     window.showMinimized()
     tray.icon.activated.emit(QSystemTrayIcon.ActivationReason.Trigger)
     assert window.isVisible()
@@ -110,7 +110,7 @@ def test_a_click_brings_back_a_minimised_window(tray):
 def test_the_demo_gets_a_process_of_its_own(tray, monkeypatch, tmp_path):
     script = f"import sys; open({str(tmp_path / 'asked')!r}, 'w').write(sys.argv[1]); sys.exit(1)"
     monkeypatch.setattr(opener, "own_command", lambda: [sys.executable, "-c", script])
-    tray.presence.windows.raised().demo_requested.emit()
+    tray.tray_parts.windows.raised().demo_requested.emit()
 
     assert "The demo did not finish" in tray.words_of(tray.toast())
     assert (tmp_path / "asked").read_text() == "demo"

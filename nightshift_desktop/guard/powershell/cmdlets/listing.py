@@ -126,7 +126,7 @@ def _get_content(invocation: Invocation) -> None:
 
 
 def _search(invocation: Invocation) -> None:
-    """Each match has the path of its file. Among lines of text, it picks some."""
+    """Follows Select-String. Each match has the path of its file. Among lines of text, it picks some."""
     if "path" in invocation.bound or "literalpath" in invocation.bound:
         _get_item(invocation)
     else:

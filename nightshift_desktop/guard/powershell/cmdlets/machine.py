@@ -2,8 +2,8 @@
 
 import re
 
+from nightshift_desktop.guard.effects import By, ProcessSelection
 from nightshift_desktop.guard.powershell.invocation import Cmdlet, Invocation, each
-from nightshift_desktop.guard.process_selectors import By, ProcessSelection
 from nightshift_desktop.guard.rules.processes import by_id, by_name, by_port, end, print_found
 
 IRREVERSIBLE = re.compile(

@@ -80,7 +80,7 @@ def _switch(invocation: Invocation) -> None:
 
 
 def _date(invocation: Invocation) -> None:
-    """A date in a file's name is some digits."""
+    """Follows Get-Date. A date in a file's name is some digits."""
     if re.fullmatch(r"[\w%.-]+", invocation.text("format", "uformat"), re.ASCII):
         invocation.puts_out("00000000")
 

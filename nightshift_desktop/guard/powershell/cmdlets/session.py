@@ -4,10 +4,9 @@ import os
 import re
 from dataclasses import replace
 
-from nightshift_desktop.guard.effects import UNKNOWN, Change
+from nightshift_desktop.guard.effects import OWN_PROCESS, UNKNOWN, Change
 from nightshift_desktop.guard.powershell.invocation import Cmdlet, Invocation, each
 from nightshift_desktop.guard.powershell.values import NOT_KNOWN, Block, assigning, value_of
-from nightshift_desktop.guard.process_selectors import OWN_PROCESS
 from nightshift_desktop.guard.rules.wrappers import run_elsewhere
 from nightshift_desktop.guard.windows_paths import program_line
 

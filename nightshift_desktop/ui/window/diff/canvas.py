@@ -11,8 +11,7 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.diff import painting
 from nightshift_desktop.ui.window.diff.colouring import Styles, worker
-from nightshift_desktop.ui.window.diff.comment_box import CommentBox
-from nightshift_desktop.ui.window.diff.comments import Place, place_of
+from nightshift_desktop.ui.window.diff.comments import CommentBox, Place, place_of
 from nightshift_desktop.ui.window.diff.rows import Measures, Row, Rows
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 

@@ -7,14 +7,14 @@ from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_for_filename
+from pygments.util import ClassNotFound
 from PySide6.QtCore import QObject, Signal
 
 from nightshift_desktop.git.patch import FileDiff, Line
-
-if TYPE_CHECKING:
-    from pygments.lexer import Lexer
 
 _LINES_AT_ONCE = 200
 # A lexer's patterns can take very long over a minified line, and Python runs nothing else meanwhile.
@@ -165,9 +165,6 @@ def _tone_of(token: str) -> str:
 
 @lru_cache(64)
 def _lexer_for(name: str) -> "Lexer | None":
-    from pygments.lexers import get_lexer_for_filename
-    from pygments.util import ClassNotFound
-
     try:
         return get_lexer_for_filename(name)
     except ClassNotFound:

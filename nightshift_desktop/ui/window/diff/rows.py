@@ -58,7 +58,7 @@ class Measures:
 
     @property
     def code_left(self) -> int:
-        """After both line numbers and the sign."""
+        """Returns where the code begins, after both line numbers and the sign."""
         return 2 * self.number + round(2 * self.character) + 4
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
@@ -123,3 +124,15 @@ def empty_state(glyph: str, title: str, hint: str, step: str, action: Callable[[
         label.setAlignment(Qt.AlignmentFlag.AlignCenter)
     emblem, next_step = row(None, _Emblem(glyph), None), row(None, button(step, action), None)
     return card(None, emblem, heading, explanation, next_step, None)
+
+
+def keep_room_for_bar(view: QAbstractScrollArea) -> None:
+    """Reserves the scroll bar's width.
+
+    A bar that came and went would change the width, and wrap every line again. This one only fades.
+    """
+    bar = view.verticalScrollBar()
+    view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar.setSingleStep(2 * view.fontMetrics().height())
+    bar.setEnabled(False)
+    bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))

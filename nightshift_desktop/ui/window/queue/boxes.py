@@ -11,7 +11,7 @@ _PADDING = 18
 
 
 class GrowingBox(TextBox):
-    """As high as its text, between two numbers of lines."""
+    """A text box that is as high as its text, between two numbers of lines."""
 
     def __init__(self, placeholder: str, fewest: int, most: int) -> None:
         super().__init__(placeholder, fewest)

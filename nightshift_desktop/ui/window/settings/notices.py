@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 from nightshift_desktop.api_types import AddressView
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.notices.words import address_in_words
+from nightshift_desktop.notices.addresses import address_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button, entry

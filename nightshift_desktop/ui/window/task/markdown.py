@@ -3,14 +3,13 @@
 import html
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from nightshift_desktop.text.plain import printable
 from nightshift_desktop.ui.window.parts.documents import in_short_lines
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
 
 # Qt lays out a whole document at once, and a table most slowly.
 _CHARACTERS_SHOWN = 12_000
@@ -41,8 +40,6 @@ def as_typed(text: str) -> str:
 
 @cache
 def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
     options = {"html": False, "breaks": True, "maxNesting": _DEEPEST_NESTING}
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.add_render_rule("link_open", _open_link)

@@ -12,8 +12,7 @@ from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.ui.window.hub import Hub, Result
 from nightshift_desktop.ui.window.parts.fold_button import FoldButton
-from nightshift_desktop.ui.window.parts.panels import column, panel
-from nightshift_desktop.ui.window.parts.scrolling import keep_room_for_bar
+from nightshift_desktop.ui.window.parts.panels import column, keep_room_for_bar, panel
 
 
 class Section(QWidget):

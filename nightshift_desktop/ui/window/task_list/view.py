@@ -36,7 +36,7 @@ from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import is_enter
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import shortened, tooltip
-from nightshift_desktop.ui.window.parts.scrolling import keep_room_for_bar
+from nightshift_desktop.ui.window.parts.panels import keep_room_for_bar
 from nightshift_desktop.ui.window.task_list.groups import Group, button_area
 from nightshift_desktop.ui.window.task_list.rows import RowPainter
 from nightshift_desktop.ui.window.task_status import caution_of, facts_of, label_of, title_of
@@ -88,9 +88,6 @@ class TaskList(QListView):
     @property
     def selected(self) -> list[TaskView]:
         return [self.tasks[row] for row in sorted(index.row() for index in self.selectedIndexes())]
-
-    def show_tasks(self, tasks: list[TaskView]) -> None:
-        self.show_groups([Group("", tasks)])
 
     def show_groups(self, groups: Sequence[Group]) -> None:
         """Shows the groups of tasks. What was chosen and selected stays so. An empty group is left out."""

@@ -72,7 +72,7 @@ def _is_file(entry: Entry | None) -> bool:
     return entry is not None and stat.S_ISREG(entry.mode)
 
 
-class Trail:
+class PathHistory:
     """One path, from before the run first changed it to how the run last left it."""
 
     def __init__(self, before: Entry | None) -> None:
@@ -119,12 +119,12 @@ class Trail:
         return is_left_out(self.before) or self.after == UNSEEN
 
 
-def follow_edit(found: dict[str, Trail], edit: Edit) -> None:
+def follow_edit(found: dict[str, PathHistory], edit: Edit) -> None:
     old = found.get(edit.path)
     # Once the run has put a path back, the user's next version is the one to return to.
     is_put_back = old is not None and old.before == old.after != edit.before
     if old is None or is_put_back or (old.is_unknown_addition and edit.by == "task"):
-        found[edit.path] = Trail(edit.before)
+        found[edit.path] = PathHistory(edit.before)
         # A rollback that touches it again is bringing the task's work back.
         found[edit.path].by_task = old is not None and old.by_task and edit.by == "rollback"
     found[edit.path].follow(edit)

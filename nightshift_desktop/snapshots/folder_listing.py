@@ -33,7 +33,7 @@ class Listing:
 
 
 @dataclass
-class Survey:
+class FolderListing:
     """The listings of a whole tree, with each folder before the folders inside it."""
 
     listings: list[Listing] = field(default_factory=list)
@@ -52,9 +52,9 @@ def unpack(files: bytes) -> list[Stamp]:
     return stamps
 
 
-def survey(coverage: Coverage, overflow: dict[str, set[str]] | None = None) -> Survey:
+def list_folder(coverage: Coverage, overflow: dict[str, set[str]] | None = None) -> FolderListing:
     """List a tree. `overflow` has the names to leave out of each folder, and then no limit applies."""
-    found = Survey()
+    found = FolderListing()
     if coverage.folder.is_symlink() or not coverage.folder.is_dir():
         cause = tr("{path} is not a folder.").format(path=coverage.folder)
         raise NightshiftError(cause, tr("Check that it has not been moved or deleted."))
@@ -88,7 +88,9 @@ def survey(coverage: Coverage, overflow: dict[str, set[str]] | None = None) -> S
     return found
 
 
-def _list(coverage: Coverage, path: str, found: Survey, overflow: dict[str, set[str]] | None) -> Listing:
+def _list(
+    coverage: Coverage, path: str, found: FolderListing, overflow: dict[str, set[str]] | None
+) -> Listing:
     stamps: list[Stamp] = []
     others: dict[str, Entry] = {}
     size = 0
