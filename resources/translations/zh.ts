@@ -656,6 +656,10 @@
         <translation>运行记录</translation>
     </message>
     <message>
+        <source>Automatic</source>
+        <translation>自动</translation>
+    </message>
+    <message>
         <source>Back</source>
         <translation>返回</translation>
     </message>
@@ -2676,6 +2680,10 @@
         <translation>在分支上（默认）</translation>
     </message>
     <message>
+        <source>On a branch, this command prepares each copy, and Nightshift installs nothing itself.</source>
+        <translation>在分支上，由这条命令准备每个副本，Nightshift 不再自行安装依赖。</translation>
+    </message>
+    <message>
         <source>On your own clock, and only while it is also off-peak.</source>
         <translation>按你的本地时间，并且同时要处于低谷时段。</translation>
     </message>
@@ -3542,6 +3550,10 @@
     <message>
         <source>Set up…</source>
         <translation>设置…</translation>
+    </message>
+    <message>
+        <source>Set-up</source>
+        <translation>准备命令</translation>
     </message>
     <message>
         <source>Settings</source>

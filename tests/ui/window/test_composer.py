@@ -168,6 +168,24 @@ def test_a_chain_and_a_second_opinion_are_chosen_and_survive_an_edit(peak_desk, 
     desk.reads("A model will give a second opinion")
 
 
+def test_a_setup_is_typed_and_can_be_edited(peak_desk, folder):
+    desk = peak_desk
+    git(folder, "init")
+    git(folder, "-c", "user.name=A", "-c", "user.email=a@b.test", "commit", "--allow-empty", "-m", "First")
+    desk.window.compose("Build it", folder)
+    desk.press("Options")
+    desk.field("Set-up").setText("make deps")
+    desk.press("Add to queue")
+    task_id = queue_of(desk, 1)[0]["id"]
+    assert desk.task(task_id)["order"]["setup"] == "make deps"
+    desk.window.edit_task(task_id)
+    desk.reads("Editing task")
+    assert desk.page.composer.options.setup.text() == "make deps"
+    desk.page.composer.options.setup.clear()
+    desk.press("Save")
+    desk.until(lambda: not desk.task(task_id)["order"].get("setup"))
+
+
 def test_tries_are_compared_on_a_task_s_page(desk, folder):
     git(folder, "init")
     git(folder, "-c", "user.name=A", "-c", "user.email=a@b.test", "commit", "--allow-empty", "-m", "First")

@@ -50,6 +50,11 @@ class Options(QWidget):
         self.tries = Choice([(tr("One"), 0), *several])
         self.review = Choice([(tr("None"), False), (tr("By a model"), True)])
         self.forbidden = GrowingBox(tr("One regex a line, such as: git push"), 1, 3)
+        self.setup = entry(tr("Automatic"))
+        about_setup = tr(
+            "On a branch, this command prepares each copy, and Nightshift installs nothing itself."
+        )
+        self.setup.setToolTip(tooltip(about_setup))
         self._save = button(tr("Save as nightshift.toml"), self.save_wanted.emit)
         self._save.setToolTip(
             tooltip(tr("Makes the checks, the budget and where it works the folder's own."))
@@ -71,7 +76,7 @@ class Options(QWidget):
         self.agent.currentIndexChanged.connect(self._show_defaults)
         for choice in self._choices.values():
             choice.currentTextChanged.connect(self.changed)
-        for typed in (self.not_before, self.budget, self.checks, self.forbidden):
+        for typed in (self.not_before, self.budget, self.setup, self.checks, self.forbidden):
             typed.textChanged.connect(self.changed)
 
     def offer(self, settings: Settings) -> None:
@@ -138,6 +143,7 @@ class Options(QWidget):
         return {name: choice.value() for name, choice in self._choices.items()} | {
             "notBefore": self.not_before.text().strip(),
             "maxCost": self.budget.text(),
+            "setup": self.setup.text().strip(),
             "check": self.checks.lines(),
             "forbid": self.forbidden.lines(),
         }
@@ -151,7 +157,7 @@ class Options(QWidget):
         for name, choice in self._choices.items():
             if name in typed:
                 choice.choose(typed[name])
-        for name, line in (("notBefore", self.not_before), ("maxCost", self.budget)):
+        for name, line in (("notBefore", self.not_before), ("maxCost", self.budget), ("setup", self.setup)):
             if name in typed:
                 line.setText(typed[name])
         for name, box in (("check", self.checks), ("forbid", self.forbidden)):
@@ -189,6 +195,7 @@ class Options(QWidget):
             tr("Tries"): self.tries,
             tr("Second opinion"): self.review,
             tr("If it fails"): self.on_failure,
+            tr("Set-up"): self.setup,
         }
         for place, (caption, control) in enumerate(captions.items()):
             grid.addLayout(captioned(caption, control), *divmod(place, _COLUMNS))

@@ -22,6 +22,7 @@ _SHOWN_AS_GIVEN = (
     "review",
     "check",
     "forbid",
+    "setup",
     "every",
 )
 
@@ -36,8 +37,10 @@ def order_of(draft: Draft, options: Json, each: bool) -> Json:
     else:
         order["target"] = {"mode": "fresh", "cwd": draft.folder or None}
     if draft.folder != draft.carried_from or order.get("delivery") == "in-place":
-        for name in ("base", "withChanges", "setup"):
+        for name in ("base", "withChanges"):
             order.pop(name, None)
+    if draft.session_id or order.get("delivery") == "in-place":
+        order.pop("setup", None)
     if each:
         order["each"] = True
     return order
