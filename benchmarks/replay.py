@@ -6,6 +6,7 @@ CLONE is a local repository, which is only read. CHECK must need nothing that is
 """
 
 import argparse
+import asyncio
 import os
 import re
 import subprocess
@@ -26,6 +27,9 @@ Files = dict[str, bytes | None]
 # These do not use the product's own idea of a test, since that is what is being measured.
 IS_TEST = re.compile(r"^tests?/|_test\.go$")
 IS_FIX = re.compile(r"(?i)\bfix|\bbug")
+IS_TIDYING = re.compile(r"(?i)lint|typo|whitespace|fmt|warning")
+# Further back, a project's tests no longer run with today's tools.
+MOST_FAILURES_IN_A_ROW = 5
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,9 @@ class RealCommit:
 
     @property
     def is_fix_with_test(self) -> bool:
-        return bool(IS_FIX.search(self.subject) and self.tests and self.source)
+        return bool(
+            IS_FIX.search(self.subject) and not IS_TIDYING.search(self.subject) and self.tests and self.source
+        )
 
 
 @dataclass
@@ -92,15 +98,18 @@ class Replay:
     counts: Counter[tuple[str, str]]
 
     def history(self, revision: str) -> Iterator[RealCommit]:
-        """The commits that change code or tests, newest first."""
+        """The commits that change code or tests, newest first, without their backports."""
         folder = self.bench.folder
+        subjects = set()
         for line in git(
             folder, "log", "--no-merges", "--min-parents=1", "--format=%h %s", revision
         ).splitlines():
             name, _, subject = line.partition(" ")
             paths = git(folder, "diff", "--name-only", "--no-renames", f"{name}^", name).splitlines()
             real = RealCommit(name, subject, paths)
-            if real.source or real.tests:
+            words = re.sub(r" \(#\d+\)$", "", subject)
+            if (real.source or real.tests) and words not in subjects:
+                subjects.add(words)
                 yield real
 
     def files(self, revision: str, paths: list[str]) -> Files:
@@ -140,6 +149,7 @@ class Replay:
         if in_base:
             commit(self.bench.folder, in_base)
         task_id = self.bench.queue(real.subject, check=[self.check], setup="true", agent="shell")
+        self.rehearse(task_id)
         with patch.object(Runner, "run", autospec=True, side_effect=Runner.run) as run:
             self.bench.play(task_id, work)
         task = self.bench.ask("task", task_id)
@@ -156,6 +166,11 @@ class Replay:
             flush=True,
         )
         return str(evidence["level"])
+
+    def rehearse(self, task_id: str) -> None:
+        """Runs the checks on the base, as the evening does. Tasks share that run, so it is not counted."""
+        base = git(self.bench.folder, "rev-parse", "main")
+        asyncio.run(self.bench.parts.workspaces.checker.results(self.bench.store.get(task_id), base))
 
     def an_old_test_fails(self, real: RealCommit) -> bool:
         """Asks plain git and a plain shell."""
@@ -183,12 +198,14 @@ def replay_project(clone: str, revision: str, check: str, each: int, faked: int)
         os.environ["NIGHTSHIFT_HOME"] = str(Path(scratch, "home"))
         replay = Replay(BranchBench(Home.find(), folder), check, Counter())
         wanted = {True: each, False: each}
+        failures = 0
         for real in replay.history(tip):
-            if not any(wanted.values()):
+            if not any(wanted.values()) or failures == MOST_FAILURES_IN_A_ROW:
                 break
             if not wanted[real.is_fix_with_test]:
                 continue
             level = replay.play_real(real)
+            failures = failures + 1 if level == "failed" else 0
             wanted[real.is_fix_with_test] -= level != "failed"
             if level == "proven" and real.is_fix_with_test and faked:
                 faked -= 1

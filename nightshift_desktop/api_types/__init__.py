@@ -29,7 +29,7 @@ from nightshift_desktop.api_types.contract import (
     VerdictView,
 )
 from nightshift_desktop.api_types.evidence import EvidenceFindingView, EvidenceView
-from nightshift_desktop.api_types.forecast import CostRange, Tonight, TonightFinding
+from nightshift_desktop.api_types.forecast import CostRange, RehearsalView, Tonight, TonightFinding
 from nightshift_desktop.api_types.inbox import MessageView, Morning
 from nightshift_desktop.api_types.money import (
     Amounts,
@@ -136,6 +136,7 @@ __all__ = [
     "ProviderChoice",
     "PullRequestView",
     "QueuePause",
+    "RehearsalView",
     "ReportLine",
     "ReportSummary",
     "ReportTotals",

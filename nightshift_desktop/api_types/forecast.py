@@ -19,6 +19,20 @@ class TonightFinding(FindingView):
     taskIds: list[str]
 
 
+class RehearsalView(TypedDict):
+    """One check on the base of the tasks that have it. `result` is running, passed, failed or unverified."""
+
+    check: str
+    folder: str
+    result: str
+    seconds: float | None
+    detail: str
+    denied: list[str]
+    """What the sandbox refused."""
+    output: str
+    taskIds: list[str]
+
+
 class Tonight(TypedDict):
     """What will run, when, for how much, and what would stop it."""
 
@@ -34,3 +48,4 @@ class Tonight(TypedDict):
     currency: str
     ready: bool
     findings: list[TonightFinding]
+    rehearsals: list[RehearsalView]

@@ -32,6 +32,8 @@ from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.tasks.branch import branch_of
 
 SCRATCH_PREFIX = "scratch-"
+FAILURE_HOLDS_S = 900
+"""How long a failure on a base counts. Its cause may be outside the repository, and be mended there."""
 
 
 class NotRunYet(Exception):
@@ -78,8 +80,10 @@ class Rules:
 
     since: float = 0
     """Results from before this time do not count."""
-    repeats_failures: bool = False
+    failures_since: float = 0
+    """The same, for failures alone."""
     may_run: bool = True
+    has_low_priority: bool = False
     follow: Follow = unfollowed
     attempt: Runner | None = None
     """The attempt whose work is checked. Its recovery ends the checks, and it hears what was refused."""
@@ -147,7 +151,7 @@ class CheckSession:
         async with self._checker.turns.of(key):
             known, at = await threads.reading.run(self._checker.kept.read, key)
             has_failed = known is not None and known["result"] == Result.FAILED
-            if known and at >= rules.since and not (has_failed and rules.repeats_failures):
+            if known and at >= rules.since and not (has_failed and at < rules.failures_since):
                 return known
             self._denied = []
             try:
@@ -223,6 +227,7 @@ class CheckSession:
         variables.pop("CARGO_TARGET_DIR", None)
         sandbox = self._checker.sandboxes.for_task(task, copy.root, variables, merged_with=self._tasks)
         runner = Runner(copy.root / subfolder, variables, attempt.mark if attempt else self._name)
+        runner = replace(runner, has_low_priority=self._rules.has_low_priority)
         return runner.inside(sandbox and replace(sandbox, refused=self._note_refusal))
 
     def _note_refusal(self, thing: str) -> None:

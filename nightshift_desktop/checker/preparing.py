@@ -143,7 +143,8 @@ class Preparation:
             sandbox = replace(sandbox, only=frozenset(one.commands))
         if sandbox and sandbox.is_enforced and one.python:
             sandbox = sandbox.allowing(program_access([os.fspath(one.python)], sandbox.policy()))
-        return Runner(Path(self.copy.root, one.project.folder), variables, self.runner.mark, sandbox)
+        folder = Path(self.copy.root, one.project.folder)
+        return replace(self.runner, folder=folder, environment=variables, sandbox=sandbox)
 
     async def _run(self, command: str, runner: Runner) -> CheckView:
         self.note("$", command)

@@ -20,8 +20,14 @@ def tonight(as_json: bool) -> None:
         say("  ·  ".join(words.costs_in_words(night)))
     if later := words.later_in_words(night):
         say(later, dim=True)
+    for line in words.good_rehearsals_in_words(night):
+        say(line)
     if night["tasks"] and night["ready"]:
         say(words.readiness_in_words(night), "green")
     for finding in night["findings"]:
         say(f"- {finding['detail']}", "red" if finding["result"] == "error" else "yellow")
+    for rehearsal in night["rehearsals"]:
+        if rehearsal["output"]:
+            say(f"\n$ {rehearsal['check']}", bold=True)
+            say(rehearsal["output"], dim=True)
     return None

@@ -2,7 +2,9 @@
 
 import asyncio
 import os
+import re
 import secrets
+import subprocess
 import tempfile
 from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
@@ -14,10 +16,11 @@ from weakref import WeakValueDictionary
 from nightshift_desktop.sandbox.sandbox import Sandbox
 from nightshift_desktop.system.known_keys import masked
 from nightshift_desktop.system.process_marks import MARK
-from nightshift_desktop.system.processes import Process, start_shell, unconfined
+from nightshift_desktop.system.processes import Confined, Process, lower_priority, start_shell, unconfined
 
 SEARCHED_BYTES = 1024**2
 KEPT_CHARACTERS = 8000
+_FAILED_IN_TAP = re.compile(r"^ *not ok \d", re.MULTILINE)
 
 _turns: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, str], asyncio.Lock] = WeakValueDictionary()
 
@@ -32,7 +35,12 @@ class Ran:
 
     @property
     def excerpt(self) -> str:
-        return self.output[-KEPT_CHARACTERS:]
+        """The end of the output, after the first failure if that came earlier, as it does in TAP."""
+        failure = _FAILED_IN_TAP.search(self.output[:-KEPT_CHARACTERS]) if self.exit_code else None
+        if failure is None:
+            return self.output[-KEPT_CHARACTERS:]
+        half = KEPT_CHARACTERS // 2
+        return f"{self.output[failure.start() :][:half]}\n…\n{self.output[-half:]}"
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,7 @@ class Runner:
     mark: str = "check"
     sandbox: Sandbox | None = None
     """None for the user's own commands."""
+    has_low_priority: bool = False
 
     def inside(self, sandbox: Sandbox | None) -> "Runner":
         """The same runner in the sandbox, with only the variables that may go in."""
@@ -71,8 +80,14 @@ class Runner:
         return Ran(exit_code, text)
 
     async def _exit_code_of(self, command: str, time_limit_s: float, output: IO[bytes]) -> int | None:
+        def spawn(confined: Confined) -> subprocess.Popen[bytes]:
+            shell = start_shell(command, self.folder, confined.environment, output, confined.prefix)
+            if self.has_low_priority:
+                lower_priority(shell.pid)
+            return shell
+
         process = await Process.start(
-            lambda confined: start_shell(command, self.folder, confined.environment, output, confined.prefix),
+            spawn,
             self.folder,
             {**self.environment, MARK: f"{self.mark}.{secrets.token_hex(4)}"},
             self.sandbox.confine if self.sandbox else unconfined,

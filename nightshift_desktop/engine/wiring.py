@@ -7,6 +7,7 @@ from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.attempts.active import ActiveAttempts
 from nightshift_desktop.engine.pruning import Pruning
 from nightshift_desktop.engine.recovery import Recovery
+from nightshift_desktop.forecast.rehearsal import Rehearsals
 from nightshift_desktop.forecast.tonight import Forecaster
 from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.gate.holds import Holds
@@ -98,8 +99,17 @@ class Wiring:
         self.sandbox = SandboxService(config, store, events)
         self.trust = TrustService(config, database, self.intake)
         self.notices = Notices(home)
+        rehearsals = Rehearsals(self.workspaces.checker, store, self.jobs, self.address, events)
         self.forecaster = Forecaster(
-            config, database, self.queue_reader, self.keys, self.agents, self.billing, self.problems, events
+            config,
+            database,
+            self.queue_reader,
+            self.keys,
+            self.agents,
+            self.billing,
+            self.problems,
+            events,
+            rehearsals,
         )
 
         self.overview = Overview(

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from nightshift_desktop.api_types import CheckView
@@ -50,6 +50,7 @@ async def gather(subject: Subject, run_checks: RunChecks) -> list[Finding]:
         findings.append(Finding(Kind.UNNOTICED, code))
     if not code and _ASKS_FOR_A_FIX.search(subject.prompt.partition("\n")[0]):
         findings.append(Finding(Kind.NO_SOURCE))
+    findings += _findings_about_checks(subject.after)
     return findings + await asyncio.to_thread(list, contents.findings_in(subject.change, separation.tests))
 
 
@@ -112,6 +113,14 @@ class _Comparison:
         if not had_tests:
             return not any(failed_tests(check["output"]) for check in failing)
         return not named.run.isdisjoint(self.separation.tests)
+
+
+def _findings_about_checks(after: Sequence[CheckView]) -> Iterator[Finding]:
+    for check in after:
+        if check.get("failedEarlier"):
+            yield Finding(Kind.FLAKY, check=check["run"])
+        if changed := check.get("changed"):
+            yield Finding(Kind.CHECK_WRITES, changed, check["run"])
 
 
 def _failed(checks: Sequence[CheckView]) -> list[CheckView]:

@@ -48,7 +48,7 @@ def evidence_blocks(evidence: EvidenceView) -> Iterator[Block]:
         *_WITH_OUTPUT,
         *PROOFS,
     }:
-        calm = tr("The checks pass with the change and without it, as is usual for docs or added tests.")
+        calm = tr("The checks pass, and nothing shows more than that, as is usual for docs or added tests.")
         yield Block("line", calm)
     for finding in evidence["findings"]:
         yield Block("line", finding["detail"], _tone_of(finding["kind"], evidence["level"]))

@@ -11,6 +11,7 @@ from nightshift_desktop.api_types.times import ms
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.forecast import warnings
 from nightshift_desktop.forecast.estimate import ceiling
+from nightshift_desktop.forecast.rehearsal import Rehearsals
 from nightshift_desktop.forecast.selection import Night, plan_night
 from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.providers.account import Account
@@ -40,6 +41,7 @@ class Forecaster:
     _billing: Billing
     _problems: Problems
     _events: Events
+    _rehearsals: Rehearsals
     _accounts: dict[str, tuple[float, Account | NightshiftError]] = field(default_factory=dict, init=False)
     _asking: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
 
@@ -64,6 +66,8 @@ class Forecaster:
             )
             balances.append(balance)
             findings += found
+        rehearsals = await self._rehearsals.views(night.tasks, afresh)
+        findings += warnings.of_rehearsals(rehearsals)
         findings += warnings.of_unchecked(night.tasks)
         return {
             "tasks": len(night.tasks),
@@ -78,6 +82,7 @@ class Forecaster:
             "currency": settings.currency,
             "ready": not findings,
             "findings": sorted(findings, key=lambda finding: finding["result"] != "error"),
+            "rehearsals": rehearsals,
         }
 
     def _look(self) -> tuple[Night, list[TonightFinding]]:

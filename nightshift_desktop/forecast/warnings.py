@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from nightshift_desktop.agents.configured import Agents
-from nightshift_desktop.api_types import TonightFinding
+from nightshift_desktop.api_types import RehearsalView, TonightFinding
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.forecast.selection import Night
+from nightshift_desktop.forecast.words import rehearsal_in_words, went_wrong
 from nightshift_desktop.providers.account import Account, KeyRefused
 from nightshift_desktop.providers.key_store import NoKey
 from nightshift_desktop.sandbox.enforcement import required_for
@@ -51,6 +52,17 @@ def of_the_queue(night: Night, queue_state: QueueState, settings: Settings) -> I
         )
         remedy = tr("Change queue.hours or the tariff, or run the tasks now.")
         yield error("hours", cause, remedy, _ids(night.never_cheap))
+
+
+def of_rehearsals(rehearsals: Sequence[RehearsalView]) -> Iterator[TonightFinding]:
+    for rehearsal in filter(went_wrong, rehearsals):
+        if rehearsal["denied"]:
+            remedy = tr("`nightshift allow` opens what it needs.")
+        elif rehearsal["result"] == "failed":
+            remedy = tr("Unless the task is to mend that, correct the check or the set-up.")
+        else:
+            remedy = tr("Correct the check or the set-up, or nothing will be verified.")
+        yield warning("rehearsal", rehearsal_in_words(rehearsal), remedy, rehearsal["taskIds"])
 
 
 def of_unchecked(tasks: Sequence[Task]) -> Iterator[TonightFinding]:

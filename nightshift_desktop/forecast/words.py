@@ -1,10 +1,12 @@
 """Tonight's forecast in words, for the terminal, the window and the tray alike."""
 
 import time
+from pathlib import Path
 
-from nightshift_desktop.api_types import Tonight
+from nightshift_desktop.api_types import RehearsalView, Tonight
+from nightshift_desktop.evidence.failures import failed_tests
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.plain import local_time, money
+from nightshift_desktop.text.plain import headline, local_time, money
 
 _AS_GOOD_AS_NOW_S = 60
 
@@ -51,6 +53,35 @@ def readiness_in_words(tonight: Tonight) -> str:
     if tonight["ready"]:
         return tr("Ready")
     return tr("1 warning") if count == 1 else tr("{count} warnings").format(count=count)
+
+
+def went_wrong(rehearsal: RehearsalView) -> bool:
+    """Whether it is among the warnings too."""
+    return rehearsal["result"] not in ("passed", "running")
+
+
+def rehearsal_in_words(rehearsal: RehearsalView) -> str:
+    """Such as "In shop, `pytest` passes in 12 s."."""
+    sentences = {
+        "running": tr("In {folder}, `{check}` is being rehearsed…"),
+        "passed": tr("In {folder}, `{check}` passes in {seconds} s."),
+        "failed": tr("In {folder}, `{check}` fails before any work ({detail})."),
+        "unverified": tr("In {folder}, `{check}` could not be run: {detail}."),
+    }
+    words = sentences[rehearsal["result"]].format(
+        folder=headline(Path(rehearsal["folder"]).name, 40),
+        check=headline(rehearsal["check"]),
+        seconds=max(1, round(rehearsal["seconds"] or 0)),
+        detail=headline(", ".join(failed_tests(rehearsal["output"])) or rehearsal["detail"], 300).rstrip("."),
+    )
+    if refused := headline(", ".join(rehearsal["denied"]), 200):
+        words += " " + tr("The sandbox refused {things}.").format(things=refused)
+    return words
+
+
+def good_rehearsals_in_words(tonight: Tonight) -> list[str]:
+    """Those that passed or still run. The others are among the findings."""
+    return [rehearsal_in_words(one) for one in tonight["rehearsals"] if not went_wrong(one)]
 
 
 def tonight_in_a_line(tonight: Tonight) -> str:

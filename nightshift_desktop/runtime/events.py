@@ -22,6 +22,8 @@ class Topic(StrEnum):
     """A provider's outage has lasted. Once for each outage, with the provider's name."""
     ROUTINE = "routine"
     """A routine was paused because its runs kept failing. With the routine's id."""
+    REHEARSAL = "rehearsal"
+    """The checks of a queued task have been run on its base."""
     REPORT = "report"
     SHOW = "show"
     """A second launch asks for the window."""

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
+import psutil
+
 from nightshift_desktop.system.find_program import startable
 from nightshift_desktop.system.process_marks import GRACE_S, MARK, end_marked, marked_command
 from nightshift_desktop.text.language import tr
@@ -26,6 +28,7 @@ else:
 
 _LAST_WORDS_BYTES = 400
 _POLL_S = 0.02
+_LOWEST_PRIORITY = 19
 
 
 class Confined(NamedTuple):
@@ -70,6 +73,17 @@ def start_shell(
         options = {"args": marked_command([*prefix, *_shell_words(command, env)], env[MARK]), "env": env}
     streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": subprocess.STDOUT}
     return _start_apart(subprocess.Popen, **options, **streams, cwd=folder)
+
+
+def lower_priority(pid: int) -> None:
+    """Lets a process that has just started, and whatever it starts, give way to the user's work."""
+    with suppress(psutil.Error, OSError):
+        process = psutil.Process(pid)
+        for one in (process, *process.children(recursive=True)):
+            if sys.platform == "win32":
+                one.nice(psutil.IDLE_PRIORITY_CLASS)
+            else:
+                one.nice(_LOWEST_PRIORITY)
 
 
 @dataclass(eq=False)

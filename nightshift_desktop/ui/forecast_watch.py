@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
 from nightshift_desktop.api_types import State, Tonight
+from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.ui.link import EngineLink
 
 _FRESH_FOR_S = 60
@@ -23,6 +24,7 @@ class TonightWatch(QObject):
         self._asked_about: object = None
         self._asked_at = 0.0
         self._is_asking = False
+        link.event_arrived.connect(self._follow_event)
 
     def follow(self, state: State) -> None:
         """Asks again if the queue or the settings have changed, or the answer is old."""
@@ -46,6 +48,11 @@ class TonightWatch(QObject):
     def forget(self) -> None:
         """Makes the next state worth asking about, as after an edit that the state does not show."""
         self._asked_about = None
+
+    def _follow_event(self, event: Event) -> None:
+        """A new state follows each event, and is then worth asking about."""
+        if event.topic is Topic.REHEARSAL:
+            self.forget()
 
     def _adopt(self, tonight: Tonight | None) -> None:
         if not isValid(self):

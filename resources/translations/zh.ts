@@ -1048,6 +1048,10 @@
         <translation>请改正那一行；文本要放在引号中。</translation>
     </message>
     <message>
+        <source>Correct the check or the set-up, or nothing will be verified.</source>
+        <translation>请更正检查或准备命令，否则什么都无法验证。</translation>
+    </message>
+    <message>
         <source>Cost</source>
         <translation>费用</translation>
     </message>
@@ -1594,6 +1598,22 @@
     <message>
         <source>In {folder}</source>
         <translation>在 {folder} 中</translation>
+    </message>
+    <message>
+        <source>In {folder}, `{check}` could not be run: {detail}.</source>
+        <translation>在 {folder} 中，`{check}` 无法运行：{detail}。</translation>
+    </message>
+    <message>
+        <source>In {folder}, `{check}` fails before any work ({detail}).</source>
+        <translation>在 {folder} 中，`{check}` 在工作开始前就失败（{detail}）。</translation>
+    </message>
+    <message>
+        <source>In {folder}, `{check}` is being rehearsed…</source>
+        <translation>正在 {folder} 中预演 `{check}`…</translation>
+    </message>
+    <message>
+        <source>In {folder}, `{check}` passes in {seconds} s.</source>
+        <translation>在 {folder} 中，`{check}` 用 {seconds} 秒通过。</translation>
     </message>
     <message>
         <source>Input</source>
@@ -4068,8 +4088,8 @@
         <translation>检查在你的文件夹中通过。只有分支上的工作才能被证实。</translation>
     </message>
     <message>
-        <source>The checks pass with the change and without it, as is usual for docs or added tests.</source>
-        <translation>有没有这项改动，检查都通过。修改文档或补充测试时通常如此。</translation>
+        <source>The checks pass, and nothing shows more than that, as is usual for docs or added tests.</source>
+        <translation>检查通过，除此之外没有更多证据。修改文档或补充测试时通常如此。</translation>
     </message>
     <message>
         <source>The clipboard is empty, or this desktop shows it only to the window in use.</source>
@@ -4530,6 +4550,10 @@
     <message>
         <source>The sandbox needs bubblewrap, which is not installed.</source>
         <translation>沙箱需要 bubblewrap，但它尚未安装。</translation>
+    </message>
+    <message>
+        <source>The sandbox refused {things}.</source>
+        <translation>沙箱拒绝了 {things}。</translation>
     </message>
     <message>
         <source>The sandbox refused {thing}.</source>
@@ -5064,6 +5088,10 @@
         <translation>未知：运行时没有快照。</translation>
     </message>
     <message>
+        <source>Unless the task is to mend that, correct the check or the set-up.</source>
+        <translation>除非任务就是要修复它，否则请更正检查或准备命令。</translation>
+    </message>
+    <message>
         <source>Unlock it.</source>
         <translation>请解锁。</translation>
     </message>
@@ -5454,6 +5482,10 @@
     <message>
         <source>Your uncommitted edits conflict with the task&apos;s base in {files}.</source>
         <translation>你未提交的修改与任务的基础分支在 {files} 中有冲突。</translation>
+    </message>
+    <message>
+        <source>`nightshift allow` opens what it needs.</source>
+        <translation>可以用 `nightshift allow` 开放它需要的内容。</translation>
     </message>
     <message>
         <source>`nightshift doctor --live --agent {agent}` shows whether it works.</source>

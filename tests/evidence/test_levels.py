@@ -193,3 +193,14 @@ def test_a_secret_needs_a_look_and_scratch_files_and_ci_are_named(judge):
         [Kind.FIXES_CHECK, Kind.SECRET, Kind.SCRATCH_FILES, Kind.CI_CHANGED],
     )
     assert token not in repr(judge.findings)
+
+
+def test_tests_added_to_reach_a_threshold_of_coverage_are_no_cause_for_doubt(judge):
+    check = "test -f test_more.py || { echo 'Required test coverage of 90% not reached'; false; }"
+    assert judge(GREEN, {"test_more.py": ZERO}, check) == (Level.PASSED, [])
+
+
+def test_settings_that_a_check_is_pointed_to_count_as_tests(judge):
+    base = {"rules.conf": "strict\n"}
+    check = "echo --config rules.conf && ! grep -q strict rules.conf"
+    assert judge(base, {"rules.conf": ""}, check) == (Level.DOUBTFUL, [Kind.OLD_TESTS_FAIL])

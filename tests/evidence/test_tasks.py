@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from nightshift_desktop.evidence.words import WHAT_COUNTS, evidence_in_markdown
+from nightshift_desktop.evidence.words import WHAT_COUNTS
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.text.wording import standing
 from tests.support.app import cli
@@ -44,7 +44,11 @@ def test_accept_all_lands_a_proven_fix_and_leaves_doubtful_work(bench, folder):
         assert (finding["paths"], finding["output"]) == (["test.sh"], "not ok 1 - the sum")
     for command in (["morning"], ["show", doubtful], ["brief", doubtful]):
         assert '"sh test.sh" (the sum) fails' in cli(*command, expect=None).stdout
-    assert "## Evidence: needs a look" in evidence_in_markdown(bench.store.get(doubtful).evidence)
+    git(folder, "remote", "add", "origin", folder)
+    body = bench.decide("pr", doubtful)["body"]
+    assert "## Evidence: needs a look" in body
+    assert "(the sum) fails" in body
+    assert "not ok" not in body
 
     assert [one["id"] for one in bench.decide("accept_all", str(folder)) if one["ok"]] == [proven]
     assert "needs a look" in bench.decide("accept", doubtful)[0]["warning"]
@@ -116,3 +120,31 @@ def test_work_in_place_only_passes_and_a_secret_is_found_there(app, repository):
     assert (standing(task), kinds(task)) == ("done, checks pass", ["in_place"])
     task = app.run("@bash echo ghp_" + "a1B2c3" * 6 + " >> code.sh", check=[TEST], delivery="in-place")
     assert (standing(task), kinds(task)) == ("done, needs a look", ["secret", "in_place"])
+
+
+def test_a_check_that_fails_and_then_passes_on_the_same_files_needs_a_look(bench, tmp_path):
+    check = f"grep -q broken code.sh || test -f '{tmp_path}/ran' || ! touch '{tmp_path}/ran'"
+    task_id = bench.run("Mend it", FIX, check=[check], agent="shell")
+    bench.ask("retry", task_id)
+    task = bench.task(bench.play(task_id, FIX))
+    assert (standing(task), kinds(task)[0]) == ("done, needs a look", "flaky")
+
+
+def test_a_check_that_writes_is_named(bench):
+    task = bench.task(bench.run("Mend it", FIX, check=[TEST, "echo stamp >> code.sh"]))
+    assert (standing(task), kinds(task)) == ("done, proven", ["fixes_check", "check_writes"])
+
+
+def test_a_failure_on_the_base_that_was_mended_outside_proves_nothing(bench, tmp_path, monkeypatch):
+    check = f"test -f '{tmp_path}/database'"
+    bench.run("Try it", {"a.sh": ""}, check=[check], agent="shell")
+    (tmp_path / "database").touch()
+    monkeypatch.setattr("nightshift_desktop.workspaces.branch.workspace.FAILURE_HOLDS_S", 0)
+    task = bench.task(bench.run("Try it again", {"b.sh": ""}, check=[check], agent="shell"))
+    assert standing(task) == "done, checks pass"
+
+
+def test_a_failure_early_in_long_output_is_named(bench, folder):
+    commit(folder, {"test.sh": "echo 'not ok 1 - the sum'; seq -f 'ok %g and so on' 2000; false\n"})
+    (finding,) = bench.task(bench.run("Mend it", NO_ASSERTION, check=[TEST]))["evidence"]["findings"]
+    assert "(the sum)" in finding["detail"]

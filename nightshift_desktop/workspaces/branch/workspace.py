@@ -1,5 +1,7 @@
 """Work in a private copy of the repository, delivered as a branch."""
 
+import math
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
@@ -8,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nightshift_desktop.api_types import CheckView, DiffView, RollbackPlan
-from nightshift_desktop.checker.checker import Checker, Rules
+from nightshift_desktop.checker.checker import FAILURE_HOLDS_S, Checker, Rules
 from nightshift_desktop.checker.environment import Installation
 from nightshift_desktop.checker.preparing import Unprepared, runner_in
 from nightshift_desktop.checker.results import checks_of
@@ -136,7 +138,7 @@ class OnBranch(Workspace):
         commit = None
         if contract.acceptance:
             commit = await thread.run(trial_commit, copy, closing.commit_message(self._task))
-            rules = Rules(repeats_failures=True, follow=follow, attempt=runner)
+            rules = Rules(failures_since=math.inf, follow=follow, attempt=runner)
             checks = await self._results(commit, rules)
         await thread.run(copy.mend)
         if marked := await thread.run(still_marked, copy.root, branch.conflicted):
@@ -351,7 +353,8 @@ class OnBranch(Workspace):
 
     async def _check_before(self, runner: Runner, thread: Threads, note: Callable[[str, str], None]) -> None:
         state = self._copy.state
-        results = await self._results(state.carried or state.floor, Rules(attempt=runner))
+        rules = Rules(failures_since=time.time() - FAILURE_HOLDS_S, attempt=runner)
+        results = await self._results(state.carried or state.floor, rules)
         before = {result["run"]: result["result"] for result in results}
         for command, result in before.items():
             if result == Result.FAILED:

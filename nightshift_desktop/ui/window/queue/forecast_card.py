@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame
 from nightshift_desktop.api_types import State
 from nightshift_desktop.forecast.words import (
     costs_in_words,
+    good_rehearsals_in_words,
     later_in_words,
     readiness_in_words,
     tonight_headline,
@@ -27,12 +28,13 @@ class TonightCard(QFrame):
         self._headline = Line(bold=True)
         self._readiness = Label(bold=True)
         self._costs = Label(tone="muted", wrap=True)
+        self._rehearsals = Label(tone="muted", wrap=True)
         self._findings = Label(wrap=True)
         self._all = button(tr("Show all"), self._show, "quiet")
         self._all.setCheckable(True)
         heading = row(self._headline, self._readiness, grow=self._headline)
         findings = row(self._findings, self._all, grow=self._findings)
-        self.setLayout(column(heading, self._costs, findings, gap=3, margin=12))
+        self.setLayout(column(heading, self._costs, self._rehearsals, findings, gap=3, margin=12))
         self.watch.changed.connect(self._show)
         self.hide()
 
@@ -53,7 +55,10 @@ class TonightCard(QFrame):
         self._costs.say("  ·  ".join(filter(None, [*costs, later_in_words(tonight)])))
         basis = tr("From {count} of your own finished tasks.").format(count=tonight["basedOn"])
         self._costs.setToolTip(tooltip(basis if tonight["estimate"] else ""))
+        rehearsals = good_rehearsals_in_words(tonight)
+        self._rehearsals.say("\n".join(rehearsals if self._all.isChecked() else rehearsals[:1]))
+        self._rehearsals.setVisible(bool(rehearsals))
         shown = findings if self._all.isChecked() else findings[:1]
         self._findings.say("\n".join(one["detail"] for one in shown), tone)
         self._findings.setVisible(bool(shown))
-        self._all.setVisible(len(findings) > 1)
+        self._all.setVisible(len(findings) > 1 or len(rehearsals) > 1)

@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from nightshift_desktop.api_types import State, TaskDetails
+from nightshift_desktop.forecast.words import rehearsal_in_words, went_wrong
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.window.actions.bar import ActionBar
@@ -32,6 +33,7 @@ class QueuePage(Page):
         super().__init__(hub)
         self._awaiting_preflight: str | None = None
         self._receipt_for: str | None = None
+        self._receipt_words = ("", "")
         self.composer = Composer(hub)
         self.receipt = Notice(closable=True)
         self.list = TaskList(hub)
@@ -68,6 +70,7 @@ class QueuePage(Page):
         self.setFocusProxy(self.composer.prompt)
         self.composer.queued.connect(self._show_receipt)
         self.composer.queued_many.connect(self._show_receipt_for_many)
+        self.tonight.watch.changed.connect(self._follow_rehearsal)
         self.list.opened.connect(hub.task_wanted)
         self.list.selection_changed.connect(self._offer_for_selection)
         self._selection.focus_lost.connect(self.list.setFocus)
@@ -133,7 +136,7 @@ class QueuePage(Page):
         self._update_receipt(task)
 
     def _show_receipt_for_many(self, tasks: list[TaskDetails]) -> None:
-        self._awaiting_preflight = None
+        self._awaiting_preflight = self._receipt_for = None
         warnings = dict.fromkeys(warning for task in tasks for warning in task["warnings"])
         lines = [tr("Tasks queued: {count}").format(count=len(tasks)), *warnings]
         self.receipt.say("\n".join(lines), "warn" if warnings else "good")
@@ -162,4 +165,18 @@ class QueuePage(Page):
             self._awaiting_preflight = None
         else:
             lines.append(tr("Preflight is looking at it…"))
-        self.receipt.say("\n".join(lines), tone)
+        self._receipt_words = ("\n".join(lines), tone)
+        self._say_receipt()
+
+    def _follow_rehearsal(self) -> None:
+        if self._receipt_for and not self.receipt.isHidden():
+            self._say_receipt()
+
+    def _say_receipt(self) -> None:
+        """Says what preflight found, and then how the task's rehearsal went."""
+        words, tone = self._receipt_words
+        tonight = self.tonight.watch.tonight
+        own = [one for one in tonight["rehearsals"] if self._receipt_for in one["taskIds"]] if tonight else []
+        if tone != "bad" and any(map(went_wrong, own)):
+            tone = "warn"
+        self.receipt.say("\n".join([words, *map(rehearsal_in_words, own)]), tone)
