@@ -15,7 +15,7 @@ from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.tasks.budget import Spent, is_spent, overrun
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
-from nightshift_desktop.text.quantities import spelled_duration
+from nightshift_desktop.text.plain import spelled_duration
 
 _TICK_S = 0.2
 # A subagent's reply may be about to become a command.

@@ -13,11 +13,12 @@ from nightshift_desktop.tasks.step_log import StepLog, steps_file
 from nightshift_desktop.text.plain import headline
 
 
-class Activity:
+class TextLog:
     """Appends to the log that a user follows. A full disk loses lines here, and never the task."""
 
     def __init__(self, path: Path, on_growth: Callable[[], None]) -> None:
-        self._path, self._on_growth = path, on_growth
+        self._path = path
+        self._on_growth = on_growth
         self._mid_line = False
         self._size = 0
 
@@ -40,7 +41,7 @@ class Activity:
 
 
 class TaskLog:
-    """An `Activity` and the task's steps, on the logs' thread. `on_growth` is called on the loop."""
+    """A `TextLog` and the task's steps, on the logs' thread. `on_growth` is called on the loop."""
 
     def __init__(self, path: Path, on_growth: Callable[[], None]) -> None:
         loop = asyncio.get_running_loop()
@@ -53,7 +54,7 @@ class TaskLog:
 
         self.path = path
         self.steps = StepLog(steps_file(path), in_order)
-        self.file = Activity(path, grown)
+        self.file = TextLog(path, grown)
 
     def note(self, sign: str, text: str) -> None:
         threads.logs.run(self.file.note, sign, text)

@@ -2,8 +2,7 @@
 
 from nightshift_desktop.api_types import CheckCause, CheckView
 from nightshift_desktop.text.language import in_english, tr
-from nightshift_desktop.text.plain import headline
-from nightshift_desktop.text.quantities import spelled_duration
+from nightshift_desktop.text.plain import headline, spelled_duration
 
 
 def checked(run: str, result: str, output: str, code: str, **values: str | float) -> CheckView:

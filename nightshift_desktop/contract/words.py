@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.plain import money
-from nightshift_desktop.text.quantities import spelled_duration
+from nightshift_desktop.text.plain import money, spelled_duration
 
 if TYPE_CHECKING:
     from nightshift_desktop.api_types import (

@@ -54,11 +54,14 @@ class ScriptedProvider:
     def __init__(
         self, key: str | None = None, stand_ins: dict[str, str] | None = None, port: int = 0
     ) -> None:
-        self.key, self.balance, self.url = key, "110.00", ""
+        self.key = key
+        self.balance = "110.00"
+        self.url = ""
         self.log: list[Seen] = []
         self.error_reply: ErrorReply | None = None
         self.uploads = 0
-        self.stand_ins, self._port = stand_ins or {}, port
+        self.stand_ins = stand_ins or {}
+        self._port = port
         self._tries: Counter[object] = Counter()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="scripted-provider", daemon=True)

@@ -19,7 +19,8 @@ class Scheduler:
     def __init__(
         self, wake: Callable[[], None], heartbeat: Callable[[], None], tick: Callable[[], None]
     ) -> None:
-        self._wake, self._tick = wake, tick
+        self._wake = wake
+        self._tick = tick
         # However late a job is, it runs: the engine asks the clock what time it is.
         self._jobs = AsyncIOScheduler(
             timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True}
@@ -58,7 +59,8 @@ class Scheduler:
         offset = time.time() - time.monotonic()
         if abs(offset - self._clock_offset) > _CLOCK_JUMP_S:
             # APScheduler sleeps on a relative timer, which knows nothing of sleep or of a clock change.
-            self._clock_offset, self._due = offset, None
+            self._clock_offset = offset
+            self._due = None
             self._jobs.wakeup()
             self._wake()
         self._tick()

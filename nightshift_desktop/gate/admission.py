@@ -13,7 +13,7 @@ from nightshift_desktop.api_types import GateDecision
 from nightshift_desktop.contract.terms import Budget
 from nightshift_desktop.gate import rules
 from nightshift_desktop.gate.billing import Billing
-from nightshift_desktop.gate.calls import Act, Call, Decision, Grant, Kind, Overtaken
+from nightshift_desktop.gate.calls import Act, Call, Decision, Grant, Kind, StaleDecision
 from nightshift_desktop.gate.holds import Holds
 from nightshift_desktop.gate.outage_probes import OutageProbes
 from nightshift_desktop.pricing.tokens import Charge, Tokens
@@ -232,7 +232,7 @@ class Admission:
             await self._billing.open(call, currency)
             if abs(time.time() - decided_at) > _DECISION_VALID_S and self._is_overtaken(call):
                 await self._billing.withdraw(call)
-                raise Overtaken
+                raise StaleDecision
         except BaseException:
             if call.grant:
                 del self._uncounted[call.grant].in_flight[call]

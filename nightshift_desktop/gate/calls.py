@@ -112,7 +112,7 @@ class Decision:
     status: int = 503
 
 
-class Overtaken(Exception):
+class StaleDecision(Exception):
     """From `Policy.sending`: the decision went stale while the request was being recorded. Ask again."""
 
 

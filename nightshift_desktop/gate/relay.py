@@ -10,6 +10,7 @@ from aiohttp import web
 from yarl import URL
 
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.gate.added_fields import AddedFields
 from nightshift_desktop.gate.calls import (
     TOKEN_PREFIX,
     Act,
@@ -17,11 +18,10 @@ from nightshift_desktop.gate.calls import (
     Decision,
     Grant,
     Kind,
-    Overtaken,
     Policy,
+    StaleDecision,
     kind_of,
 )
-from nightshift_desktop.gate.extras import Extras
 from nightshift_desktop.gate.probe import DiscardedReply, Probe
 from nightshift_desktop.gate.replies import Reply
 from nightshift_desktop.gate.requests import (
@@ -173,7 +173,7 @@ class Gate:
 
     async def _forward(self, request: web.Request, body: bytes, call: Call, reply: Reply) -> None:
         url = self._url(request, call)
-        extras = Extras(call, body, self._policy.provider(call.provider).flex)
+        extras = AddedFields(call, body, self._policy.provider(call.provider).flex)
         while True:
             if await self._wait_for_turn(call, reply):
                 # The settings may have changed meanwhile.
@@ -181,7 +181,7 @@ class Gate:
             exchange = exchange_of(request, url, extras, call)
             try:
                 await self._send(exchange, reply, call)
-            except Overtaken:
+            except StaleDecision:
                 continue
             if call.goes_again:
                 continue

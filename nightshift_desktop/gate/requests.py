@@ -10,8 +10,8 @@ import msgspec
 from aiohttp import web
 from yarl import URL
 
+from nightshift_desktop.gate.added_fields import AddedFields
 from nightshift_desktop.gate.calls import Call, Grant, Kind, kind_of
-from nightshift_desktop.gate.extras import Extras
 from nightshift_desktop.gate.upstream import Exchange, end_to_end
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
@@ -113,7 +113,7 @@ def url_under(base: str, rest: str, query: str = "") -> URL:
     return URL(f"{str(URL(base)).rstrip('/')}/{rest}{'?' if query else ''}{query}", encoded=True)
 
 
-def exchange_of(request: web.Request, url: URL, extras: Extras, call: Call) -> Exchange:
+def exchange_of(request: web.Request, url: URL, extras: AddedFields, call: Call) -> Exchange:
     headers = end_to_end(request.headers)
     # aiohttp has already decompressed the body.
     headers.popall("Content-Encoding", None)

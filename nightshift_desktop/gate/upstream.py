@@ -10,7 +10,7 @@ import aiohttp
 from multidict import CIMultiDict, MultiMapping
 from yarl import URL
 
-from nightshift_desktop.gate.extras import Extras, UsageFilter
+from nightshift_desktop.gate.added_fields import AddedFields, UsageFilter
 from nightshift_desktop.gate.meter import Meter
 from nightshift_desktop.gate.replies import Reply
 from nightshift_desktop.pricing.tokens import Tokens
@@ -60,7 +60,7 @@ class Exchange:
     """Whether anything but a model's answer is a failure."""
     may_be_repeated: bool = False
     """If so, the client hears nothing until the reply has really begun."""
-    extras: Extras | None = None
+    extras: AddedFields | None = None
     """What the gate has added to the body."""
     withheld: bool = field(default=False, init=False)
     """It failed, and the client has not been told yet."""

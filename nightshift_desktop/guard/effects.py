@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from nightshift_desktop.guard.limits import MAX_PATH_LENGTH, MAX_STEPS, Effort, too_complex
+from nightshift_desktop.guard.limits import MAX_PATH_LENGTH, MAX_STEPS, WorkLimit, too_complex
 from nightshift_desktop.system.path_spelling import real_path
 
 # Words stay plain strings. These private-use characters stand in for the parts that are not known.
@@ -89,7 +89,7 @@ class Effects:
     # Like `commands`, for the shells in which letter case makes no difference.
     caseless: list[str] = field(default_factory=list)
     # One allowance for all the shells that the action nests.
-    effort: Effort = field(default_factory=Effort, compare=False, repr=False)
+    work_limit: WorkLimit = field(default_factory=WorkLimit, compare=False, repr=False)
 
     def touch(
         self, change: Change, word: str, cwd: str, follow: bool | None = None, to: Path | None = None

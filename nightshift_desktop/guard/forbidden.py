@@ -9,9 +9,9 @@ from pathspec import GitIgnoreSpec
 
 from nightshift_desktop.contract.regexes import found
 from nightshift_desktop.contract.terms import ForbiddenRule
-from nightshift_desktop.guard.contents import names_below, tracked_below
+from nightshift_desktop.guard.disk_state import names_below, tracked_below
 from nightshift_desktop.guard.effects import Change, Touch
-from nightshift_desktop.guard.limits import Effort
+from nightshift_desktop.guard.limits import WorkLimit
 from nightshift_desktop.system.path_spelling import folded, real_path
 
 
@@ -70,10 +70,10 @@ class Prohibitions:
 
     def against_commands(self, commands: Sequence[str], ignore_case: bool = False) -> ForbiddenRule | None:
         """A search that runs out of time counts as a match."""
-        effort = Effort()
+        work_limit = WorkLimit()
         for rule, pattern in self._patterns:
             for command in dict.fromkeys(commands):
-                effort.check_time()
+                work_limit.check_time()
                 if found(f"(?i){pattern}" if ignore_case else pattern, command) is not False:
                     return rule
         return None

@@ -34,7 +34,7 @@ def malformed() -> Unreadable:
     return Unreadable(tr("The action cannot be read. Check its syntax, or write it in a simpler way."))
 
 
-class Effort:
+class WorkLimit:
     def __init__(self) -> None:
         self._steps = 0
         self._depth = 0

@@ -5,7 +5,7 @@ import sys
 from functools import lru_cache
 from pathlib import Path
 
-from nightshift_desktop.guard.contents import tracked_below
+from nightshift_desktop.guard.disk_state import tracked_below
 from nightshift_desktop.guard.effects import Change, Touch, temporary_folder
 from nightshift_desktop.guard.verdict import Level
 from nightshift_desktop.snapshots.coverage import Cover, Coverage

@@ -13,7 +13,7 @@ from nightshift_desktop.notices.service import Notices
 from nightshift_desktop.queue.views.overview import Overview
 from nightshift_desktop.review.inbox import morning_of
 from nightshift_desktop.review.morning_words import morning_headline
-from nightshift_desktop.routines.rows import find_routine
+from nightshift_desktop.routines.queries import find_routine
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Event, Topic

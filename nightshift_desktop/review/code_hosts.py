@@ -23,7 +23,7 @@ _NOT_GITHUB = re.compile(r"/(?:merge_requests|pull-requests|pullrequest\w*|pulls
 
 
 @dataclass(frozen=True)
-class Hosted:
+class HostedProject:
     """A project on a site. `site` is None where the host is only a name from the user's ssh config."""
 
     scheme: str
@@ -34,16 +34,16 @@ class Hosted:
     def owner(self) -> str:
         return self.path.partition("/")[0]
 
-    def may_be_a_fork_of(self, other: "Hosted") -> bool:
+    def may_be_a_fork_of(self, other: "HostedProject") -> bool:
         is_same_site = self.site == other.site or None in (self.site, other.site)
         return is_same_site and self.owner.lower() != other.owner.lower()
 
 
-def hosted_at(address: str) -> Hosted | None:
+def hosted_at(address: str) -> HostedProject | None:
     """The project at this address. None for a folder, or a remote that a helper program reaches."""
     address = without_passwords(address)
     if found := _ON_THE_WEB.fullmatch(address):
-        return Hosted(found["scheme"], found["host"].lower(), _bare(found["path"]))
+        return HostedProject(found["scheme"], found["host"].lower(), _bare(found["path"]))
     found = _OTHER_URL.fullmatch(address) or _AS_FOR_SCP.fullmatch(address)
     if found is None:
         return None
@@ -56,7 +56,7 @@ def hosted_at(address: str) -> Hosted | None:
     if host == _AZURE:
         project, _, name = path.removeprefix("v3/").rpartition("/")
         path = f"{project}/_git/{name}"
-    return Hosted("https", host if "." in host else None, path)
+    return HostedProject("https", host if "." in host else None, path)
 
 
 def page_to_open(address: str, base: str, branch: str) -> str | None:

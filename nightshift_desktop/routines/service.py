@@ -17,7 +17,7 @@ from nightshift_desktop.queue.intake import Intake
 from nightshift_desktop.queue.order import Order
 from nightshift_desktop.queue.stored_order import StoredOrder
 from nightshift_desktop.routines.periods import evening_of, read_every
-from nightshift_desktop.routines.rows import (
+from nightshift_desktop.routines.queries import (
     CANNOT_BE_QUEUED,
     FAILING,
     FAILURES_TO_PAUSE,

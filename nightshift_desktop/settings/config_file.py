@@ -85,7 +85,8 @@ class ConfigFile:
         self._adopt(settings)
 
     def _adopt(self, settings: Settings) -> None:
-        self.settings, self.problem = settings, None
+        self.settings = settings
+        self.problem = None
         set_language(settings.spoken_language)
 
     def _version(self) -> tuple[int, int, int] | None:

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from nightshift_desktop.text.estimates import with_estimate
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.plain import headline, local_time, money
-from nightshift_desktop.text.quantities import spelled_duration
+from nightshift_desktop.text.plain import headline, local_time, money, spelled_duration
 from nightshift_desktop.text.stored import translated
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Text from users and agents: reading it within limits, and showing it as nothing but text."""
+"""Reads text from users and agents within limits, and formats text, money and times for display."""
 
 import codecs
 import os
@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 
 from nightshift_desktop.errors import BadInput, NightshiftError
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import joined, tr
 
 MAX_PROMPT_BYTES = 100 * 1024
 
@@ -132,3 +132,24 @@ def tail_of(path: Path, max_bytes: int, after: int = 0) -> str:
 def unwritable(path: Path, error: OSError) -> NightshiftError:
     cause = tr("{path} cannot be written: {error}.").format(path=path, error=error.strerror)
     return NightshiftError(cause, tr("Check its permissions and the free disk space."))
+
+
+def spelled_duration(seconds: float) -> str:
+    """Spells out a duration, such as "1 minute 30 seconds".
+
+    The largest unit, and the next unless it is zero.
+    """
+    units = [
+        (86_400, tr("1 day"), tr("{count} days")),
+        (3600, tr("1 hour"), tr("{count} hours")),
+        (60, tr("1 minute"), tr("{count} minutes")),
+        (1, tr("1 second"), tr("{count} seconds")),
+    ]
+    left = max(0, round(seconds))
+    fitting = [unit for unit in units if unit[0] <= left]
+    parts = []
+    for size, one, several in fitting[:2]:
+        count, left = divmod(left, size)
+        if count:
+            parts.append(one if count == 1 else several.format(count=count))
+    return joined(*parts) or tr("{count} seconds").format(count=0)

@@ -30,7 +30,8 @@ class Desktop(QObject):
         self, home: Home, hidden: bool, demo: Callable[["Service"], Awaitable[int]] | None = None
     ) -> None:
         super().__init__()
-        self._home, self._demo = home, demo
+        self._home = home
+        self._demo = demo
         self._wants_window = not hidden
         self._quitting = self._engine_is_up = False
         self._outcome: int | AlreadyRunning = ExitCode.OK
@@ -111,7 +112,8 @@ class Desktop(QObject):
         if self.question is None and isinstance(application := QApplication.instance(), QApplication):
             application.setWindowIcon(app_icon())
             apply_theme(application)
-        self._engine_is_up, self._outcome = True, ExitCode.OK
+        self._engine_is_up = True
+        self._outcome = ExitCode.OK
         self.link.start()
 
     def _on_started(self) -> None:

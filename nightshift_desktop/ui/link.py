@@ -130,7 +130,8 @@ class EngineLink(QObject):
                 news.set()
 
         async with running(self.home, has_window=True, owns_process=True) as service:
-            self._service, self._loop = service, asyncio.get_running_loop()
+            self._service = service
+            self._loop = asyncio.get_running_loop()
             try:
                 service.subscribe(relay)
                 self._on_qt_thread(self._begin, await service.state())

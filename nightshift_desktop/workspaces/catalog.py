@@ -3,6 +3,7 @@
 from nightshift_desktop.checker.checker import Checker
 from nightshift_desktop.home import Home
 from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.snapshots.history import forget
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Task
 from nightshift_desktop.tasks.store import TaskStore
@@ -37,6 +38,4 @@ class Workspaces:
 
     def forget(self, run_ids: list[str]) -> None:
         """Drops what was kept to undo these runs. Blocks."""
-        from nightshift_desktop.snapshots.history import forget
-
         forget(self._home.snapshots, run_ids)

@@ -32,7 +32,9 @@ class Run:
         self, database: Database, store: Path | None, run_id: str, folder: Path, contract: Contract
     ) -> None:
         """`store` is where snapshots are kept, or None to take none."""
-        self.id, self.folder, self.contract = run_id, folder, contract
+        self.id = run_id
+        self.folder = folder
+        self.contract = contract
         self.journal = Journal(database, run_id)
         self._history = History(store, folder, run_id, contract.snapshot.exclude) if store else None
         self._database = database

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from nightshift_desktop.guard.limits import Unreadable
-from nightshift_desktop.guard.powershell.pieces import Code, Command, Word
+from nightshift_desktop.guard.powershell.command_parts import Code, Command, Word
 from nightshift_desktop.guard.powershell.syntax import PowerShellSyntax
 from tests.guard.test_ordinary_commands import commands_in
 from tests.guard.test_powershell import aimed_at
@@ -89,13 +89,17 @@ def read_by_the_guard(script):
 
 def elements_of(command):
     """Each word's text, or `?` where that depends on something."""
-    words = [command.name.literal]
+    words = [text_of(command.name)]
     for argument in command.arguments:
         words += [f"-{argument.parameter}"] if argument.parameter else []
-        words += [word.literal for word in argument.words]
+        words += [text_of(word) for word in argument.words]
     for redirect in command.redirects:
-        words += [">>" if redirect.appends else ">", redirect.target.literal]
-    return ["?" if word is None else word for word in words]
+        words += [">>" if redirect.appends else ">", text_of(redirect.target)]
+    return words
+
+
+def text_of(word):
+    return "".join(word.parts) if all(isinstance(part, str) for part in word.parts) else "?"
 
 
 def comparable(commands):

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from nightshift_desktop.gate import extras as _extras
+from nightshift_desktop.gate import added_fields
+from nightshift_desktop.gate.added_fields import AddedFields, UsageFilter
 from nightshift_desktop.gate.calls import Call, Grant
-from nightshift_desktop.gate.extras import Extras, UsageFilter
 from nightshift_desktop.gate.probe import Probe
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.tasks.outcomes import Answer
@@ -141,11 +141,11 @@ def call_of_a_task(path="/chat/completions", wire="openai"):
 
 def test_a_long_want_of_capacity_is_passed_on_and_the_probe_asks_for_flex_too():
     call = call_of_a_task()
-    extras = Extras(call, b"{}", flex=True)
+    extras = AddedFields(call, b"{}", flex=True)
     tries = 1
     while extras.are_to_blame(Answer(429, error="Resource Unavailable")):
         tries += 1
-    assert 5 < tries < _extras.WAITS_FOR_CAPACITY_S / 10
+    assert 5 < tries < added_fields.WAITS_FOR_CAPACITY_S / 10
     settings = Settings(providers={"other": {"openai_url": "http://127.0.0.1:1", "flex": True}})
     _, exchange = Probe.like(call).prepare(settings.provider("other"), None)
     assert json.loads(exchange.body)["service_tier"] == "flex"
@@ -161,4 +161,4 @@ def test_a_long_want_of_capacity_is_passed_on_and_the_probe_asks_for_flex_too():
     ],
 )
 def test_other_requests_go_as_they_came(call, body):
-    assert Extras(call, body, flex=True).body == body
+    assert AddedFields(call, body, flex=True).body == body

@@ -14,7 +14,7 @@ from nightshift_desktop.errors import BadInput
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Attempt, Entry
 from nightshift_desktop.text.language import Translatable, in_english, joined, set_language, tr
-from nightshift_desktop.text.quantities import spelled_duration
+from nightshift_desktop.text.plain import spelled_duration
 from nightshift_desktop.text.stored import translated
 
 RELEASED = Path(__file__).parents[1] / "store/homes/0007/home/nightshift.db"

@@ -6,7 +6,7 @@ import re
 
 from nightshift_desktop.guard.bash import extglob
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, absolute
-from nightshift_desktop.guard.limits import MAX_MATCHES, Effort
+from nightshift_desktop.guard.limits import MAX_MATCHES, WorkLimit
 from nightshift_desktop.guard.places import temporary_roots
 
 EMPTY = "\ue004"  # keeps `""` as a word
@@ -38,15 +38,15 @@ def as_pattern(text: str) -> str:
     return text.replace("[^", "[!").translate(_AS_LITERALS)
 
 
-def expand_braces(word: str, effort: Effort) -> list[str]:
+def expand_braces(word: str, work_limit: WorkLimit) -> list[str]:
     done, pending = [], [word]
     while pending:
         current = pending.pop()
-        effort.spend(1 + len(current) // 200)
+        work_limit.spend(1 + len(current) // 200)
         if braces := _BRACES.search(current):
             before, after = current[: braces.start()], current[braces.end() :]
             choices = _choices(braces)
-            effort.spend(len(choices) * len(current) // 2000)
+            work_limit.spend(len(choices) * len(current) // 2000)
             pending.extend(before + choice + after for choice in reversed(choices))
         else:
             done.append(current)
@@ -64,7 +64,7 @@ def _choices(braces: re.Match[str]) -> list[str]:
     return [UNKNOWN] if high - low > MAX_MATCHES else [f"{n:0{width}}" for n in range(low, high + 1)]
 
 
-def expand_glob(word: str, cwd: str, effort: Effort, hidden_too: bool) -> list[str]:
+def expand_glob(word: str, cwd: str, work_limit: WorkLimit, hidden_too: bool) -> list[str]:
     """The names that match, or as in bash the word itself if none does."""
     if not _WILDCARD.search(word) or UNKNOWN in absolute(word, cwd) or ANYTHING in word:
         return [revealed(word)]
@@ -79,7 +79,7 @@ def expand_glob(word: str, cwd: str, effort: Effort, hidden_too: bool) -> list[s
     for index, part in enumerate(parts[first:], first + 1):
         if part == "**" or "[:" in part or part.count(extglob.OPEN) > 2:
             return everything
-        effort.spend(len(matches))
+        work_limit.spend(len(matches))
         slash = "/" if index < len(parts) else ""
         matches = [base + name + slash for base in matches for name in _names(base, part, cwd, hidden_too)]
         if len(matches) > MAX_MATCHES:

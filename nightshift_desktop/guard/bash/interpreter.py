@@ -40,9 +40,9 @@ class Bash:
     def __init__(self, effects: Effects, other_shells: Mapping[str, Interpreter]) -> None:
         self.effects = effects
         self._other_shells = other_shells
-        self._effort = effects.effort
+        self._work_limit = effects.work_limit
         self._syntax = Syntax()
-        self._expander = Expander(self._syntax, self._effort, self._printed)
+        self._expander = Expander(self._syntax, self._work_limit, self._printed)
         self._functions: dict[str, Node] = {}
         self._traps: list[tuple[str, Scope]] = []
 
@@ -52,7 +52,7 @@ class Bash:
         traps, self._traps = self._traps, outer_traps
         for trap, when_set in traps:
             for final in outcome.scopes or [when_set]:
-                with self._effort.nested():
+                with self._work_limit.nested():
                     self.script(trap, final, unknown_text)
         return outcome.output
 
@@ -60,10 +60,10 @@ class Bash:
         return self._other_shells[shell](self, text, scope)
 
     def program(self, words: list[str], scope: Scope, stdin: Stream) -> Stream:
-        self._effort.spend(1 + len(words) // 10)
+        self._work_limit.spend(1 + len(words) // 10)
         call = Call(program_name(words[0]), words[1:], scope, stdin, self)
         self.effects.commands.append(" ".join((call.name, *call.words)))
-        with self._effort.nested():
+        with self._work_limit.nested():
             apply_rule(call, words[0])
         return call.output
 
@@ -112,7 +112,7 @@ class Bash:
         return Outcome(outcome.failed, outcome.passed) if pipeline.negated else outcome
 
     def _stage(self, stage: Stage, scope: Scope, stdin: Stream) -> Outcome:
-        self._effort.spend()
+        self._work_limit.spend()
         node = stage.node
         if node is None or node.type == "command":
             return self._simple_command(node.children if node else [], stage.redirects, scope, stdin)
@@ -198,7 +198,7 @@ class Bash:
     def _node(self, node: Node, scope: Scope, stdin: Stream) -> Outcome:
         if node.type == "variable_assignment":
             return Outcome([self._assign(node, scope)], [])
-        with self._effort.nested():
+        with self._work_limit.nested():
             if node.type in _SEQUENCES and node.children[:1] and node.children[0].type != "((":
                 outcome = self._sequence(node.children, [scope], stdin)
                 return either_way([scope], outcome.output) if node.type == "subshell" else outcome
@@ -221,7 +221,7 @@ class Bash:
             scope = scope.exporting(*map(_name_in, node.named_children))
         pending = [node]
         while pending:
-            self._effort.spend()
+            self._work_limit.spend()
             part = pending.pop()
             if part.type == "variable_assignment":
                 scope = self._assign(part, scope)

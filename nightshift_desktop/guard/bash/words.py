@@ -4,13 +4,14 @@ import fnmatch
 import os
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from tree_sitter import Node
 
 from nightshift_desktop.guard.bash import globs
 from nightshift_desktop.guard.bash.syntax import Syntax
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, unescaped
-from nightshift_desktop.guard.limits import MAX_COMMAND_LENGTH, Effort, malformed, too_complex
+from nightshift_desktop.guard.limits import MAX_COMMAND_LENGTH, WorkLimit, malformed, too_complex
 from nightshift_desktop.guard.scope import INHERITED, Scope
 
 _MAX_TRIMMED_LENGTH = 1000
@@ -25,12 +26,14 @@ _BARE = re.compile(
 _PARAMETER = re.compile(r"(\w+|[@*])(\[[@*]\])?(:?[-=?]|%%?|##?|//?|)(.*)", re.DOTALL)
 
 
+@dataclass
 class Expander:
-    def __init__(self, syntax: Syntax, effort: Effort, substitute: Callable[[Node, Scope], str]) -> None:
-        """`substitute` judges the script of a `$(…)` and returns what it would print."""
-        self._syntax = syntax
-        self._effort = effort
-        self._substitute = substitute
+    """Expands shell words into a program's arguments."""
+
+    _syntax: Syntax
+    _work_limit: WorkLimit
+    _substitute: Callable[[Node, Scope], str]
+    """Judges the script of a `$(…)`, and returns what it would print."""
 
     def arguments(self, sources: list[str], scope: Scope) -> list[str]:
         hidden_too = "dotglob" in scope.values("BASHOPTS")
@@ -38,8 +41,8 @@ class Expander:
             match
             for source in sources
             for part in re.findall(r"[^ \t\n]+", self._scanned(source, scope))
-            for word in globs.expand_braces(part, self._effort)
-            for match in globs.expand_glob(_at_home(word, scope), scope.cwd, self._effort, hidden_too)
+            for word in globs.expand_braces(part, self._work_limit)
+            for match in globs.expand_glob(_at_home(word, scope), scope.cwd, self._work_limit, hidden_too)
         ]
 
     def value(self, source: str, scope: Scope) -> str:
@@ -82,8 +85,8 @@ class Expander:
             case "variable":
                 values = scope.values(text[1:]) if text[1] in "@*" else (scope.value(text[1:]),)
             case _:
-                self._effort.spend()
-                with self._effort.nested():
+                self._work_limit.spend()
+                with self._work_limit.nested():
                     values, end = self._compound(token, scope)
         return " ".join(map(globs.quoted if in_quotes else globs.unquoted, values)), end
 

@@ -58,11 +58,11 @@ class _Cmd:
 
     def _statement(self, statement: Statement, scope: Scope) -> list[Scope]:
         effects = self._runner.effects
-        effects.effort.spend()
+        effects.work_limit.spend()
         for target, appends in statement.redirects:
             path = portable(self._expanded(target), scope)
             effects.touch(Change.ALTER if appends else Change.SAVE, path, scope.cwd)
-        with effects.effort.nested():
+        with effects.work_limit.nested():
             if isinstance(statement.body, Simple):
                 words = [word for source in statement.body.words for word in self._words(source)]
                 return self._command(words, scope) if words else [scope]
@@ -106,7 +106,7 @@ class _Cmd:
         path = re.sub(r"\*\.\*$", "*", portable(word, scope))
         # Only `*` and `?` are wildcards here.
         pattern = re.sub(r"[\[\]]", lambda bracket: globs.quoted(bracket[0]), path)
-        return globs.expand_glob(pattern, scope.cwd, self._runner.effects.effort, hidden_too=True)
+        return globs.expand_glob(pattern, scope.cwd, self._runner.effects.work_limit, hidden_too=True)
 
     def _command(self, words: list[str], scope: Scope) -> list[Scope]:
         self._runner.effects.caseless.append(" ".join(words))

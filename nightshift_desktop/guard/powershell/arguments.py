@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 
 from nightshift_desktop.guard.effects import UNKNOWN
 from nightshift_desktop.guard.limits import malformed
-from nightshift_desktop.guard.powershell.pieces import (
+from nightshift_desktop.guard.powershell.command_parts import (
     Argument,
     Code,
     Command,

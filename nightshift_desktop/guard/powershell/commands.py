@@ -10,9 +10,9 @@ from nightshift_desktop.guard.call import unknown_text
 from nightshift_desktop.guard.effects import UNKNOWN, Change
 from nightshift_desktop.guard.limits import MAX_MATCHES
 from nightshift_desktop.guard.powershell.cmdlets import CMDLETS, cmdlet_named, files
+from nightshift_desktop.guard.powershell.command_parts import Argument, Command, Variable
 from nightshift_desktop.guard.powershell.expressions import Evaluator, descendants
 from nightshift_desktop.guard.powershell.invocation import Cmdlet, Given, Invocation
-from nightshift_desktop.guard.powershell.pieces import Argument, Command, Variable
 from nightshift_desktop.guard.powershell.values import (
     NOT_KNOWN,
     Array,
@@ -33,7 +33,7 @@ _SETS_A_VARIABLE = ("outvariable", "errorvariable", "pipelinevariable", "variabl
 def run_command(
     session: Evaluator, command: Command, piped: Output | None, functions: dict[str, Node]
 ) -> Output:
-    session.runner.effects.effort.spend(1 + len(command.arguments) // 10)
+    session.runner.effects.work_limit.spend(1 + len(command.arguments) // 10)
     callee = session.word(command.name)
     arguments = [given for argument in command.arguments for given in _evaluated(session, argument)]
     for redirect in command.redirects:
@@ -140,7 +140,9 @@ def _program(session: Evaluator, name: str, arguments: list[Given], piped: Outpu
     for given in arguments:
         for word in program_line([name, *_words([given])], scope)[1:]:
             is_glob = given.is_bare and not given.parameter
-            line += globs.expand_glob(word, scope.cwd, effects.effort, hidden_too=True) if is_glob else [word]
+            line += (
+                globs.expand_glob(word, scope.cwd, effects.work_limit, hidden_too=True) if is_glob else [word]
+            )
     stdin = (lambda: "\n".join(at_most(piped(), MAX_MATCHES))) if piped else unknown_text
     printed = session.runner.program(line, scope, stdin)
     return lambda: tuple(printed().splitlines())

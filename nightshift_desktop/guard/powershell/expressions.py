@@ -8,8 +8,8 @@ from tree_sitter import Node
 from nightshift_desktop.guard.bash.syntax import text_of
 from nightshift_desktop.guard.call import Runner
 from nightshift_desktop.guard.effects import UNKNOWN, absolute
+from nightshift_desktop.guard.powershell.command_parts import Code, Part, Variable, Word
 from nightshift_desktop.guard.powershell.members import call_method, call_static
-from nightshift_desktop.guard.powershell.pieces import Code, Part, Variable, Word
 from nightshift_desktop.guard.powershell.syntax import PowerShellSyntax
 from nightshift_desktop.guard.powershell.values import (
     NOT_KNOWN,
@@ -88,7 +88,7 @@ class Evaluator(ABC):
         return self.run(self.syntax.tree_of(part.outline))() if isinstance(part, Code) else (part,)
 
     def value(self, node: Node) -> Values:
-        self.runner.effects.effort.check_time()
+        self.runner.effects.work_limit.check_time()
         node = unwrapped(node)
         parts = node.named_children
         match node.type:

@@ -10,9 +10,9 @@ from nightshift_desktop.guard.bash.syntax import text_of
 from nightshift_desktop.guard.call import Runner, Stream
 from nightshift_desktop.guard.effects import UNKNOWN
 from nightshift_desktop.guard.limits import MAX_LOOP_VALUES
+from nightshift_desktop.guard.powershell.command_parts import Command
 from nightshift_desktop.guard.powershell.commands import run_command
 from nightshift_desktop.guard.powershell.expressions import Evaluator, descendants
-from nightshift_desktop.guard.powershell.pieces import Command
 from nightshift_desktop.guard.powershell.values import (
     Block,
     Output,
@@ -108,7 +108,7 @@ class PowerShell(Evaluator):
             case "pipeline":
                 return self._chain(node)
             case "statement_list":
-                with self.runner.effects.effort.nested():
+                with self.runner.effects.work_limit.nested():
                     return self._sequence(node.named_children)
             case "if_statement" | "try_statement":
                 return self._branches(node)

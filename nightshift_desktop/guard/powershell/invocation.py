@@ -129,8 +129,8 @@ class Invocation:
         path = self.path(value)
         if not path or isinstance(value, Item) or value in self.values("literalpath"):
             return [path] if path else []
-        effort = self.session.runner.effects.effort
-        return globs.expand_glob(path, self.session.scope.cwd, effort, hidden_too=True)
+        work_limit = self.session.runner.effects.work_limit
+        return globs.expand_glob(path, self.session.scope.cwd, work_limit, hidden_too=True)
 
     def touch(self, change: Change, paths: Sequence[str]) -> None:
         written = self.values("path", "literalpath", "destination")

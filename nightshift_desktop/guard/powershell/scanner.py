@@ -17,7 +17,7 @@ from nightshift_desktop.guard.powershell.arguments import (
     VARIABLE,
     ArgumentReader,
 )
-from nightshift_desktop.guard.powershell.pieces import Argument, Command, Piece, Variable, Word
+from nightshift_desktop.guard.powershell.command_parts import Argument, Command, Piece, Variable, Word
 
 _NOTHING = "@()"
 _NUMBER = re.compile(r"(?i)(0x[\da-f]+|\d+(\.\d+)?(e[+-]?\d+)?|\.\d+)[ld]?([kmgtp]b)?(?![\w\\])")

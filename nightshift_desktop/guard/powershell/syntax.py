@@ -7,7 +7,7 @@ from tree_sitter import Language, Node
 
 from nightshift_desktop.guard.bash.syntax import TimedParser, text_of
 from nightshift_desktop.guard.limits import MAX_COMMAND_LENGTH, Unreadable, malformed, too_complex
-from nightshift_desktop.guard.powershell.pieces import Piece
+from nightshift_desktop.guard.powershell.command_parts import Piece
 from nightshift_desktop.guard.powershell.scanner import Scanner
 from nightshift_desktop.text.language import tr
 

@@ -5,7 +5,7 @@ import re
 from itertools import islice
 
 from nightshift_desktop.guard.call import Arguments, Call, Rule, each, parsed
-from nightshift_desktop.guard.contents import names_below
+from nightshift_desktop.guard.disk_state import names_below
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, Change
 from nightshift_desktop.guard.limits import MAX_MATCHES
 

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import takewhile
 
 from nightshift_desktop.guard.call import Call, Rule, each, parsed
-from nightshift_desktop.guard.contents import entries_in
+from nightshift_desktop.guard.disk_state import entries_in
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, Change
 from nightshift_desktop.guard.limits import MAX_LOOP_VALUES, MAX_MATCHES
 from nightshift_desktop.guard.places import temporary_roots

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nightshift_desktop.guard.call import Arguments, Call, Rule, each, parsed
-from nightshift_desktop.guard.contents import Repository, git_settings, repository_at, untracked_below
+from nightshift_desktop.guard.disk_state import Repository, git_settings, repository_at, untracked_below
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, Change
 from nightshift_desktop.guard.limits import MAX_MATCHES
 from nightshift_desktop.guard.rules import git_reading

@@ -5,7 +5,7 @@ import re
 from fnmatch import fnmatchcase
 
 from nightshift_desktop.guard.call import Arguments, Call, parsed
-from nightshift_desktop.guard.contents import Repository, tracked_below
+from nightshift_desktop.guard.disk_state import Repository, tracked_below
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN
 from nightshift_desktop.guard.limits import MAX_LOOP_VALUES
 from nightshift_desktop.guard.rules.forms import Forms

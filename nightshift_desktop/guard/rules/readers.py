@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import PurePath
 
 from nightshift_desktop.guard.call import Call, FileText, Rule, each, parsed
-from nightshift_desktop.guard.contents import names_below
+from nightshift_desktop.guard.disk_state import names_below
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, Change, temporary_folder, unescaped
 from nightshift_desktop.guard.limits import MAX_LOOP_VALUES
 

@@ -15,7 +15,7 @@ from nightshift_desktop.text.wording import standing
 from nightshift_desktop.ui.forecast_watch import TonightWatch
 from nightshift_desktop.ui.link import EngineLink, has_unread_report
 from nightshift_desktop.ui.tray.status import countdown_in_minutes, needing_attention, queue_in_words
-from nightshift_desktop.ui.tray.windows import Windows
+from nightshift_desktop.ui.tray.window_opener import WindowOpener
 
 _TASKS_LISTED = 5
 
@@ -41,13 +41,15 @@ class TrayMenu(QMenu):
     def __init__(
         self,
         link: EngineLink,
-        windows: Windows,
+        windows: WindowOpener,
         icon_takes_drops: Callable[[], bool],
         shown_in: QMenu | None = None,
     ) -> None:
         super().__init__()
         self.shown_in = shown_in or self
-        self._link, self._windows, self._icon_takes_drops = link, windows, icon_takes_drops
+        self._link = link
+        self._windows = windows
+        self._icon_takes_drops = icon_takes_drops
         self._entries: list[_Entry] = []
         self.tonight = TonightWatch(link, self)
         self.tonight.changed.connect(self.rebuild)

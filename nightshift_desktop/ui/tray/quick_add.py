@@ -18,7 +18,7 @@ from nightshift_desktop.text.plain import headline, local_time, money
 from nightshift_desktop.ui.drops import DroppedFolder, DroppedText, read_drop
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.tray.toasts import Toasts
-from nightshift_desktop.ui.tray.windows import Windows
+from nightshift_desktop.ui.tray.window_opener import WindowOpener
 from nightshift_desktop.ui.wayland import is_wayland
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class _Queued:
 
 
 class QuickAdd(QObject):
-    def __init__(self, link: EngineLink, windows: Windows, toasts: Toasts) -> None:
+    def __init__(self, link: EngineLink, windows: WindowOpener, toasts: Toasts) -> None:
         super().__init__()
         self._link = link
         self._windows = windows

@@ -59,7 +59,8 @@ class StatusDisplay(QObject):
 
     def __init__(self, icon: QSystemTrayIcon, demo: bool) -> None:
         super().__init__()
-        self._icon, self._demo = icon, demo
+        self._icon = icon
+        self._demo = demo
         self._state: State | None = None
         self.look: tuple[TrayState, int, bool] | None = None
         self._next_minute = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)

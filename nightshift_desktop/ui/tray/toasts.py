@@ -88,7 +88,8 @@ class Toast(QWidget):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
-        self._until, self._tone = until, tone
+        self._until = until
+        self._tone = tone
         self._time_left = plain_label("")
         self._time_left.setEnabled(False)
         buttons = QHBoxLayout()
@@ -138,7 +139,8 @@ class Toasts(QObject):
 
     def __init__(self, icon: QSystemTrayIcon, drop_pad: QWidget) -> None:
         super().__init__()
-        self._icon, self._drop_pad = icon, drop_pad
+        self._icon = icon
+        self._drop_pad = drop_pad
         self.showing: list[Toast] = []
         self._notices: NoticeCards | None = None
         if is_wayland():

@@ -9,12 +9,12 @@ from nightshift_desktop.api_types import State
 from nightshift_desktop.system.opener import open_demo
 from nightshift_desktop.ui.drops import TrayDrops
 from nightshift_desktop.ui.link import EngineLink
-from nightshift_desktop.ui.tray.announcer import Announcer
 from nightshift_desktop.ui.tray.menu import TrayMenu
+from nightshift_desktop.ui.tray.notifications import Notifications
 from nightshift_desktop.ui.tray.quick_add import QuickAdd
 from nightshift_desktop.ui.tray.status import StatusDisplay
 from nightshift_desktop.ui.tray.toasts import Toasts
-from nightshift_desktop.ui.tray.windows import Windows
+from nightshift_desktop.ui.tray.window_opener import WindowOpener
 
 # On macOS every click opens the menu.
 _CLICK_TOGGLES_WINDOW = sys.platform != "darwin"
@@ -26,13 +26,15 @@ class TrayParts(QObject):
 
     def __init__(self, link: EngineLink, icon: QSystemTrayIcon, demo: bool = False) -> None:
         super().__init__()
-        self._link, self._closed = link, False
-        self.windows, self.drops = Windows(link, demo), TrayDrops(icon)
+        self._link = link
+        self._closed = False
+        self.windows = WindowOpener(link, demo)
+        self.drops = TrayDrops(icon)
         self.status = StatusDisplay(icon, demo)
         self.menu = TrayMenu(link, self.windows, self.drops.can_locate_icon, icon.contextMenu())
         self.toasts = Toasts(icon, self.drops.pad)
         self._quick_add = QuickAdd(link, self.windows, self.toasts)
-        self._announcer = Announcer(link, self.windows, icon)
+        self._notifications = Notifications(link, self.windows, icon)
 
         self._went_wrong.connect(self._complain)
         self.windows.dropped.connect(self._quick_add.take)
@@ -45,7 +47,7 @@ class TrayParts(QObject):
         self.menu.pause_requested.connect(self._pause_queue)
         self.menu.pad_requested.connect(self._pin_pad)
         self.menu.quit_requested.connect(self.quit_requested)
-        link.event_arrived.connect(self._announcer.hear)
+        link.event_arrived.connect(self._notifications.hear)
         link.state_changed.connect(self._follow)
         self._follow(link.state)
         icon.activated.connect(self._on_click)
@@ -55,11 +57,11 @@ class TrayParts(QObject):
         if self._closed:
             return
         self._closed = True
-        self._link.event_arrived.disconnect(self._announcer.hear)
+        self._link.event_arrived.disconnect(self._notifications.hear)
         self._link.state_changed.disconnect(self._follow)
         self.windows.hide()
         self.menu.shown_in.hide()
-        for part in (self.toasts, self.status, self.drops, self._announcer):
+        for part in (self.toasts, self.status, self.drops, self._notifications):
             part.close()
 
     def _follow(self, state: State) -> None:
@@ -67,7 +69,7 @@ class TrayParts(QObject):
         self.menu.tonight.follow(state)
         self.menu.rebuild()
         self.drops.set_pad_pinned(self._link.settings.desktop.drop_pad)
-        self._announcer.follow(state)
+        self._notifications.follow(state)
 
     def _on_click(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger and _CLICK_TOGGLES_WINDOW:

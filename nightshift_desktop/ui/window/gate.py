@@ -42,10 +42,12 @@ class GatePage(Page):
         super().__init__(hub)
         self._held: list[HeldRequest] = []
         self._lines: list[tuple[str, str]] = []
-        self.table, self.note = Table(tr("Held requests")), Label(tone="muted", wrap=True)
+        self.table = Table(tr("Held requests"))
+        self.note = Label(tone="muted", wrap=True)
         self._release = button(tr("Release"), lambda: self._decide(release=True))
         self._reject = button(tr("Reject"), lambda: self._decide(release=False))
-        self.provider, self._snippets = Choice(), column()
+        self.provider = Choice()
+        self._snippets = column()
         self.provider.setAccessibleName(tr("Provider"))
         self.provider.setMinimumContentsLength(12)
         self.provider.activated.connect(self._read_urls)

@@ -95,7 +95,9 @@ class Header(QWidget):
         self._phase: tuple[str, int | None] | None = None
         self._asked_at = 0.0
         self._emblem = Label()
-        self.title, self.countdown, self.strip = Label(scale=1.45, bold=True), Line(tone="muted"), DayStrip()
+        self.title = Label(scale=1.45, bold=True)
+        self.countdown = Line(tone="muted")
+        self.strip = DayStrip()
         words = column(None, self.title, self.countdown, None, gap=2)
         self.countdown.setMinimumWidth(self.fontMetrics().horizontalAdvance("x") * 40)
         self.setLayout(row(self._emblem, words, self.strip, grow=self.strip, gap=12))

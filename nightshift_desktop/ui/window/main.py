@@ -63,7 +63,9 @@ class MainWindow(QMainWindow):
     def __init__(self, link: EngineLink, demo: bool = False) -> None:
         super().__init__()
         _shorten_collections()
-        self._link, self._demo, self._in_sight = link, demo, False
+        self._link = link
+        self._demo = demo
+        self._in_sight = False
         self._hub = hub = Hub(link, self)
         self._clock = QTimer(self, interval=1000, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
@@ -117,8 +119,9 @@ class MainWindow(QMainWindow):
     def show_morning(self) -> None:
         self._present(MorningPage)
 
-    def show_report(self, date: str | None = None) -> None:
-        self.body.page(ReportsPage).date = date
+    def show_report(self) -> None:
+        """Shows the latest report."""
+        self.body.page(ReportsPage).date = None
         self._present(ReportsPage)
 
     def show_settings(self) -> None:

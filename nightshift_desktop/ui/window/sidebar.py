@@ -22,7 +22,8 @@ _NARROW_WIDTH = 60
 class PageButton(QAbstractButton):
     def __init__(self, name: str, title: str, number: int, hub: Hub) -> None:
         super().__init__()
-        self._name, self._tone = name, "accent"
+        self._name = name
+        self._tone = "accent"
         self.badge = ""
         self.is_narrow = False
         self.setText(title)
@@ -38,7 +39,8 @@ class PageButton(QAbstractButton):
 
     def set_badge(self, badge: str, tone: str) -> None:
         if (badge, tone) != (self.badge, self._tone):
-            self.badge, self._tone = badge, tone
+            self.badge = badge
+            self._tone = tone
             self.setAccessibleDescription(badge)
             self.update()
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QPushButton
 
-from nightshift_desktop.ui.window.problems import ProblemsBanner
+from nightshift_desktop.ui.window.body import ProblemsBanner
 from nightshift_desktop.ui.window.queue.page import QueuePage
 
 CONTROL = Qt.KeyboardModifier.ControlModifier

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from nightshift_desktop.guard.call import FileText
-from nightshift_desktop.guard.contents import entries_in
+from nightshift_desktop.guard.disk_state import entries_in
 from nightshift_desktop.guard.effects import ANYTHING, UNKNOWN, temporary_folder
 from nightshift_desktop.guard.limits import MAX_MATCHES
 from nightshift_desktop.guard.places import temporary_roots

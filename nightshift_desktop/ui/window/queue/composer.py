@@ -20,8 +20,8 @@ from nightshift_desktop.ui.window.queue.composing import orders
 from nightshift_desktop.ui.window.queue.composing.attachment_row import AttachmentRow
 from nightshift_desktop.ui.window.queue.composing.conversations import ConversationChoice
 from nightshift_desktop.ui.window.queue.composing.draft import Draft, DraftFile
-from nightshift_desktop.ui.window.queue.composing.incoming import Incoming
 from nightshift_desktop.ui.window.queue.composing.list_preview import ListPreview
+from nightshift_desktop.ui.window.queue.composing.pastes_and_drops import PastesAndDrops
 from nightshift_desktop.ui.window.queue.composing.project_row import ProjectRow
 from nightshift_desktop.ui.window.queue.options import Options
 
@@ -127,7 +127,7 @@ class Composer(QFrame):
     def _build(self) -> None:
         self._heading = Label(tone="accent", bold=True)
         self.attachments = AttachmentRow(self._hub)
-        self._incoming = Incoming(self, self.attachments)
+        self._incoming = PastesAndDrops(self, self.attachments)
         hint = tr("What should the agent do tonight? Paste a list for several tasks.")
         self.prompt = PromptBox(hint, self._incoming.take)
         self.prompt.setAccessibleName(tr("What should the agent do tonight?"))

@@ -33,14 +33,14 @@ class ReportsPage(Page):
         self.date: str | None = None
         """None follows the latest report."""
         self.report = _NO_REPORT
-        self.dates, self.chart, self.table = Choice(), SavingsChart(), Table(tr("Tasks"), numeric_from=3)
+        self.dates = Choice()
+        self.chart = SavingsChart()
+        self.table = Table(tr("Tasks"), numeric_from=3)
         self.dates.setAccessibleName(tr("Date"))
         self.dates.setMinimumContentsLength(10)
-        self.saving, self.total, self._lines = (
-            Label(scale=2.1, bold=True, wrap=True),
-            Label(bold=True),
-            column(gap=4),
-        )
+        self.saving = Label(scale=2.1, bold=True, wrap=True)
+        self.total = Label(bold=True)
+        self._lines = column(gap=4)
         self._export = button(tr("Export…"), self._offer_formats)
         heading = row(Label(tr("Report"), scale=1.1, bold=True), self.dates, None, self._export, gap=12)
         self._measure = Label(tone="muted", wrap=True)

@@ -23,12 +23,11 @@ class KeyForm(QWidget):
 
     def __init__(self, hub: Hub, provider: str) -> None:
         super().__init__()
-        self._hub, self.provider = hub, provider
-        self.key, self.status, self.verdict = (
-            entry(tr("Paste the key here")),
-            Label(tone="muted", wrap=True),
-            Notice(),
-        )
+        self._hub = hub
+        self.provider = provider
+        self.key = entry(tr("Paste the key here"))
+        self.status = Label(tone="muted", wrap=True)
+        self.verdict = Notice()
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         self.key.setAccessibleName(tr("API key"))
         self.key.returnPressed.connect(self._store)

@@ -20,7 +20,7 @@ from nightshift_desktop.ui.window.parts.panels import (
 )
 from nightshift_desktop.ui.window.parts.sheet import confirm
 from nightshift_desktop.ui.window.settings import sections
-from nightshift_desktop.ui.window.settings.adding import AddProviderSheet
+from nightshift_desktop.ui.window.settings.add_provider import AddProviderSheet
 from nightshift_desktop.ui.window.settings.edits import Edits
 from nightshift_desktop.ui.window.settings.key import KeyForm
 from nightshift_desktop.ui.window.settings.notices import NoticesSection
@@ -31,18 +31,21 @@ from nightshift_desktop.ui.window.settings.sandbox import SandboxSection
 class SettingsPage(Page):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.edits, self._is_built = Edits(self, hub.link.settings), False
-        self.provider, self.key = Choice(), KeyForm(hub, hub.link.settings.queue.provider)
+        self.edits = Edits(self, hub.link.settings)
+        self._is_built = False
+        self.provider = Choice()
+        self.key = KeyForm(hub, hub.link.settings.queue.provider)
         self.provider.setAccessibleName(tr("Provider"))
         self.provider.setMinimumContentsLength(12)
-        self.problem, self._state = Notice(), Label(tone="muted")
+        self.problem = Notice()
+        self._state = Label(tone="muted")
         self._remove = button(tr("Remove…"), self._ask_to_remove)
-        self._revert, self._save = (
-            button(tr("Revert"), self._discard),
-            button(tr("Save"), self._store, "primary"),
-        )
+        self._revert = button(tr("Revert"), self._discard)
+        self._save = button(tr("Save"), self._store, "primary")
         self._save.setShortcut(QKeySequence.StandardKey.Save)
-        self._of_provider, self._general, self._limits = column(gap=12), column(gap=12), column(gap=12)
+        self._of_provider = column(gap=12)
+        self._general = column(gap=12)
+        self._limits = column(gap=12)
         adding = button(tr("Add a provider…"), self._ask_to_add)
         chooser = row(Label(tr("API key"), scale=1.1, bold=True), None, self.provider, adding, self._remove)
         self.sandbox = SandboxSection(hub)

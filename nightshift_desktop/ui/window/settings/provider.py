@@ -51,7 +51,9 @@ def addresses(edits: Edits, name: str) -> QWidget:
 class TariffForm(QWidget):
     def __init__(self, hub: Hub, edits: Edits, name: str) -> None:
         super().__init__()
-        self._hub, self._edits, self._name = hub, edits, name
+        self._hub = hub
+        self._edits = edits
+        self._name = name
         self._tariff: str | None = None
         known = dict.fromkeys([*built_in_tariffs(), *edits.settings.tariffs])
         own = [] if name in known else [(tr("One of my own"), name)]
@@ -63,9 +65,11 @@ class TariffForm(QWidget):
         ]
         self.choice = edits.choice(("providers", name, "tariff"), options)
         self.choice.currentIndexChanged.connect(self._chosen)
-        self.preview, self.strip = Label(wrap=True), DayStrip()
+        self.preview = Label(wrap=True)
+        self.strip = DayStrip()
         self._origin = Label(tone="muted", wrap=True)
-        self.prices, self._rules = Table(tr("Prices"), numeric_from=1), column(gap=10)
+        self.prices = Table(tr("Prices"), numeric_from=1)
+        self._rules = column(gap=10)
         lines = (
             setting(tr("Tariff"), self.choice),
             panel(self._rules),

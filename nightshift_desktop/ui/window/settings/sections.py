@@ -9,7 +9,7 @@ from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.settings.model import DEFAULT_TASK_BUDGETS
 from nightshift_desktop.system import autostart
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.quantities import spelled_duration
+from nightshift_desktop.text.plain import spelled_duration
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import Switch, button, choose_folder, typed_amount
 from nightshift_desktop.ui.window.parts.labels import Label

@@ -46,14 +46,16 @@ class LogView(QPlainTextEdit):
         self._catch_up()
 
     def forget(self) -> None:
-        self._shown, self._unseen = "", None
+        self._shown = ""
+        self._unseen = None
         self.clear()
 
     def _catch_up(self) -> None:
         bar = self.verticalScrollBar()
         if self._unseen is None or bar.value() < bar.maximum() - 2 or self.textCursor().hasSelection():
             return
-        self._shown, self._unseen = self._unseen, None
+        self._shown = self._unseen
+        self._unseen = None
         self.setPlainText(in_short_lines("\n".join(self._shown.rstrip().split("\n")[-_LOG_LINES_SHOWN:])))
         self.moveCursor(self.textCursor().MoveOperation.End)
         bar.setValue(bar.maximum())

@@ -13,19 +13,21 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.text.wording import cost_of
 from nightshift_desktop.ui.link import EngineLink
-from nightshift_desktop.ui.tray.windows import Windows
+from nightshift_desktop.ui.tray.window_opener import WindowOpener
 
 # Every report has the same key, so that a night leaves one summary. A task's key is its id.
 _REPORT, _PROBLEM = "report", "problem"
 
 
-class Announcer(QObject):
+class Notifications(QObject):
     _clicked = Signal(str)
     _undelivered = Signal(str, str, str)
 
-    def __init__(self, link: EngineLink, windows: Windows, icon: QSystemTrayIcon) -> None:
+    def __init__(self, link: EngineLink, windows: WindowOpener, icon: QSystemTrayIcon) -> None:
         super().__init__()
-        self._link, self._windows, self._icon = link, windows, icon
+        self._link = link
+        self._windows = windows
+        self._icon = icon
         self._ended_told: set[tuple[str, int]] = set()
         self._requests_told = ("", 0)
         self._problems_told: set[str] = set()

@@ -33,7 +33,7 @@ class _Requested(msgspec.Struct):
     stream_options: dict[str, Any] | None = None
 
 
-class Extras:
+class AddedFields:
     """The fields added to one request. A provider that refuses one is asked again without it."""
 
     def __init__(self, call: Call, body: bytes, flex: bool) -> None:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from nightshift_desktop.ui.window import MainWindow
 
 
-class Windows(QObject):
+class WindowOpener(QObject):
     """Builds the main window when first wanted, and passes on its signals."""
 
     dropped = Signal(object)
@@ -19,7 +19,8 @@ class Windows(QObject):
 
     def __init__(self, link: EngineLink, demo: bool) -> None:
         super().__init__()
-        self._link, self._demo = link, demo
+        self._link = link
+        self._demo = demo
         self.main: MainWindow | None = None
 
     def raised(self) -> "MainWindow":

@@ -28,11 +28,6 @@ class Word:
     is_bare: bool = False
     is_expression: bool = False
 
-    @property
-    def literal(self) -> str | None:
-        texts = [part for part in self.parts if isinstance(part, str)]
-        return "".join(texts) if len(texts) == len(self.parts) else None
-
 
 @dataclass(frozen=True)
 class Argument:

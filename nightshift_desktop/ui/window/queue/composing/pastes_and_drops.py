@@ -15,7 +15,7 @@ from nightshift_desktop.ui.window.queue.composing.attachment_row import Attachme
 _NOTES = (".md", ".markdown", ".txt", ".todo", "")
 
 
-class Incoming(QObject):
+class PastesAndDrops(QObject):
     """Takes what is pasted or dropped: files and images to attach, and a folder to work in."""
 
     folder_dropped = Signal(str)

@@ -6,8 +6,7 @@ import time_machine
 
 from nightshift_desktop.contract.words import spelled_coverage
 from nightshift_desktop.text.language import set_language
-from nightshift_desktop.text.plain import local_time, money
-from nightshift_desktop.text.quantities import spelled_duration
+from nightshift_desktop.text.plain import local_time, money, spelled_duration
 
 BERLIN = ZoneInfo("Europe/Berlin")
 
