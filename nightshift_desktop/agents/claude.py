@@ -31,6 +31,10 @@ class Claude(AcpAgent):
     wires = ("anthropic",)
     tested_version = "0.117"
     asks_before_writing = True
+    reads = (
+        "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules", ".claude/skills",
+        "~/.claude/CLAUDE.md", "~/.claude/rules", "~/.claude/skills",
+    )  # fmt: skip
 
     def command(self) -> list[str]:
         return locate(self.settings.command or ("claude-agent-acp",), self.how_to_install(), self.task_path)
@@ -62,6 +66,7 @@ class Claude(AcpAgent):
             "model": launch.model,
             "permissions": {"defaultMode": "default", "ask": _GUARDED_TOOLS, "deny": _DISABLED_TOOLS},
             "hooks": {"WorktreeCreate": [{"hooks": [_REFUSE_WORKTREE]}]},
+            "disabledMcpjsonServers": launch.project_servers,
             "sandbox": {"autoAllowBashIfSandboxed": False},
         }
         if launch.sandbox and launch.sandbox.is_enforced:

@@ -50,6 +50,10 @@ WINDOWS_PREAMBLE = "".join(f'$env:{name} = "$env:TEMP/cache/{name}"; ' for name 
 class Dsh(AcpAgent):
     has_plugin = True
     asks_before_writing = True
+    reads = (
+        "AGENTS.md", "CLAUDE.md", "AGENTS.local.md", "CLAUDE.local.md", ".agents/skills", ".dsh/skills",
+        "~/.agents/AGENTS.md", "~/.agents/skills",
+    )  # fmt: skip
 
     def command(self) -> list[str]:
         if self.settings.command:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
+from nightshift_desktop.contract.mcp_servers import McpServer
 from nightshift_desktop.errors import BadInput, NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.sandbox.sandbox import Sandbox
@@ -41,6 +42,10 @@ class Launch:
     note: str = ""
     """Nightshift's own words for the agent, which go with the first message."""
     sandbox: Sandbox | None = None
+    servers: Mapping[str, McpServer] = field(default_factory=dict, repr=False)
+    """The project's MCP servers that it is to start."""
+    project_servers: tuple[str, ...] = ()
+    """The names of all those in the project's file, none of which it may start on its own account."""
 
     @property
     def uses_own_sandbox(self) -> bool:
@@ -108,6 +113,8 @@ class Agent(ABC):
     """Whether it is known to put every tool call that may write to the guard."""
     wires: ClassVar[tuple[str, ...]] = ("anthropic", "openai")
     converses: ClassVar[bool] = True
+    reads: ClassVar[tuple[str, ...]] = ()
+    """The instruction files and folders of skills that it finds by itself. It is told of the others."""
     has_plugin: ClassVar[bool] = False
     """Whether it asks the guard over HTTP, and so must say hello before its first prompt."""
 

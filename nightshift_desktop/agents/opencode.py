@@ -20,6 +20,10 @@ _PERMISSIONS = dict.fromkeys(("*_*", "bash", "edit", "read"), "ask") | {"externa
 class Opencode(AcpAgent):
     tested_version = "1.19"
     asks_before_writing = True
+    reads = (
+        "AGENTS.md", ".agents/skills", ".claude/skills", ".opencode/skills", "~/.agents/skills",
+        "~/.claude/skills", "~/.config/opencode/AGENTS.md", "~/.config/opencode/skills",
+    )  # fmt: skip
 
     def command(self) -> list[str]:
         return locate(self.settings.command or ("opencode", "acp"), self.how_to_install(), self.task_path)

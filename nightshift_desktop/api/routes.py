@@ -144,9 +144,9 @@ async def retry(
 
 @_route("POST", "task/reply")
 async def reply(
-    service: Service, task_id: Word, text: str, max_cost: float | None = None
+    service: Service, task_id: Word, text: str, max_cost: float | None = None, remember: bool = False
 ) -> types.Controlled:
-    return {"ok": True, "task": await service.reply(task_id, text, max_cost)}
+    return {"ok": True, "task": await service.reply(task_id, text, max_cost, remember)}
 
 
 @_route("POST", "task/pause")
@@ -355,6 +355,21 @@ async def trust(
     service: Service, cwd: Word, revoke: bool = False, seen: list[str] | None = None
 ) -> types.TrustView:
     return await (service.trust.revoke(cwd) if revoke else service.trust.grant(cwd, seen))
+
+
+@_route("GET", "notes")
+async def notes(service: Service, cwd: Word) -> types.NotesView:
+    return await service.notes.of(cwd)
+
+
+@_route("POST", "note/add")
+async def add_note(service: Service, cwd: Word, text: str) -> types.NotesView:
+    return await service.notes.add(cwd, text)
+
+
+@_route("POST", "note/remove")
+async def remove_note(service: Service, cwd: Word, number: int) -> types.NotesView:
+    return await service.notes.remove(cwd, number)
 
 
 @_route("POST", "project/save")

@@ -41,7 +41,13 @@ from nightshift_desktop.api_types.money import (
     TokensView,
 )
 from nightshift_desktop.api_types.notices import AddressView
-from nightshift_desktop.api_types.projects import ProjectChoices, ProjectView, TrustView
+from nightshift_desktop.api_types.projects import (
+    GuidanceView,
+    NotesView,
+    ProjectChoices,
+    ProjectView,
+    TrustView,
+)
 from nightshift_desktop.api_types.providers import ProviderChoice
 from nightshift_desktop.api_types.queue import (
     AttemptView,
@@ -116,12 +122,14 @@ __all__ = [
     "EvidenceView",
     "FindingView",
     "GateDecision",
+    "GuidanceView",
     "HeldRequest",
     "LeftOutView",
     "MessageView",
     "MissingProtection",
     "Money",
     "Morning",
+    "NotesView",
     "OpenRun",
     "OpeningsView",
     "OpinionView",

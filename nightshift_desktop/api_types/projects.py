@@ -40,3 +40,20 @@ class ProjectView(TypedDict):
     delivery: str
     defaultDelivery: dict[str, str]
     """Where a task works if nothing is chosen, for an "agent" and for the "shell"."""
+
+
+class NotesView(TypedDict):
+    """A project's standing notes, oldest first. They are numbered from 1."""
+
+    project: str
+    notes: list[str]
+
+
+class GuidanceView(TypedDict):
+    """One thing that an agent was given or, with a `problem`, could not be."""
+
+    kind: str
+    """One of "note", "instructions", "skill" and "server"."""
+    name: str
+    """For a note, its text."""
+    problem: str | None

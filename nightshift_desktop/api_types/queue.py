@@ -5,6 +5,7 @@ from typing import Any, NotRequired, TypedDict
 from nightshift_desktop.api_types.contract import OpenRun, PreflightView
 from nightshift_desktop.api_types.evidence import EvidenceView
 from nightshift_desktop.api_types.money import Estimate, Money, Phase, TariffView, TokensView
+from nightshift_desktop.api_types.projects import GuidanceView
 from nightshift_desktop.api_types.providers import StandingView
 from nightshift_desktop.api_types.reports import ReportSummary
 from nightshift_desktop.api_types.review import DeliveryView
@@ -120,6 +121,8 @@ class TaskDetails(TaskView):
     log: str
     environment: list[str]
     """The names of the variables that it took from its terminal."""
+    guidance: list[GuidanceView]
+    """What its agent was given beside the prompt."""
 
 
 class HeldRequest(TypedDict):

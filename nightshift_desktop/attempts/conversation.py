@@ -19,6 +19,7 @@ from nightshift_desktop.contract.acceptance import Acceptance
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.evidence.words import doubts_for_agent
 from nightshift_desktop.settings.config_file import ConfigFile
+from nightshift_desktop.tasks.commit_message import split_answer
 from nightshift_desktop.tasks.lifecycle import progress
 from nightshift_desktop.tasks.outcomes import Ending, Outcome, ending_of_turn
 from nightshift_desktop.tasks.results import UNATTENDED, TaskResult, declared_in, ends_on_question
@@ -154,12 +155,18 @@ class Conversation:
             if ending.outcome not in (Outcome.COMPLETED, Outcome.CUT_SHORT):
                 return ending
             answer += end.answer
-            seen_by_gate = self._requests.saw_request
-            self._record.note(partial(progress.answered, answer=answer, seen_by_gate=seen_by_gate))
+            self._note_answer(answer)
             may_continue = self._record.task.continuations < queue.continuation_limit
             if ending.outcome is Outcome.COMPLETED or not may_continue:
                 return ending
             self._record.note(progress.continued)
+
+    def _note_answer(self, answer: str) -> None:
+        if self._record.task.branch is not None:
+            answer, message = split_answer(answer)
+            if message:
+                self._record.note(partial(progress.commit_message_proposed, message=message))
+        self._record.note(partial(progress.answered, answer=answer, seen_by_gate=self._requests.saw_request))
 
     async def _ending_of_turn(self, end: TurnEnd) -> Ending:
         requests = self._requests

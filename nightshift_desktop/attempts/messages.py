@@ -1,14 +1,19 @@
 """The words that an agent hears next. They are English, whatever the user's language."""
 
+from typing import cast
+
+from nightshift_desktop.api_types import GuidanceView
 from nightshift_desktop.contract.acceptance import Result
 from nightshift_desktop.contract.instructions import with_terms
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.evidence.words import WHAT_COUNTS
+from nightshift_desktop.guidance.briefing import Briefing
 from nightshift_desktop.sandbox.agents import note_for_agent
 from nightshift_desktop.sandbox.sandbox import Sandbox
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.attachment_folder import with_attachments
-from nightshift_desktop.tasks.messages import ROLLED_BACK, STATES_THE_TASK
+from nightshift_desktop.tasks.commit_message import request_for_message
+from nightshift_desktop.tasks.messages import ROLLED_BACK, STATES_THE_TASK, MessageKind
 from nightshift_desktop.tasks.results import UNATTENDED
 
 NUDGE = "Your last reply was empty. Go on with the task, or if it is finished, say what you did."
@@ -52,11 +57,21 @@ def next_message(task: Task, contract: Contract, continuation: str, is_first_tur
     return ROLLED_BACK + text.removeprefix(ROLLED_BACK) if task.rollback_untold else text
 
 
-def opening_note(task: Task, sandbox: Sandbox | None) -> str:
-    """Whenever an agent is given its task, it is told that nobody is there, and what it can reach."""
-    if not _states_the_task(task):
-        return ""
-    return "\n\n".join(filter(None, [note_for_agent(sandbox), UNATTENDED]))
+def opening_note(task: Task, sandbox: Sandbox | None, briefing: Briefing, recent_subjects: list[str]) -> str:
+    """What goes with an attempt's first message.
+
+    With its task, an agent is told that nobody is there, what it can reach, and all that it is given.
+    Later it is told only what is new.
+    """
+    states_task = _states_the_task(task)
+    is_reply = not task.message_answered and task.message_kind == MessageKind.REPLY
+    is_new = states_task or task.session_id is None
+    parts = [briefing.in_words(() if is_new else cast(list[GuidanceView], task.guidance))]
+    if task.branch is not None and (states_task or is_reply):
+        parts.append(request_for_message(recent_subjects, is_follow_up=task.branch.has_work))
+    if states_task:
+        parts += [note_for_agent(sandbox), UNATTENDED]
+    return "\n\n".join(filter(None, parts))
 
 
 def _states_the_task(task: Task) -> bool:

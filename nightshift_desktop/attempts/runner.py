@@ -79,9 +79,7 @@ class AttemptRunner:
         self.clock.monitors.append(self.requests)
         self._dependencies = dependencies
         self._workspace = dependencies.workspaces.of(task)
-        self._process = AgentProcess(
-            dependencies.home, dependencies.gate, dependencies.url, self.record, attempt_id
-        )
+        self._process = AgentProcess(dependencies, self.record, attempt_id)
         self._thread = threads.Threads(f"task-{task.id}", 1)
         self._key: str | None = None
         self._began = False

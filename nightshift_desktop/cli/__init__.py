@@ -22,6 +22,7 @@ _GROUPS = {
         "checks": "projects",
         "trust": "trust",
         "allow": "sandbox",
+        "note": "notes",
         "sessions": "queue",
     },
     "While it runs": {

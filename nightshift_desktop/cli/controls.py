@@ -70,13 +70,17 @@ def retry(task_id: str, max_cost: float | None, contract: str | None, allow: boo
 @one_task
 @click.argument("text")
 @new_budget
+@click.option("--remember", is_flag=True, help="Also keep it as a note for later tasks in this project.")
 @as_json
-def reply(task_id: str, text: str, max_cost: float | None, as_json: bool) -> None:
+def reply(task_id: str, text: str, max_cost: float | None, remember: bool, as_json: bool) -> None:
     """Answer a task's agent, and queue it again."""
     if re.fullmatch("[0-9a-f]{8}", text) and is_task(text):
         cause = tr("{id} is a task's id, and a reply goes to one task.").format(id=text)
         raise BadInput(cause, tr("Reply to each task by itself."))
-    _show(client.call(routes.reply, task_id, text=given_prompt(text), max_cost=max_cost), as_json)
+    _show(
+        client.call(routes.reply, task_id, text=given_prompt(text), max_cost=max_cost, remember=remember),
+        as_json,
+    )
 
 
 @click.command()

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import click
 
 from nightshift_desktop.api import routes
+from nightshift_desktop.api_types import TaskDetails
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.completion import folders, task_ids
 from nightshift_desktop.cli.output import (
@@ -26,6 +27,7 @@ from nightshift_desktop.cli.output import (
 )
 from nightshift_desktop.cli.paths import full_path
 from nightshift_desktop.errors import ExitCode
+from nightshift_desktop.guidance.words import guidance_blocks
 from nightshift_desktop.review.kept_files_words import kept_files_lines
 from nightshift_desktop.review.morning_words import without_declaration
 from nightshift_desktop.sandbox.words import denied_lines
@@ -124,7 +126,7 @@ def show(task_id: str, follow: bool, as_json: bool) -> None:
     return _show_details(task)
 
 
-def _show_details(task: TaskView) -> None:
+def _show_details(task: TaskDetails) -> None:
     show_task(task)
     show_evidence(task)
     for warning in (*task["warnings"], *denied_lines(task), *kept_files_lines(task["id"], task["keptFiles"])):
@@ -139,6 +141,10 @@ def _show_details(task: TaskView) -> None:
         say(tr("Tokens: {tokens}").format(tokens=tokens_in_words(task["tokens"])))
         saved = saved_of(task)
         say(tr("Cost: {cost}, saved {saved}").format(cost=cost_of(task), saved=saved))
+    if given := guidance_blocks(task["guidance"]):
+        say("\n" + tr("The agent was given"), bold=True)
+        for block in given:
+            say(block.text, "yellow" if block.tone else None)
     if opinion := task["secondOpinion"]:
         say(f"\n{opinion_in_words(opinion)}", bold=True)
         say(opinion["text"])

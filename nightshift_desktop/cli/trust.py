@@ -18,7 +18,7 @@ from nightshift_desktop.text.language import tr
 @click.option("--revoke", is_flag=True, help="Take your consent back.")
 @as_json
 def trust(cwd: str, show: bool, revoke: bool, as_json: bool) -> None:
-    """Trust this project's nightshift.toml, as it is now."""
+    """Trust this project's nightshift.toml and .mcp.json, as they are now."""
     if show and revoke:
         raise click.UsageError("Give --show or --revoke, not both.")
     if show:

@@ -135,6 +135,8 @@ class Untrusted(Section):
     """They run in the sandbox, whatever the agent."""
     waiting: dict[Annotated[str, Field(pattern=r"^(policy|budget|delivery|sandbox)\.\w+$")], Any] = {}
     """The values that do not apply, by keys such as "policy.push"."""
+    servers: tuple[str, ...] = ()
+    """The MCP servers that do not start."""
 
 
 class Contract(Section):

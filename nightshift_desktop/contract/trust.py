@@ -1,4 +1,4 @@
-"""Holds back what a project's nightshift.toml runs or loosens, until the user has trusted it.
+"""Holds back what a project's nightshift.toml and .mcp.json run or loosen, until the user has trusted it.
 
 Consent is kept in Nightshift's database, as the very keys and values that the user saw. So neither a clone
 nor an agent's edit of the file can bring any with it.
@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 
 from nightshift_desktop.api_types import TrustView
 from nightshift_desktop.contract.file import contract_path, read_contract, seen_from
+from nightshift_desktop.contract.mcp_servers import McpServer, read_servers
 from nightshift_desktop.contract.project_registries import project_registries
 from nightshift_desktop.contract.terms import Contract, Decision, Policy, Untrusted
-from nightshift_desktop.errors import NightshiftError, WrongState
+from nightshift_desktop.errors import BadInput, NightshiftError, WrongState
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.text.language import tr
@@ -52,10 +53,22 @@ class Trust:
         waiting = [term for term in self._loosening(written, converses) if str(term) not in agreed]
         defaults = Contract()
         contract = _with_terms(contract, [Term(key, _value_of(defaults, key)) for key, _ in waiting])
+        servers = [term.key for term in _server_terms(folder) if converses and str(term) not in agreed]
         untrusted = Untrusted(
-            file=str(path or _project_of(folder)), commands=tuple(commands), waiting=dict(waiting)
+            file=str(path or _project_of(folder)),
+            commands=tuple(commands),
+            waiting=dict(waiting),
+            servers=tuple(servers),
         )
-        return contract.model_copy(update={"untrusted": untrusted if commands or waiting else None})
+        return _noting(contract, untrusted)
+
+    def servers_for(self, folder: Path) -> dict[str, McpServer | None]:
+        """The project's MCP servers by name, with None for each that has no consent."""
+        servers = read_servers(_project_of(folder))
+        agreed = self._agreed(folder, _read(folder)) if servers else set()
+        return {
+            name: one if str(_server_term(name, one)) in agreed else None for name, one in servers.items()
+        }
 
     def released(self, contract: Contract, folder: Path) -> Contract:
         """A contract that was read earlier, with those of its terms that the user has trusted since."""
@@ -70,9 +83,9 @@ class Trust:
         commands = tuple(command for command in before.commands if command not in trusted_commands)
         granted = [Term(key, value) for key, value in before.waiting.items() if _value_of(now, key) == value]
         waiting = {key: value for key, value in before.waiting.items() if Term(key, value) not in granted}
-        untrusted = Untrusted(file=before.file, commands=commands, waiting=waiting)
-        contract = _with_terms(contract, granted)
-        return contract.model_copy(update={"untrusted": untrusted if commands or waiting else None})
+        servers = now.untrusted.servers if now.untrusted and before.servers else ()
+        untrusted = Untrusted(file=before.file, commands=commands, waiting=waiting, servers=servers)
+        return _noting(_with_terms(contract, granted), untrusted)
 
     def view(self, folder: Path) -> TrustView:
         return self._view(folder, _read(folder))
@@ -80,7 +93,7 @@ class Trust:
     def grant(self, folder: Path, seen: Iterable[str] | None = None) -> TrustView:
         """Record consent to the file as it is. Raises WrongState if it asks for more than was `seen`."""
         written = _read(folder)
-        asked = self._asked(written)
+        asked = self._asked(folder, written)
         if seen is not None and not set(seen).issuperset(asked):
             cause = tr("nightshift.toml has changed since you saw it, so nothing was trusted.")
             raise WrongState(cause, tr("Look at it again."))
@@ -104,16 +117,16 @@ class Trust:
             "project": str(_project_of(folder)),
             "file": str(path) if path else None,
             "trusted": self._is_trusted(folder, written),
-            "runs": [str(term) for term in _commands(written)],
+            "runs": [str(term) for term in (*_commands(written), *_server_terms(folder))],
             "loosens": [str(term) for term in self._loosening(written)],
-            "waiting": [term for term in self._asked(written) if term not in agreed],
+            "waiting": [term for term in self._asked(folder, written) if term not in agreed],
         }
 
     def _is_trusted(self, folder: Path, written: Contract) -> bool:
         stored = self._stored(folder)
         if "trusted" not in stored:
             return False
-        return {*stored["trusted"], *stored.get("saved", ())}.issuperset(self._asked(written))
+        return {*stored["trusted"], *stored.get("saved", ())}.issuperset(self._asked(folder, written))
 
     def _agreed(self, folder: Path, written: Contract) -> set[str]:
         """The terms that apply. One change to a trusted file puts all its terms in question again."""
@@ -121,8 +134,10 @@ class Trust:
         trusted = stored["trusted"] if self._is_trusted(folder, written) else ()
         return {*trusted, *stored.get("saved", ())}
 
-    def _asked(self, written: Contract) -> list[str]:
-        return [str(term) for term in (*_commands(written), *self._loosening(written))]
+    def _asked(self, folder: Path, written: Contract) -> list[str]:
+        return [
+            str(term) for term in (*_commands(written), *_server_terms(folder), *self._loosening(written))
+        ]
 
     def _loosening(self, written: Contract, converses: bool = True) -> list[Term]:
         """The terms that allow more than the user's own settings do."""
@@ -181,6 +196,23 @@ def _terms(contract: Contract) -> Iterator[Term]:
 
 def _commands(contract: Contract) -> list[Term]:
     return [term for term in _terms(contract) if term.key in _COMMAND_KEYS]
+
+
+def _server_terms(folder: Path) -> list[Term]:
+    try:
+        return [_server_term(name, server) for name, server in read_servers(_project_of(folder)).items()]
+    except BadInput:
+        # A broken file starts nothing, and the task's details say so.
+        return []
+
+
+def _server_term(name: str, server: McpServer) -> Term:
+    return Term(f"mcpServers.{json.dumps(name, ensure_ascii=False)}", server.for_consent())
+
+
+def _noting(contract: Contract, untrusted: Untrusted) -> Contract:
+    holds_back = untrusted.commands or untrusted.waiting or untrusted.servers
+    return contract.model_copy(update={"untrusted": untrusted if holds_back else None})
 
 
 def _is_more_lenient(name: str, value: Any) -> bool:

@@ -29,5 +29,7 @@ def untrusted_in_words(untrusted: Mapping[str, Any]) -> str:
         lines.append(tr("Its commands run in the sandbox."))
     if untrusted["waiting"]:
         lines.append(tr("These settings wait: {keys}.").format(keys=", ".join(untrusted["waiting"])))
+    if untrusted.get("servers"):
+        lines.append(tr("The servers in its .mcp.json do not start."))
     lines.append(tr("Read it, and run `nightshift trust` there to allow all that it asks."))
     return " ".join(lines)

@@ -61,6 +61,7 @@ class Service:
         self.projects = self._parts.projects
         self.sandbox = self._parts.sandbox
         self.trust = self._parts.trust
+        self.notes = self._parts.notes
         self.notices = self._parts.notices
         self.runtime: RunningEngine | None = None
         """None unless this process is the running app."""
@@ -243,8 +244,15 @@ class Service:
         task = await threads.writing.run(self._parts.controls.retry, task_id, max_cost, terms, allow)
         return await self._changed(task)
 
-    async def reply(self, task_id: str, text: str, max_cost: float | None = None) -> TaskDetails:
+    async def reply(
+        self, task_id: str, text: str, max_cost: float | None = None, remember: bool = False
+    ) -> TaskDetails:
+        """With `remember`, the reply also becomes a note for every later task in the project."""
+        if remember:
+            await self.notes.require_room((await self.task(task_id))["target"]["cwd"], text)
         task = await threads.writing.run(self._parts.controls.reply, task_id, text, max_cost)
+        if remember:
+            await self.notes.add(task.folder, text)
         return await self._changed(task)
 
     async def keep(self, task_id: str) -> TaskDetails:

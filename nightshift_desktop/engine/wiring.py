@@ -12,6 +12,7 @@ from nightshift_desktop.forecast.tonight import Forecaster
 from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.gate.holds import Holds
 from nightshift_desktop.gate.outage_probes import OutageProbes
+from nightshift_desktop.guidance.notes import Notes
 from nightshift_desktop.home import Home
 from nightshift_desktop.notices.service import Notices
 from nightshift_desktop.providers.catalog import Providers
@@ -24,6 +25,7 @@ from nightshift_desktop.queue.drafts import Drafter
 from nightshift_desktop.queue.early_preflight import EarlyPreflight
 from nightshift_desktop.queue.intake import Intake
 from nightshift_desktop.queue.journal_entries import entries_for
+from nightshift_desktop.queue.notes import NotesService
 from nightshift_desktop.queue.pause import QueuePause
 from nightshift_desktop.queue.projects import Projects
 from nightshift_desktop.queue.quiet import QuietFolders
@@ -98,6 +100,7 @@ class Wiring:
         self.projects = Projects(home, config, database)
         self.sandbox = SandboxService(config, store, events)
         self.trust = TrustService(config, database, self.intake)
+        self.notes = NotesService(Notes(database))
         self.notices = Notices(home)
         rehearsals = Rehearsals(self.workspaces.checker, store, self.jobs, self.address, events)
         self.forecaster = Forecaster(

@@ -55,6 +55,12 @@ class Branch:
     """The last commit up to which all of them are the task's own, and none is the user's."""
     earlier_name: str | None = None
     """The branch of an earlier run, which stays because the user had committed on it."""
+    next_message: str | None = None
+    """The agent's commit message for what is not committed yet."""
+    message: str | None = None
+    """The agent's commit message for its first delivery, which stands for the work as a whole."""
+    edited_message: str | None = None
+    """The user's own. With one, the work lands as one commit."""
     left_out: list[str] = field(default_factory=list)
     tree: str | None = None
     """The files of what would be accepted."""

@@ -151,6 +151,8 @@ class Task(SQLModel, table=True):
     """The hosts, local ports and full paths that its sandbox has refused since the user last queued it."""
     opened: list[str] = Field(default_factory=list, sa_type=JSON)
     """Those that `retry --allow` has opened for it."""
+    guidance: list[Json] = Field(default_factory=list, sa_type=JSON)
+    """The notes, instruction files, skills and MCP servers that its agent was given."""
 
     # The ledger keeps these up to date, so that showing a task never reads its rows.
     currency: str

@@ -69,6 +69,7 @@ class TaskState:
     refused_key: str | None
     denied: list[str]
     opened: list[str]
+    guidance: list[dict[str, Any]]
 
     @classmethod
     def of(cls, row: object) -> Self:

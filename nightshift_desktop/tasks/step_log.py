@@ -12,6 +12,7 @@ from typing import Any, cast
 
 from nightshift_desktop.api_types.steps import ActivityStep, PlanItem, StepKind
 from nightshift_desktop.system.known_keys import masked
+from nightshift_desktop.tasks.commit_message import split_answer
 from nightshift_desktop.text.plain import headline, printable, tail_of
 
 MAX_TEXT_CHARACTERS = 2000
@@ -82,7 +83,7 @@ class StepLog:
         self._words = (self._words + words)[: MAX_TEXT_CHARACTERS + 1]
 
     def end_message(self) -> None:
-        words = self._words.strip()
+        words = split_answer(self._words)[0].strip()
         self._words = ""
         if words:
             self._add("message", _start_of(words), state="ok")

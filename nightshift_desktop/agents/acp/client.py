@@ -16,13 +16,18 @@ from acp.schema import (
     AgentCapabilities,
     ClientCapabilities,
     ClientSessionCapabilities,
+    EnvVariable,
+    HttpHeader,
+    HttpMcpServer,
     Implementation,
     LoadSessionResponse,
+    McpServerStdio,
     NewSessionResponse,
     NoticeCapabilities,
     ResumeSessionResponse,
     SessionCapabilities,
     SessionNotification,
+    SseMcpServer,
     TextContentBlock,
 )
 from pydantic import ValidationError
@@ -31,6 +36,7 @@ from nightshift_desktop import __version__
 from nightshift_desktop.agents.acp.errors import AgentError, AgentGone, LoginNeeded, Unreadable
 from nightshift_desktop.agents.acp.updates import Updates
 from nightshift_desktop.agents.interface import Launch, Supervisor
+from nightshift_desktop.contract.mcp_servers import McpServer
 from nightshift_desktop.system.processes import PipedProcess
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
@@ -62,6 +68,7 @@ class AcpClient:
         self._agent = connect_to_agent(
             cast(Client, self.updates), process.stdin, process.stdout, observers=[self._hear_unaddressed]
         )
+        self._servers = [_server_in_acp(name, server) for name, server in launch.servers.items()]
         self._can = AgentCapabilities()
         self._can_with_sessions = SessionCapabilities()
         self.session_id: str | None = None
@@ -80,13 +87,18 @@ class AcpClient:
         self._can_with_sessions = self._can.session_capabilities or self._can_with_sessions
 
     async def begin(self, folder: Path, meta: Mapping[str, Any]) -> _Opened:
-        opened = await self._answer(self._agent.new_session(str(folder), mcp_servers=[], **meta))
+        opened = await self._answer(self._agent.new_session(str(folder), mcp_servers=self._servers, **meta))
         self.session_id = opened.session_id
         return opened
 
     async def reopen(self, session_id: str, folder: Path, meta: Mapping[str, Any]) -> _Opened:
         """Reopens a conversation, by resuming if the agent can: loading replays all of it."""
-        where: dict[str, Any] = {"session_id": session_id, "cwd": str(folder), "mcp_servers": [], **meta}
+        where: dict[str, Any] = {
+            "session_id": session_id,
+            "cwd": str(folder),
+            "mcp_servers": self._servers,
+            **meta,
+        }
         opened: _Opened | None = None
         if self._can_with_sessions.resume is not None:
             try:
@@ -180,6 +192,15 @@ class AcpClient:
         if is_update and isinstance(params, dict) and "sessionId" not in params:
             with suppress(ValidationError):
                 self.updates.hear(SessionNotification.model_validate({"sessionId": "", **params}).update)
+
+
+def _server_in_acp(name: str, server: McpServer) -> Any:
+    if server.url:
+        headers = [HttpHeader(name=key, value=value) for key, value in server.headers.items()]
+        kind = SseMcpServer if server.type == "sse" else HttpMcpServer
+        return kind.model_validate({"type": server.type, "name": name, "url": server.url, "headers": headers})
+    env = [EnvVariable(name=key, value=value) for key, value in server.env.items()]
+    return McpServerStdio(name=name, command=server.command, args=server.args, env=env)
 
 
 def _error_of(error: RequestError) -> AgentError:

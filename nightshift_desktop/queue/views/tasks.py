@@ -7,6 +7,7 @@ from sqlmodel import Session
 
 from nightshift_desktop.api_types import (
     AttemptView,
+    GuidanceView,
     Money,
     PreflightView,
     TallyView,
@@ -126,6 +127,7 @@ class TaskViews:
             "askedFor": ", ".join(task.denied) or None,
             "log": str(self._home.activity(task.id)),
             "environment": sorted(task.environment),
+            "guidance": [_guidance_view(item) for item in task.guidance],
         }
 
     def tries_of(self, task: Task) -> list[Task]:
@@ -198,6 +200,14 @@ def _preflight(task: Task) -> PreflightView | None:
         return None
     stored = cast(PreflightView, task.preflight)
     return {**stored, "findings": translated_findings(stored["findings"])}
+
+
+def _guidance_view(item: Json) -> GuidanceView:
+    return {
+        "kind": item["kind"],
+        "name": item["name"],
+        "problem": item["problem"] and translated(item["problem"]),
+    }
 
 
 def _changes(task: Task) -> TallyView | None:

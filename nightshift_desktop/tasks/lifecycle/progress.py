@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.tasks.lifecycle.steps import with_message
 from nightshift_desktop.tasks.messages import MessageKind
 from nightshift_desktop.tasks.results import is_doubtful
@@ -42,6 +43,14 @@ def heard(task: TaskState) -> TaskState:
 def answered(task: TaskState, answer: str, seen_by_gate: bool = True) -> TaskState:
     unmetered = task.unmetered or not seen_by_gate
     return replace(heard(task), answer=answer, answers=task.answers + 1, unmetered=unmetered)
+
+
+def commit_message_proposed(task: TaskState, message: str) -> TaskState:
+    return replace(task, branch=replace(branch_of(task), next_message=message))
+
+
+def briefed(task: TaskState, guidance: list[dict[str, Any]]) -> TaskState:
+    return replace(task, guidance=guidance)
 
 
 def answer_prefaced(task: TaskState, preface: str) -> TaskState:

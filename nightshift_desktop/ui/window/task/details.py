@@ -2,6 +2,8 @@
 
 from nightshift_desktop.api_types import AttemptView, Brief, PreflightView, TaskDetails
 from nightshift_desktop.contract.words import result_name, spelled_coverage
+from nightshift_desktop.git.patch import FileDiff, parse_patch
+from nightshift_desktop.guidance.words import guidance_blocks
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.estimates import saved_of
 from nightshift_desktop.text.language import tr
@@ -57,6 +59,7 @@ def _summary_blocks(task: TaskDetails) -> list[Block]:
         tr("Checks that must pass"): [
             Block("code", shortened(check["run"])) for check in task["contract"]["acceptance"]
         ],
+        tr("The agent was given"): guidance_blocks(task["guidance"]),
         tr("Tokens and cost"): [Block("line", line) for line in (cost, saved, tokens)],
         tr("Attempts"): [Block("line", _attempt(*numbered)) for numbered in enumerate(task["runs"], 1)][-50:],
         tr("Preflight"): preflight_blocks(task["preflight"]) if task["preflight"] else [],
