@@ -1,5 +1,6 @@
 """Instruction files, skills and MCP servers, for each real agent."""
 
+# ruff: noqa: F811
 import json
 import re
 import sys
@@ -30,7 +31,11 @@ def marked(paths, owner):
 
 
 def test_each_file_is_heard_once_and_a_server_runs_only_with_trust(
-    agent, heard, stopped_app, folder, private_home  # noqa: F811
+    agent,
+    heard,
+    stopped_app,
+    folder,
+    private_home,
 ):
     skills = [".claude/skills/{}-a/SKILL.md", ".agents/skills/{}-b/SKILL.md", ".dsh/skills/{}-c/SKILL.md"]
     own = [".claude/CLAUDE.md", ".codex/AGENTS.md", ".dsh/AGENTS.md", ".agents/AGENTS.md"]

@@ -31,7 +31,9 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
         return records.note(task, tree=branch.tree, stranded=list(commits_left_aside(copy)))
     committed = commit_work(copy, commit_message(task))
     commit = committed.commit
-    facts: dict[str, object] = {"stranded": committed.stranded, "update_wanted": False}
+    facts: dict[str, object] = {"stranded": committed.stranded, "update_wanted": False, "next_message": None}
+    if branch.tip is None:
+        facts["message"] = branch.next_message
     if state.carried:
         alone = None if branch.needs_edits else without_carried(copy, commit, title)
         facts["needs_edits"] = alone is None
@@ -59,10 +61,12 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
 
 
 def commit_message(task: Task) -> str:
-    """The task's title for the first commit, and for a later one the reply that led to it."""
+    """The agent's own message. Without one, the task's title, or for a later commit the reply."""
     branch = branch_of(task)
     if branch.update_wanted:
         return f"Bring the work up to date with {branch.base}"
+    if branch.next_message:
+        return branch.next_message
     is_reply = branch.tip is not None and task.message_kind == MessageKind.REPLY
     return title_of(task.message if is_reply else task.prompt)
 

@@ -5,11 +5,14 @@ from pathlib import Path
 from nightshift_desktop.checker import preparing
 from nightshift_desktop.checker.environment import Environment, plan_environment
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.copies.ignored_files import measured
 from nightshift_desktop.copies.private_copy import CopyState, PrivateCopy, carry_edits
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.commits import Conflict, put_on
 from nightshift_desktop.git.merging import start_of
 from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.guidance.files import untracked_files
+from nightshift_desktop.sandbox.tasks import SHELL
 from nightshift_desktop.store.branch import Open
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of, title_of
@@ -37,6 +40,9 @@ def make_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> tuple[Ta
                 raise
     environment = plan_environment(repository, state.carried or state.floor, branch.subfolder, contract)
     preparing.make_copy(copy, state, branch.base, branch.subfolder, environment)
+    if task.agent != SHELL:
+        own = untracked_files(repository, branch.subfolder)
+        copy.bring([measured(path, (repository.root / path).resolve()) for path in own])
     return task, environment
 
 
@@ -77,6 +83,9 @@ def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
         own_tip=None,
         tree=None,
         from_commit=branch_of(task).from_commit if branch_of(task).is_open else None,
+        next_message=None,
+        message=None,
+        edited_message=None,
         left_out=[],
         failed_with=[],
         published=None,
