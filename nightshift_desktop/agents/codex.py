@@ -40,7 +40,7 @@ class Codex(AcpAgent):
     wires = ("openai",)
     tested_version = "2.14"
     asks_before_writing = True
-    reads = ("AGENTS.md", "AGENTS.override.md", ".agents/skills", ".codex/skills", "~/.agents/skills")
+    reads = ("AGENTS.md", "AGENTS.override.md")
 
     def command(self) -> list[str]:
         return locate(self.settings.command or ("codex-acp",), self.how_to_install(), self.task_path)

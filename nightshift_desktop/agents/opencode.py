@@ -22,7 +22,8 @@ class Opencode(AcpAgent):
     asks_before_writing = True
     reads = (
         "AGENTS.md", ".agents/skills", ".claude/skills", ".opencode/skills", "~/.agents/skills",
-        "~/.claude/skills", "~/.config/opencode/AGENTS.md", "~/.config/opencode/skills",
+        "~/.claude/CLAUDE.md", "~/.claude/skills", "~/.config/opencode/AGENTS.md",
+        "~/.config/opencode/skills",
     )  # fmt: skip
 
     def command(self) -> list[str]:

@@ -260,6 +260,10 @@
         <translation>为每个任务新建一个空文件夹</translation>
     </message>
     <message>
+        <source>A note has at most {limit} characters.</source>
+        <translation>一条备注最多 {limit} 个字符。</translation>
+    </message>
+    <message>
         <source>A path starts with /, ~ or a dot.</source>
         <translation>路径以 /、~ 或点号开头。</translation>
     </message>
@@ -270,6 +274,10 @@
     <message>
         <source>A pattern under exclude is not valid: {error}.</source>
         <translation>exclude 下有一个模式无效：{error}。</translation>
+    </message>
+    <message>
+        <source>A project has at most {limit} notes.</source>
+        <translation>一个项目最多 {limit} 条备注。</translation>
     </message>
     <message>
         <source>A routine cannot become a list.</source>
@@ -1412,6 +1420,10 @@
         <translation>请填写用方括号括起的列表。</translation>
     </message>
     <message>
+        <source>Give a note, --list or --remove, and only one of them.</source>
+        <translation>请给出备注、--list 或 --remove，且只给其中一个。</translation>
+    </message>
+    <message>
         <source>Give a number, such as 2.5.</source>
         <translation>请填写数字，例如 2.5。</translation>
     </message>
@@ -1462,6 +1474,10 @@
     <message>
         <source>Give it more than that.</source>
         <translation>请给出更高的数额。</translation>
+    </message>
+    <message>
+        <source>Give it to the task with --env.</source>
+        <translation>用 --env 把它交给任务。</translation>
     </message>
     <message>
         <source>Give less than {lt}.</source>
@@ -1640,6 +1656,10 @@
         <translation>请安装它，或在 config.toml 的 [agents.{name}] 下改正它的命令。</translation>
     </message>
     <message>
+        <source>Instruction files: {names}</source>
+        <translation>说明文件：{names}</translation>
+    </message>
+    <message>
         <source>Is the README for gardeners, or for programmers?</source>
         <translation>这份 README 是写给园丁的，还是写给程序员的？</translation>
     </message>
@@ -1744,6 +1764,10 @@
         <translation>它没有完成，改动按原样合入。</translation>
     </message>
     <message>
+        <source>It did not start: {error}</source>
+        <translation>它没有启动：{error}</translation>
+    </message>
+    <message>
         <source>It does not start: {error}.</source>
         <translation>它无法启动：{error}。</translation>
     </message>
@@ -1838,6 +1862,10 @@
     <message>
         <source>It needs a look, and its work lands as it is.</source>
         <translation>它需要看一下，它的工作按现状合入。</translation>
+    </message>
+    <message>
+        <source>It needs the variable {name}.</source>
+        <translation>它需要变量 {name}。</translation>
     </message>
     <message>
         <source>It needs your answer: {question}</source>
@@ -2012,6 +2040,10 @@
         <translation>没有这项改动，它的测试无法加载，因此看不出行为上有什么不同。</translation>
     </message>
     <message>
+        <source>Its url names no host.</source>
+        <translation>它的 url 没有指明主机。</translation>
+    </message>
+    <message>
         <source>Its work is not on a branch yet. It is safe in {folder}.</source>
         <translation>它的工作还没有放到分支上，但安全地保存在 {folder}。</translation>
     </message>
@@ -2134,6 +2166,10 @@
     <message>
         <source>Low</source>
         <translation>低</translation>
+    </message>
+    <message>
+        <source>MCP servers: {names}</source>
+        <translation>MCP 服务器：{names}</translation>
     </message>
     <message>
         <source>MCP settings or skills changed after the task was queued: {paths}.</source>
@@ -2540,6 +2576,10 @@
         <translation>未执行</translation>
     </message>
     <message>
+        <source>Not given: {name}. {problem}</source>
+        <translation>未提供：{name}。{problem}</translation>
+    </message>
+    <message>
         <source>Not in the snapshots: {path} ({reason})</source>
         <translation>不在快照中：{path}（{reason}）</translation>
     </message>
@@ -2558,6 +2598,14 @@
     <message>
         <source>Not trusted. `nightshift trust` gives your consent.</source>
         <translation>尚未信任。运行 `nightshift trust` 即表示同意。</translation>
+    </message>
+    <message>
+        <source>Note: {text}</source>
+        <translation>备注：{text}</translation>
+    </message>
+    <message>
+        <source>Notes for {project}</source>
+        <translation>{project} 的备注</translation>
     </message>
     <message>
         <source>Nothing</source>
@@ -3152,6 +3200,10 @@
         <translation>移除</translation>
     </message>
     <message>
+        <source>Remove one with `nightshift note --remove N`.</source>
+        <translation>用 `nightshift note --remove N` 删除一条。</translation>
+    </message>
+    <message>
         <source>Remove this routine?</source>
         <translation>移除这个例行任务？</translation>
     </message>
@@ -3364,6 +3416,10 @@
         <translation>请在终端中运行 `nightshift demo` 查看原因。</translation>
     </message>
     <message>
+        <source>Run `nightshift trust` there.</source>
+        <translation>请在那里运行 `nightshift trust`。</translation>
+    </message>
+    <message>
         <source>Run `npm install -g @agentclientprotocol/codex-acp`.</source>
         <translation>运行 `npm install -g @agentclientprotocol/codex-acp`。</translation>
     </message>
@@ -3504,6 +3560,10 @@
         <translation>请说明智能体要做什么。</translation>
     </message>
     <message>
+        <source>Say what the agents here should know.</source>
+        <translation>请写下这里的智能体应当知道的事。</translation>
+    </message>
+    <message>
         <source>Say which tasks to accept.</source>
         <translation>请说明要接受哪些任务。</translation>
     </message>
@@ -3526,6 +3586,10 @@
     <message>
         <source>See the changes, and the plan for undoing them:</source>
         <translation>查看改动和撤销计划：</translation>
+    </message>
+    <message>
+        <source>See them with `nightshift note --list`.</source>
+        <translation>用 `nightshift note --list` 查看。</translation>
     </message>
     <message>
         <source>See with `nightshift list` whether it took effect.</source>
@@ -3588,6 +3652,10 @@
         <translation>Shell 任务 {id}</translation>
     </message>
     <message>
+        <source>Shorten it, or put it in the project&apos;s AGENTS.md.</source>
+        <translation>请缩短，或写入项目的 AGENTS.md。</translation>
+    </message>
+    <message>
         <source>Shorten it.</source>
         <translation>请缩短。</translation>
     </message>
@@ -3618,6 +3686,10 @@
     <message>
         <source>Since {time}</source>
         <translation>自 {time} 起</translation>
+    </message>
+    <message>
+        <source>Skills: {names}</source>
+        <translation>技能：{names}</translation>
     </message>
     <message>
         <source>Skip for now</source>
@@ -4012,6 +4084,10 @@
         <translation>智能体会立即停止。它已做的改动会保留，也可以回滚。</translation>
     </message>
     <message>
+        <source>The agent was given</source>
+        <translation>提供给智能体的内容</translation>
+    </message>
+    <message>
         <source>The agent will not work until you sign in to it.</source>
         <translation>智能体需要你先登录才能工作。</translation>
     </message>
@@ -4324,6 +4400,10 @@
         <translation>通过 ntfy、Bark、Telegram、Slack、飞书、企业微信、钉钉等，推送当晚的小结、任务的提问和持续不可用的服务商。只发送标题和数量，不发送代码。</translation>
     </message>
     <message>
+        <source>The note is empty.</source>
+        <translation>备注是空的。</translation>
+    </message>
+    <message>
         <source>The number is too large.</source>
         <translation>数值太大。</translation>
     </message>
@@ -4350,6 +4430,10 @@
     <message>
         <source>The program {program} was not found.</source>
         <translation>找不到程序 {program}。</translation>
+    </message>
+    <message>
+        <source>The project is not trusted.</source>
+        <translation>此项目未受信任。</translation>
     </message>
     <message>
         <source>The prompt</source>
@@ -4582,6 +4666,10 @@
     <message>
         <source>The server lists no model.</source>
         <translation>服务器没有列出任何模型。</translation>
+    </message>
+    <message>
+        <source>The servers in its .mcp.json do not start.</source>
+        <translation>其 .mcp.json 中的服务器不会启动。</translation>
     </message>
     <message>
         <source>The set-up `{command}` failed ({detail}): {output}</source>
@@ -4858,6 +4946,10 @@
     <message>
         <source>This must be the name of an environment variable, not the key itself.</source>
         <translation>这里应填环境变量的名称，而不是密钥本身。</translation>
+    </message>
+    <message>
+        <source>This project has no such note {number}.</source>
+        <translation>此项目没有第 {number} 条备注。</translation>
     </message>
     <message>
         <source>This project is not trusted: its commands run in the sandbox, and it loosens nothing.</source>
@@ -6274,6 +6366,10 @@
     <message>
         <source>{program} cannot be started: {error}.</source>
         <translation>无法启动 {program}：{error}。</translation>
+    </message>
+    <message>
+        <source>{project} has no notes.</source>
+        <translation>{project} 没有备注。</translation>
     </message>
     <message>
         <source>{provider} cannot be reached, since {time}.</source>

@@ -2,7 +2,6 @@
 
 from nightshift_desktop.api_types import AttemptView, Brief, PreflightView, TaskDetails
 from nightshift_desktop.contract.words import result_name, spelled_coverage
-from nightshift_desktop.git.patch import FileDiff, parse_patch
 from nightshift_desktop.guidance.words import guidance_blocks
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.estimates import saved_of
