@@ -126,6 +126,9 @@ class ToolMonitor:
         # Codex asks a second time about a call that must leave its sandbox.
         if call.id in self._under_way and self._under_way[call.id].action == action and not self._stop.is_set:
             return None
+        # And under a new id about a patch that came as a shell command.
+        if any(_is_same_patch(call, other.call) for other in self._under_way.values()):
+            return None
         self.last_call_at = time.monotonic()
         self._asked.add(call.id)
         self._judging += 1
@@ -222,6 +225,11 @@ class ToolMonitor:
         self._log.note("✗", f"{described}: {reason}")
         self.step_log.refuse(call.id, action.text, reason)
         return LOOP_WARNING
+
+
+def _is_same_patch(call: ToolCall, other: ToolCall) -> bool:
+    first, second = (str(one.arguments.get("patchText", "")).strip() for one in (call, other))
+    return bool(first) and first == second and call.cwd == other.cwd
 
 
 def _runs_command(call: ToolCall) -> bool:

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.platforms import needs_tool
-from tests.support.repositories import write
+from tests.support.repositories import new_repository, write
 
 TOOLS = Path(__file__).parents[2] / ".tools"
 FOLDERS = [TOOLS / name for name in ("node/bin", "pnpm/node_modules/.bin", "uv/bin", "rust/bin")]
@@ -76,6 +76,13 @@ def test_pnpm_in_an_installed_project(app, folder, private_home):
     assert_it_works(app, "pnpm add ms", "pnpm test")
     assert before
     assert set(store.rglob("*")) == before
+
+
+@needs("pnpm")
+def test_pnpm_on_a_branch(app, folder):
+    new_repository(folder, NODE_PROJECT | {".gitignore": "node_modules\n"})
+    as_the_user(folder, "pnpm add older && git add . && git commit -m Install")
+    assert_it_works(app, "pnpm add ms", "pnpm test")
 
 
 def test_pip_with_a_venv(app, folder):
