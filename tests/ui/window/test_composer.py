@@ -177,13 +177,17 @@ def test_a_setup_is_typed_and_can_be_edited(peak_desk, folder):
     desk.field("Set-up").setText("make deps")
     desk.press("Add to queue")
     task_id = queue_of(desk, 1)[0]["id"]
-    assert desk.task(task_id)["order"]["setup"] == "make deps"
+
+    def stored_setup():
+        return desk.call(lambda service: service.task(task_id))["order"].get("setup")
+
+    assert stored_setup() == "make deps"
     desk.window.edit_task(task_id)
     desk.reads("Editing task")
     assert desk.page.composer.options.setup.text() == "make deps"
     desk.page.composer.options.setup.clear()
     desk.press("Save")
-    desk.until(lambda: not desk.task(task_id)["order"].get("setup"))
+    desk.until(lambda: not stored_setup())
 
 
 def test_tries_are_compared_on_a_task_s_page(desk, folder):
