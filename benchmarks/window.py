@@ -119,10 +119,16 @@ class _Bench:
 
     def reviews(self) -> Iterator[Row]:
         self.rest(1)
+        size = self.window.size()
         painted_s, row = self.review("reading a diff of 5,000 lines", _patch(50, 100))
         yield Row("A diff of 5,000 lines, until it is painted", painted_s * 1000, unit="ms", limit=_LIMIT_MS)
         yield row
         yield self.review("reading a diff of 20,000 lines", _patch(1, 20_000))[1]
+        self.window.resize(1920, 1080)
+        self.rest(1)
+        yield self.review("reading a diff of 20,000 lines side by side", _patch(1, 20_000))[1]
+        self.window.resize(size)
+        self.rest(1)
         endless = "diff --git a/a.js b/a.js\n@@ -0,0 +1 @@\n+" + "var a=1;" * 131_072
         yield self.review("reading a line of 1 MB", endless)[1]
         markup = '<div><img src="a.png"><table><tr><td>a</td></tr></table></div>\n' * 16_000

@@ -26,6 +26,7 @@ class Home:
         self.copies = root / "copies"
         self.environments = root / "environments"
         self.drafts = root / "drafts.json"
+        self.viewed_files = root / "viewed.json"
         self.kept = root / "kept"
         self.attachments = root / "attachments"
 

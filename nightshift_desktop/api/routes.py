@@ -194,6 +194,16 @@ async def diff(
     return await service.diff(*_task_or_folder(task_id, cwd), since)
 
 
+@_route("GET", "lines")
+async def lines(service: Service, task_id: Word, path: str, start: int = 1, count: int = 100) -> list[str]:
+    return await service.branches.lines(task_id, path, start, count)
+
+
+@_route("GET", "commits")
+async def commits(service: Service, task_id: Word) -> list[types.CommitView]:
+    return await service.branches.commits(task_id)
+
+
 @_route("POST", "rollback")
 async def rollback(
     service: Service,

@@ -79,6 +79,7 @@ from nightshift_desktop.api_types.reports import (
 )
 from nightshift_desktop.api_types.review import (
     BreakageView,
+    CommitView,
     ConflictView,
     DecisionView,
     DeliveryView,
@@ -105,6 +106,7 @@ __all__ = [
     "CheckCause",
     "CheckView",
     "ChoreView",
+    "CommitView",
     "ConflictView",
     "Controlled",
     "Conversation",

@@ -106,3 +106,13 @@ class PullRequestView(TypedDict):
     opened: bool
     url: str | None
     problem: str | None
+
+
+class CommitView(TypedDict):
+    """One commit on a task's branch. `subject` is the first line of `message`."""
+
+    id: str
+    subject: str
+    message: str
+    author: str
+    at: int

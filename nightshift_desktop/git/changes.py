@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import IO, Literal
 
 from nightshift_desktop.git.program import Git
@@ -66,6 +67,26 @@ def patch(git: Git, old: str, new: str) -> str:
         count = len(git.fields(*_COMPARE, "--name-only", "-z", old, new)) - len(shown)
         shown.append(tr("… changes not shown: {count}").format(count=max(count, 1)) + "\n")
     return "".join(shown)
+
+
+def lines_of(git: Git, tree: str, path: str, start: int, count: int) -> list[str]:
+    """Some lines of a file, counted from 1. git's output is read only as far as they go."""
+    with git.streaming("cat-file", "blob", f"{tree}:{path}") as output:
+        return some_lines(output, start, count)
+
+
+def some_lines(file: IO[bytes], start: int, count: int) -> list[str]:
+    """`count` lines from line `start`, or fewer if the file ends. Of an endless line, only its beginning."""
+    wanted = islice(_line_beginnings(file), start - 1, start - 1 + count)
+    return [line.removesuffix(b"\n").decode(errors="replace") for line in wanted]
+
+
+def _line_beginnings(file: IO[bytes]) -> Iterator[bytes]:
+    at_line_start = True
+    while piece := file.readline(_PIECE_BYTES):
+        if at_line_start:
+            yield piece
+        at_line_start = piece.endswith(b"\n")
 
 
 def _sections(output: IO[bytes]) -> Iterator[bytearray]:

@@ -1,5 +1,6 @@
 """Reads a unified diff, from git or from the snapshots, into files and numbered lines."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -47,6 +48,10 @@ class FileDiff:
     lines: list[Line] = field(default_factory=list)
     is_whole: bool = True
     """False if the patch lacks some of its lines, as for a binary or huge file."""
+    reaches_end: bool = False
+    """True once it is known that the file has no more lines after these."""
+    fingerprint: str = ""
+    """A digest of its part of the patch."""
 
     def note_missing(self, words: str) -> None:
         """Adds a note that stands for lines which the patch lacks."""
@@ -95,7 +100,10 @@ def file_stats(diff: DiffView) -> list[FileStat]:
 
 def _files_in(patch: str) -> Iterator[FileDiff]:
     for section in ("\n" + patch).split("\ndiff --git ")[1:]:
-        yield _read_file(section.rstrip("\n").split("\n"))
+        text = section.rstrip("\n")
+        file = _read_file(text.split("\n"))
+        file.fingerprint = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+        yield file
 
 
 def _with_renames(files: list[FileDiff]) -> list[FileDiff]:
@@ -147,7 +155,7 @@ def _read_header(file: FileDiff, header: str) -> None:
     elif header.startswith("Binary files "):
         file.note_missing(tr("A binary file."))
     elif header and not header.startswith(_UNSHOWN_HEADERS):
-        file.note_missing(_displayed(header))
+        file.note_missing(displayed(header))
 
 
 def _read_hunks(file: FileDiff, lines: list[str]) -> None:
@@ -155,28 +163,29 @@ def _read_hunks(file: FileDiff, lines: list[str]) -> None:
     for line in lines:
         sign = line[:1]
         if sign == "+":
-            file.lines.append(Line("added", _displayed(line[1:]), None, new))
+            file.lines.append(Line("added", displayed(line[1:]), None, new))
             file.added += 1
             new += 1
         elif sign == "-":
-            file.lines.append(Line("removed", _displayed(line[1:]), old, None))
+            file.lines.append(Line("removed", displayed(line[1:]), old, None))
             file.removed += 1
             old += 1
         elif sign in (" ", ""):
-            file.lines.append(Line("context", _displayed(line[1:]), old, new))
+            file.lines.append(Line("context", displayed(line[1:]), old, new))
             old += 1
             new += 1
         elif sign == "\\":
             file.lines.append(Line("hunk", tr("No line break at the end of the file")))
         elif hunk := _HUNK.match(line):
-            file.lines.append(Line("hunk", _displayed(line)))
+            file.lines.append(Line("hunk", displayed(line)))
             old = int(hunk[1])
             new = int(hunk[2])
         else:
-            file.note_missing(_displayed(line))
+            file.note_missing(displayed(line))
 
 
-def _displayed(text: str) -> str:
+def displayed(text: str) -> str:
+    """A line of a file as a diff shows it: of bounded length, and with no hidden characters."""
     if len(text) <= LONGEST_LINE and text.isprintable():
         return text
     shown = printable(text[:LONGEST_LINE].replace("\r", "␍").replace("\x1b", "␛")).expandtabs(4)

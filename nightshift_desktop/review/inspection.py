@@ -1,5 +1,6 @@
 """The brief, the diff and the rollback of a task, or of a run outside the queue. Every call blocks."""
 
+import io
 import time
 from collections.abc import Mapping
 from functools import partial
@@ -10,8 +11,9 @@ from sqlmodel import col, select
 
 from nightshift_desktop.api_types import Brief, DiffView, RollbackPlan
 from nightshift_desktop.contract.journal import Journal, Kind
-from nightshift_desktop.errors import NotFound
+from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.evidence.words import evidence_view
+from nightshift_desktop.git.changes import some_lines
 from nightshift_desktop.queue.views.delivery import kept_files_of
 from nightshift_desktop.queue.views.reasons import outcome_in_words
 from nightshift_desktop.review.brief import compute_brief
@@ -24,11 +26,14 @@ from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.store import TaskStore
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
+from nightshift_desktop.workspaces.branch.diffs import lines_in_work
 from nightshift_desktop.workspaces.catalog import Workspaces
 from nightshift_desktop.workspaces.folder_runs import minutes_open
 from nightshift_desktop.workspaces.paths import existing_folder
 
 LAST_LOOK = "look"
+MOST_LINES = 500
+_LAST_LINE = 2**30
 
 Subject = Task | FolderRun
 
@@ -73,6 +78,20 @@ def diff(workspaces: Workspaces, subject: Subject, since: str | None = None) -> 
         look = subject.last_look if isinstance(subject, Task) else None
         return workspace.diff_after(look) if look else workspace.diff()
     return workspace.diff_since(since) if since else workspace.diff()
+
+
+def lines(workspaces: Workspaces, subject: Subject, path: str, start: int, count: int) -> list[str]:
+    if start < 1 or not 1 <= count <= MOST_LINES or start > _LAST_LINE:
+        raise BadInput(tr("Ask for 1 to {most} lines, from line 1 or later.").format(most=MOST_LINES))
+    if isinstance(subject, Task) and subject.branch:
+        found = lines_in_work(workspaces.branch_records, subject, path, start, count)
+    else:
+        text = workspaces.of(subject).run.text_in_diff(path)
+        found = None if text is None else some_lines(io.BytesIO(text), start, count)
+    if found is None:
+        cause = tr("The task did not change a text file called {path}.").format(path=headline(path, 200))
+        raise NotFound(cause, tr("`nightshift diff` lists its files."))
+    return found
 
 
 def rollback(

@@ -11,6 +11,7 @@ from typing import TypeVar
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.api_types import (
     Brief,
+    CommitView,
     DecisionView,
     DiffView,
     Morning,
@@ -45,6 +46,7 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import Review, branch_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.state import TaskState
+from nightshift_desktop.workspaces.branch.diffs import commits_in_work
 from nightshift_desktop.workspaces.catalog import Workspaces
 from nightshift_desktop.workspaces.paths import existing_folder
 
@@ -90,6 +92,16 @@ class ReviewService:
 
     async def diff(self, subject: Subject, since: str | None = None) -> DiffView:
         return await threads.folders.run(inspection.diff, self._workspaces, subject, since)
+
+    async def lines(self, run_id: str, path: str, start: int, count: int) -> list[str]:
+        """Lines of a changed file as the work left it, counted from 1. There are fewer if the file ends."""
+        subject = await self.subject(run_id)
+        return await threads.folders.run(inspection.lines, self._workspaces, subject, path, start, count)
+
+    async def commits(self, task_id: str) -> list[CommitView]:
+        """The commits on a task's branch, oldest first. Work in place has none."""
+        [task] = await self._tasks([task_id])
+        return await threads.folders.run(commits_in_work, self._records, task) if task.branch else []
 
     async def tries(self, task_id: str) -> list[TaskView]:
         """All the tries that a task is one of, the best first."""

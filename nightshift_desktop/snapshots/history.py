@@ -115,6 +115,12 @@ class History:
             summary = self._summary(store, run)
             return Work(summary.changes(), summary.caveats(), summary.patch() if with_patch else "", undo)
 
+    def text_of(self, name: str, before_rollback: bool) -> bytes | None:
+        """A text file as the task left it. None if it changed no such file."""
+        with opened(self._path) as store:
+            run = records.load(store, self._run_id)
+            return self._summary(store, _before_rollbacks(run)[0] if before_rollback else run).text_of(name)
+
     def irreplaceable_paths(self) -> list[Path]:
         """The files and folders that no snapshot holds and no build makes again. Links are not among them."""
         # With an overflow given, a folder that the task has filled past the limit is no error.

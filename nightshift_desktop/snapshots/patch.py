@@ -34,6 +34,14 @@ def render(store: Store, edits: Sequence[Edit], details: Mapping[str, list[str]]
     return "".join(sections)
 
 
+def compared_text(store: Store, entry: Entry | None) -> bytes | None:
+    """The content of a file whose lines a patch can show. None for any other entry."""
+    if entry is None or is_directory(entry) or is_left_out(entry) or entry.size > MAX_COMPARED_BYTES:
+        return None
+    data = b"".join(chunks(store, entry))
+    return None if b"\0" in data else data
+
+
 def _section(store: Store, edit: Edit) -> list[str]:
     path, before, after, _ = edit
     name = shown(path)
@@ -46,13 +54,18 @@ def _section(store: Store, edit: Edit) -> list[str]:
     files = old, new = [None if is_directory(entry) else entry for entry in (before, after)]
     if (old and old.digest) == (new and new.digest):
         return lines
+    # As in git's patches, this tells one version from the next where their lines are not all shown.
+    index = "index " + "..".join(entry.digest[:12] if entry else "0" * 12 for entry in files)
     old_size, new_size = (entry.size if entry else 0 for entry in files)
     if max(old_size, new_size) > MAX_COMPARED_BYTES:
-        return [*lines, tr("Large file: {old} → {new} bytes.").format(old=old_size, new=new_size)]
+        return [*lines, index, tr("Large file: {old} → {new} bytes.").format(old=old_size, new=new_size)]
     old_data, new_data = (b"".join(chunks(store, entry)) if entry else b"" for entry in files)
     if b"\0" in old_data or b"\0" in new_data:
-        return [*lines, tr("Binary file: {old} → {new} bytes.").format(old=old_size, new=new_size)]
-    if hunks := _hunks(old_data, new_data):
+        return [*lines, index, tr("Binary file: {old} → {new} bytes.").format(old=old_size, new=new_size)]
+    hunks = _hunks(old_data, new_data)
+    if len(hunks) > 1:
+        lines.append(index)
+    if hunks:
         lines += [f"--- a/{name}" if old else "--- /dev/null", f"+++ b/{name}" if new else "+++ /dev/null"]
     return lines + hunks
 

@@ -9,10 +9,10 @@ from nightshift_desktop.snapshots.coverage import Reason, folders_above, join, p
 from nightshift_desktop.snapshots.entries import UNSEEN, Edit, is_directory, is_left_out
 from nightshift_desktop.snapshots.git.parts import file_of
 from nightshift_desktop.snapshots.git.record import RepositoryRecord, is_followed_in_parts
-from nightshift_desktop.snapshots.patch import render
+from nightshift_desktop.snapshots.patch import compared_text, render
 from nightshift_desktop.snapshots.path_history import PathHistory
 from nightshift_desktop.snapshots.records import Record
-from nightshift_desktop.snapshots.results import Caveats, Change, LeftOut
+from nightshift_desktop.snapshots.results import Caveats, Change, LeftOut, shown
 from nightshift_desktop.snapshots.trees import Trees
 from nightshift_desktop.snapshots.uncovered_changes import UncoveredChanges
 
@@ -44,6 +44,11 @@ class Summary:
 
     def patch(self) -> str:
         return render(self._trees.store, [self._own_lines(edit) for edit in self._edits()], self._details)
+
+    def text_of(self, name: str) -> bytes | None:
+        """The new version of a text file in the patch, by the name that it is shown under."""
+        after = next((edit.after for edit in self._edits() if shown(edit.path) == name), None)
+        return compared_text(self._trees.store, after)
 
     def caveats(self) -> Caveats:
         files = [

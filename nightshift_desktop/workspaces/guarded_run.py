@@ -144,10 +144,7 @@ class Run:
 
     def diff(self) -> DiffView:
         """What the run changed. After a rollback it is still the work, with the way to bring it back."""
-        rollback = self.last_rollback()
-        if rollback and not rollback.get("partial") and self.history.changes():
-            # A run that is still open has gone on since.
-            rollback = None
+        rollback = self._standing_rollback()
         work = self.history.work(with_patch=True, before_rollback=rollback is not None)
         caveats = work.caveats.to_json()
         return {
@@ -159,6 +156,16 @@ class Run:
             "uncaptured": caveats["uncaptured"],
             "rolledBack": {**rollback, "undo": work.undo} if rollback and work.undo else None,
         }
+
+    def text_in_diff(self, name: str) -> bytes | None:
+        """The new version of a text file in `diff`, or None if it has no such file."""
+        return self.history.text_of(name, before_rollback=self._standing_rollback() is not None)
+
+    def _standing_rollback(self) -> RollbackEntry | None:
+        """The last rollback, unless the run is still open and has gone on since."""
+        rollback = self.last_rollback()
+        has_gone_on = rollback and not rollback.get("partial") and self.history.changes()
+        return None if has_gone_on else rollback
 
     def withholds_rollback(self) -> bool:
         """Whether to refuse a rollback that no person asked for: it is unknown who changed some files."""

@@ -632,6 +632,10 @@
         <translation>拆成 {count} 个任务</translation>
     </message>
     <message>
+        <source>Ask for 1 to {most} lines, from line 1 or later.</source>
+        <translation>请从第 1 行或之后开始，请求 1 到 {most} 行。</translation>
+    </message>
+    <message>
         <source>Ask for the flex tier</source>
         <translation>请求 flex 档</translation>
     </message>
@@ -3672,8 +3676,16 @@
         <translation>显示余额</translation>
     </message>
     <message>
+        <source>Show the lines below</source>
+        <translation>显示下面的行</translation>
+    </message>
+    <message>
         <source>Shown below</source>
         <translation>正在显示</translation>
+    </message>
+    <message>
+        <source>Side by side</source>
+        <translation>并排显示</translation>
     </message>
     <message>
         <source>Sign in by running it once in a terminal, then retry the task.</source>
@@ -4716,6 +4728,10 @@
         <translation>任务要求修复问题，但没有源文件被改动。</translation>
     </message>
     <message>
+        <source>The task did not change a text file called {path}.</source>
+        <translation>任务没有改动名为 {path} 的文本文件。</translation>
+    </message>
+    <message>
         <source>The task is retried as soon as the key is stored.</source>
         <translation>密钥保存后会立即重试任务。</translation>
     </message>
@@ -5152,6 +5168,10 @@
         <translation>不变</translation>
     </message>
     <message>
+        <source>Unchanged lines: {count}</source>
+        <translation>{count} 行未改动</translation>
+    </message>
+    <message>
         <source>Undo</source>
         <translation>撤销</translation>
     </message>
@@ -5258,6 +5278,10 @@
     <message>
         <source>Version {found} is older than {tested}, the one that Nightshift was tested with.</source>
         <translation>版本 {found} 低于 Nightshift 测试过的 {tested}。</translation>
+    </message>
+    <message>
+        <source>Viewed</source>
+        <translation>已查看</translation>
     </message>
     <message>
         <source>Wait for it to end, or cancel it.</source>
@@ -5578,6 +5602,10 @@
     <message>
         <source>`nightshift allow` opens what it needs.</source>
         <translation>可以用 `nightshift allow` 开放它需要的内容。</translation>
+    </message>
+    <message>
+        <source>`nightshift diff` lists its files.</source>
+        <translation>`nightshift diff` 会列出它的文件。</translation>
     </message>
     <message>
         <source>`nightshift doctor --live --agent {agent}` shows whether it works.</source>
@@ -6498,6 +6526,10 @@
     <message>
         <source>{variable} is set, and wins over the keyring.</source>
         <translation>已设置 {variable}，它优先于密钥环。</translation>
+    </message>
+    <message>
+        <source>{viewed} of {total} viewed</source>
+        <translation>已查看 {viewed}/{total}</translation>
     </message>
     <message>
         <source>{work}; saved {amount}</source>

@@ -12,6 +12,7 @@ from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.ui.link import EngineLink
+from nightshift_desktop.ui.window.diff.viewed import ViewedFiles
 from nightshift_desktop.ui.window.drafts import Drafts
 
 Result = TypeVar("Result")
@@ -46,6 +47,7 @@ class Hub(QObject):
         self.window = window
         self.drafts = Drafts(link.home.drafts, self)
         self.drafts.not_saved.connect(self.complain)
+        self.viewed_files = ViewedFiles(link.home.viewed_files)
 
     def call(
         self,

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from nightshift_desktop.api_types import DiffView, RollbackPlan, RollbackStep
+from nightshift_desktop.api_types import CommitView, DiffView, RollbackPlan, RollbackStep
 from nightshift_desktop.copies.private_copy import PrivateCopy, is_ready
 from nightshift_desktop.errors import BadInput
-from nightshift_desktop.git.changes import changed_files, patch
-from nightshift_desktop.git.commits import merge
+from nightshift_desktop.git.changes import changed_files, lines_of, patch
+from nightshift_desktop.git.commits import commits_of, merge
+from nightshift_desktop.git.program import Git
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
@@ -19,18 +20,11 @@ from nightshift_desktop.workspaces.branch.records import BranchRecords, change_v
 def diff_of(records: BranchRecords, task: Task, holder: Path, since: str | None = None) -> DiffView:
     """The work so far, left-out files included, or what was added to it after the commit `since`. Blocks."""
     branch = branch_of(task)
-    has_copy = is_ready(holder)
     kept_files = [shown(path) for path in branch.kept_files]
-    if branch.start is None or (branch.tip is None and not has_copy):
+    compared = _compared(records, task, holder)
+    if compared is None:
         return {"id": task.id, "changes": [], "patch": "", "keptFiles": kept_files}
-    repository = records.repository(task)
-    git = repository.as_user
-    old = branch.start
-    new = branch.tip or branch.start
-    if has_copy:
-        copy = PrivateCopy(repository, holder)
-        git = copy.git
-        old, new = range_in_copy(task, copy)
+    git, old, new = compared
     if since:
         seen = git.commit_at(since)
         if seen is None:
@@ -40,6 +34,50 @@ def diff_of(records: BranchRecords, task: Task, holder: Path, since: str | None 
         old = seen if git.is_ancestor(old, seen) else merge(git, git.tree_of(old), [old], seen)[0]
     changes = [change_view(change) for change in changed_files(git, old, new)]
     return {"id": task.id, "changes": changes, "patch": patch(git, old, new), "keptFiles": kept_files}
+
+
+def lines_in_work(records: BranchRecords, task: Task, path: str, start: int, count: int) -> list[str] | None:
+    """Lines of a text file that the task changed, as it left it. None if there is no such file. Blocks."""
+    holder = Path(task.workdir or "").parents[len(Path(branch_of(task).subfolder).parts)]
+    compared = _compared(records, task, holder)
+    if compared is None:
+        return None
+    git, old, new = compared
+    for change in changed_files(git, old, new):
+        if path == shown(change.path) and change.kind != "deleted" and change.added is not None:
+            return lines_of(git, new, change.path, start, count)
+    return None
+
+
+def commits_in_work(records: BranchRecords, task: Task) -> list[CommitView]:
+    """The commits that the task has delivered, oldest first. None are left once git has dropped them."""
+    branch = branch_of(task)
+    if branch.start is None or branch.tip is None or records.is_lost(task):
+        return []
+    git = records.repository(task).as_user
+    if git.commit_at(branch.tip) is None:
+        return []
+    return [
+        {
+            "id": commit.id,
+            "subject": commit.subject,
+            "message": commit.message.strip(),
+            "author": commit.name,
+            "at": int(commit.written.split()[0]) * 1000,
+        }
+        for commit in commits_of(git, branch.tip, branch.start)
+    ]
+
+
+def _compared(records: BranchRecords, task: Task, holder: Path) -> tuple[Git, str, str] | None:
+    """Where the work is, what it starts from, and its files now. None if there is no work yet."""
+    branch = branch_of(task)
+    if branch.start is None:
+        return None
+    if is_ready(holder):
+        copy = PrivateCopy(records.repository(task), holder)
+        return copy.git, *range_in_copy(task, copy)
+    return (records.repository(task).as_user, branch.start, branch.tip) if branch.tip else None
 
 
 def range_in_copy(task: Task, copy: PrivateCopy) -> tuple[str, str]:

@@ -21,7 +21,7 @@ def opened(desk, command, ends="done", **options):
 
 def test_a_file_is_left_out_and_the_rest_is_discarded_brought_back_and_accepted(desk, repository):
     task_id = opened(desk, "echo two> a.txt && echo junk> b.txt", check=["git grep -q two"])
-    desk.reads("Done, checks pass")
+    desk.reads("Done, proven")
     for key in (Qt.Key.Key_N, Qt.Key.Key_N, Qt.Key.Key_X):
         desk.key(key)
     desk.until(lambda: desk.task(task_id)["delivery"]["leftOut"] == ["b.txt"])

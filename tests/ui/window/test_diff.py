@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication, QScrollArea
 
 from nightshift_desktop.git.patch import LONGEST_LINE, Line, parse_patch
 from nightshift_desktop.ui.window.diff.colouring import changed_words, styles_of
-from nightshift_desktop.ui.window.diff.comments import gathered
-from nightshift_desktop.ui.window.diff.painting import switch_area
+from nightshift_desktop.ui.window.diff.comments import Place, gathered
+from nightshift_desktop.ui.window.diff.painting import switch_area, viewed_area
 from nightshift_desktop.ui.window.diff.rows import line_starts
 from nightshift_desktop.ui.window.diff.view import DiffLines
 
@@ -119,7 +119,7 @@ def test_wide_characters_wrap_sooner():
 
 def test_a_lock_file_is_folded_until_it_is_clicked(lines, qtbot):
     lock = lines.files[1]
-    assert [row.kind for row in lines.rows.all if row.file is lock] == ["entry", "gap", "file"]
+    assert [row.kind for row in lines.rows.all if row.file is lock] == ["entry", "space", "file"]
     qtbot.mouseClick(lines, LEFT, pos=lines.area_of(lines.rows.headings[lock]).center())
     assert lines.rows.all[-1].kind == "line"
 
@@ -167,7 +167,7 @@ def test_20_000_lines_are_all_there_and_more_than_qt_can_hold_are_said_to_be_mis
     assert len(lines.rows.all) == 20_002
     lines.show_files(parse_patch(added_file("a.txt", ["x"] * 60_000) + PATCH))
     assert lines.height() < 524_287
-    assert [row.kind for row in lines.rows.all[-5:]] == ["gap", "file", "cut", "gap", "file"]
+    assert [row.kind for row in lines.rows.all[-5:]] == ["space", "file", "cut", "space", "file"]
 
 
 def test_a_file_that_was_deleted_and_added_unchanged_is_a_rename():
@@ -178,3 +178,75 @@ def test_a_file_that_was_deleted_and_added_unchanged_is_a_rename():
         (None, "b", "added"),
         ("a", "c", "renamed"),
     ]
+
+
+@pytest.fixture
+def long_file(lines, folder):
+    """200 lines, with one put in after the 50th and the 150th changed. The test answers for the service."""
+    old = [f"line {number}" for number in range(1, 201)]
+    new = [*old[:50], "new", *old[50:149], "changed", *old[150:]]
+    versions = ({"a.txt": "".join(f"{text}\n" for text in version).encode()} for version in (old, new))
+    lines.show_files(parse_patch(git_patch(folder, *versions)))
+
+    def answer(file, wanted):
+        lines.show_context(file, {numbers: new[numbers.start - 1 : numbers.stop - 1] for numbers in wanted})
+
+    lines.context_wanted.connect(answer)
+    return old, new
+
+
+def gaps(lines):
+    return [index for index, row in enumerate(lines.rows.all) if row.kind == "gap"]
+
+
+def test_context_is_expanded_a_little_at_a_time_until_the_whole_file_is_there(lines, long_file, qtbot):
+    old, new = long_file
+    [file] = lines.files
+    assert len(gaps(lines)) == 3
+    qtbot.keyClick(lines, Qt.Key.Key_Down)
+    qtbot.keyClick(lines, Qt.Key.Key_Return)
+    assert (file.lines[1].new, lines.current) == (28, gaps(lines)[0])
+    for _ in range(10):
+        if gaps(lines):
+            qtbot.mouseClick(lines, LEFT, pos=lines.area_of(gaps(lines)[0]).center())
+    assert not gaps(lines)
+    assert [(line.old, line.text) for line in file.lines if line.old] == list(enumerate(old, 1))
+    assert [(line.new, line.text) for line in file.lines if line.new] == list(enumerate(new, 1))
+
+
+def test_a_comment_on_an_unchanged_line_brings_that_line_back(lines, long_file):
+    place = Place("a.txt", 101, False, "line 100")
+    lines.show_comments({place: "Why?"})
+    lines.ask_for_commented_lines()
+    assert list(lines.rows.comments) == [place]
+    assert len(gaps(lines)) == 4
+
+
+def test_side_by_side_each_side_is_commented_on_and_copied(lines, qtbot):
+    lines.window().resize(2000, 500)
+    qtbot.waitUntil(lambda: lines.rows.side_by_side)
+    pair = lines.rows.headings[lines.files[0]] + 3
+    assert lines.rows.all[pair + 1].kind == "space"
+    qtbot.mouseClick(lines, LEFT, pos=lines.area_on(pair, "new").topLeft() + QPoint(8, 8))
+    qtbot.keyClicks(QApplication.focusWidget(), "New")
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Escape)
+    qtbot.keyClick(lines, Qt.Key.Key_Left)
+    qtbot.keyClick(lines, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text() == "    return 1"
+    qtbot.keyClick(lines, Qt.Key.Key_C)
+    qtbot.keyClicks(QApplication.focusWidget(), "Old")
+    written = {Place("a.py", 8, False, "    return 2"): "New", Place("a.py", 8, True, "    return 1"): "Old"}
+    assert lines.comments == written
+
+    lines.window().resize(600, 500)
+    qtbot.waitUntil(lambda: not lines.rows.side_by_side)
+    assert set(lines.rows.comments) == set(written)
+
+
+def test_a_viewed_file_folds_and_opens_again_when_it_changes(lines, qtbot):
+    heading = lines.area_of(lines.rows.headings[lines.files[0]])
+    qtbot.mouseClick(lines, LEFT, pos=viewed_area(heading).center())
+    lines.show_files(parse_patch(PATCH.replace("+new", "+newer")))
+    assert lines.folded == {"a.py", "uv.lock"}
+    lines.show_files(parse_patch(PATCH.replace("return 2", "return 3")))
+    assert lines.folded == {"uv.lock"}

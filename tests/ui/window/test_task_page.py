@@ -1,9 +1,10 @@
 """Where things stand on a task's page."""
 
 import pytest
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QPushButton
 
+from nightshift_desktop.ui.window.task.commits import Commits
 from nightshift_desktop.ui.window.task.conversation import Message, Turn, opening
 from tests.support.repositories import new_repository
 
@@ -74,6 +75,7 @@ def test_the_first_summary_stays_in_sight_however_long_the_conversation(desk):
 def test_an_opening_is_measured_in_lines_of_the_screen():
     assert opening("one\ntwo\nthree", 2) == "one\ntwo …"
     assert opening("one\ntwo\n", 2) == "one\ntwo\n"
+    assert opening("one\n\n## Notes\nthree", 2) == "one …"
     assert opening("字" * 100, 1) == "字" * 45 + " …"
 
 
@@ -88,3 +90,20 @@ def test_a_second_reply_is_written_while_the_first_waits(desk, repository):
         desk.press("Reply")
         desk.until(lambda: view.task["status"] == "queued" and not view.reply.toPlainText())
     desk.until(lambda: [turn.text for turn in view.conversation.turns[-2:]] == ["Use oak", "And paint it"])
+
+
+def test_a_file_stays_viewed_in_a_new_window_and_its_context_and_commits_are_read(desk, folder):
+    new_repository(folder, {"a.txt": "".join(f"line {number}\n" for number in range(1, 31))})
+    task_id = desk.reaches(desk.add("echo end>> a.txt && echo b> b.txt", delivery="branch"), "done")
+    desk.window.show_task(task_id)
+    lines = desk.until(lambda: desk.page.view.diff.text.files and desk.page.view.diff.text)
+    for key in (Qt.Key.Key_N, Qt.Key.Key_Down, Qt.Key.Key_Return):
+        desk.key(key)
+    desk.until(lambda: " line 1\n" in lines.toPlainText())
+    desk.key(Qt.Key.Key_V)
+    desk.press("Commits")
+    assert "echo end>> a.txt" in desk.shown(Commits).text.toPlainText()
+
+    desk.open().window.show_task(task_id)
+    desk.reads("1 of 2 viewed")
+    assert desk.page.view.diff.text.folded == {"a.txt"}

@@ -70,8 +70,10 @@ class ActionBar(QWidget):
         self._decisions = self._decision_buttons(placed, main) if any(placed) else []
         others = sorted((name for name in actions if name not in placed), key=lambda name: name != main)
         self._others = {name: self._button(name, main) for name in others}
-        replace_widgets(self._left, *self._others.values())
-        replace_widgets(self._right, *self._decisions)
+        # The main step goes beside the decisions, where it moves no other button from its place.
+        step = [self._others[main]] if self._decisions and main in self._others else []
+        replace_widgets(self._left, *(one for one in self._others.values() if one not in step))
+        replace_widgets(self._right, *step, *self._decisions)
         self._fit()
 
     def runner(self, *names: str) -> Callable[[], None]:

@@ -79,6 +79,10 @@ class Styles:
     def __init__(self) -> None:
         self._batches: dict[tuple[FileDiff, int], Future[list[Style]]] = {}
 
+    def forget(self, file: FileDiff) -> None:
+        """Drops the styles of a file whose lines have changed."""
+        self._batches = {key: batch for key, batch in self._batches.items() if key[0] is not file}
+
     def of(self, file: FileDiff, index: int) -> Style:
         start = index - index % _LINES_AT_ONCE
         batch = self._batches.get((file, start))

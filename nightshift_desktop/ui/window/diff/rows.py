@@ -1,8 +1,10 @@
 """Where each row of a diff goes: the list of files, then each file with its lines and comments."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby, zip_longest
 from typing import Literal, NamedTuple
 
 from PySide6.QtGui import QFontMetrics, QFontMetricsF
@@ -10,21 +12,35 @@ from wcwidth import wcwidth
 
 from nightshift_desktop.git.patch import FileDiff
 from nightshift_desktop.ui.window.diff.comments import Place, place_of
+from nightshift_desktop.ui.window.diff.context import gap_at
 from nightshift_desktop.ui.window.parts.labels import fixed_font, font
 
 FILES_LISTED = 8
 # Qt's layouts hold nothing taller than 524,287 pixels.
 _TALLEST = 480_000
 
-RowKind = Literal["entry", "more", "gap", "file", "line", "comment", "cut"]
+_FEWEST_COLUMNS_A_SIDE = 45
+_AMPLE_COLUMNS_A_SIDE = 80
+
+RowKind = Literal["entry", "more", "space", "file", "line", "gap", "comment", "cut"]
+Side = Literal["old", "new"]
 
 
 class Row(NamedTuple):
-    """An `entry` names a file in the list, and `file` heads its lines. `line` indexes `file.lines`."""
+    """One row of a diff. `line` and `replaced` index `file.lines`.
+
+    An `entry` names a file in the list, `file` heads its lines, and `gap` stands for lines that are left out.
+    """
 
     kind: RowKind
     file: FileDiff
     line: int = 0
+    replaced: int | None = None
+    """Side by side, the removed line that is beside this added one."""
+
+    def line_on(self, side: Side) -> int:
+        """The index of its line on that side, or of its only line."""
+        return self.replaced if side == "old" and self.replaced is not None else self.line
 
 
 @dataclass(frozen=True)
@@ -38,6 +54,8 @@ class Measures:
     heading: int
     comment: int
     number: int
+    numbers: int = 2
+    """How many line numbers stand before a line."""
 
     @classmethod
     def of(cls, files: Sequence[FileDiff], width: int) -> "Measures":
@@ -58,12 +76,26 @@ class Measures:
 
     @property
     def code_left(self) -> int:
-        """Returns where the code begins, after both line numbers and the sign."""
-        return 2 * self.number + round(2 * self.character) + 4
+        """Returns where the code begins, after the line numbers and the sign."""
+        return self.numbers * self.number + round(2 * self.character) + 4
 
     @property
     def columns(self) -> int:
         return max(20, int((self.width - self.code_left - 8) / self.character))
+
+    @cached_property
+    def half(self) -> "Measures":
+        """The measures of one side."""
+        return replace(self, width=self.width // 2, numbers=1)
+
+    @property
+    def allows_two_sides(self) -> bool:
+        return self.half.columns >= _FEWEST_COLUMNS_A_SIDE
+
+    @property
+    def suits_two_sides(self) -> bool:
+        """Whether most lines of code fit on one side without wrapping."""
+        return self.half.columns >= _AMPLE_COLUMNS_A_SIDE
 
 
 def line_starts(text: str, columns: int) -> Sequence[int]:
@@ -99,7 +131,9 @@ class Rows:
         folded: Collection[str] = (),
         commented: Collection[Place] = (),
         lists_all: bool = False,
+        side_by_side: bool = False,
     ) -> None:
+        self.side_by_side = side_by_side
         self.measures = measures
         self.all: list[Row] = []
         self.tops = [0]
@@ -111,7 +145,7 @@ class Rows:
         room = _TALLEST - len(files) * (measures.heading + 2 * measures.entry)
         for file in files:
             if self.all:
-                self._add(Row("gap", file), 10)
+                self._add(Row("space", file), 10)
             self.headings[file] = len(self.all)
             self._add(Row("file", file), measures.heading)
             if file.path in folded:
@@ -126,6 +160,14 @@ class Rows:
     def at(self, y: int) -> int:
         """The index of the row at that height, or of the nearest."""
         return min(max(0, bisect_right(self.tops, y) - 1), len(self.all) - 1)
+
+    def has_two_sides(self, row: Row) -> bool:
+        """Whether the row is drawn in halves. A new or deleted file has one version, and the whole width."""
+        is_code = row.kind in ("line", "comment") and row.file.lines[row.line].kind not in ("hunk", "note")
+        return is_code and self._is_split(row.file)
+
+    def _is_split(self, file: FileDiff) -> bool:
+        return self.side_by_side and file.change in ("modified", "renamed")
 
     def _add(self, row: Row, height: int) -> None:
         self.all.append(row)
@@ -145,12 +187,45 @@ class Rows:
             self._add(Row("line", file, len(file.lines) - 1), pieces * self.measures.line)
 
     def _add_lines(self, file: FileDiff, commented: Collection[Place], room: int) -> None:
-        columns = self.measures.columns
-        for index, line in enumerate(file.lines):
+        is_split = self._is_split(file)
+        whole_columns = self.measures.columns
+        code_columns = self.measures.half.columns if is_split else whole_columns
+        rows = _paired(file) if is_split else (Row("line", file, index) for index in range(len(file.lines)))
+        for row in rows:
+            line = file.lines[row.line]
             if self.tops[-1] > room:
                 self._add(Row("cut", file), self.measures.entry)
                 return
-            self._add(Row("line", file, index), len(line_starts(line.text, columns)) * self.measures.line)
-            if commented and (place := place_of(file, line)) and place in commented:
+            if line.kind == "hunk" and gap_at(file, row.line):
+                self._add(Row("gap", file, row.line), self.measures.entry)
+                continue
+            columns = whole_columns if line.kind in ("hunk", "note") else code_columns
+            pieces = len(line_starts(line.text, columns))
+            if row.replaced is not None:
+                pieces = max(pieces, len(line_starts(file.lines[row.replaced].text, columns)))
+            self._add(row, pieces * self.measures.line)
+            if commented:
+                self._add_comments(row, commented)
+        if gap_at(file, len(file.lines)):
+            self._add(Row("gap", file, len(file.lines)), self.measures.entry)
+
+    def _add_comments(self, row: Row, commented: Collection[Place]) -> None:
+        for index in dict.fromkeys((row.line_on("old"), row.line)):
+            place = place_of(row.file, row.file.lines[index])
+            if place and place in commented:
                 self.comments[place] = len(self.all)
-                self._add(Row("comment", file, index), self.measures.comment)
+                self._add(Row("comment", row.file, index), self.measures.comment)
+
+
+def _paired(file: FileDiff) -> Iterator[Row]:
+    """The file's lines, with each run of removed lines beside the added ones that follow it."""
+    lines = file.lines
+    for is_change, run in groupby(range(len(lines)), lambda at: lines[at].kind in ("added", "removed")):
+        places = list(run)
+        if not is_change:
+            yield from (Row("line", file, at) for at in places)
+            continue
+        removed = [at for at in places if lines[at].kind == "removed"]
+        added = [at for at in places if lines[at].kind == "added"]
+        for old, new in zip_longest(removed, added):
+            yield Row("line", file, old) if new is None else Row("line", file, new, old)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -57,6 +58,13 @@ class Changes(Section):
         self._patch: str | None = None
         self.diff = DiffView()
         self.diff.text.leave_out_wanted.connect(self._leave_out)
+        self.diff.text.context_wanted.connect(self._read_context)
+        self.diff.text.viewed_changed.connect(self._keep_viewed)
+        self.diff.text.laid_out.connect(self._show_heading)
+        self._side_by_side = button(tr("Side by side"), self.switch_sides, "quiet")
+        self._side_by_side.setCheckable(True)
+        self._side_by_side.setToolTip("S")
+        self._side_by_side.hide()
         self._counts = Line(tone="muted", scale=0.92)
         self._doubts = fitted_blocks()
         self._undo: str | None = None
@@ -66,7 +74,8 @@ class Changes(Section):
         self._only_news.setCheckable(True)
         self._only_news.hide()
         title = Label(tr("Changes"), scale=1.05, bold=True)
-        heading = row(title, self._counts, self._bring_back, self._only_news, grow=self._counts, gap=12)
+        buttons = (self._bring_back, self._only_news, self._side_by_side)
+        heading = row(title, self._counts, *buttons, grow=self._counts, gap=12)
         self.setLayout(column(heading, self._doubts, self.diff, gap=6))
 
     def forget(self) -> None:
@@ -84,6 +93,7 @@ class Changes(Section):
 
     def load(self, task: TaskDetails) -> None:
         self.diff.text.can_comment = can_reply(task)
+        self.diff.text.show_viewed(self.hub.viewed_files.of(task["id"]))
         if not task["startedAt"]:
             return
         shown = self._patch
@@ -110,6 +120,40 @@ class Changes(Section):
     def follow_event(self, event: Event) -> None:
         if event.topic is Topic.TASK and self.task and self.task["status"] == "running":
             self.load(self.task)
+
+    def switch_sides(self) -> None:
+        """Goes from one column to two, or back, where there is room for two."""
+        rows = self.diff.text.rows
+        if rows.measures.allows_two_sides:
+            self.diff.text.show_side_by_side(not rows.side_by_side)
+
+    def _read_context(self, file: FileDiff, wanted: Sequence[range]) -> None:
+        task_id = self.task["id"] if self.task else ""
+
+        async def read(service: Service) -> dict[range, list[str]]:
+            lines_of = partial(service.branches.lines, task_id, file.path)
+            return {numbers: await lines_of(numbers.start, len(numbers)) for numbers in wanted}
+
+        self.ask(read, lambda parts: self.diff.text.show_context(file, parts))
+
+    def _keep_viewed(self) -> None:
+        if self.task:
+            try:
+                self.hub.viewed_files.keep(self.task["id"], self.diff.text.viewed)
+            except NightshiftError as error:
+                self.hub.complain(error)
+
+    def _show_heading(self) -> None:
+        lines = self.diff.text
+        files = lines.files
+        added = sum(file.added for file in files)
+        removed = sum(file.removed for file in files)
+        counts = [tally_in_words({"files": len(files), "added": added, "removed": removed})] if files else []
+        if viewed := sum(file.fingerprint in lines.viewed for file in files):
+            counts.append(tr("{viewed} of {total} viewed").format(viewed=viewed, total=len(files)))
+        self._counts.say("  ·  ".join(counts))
+        self._side_by_side.setChecked(lines.rows.side_by_side)
+        self._side_by_side.setVisible(bool(files) and lines.rows.measures.allows_two_sides)
 
     def _undo_rollback(self) -> None:
         if self.task and self._undo:
@@ -140,17 +184,12 @@ class Changes(Section):
             return
         self._patch, files = found
         self.diff.show_files(files)
+        self.diff.text.ask_for_commented_lines()
         self._show_left_out()
-        added = sum(file.added for file in files)
-        removed = sum(file.removed for file in files)
-        self._counts.say(
-            tally_in_words({"files": len(files), "added": added, "removed": removed}) if files else ""
-        )
         # A task whose only work is its kept files has not "changed no file".
         self.setVisible(bool(files) or not (self.task and self.task["keptFiles"]))
 
     def _say(self, text: str) -> None:
         self._patch = None
-        self._counts.say("")
         self.diff.say(text)
         self.setVisible(bool(text))

@@ -1,6 +1,7 @@
 """The conversation: prompt, answer, reply, answer."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ _EARLIER_AT_ONCE = 4
 _LINES_OF_ONLY_ANSWER = 7
 _LINES_OF_EACH_OF_SEVERAL = 3
 _COLUMNS = 90
+_HEADING_AT_END = re.compile(r"\n+#+ .*$")
 
 
 class Turn(NamedTuple):
@@ -86,7 +88,7 @@ def opening(text: str, lines: int) -> str:
     for at, character in enumerate(text[: 2 * lines * _COLUMNS]):
         room -= room % _COLUMNS if character == "\n" else max(1, wcwidth(character))
         if room <= 0 and text[at + 1 :].strip():
-            return text[: at + 1].rstrip() + " …"
+            return _HEADING_AT_END.sub("", text[: at + 1].rstrip()) + " …"
     return text if len(text) <= 2 * lines * _COLUMNS else text[: 2 * lines * _COLUMNS].rstrip() + " …"
 
 

@@ -86,7 +86,7 @@ class Sections(QScrollArea):
     def __init__(self, sections: list[Section], name: str) -> None:
         super().__init__()
         self.all = sections
-        self._content = panel(column(*sections, None, gap=16))
+        self._content = panel(column(*sections, None, gap=12))
         self._content.setContentsMargins(0, 2, 6, 8)
         self.setWidget(self._content)
         self._content.setAutoFillBackground(False)

@@ -27,6 +27,7 @@ from nightshift_desktop.ui.window.task.activity import Activity
 from nightshift_desktop.ui.window.task.attention import Attention, Fit
 from nightshift_desktop.ui.window.task.changes import Changes
 from nightshift_desktop.ui.window.task.checks import BriefSection, own_sections
+from nightshift_desktop.ui.window.task.commits import Commits
 from nightshift_desktop.ui.window.task.conversation import Conversation
 from nightshift_desktop.ui.window.task.details import Details
 from nightshift_desktop.ui.window.task.evidence import Evidence
@@ -74,6 +75,7 @@ class TaskView(QWidget):
                 *(BriefSection(hub, title) for title in own_sections()),
                 self.activity,
                 self.kept_files,
+                Commits(hub),
                 self.changes,
                 self.details,
             ],
@@ -113,6 +115,7 @@ class TaskView(QWidget):
             "R": self.write_reply,
             "N": lambda: lines.step_to_file(1),
             "Shift+N": lambda: lines.step_to_file(-1),
+            "S": self.changes.switch_sides,
             "PgDown": lambda: self.sections.turn_page(1),
             "PgUp": lambda: self.sections.turn_page(-1),
         }
