@@ -20,7 +20,6 @@ from nightshift_desktop.ui.window.parts.labels import fixed_font, font
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 _TONES = {"added": "good", "removed": "bad", "hunk": "accent"}
 _SIGNS = {"added": "+", "removed": "−"}
-_CAPTIONS_FROM_WIDTH = 460
 
 
 class Marks(NamedTuple):
@@ -33,8 +32,7 @@ class Marks(NamedTuple):
 
 def viewed_area(heading: QRect) -> QRect:
     """Where a file's heading has the box that marks it as viewed, with its caption."""
-    has_caption = heading.width() >= _CAPTIONS_FROM_WIDTH
-    width = 32 + (QFontMetrics(font(0.92)).horizontalAdvance(tr("Viewed")) + 6 if has_caption else 0)
+    width = QFontMetrics(font(0.92)).horizontalAdvance(tr("Viewed")) + 38
     return QRect(heading.right() - width, heading.top(), width, heading.height())
 
 
@@ -199,8 +197,7 @@ def _paint_viewed_box(painter: QPainter, area: QRect, is_on: bool) -> None:
         paint_glyph(painter, "tick", box.center(), 12, QColor("white"))
     painter.setFont(font(0.92))
     painter.setPen(colour("text" if is_on else "muted"))
-    if area.width() > 32:
-        painter.drawText(area.adjusted(28, 0, 0, 0), _MIDDLE, tr("Viewed"))
+    painter.drawText(area.adjusted(28, 0, 0, 0), _MIDDLE, tr("Viewed"))
 
 
 def _paint_switch(painter: QPainter, area: QRect, is_on: bool) -> None:

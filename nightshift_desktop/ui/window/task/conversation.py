@@ -85,11 +85,13 @@ class Message(QFrame):
 def opening(text: str, lines: int) -> str:
     """As much of a text as takes about that many lines, with an ellipsis if that is not all."""
     room = lines * _COLUMNS
-    for at, character in enumerate(text[: 2 * lines * _COLUMNS]):
+    # Blank lines take no room, so the characters are bounded too.
+    start = text[: 2 * room]
+    for at, character in enumerate(start):
         room -= room % _COLUMNS if character == "\n" else max(1, wcwidth(character))
         if room <= 0 and text[at + 1 :].strip():
             return _HEADING_AT_END.sub("", text[: at + 1].rstrip()) + " …"
-    return text if len(text) <= 2 * lines * _COLUMNS else text[: 2 * lines * _COLUMNS].rstrip() + " …"
+    return text if start == text else start.rstrip() + " …"
 
 
 class Conversation(Section):
