@@ -43,7 +43,7 @@ def test_a_base_that_fails_what_a_task_mends_is_not_blamed(project, bench):
     assert (view["problem"], view["breaks"], view["tasks"]) == (None, clashes, [mends])
 
 
-@pytest.mark.parametrize("failures", [1, 2])
+@pytest.mark.parametrize("failures", [pytest.param(1, marks=pytest.mark.slow), 2])
 def test_a_failed_setup_blames_nobody_and_is_tried_again(bench, runs, failures):
     setup = f"test ! -f a -o ! -f b || {{ echo >> '{runs}'; test $(wc -l < '{runs}') -gt {failures}; }}"
     for name in "ab":
