@@ -106,7 +106,7 @@ def bring_up_to_date(hub: Hub, task: TaskView) -> None:
 
 
 def open_editor(hub: Hub, task: TaskView) -> None:
-    """A branch opens in its private copy, which is made again if it has been removed."""
+    """Opens the work in the editor: a branch in its private copy, which is made again if need be."""
 
     def open_at(folder: str) -> None:
         open_in_editor(Path(folder), hub.link.settings.desktop.editor, hub.complain)

@@ -9,7 +9,7 @@ from nightshift_desktop.ui.window.task.section import Section
 
 
 class Evidence(Section):
-    """Stands just under the task's label, which is the level."""
+    """Shows the findings, just under the task's label, which is their level."""
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)

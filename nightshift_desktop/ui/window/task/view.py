@@ -104,12 +104,12 @@ class TaskView(QWidget):
         self._connect()
 
     def offer_way_back(self, text: str) -> None:
-        """With no text, there is no such button."""
+        """Shows the button that goes back, or with no text hides it."""
         self.back.setText(f"‹ {text}")
         self.back.setVisible(bool(text))
 
     def add_keys(self, page: QWidget) -> None:
-        """The keys work anywhere on that page. A text box keeps the plain letters for itself."""
+        """Adds the task's shortcuts to that page. A text box keeps the plain letters for itself."""
         lines = self.diff.text
         keys: dict[str, Callable[[], object]] = {
             "R": self.write_reply,

@@ -46,7 +46,7 @@ class RowPainter(QStyledItemDelegate):
         self._line = QFontMetrics(font()).height()
         self._wide_size = QSize(100, 2 * self._line + 24 + _GAP)
         self.headings: dict[int, Group] = {}
-        """By the row that each group begins with."""
+        """The groups, by the row that each begins with."""
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         group = self.headings.get(index.row())

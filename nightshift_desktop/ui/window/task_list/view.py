@@ -49,7 +49,7 @@ class TaskList(QListView):
 
     opened = Signal(str)
     entered = Signal(str)
-    """After `opened`, if it was by Enter or a double click."""
+    """Emitted after `opened`, if that was by Enter or a double click."""
     selection_changed = Signal()
 
     def __init__(self, hub: Hub, compact: bool = False) -> None:
