@@ -8,7 +8,7 @@ from nightshift_desktop.ui.window.task.commits import Commits
 from nightshift_desktop.ui.window.task.conversation import Message, Turn, opening
 from tests.support.repositories import new_repository
 
-SUMMARY = "I changed the parser. " * 200
+SUMMARY = "I changed the parser. " * 80
 
 
 @pytest.fixture
