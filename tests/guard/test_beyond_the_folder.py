@@ -8,7 +8,7 @@ import pygit2
 import pytest
 
 from nightshift_desktop.guard import action_of
-from nightshift_desktop.system import path_spelling as _spelling
+from nightshift_desktop.system import path_spelling
 
 TERMINAL, RECOVERABLE = "one_way_terminal", "one_way_recoverable"
 
@@ -117,6 +117,6 @@ def test_on_macos_a_path_is_judged_as_it_is_spelled_on_disk(judge, folder, monke
 
     monkeypatch.setattr(os.path, "lexists", lambda path: exists(path) or exists(lowered(path)))
     monkeypatch.setattr(sys, "platform", "darwin")
-    assert _spelling.real_path(folder.with_name("PROJECT") / "Data/New") == folder / "data/New"
+    assert path_spelling.real_path(folder.with_name("PROJECT") / "Data/New") == folder / "data/New"
     assert judge("rm ../PROJECT/Notes.txt").level == RECOVERABLE
     assert judge("rm -r DATA", snapshot={"exclude": ["data/"]}).level == TERMINAL

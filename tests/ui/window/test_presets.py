@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 
 from nightshift_desktop.demo.provider import ScriptedProvider
-from nightshift_desktop.providers import presets as _presets
+from nightshift_desktop.providers import presets
 from tests.support.config import KEY
 
 
 @pytest.fixture
 def presets_on_loopback(provider, monkeypatch):
-    moved = [replace(preset, server=provider.url) for preset in _presets.presets()]
-    monkeypatch.setattr(_presets, "presets", lambda: moved)
+    moved = [replace(preset, server=provider.url) for preset in presets.presets()]
+    monkeypatch.setattr(presets, "presets", lambda: moved)
 
 
 def test_the_first_run_adds_a_preset_only_with_a_key_that_works(presets_on_loopback, stored_keys, desk):
