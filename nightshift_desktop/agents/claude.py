@@ -83,7 +83,9 @@ class Claude(AcpAgent):
 
 
 def _access(folder: Path, environment: Mapping[str, str]) -> Access:
-    """This folder's conversations, and the user's settings. No hook that it leaves there is kept."""
+    """Returns what Claude may reach: this folder's conversations and the user's settings.
+
+    No hook that it leaves is kept."""
     home = Path(environment.get("HOME") or Path.home())
     own = Path(environment.get("CLAUDE_CONFIG_DIR") or home / ".claude")
     name = re.sub(r"[^A-Za-z0-9]", "-", os.path.realpath(folder))

@@ -76,7 +76,10 @@ class Codex(AcpAgent):
 
 
 def _switch_off_at_start(file: Path) -> None:
-    """Codex fetches its plugins as it starts, before it has been given Nightshift's settings."""
+    """Switches features off from the start.
+
+    Codex fetches its plugins as it starts, before it has been given Nightshift's settings.
+    """
     text = file.read_text(encoding="utf-8") if file.exists() else ""
     if "[features]" not in text:
         off = "".join(f"{feature} = false\n" for feature, is_on in _FEATURES.items() if not is_on)

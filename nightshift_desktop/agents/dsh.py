@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sys
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -112,8 +113,6 @@ def _access(dsh_home: Path) -> Access:
 
 
 def _bundled_version() -> str:
-    from importlib import metadata
-
     try:
         return metadata.version("deepseek-harness-runtime-bin")
     except metadata.PackageNotFoundError:

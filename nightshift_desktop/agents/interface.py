@@ -22,6 +22,8 @@ from nightshift_desktop.text.language import tr
 
 @dataclass(frozen=True)
 class Launch:
+    """All that an agent is given when an attempt starts it."""
+
     folder: Path
     scratch: Path
     """The attempt's own folder, removed when it ends."""
@@ -92,7 +94,7 @@ class Supervisor(Protocol):
         """The agent says that it has run this call, whether or not it asked first."""
 
     def refuse_way_out(self, call_id: str) -> None:
-        """The agent has asked to run this call outside its own sandbox, and is told no."""
+        """Records the refusal of the agent's request to run this call outside its own sandbox."""
 
 
 class Session(Protocol):
@@ -109,6 +111,8 @@ class Session(Protocol):
 
 
 class Agent(ABC):
+    """A kind of agent: how it is found and started, and what it can do."""
+
     asks_before_writing: ClassVar[bool] = False
     """Whether it is known to put every tool call that may write to the guard."""
     wires: ClassVar[tuple[str, ...]] = ("anthropic", "openai")
@@ -129,7 +133,10 @@ class Agent(ABC):
     def session(self, launch: Launch, supervisor: Supervisor) -> Session: ...
 
     def command(self) -> list[str]:
-        """Raises NightshiftError that says how to install it. Blocks."""
+        """Returns the command that starts the agent.
+
+        Raises NightshiftError that says how to install it. Blocks.
+        """
         return []
 
     def check_wire(self, provider: Provider) -> None:

@@ -71,7 +71,9 @@ class Opencode(AcpAgent):
 
 
 def _access(environment: Mapping[str, str]) -> Access:
-    """Its conversations, and the user's settings. No plugin that it leaves among those is kept."""
+    """Returns what opencode may reach: its conversations and the user's settings.
+
+    No plugin that it leaves is kept."""
     places = Places(environment)
     state, own = places["XDG_DATA_HOME/opencode"], places["XDG_CONFIG_HOME/opencode"]
     logins = without_logins(state / "auth.json", state / "mcp-auth.json")

@@ -24,6 +24,8 @@ class Shell(Agent):
 
 
 class ShellSession:
+    """Runs a shell task's command as its one turn."""
+
     def __init__(self, launch: Launch, environment: dict[str, str]) -> None:
         self._launch = launch
         self._environment = environment

@@ -61,7 +61,10 @@ class AgentProcess:
         runner: Runner,
         tools: ToolMonitor,
     ) -> Session:
-        """Raises Stopped or NightshiftError. Call `close` whatever happens."""
+        """Starts the agent and returns its session.
+
+        Raises Stopped or NightshiftError. Call `close` whatever happens.
+        """
         task = self._record.task
         await threads.folders.run(self._scratch.mkdir, parents=True)
         environment = await threads.folders.run(without_proxy_for_gate, runner.environment)

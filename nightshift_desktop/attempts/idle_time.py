@@ -41,7 +41,7 @@ class IdleTime:
         self._waiting = asyncio.create_task(self._wait_for_jobs())
 
     async def suspended_for(self, work: Callable[[], Awaitable[_Result]]) -> _Result:
-        """Do work whose changes are the task's, as a tool's are: its checks."""
+        """Runs work whose changes count as the task's, such as its checks."""
         self._is_suspended = True
         try:
             await self._thread.run(self._workspace.run.end_idle_time)

@@ -4,8 +4,8 @@ from typing import cast
 
 from nightshift_desktop.api_types import GuidanceView
 from nightshift_desktop.contract.acceptance import Result
-from nightshift_desktop.contract.instructions import with_terms
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.contract.words import with_terms
 from nightshift_desktop.evidence.words import WHAT_COUNTS
 from nightshift_desktop.guidance.briefing import Briefing
 from nightshift_desktop.sandbox.agents import note_for_agent

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from nightshift_desktop.runtime import threads
-from nightshift_desktop.system.known_keys import masked
+from nightshift_desktop.system.key_masking import masked
 from nightshift_desktop.tasks.step_log import StepLog, steps_file
 from nightshift_desktop.text.plain import headline
 
@@ -63,6 +63,6 @@ class TaskLog:
         threads.logs.run(self.file.write, text)
 
     def pulse(self) -> "asyncio.Future[None]":
-        """Done once all that came before it is in the file."""
+        """Returns a future that is done once all earlier lines are in the file."""
         threads.logs.run(self.steps.date)
         return threads.logs.run(self.file.pulse)

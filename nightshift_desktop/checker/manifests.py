@@ -58,7 +58,7 @@ class Project:
 
 
 def language_of(path: str) -> Language | None:
-    """None unless the file is a manifest or a lock file."""
+    """Returns the language of a manifest or a lock file, or None for any other file."""
     if "node_modules/" in path:
         return None
     if path.endswith(".txt"):
@@ -95,7 +95,9 @@ def files_in_checkout(git: Git, also: Iterable[str] = ()) -> Files:
 
 
 def projects_in(files: Files) -> list[Project]:
-    """Outer projects come first. A member of a workspace is part of the project that has the lock file."""
+    """Lists the projects, outer ones first.
+
+    A member of a workspace is part of the project that has the lock file."""
     folders: dict[tuple[str, Language | None], list[str]] = {}
     for path in sorted(files, key=lambda path: (path.count("/"), path)):
         folder, name = posixpath.split(path)

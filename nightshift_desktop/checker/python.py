@@ -107,7 +107,7 @@ def find_user_python(root: Path, project: Project, variables: Mapping[str, str])
 
 
 def _poetry_environment(folder: Path, variables: Mapping[str, str]) -> Path | None:
-    """Poetry names it after a digest of the project's path."""
+    """Finds Poetry's environment, which is named after a digest of the project's path."""
     digest = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(folder)))).digest()
     name = base64.urlsafe_b64encode(digest).decode()[:8]
     cache = Places(variables)["XDG_CACHE_HOME/pypoetry"]

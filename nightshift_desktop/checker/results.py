@@ -29,7 +29,7 @@ class TaskCheck:
 
     @cached_property
     def place(self) -> str:
-        """Equal for two checks that can run in one checkout."""
+        """Returns a key that is equal for two checks that can run in one checkout."""
         branch = branch_of(self.task)
         delivery = self.contract.delivery
         facts = [branch.repository, branch.subfolder, delivery.setup, delivery.brought, self.task.environment]
@@ -45,7 +45,7 @@ class TaskCheck:
 
 
 def checks_of(tasks: Sequence[Task]) -> list[TaskCheck]:
-    """Each check once, however many of the tasks have it."""
+    """Lists the tasks' checks, each once."""
     found: dict[str, TaskCheck] = {}
     for task in tasks:
         contract = Contract.model_validate(task.contract)

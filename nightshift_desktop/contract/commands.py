@@ -14,7 +14,7 @@ from typing import IO
 from weakref import WeakValueDictionary
 
 from nightshift_desktop.sandbox.sandbox import Sandbox
-from nightshift_desktop.system.known_keys import masked
+from nightshift_desktop.system.key_masking import masked
 from nightshift_desktop.system.process_marks import MARK
 from nightshift_desktop.system.processes import Confined, Process, lower_priority, start_shell, unconfined
 
@@ -100,7 +100,10 @@ class Runner:
             await process.end()
 
     def _turn(self) -> AbstractAsyncContextManager[object]:
-        """Two runs of one project's checks may bind the same port, unless each has a loopback of its own."""
+        """Makes a project's checks take turns.
+
+        Two runs of one project's checks may bind the same port, unless each has a loopback of its own.
+        """
         if self.sandbox is None or self.sandbox.has_own_loopback:
             return nullcontext()
         return _turns.setdefault((asyncio.get_running_loop(), self.sandbox.project), asyncio.Lock())

@@ -1,9 +1,12 @@
-"""The words for a check's result, for coverage and for a budget."""
+"""A contract in words: its terms for the agent, and trust, results, coverage and budgets for the user."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
+from nightshift_desktop.api_types import TrustView
+from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import money, spelled_duration
 
@@ -12,6 +15,7 @@ if TYPE_CHECKING:
         BudgetView,
         CoverageView,
     )
+    from nightshift_desktop.contract.terms import Contract
 
 
 def result_name(result: str) -> str:
@@ -69,3 +73,43 @@ def budget_lines(budget: BudgetView) -> list[str]:
         elif spent is not None or kind == "cost":
             lines.append(f"{name}: {amount(kind, spent)}")
     return lines
+
+
+def with_terms(prompt: str, contract: Contract) -> str:
+    terms = [f"Objective: {contract.intent.objective}"] if contract.intent.objective else []
+    terms += [f"Deliver: {path}" for path in contract.intent.deliverables]
+    terms += [f"This check will judge the work: {check.run}" for check in contract.acceptance]
+    for rule in contract.forbidden:
+        subject = f"changing {rule.path}" if rule.path else f"commands that match {rule.pattern}"
+        terms.append(f"Forbidden: {subject}. {rule.reason}")
+    if not terms:
+        return prompt
+    listed = "\n".join(f"- {' '.join(term.split())}" for term in terms)
+    return f"{prompt}\n\nYou are working unattended, under these terms:\n{listed}"
+
+
+def term_blocks(view: TrustView) -> Iterator[Block]:
+    """All that trusting the project allows. Each term is shown whole."""
+    if view["runs"]:
+        yield Block("line", tr("It runs these commands, which for a shell task have your own rights:"))
+        yield Block("code", "\n".join(view["runs"]))
+    if view["loosens"]:
+        yield Block(
+            "line", tr("It loosens these limits. Hosts and ports include its own package registries:")
+        )
+        yield Block("code", "\n".join(view["loosens"]))
+    if not view["runs"] and not view["loosens"]:
+        yield Block("line", tr("It runs nothing and loosens nothing, so it needs no trust."))
+
+
+def untrusted_in_words(untrusted: Mapping[str, Any]) -> str:
+    """What a task goes without. `untrusted` is that part of its contract."""
+    lines = [tr("{file} is not trusted, so it can only tighten.").format(file=untrusted["file"])]
+    if untrusted["commands"]:
+        lines.append(tr("Its commands run in the sandbox."))
+    if untrusted["waiting"]:
+        lines.append(tr("These settings wait: {keys}.").format(keys=", ".join(untrusted["waiting"])))
+    if untrusted.get("servers"):
+        lines.append(tr("The servers in its .mcp.json do not start."))
+    lines.append(tr("Read it, and run `nightshift trust` there to allow all that it asks."))
+    return " ".join(lines)

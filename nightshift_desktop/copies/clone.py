@@ -43,7 +43,7 @@ _USUAL_EXCLUDES = b"__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\nno
 
 
 def git_in(root: Path, source: Repository) -> Git:
-    """git that stays in the clone even if its .git has been deleted, and obeys it only in the sandbox."""
+    """Returns a git that stays in the clone even if its .git is deleted, and obeys it only in the sandbox."""
     environment = source.git.environment
     git = Git.at(root, environment).with_variables(GIT_DIR=str(root / ".git"), GIT_WORK_TREE=str(root))
     if not source.sandboxes_copies:

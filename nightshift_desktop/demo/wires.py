@@ -165,7 +165,7 @@ BY_PATH_END = {"messages": messages, "completions": completions, "responses": re
 
 
 def as_messages(given: str | list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Each tool call counts as a reply, as it does on the other wires."""
+    """Converts the request to messages. Each tool call counts as a reply, as it does on the other wires."""
     if isinstance(given, str):
         return [{"role": "user", "content": given}]
     return [{"role": "assistant" if item.get("type") in _CALLS else "tool", **item} for item in given]

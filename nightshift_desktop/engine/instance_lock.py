@@ -34,5 +34,5 @@ def _take(home: Home) -> FileLock | None:
 
 
 def _claiming_lock(home: Home) -> FileLock:
-    """Held while the home is being claimed or borrowed, so that an engine waits for a command."""
+    """Returns the lock for claiming or borrowing the home. It makes an engine wait for a command."""
     return FileLock(home.locks / "turnstile.lock")

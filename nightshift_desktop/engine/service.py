@@ -27,6 +27,7 @@ from nightshift_desktop.engine.wiring import Wiring
 from nightshift_desktop.gate.calls import Act, Call
 from nightshift_desktop.gate.views import held_view, tariff_view
 from nightshift_desktop.home import Home
+from nightshift_desktop.preflight.doctor import doctor, tested_keys
 from nightshift_desktop.queue.order import given_contract
 from nightshift_desktop.queue.stored_order import amended, amended_contract, order_of
 from nightshift_desktop.queue.views.overview import HISTORY_SHOWN
@@ -34,7 +35,7 @@ from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import FolderRun, Json, Task
-from nightshift_desktop.tasks.typed_time import parse_moment
+from nightshift_desktop.tasks.times import parse_moment
 from nightshift_desktop.workspaces.paths import existing_folder
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ class Service:
 
     @property
     def advice(self) -> list[str]:
-        """Those of the problems that stop nothing."""
+        """The problems that stop nothing."""
         return self._parts.problems.advice()
 
     @property
@@ -170,13 +171,9 @@ class Service:
         }
 
     async def doctor(self) -> list[FindingView]:
-        from nightshift_desktop.preflight.doctor import doctor
-
         return await doctor(self._parts.home, self.settings, self._parts.database)
 
     async def tested_keys(self) -> list[FindingView]:
-        from nightshift_desktop.preflight.doctor import tested_keys
-
         return await tested_keys(self.settings)
 
     async def recent_folders(self) -> list[str]:

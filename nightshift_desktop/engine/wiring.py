@@ -1,8 +1,5 @@
 """Makes each owner once, and hands it what it uses."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.attempts.active import ActiveAttempts
 from nightshift_desktop.engine.pruning import Pruning
@@ -36,6 +33,7 @@ from nightshift_desktop.reports.service import Reports
 from nightshift_desktop.review.kept_files import KeptFilesService
 from nightshift_desktop.review.service import ReviewService
 from nightshift_desktop.routines.service import Routines
+from nightshift_desktop.runs.service import Runs
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
@@ -47,9 +45,6 @@ from nightshift_desktop.store.database import Database
 from nightshift_desktop.tasks.store import TaskStore
 from nightshift_desktop.text.plain import unwritable
 from nightshift_desktop.workspaces.catalog import Workspaces
-
-if TYPE_CHECKING:
-    from nightshift_desktop.runs.service import Runs
 
 
 class Wiring:
@@ -133,13 +128,7 @@ class Wiring:
         self.reports = Reports(config, database, store, events)
         self.recovery = Recovery(home, config, database, store, self.agents, self.workspaces)
         self.retention = Pruning(home, config, database, self.workspaces)
-
-    @cached_property
-    def runs(self) -> "Runs":
-        """The runs outside the queue. Made on first use, since quick commands do not need the guard."""
-        from nightshift_desktop.runs.service import Runs
-
-        return Runs(self.home, self.config, self.database, self.workspaces)
+        self.runs = Runs(home, config, database, self.workspaces)
 
     async def follow_settings(self) -> None:
         """Takes up an edit of config.toml."""

@@ -91,7 +91,10 @@ def is_configuration(path: str) -> bool:
 
 
 def _add_manifest(separation: Separation, change: Change, path: str) -> None:
-    """Both mixed commits have the task's dependencies, so that no run fails for lack of a package."""
+    """Adds a manifest to the mixed commits.
+
+    Both mixed commits have the task's dependencies, so that no run fails for lack of a package.
+    """
     file = change.files[path]
     separation.source.append(path)
     separation.new_tests[path] = file.new

@@ -94,7 +94,7 @@ class Rehearsals:
         return tasks
 
     def _rehearsals_of(self, tasks: Sequence[Task]) -> list[Rehearsal]:
-        """Blocks. A base that cannot be found is for preflight to tell of."""
+        """Lists the rehearsals that the tasks need. Blocks. Preflight reports a missing base."""
         tips: dict[tuple[str, str], str] = {}
         rehearsals: dict[str, Rehearsal] = {}
         for task in filter(_starts_from_its_base, tasks):

@@ -118,7 +118,7 @@ class Forecaster:
     async def _of_provider(
         self, name: str, tasks: Sequence[Task], needed: float
     ) -> tuple[float | None, list[TonightFinding]]:
-        """Its balance, if it gives one in the user's currency, and what is wrong."""
+        """Returns a provider's balance, if it gives one in the user's currency, and what is wrong."""
         currency = self._config.settings.currency
         account = await self._account(name)
         calling = [task for task in tasks if self._agents.converses(task.agent)]

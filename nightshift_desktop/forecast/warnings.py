@@ -6,7 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.task_environment import task_environment
 from nightshift_desktop.api_types import RehearsalView, TonightFinding
+from nightshift_desktop.checker.missing_programs import missing_programs
+from nightshift_desktop.copies.private_copy import own_python_environment
+from nightshift_desktop.copies.relocation import SCRIPTS
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.forecast.selection import Night
 from nightshift_desktop.forecast.words import rehearsal_in_words, went_wrong
@@ -73,7 +77,7 @@ def of_unchecked(tasks: Sequence[Task]) -> Iterator[TonightFinding]:
 
 
 def of_stuck_tasks(night: Night, blockers: dict[str, Task]) -> Iterator[TonightFinding]:
-    """`blockers` has the tasks that they wait for, by id."""
+    """Warns of tasks that cannot start. `blockers` has the tasks that they wait for, by id."""
     behind: dict[tuple[WaitsFor, str], list[str]] = defaultdict(list)
     for task_id, wait in night.stuck.items():
         behind[wait.cause, wait.other].append(task_id)
@@ -171,9 +175,6 @@ def of_balance(
 
 
 def _missing_programs(tasks: Sequence[Task], settings: Settings) -> dict[str, list[str]]:
-    from nightshift_desktop.agents.task_environment import task_environment
-    from nightshift_desktop.checker.missing_programs import missing_programs
-
     needing: dict[str, list[str]] = defaultdict(list)
     answers: dict[object, list[str]] = {}
     for task in tasks:
@@ -192,10 +193,7 @@ def _missing_programs(tasks: Sequence[Task], settings: Settings) -> dict[str, li
 
 
 def _own_scripts(task: Task) -> list[str]:
-    """A private copy finds the programs of the project's own Python environment."""
-    from nightshift_desktop.copies.private_copy import own_python_environment
-    from nightshift_desktop.copies.relocation import SCRIPTS
-
+    """Finds the scripts of the project's own Python environment, which a private copy can use."""
     if task.branch is None:
         return []
     branch = branch_of(task)
@@ -208,7 +206,10 @@ def _setup_of(task: Task) -> str:
 
 
 def _is_listed(model: str, listed: Sequence[str]) -> bool:
-    """Ollama lists "qwen3" as "qwen3:latest", and Gemini puts "models/" before each name."""
+    """Whether the provider lists the model.
+
+    Ollama lists "qwen3" as "qwen3:latest", and Gemini puts "models/" before each name.
+    """
     spellings = {one.lower().removeprefix("models/").removesuffix(":latest") for one in listed}
     return model.lower().removeprefix("models/").removesuffix(":latest") in spellings
 

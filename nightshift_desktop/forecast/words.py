@@ -12,7 +12,7 @@ _AS_GOOD_AS_NOW_S = 60
 
 
 def tonight_headline(tonight: Tonight) -> str:
-    """Such as "Tonight: 7 tasks, from 23:00 until about 01:40"."""
+    """Sums up the night, such as "Tonight: 7 tasks, from 23:00 until about 01:40"."""
     if not tonight["tasks"] or tonight["startsAt"] is None:
         return tr("Nothing will run tonight")
     count = tr("1 task") if tonight["tasks"] == 1 else tr("{count} tasks").format(count=tonight["tasks"])
@@ -25,7 +25,7 @@ def tonight_headline(tonight: Tonight) -> str:
 
 
 def estimate_in_words(tonight: Tonight) -> str:
-    """Such as "About ¥1.20 to ¥3.40"."""
+    """Words the estimated cost, such as "About ¥1.20 to ¥3.40"."""
     if tonight["estimate"] is None and tonight["endsAbout"] is not None:
         return tr("Cost unknown, as it was for the earlier tasks")
     if tonight["estimate"] is None:
@@ -61,7 +61,7 @@ def went_wrong(rehearsal: RehearsalView) -> bool:
 
 
 def rehearsal_in_words(rehearsal: RehearsalView) -> str:
-    """Such as "In shop, `pytest` passes in 12 s."."""
+    """Words a rehearsal, such as "In shop, `pytest` passes in 12 s."."""
     sentences = {
         "running": tr("In {folder}, `{check}` is being rehearsed…"),
         "passed": tr("In {folder}, `{check}` passes in {seconds} s."),
@@ -80,7 +80,7 @@ def rehearsal_in_words(rehearsal: RehearsalView) -> str:
 
 
 def good_rehearsals_in_words(tonight: Tonight) -> list[str]:
-    """Those that passed or still run. The others are among the findings."""
+    """Words the rehearsals that passed or still run. The others are among the findings."""
     return [rehearsal_in_words(one) for one in tonight["rehearsals"] if not went_wrong(one)]
 
 

@@ -79,7 +79,7 @@ class Meter:
             self._pending += rest
 
     def end(self) -> None:
-        """Call when the body has ended in good order."""
+        """Finishes reading a body that has ended in good order."""
         if not self._streamed and _LOOKS_STREAMED.match(self._pending):
             self._read_again_as_stream()
         if self._streamed:

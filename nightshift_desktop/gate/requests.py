@@ -45,7 +45,10 @@ class _Fields(msgspec.Struct):
 
     @property
     def has_tools(self) -> bool:
-        """Codex lists them in an item of the Responses API's input, for some models."""
+        """Whether the request offers tools.
+
+        Codex lists them in an item of the Responses API's input, for some models.
+        """
         if self.tools:
             return True
         try:

@@ -215,7 +215,7 @@ def without_paths(git: Git, work: Work, paths: Collection[str]) -> Work:
 
 @contextmanager
 def scratch_index(git: Git, *, like_own: bool = False) -> Iterator[Git]:
-    """git with an index that is thrown away. Starting from a copy of its own saves reading every file."""
+    """Gives a git whose index is thrown away. Starting from a copy of its own saves reading every file."""
     with tempfile.TemporaryDirectory(prefix="nightshift-index-") as folder:
         index = Path(folder, "index")
         if like_own and (own := git.path("index")).exists():

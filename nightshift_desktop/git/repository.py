@@ -74,7 +74,7 @@ class Repository:
         return cls.find(root, environment)
 
     def marked(self, mark: str) -> "Repository":
-        """Its git commands carry the mark, by which they are found and ended after a crash."""
+        """Returns the repository with a mark on its git commands. By that they are found after a crash."""
         return replace(self, git=self.git.with_variables(**{MARK: mark}))
 
     @property
@@ -108,7 +108,7 @@ class Repository:
 
     @cached_property
     def as_user(self) -> Git:
-        """git with the user's name and address, for making commits."""
+        """Returns a git with the user's name and address, for making commits."""
         name, email = self.identity
         return self.git.with_settings(f"user.name={name}", f"user.email={email}")
 

@@ -173,7 +173,10 @@ def _without_last_blanks(lines: _Lines) -> _Lines:
 
 
 def _both_dependencies(ours: _Lines, theirs: _Lines) -> _Lines:
-    """Each line must name one package, and no package may be asked for in two ways."""
+    """Merges the dependencies that both sides add.
+
+    Each line must name one package, and no package may be asked for in two ways.
+    """
     by_name: dict[str, str] = {}
     for line in ours + theirs:
         found = _DEPENDENCY.match(line)

@@ -68,6 +68,8 @@ class Touch:
 
 @dataclass
 class Effects:
+    """Collects what one action would do, while the guard follows it."""
+
     touches: list[Touch] = field(default_factory=list)
     opaque: list[str] = field(default_factory=list)
     irreversible: list[str] = field(default_factory=list)

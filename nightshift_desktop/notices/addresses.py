@@ -42,7 +42,7 @@ class AddressBook:
         self._index = home.root / "notices.json"
 
     def addresses(self) -> list[Address]:
-        """Those in the keyring, then those in the variable."""
+        """Lists the addresses in the keyring, then those in the variable."""
         found = {name: Address(name, service, "keyring") for name, service in self._stored().items()}
         for name, url in _from_variable().items():
             scheme = url.partition("://")[0] if re.match(_SCHEME, url) else "?"
@@ -151,6 +151,6 @@ def _keyring_explained() -> Iterator[None]:
 
 
 def address_in_words(address: AddressView) -> str:
-    """Its service, where it is kept, and how its last notice fared."""
+    """Words an address: its service, where it is kept, and how its last notice fared."""
     place = tr("in the keyring") if address["source"] == "keyring" else "NIGHTSHIFT_NOTIFY"
     return "  ·  ".join(filter(None, [address["service"], place, address["reason"]]))

@@ -53,6 +53,8 @@ class Window:
 
 @dataclass(frozen=True)
 class Schedule:
+    """The peak hours of one era of a tariff."""
+
     zone: ZoneInfo
     windows: tuple[Window, ...] = ()
     days: frozenset[int] = frozenset(range(7))

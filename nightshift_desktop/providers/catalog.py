@@ -28,7 +28,7 @@ class Providers:
     _events: Events
 
     async def all(self) -> list[ProviderChoice]:
-        """Those that are set up, the default first, and then the presets that are not."""
+        """Lists the providers that are set up, the default first, and then the presets that are not."""
         return await threads.reading.run(_choices, self._config.settings)
 
     async def add(self, new: NewProvider) -> ProviderChoice:

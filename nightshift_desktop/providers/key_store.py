@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 from nightshift_desktop.errors import BadInput, NightshiftError, NotFound
 from nightshift_desktop.settings.model import Provider, Settings
 from nightshift_desktop.system.environment import child_environment
+from nightshift_desktop.system.key_masking import remember_key
 from nightshift_desktop.system.keyring_reader import NOTIFY_VARIABLE, read_password
-from nightshift_desktop.system.known_keys import remember_key
 from nightshift_desktop.system.proxies import LOOPBACK_HOSTS
 from nightshift_desktop.text.language import tr
 

@@ -7,8 +7,8 @@ from functools import partial
 
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.contract.file import with_flags
-from nightshift_desktop.contract.instructions import with_terms
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.contract.words import with_terms
 from nightshift_desktop.errors import BadInput, Forbidden, WrongState
 from nightshift_desktop.gate.holds import end_of_peak
 from nightshift_desktop.queue.journal_entries import message_entry

@@ -19,7 +19,9 @@ def is_chosen(config: ConfigFile) -> bool:
 
 
 def choose_currency(config: ConfigFile, database: Database, locale: str) -> None:
-    """Earlier tasks decide; else the locale of whoever adds the first; else this process's own. Blocks.
+    """Chooses the currency and saves it.
+
+    Earlier tasks decide; else the locale of whoever adds the first; else this process's own. Blocks.
 
     An app that was started at login often has no locale, while the user's terminal does.
     """

@@ -30,7 +30,7 @@ from nightshift_desktop.store.tables import Json, Task, new_task_id
 from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.tasks.second_opinion import Opinion
 from nightshift_desktop.tasks.status import Status
-from nightshift_desktop.tasks.typed_time import parse_moment
+from nightshift_desktop.tasks.times import parse_moment
 from nightshift_desktop.text.language import in_english, tr
 from nightshift_desktop.text.plain import checked_prompt
 from nightshift_desktop.workspaces.paths import existing_folder
@@ -79,6 +79,8 @@ class Drafts:
 
 @dataclass
 class Drafter:
+    """Turns orders into tasks that are ready to store."""
+
     _home: Home
     _config: ConfigFile
     _database: Database
@@ -87,7 +89,10 @@ class Drafter:
     _attachments: Attachments
 
     async def draft(self, stored: StoredOrder, environment: Mapping[str, str] | None = None) -> Drafts:
-        """`environment` is the variables that were stored with an earlier order. Raises BadInput."""
+        """Checks an order and returns the tasks that it makes, without storing them.
+
+        `environment` is the variables that were stored with an earlier order. Raises BadInput.
+        """
         order = checked_order(stored.fields)
         checked_prompt(order.prompt)
         order.attach = await self._attachments.keep(order.attach)

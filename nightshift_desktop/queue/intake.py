@@ -30,6 +30,8 @@ _WITHDRAWING_TAKES_S = 2
 
 @dataclass
 class Intake:
+    """Stores new and edited tasks, and announces them."""
+
     drafter: Drafter
     _home: Home
     _database: Database

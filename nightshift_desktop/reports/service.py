@@ -19,7 +19,7 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Report, Task
 from nightshift_desktop.tasks.store import TaskStore
-from nightshift_desktop.tasks.typed_time import parse_date
+from nightshift_desktop.tasks.times import parse_date
 from nightshift_desktop.text.language import tr
 
 
@@ -80,7 +80,7 @@ class Reports:
         return {**summary, "perTask": self._as_decided_since(report)}
 
     def _as_decided_since(self, report: Report) -> list[ReportLine]:
-        """Its lines, with what the user has done since about tasks that have not run again."""
+        """Returns a report's lines, with later decisions about tasks that have not run again."""
         lines = {line["id"]: cast(ReportLine, dict(line)) for line in report.per_task}
         as_reported = (col(Task.id).in_(lines), col(Task.ended_at) <= report.generated_at)
         with self._database.reading() as session:

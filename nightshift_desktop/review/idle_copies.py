@@ -46,7 +46,10 @@ class IdleCopies:
         return dealt_with
 
     def open_for_reading(self, task_id: str) -> str:
-        """The task's own copy while there is one, or else a checkout that stays until it is reviewed."""
+        """Returns a folder with the task's work.
+
+        The task's own copy while there is one, or else a checkout that stays until it is reviewed.
+        """
         records = self._records
         task = records.store.get(task_id)
         if task.workdir is None:

@@ -78,7 +78,7 @@ def next_evening(now: float) -> float:
 
 
 def read_every(typed: str) -> str:
-    """One of "night", "weekday" and "week", or days such as "mon,thu". Raises BadInput."""
+    """Reads "night", "weekday", "week", or days such as "mon,thu". Raises BadInput."""
     text = unicodedata.normalize("NFKC", typed[:200]).strip().lower()
     text = _TRAILING_WORDS.sub("", _LEADING_WORDS.sub("", text))
     for name, spellings in _NAMED.items():

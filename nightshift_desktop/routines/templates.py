@@ -22,7 +22,7 @@ class Chore:
 
 
 def chores() -> list[Chore]:
-    """All of them, in the order in which they are offered."""
+    """Lists the ready-made chores, in the order in which they are offered."""
     return [
         Chore(
             "dependencies",

@@ -115,7 +115,10 @@ def _common_options() -> list[str]:
 
 
 def _without_ambient_capabilities() -> list[str]:
-    """Some desktops pass CAP_WAKE_ALARM on to every program, and bubblewrap refuses to start with it."""
+    """Has bubblewrap start without ambient capabilities.
+
+    Some desktops pass CAP_WAKE_ALARM on to every program, and bubblewrap refuses to start with it.
+    """
     status = Path("/proc/self/status").read_bytes()
     setpriv = shutil.which("setpriv", path=os.defpath)
     if setpriv and re.search(rb"^CapAmb:\s*0*[1-9a-f]", status, re.MULTILINE):

@@ -133,7 +133,10 @@ def settings_access(environment: Mapping[str, str], around: Policy) -> Access:
 
 
 def cache_access(environment: Mapping[str, str], own_caches: Path, around: Policy) -> Access:
-    """Each cache is where the user has it, since installed projects remember the place. Blocks."""
+    """Returns access to the package managers' caches.
+
+    Each cache is where the user has it, since installed projects remember the place. Blocks.
+    """
     places = Places(environment)
     store = _pnpm_store(places, around)
 

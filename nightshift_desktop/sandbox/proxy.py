@@ -61,7 +61,7 @@ class Request:
 
     @classmethod
     def parse(cls, head: bytes) -> "Request":
-        """Raises ValueError."""
+        """Parses the head of a request to the proxy. Raises ValueError."""
         first, *headers = head.rstrip().split(b"\r\n")
         method, target, _ = first.decode("ascii").split()
         url = urlsplit(f"//{target}" if method == "CONNECT" else target)
@@ -231,7 +231,7 @@ class ProxyServer:
         return server
 
     async def _users_proxy(self, scheme: str, host: str) -> Proxy | None:
-        """Looked up once for each host, since that may start a program."""
+        """Returns the user's proxy for a host. It is looked up only once, since that may start a program."""
         if (scheme, host) not in self._proxies:
             self._proxies[scheme, host] = await asyncio.to_thread(find_proxy, scheme, host)
         return self._proxies[scheme, host]

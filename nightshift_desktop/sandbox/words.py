@@ -36,7 +36,7 @@ def openings_in_words(opened: OpeningsView) -> dict[str, str]:
 
 
 def denied_in_words(task: TaskView) -> str:
-    """Empty if the task's sandbox refused nothing."""
+    """Words what the task's sandbox refused. Empty if it refused nothing."""
     refused = [*task["denied"], *task["deniedPaths"]]
     return tr("The sandbox refused: {things}").format(things=", ".join(refused)) if refused else ""
 

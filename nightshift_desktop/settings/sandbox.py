@@ -79,7 +79,7 @@ class Openings(Section):
     write: Annotated[tuple[OpenedPath, ...], OneOrMany] = ()
 
     def joined(self, *others: "Openings") -> "Openings":
-        """All that any of them opens, each thing once."""
+        """Combines sandbox settings into all that any of them opens, each thing once."""
         return Openings(
             **{
                 key: tuple(dict.fromkeys(item for one in (self, *others) for item in getattr(one, key)))

@@ -20,6 +20,8 @@ from nightshift_desktop.text.language import tr
 
 
 class Restorer:
+    """Writes a rollback's edits into the folder."""
+
     def __init__(self, trees: Trees, folder: Path) -> None:
         self._trees = trees
         self._folder = folder

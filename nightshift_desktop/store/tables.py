@@ -5,17 +5,37 @@ import secrets
 from decimal import Decimal
 from typing import Any, Self
 
-from sqlalchemy import JSON, Dialect, TypeDecorator
+from sqlalchemy import JSON, Dialect, String, TypeDecorator
 from sqlmodel import Field, SQLModel
 
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.store.branch import Branch
-from nightshift_desktop.store.translatable_text import TranslatableText
+from nightshift_desktop.text.language import Translatable
+from nightshift_desktop.text.stored import TEXT_KEY, from_json, to_json
 
 Json = dict[str, Any]
 
 _PICO = 10**12
+
+_JSON_STARTS = '{"' + TEXT_KEY + '"'
+
+
+class TranslatableText(TypeDecorator[str]):
+    """Stores a Translatable as JSON, and any other text as it is."""
+
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        if isinstance(value, Translatable):
+            return to_json(value)
+        if value and value.startswith(_JSON_STARTS):
+            return to_json(Translatable(value, values=[value]))
+        return value
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return from_json(value) if value and value.startswith(_JSON_STARTS) else value
 
 
 def to_pico(amount: Decimal | float) -> int:
@@ -45,6 +65,8 @@ class BranchColumn(TypeDecorator[Branch]):
 
 
 class Task(SQLModel, table=True):
+    """A queued piece of work: its order, its state and its totals."""
+
     id: str = Field(primary_key=True)
     created_at: float
     prompt: str

@@ -157,7 +157,10 @@ class PipedProcess:
         errors: Path,
         confine: Confine = unconfined,
     ) -> Self:
-        """`env` holds the mark, and `errors` is the file for its standard error. Raises OSError."""
+        """Starts the process.
+
+        `env` holds the mark, and `errors` is the file for its standard error. Raises OSError.
+        """
 
         def spawn(confined: Confined) -> subprocess.Popen[bytes]:
             words = startable(marked_command([*confined.prefix, *command], env[MARK]), env)

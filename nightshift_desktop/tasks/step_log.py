@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from nightshift_desktop.api_types.steps import ActivityStep, PlanItem, StepKind
-from nightshift_desktop.system.known_keys import masked
+from nightshift_desktop.system.key_masking import masked
 from nightshift_desktop.tasks.commit_message import split_answer
 from nightshift_desktop.text.plain import headline, printable, tail_of
 
@@ -89,7 +89,7 @@ class StepLog:
             self._add("message", _start_of(words), state="ok")
 
     def date(self) -> None:
-        """After a crash, the file's time says how long the task was watched. Blocks."""
+        """Updates the file's time, which after a crash says how long the task was watched. Blocks."""
         with suppress(OSError):
             self._path.touch()
 

@@ -26,6 +26,8 @@ _DOCKING_TAKES_MS = 50
 
 
 class Desktop(QObject):
+    """Docks the tray icon, starts and stops the engine, and reports a failed start."""
+
     def __init__(
         self, home: Home, hidden: bool, demo: Callable[["Service"], Awaitable[int]] | None = None
     ) -> None:

@@ -10,7 +10,7 @@ from nightshift_desktop.text.plain import headline
 
 
 def existing_folder(typed: str | Path) -> Path:
-    """Its full, real path. Raises BadInput. Blocks."""
+    """Returns the full, real path of a folder that the user named. Raises BadInput. Blocks."""
     path = os.path.expanduser(str(typed).strip('"'))
     if not os.path.isabs(path) or not os.path.isdir(path):
         cause = tr("The folder {path} does not exist.").format(path=headline(path, 300))

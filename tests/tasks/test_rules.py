@@ -9,8 +9,8 @@ from nightshift_desktop.errors import BadInput
 from nightshift_desktop.settings.model import QueueSettings
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.outcomes import Answer, Ending, Outcome, ending_of_turn
+from nightshift_desktop.tasks.times import parse_date, parse_moment
 from nightshift_desktop.tasks.transitions import RETRIED, backoff_s, move_after
-from nightshift_desktop.tasks.typed_time import parse_date, parse_moment
 
 RULES = QueueSettings()
 chances = st.floats(0, 1, exclude_max=True)

@@ -48,7 +48,7 @@ class AcpAgent(Agent):
         return Program(self.command(), self.environment(launch, own), access=lambda: self._own_home(launch))
 
     def _own_home(self, launch: Launch) -> Access:
-        """Nobody knows where this agent keeps its conversations, so its home in the sandbox lasts."""
+        """Gives the agent a lasting home in the sandbox, since it may keep its conversations anywhere."""
         home = Path(launch.environment.get("HOME") or Path.home())
         access = Access((Rule(home, Kind.CACHE, (self.home.agents / self.name).resolve()),))
         return access | own_state(Path(self.settings.home)) if self.settings.home else access

@@ -54,15 +54,14 @@ def _is_a_fault_of_ours(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], ValidationError | RequestError))
 
 
-logging.getLogger("acp.connection").addFilter(_is_a_fault_of_ours)
-
-
 class AcpClient:
     """Asks one agent's process for things. Each request raises AgentError if it fails."""
 
     def __init__(
         self, process: PipedProcess, launch: Launch, supervisor: Supervisor | None, has_plugin: bool
     ) -> None:
+        # Adding the same filter again changes nothing.
+        logging.getLogger("acp.connection").addFilter(_is_a_fault_of_ours)
         self._process = process
         self.updates = Updates(supervisor, has_plugin, launch.steps)
         self._agent = connect_to_agent(

@@ -27,7 +27,7 @@ def either_way(scopes: list[Scope], output: Stream = unknown_text) -> Outcome:
 
 
 def after_function(before: Scope, after: Scope, has_locals: bool) -> Scope:
-    """The caller gets its arguments back, and whatever the function may have declared `local`."""
+    """Restores the caller's arguments, and whatever the function may have declared `local`."""
     variables = common_to([before, after]).variables if has_locals else after.variables
     return replace(after, variables=variables).with_arguments(list(before.values("@")))
 

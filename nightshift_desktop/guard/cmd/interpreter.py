@@ -143,7 +143,7 @@ class _Cmd:
         return [moved] if is_there else [moved, scope]
 
     def _change_files(self, name: str, arguments: list[str], scope: Scope) -> None:
-        """Each is left to the rule of the Unix program that does the same."""
+        """Judges a command that changes files by the rule of the Unix program that does the same."""
         is_option = re.compile(r"(?i)(/-?[a-z](:\S*)?)+").fullmatch
         options = "".join(filter(is_option, arguments)).lower()
         operands = [word for word in arguments if not is_option(word)]

@@ -175,7 +175,7 @@ class Cmdlet:
         invocation.rest = unnamed
 
     def _parameter(self, written: str) -> tuple[str, bool]:
-        """Its full name, and whether it takes a value.
+        """Returns a parameter's full name, and whether it takes a value.
 
         One that is unknown or ambiguous counts as a switch, so that `rm -rf x` still deletes x.
         """

@@ -79,7 +79,7 @@ def _wsl(call: Call) -> None:
 
 
 def _copy_tree(call: Call) -> None:
-    """xcopy and robocopy, which copy what a folder holds."""
+    """Judges xcopy and robocopy, which copy what a folder holds."""
     is_option = re.compile(r"//?-?\w+(:.*)?").fullmatch
     options = {word.lower().lstrip("/") for word in call.words if is_option(word)}
     operands = [word for word in call.words if not is_option(word)]

@@ -116,7 +116,10 @@ def _heads_plain_lines(lines: list[Line], place: int) -> bool:
 
 
 def _length_of_introduction(lines: list[Line]) -> int:
-    """Plain lines have context above them only where a colon or a title says so."""
+    """Counts the lines that introduce a list.
+
+    Plain lines have context above them only where a colon or a title says so.
+    """
     for place, line in enumerate(lines[:-1]):
         if line.introduces and not line.is_title:
             rest = lines[place + 1 :]
@@ -187,7 +190,7 @@ def joined(lines: list[Line]) -> str:
 
 
 def is_plainly_a_list(entries: list[Entry]) -> bool:
-    """Three or more short lines of words, none of which runs on as prose or code does."""
+    """Whether these are three or more short lines of words, none of which runs on as prose or code does."""
     return len(entries) >= 3 and all(
         entry.first.text[0].isalpha()
         and len(entry.first.text) <= _LONGEST_PLAIN_ITEM

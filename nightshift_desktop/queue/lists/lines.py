@@ -127,7 +127,10 @@ def _closes(fence: str, text: str) -> bool:
 
 
 def _with_hidden_numbers(lines: list[Line]) -> list[Line]:
-    """Alone, "2.404 page" begins with a decimal. Where a count lacks its 2, it is an item."""
+    """Marks the numbered items that look like decimals.
+
+    Alone, "2.404 page" begins with a decimal. Where a count lacks its 2, it is an item.
+    """
     numbered = {
         place: line.mark.number
         for place, line in enumerate(lines)

@@ -75,7 +75,7 @@ class Split:
     """Whether it is plainly a list, and not one prompt of several lines."""
 
     def prompts(self, is_command: bool = False) -> list[str]:
-        """One for each item. Raises BadInput if there are none, or too many."""
+        """Returns one prompt for each item. Raises BadInput if there are none, or too many."""
         if len(self.items) > MAX_ITEMS:
             cause = tr("The list has {count} items, and the most at a time is {limit}.")
             raise BadInput(cause.format(count=len(self.items), limit=MAX_ITEMS), tr("Add it in parts."))

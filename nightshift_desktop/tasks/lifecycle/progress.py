@@ -36,7 +36,7 @@ def message_sent(task: TaskState) -> TaskState:
 
 
 def heard(task: TaskState) -> TaskState:
-    """The model has answered the message, and so has heard the notes that came with it."""
+    """Records that the model has answered the message, and so has heard the notes that came with it."""
     return replace(task, message_answered=True, rollback_untold=False, terms_untold=False)
 
 
@@ -67,7 +67,7 @@ def continued(task: TaskState) -> TaskState:
 
 
 def judged(task: TaskState, verdict: str, evidence: dict[str, Any] | None = None) -> TaskState:
-    """Doubtful work is unverified, although its checks passed."""
+    """Records the verdict and the evidence. Doubtful work is unverified, although its checks passed."""
     return replace(task, verdict="unverified" if is_doubtful(evidence) else verdict, evidence=evidence)
 
 
@@ -95,5 +95,5 @@ def refused(task: TaskState) -> TaskState:
 
 
 def denied(task: TaskState, thing: str) -> TaskState:
-    """The sandbox has refused a host, a local port or a path."""
+    """Records a host, a local port or a path that the sandbox has refused."""
     return replace(task, denied=[*task.denied, thing], was_refused=True)

@@ -9,7 +9,7 @@ from nightshift_desktop.tasks.status import STOPPED, Status
 
 
 def halted(task: TaskState, status: Status, ending: Ending, now: float) -> TaskState:
-    """The task is paused, blocked or finished. Whatever let it through at peak is used up."""
+    """Pauses, blocks or finishes the task. Whatever let it through at peak is used up."""
     task = replace(
         task,
         status=status,

@@ -119,5 +119,5 @@ def _appearance(entry: _Entry) -> tuple[str, bool, bool | None]:
 
 
 def menu_text(text: str) -> str:
-    """One line, in which no ampersand marks a shortcut."""
+    """Shortens text to one line of a menu, in which no ampersand marks a shortcut."""
     return headline(text, 56).replace("&", "&&")

@@ -21,6 +21,8 @@ _CLICK_TOGGLES_WINDOW = sys.platform != "darwin"
 
 
 class TrayParts(QObject):
+    """The tray's menu, status, drops and notifications, connected to the engine and to each other."""
+
     quit_requested = Signal()
     _went_wrong = Signal(object)  # NightshiftError, from any thread
 

@@ -40,7 +40,7 @@ class Drafts(QObject):
         return self._drafts.get(task_id, Draft())
 
     def keep(self, task_id: str, draft: Draft) -> None:
-        """An empty draft removes the task's."""
+        """Saves a task's draft, or removes it if it is empty."""
         self._drafts.pop(task_id, None)
         if draft != Draft():
             self._drafts[task_id] = draft

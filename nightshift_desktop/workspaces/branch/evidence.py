@@ -30,7 +30,7 @@ def checked_change(task: Task, copy: PrivateCopy) -> Change | None:
 async def findings_on(
     session: CheckSession, task: Task, change: Change, after: Sequence[CheckView]
 ) -> list[Finding]:
-    """`after` are the task's checks on the change, which have passed."""
+    """Gathers the evidence for a change. `after` are the task's checks on the change, which have passed."""
 
     async def run_checks(commit: str) -> list[CheckView]:
         return await session.results(commit, checks_of([task]))

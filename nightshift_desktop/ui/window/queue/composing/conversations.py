@@ -31,7 +31,7 @@ class ConversationChoice(Choice):
 
     @property
     def session_id(self) -> str:
-        """Empty for a new conversation."""
+        """The chosen conversation's id. Empty for a new conversation."""
         return str(self.value()).removeprefix(_LIST_THEM)
 
     def _start_over(self) -> None:

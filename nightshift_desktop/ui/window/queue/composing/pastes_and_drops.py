@@ -62,7 +62,10 @@ def _local_paths(source: QMimeData) -> list[str]:
 
 
 def _is_picture(source: QMimeData) -> bool:
-    """Word and Excel add a picture to copied text, and a browser adds an address to a copied picture."""
+    """Whether the picture is what the user meant to copy.
+
+    Word and Excel add a picture to copied text, and a browser adds an address to a copied picture.
+    """
     words = source.text().strip()
     return source.hasImage() and (not words or words.startswith(("http://", "https://", "data:", "blob:")))
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nightshift_desktop.api_types import TrustView
-from nightshift_desktop.contract.trust_words import term_blocks
+from nightshift_desktop.contract.words import term_blocks
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button

@@ -1,4 +1,4 @@
-"""Times as people type them."""
+"""The user's own clock: times as people type them, and when a day begins."""
 
 import re
 import unicodedata

@@ -1,0 +1,2 @@
+from tests.support.branch_fixtures import bench as bench
+from tests.support.branch_fixtures import project as project
