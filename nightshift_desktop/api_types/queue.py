@@ -8,7 +8,7 @@ from nightshift_desktop.api_types.money import Estimate, Money, Phase, TariffVie
 from nightshift_desktop.api_types.projects import GuidanceView
 from nightshift_desktop.api_types.providers import StandingView
 from nightshift_desktop.api_types.reports import ReportSummary
-from nightshift_desktop.api_types.review import DeliveryView
+from nightshift_desktop.api_types.review import DeliveryView, UpdateView
 
 
 class TargetView(TypedDict):
@@ -79,6 +79,9 @@ class TaskView(Money):
     """The hosts that its sandbox refused. A number is a port on this computer."""
     deniedPaths: list[str]
     sentBack: bool
+    update: UpdateView | None
+    # It passes alone, but broke a check in the last joint check.
+    failsTogether: bool
     runningSince: int | None
     rolledBack: bool
     partlyRolledBack: bool

@@ -24,6 +24,20 @@ class DeliveryView(TypedDict):
     removed: NotRequired[int]
 
 
+class UpdateView(TypedDict):
+    """How a task was last brought up to date. `by` is "user", "night" or "manager".
+
+    `on` are the undecided tasks that it was put on top of, and `files` those that the update changed.
+    """
+
+    by: str
+    on: list[str]
+    files: list[str]
+    earlierCommit: str
+    commit: str | None
+    summary: str
+
+
 ConflictView = TypedDict("ConflictView", {"task": str, "with": list[str], "files": list[str]})
 """A task that does not merge after the tasks in `with`, or if there are none, with the base itself."""
 

@@ -264,6 +264,9 @@ class AttemptRunner:
         if self.converses or task.status != Status.DONE:
             self.log.note("■", f"{status_name(task.status)}  {explain(ending.outcome, ending.detail)}")
         await self.log.pulse()
+        if task.branch and task.branch.is_updated_unasked:
+            # A bad update is taken back, so it is no reason to wake the user.
+            return
         if task.status in (Status.BLOCKED, Status.FAILED) or task.result == TaskResult.QUESTION:
             dependencies.events.emit(Topic.ATTENTION, task_id)
 

@@ -15,6 +15,8 @@ from nightshift_desktop.checker.cache import DependencyCache, Turns
 from nightshift_desktop.checker.checkout import CleanCheckout, HolderLock
 from nightshift_desktop.checker.checkout_paths import enters_checkout
 from nightshift_desktop.checker.environment import Environment, plan_environment
+from nightshift_desktop.checker.manifests import files_in_commit, projects_in
+from nightshift_desktop.checker.outside_packages import find_outside_packages
 from nightshift_desktop.checker.preparing import Preparation, Unprepared, runner_in
 from nightshift_desktop.checker.results import KeptResults, TaskCheck, checks_of
 from nightshift_desktop.contract.acceptance import Follow, Result, run_check, unfollowed
@@ -130,6 +132,26 @@ class CheckSession:
             if until_failure and results[-1]["result"] != Result.PASSED:
                 break
         return results
+
+    async def lock_file_made_again(self, commit: str, task: Task, path: str) -> bytes | None:
+        """What the manager makes of the commit's lock file, in the task's sandbox. None if it fails."""
+        repository = self._checker.repository_of(task).marked(self._name)
+        files = await self._thread.run(files_in_commit, repository.git, commit)
+        projects = (one for one in projects_in(files) if path in map(one.path, one.manager.lock_files))
+        project = next(projects, None)
+        if project is None:
+            return None
+        outside = await self._thread.run(find_outside_packages, repository.root, files)
+        subject = _Subject(repository, commit, Environment(outside_packages=outside), [])
+        checkout = await self._thread.run(self._new_checkout, subject, task)
+        runner = await self._thread.run(self._runner, checkout, task)
+        try:
+            await self._checker.preparation(checkout.copy, "", runner, self._thread).relock(project)
+        except Unprepared:
+            return None
+        file = checkout.copy.root / path
+        # A link could lead to a file that the sandbox hides.
+        return await self._thread.run(file.read_bytes) if real_path(file) == file and file.is_file() else None
 
     def _subject(self, commit: str, one: TaskCheck) -> "_Subject":
         task = one.task

@@ -10,6 +10,7 @@ from pathlib import Path
 from nightshift_desktop.api_types import CheckView
 from nightshift_desktop.checker.cache import DependencyCache, Turns
 from nightshift_desktop.checker.environment import Environment, Installation
+from nightshift_desktop.checker.manifests import Project
 from nightshift_desktop.checker.outside_packages import link_outside_package
 from nightshift_desktop.contract.acceptance import Result, run_check
 from nightshift_desktop.contract.check_causes import checked
@@ -80,6 +81,15 @@ class Preparation:
             if one.venv and one.project.holds(self.subfolder):
                 self.copy.state.python = one.venv
                 await self._refresh_runner()
+
+    async def relock(self, project: Project) -> None:
+        """Has the project's manager make its lock file again."""
+        command = project.manager.relock or ""
+        await self._refresh_runner()
+        runner = await self.thread.run(self._runner_for, Installation(project, [command], key=""))
+        result = await self._run(command, runner)
+        if result["result"] != Result.PASSED:
+            raise _failure(command, result)
 
     async def set_up(self, command: str) -> None:
         if not command:

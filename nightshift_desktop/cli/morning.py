@@ -76,6 +76,8 @@ def _show_row(task: TaskView) -> None:
         facts.append(opinion_in_words(task["secondOpinion"]))
     if facts:
         say(_INDENT + "  ".join(facts), dim=True)
+    if task["update"]:
+        say(_INDENT + task["update"]["summary"], dim=True)
     for line in (*task["warnings"], *denied_lines(task), *kept_files_lines(task["id"], task["keptFiles"])):
         say(_INDENT + line, "yellow")
     if task["result"] in ("question", "gave_up", "no_change") and task["answer"]:

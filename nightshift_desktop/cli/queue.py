@@ -137,6 +137,8 @@ def _show_details(task: TaskDetails) -> None:
     say("  ·  ".join(facts), dim=True)
     if branch := task["delivery"]["branch"]:
         say(f"{branch} → {task['delivery']['base']}", dim=True)
+    if task["update"]:
+        say(task["update"]["summary"], dim=True)
     if task["requests"] or task["unpricedRequests"]:
         say(tr("Tokens: {tokens}").format(tokens=tokens_in_words(task["tokens"])))
         saved = saved_of(task)

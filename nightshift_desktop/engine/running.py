@@ -56,6 +56,7 @@ class RunningEngine:
         self._at_peak: set[str] | None = None
         self._nudged_at: int | None = None
         self._have_tasks_changed = True
+        self._had_refs_changed = False
 
     async def recover(self) -> None:
         """Puts right what a crash left. Call it before `start`."""
@@ -197,6 +198,10 @@ class RunningEngine:
         if have_refs_changed or self._have_tasks_changed:
             self._have_tasks_changed = False
             await parts.review.notice()
+        if have_refs_changed and not self._had_refs_changed:
+            # The stack follows a base that has moved. A repository that has gone always looks changed.
+            self.wake()
+        self._had_refs_changed = have_refs_changed
         if nudged_at == self._nudged_at:
             return
         self._nudged_at = nudged_at

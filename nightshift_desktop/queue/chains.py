@@ -136,6 +136,20 @@ def unready_parents(session: Session) -> dict[str, WaitsFor]:
     return {parent_id: reason for parent_id, reason in reasons.items() if reason}
 
 
+def awaited_updates(session: Session) -> dict[str, str]:
+    """For each task that waits to be updated on top of one that has not ended, that one."""
+    has_begun = (col(Task.workdir).is_not(None), col(Task.started_at).is_not(None))
+    unfinished = select(Task.id, col(Task.branch)).where(col(Task.status).not_in(STOPPED), *has_begun)
+    branches = dict(session.exec(unfinished).all())
+    return {
+        task_id: parent
+        for task_id, branch in branches.items()
+        if branch and branch.update_wanted
+        for parent in branch.parents
+        if parent in branches
+    }
+
+
 def _on_branches_in(parents: Sequence[Task], folder: Path) -> list[Task]:
     on_branches = [parent for parent in parents if parent.branch is not None]
     try:

@@ -13,7 +13,7 @@ from nightshift_desktop.pricing.own_hours import first_start
 from nightshift_desktop.pricing.tariff import Tariff
 from nightshift_desktop.providers.keys import Keys
 from nightshift_desktop.providers.outages import Outages
-from nightshift_desktop.queue.chains import unready_parents
+from nightshift_desktop.queue.chains import awaited_updates, unready_parents
 from nightshift_desktop.queue.pause import QueuePause
 from nightshift_desktop.queue.quiet import QuietFolders
 from nightshift_desktop.runtime.address import Address
@@ -69,6 +69,7 @@ class QueueReader:
             gap_ends_at=self._gap_ends_at(session, conditions.now),
             quiet_at=self._quiet.quiet_at(),
             unready_parents=unready_parents(session),
+            awaited_updates=awaited_updates(session),
             own_starts=self._own_starts(conditions),
         )
 

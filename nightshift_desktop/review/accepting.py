@@ -24,6 +24,7 @@ from nightshift_desktop.review.decisions import (
     refusal,
 )
 from nightshift_desktop.review.tries import accepted_rival
+from nightshift_desktop.review.versions import Selection
 from nightshift_desktop.review.work import (
     is_still_on_base,
     landed_among,
@@ -67,13 +68,19 @@ class Inputs:
 
 
 class Unchecked(WrongState):
-    """The checks of `tasks` must pass on `commit` before it can become the base."""
+    """The checks of `tasks` must pass on `commit` before it can become the base.
 
-    def __init__(self, inputs: Inputs, commit: str, tasks: Sequence[Task]) -> None:
+    `refusal` is what to say if they do not, where there is more to say than that.
+    """
+
+    def __init__(
+        self, inputs: Inputs, commit: str, tasks: Sequence[Task], refusal: WrongState | None
+    ) -> None:
         super().__init__(tr("The base kept moving while the checks ran."), tr("Try again."))
         self.inputs = inputs
         self.commit = commit
         self.tasks = tasks
+        self.refusal = refusal
 
 
 def accept(
@@ -101,19 +108,25 @@ def land(
     `checked` is what the checks have just passed on. Raises Unchecked if they must run, or run again.
     """
     records = workspaces.branch_records
-    tasks = records.with_ancestors(records.store.get(task.id) for task in chosen)
+    selection = Selection(records, [records.store.get(task.id) for task in chosen])
+    tasks = selection.tasks
     repository = records.repository(tasks[0])
-    plan = _plan(repository, tasks, options)
+    needs_others = selection.needs_others() if selection.has_earlier_versions else None
+    try:
+        plan = _plan(repository, tasks, options)
+    except Conflict as conflict:
+        raise needs_others or conflict from None
     inputs = Inputs.of(plan.old, tasks)
     if not options.force:
         _require_no_accepted_rival(records, tasks)
     if not options.force and inputs != checked:
         _require_no_new_failure(workspaces, tasks[-1])
         landed = landed_among(records, (other for task in tasks for other in branch_of(task).failed_with))
-        if checked or landed or _is_in_doubt(tasks):
-            raise Unchecked(inputs, plan.new, [*tasks, *landed])
-    decisions = [_landed(repository, task, plan) for task in tasks]
+        if checked or landed or needs_others or _is_in_doubt(tasks):
+            raise Unchecked(inputs, plan.new, [*tasks, *landed], needs_others)
+    decisions = [_landed(repository, task, plan, selection.warning_for(task)) for task in tasks]
     if not options.dry_run:
+        selection.put_branches_back()
         _carry_out(records, repository, plan)
         for task in tasks:
             workspaces.of(records.store.get(task.id)).tidy()
@@ -221,11 +234,11 @@ def _carry_out(records: BranchRecords, repository: Repository, plan: landing.Lan
     record_landing(records, repository, plan)
 
 
-def _landed(repository: Repository, task: Task, plan: landing.Landing) -> DecisionView:
+def _landed(repository: Repository, task: Task, plan: landing.Landing, note: str | None) -> DecisionView:
     commit = plan.commits[task.id]
     files = changed_paths(repository.git, plan.commit_before(task.id), commit)
     undo = f"nightshift undo {task.id}" if files else None
-    warnings = [_warning(task), _kept_files_warning(task)]
+    warnings = [note, _warning(task), _kept_files_warning(task)]
     if any(map(language_of, files)):
         warnings += _reinstall_warnings(repository, plan.commit_before(task.id), commit)
     warning = " ".join(filter(None, warnings)) or None

@@ -77,6 +77,13 @@ def needs_its_parent(title: str, parent_title: str) -> str:
     return sentence.format(title=title, parent=parent_title)
 
 
+def came_out_with_it(dry_run: bool) -> str:
+    """Why `undo` takes out a task that was not named."""
+    if dry_run:
+        return tr("It was updated on top of that work. Its earlier version lands again if it fits.")
+    return tr("It was updated on top of that work, and its earlier version does not fit.")
+
+
 def outcome_in_words(decision: DecisionView, dry_run: bool = False) -> str:
     """What came of a decision or, for a dry run, would."""
     if not decision["ok"]:

@@ -145,14 +145,26 @@ class Rechecker:
             base_tip = await threads.folders.run(repository.base_tip, group.base)
             async with self._checker.session(group.tasks, Rules(since, may_run=may_run)) as session:
                 view = await JointCheck(group, repository, base_tip, session).run()
-            if view["broken"]:
-                await threads.writing.run(self._record_failures, view)
+            if await threads.writing.run(self._record_failures, group, view):
+                self._events.emit(Topic.QUEUE)
         except NightshiftError as error:
             view = group.view(problem=str(error))
         return Finding(group, base_tip, view)
 
-    def _record_failures(self, view: TogetherView) -> None:
-        """Notes on each task with which others it failed, for `accept` to check before it lands them."""
+    def _record_failures(self, group: Group, view: TogetherView) -> bool:
+        """Notes on each task with which others it failed, for `accept` to check before it lands them.
+
+        Tells whether a task has lost its tick, or got it back.
+        """
+        culprits = {breakage["task"] for breakage in view["broken"]}
+        judged = {*culprits, *(view["tasks"] if view["verdict"] else ())}
+        changed = [
+            task
+            for task in group.tasks
+            if task.id in judged and branch_of(task).fails_together != (task.id in culprits)
+        ]
+        for task in changed:
+            self._records.note(task, fails_together=task.id in culprits)
         order = list(view["titles"])
         for breakage in view["broken"]:
             culprit = breakage["task"]
@@ -162,6 +174,7 @@ class Rechecker:
             )
             for task_id in earlier:
                 self._records.store.change(task_id, partial(reviewing.failed_together, others=[culprit]))
+        return bool(changed)
 
     def _base_tip(self, group: Group) -> str | None:
         with suppress(NightshiftError):

@@ -27,16 +27,19 @@ from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.queue.views.overview import Overview
 from nightshift_desktop.review import accepting, discarding, inspection, publishing, undoing
 from nightshift_desktop.review.accepting import Inputs, Options, Unchecked
-from nightshift_desktop.review.decision_words import held_back_in_words, troubles_in_words
-from nightshift_desktop.review.decisions import decision, refusal
+from nightshift_desktop.review.decision_words import came_out_with_it, held_back_in_words, troubles_in_words
+from nightshift_desktop.review.decisions import NeedsForce, decision, refusal
 from nightshift_desktop.review.idle_copies import IdleCopies
 from nightshift_desktop.review.inbox import morning_of
 from nightshift_desktop.review.inspection import Subject
 from nightshift_desktop.review.joint_check import Group, groups
 from nightshift_desktop.review.outside_changes import OutsideChanges
 from nightshift_desktop.review.rechecking import Rechecker
+from nightshift_desktop.review.stack import settling
+from nightshift_desktop.review.stack.night import NightUpdates
+from nightshift_desktop.review.stack.updating import queue_update
 from nightshift_desktop.review.tries import cancelled_unless_stopped, pending_rivals
-from nightshift_desktop.review.updating import queue_update
+from nightshift_desktop.review.versions import in_stack_order, only_updated_on
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
@@ -77,6 +80,9 @@ class ReviewService:
         self._outside_changes = OutsideChanges(self._records)
         self._idle_copies = IdleCopies(self._records, self._workspaces)
         self._rechecker = Rechecker(self._records, self._workspaces.checker, self._events, self._jobs)
+        self._night = NightUpdates(
+            self._workspaces, self._overview, self._agents, self._events, self._rechecker
+        )
 
     # Reading
 
@@ -142,14 +148,20 @@ class ReviewService:
             try:
                 return await accept_if(checked)
             except Unchecked as unchecked:
-                await self._rechecker.require_passing(unchecked.tasks, unchecked.commit)
+                try:
+                    await self._rechecker.require_passing(unchecked.tasks, unchecked.commit)
+                except NeedsForce as failure:
+                    raise unchecked.refusal or failure from None
                 checked = unchecked.inputs
         return await accept_if(checked)
 
     async def accept_each(
         self, task_ids: Sequence[str], squash: bool = False, force: bool = False, dry_run: bool = False
     ) -> list[DecisionView]:
-        return await self._each(task_ids, lambda task: self.accept(task.id, squash, force, dry_run))
+        """Accepts each task, after any of the others that it builds on."""
+        tasks = await self._tasks(task_ids)
+        ordered = await threads.reading.run(in_stack_order, self._records, tasks)
+        return await self._each(ordered, lambda task: self.accept(task.id, squash, force, dry_run))
 
     async def accept_all(
         self, cwd: str, squash: bool = False, dry_run: bool = False, only: Collection[str] | None = None
@@ -180,13 +192,16 @@ class ReviewService:
             return undoing.undo(self._workspaces, [task, *others], dry_run)
 
         decisions = self._announce(await self._each(task_ids, lambda task: self._decide(task.id, undo)))
+        decisions = await self._with_bystanders_landed(decisions, await self._tasks(task_ids), dry_run)
         if self._is_app:
             self._jobs.start("check again", self._rechecker.check_changed_tasks())
         return decisions
 
     async def discard(self, task_id: str, dry_run: bool = False) -> DecisionView:
         discard = partial(discarding.discard, self._workspaces, dry_run=dry_run)
-        return self._announce([await self._decide(task_id, discard)])[0]
+        discarded = await self._decide(task_id, discard)
+        await self._settle_updates()
+        return self._announce([discarded])[0]
 
     async def discard_each(self, task_ids: Sequence[str], dry_run: bool = False) -> list[DecisionView]:
         async def discard(task: Task) -> list[DecisionView]:
@@ -236,7 +251,7 @@ class ReviewService:
 
     @property
     def is_checking(self) -> bool:
-        return self._rechecker.is_busy
+        return self._rechecker.is_busy or self._night.is_busy
 
     def have_refs_changed(self) -> bool:
         """Whether git has written to a branch that `notice` follows. Blocks, to read a few files' dates."""
@@ -247,6 +262,7 @@ class ReviewService:
         with suppress(StoreError):
             for task_id in await threads.folders.run(self._outside_changes.look_everywhere):
                 self._events.emit(Topic.TASK, task_id)
+            await self._settle_updates()
 
     async def tidy(self) -> None:
         """Delivers and removes the copies that no attempt will."""
@@ -255,7 +271,13 @@ class ReviewService:
 
     async def after_the_queue(self) -> None:
         await self.tidy()
+        await self.notice()
         await self._rechecker.check_what_is_new()
+        await self._night.advance()
+
+    async def _settle_updates(self) -> None:
+        for task_id in await threads.folders.run(settling.settle_everywhere, self._workspaces):
+            self._events.emit(Topic.TASK, task_id)
 
     @property
     def _is_app(self) -> bool:
@@ -274,6 +296,7 @@ class ReviewService:
                     with workspace.alone():
                         workspace.finish_if_left_open()
                     self._outside_changes.look_at(task)
+                    settling.settle_repository(self._workspaces, task)
                 return decide(records.store.get(task.id))
 
         return await threads.folders.run(locked)
@@ -366,6 +389,21 @@ class ReviewService:
             return [await self.discard(rival.id)]
 
         return await self._each([rival.id for rival in rivals], discard) + self._announce(accepted)
+
+    async def _with_bystanders_landed(
+        self, undone: list[DecisionView], named: Sequence[Task], dry_run: bool
+    ) -> list[DecisionView]:
+        """Lands again, in their earlier versions, the tasks that came out only because of an update."""
+        await self._settle_updates()
+        tasks = await self._tasks([one["id"] for one in undone if one["ok"]])
+        bystanders = await threads.reading.run(only_updated_on, self._records, tasks, named)
+        decisions = {one["id"]: one for one in undone}
+        for task_id in bystanders:
+            decisions[task_id]["reason"] = came_out_with_it(dry_run)
+            if not dry_run:
+                with suppress(NightshiftError):
+                    decisions[task_id] = {**(await self.accept(task_id))[-1], "undo": None}
+        return list(decisions.values())
 
     def _announce(self, decisions: list[DecisionView]) -> list[DecisionView]:
         for one in decisions:

@@ -104,11 +104,14 @@ def _with_landed_children(records: BranchRecords, chosen: Sequence[Task]) -> lis
     with records.database.reading() as session:
         accepted = list(session.exec(query))
     tasks = {task.id: task for task in chosen}
-    while children := [
-        task for task in accepted if task.id not in tasks and tasks.keys() & branch_of(task).parents
-    ]:
+    while children := [task for task in accepted if task.id not in tasks and tasks.keys() & _made_on(task)]:
         tasks |= {task.id: task for task in children}
     return list(filter(has_landed, tasks.values()))
+
+
+def _made_on(task: Task) -> list[str]:
+    branch = branch_of(task)
+    return [*branch.parents, *(other for update in branch.updates for other in update.landed)]
 
 
 def _in_order_of_landing(git: Git, tasks: Sequence[Task]) -> list[Task]:
@@ -177,4 +180,7 @@ def _commit_again(records: BranchRecords, task: Task, repository: Repository, ba
     tip = write(git, steps, start)
     repository.pin(task.id, f"was-{whole_work(task).tip}", whole_work(task).tip)
     repository.pin(task.id, "tip", tip)
+    branch = branch_of(task)
+    if branch.updates and branch.updates[-1].tip == branch.tip:
+        task = records.note(task, updates=branch.with_last_update(tip=tip))
     records.record_work(task, repository, start=start, tip=tip, needs_edits=False, conflicted=conflicted)

@@ -1,11 +1,10 @@
 """Which commits are a task's work, and whether its base has them. Every call blocks."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 
 from nightshift_desktop.copies.private_copy import CARRIED_MESSAGE
-from nightshift_desktop.errors import NotFound, WrongState
+from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.commits import Work, commits_of, merge, named, new_commit, without_paths, write
 from nightshift_desktop.git.merging import is_merged
 from nightshift_desktop.git.program import Git
@@ -89,8 +88,4 @@ def is_still_on_base(task: Task, repository: Repository, base_tip: str) -> bool:
 
 def landed_among(records: BranchRecords, task_ids: Iterable[str]) -> list[Task]:
     """Those of the tasks that have landed and are still in the history."""
-    tasks = []
-    for task_id in dict.fromkeys(task_ids):
-        with suppress(NotFound):
-            tasks.append(records.store.get(task_id))
-    return [task for task in tasks if task.branch and task.branch.landed_commit]
+    return [task for task in records.among(task_ids) if task.branch and task.branch.landed_commit]

@@ -128,6 +128,7 @@ class QueueSettings(Section):
     delivery: Annotated[Literal["auto", "branch", "in-place"], BeforeValidator(_delivery_mode), Choice] = (
         "auto"
     )
+    resolve_conflicts: bool = True
     hours: Annotated[Trimmed, AfterValidator(_plain_hours)] = ""
 
     @cached_property

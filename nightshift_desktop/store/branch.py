@@ -1,7 +1,7 @@
 """The value in a task's `branch` column."""
 
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal, Self
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,57 @@ class Dropped:
 
 
 BranchState = Open | Accepting | Landed | Dropped
+UpdatedBy = Literal["user", "night", "manager"]
+"""Its agent, because the user asked or unasked, or a package manager that made a lock file again."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Version:
+    """A task's work before an update, with all that is needed to go back to it."""
+
+    start: str
+    tip: str
+    own_tip: str | None
+    parents: list[str]
+    conflicted: list[str]
+    checked_tree: str | None
+    acceptance_entry: int | None
+    """The number of the journal's entry that has its checks' results."""
+    answer: str
+    verdict: str | None
+    evidence: dict[str, Any] | None
+    standing: dict[str, Any]
+    """The other columns of the task that an attempt changes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Update:
+    """One merge of the base, and of other tasks, into a task's work."""
+
+    earlier: Version
+    by: UpdatedBy
+    made_on: list[str]
+    """The undecided tasks that it put under the work."""
+    landed: list[str]
+    """The accepted tasks that came with the base, and clashed with the work."""
+    inputs: str = ""
+    """Stands for the work that it met."""
+    tip: str | None = None
+    """The commit that it delivered."""
+    is_settled: bool = False
+    files: list[str] = field(default_factory=list)
+    """The files that it resolved or changed."""
+
+
+@dataclass(frozen=True)
+class FailedUpdate:
+    """Why the night's update was taken back. It is not tried again on the same `inputs`."""
+
+    kind: Literal["markers", "checks", "dropped_others", "dropped_own", "unresolved", "stopped"]
+    inputs: str
+    files: list[str] = field(default_factory=list)
+    outcome: str | None = None
+    detail: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,10 +133,17 @@ class Branch:
     update_wanted: bool = False
     conflicted: list[str] = field(default_factory=list)
     """The files in which an update left conflicts for the agent."""
+    updates: list[Update] = field(default_factory=list)
+    """Oldest first. Only the last can be unsettled."""
+    night_updates: list[float] = field(default_factory=list)
+    """When its agent was last asked for an update that the user had not asked for."""
+    failed_update: FailedUpdate | None = None
     stranded: list[str] = field(default_factory=list)
     """What is in the copy and cannot be on the branch."""
     failed_with: list[str] = field(default_factory=list)
     """The tasks with which it was merged when the joint check failed. The one at fault lists itself too."""
+    fails_together: bool = False
+    """It broke a check in the last joint check."""
     published: str | None = None
     """The commit that `pr` last pushed with this work in it."""
     landed_on: str | None = None
@@ -119,9 +177,26 @@ class Branch:
         """What the work builds on. Tasks that agree in this may start from the same commit."""
         return self.repository, self.base, self.parents
 
+    @property
+    def own_parents(self) -> list[str]:
+        """The parents that no update added."""
+        return self.updates[0].earlier.parents if self.updates else self.parents
+
+    @property
+    def update_under_way(self) -> Update | None:
+        return self.updates[-1] if self.updates and not self.updates[-1].is_settled else None
+
+    @property
+    def is_updated_unasked(self) -> bool:
+        """Whether the night's update has begun, and is not yet settled."""
+        return self.update_under_way is not None and self.update_under_way.by == "night"
+
+    def with_last_update(self, **facts: Any) -> list[Update]:
+        return [*self.updates[:-1], replace(self.updates[-1], **facts)]
+
     def to_json(self) -> dict[str, Any]:
         """The stored form, in which the state takes three keys."""
-        stored = vars(self).copy()
+        stored = asdict(self)
         del stored["state"]
         stored["landing"] = self.state.plan if isinstance(self.state, Accepting) else None
         stored["landed"] = self.landed_commit
@@ -134,6 +209,11 @@ class Branch:
         plan = values.pop("landing", None)
         commit = values.pop("landed", None)
         is_gone = values.pop("is_gone", False)
+        values["updates"] = [
+            Update(**(one | {"earlier": Version(**one["earlier"])})) for one in values.get("updates", ())
+        ]
+        if failed := values.get("failed_update"):
+            values["failed_update"] = FailedUpdate(**failed)
         state: BranchState = Open()
         if commit:
             state = Landed(commit)

@@ -75,6 +75,8 @@ class QueueState(Conditions):
     """By provider, when the user's hours are next off-peak, where that is not its next off-peak anyway."""
     unready_parents: Mapping[str, WaitsFor] = field(default_factory=dict)
     """For each task that others come after, why it cannot be built on yet."""
+    awaited_updates: Mapping[str, str] = field(default_factory=dict)
+    """For each task that is to be updated on top of one that has not ended, that one."""
 
     def with_started(self, task: Candidate) -> Self:
         return replace(self, busy=FolderIndex({**self.busy.folders, task.id: _place(task)}))
@@ -121,6 +123,8 @@ def why_no_room(task: Candidate, queue_state: QueueState) -> Wait | None:
 
 def why_not_after_parents(task: Candidate, queue_state: QueueState) -> Wait | None:
     """The parent that a task waits for, first any that needs the user. Run-now does not override this."""
+    if other := queue_state.awaited_updates.get(task.id):
+        return Wait(WaitsFor.PARENT, other=other)
     parents = task.after if task.started_at is None else ()
     waits = [
         Wait(queue_state.unready_parents[one], other=one)

@@ -52,7 +52,8 @@ def standing(task: TaskView | ReportLine | Brief) -> str:
 def is_verified(task: TaskView | ReportLine | Brief) -> bool:
     """Whether it has earned a green tick: it changed something, and its checks passed on that change."""
     has_changed = task.get("result") in (None, "changed") and not task.get("rolledBack")
-    return task["status"] == "done" and has_changed and task.get("verdict") == "passed"
+    has_passed = task.get("verdict") == "passed" and not task.get("failsTogether")
+    return task["status"] == "done" and has_changed and has_passed
 
 
 def _done_label(task: TaskView | ReportLine | Brief) -> str:
@@ -67,6 +68,8 @@ def _done_label(task: TaskView | ReportLine | Brief) -> str:
     level = evidence["level"] if evidence else None
     if level == "doubtful":
         return tr("done, needs a look")
+    if task.get("failsTogether"):
+        return tr("done, fails once merged")
     if not is_verified(task):
         return tr("done, nothing was verified")
     return tr("done, proven") if level == "proven" else tr("done, checks pass")

@@ -32,6 +32,26 @@ class BranchBench(Bench):
         self.decide("notice")
         return self.ask("task", task_id)
 
+    def night(self):
+        """Does what the app does while its queue is empty. Gives the tasks that it queues for an update."""
+        self.parts.address.url = "the app"
+        try:
+            asyncio.run(self._until_nothing_changes())
+        finally:
+            self.parts.address.url = None
+        return [task.id for task in self._pending() if task.status == "queued"]
+
+    async def _until_nothing_changes(self):
+        await self.parts.follow_settings()
+        seen = None
+        while seen != (seen := [(task.status, task.branch) for task in self._pending()]):
+            for _ in ("the joint check", "what follows from it"):
+                await self.service.branches.after_the_queue()
+                await asyncio.gather(*self.parts.jobs._running)
+
+    def _pending(self):
+        return self.parts.workspaces.branch_records.pending()
+
     def queue(self, title, **order):
         return self.add(title, self.folder, **{"delivery": "branch", **order})
 

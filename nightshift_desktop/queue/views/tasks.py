@@ -26,6 +26,7 @@ from nightshift_desktop.queue.journal_entries import was_partial
 from nightshift_desktop.queue.stored_order import StoredOrder, order_of
 from nightshift_desktop.queue.views.delivery import delivery_of, delivery_warnings, kept_files_of
 from nightshift_desktop.queue.views.reasons import outcome_in_words, reason_of
+from nightshift_desktop.queue.views.updates import update_of, update_warnings
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Attempt, Json, Task, from_pico
 from nightshift_desktop.tasks.branch import repository_of, title_of
@@ -93,6 +94,8 @@ class TaskViews:
             "denied": [thing for thing in task.denied if not os.path.isabs(thing)],
             "deniedPaths": [thing for thing in task.denied if os.path.isabs(thing)],
             "sentBack": task.last_look is not None,
+            "update": update_of(task, self._title_of),
+            "failsTogether": bool(task.branch and task.branch.fails_together and task.branch.is_open),
             "runningSince": self._running_since(task),
             "rolledBack": task.rolled_back,
             "partlyRolledBack": task.rolled_back and was_partial(self.session, task.id),
@@ -154,7 +157,7 @@ class TaskViews:
         return ms(attempt.started_at) if attempt else None
 
     def _warnings(self, task: Task) -> list[str]:
-        warnings = self._budget_warnings(task) + delivery_warnings(task)
+        warnings = self._budget_warnings(task) + delivery_warnings(task) + update_warnings(task)
         if task.unmetered:
             warnings.insert(0, tr("The agent answered, but the gate saw no request, so the cost is unknown."))
         if task.ended_at is None and (preflight := _preflight(task)):

@@ -109,6 +109,9 @@ def require_not_running(task: TaskState) -> None:
 
 def _with_reply_added(task: TaskState, text: str) -> TaskState:
     """Adds to the message of a task that was sent back and waits. It keeps its place, or stays paused."""
+    if task.branch and task.branch.update_under_way:
+        # The reply's work will be mixed with the update's, so going back would lose it.
+        task = replace(task, branch=replace(task.branch, updates=[]))
     if task.message_answered or task.message_kind == MessageKind.PROMPT_AGAIN:
         return with_message(task, MessageKind.REPLY, text)
     kind = MessageKind.PROMPT if task.message_kind == MessageKind.PROMPT else MessageKind.REPLY
@@ -140,6 +143,9 @@ def _in_a_new_conversation(task: TaskState) -> TaskState:
 
 
 def _queued_afresh(task: TaskState) -> TaskState:
+    if task.branch and task.branch.is_updated_unasked:
+        # The user goes on from the night's update, so it is no longer taken back if it fails.
+        task = replace(task, branch=replace(task.branch, updates=task.branch.with_last_update(by="user")))
     return replace(
         back_in_line(task),
         detail="",

@@ -16,6 +16,8 @@ from nightshift_desktop.text.language import tr
 def branch_noted(task: TaskState, **facts: Any) -> TaskState:
     """Updates the task's branch, and takes back a passed verdict if the files are no longer those checked."""
     branch = replace(branch_of(task), **facts)
+    if branch.tree != branch_of(task).tree:
+        branch = replace(branch, fails_together=False)
     is_outdated = "tree" in facts and branch.tree not in (None, branch.checked_tree)
     if is_outdated and (task.verdict == "passed" or task.evidence):
         # With no checked tree, it is checked again even if the files go back to what they were.

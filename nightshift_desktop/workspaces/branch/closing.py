@@ -1,5 +1,7 @@
 """Puts what is in a task's copy on its branch, and takes a branch away again."""
 
+from dataclasses import replace
+
 from nightshift_desktop.copies.private_copy import PrivateCopy
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.store.branch import Dropped
@@ -41,6 +43,9 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     has_caught_up = state.new_start is not None and copy.git.is_ancestor(state.new_start, commit)
     is_empty = copy.git.tree_of(commit) == copy.git.tree_of(state.floor) and not has_caught_up
     with records.lock(task):
+        if branch.is_updated_unasked and _is_in_use(repository, branch.name or "", (state.floor, commit)):
+            # The user has taken the branch up meanwhile, so the night leaves it alone.
+            is_empty = True
         if not is_empty:
             delivered = deliver(copy, commit, branch.name or state.branch, title)
             facts |= {
@@ -50,6 +55,10 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
             }
             if delivered.commit == commit and state.floor in (branch.own_tip, branch.start):
                 facts["own_tip"] = commit
+            if update := branch.update_under_way:
+                # The user may have committed since the update was queued.
+                earlier = update.earlier if update.tip else replace(update.earlier, tip=state.floor)
+                facts["updates"] = branch.with_last_update(earlier=earlier, tip=delivered.commit)
         task = records.record_work(task, repository, **facts)
     # The copy may stay, and be delivered again.
     if state.carried is None:
@@ -58,6 +67,10 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     state.marked_tree = None
     copy.mark_ready()
     return task
+
+
+def _is_in_use(repository: Repository, name: str, own_commits: tuple[str, str]) -> bool:
+    return repository.tip(name) not in own_commits or repository.checkout_of(name) is not None
 
 
 def commit_message(task: Task) -> str:

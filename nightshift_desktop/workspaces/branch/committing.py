@@ -15,9 +15,12 @@ from nightshift_desktop.copies.private_copy import PrivateCopy
 from nightshift_desktop.git.commits import (
     Conflict,
     Work,
+    content_at,
     new_commit,
     put_on,
+    resolve_safely,
     scratch_index,
+    stage_entries,
     without_paths,
 )
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, nul_separated
@@ -112,14 +115,23 @@ def start_update(copy: PrivateCopy, start: str, target: str) -> tuple[str, list[
 
     Gives the work's new start and those files. The next commit ends the merge, so the branch only grows.
     """
-    git = copy.repository.as_user
-    if not git.is_ancestor(start, target):
-        # Without this parent, whatever is under the work would count as the work's own change.
-        target = new_commit(git, git.tree_of(target), [target, start], "Catch up with the base")
+    target = update_target(copy.repository.as_user, start, target)
     copy.repository.pin(copy.owner, "target", target)
     options = ("--no-commit", "--no-ff", "--no-autostash", "--no-verify-signatures", "--no-rerere-autoupdate")
     copy.git.run("merge", "--quiet", *options, target, allow=[1], limit_s=LONG_TIME_LIMIT_S)
-    return target, copy.git.fields("diff", "--name-only", "--diff-filter=U", "-z")
+    resolved, conflicted = resolve_safely(copy.git, copy.git.fields("ls-files", "--unmerged", "-z"))
+    if resolved:
+        stage_entries(copy.git, resolved)
+        copy.git.run("checkout-index", "--force", "-z", "--stdin", feed=nul_separated(list(resolved)))
+    return target, conflicted
+
+
+def update_target(git: Git, start: str, target: str) -> str:
+    """A commit with the files of `target` that can be merged into work which began at `start`."""
+    if git.is_ancestor(start, target):
+        return target
+    # Without this parent, whatever is under the work would count as the work's own change.
+    return new_commit(git, git.tree_of(target), [target, start], "Catch up with the base")
 
 
 def still_marked(root: Path, files: list[str]) -> list[str]:
@@ -133,7 +145,7 @@ def has_conflicts(copy: PrivateCopy, files: list[str]) -> bool:
 
 
 def has_markers(git: Git, commit: str, path: str) -> bool:
-    return bool(_MARKER.search(git.run("cat-file", "blob", f"{commit}:{path}", allow=[128]).stdout))
+    return bool(_MARKER.search(content_at(git, commit, path)))
 
 
 def tree_now(copy: PrivateCopy) -> str:

@@ -48,7 +48,7 @@ def make_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> tuple[Ta
 
 def catch_up(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     """Merges the base, and the tasks that this one now builds on, into the copy. Blocks."""
-    target = _foundation(records, task, copy.repository)
+    target = foundation(records, task, copy.repository)
     copy.state.new_start, conflicted = start_update(copy, whole_work(task).start, target)
     copy.state.marked_tree = tree_now(copy) if conflicted else None
     return records.note(task, conflicted=conflicted)
@@ -66,7 +66,8 @@ def _resumed(records: BranchRecords, task: Task, repository: Repository) -> Task
 
 def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
     task = records.store.get(task.id)
-    start = _foundation(records, task, repository)
+    task = records.note(task, parents=branch_of(task).own_parents, updates=[], failed_update=None)
+    start = foundation(records, task, repository)
     repository.pin(task.id, "start", start)
     if earlier := repository.pinned(task.id, "tip"):
         repository.pin(task.id, f"earlier/{earlier[:12]}", earlier)
@@ -96,7 +97,7 @@ def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
     )
 
 
-def _foundation(records: BranchRecords, task: Task, repository: Repository) -> str:
+def foundation(records: BranchRecords, task: Task, repository: Repository) -> str:
     """The base's tip, with the work of every task that this one builds on."""
     branch = branch_of(task)
     commit = repository.base_tip(branch.base)

@@ -82,6 +82,14 @@ class BranchRecords:
         with self.database.reading() as session:
             return list(session.exec(query))
 
+    def among(self, task_ids: Iterable[str]) -> list[Task]:
+        """Those of the tasks that are still in the history."""
+        tasks = []
+        for task_id in dict.fromkeys(task_ids):
+            with suppress(NotFound):
+                tasks.append(self.store.get(task_id))
+        return tasks
+
     def with_ancestors(self, tasks: Iterable[Task]) -> list[Task]:
         """These tasks, each after the tasks that it builds on and that have not landed."""
         ordered: dict[str, Task] = {}

@@ -176,6 +176,9 @@ class OnBranch(Workspace):
         self._deliver()
         if not (has_failed and self.run.contract.policy.on_failure == "rollback"):
             return leftover
+        if branch_of(self._task).is_updated_unasked:
+            # Only the update has failed, and only that is taken back.
+            return leftover
         if branch_of(self._task).has_work:
             with self._records.lock(self._task):
                 self._task = closing.drop_unreviewed(self._records, self._task)

@@ -16,6 +16,7 @@ def test_ten_tasks_in_one_repository(project, config, stopped_app):
     root = project.root
     config.set("queue.max_parallel", 3)
     config.set("queue.quiet_s", 3600)
+    config.set("queue.resolve_conflicts", False)
     commit(root, {"check.sh": "! grep -rq BROKEN --include=*.txt .\n"})
     write(root, {"other.txt": "stashed"})
     git(root, "stash")

@@ -90,6 +90,11 @@ def limits(edits: Edits) -> QWidget:
             edits.choice(("queue", "after_failure"), after_failure),
         ),
         setting(tr("Resume by itself when the peak ends"), edits.switch(("gate", "auto_resume"))),
+        setting(
+            tr("Resolve conflicts at night"),
+            edits.switch(("queue", "resolve_conflicts")),
+            tr("A branch that clashes with others goes back to its agent, off-peak and within its budget."),
+        ),
         setting(tr("Allow running a task now"), edits.switch(("queue", "allow_run_now"))),
     )
 

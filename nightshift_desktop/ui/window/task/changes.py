@@ -66,6 +66,7 @@ class Changes(Section):
         self._side_by_side.setToolTip("S")
         self._side_by_side.hide()
         self._counts = Line(tone="muted", scale=0.92)
+        self._update = Label(tone="muted", wrap=True)
         self._doubts = fitted_blocks()
         self._undo: str | None = None
         self._bring_back = button(tr("Bring the work back"), self._undo_rollback, "link")
@@ -76,12 +77,13 @@ class Changes(Section):
         title = Label(tr("Changes"), scale=1.05, bold=True)
         buttons = (self._bring_back, self._only_news, self._side_by_side)
         heading = row(title, self._counts, *buttons, grow=self._counts, gap=12)
-        self.setLayout(column(heading, self._doubts, self.diff, gap=6))
+        self.setLayout(column(heading, self._update, self._doubts, self.diff, gap=6))
 
     def forget(self) -> None:
         super().forget()
         self._only_news.setChecked(False)
         self._only_news.hide()
+        self._update.hide()
         self._say("")
         self._doubts.hide()
         self._bring_back.hide()
@@ -89,6 +91,13 @@ class Changes(Section):
     def show_task(self, task: TaskDetails) -> None:
         super().show_task(task)
         self._only_news.setVisible(task["sentBack"])
+        update = task["update"]
+        is_update_last = update is not None and update["commit"] == task["delivery"]["commit"]
+        self._only_news.setText(
+            tr("What the update changed") if is_update_last else tr("Since your last reply")
+        )
+        self._update.say(update["summary"] if update else "")
+        self._update.setVisible(update is not None)
         self._show_left_out()
 
     def load(self, task: TaskDetails) -> None:
