@@ -79,7 +79,7 @@ class BranchBench(Bench):
         runner = await workspace.set_up(runner, thread, lambda *_: None)
         workspace.begin()
         self.note(task_id, attempt_id, progress.work_began, progress.heard)
-        write(workspace.folder, files)
+        write(workspace.folder, files(workspace.folder) if callable(files) else files)
         if not checks:
             return None
         acceptance = await workspace.check(runner, thread)

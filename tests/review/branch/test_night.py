@@ -56,3 +56,107 @@ def test_ten_tasks_in_one_repository(project, config, stopped_app):
     assert git(root, "log", "--merges") == ""
     assert "By the agent" in git(root, "log", "--format=%s")
     assert list(app.home.copies.iterdir()) == []
+
+
+RUN_TESTS = "for (const name of require('fs').readdirSync('checks')) require(`./checks/${name}`)\n"
+# The scripted agent's answer to an update: it keeps both sides of the list, and follows the renaming.
+RESOLVE = (
+    "@bash if grep -q '^<<<<' shop/units.js; "
+    "then echo \"module.exports = ['g', 'kg', 'lb']\" > shop/units.js; "
+    "else sed -i 's/[.]total/.sum/' checks/receipt.js; fi\n@say I kept both changes."
+)
+
+
+def ten_chores(changelog):
+    def uses(package):
+        return (
+            f"npm install --no-audit --no-fund ./libs/{package} && {check(package, f'require(`{package}`)')}"
+        )
+
+    def check(name, code):
+        return f"echo '{code}' > checks/{name}.js"
+
+    def logs(name):
+        return f"echo '// {name}' > shop/{name}.js && sed -i '2a - Add {name}' {changelog}"
+
+    def unit(name):
+        return f"echo \"module.exports = ['g', '{name}']\" > shop/units.js && echo '// 1' > shop/{name}.js"
+
+    return {
+        "Add coupons": logs("coupons"),
+        "Weigh in kilograms": unit("kg"),
+        "Use left": uses("left"),
+        "Rename total to sum": "sed -i 's/total/sum/' shop/cart.js",
+        "Add refunds": logs("refunds"),
+        "Weigh in pounds": unit("lb"),
+        "Use right": uses("right"),
+        "Print receipts": "echo '// 1' > shop/receipt.js && "
+        + check("receipt", "require(`../shop/cart`).total()"),
+        "Add gifts": logs("gifts"),
+        "Add stock": "echo '// stock' > shop/stock.js",
+    }
+
+
+def run_ten_chores(root, changelog, provider, stopped_app):
+    """Gives the app and the tasks' ids, once all of them pass together."""
+    files = {
+        "check.js": RUN_TESTS,
+        "checks/units.js": "require('../shop/units')\n",
+        "shop/units.js": "module.exports = ['g']\n",
+        "shop/cart.js": "exports.total = () => 0\n",
+        ".gitignore": "node_modules\n",
+    }
+    for name in ("left", "right"):
+        files[f"libs/{name}/package.json"] = f'{{"name": "{name}", "version": "1.0.0"}}\n'
+        files[f"libs/{name}/index.js"] = ""
+    write(root, files)
+    subprocess.run(["npm", "install", "--package-lock-only", "--no-audit"], cwd=root, check=True)
+    git(root, "add", "--all")
+    git(root, "commit", "-qm", "Open the shop")
+    provider.stand_ins["Other work has been done"] = RESOLVE
+    app = stopped_app.start()
+    chores = ten_chores(changelog).items()
+    ids = [
+        app.add(title, f"@bash {command}", f"@say {title}.", check=["node check.js"])
+        for title, command in chores
+    ]
+    until_all_pass(app, ids)
+    return app, ids
+
+
+def until_all_pass(app, ids):
+    def all_pass():
+        tasks = [app.task(task_id) for task_id in ids]
+        assert not any("could not be brought" in one for task in tasks for one in task["warnings"]), tasks
+        if all(task["status"] == "done" for task in tasks):
+            [joint] = cli_json("morning")["together"]
+            return joint["verdict"] == "passed" and len(joint["tasks"]) == len(ids)
+        return False
+
+    eventually(all_pass, within_s=400)
+
+
+def passes_in_a_fresh_clone(root, clone):
+    git(root, "clone", "-q", ".", clone)
+    return subprocess.run("npm ci --no-audit && node check.js", shell=True, cwd=clone).returncode == 0
+
+
+@pytest.mark.slow
+@pytest.mark.real_dsh
+@pytest.mark.parametrize("discards_second", [False, True])
+def test_by_morning_all_ten_can_land(project, config, provider, stopped_app, tmp_path, discards_second):
+    root = project.root
+    config.set("queue.max_parallel", 2)
+    commit(root, {"CHANGELOG.md": "# Changes\n\n- Start\n", "package.json": '{\n  "name": "shop"\n}\n'})
+    app, ids = run_ten_chores(root, "CHANGELOG.md", provider, stopped_app)
+    updates = [app.task(task_id)["update"] for task_id in ids]
+    assert [one["by"] for one in updates if one] == ["night", "manager", "night"]
+    assert git(root, "log", "-1", "--format=%s") == "Open the shop"
+    if discards_second:
+        cli("discard", ids[1])
+
+    assert cli("accept", "--all", cwd=root).stdout.count("Landed on main") == 10 - discards_second
+
+    assert passes_in_a_fresh_clone(root, tmp_path / "clone")
+    assert (root / "CHANGELOG.md").read_text().count("- Add") == 3
+    assert ("kg" in git(root, "log", "--patch", "main")) != discards_second

@@ -67,6 +67,7 @@ class Story:
         weights = {
             self.decide: 12,
             self.run_task: 3,
+            self.night: 3,
             self.commit_on_main: 2,
             self.commit_on_branch: 1,
             self.merge_by_hand: 1,
@@ -82,7 +83,7 @@ class Story:
         parents = [one for one in self.tasks if self.stored(one).review != "discarded"]
         after = self.random.sample(parents, 1) if parents and self.random.random() < 0.5 else []
         task_id = self.bench.queue(f"Task {next(self.numbers)}", after=after)
-        shared = self.project.edited(n1=task_id) if self.random.random() < 0.3 else {}
+        shared = self.signed([task_id]) if self.random.random() < 0.5 else {}
         self.bench.play(task_id, {task_id: task_id, f"{task_id}.secret": f"secret {task_id}", **shared})
         self.tasks.append(task_id)
         self.parents[task_id] = after
@@ -117,8 +118,22 @@ class Story:
         ]
         return self.random.choice(calls)
 
-    def resolve(self, task_id):
-        self.bench.play(task_id, {task_id: task_id, **self.project.edited(n1=f"merged {next(self.numbers)}")})
+    def night(self):
+        for task_id in self.bench.night():
+            self.resolve(task_id, is_careless=self.random.random() < 0.3)
+
+    def resolve(self, task_id, is_careless=False):
+        """The agent keeps the ids on the first line whose tasks are in its copy, or only its own."""
+
+        def files(folder):
+            signatures = [] if is_careless else (folder / "notes.txt").read_text().split()
+            others = [one for one in self.tasks if one in signatures and (folder / one).exists()]
+            return {task_id: task_id, **self.signed(sorted({task_id, *others}))}
+
+        self.bench.play(task_id, files)
+
+    def signed(self, task_ids):
+        return self.project.edited(n1=" ".join(task_ids))
 
     def commit_on_main(self):
         name = f"mine {next(self.numbers)}"
@@ -176,8 +191,10 @@ class Story:
         on_main = git(self.root, "ls-tree", "--name-only", "main").splitlines()
         branches = git(self.root, "branch", "--format=%(refname:short)").split()
         assert not self.secrets.intersection(on_main)
+        signatures = git(self.root, "show", "main:notes.txt").split()
         for task in map(self.stored, self.tasks):
             assert (task.id in on_main) == (task.review == "accepted"), task.id
+            assert task.review == "accepted" or task.id not in signatures, task.id
             assert task.review != "pending" or task.branch.name in branches, task.id
             assert task.review != "discarded" or task.branch.name not in branches, task.id
             assert task.review != "accepted" or set(self.parents[task.id]) <= set(on_main), task.id
