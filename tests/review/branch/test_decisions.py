@@ -58,11 +58,12 @@ def test_a_conflicting_task_is_brought_up_to_date_by_its_agent(project, bench):
     assert bench.task(bench.play(second, {}))["delivery"]["commit"] == untouched
     bench.ask("retry", second)
     assert bench.task(bench.play(second, {"tried.txt": ""}))["status"] == "failed"
+    bench.decide("accept", first)
     with pytest.raises(WrongState, match="conflict markers"):
         bench.decide("accept", second)
     bench.ask("reply", second, "Remove the markers")
     bench.play(second, project.edited(n1="first and second"))
-    assert together(bench)["tasks"] == [first, second]
+    assert together(bench)["tasks"] == [second]
     bench.decide("accept_all", str(project.root))
     assert subjects(project.root, "main") == ["Start", "First", "Second"]
     assert (project.root / "notes.txt").read_text().startswith("first and second\nline 2")
