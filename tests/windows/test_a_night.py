@@ -50,7 +50,7 @@ def work_is_guarded_checked_and_rolled_back(app, folder):
     assert task["verdict"] == "passed"
     assert [refusal["action"] for refusal in app.get("brief", id=task["id"])["refused"]] == REFUSED
     assert (folder / "migrations" / "1.sql").read_text() == "kept"
-    assert Path((folder / "说明.cmd").read_text("utf-8").strip()).parts[-2:] == ("cache", "npm")
+    assert Path((folder / "说明.cmd").read_text("utf-8").strip()).parts[-2:] == ("cache", "npm_config_cache")
     assert "+echo new" in app.get("diff", id=task["id"])["patch"]
 
     app.post("rollback", id=task["id"], yes=True)
