@@ -37,12 +37,12 @@ from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.store.database import StoreError
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.explanations import explain
+from nightshift_desktop.tasks.labels import status_name
 from nightshift_desktop.tasks.lifecycle import progress
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.results import TaskResult
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.text.language import in_english, tr
-from nightshift_desktop.text.wording import status_name
 
 INTERRUPT_LIMIT_S = 4
 MOST_DENIED = 50

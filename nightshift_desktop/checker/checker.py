@@ -62,7 +62,7 @@ class Checker:
             return await session.results(commit, checks_of([task]))
 
     def session(self, tasks: Sequence[Task], rules: "Rules | None" = None) -> "CheckSession":
-        """For several questions about commits that hold the work of these tasks. Use it with `async with`."""
+        """Opens a session for several commits with these tasks' work. Use it with `async with`."""
         return CheckSession(self, tasks, rules or Rules())
 
     def preparation(

@@ -7,8 +7,8 @@ import click
 from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.tasks.labels import status_name
 from nightshift_desktop.text.plain import headline
-from nightshift_desktop.text.wording import status_name
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

@@ -25,15 +25,16 @@ from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.home import Home
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY, estimate
 from nightshift_desktop.pricing.tokens import Tokens
+from nightshift_desktop.pricing.words import cost_of, tokens_in_words
 from nightshift_desktop.providers.key_store import read_key
 from nightshift_desktop.providers.presets import presets
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.settings.model import Provider, Settings
 from nightshift_desktop.system.keyring_reader import NOTIFY_VARIABLE
 from nightshift_desktop.system.proxies import LOOPBACK_HOSTS
+from nightshift_desktop.tasks.labels import standing
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, money
-from nightshift_desktop.text.wording import cost_of, standing, tokens_in_words
 
 PROMPT = "This is a connection test. Run this one shell command, then answer OK: echo ok > live.txt"
 TOKEN_LIMIT = 300_000

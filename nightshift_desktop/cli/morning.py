@@ -11,6 +11,7 @@ from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_evidence, show_json, show_task
 from nightshift_desktop.cli.review import show_together
+from nightshift_desktop.pricing.words import cost_of
 from nightshift_desktop.review.kept_files_words import kept_files_lines
 from nightshift_desktop.review.morning_words import (
     morning_headline,
@@ -22,7 +23,6 @@ from nightshift_desktop.sandbox.words import denied_lines
 from nightshift_desktop.tasks.second_opinion import opinion_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
-from nightshift_desktop.text.wording import cost_of
 
 if TYPE_CHECKING:
     from nightshift_desktop.api_types import Morning, TaskView

@@ -13,9 +13,10 @@ import click
 from nightshift_desktop.contract.words import result_name
 from nightshift_desktop.evidence.words import evidence_blocks
 from nightshift_desktop.home import Home
+from nightshift_desktop.pricing.words import cost_of, countdown, window_name
+from nightshift_desktop.tasks.labels import is_verified, standing
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, printable
-from nightshift_desktop.text.wording import cost_of, countdown, is_verified, standing, window_name
 
 if TYPE_CHECKING:
     from nightshift_desktop.api_types import Enqueued, FindingView, Phase, State, TaskView

@@ -28,15 +28,14 @@ from nightshift_desktop.cli.output import (
 from nightshift_desktop.cli.paths import full_path
 from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.guidance.words import guidance_blocks
+from nightshift_desktop.pricing.words import cost_of, saved_of, tokens_in_words
 from nightshift_desktop.review.kept_files_words import kept_files_lines
 from nightshift_desktop.review.morning_words import without_declaration
 from nightshift_desktop.sandbox.words import denied_lines
 from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.tasks.results import summaries_in
 from nightshift_desktop.tasks.second_opinion import opinion_in_words
-from nightshift_desktop.text.estimates import saved_of
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.wording import cost_of, tokens_in_words
 
 if TYPE_CHECKING:
     from nightshift_desktop.api_types import State, TaskView

@@ -52,7 +52,7 @@ class Acceptance:
         return Result.PASSED if passed else Result.UNVERIFIED
 
     def feedback(self) -> str:
-        """For the agent, whose conversation stays in one language whatever the interface's."""
+        """Describes the failures for the agent, in English whatever the interface's language."""
         parts = ["The work is not accepted yet. Fix the cause; do not weaken the checks."]
         for check in self.checks:
             if check["result"] == Result.FAILED:

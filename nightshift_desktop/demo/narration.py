@@ -11,11 +11,12 @@ from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.evidence.words import reasons_in_words
 from nightshift_desktop.pricing.schedule import DAY_NAMES
+from nightshift_desktop.pricing.words import countdown
 from nightshift_desktop.reports.savings import render_report
 from nightshift_desktop.review.morning_words import morning_headline, tally_in_words
+from nightshift_desktop.tasks.labels import standing
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.wording import countdown, standing
 
 Say = Callable[[str], None]
 

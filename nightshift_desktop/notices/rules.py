@@ -17,10 +17,10 @@ from nightshift_desktop.routines.queries import find_routine
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Event, Topic
+from nightshift_desktop.tasks.labels import standing
 from nightshift_desktop.tasks.provider_words import outage_in_brief
 from nightshift_desktop.tasks.results import TaskResult
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.wording import standing
 
 _TITLES_LISTED = 10
 

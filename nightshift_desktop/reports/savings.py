@@ -14,12 +14,12 @@ from nightshift_desktop.api_types import (
     TokensView,
 )
 from nightshift_desktop.api_types.providers import OutageView
+from nightshift_desktop.pricing.words import cost_of, estimated_saving, saved_of, tokens_in_words
+from nightshift_desktop.tasks.labels import standing
 from nightshift_desktop.tasks.provider_words import outage_in_full
 from nightshift_desktop.text.document import Block, render
-from nightshift_desktop.text.estimates import estimated_saving, saved_of
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, money, printable
-from nightshift_desktop.text.wording import cost_of, standing, tokens_in_words
 
 _TOKEN_KINDS: Final = ("uncachedInput", "cacheRead", "cacheWrite", "output")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")

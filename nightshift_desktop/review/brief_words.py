@@ -8,10 +8,10 @@ from nightshift_desktop.evidence.words import evidence_blocks
 from nightshift_desktop.review.kept_files_words import kept_files_in_words
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.words import change_name
+from nightshift_desktop.tasks.labels import is_verified, standing
 from nightshift_desktop.text.document import Block, Tone
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, local_time
-from nightshift_desktop.text.wording import is_verified, standing
 from nightshift_desktop.workspaces.rollback_words import caveat_blocks
 
 MAX_LINES = 40

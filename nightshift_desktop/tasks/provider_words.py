@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from nightshift_desktop.text.estimates import with_estimate
+from nightshift_desktop.pricing.words import with_estimate
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, local_time, money, spelled_duration
 from nightshift_desktop.text.stored import translated

@@ -21,8 +21,7 @@ from nightshift_desktop.store.tables import Entry, FolderRun
 from nightshift_desktop.tasks.budget import budget_of
 from nightshift_desktop.tasks.folders import overlap
 from nightshift_desktop.tasks.status import Status
-from nightshift_desktop.workspaces.guarded_run import Run
-from nightshift_desktop.workspaces.runs import run_of
+from nightshift_desktop.workspaces.guarded_run import Run, run_of
 
 
 def new_run(folder: Path, contract: Contract, owns_folder: bool) -> FolderRun:

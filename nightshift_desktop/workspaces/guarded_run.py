@@ -14,11 +14,12 @@ from nightshift_desktop.contract.journal_entries import ActionEntry, BeganEntry,
 from nightshift_desktop.contract.terms import Contract, Decision
 from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.guard import Action, Guard, Verdict
+from nightshift_desktop.home import Home
 from nightshift_desktop.snapshots.history import History, Plan, Snapshot
 from nightshift_desktop.snapshots.history import Kind as SnapshotKind
 from nightshift_desktop.snapshots.results import HELD
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.store.tables import Attempt
+from nightshift_desktop.store.tables import Attempt, FolderRun, Task
 from nightshift_desktop.text.language import tr
 
 MAX_LISTED_CHANGES = 2000
@@ -235,3 +236,14 @@ class Run:
 
 def _described(action: Action) -> str:
     return action.describe()[:MAX_ACTION_CHARACTERS]
+
+
+def run_of(home: Home, database: Database, work: Task | FolderRun, folder: Path | None = None) -> "Run":
+    """Opens the run of a piece of work.
+
+    `folder` is where it works, if that is not the folder that it was given. Blocks.
+    """
+    takes_snapshots = isinstance(work, FolderRun) or work.takes_snapshots
+    store = home.snapshots if takes_snapshots else None
+    contract = Contract.model_validate(work.contract)
+    return Run(database, store, work.id, folder or Path(work.folder), contract)

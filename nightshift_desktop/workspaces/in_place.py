@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from sqlmodel import col, select
 
@@ -17,6 +17,7 @@ from nightshift_desktop.evidence.findings import Finding, Kind
 from nightshift_desktop.git.patch import file_stats
 from nightshift_desktop.home import Home
 from nightshift_desktop.runtime.threads import Threads
+from nightshift_desktop.snapshots.results import Plan, Snapshot
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Task
 from nightshift_desktop.tasks.branch import title_of
@@ -27,15 +28,11 @@ from nightshift_desktop.tasks.results import Tally
 from nightshift_desktop.tasks.store import TaskStore
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.folder_runs import FolderRuns, end_killed_step
+from nightshift_desktop.workspaces.guarded_run import Run, run_of
 from nightshift_desktop.workspaces.locks import FolderLock, alone_in
 from nightshift_desktop.workspaces.paths import existing_folder
 from nightshift_desktop.workspaces.rollback_words import why_not_undone
-from nightshift_desktop.workspaces.runs import run_of
 from nightshift_desktop.workspaces.workspace import Workspace
-
-if TYPE_CHECKING:
-    from nightshift_desktop.snapshots.results import Plan, Snapshot
-    from nightshift_desktop.workspaces.guarded_run import Run
 
 
 @dataclass
@@ -183,7 +180,7 @@ class InPlace(Workspace):
         return plan
 
     def begin_step(self, command: str) -> "Snapshot | None":
-        """For `nightshift step`. Gives the snapshot that undoes the step."""
+        """Takes the snapshot that undoes a `nightshift step`, and returns it."""
         self.finish_if_left_open()
         return self.run.snapshot("step", command) if self._owns_folder else self.run.begin(command)
 

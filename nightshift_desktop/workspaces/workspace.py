@@ -50,7 +50,7 @@ class Workspace(ABC):
 
     @abstractmethod
     def prepare(self) -> None:
-        """Raises NightshiftError if no work can be done there."""
+        """Makes the folder ready for work. Raises NightshiftError if no work can be done there."""
 
     def read_only_paths(self) -> list[Path]:
         """What the sandbox must protect in the folder, since nothing could bring it back."""
@@ -73,7 +73,7 @@ class Workspace(ABC):
         """The evidence for work whose checks have just passed. None if it changed nothing."""
 
     def hand_over(self, leftover: Leftover, has_failed: bool) -> Leftover:
-        """After `finish`, if the task has stopped and is not merely waiting to go on."""
+        """Delivers the work, after `finish`, if the task has stopped and is not merely waiting to go on."""
         return leftover
 
     def has_changes(self) -> bool:
@@ -89,20 +89,20 @@ class Workspace(ABC):
 
     @abstractmethod
     def begin(self) -> None:
-        """Whatever changes from now on is the task's."""
+        """Begins the work. Whatever changes from now on is the task's."""
 
     def judge(self, action: "Action", minutes: float) -> "Verdict":
         """Asks the guard, and takes the snapshot that the action needs."""
         return self.run.judge(action, minutes)
 
     def step_aside(self) -> None:  # noqa: B027
-        """The task is held. This matters only where someone else can work meanwhile."""
+        """Gives up the folder while the task is held, where someone else can work in it meanwhile."""
 
     def step_back_in(self) -> None:  # noqa: B027
-        """The hold is over."""
+        """Takes the folder back when the hold is over."""
 
     def begin_idle_time(self) -> None:  # noqa: B027
-        """None of the task's tools or jobs is running. The next call that `judge` lets write ends this."""
+        """Notes that no tool or job is running. The next call that `judge` lets write ends this."""
 
     @abstractmethod
     def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 import pytest
 
 from nightshift_desktop.demo.provider import ScriptedProvider
+from nightshift_desktop.tasks.labels import is_verified
 from nightshift_desktop.tasks.second_opinion import (
     BRIEFING,
     opinion_in,
@@ -12,7 +13,6 @@ from nightshift_desktop.tasks.second_opinion import (
     opinion_view,
     question_about,
 )
-from nightshift_desktop.text.wording import is_verified
 from tests.support.app import cli
 from tests.support.checks import assert_ledger_equals_log
 from tests.support.config import KEY

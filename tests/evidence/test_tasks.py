@@ -7,8 +7,8 @@ from functools import partial
 import pytest
 
 from nightshift_desktop.evidence.words import WHAT_COUNTS
+from nightshift_desktop.tasks.labels import standing
 from nightshift_desktop.tasks.outcomes import Outcome
-from nightshift_desktop.text.wording import standing
 from tests.support.app import cli
 from tests.support.branch_bench import BranchBench
 from tests.support.repositories import commit, git, new_repository

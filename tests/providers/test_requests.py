@@ -9,10 +9,9 @@ from nightshift_desktop.gate import added_fields
 from nightshift_desktop.gate.added_fields import AddedFields, UsageFilter
 from nightshift_desktop.gate.calls import Call, Grant
 from nightshift_desktop.gate.probe import Probe
+from nightshift_desktop.pricing.words import cost_of, saved_of
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.tasks.outcomes import Answer
-from nightshift_desktop.text.estimates import saved_of
-from nightshift_desktop.text.wording import cost_of
 from tests.support.app import cli, cli_json
 from tests.support.waiting import eventually
 

@@ -9,10 +9,10 @@ from nightshift_desktop.demo import provider as scripted
 from nightshift_desktop.demo.script import Step
 from nightshift_desktop.review.morning_words import morning_headline
 from nightshift_desktop.runtime.events import Topic
+from nightshift_desktop.tasks.labels import is_verified, standing
 from nightshift_desktop.tasks.lifecycle import progress
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.results import UNATTENDED
-from nightshift_desktop.text.wording import is_verified, standing
 from tests.support.app import cli, cli_json
 
 

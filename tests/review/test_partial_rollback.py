@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
+from nightshift_desktop.tasks.labels import is_verified
 from nightshift_desktop.tasks.lifecycle import progress
-from nightshift_desktop.text.wording import is_verified
 from tests.support.engine import Bench
 
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.tasks.branch import Review
+from nightshift_desktop.tasks.labels import status_name
 from nightshift_desktop.tasks.lifecycle.steps import back_in_line, halted, with_message
 from nightshift_desktop.tasks.messages import WRITTEN_BY_USER, MessageKind
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.status import ALLOWED_IN, WAITING, Control, Status
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.text.wording import status_name
 
 
 def require(task: TaskState, control: Control) -> None:

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QMenu
 
 from nightshift_desktop.api_types import State, TaskView
 from nightshift_desktop.forecast.words import tonight_in_a_line
+from nightshift_desktop.tasks.labels import standing
 from nightshift_desktop.tasks.provider_words import provider_states_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
-from nightshift_desktop.text.wording import standing
 from nightshift_desktop.ui.forecast_watch import TonightWatch
 from nightshift_desktop.ui.link import EngineLink, has_unread_report
 from nightshift_desktop.ui.tray.status import countdown_in_minutes, needing_attention, queue_in_words

@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QSystemTrayIcon
 
 from nightshift_desktop.api_types import Morning, ReportView, RoutineView, State, TaskView
 from nightshift_desktop.engine.service import Service
+from nightshift_desktop.pricing.words import cost_of
 from nightshift_desktop.reports.savings import counts_to_tell
 from nightshift_desktop.review.morning_words import morning_headline, without_declaration
 from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.system.notifications import Notifier
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
-from nightshift_desktop.text.wording import cost_of
 from nightshift_desktop.ui.link import EngineLink
 from nightshift_desktop.ui.tray.window_opener import WindowOpener
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from nightshift_desktop.api_types import State, TaskView
+from nightshift_desktop.pricing.words import countdown
 from nightshift_desktop.tasks.provider_words import provider_states_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import duration
-from nightshift_desktop.text.wording import countdown
 from nightshift_desktop.ui.icons import TrayState, tray_icon
 from nightshift_desktop.ui.link import has_unread_report
 

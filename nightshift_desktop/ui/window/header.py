@@ -7,9 +7,9 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from nightshift_desktop.api_types import State, TariffView
+from nightshift_desktop.pricing.words import countdown, window_name
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import local_time
-from nightshift_desktop.text.wording import countdown, window_name
 from nightshift_desktop.ui.icons import TrayState, tray_icon
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.hub import Hub

@@ -29,6 +29,8 @@ class Offer(NamedTuple):
 
 
 class Hub(QObject):
+    """Carries a page's calls to the engine, and its requests to other pages."""
+
     told = Signal(str, str)  # A message and its tone
     offered = Signal(object)  # An Offer
     page_wanted = Signal(str)

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from nightshift_desktop.api_types import ReportLine, TaskView
 from nightshift_desktop.evidence.words import reasons_in_words
+from nightshift_desktop.pricing.words import cost_of
 from nightshift_desktop.review.morning_words import tally_in_words, without_declaration
+from nightshift_desktop.tasks.labels import is_verified, standing
 from nightshift_desktop.tasks.results import is_doubtful
 from nightshift_desktop.tasks.status import STOPPED, WAITING
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, local_time
-from nightshift_desktop.text.wording import cost_of, is_verified, standing
 from nightshift_desktop.ui.window.parts.labels import capitalised
 
 _MARKS = re.compile(r"^#+ |\*\*|`", re.MULTILINE)

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nightshift_desktop.api_types import CheckView, DiffView, RollbackPlan
 from nightshift_desktop.checker.checker import FAILURE_HOLDS_S, Checker, Rules
@@ -26,6 +26,7 @@ from nightshift_desktop.git.changes import changed_files
 from nightshift_desktop.git.repository import unused_name
 from nightshift_desktop.runtime.threads import Threads
 from nightshift_desktop.sandbox.tasks import SHELL
+from nightshift_desktop.snapshots.store import store_path
 from nightshift_desktop.store.branch import Dropped
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.path_spelling import real_path
@@ -50,12 +51,9 @@ from nightshift_desktop.workspaces.branch.evidence import checked_change, findin
 from nightshift_desktop.workspaces.branch.kept_files import KeptFiles
 from nightshift_desktop.workspaces.branch.records import BranchRecords
 from nightshift_desktop.workspaces.branch.warnings import program_warnings
+from nightshift_desktop.workspaces.guarded_run import Run, run_of
 from nightshift_desktop.workspaces.locks import FolderLock
-from nightshift_desktop.workspaces.runs import run_of
 from nightshift_desktop.workspaces.workspace import Workspace
-
-if TYPE_CHECKING:
-    from nightshift_desktop.workspaces.guarded_run import Run
 
 
 class OnBranch(Workspace):
@@ -272,8 +270,6 @@ class OnBranch(Workspace):
             raise WrongState(cause, tr("Take it out with `nightshift undo {id}`.").format(id=self._task.id))
 
     def _remove_copy(self) -> None:
-        from nightshift_desktop.snapshots.store import store_path
-
         remove_copy(self._holder)
         # No other work has snapshots of this folder, so their whole store goes.
         store = store_path(self._records.home.snapshots, real_path(self.folder))

@@ -6,8 +6,8 @@ import pytest
 
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.tasks.labels import is_verified, standing
 from nightshift_desktop.tasks.outcomes import Outcome
-from nightshift_desktop.text.wording import is_verified, standing
 from tests.support.repositories import commit, git, subjects, write
 
 CHANGELOG = "# Changes\n\n## 1.0\n\n- Start\n"

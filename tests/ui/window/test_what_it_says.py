@@ -3,7 +3,7 @@
 import re
 import time
 
-from nightshift_desktop.text.wording import countdown
+from nightshift_desktop.pricing.words import countdown
 from tests.support.repositories import new_repository
 
 

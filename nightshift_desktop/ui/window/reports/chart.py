@@ -7,10 +7,10 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from nightshift_desktop.api_types import ReportSummary
+from nightshift_desktop.pricing.words import cost_of
 from nightshift_desktop.reports.savings import saving_of
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import money
-from nightshift_desktop.text.wording import cost_of
 from nightshift_desktop.ui.theme import colour, tint
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import font, tooltip

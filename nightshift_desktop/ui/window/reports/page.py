@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QFileDialog, QStackedLayout
 
 from nightshift_desktop.api_types import ReportsOverview, ReportView
 from nightshift_desktop.engine.service import Service
+from nightshift_desktop.pricing.words import cost_of, estimated_saving
 from nightshift_desktop.reports.savings import render_report, saving_of, summary_of, task_rows
 from nightshift_desktop.runtime.events import Event, Topic
-from nightshift_desktop.text.estimates import estimated_saving
+from nightshift_desktop.tasks.labels import standing
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, money, unwritable
-from nightshift_desktop.text.wording import cost_of, standing
 from nightshift_desktop.ui.window.actions.one_task import Action, menu_of
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import Choice, button

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from nightshift_desktop.api_types import TariffView
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.pricing.words import countdown, window_name
 from nightshift_desktop.settings.model import NO_TARIFF
 from nightshift_desktop.settings.tariffs import built_in_tariffs
 from nightshift_desktop.tasks.provider_words import scope_of
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, money
-from nightshift_desktop.text.wording import countdown, window_name
 from nightshift_desktop.ui.window.header import DayStrip
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.labels import Label

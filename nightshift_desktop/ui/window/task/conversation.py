@@ -42,7 +42,10 @@ class Turn(NamedTuple):
 
 
 class Message(QFrame):
-    """One message: an answer as Markdown, any other as typed. With `lines`, only its opening at first."""
+    """One message of a conversation.
+
+    One message: an answer as Markdown, any other as typed. With `lines`, only its opening at first.
+    """
 
     def __init__(self, hub: Hub, turn: Turn, lines: int | None) -> None:
         super().__init__()

@@ -3,11 +3,10 @@
 from nightshift_desktop.api_types import AttemptView, Brief, PreflightView, TaskDetails
 from nightshift_desktop.contract.words import result_name, spelled_coverage
 from nightshift_desktop.guidance.words import guidance_blocks
+from nightshift_desktop.pricing.words import cost_of, saved_of, tokens_in_words
 from nightshift_desktop.text.document import Block
-from nightshift_desktop.text.estimates import saved_of
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import local_time, money
-from nightshift_desktop.text.wording import cost_of, tokens_in_words
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.labels import shortened
 from nightshift_desktop.ui.window.task.checks import by_heading, own_sections
