@@ -13,6 +13,7 @@ import pytest
 from tests.support.config import KEY
 from tests.support.desktop import XDesktop
 from tests.support.phone import Phone
+from tests.support.proven_fix import run_proven_fix
 from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.real_dsh]
@@ -31,7 +32,7 @@ def bundle(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It needs the X11 desktop")
 @pytest.mark.timeout(600)
-def test_the_frozen_build_works_a_night_by_itself(bundle, stopped_app, config, folder, monkeypatch):
+def test_the_frozen_build_works_a_night_by_itself(bundle, stopped_app, config, folder, private_home, monkeypatch):
     program = bundle / "nightshift"
     monkeypatch.delenv("DEEPSEEK_API_KEY")
     monkeypatch.setenv("PATH", "/usr/bin:/bin")
@@ -65,6 +66,7 @@ def test_the_frozen_build_works_a_night_by_itself(bundle, stopped_app, config, f
         eventually(lambda: any(title.endswith("saved ¥0.0396") for title, _ in desktop.notifications()))
         assert "Saved ¥0.0396" in cli("report", "--format", "html")
         assert "agent.env" in cli("diff", task_id)
+        run_proven_fix(app, folder.with_name("repository"), private_home / "secret")
         with Phone() as phone:
             cli("notify", "add", stdin=phone.url)
             cli("notify", "test")
