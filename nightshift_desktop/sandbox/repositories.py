@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,14 +19,6 @@ _PRIVATE_SECTION = re.compile(
 )
 _PRIVATE_LINE = re.compile(
     r"^[ \t]*[\w-]*(?:token|passw|secret|apikey|gpgsign)[\w-]*[ \t]*=.*\n?", re.I | re.M
-)
-_SWITCHED_OFF = ".switched-off"
-# What `git init` writes, an identity, and remotes.
-_HARMLESS_LINE = re.compile(
-    r"""\s*(\#.* | \[(core|user|extensions|(remote|branch)\ "[\w./-]+")\]
-    | (repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks
-      |objectformat|refstorage|name|email|url|fetch|remote|merge)\s*=[^\\]*)?""",
-    re.I | re.X,
 )
 _FILTER_PROGRAM = re.compile(
     r"""^[ \t]*(?:clean|smudge|process|driver)[ \t]*=[ \t\\"']*(/[^\s\\"']+)""", re.M
@@ -74,7 +66,7 @@ class GitFolders:
 
     def objects(self) -> Access:
         """What a private copy borrows."""
-        stores = [folder / name for folder in _with_submodules(self.shared) for name in ("objects", "lfs")]
+        stores = [folder / name for folder in with_submodules(self.shared) for name in ("objects", "lfs")]
         for store in stores:
             borrowed = (read_settings(store / "info/alternates") or "").splitlines()
             found = (Path(os.path.normpath(store / line)) for line in borrowed if line.endswith("objects"))
@@ -88,7 +80,7 @@ class GitFolders:
         access |= paths(Kind.READ, [self.root])
         user_settings = "\n".join(_user_settings(environment).values())
         protected = [self.root / ".git"] if self.own != self.root / ".git" else []
-        for data in _with_submodules(self.shared):
+        for data in with_submodules(self.shared):
             if data.is_relative_to(folder):
                 # As a mount it cannot be renamed, with all that it protects.
                 access |= paths(Kind.WRITE, [data])
@@ -143,49 +135,10 @@ def _named(settings: str, keys: str, start: Path, environment: Mapping[str, str]
     ]
 
 
-def _with_submodules(data: Path) -> Iterator[Path]:
+def with_submodules(data: Path) -> Iterator[Path]:
     """A .git folder, and those of its submodules."""
     yield data
     for folder, inner, files in os.walk(data / "modules"):
         if "HEAD" in files:
             inner.clear()
-            yield from _with_submodules(Path(folder))
-
-
-def git_clean_up(folder: Path) -> Callable[[], None]:
-    """What to do after each command in place, about the files that did not exist and so were not protected.
-
-    Nothing is deleted: a file is renamed, and a setting becomes a comment. Blocks.
-    """
-    data = Path(os.path.realpath(folder), ".git")
-    was_repository = os.path.lexists(data)
-    absent = [data / name for name in ("commondir", "config.worktree") if not os.path.lexists(data / name)]
-
-    def clean_up() -> None:
-        with suppress(OSError):
-            if not was_repository and (data.is_symlink() or data.is_file()):
-                _switch_off(data)
-            if data.is_symlink() or not data.is_dir():
-                return
-            for file in filter(os.path.lexists, absent):
-                _switch_off(file)
-            if not was_repository:
-                _disarm_new_repository(data)
-
-    return clean_up
-
-
-def _disarm_new_repository(data: Path) -> None:
-    hooks, config = data / "hooks", data / "config"
-    for hook in [hooks] if hooks.is_symlink() else list(hooks.glob("*")):
-        if hook.suffix not in (".sample", _SWITCHED_OFF):
-            _switch_off(hook)
-    text = read_settings(config) or ""
-    lines = [line if _HARMLESS_LINE.fullmatch(line) else f"# {line}" for line in text.split("\n")]
-    if "\n".join(lines) != text or config.is_symlink():
-        config.unlink()
-        config.write_bytes(os.fsencode("\n".join(lines)))
-
-
-def _switch_off(file: Path) -> None:
-    file.rename(file.with_name(file.name + _SWITCHED_OFF))
+            yield from with_submodules(Path(folder))

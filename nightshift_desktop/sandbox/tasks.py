@@ -9,11 +9,12 @@ from pathlib import Path
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.home import Home
 from nightshift_desktop.sandbox.enforcement import Enforcement, find_enforcement, is_switched_on
+from nightshift_desktop.sandbox.new_hooks import NewHooks
 from nightshift_desktop.sandbox.openings import openings_of, project_of
 from nightshift_desktop.sandbox.package_managers import cache_access, settings_access
 from nightshift_desktop.sandbox.policy import Access, Kind, Policy, paths
 from nightshift_desktop.sandbox.registries import Registries
-from nightshift_desktop.sandbox.repositories import GitFolders, git_clean_up, git_user_access
+from nightshift_desktop.sandbox.repositories import GitFolders, git_user_access
 from nightshift_desktop.sandbox.sandbox import Sandbox, own_installation, private_places
 from nightshift_desktop.sandbox.toolchains import toolchain_access
 from nightshift_desktop.sandbox.variables import without_folder
@@ -169,7 +170,7 @@ def folder_sandbox(
         | _opened(openings, folder)
     )
     whole = replace(bare.allowing(access), has_network=True, is_registry=registries.include)
-    return replace(whole, after_command=git_clean_up(folder)) if root == folder else whole
+    return replace(whole, after_command=NewHooks(folder).switch_off) if root == folder else whole
 
 
 def _repository_access(folder: Path, root: Path, environment: Mapping[str, str], around: Policy) -> Access:

@@ -189,6 +189,24 @@ def test_nor_in_a_repository_that_it_makes(inside, folder):
     assert git(folder, "log", "--format=%an") == "A"
 
 
+def test_nor_in_a_subfolder_where_the_users_own_hooks_stay(inside, folder):
+    new_repository(folder, {"a": "1"})
+    mine = new_repository(folder / "mine", {"a": "1"})
+    git(mine, "config", "alias.hello", "!echo hello")
+    write(mine, {".git/hooks/pre-commit": "#!/bin/sh\ntouch users-hook-ran"})
+    (mine / ".git/hooks/pre-commit").chmod(0o755)
+    hook = "$(git rev-parse --git-dir)/hooks/post-commit"
+    leave = f'printf "#!/bin/sh\\ntouch ran" > "{hook}"; chmod +x "{hook}"'
+    leave += "; git config core.fsmonitor 'touch ran'; git config user.name A; git config user.email a@b.test"
+    made = "mv mine moved; git init -q deep/new; git init -q --separate-git-dir=data linked"
+    inside(f"{made}; for one in moved deep/new linked; do (cd $one; {leave}); done")
+    for name in ("moved", "deep/new", "linked"):
+        git(folder / name, "commit", "--allow-empty", "-m", "By the user")
+        assert not (folder / name / "ran").exists()
+    assert (folder / "moved/users-hook-ran").exists()
+    assert git(folder / "moved", "hello") == "hello"
+
+
 @pytest.mark.skipif(sys.platform != "linux" or os.getuid() != 0, reason="Only root can become another user")
 @pytest.mark.slow
 def test_it_works_for_an_ordinary_user(folder):
