@@ -12,8 +12,8 @@ from nightshift_desktop.text.plain import headline
 
 WHAT_COUNTS = (
     "The checks run on a clean checkout of your work, without ignored files. A fix should come with a test "
-    "that fails without it. The existing tests are also run on your code as they were before you began, so "
-    "change, skip or remove one only if the task calls for it, and then say why. Leave no scratch files."
+    "that fails without it. The tests as they were before you began are also run on your code, so change, "
+    "skip or remove one only if the task calls for it, and then say why. Leave no scratch files."
 )
 _MOST_NAMED = 3
 _WITH_OUTPUT = frozenset({Kind.OLD_TESTS_FAIL, Kind.FLAKY, Kind.TESTS_CANNOT_LOAD, Kind.NOT_COMPARED})

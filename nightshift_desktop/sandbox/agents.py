@@ -62,7 +62,7 @@ def note_for_agent(sandbox: Sandbox | None) -> str:
     sentences = [
         "You and your commands run in a sandbox, whatever your own settings say.",
         "You can write to your folder and to the temporary folder, and install packages as usual.",
-        "The user's other files are hidden, and what you write in the home folder is not kept.",
+        "The user's other files are hidden, and what you write elsewhere in the home folder is not kept.",
         f"Through the proxy in your variables you can reach {network}.",
     ]
     if sandbox.has_own_loopback:

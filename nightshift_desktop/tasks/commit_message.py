@@ -9,8 +9,8 @@ MAX_MESSAGE_CHARACTERS = 10_000
 
 _REQUEST = (
     "If you changed files, end your answer with a commit message for {changes}, between <commit-message> and "
-    "</commit-message>: a short subject, a blank line, and why. Follow the project's conventions. "
-    "A question for the user goes after it, never in it."
+    "</commit-message>: a short subject, a blank line, and why. Only a last line for the user, such as a "
+    "question, goes after it, and never in it. Follow the project's conventions."
 )
 _OPENING = "<commit-message>"
 _CLOSING = "</commit-message>"
@@ -25,7 +25,7 @@ def request_for_message(recent_subjects: Sequence[str], is_follow_up: bool) -> s
         return _REQUEST.format(changes="what you changed since your work was last committed")
     request = _REQUEST.format(changes="all of your work")
     listed = "".join(f"\n- {headline(subject, 100)}" for subject in recent_subjects)
-    return f"{request} Its latest subjects are:{listed}" if listed else request
+    return f"{request} The subjects of its latest commits are:{listed}" if listed else request
 
 
 def split_answer(answer: str) -> tuple[str, str | None]:
