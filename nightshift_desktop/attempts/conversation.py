@@ -22,7 +22,7 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.tasks.commit_message import split_answer
 from nightshift_desktop.tasks.lifecycle import progress
 from nightshift_desktop.tasks.outcomes import Ending, Outcome, ending_of_turn
-from nightshift_desktop.tasks.results import UNATTENDED, TaskResult, declared_in, ends_on_question
+from nightshift_desktop.tasks.results import TaskResult, declared_in, ends_on_question
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 
@@ -143,8 +143,10 @@ class Conversation:
             was_silent = ending is not None and ending.outcome is Outcome.NO_ANSWER
             go_on = NUDGE if was_silent else news or queue.continuation_prompt
             news = ""
-            message = next_message(self._record.task, self._contract, go_on, is_first_turn)
-            self._log.note("»", message.replace(UNATTENDED, ""))
+            task = self._record.task
+            message = next_message(task, self._contract, go_on, is_first_turn)
+            # Without the standing terms, which would bury the user's own words.
+            self._log.note("»", message if task.message_answered else task.message)
             self._requests.begin_turn()
             end = await self._turn(message)
             ending = await self._ending_of_turn(end)

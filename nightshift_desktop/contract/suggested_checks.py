@@ -42,7 +42,11 @@ def _python(folder: Path) -> list[str]:
         return []
     tools = _part(project, "tool")
     commands = []
-    if "pytest" in str(project) or any((folder / name).exists() for name in ("pytest.ini", "tests", "test")):
+    if "pytest" in str(project) or (folder / "pytest.ini").exists():
+        commands.append("pytest -q")
+    elif _has_only_unittest(folder):
+        commands.append("unittest")
+    elif any((folder / name).exists() for name in ("tests", "test")):
         commands.append("pytest -q")
     if "ruff" in tools or any((folder / name).exists() for name in ("ruff.toml", ".ruff.toml")):
         commands.append("ruff check .")
@@ -50,6 +54,15 @@ def _python(folder: Path) -> list[str]:
         knows_its_files = {"files", "packages", "modules"} & set(_part(tools, "mypy"))
         commands.append("mypy" if knows_its_files else "mypy .")
     return [_python_prefix(folder) + command for command in commands]
+
+
+def _has_only_unittest(folder: Path) -> bool:
+    """Whether the project's virtual environment lacks pytest, and `python -m unittest` finds every test."""
+    if not _python_prefix(folder).endswith(" -m ") or any(folder.glob("*venv/*/pytest*")):
+        return False
+    tests = [_text(file) for file in folder.glob("tests/test*.py")]
+    is_package = (folder / "tests/__init__.py").exists()
+    return is_package and bool(tests) and all("TestCase" in text for text in tests)
 
 
 def _python_prefix(folder: Path) -> str:

@@ -110,7 +110,9 @@ class Guard:
         if decision is Decision.REFUSE and deciding.is_push:
             reason += " " + tr("The contract does not allow a push. Leave the commits for the user.")
         elif decision is Decision.REFUSE:
-            reason += " " + tr("The contract does not allow that. Take a safer way, or leave it for the user.")
+            reason += " " + tr(
+                "The contract does not allow that. Take a safer way, or leave it for the user."
+            )
         needs_snapshot = (
             self._has_snapshots and decision is not Decision.REFUSE and level is not Level.UNKNOWN
         )

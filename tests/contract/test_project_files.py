@@ -11,6 +11,7 @@ from nightshift_desktop.contract.saving import save_terms
 from nightshift_desktop.contract.suggested_checks import suggested_checks
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.tasks.attachment_folder import MAX_FILES, MAX_MEGABYTES, AttachmentFolder
+from tests.support.repositories import write
 
 
 def package(**scripts):
@@ -44,6 +45,14 @@ def test_checks_are_suggested_from_the_project(folder, files, checks):
     for name, text in files.items():
         (folder / name).write_bytes(text.encode())
     assert suggested_checks(folder) == checks
+
+
+def test_unittest_is_suggested_where_there_is_no_pytest_to_run(folder):
+    tests = {"tests/__init__.py": "", "tests/test_a.py": "class A(TestCase): ..."}
+    write(folder, {"pyproject.toml": "[project]", ".venv/pyvenv.cfg": "", **tests})
+    assert suggested_checks(folder)[0].endswith("python -m unittest")
+    write(folder, {".venv/bin/pytest": ""})
+    assert suggested_checks(folder)[0].endswith("python -m pytest -q")
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,9 @@ def bundle(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It needs the X11 desktop")
 @pytest.mark.timeout(600)
-def test_the_frozen_build_works_a_night_by_itself(bundle, stopped_app, config, folder, private_home, monkeypatch):
+def test_the_frozen_build_works_a_night_by_itself(
+    bundle, stopped_app, config, folder, private_home, monkeypatch
+):
     program = bundle / "nightshift"
     monkeypatch.delenv("DEEPSEEK_API_KEY")
     monkeypatch.setenv("PATH", "/usr/bin:/bin")
