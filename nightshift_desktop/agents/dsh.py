@@ -37,6 +37,11 @@ _SWITCHED_OFF = (
     "session-telemetry-otel",
     # This would send model requests around the gate.
     "llm-deepseek-account",
+    # Their tools need a person to approve a plan or to ask for them, and would lengthen every request.
+    "plan-mode",
+    "tool-goal",
+    "goal-round-driver",
+    "tool-workflow",
 )
 # On Windows dsh's own sandbox lets a command write only its folder and a temporary one, which is known
 # only inside. So this PowerShell runs before each command, and moves the package caches there.

@@ -9,7 +9,7 @@ from functools import partial
 
 from nightshift_desktop.agents.interface import Session, Stopped, TurnEnd
 from nightshift_desktop.attempts.jobs import JOBS_ENDED, JOBS_UNFINISHED
-from nightshift_desktop.attempts.messages import NUDGE, next_message
+from nightshift_desktop.attempts.messages import NUDGE, for_the_log, next_message
 from nightshift_desktop.attempts.record import Record
 from nightshift_desktop.attempts.requests import RequestMonitor
 from nightshift_desktop.attempts.stop import Stop
@@ -143,10 +143,8 @@ class Conversation:
             was_silent = ending is not None and ending.outcome is Outcome.NO_ANSWER
             go_on = NUDGE if was_silent else news or queue.continuation_prompt
             news = ""
-            task = self._record.task
-            message = next_message(task, self._contract, go_on, is_first_turn)
-            # Without the standing terms, which would bury the user's own words.
-            self._log.note("»", message if task.message_answered else task.message)
+            message = next_message(self._record.task, self._contract, go_on, is_first_turn)
+            self._log.note("»", for_the_log(self._record.task, message))
             self._requests.begin_turn()
             end = await self._turn(message)
             ending = await self._ending_of_turn(end)

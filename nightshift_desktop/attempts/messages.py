@@ -20,9 +20,9 @@ NUDGE = "Your last reply was empty. Go on with the task, or if it is finished, s
 _RESUMED = "You were interrupted, and so was any subagent or background job. Do not repeat finished steps."
 _NEW_TERMS = "The user has changed the terms of this task. The earlier terms no longer apply."
 _IN_A_COPY = (
-    "\n\nYour folder is a private copy of the repository at {checkout}. Work only in the copy, even if the "
-    "task names a path in the original. Stay on this git branch. You need not commit: whatever you leave "
-    "uncommitted is committed for you. Nothing can be pushed."
+    "\n\nYou work in a private copy of the user's repository. Leave the original, {checkout}, alone: if the "
+    "task names a path there, use the same file in your copy. Stay on this git branch. You need not commit: "
+    "whatever you leave uncommitted is committed for you. Nothing can be pushed."
 )
 _ALREADY_FAILS = "\nThis check already fails before your work: {check}"
 _IN_A_PARTIAL_CLONE = (
@@ -55,6 +55,11 @@ def next_message(task: Task, contract: Contract, continuation: str, is_first_tur
         failing = [check for check, result in task.branch.before.items() if result == Result.FAILED]
         text += "".join(_ALREADY_FAILS.format(check=check) for check in failing)
     return ROLLED_BACK + text.removeprefix(ROLLED_BACK) if task.rollback_untold else text
+
+
+def for_the_log(task: Task, message: str) -> str:
+    """The next message without the standing terms, which would bury the user's own words."""
+    return with_attachments(task.message, task.attachments) if _states_the_task(task) else message
 
 
 def opening_note(task: Task, sandbox: Sandbox | None, briefing: Briefing, recent_subjects: list[str]) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from nightshift_desktop.api_types import RehearsalView, Tonight
 from nightshift_desktop.evidence.failures import failed_tests
+from nightshift_desktop.sandbox.words import refused_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, local_time, money
 
@@ -74,7 +75,7 @@ def rehearsal_in_words(rehearsal: RehearsalView) -> str:
         seconds=max(1, round(rehearsal["seconds"] or 0)),
         detail=headline(", ".join(failed_tests(rehearsal["output"])) or rehearsal["detail"], 300).rstrip("."),
     )
-    if refused := headline(", ".join(rehearsal["denied"]), 200):
+    if refused := headline(refused_in_words(rehearsal["denied"]), 200):
         words += " " + tr("The sandbox refused {things}.").format(things=refused)
     return words
 

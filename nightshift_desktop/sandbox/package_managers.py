@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -149,9 +150,17 @@ def cache_access(environment: Mapping[str, str], own_caches: Path, around: Polic
     # A cache inside the task's folder is the task's like any other file there.
     kept = [rule for rule in (*caches, *overlays) if not around.lets_write(Path(os.path.realpath(rule.path)))]
     # Left to itself, pnpm would start a new store on the same mount as the project.
-    variables = tuple((f"{prefix}_config_store_dir", str(store)) for prefix in ("npm", "pnpm"))
+    prefixes = ("npm", "pnpm") if _may_use_pnpm(environment, around) else ("pnpm",)
+    variables = tuple((f"{prefix}_config_store_dir", str(store)) for prefix in prefixes)
     programs = [places["CARGO_HOME/bin"], *installed]
     return Access(tuple(kept), variables=variables) | readable(programs, around)
+
+
+def _may_use_pnpm(environment: Mapping[str, str], around: Policy) -> bool:
+    """Before version 11, pnpm reads npm's variables, and npm warns at every run of one that is pnpm's."""
+    roots = [rule.path for rule in around.rules if rule.kind is Kind.WRITE]
+    is_installed = shutil.which("pnpm", path=environment.get("PATH", "")) is not None
+    return is_installed or any((root / "pnpm-lock.yaml").exists() for root in roots)
 
 
 def _pnpm_store(places: Places, around: Policy) -> Path:

@@ -35,10 +35,15 @@ def openings_in_words(opened: OpeningsView) -> dict[str, str]:
     return lines | {path: tr("Write {path}").format(path=path) for path in opened["write"]}
 
 
+def refused_in_words(things: list[str]) -> str:
+    """Lists hosts, paths and local ports. A port is stored as a bare number, which would say nothing."""
+    return ", ".join(tr("local port {port}").format(port=one) if one.isdigit() else one for one in things)
+
+
 def denied_in_words(task: TaskView) -> str:
     """Words what the task's sandbox refused. Empty if it refused nothing."""
-    refused = [*task["denied"], *task["deniedPaths"]]
-    return tr("The sandbox refused: {things}").format(things=", ".join(refused)) if refused else ""
+    refused = refused_in_words([*task["denied"], *task["deniedPaths"]])
+    return tr("The sandbox refused: {things}").format(things=refused) if refused else ""
 
 
 def denied_lines(task: TaskView) -> list[str]:

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
@@ -157,6 +158,15 @@ def test_what_the_user_opens_is_the_real_thing(inside, private_home):
     assert seen.startswith(f"rows_auth={SECRET}")
     assert (private_home / "out/new").exists()
     assert not (private_home / "data/new").exists()
+
+
+def test_npm_gets_pnpms_setting_only_where_pnpm_may_run(inside, folder, monkeypatch):
+    monkeypatch.setattr(
+        "nightshift_desktop.sandbox.package_managers.shutil", Mock(which=lambda *_, **__: None)
+    )
+    assert inside("echo $npm_config_store_dir") == ""
+    write(folder, {"pnpm-lock.yaml": ""})
+    assert inside("echo $npm_config_store_dir").endswith("pnpm/store")
 
 
 def test_in_place_it_can_commit_but_leaves_no_hook_or_setting(inside, folder):
