@@ -132,8 +132,14 @@ class _Planner:
             if project.manager.language is Language.RUST:
                 self._environment.rust_projects.append(project)
             # The compiler would fetch them too, but then a failed download would be a failed check.
-            if not self._is_as_the_users(project, files):
+            if not self._is_as_the_users(project, files) or self._needs_first_cargo_fetch(project):
                 self._install(project, files, [project.manager.install or ""])
+
+    def _needs_first_cargo_fetch(self, project: Project) -> bool:
+        """Whether a check runs Cargo in a project that the user has not built, and so has no crates for."""
+        runs_cargo = any(re.search(r"\bcargo\b", command) for command in self._commands)
+        is_built = (self._root / project.path("target")).exists()
+        return project.manager.language is Language.RUST and runs_cargo and not is_built
 
     def _plan_node(self, project: Project, files: Files, is_needed: bool) -> None:
         installed_at = node.installed_at(self._root, project)

@@ -205,7 +205,8 @@ class ProxyServer:
             status = f"403 Nightshift's sandbox does not allow {name}"
             writer.write(_response(status, _REFUSAL.format(name=name)))
         except (OSError, EOFError, NightshiftError) as error:
-            writer.write(_response("502 Bad Gateway", f"{request.host} could not be reached: {error}"))
+            status = "502 The sandbox allows this host, but it could not be reached"
+            writer.write(_response(status, f"{request.host} could not be reached: {error}"))
         else:
             if request.method == "CONNECT":
                 writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")

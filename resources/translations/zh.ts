@@ -96,6 +96,10 @@
         <translation>“{title}”在 {files} 中仍有冲突标记。</translation>
     </message>
     <message>
+        <source>&quot;{title}&quot; was updated on top of {others}, and does not fit without that.</source>
+        <translation>“{title}”是在 {others} 之上更新的，没有那些工作就无法合入。</translation>
+    </message>
+    <message>
         <source>, </source>
         <translation>，</translation>
     </message>
@@ -186,6 +190,10 @@
     <message>
         <source>A branch needs git, which is not installed.</source>
         <translation>使用分支需要 git，但它尚未安装。</translation>
+    </message>
+    <message>
+        <source>A branch that clashes with others goes back to its agent, off-peak and within its budget.</source>
+        <translation>与其他分支冲突的分支会在低谷时段交回它的智能体，不超出其预算。</translation>
     </message>
     <message>
         <source>A budget in {currency} cannot count it. Change the currency, or add a price under [tariffs].</source>
@@ -422,6 +430,10 @@
     <message>
         <source>Accept them all?</source>
         <translation>全部接受吗？</translation>
+    </message>
+    <message>
+        <source>Accept them together: nightshift accept {ids}</source>
+        <translation>请一起接受：nightshift accept {ids}</translation>
     </message>
     <message>
         <source>Accepted</source>
@@ -718,6 +730,18 @@
     <message>
         <source>Bring up to date</source>
         <translation>更新到最新</translation>
+    </message>
+    <message>
+        <source>Brought up to date on top of {others}. Its agent changed {files}.</source>
+        <translation>已在 {others} 之上更新，智能体修改了 {files}。</translation>
+    </message>
+    <message>
+        <source>Brought up to date on top of {others}. That changed none of its work.</source>
+        <translation>已在 {others} 之上更新，它自己的工作没有变化。</translation>
+    </message>
+    <message>
+        <source>Brought up to date on top of {others}. The package manager made {files} again.</source>
+        <translation>已在 {others} 之上更新，包管理器重新生成了 {files}。</translation>
     </message>
     <message>
         <source>Browse…</source>
@@ -1724,6 +1748,10 @@
         <translation>它会改动任务文件夹之外的 {subject}，且无法撤销。</translation>
     </message>
     <message>
+        <source>It clashed with other work, so its agent is bringing it up to date. Cancel undoes that.</source>
+        <translation>它与其他工作冲突，智能体正在把它更新到最新。取消即可恢复原样。</translation>
+    </message>
+    <message>
         <source>It comes after a task that is not done.</source>
         <translation>它前面的任务还没有完成。</translation>
     </message>
@@ -1742,6 +1770,10 @@
     <message>
         <source>It costs the peak price, which is {times:g} times the off-peak price.</source>
         <translation>将按高峰价计费，是低谷价的 {times:g} 倍。</translation>
+    </message>
+    <message>
+        <source>It could not be brought up to date, so it is as it was. {reason}</source>
+        <translation>未能更新到最新，因此保持原样。{reason}</translation>
     </message>
     <message>
         <source>It could not be undone, because no snapshot can be taken. {error}</source>
@@ -1856,6 +1888,10 @@
         <translation>它判定了命令，命令随后得以运行。</translation>
     </message>
     <message>
+        <source>It lands as it was before its update, without {others}.</source>
+        <translation>它以更新前的版本合入，不包含 {others}。</translation>
+    </message>
+    <message>
         <source>It loosens these limits. Hosts and ports include its own package registries:</source>
         <translation>它会放宽以下限制（主机和端口包括项目自己指定的软件包源）：</translation>
     </message>
@@ -1964,6 +2000,14 @@
         <translation>已回滚。要找回这些工作：</translation>
     </message>
     <message>
+        <source>It was updated on top of that work, and its earlier version does not fit.</source>
+        <translation>它是在那项工作之上更新的，而更新前的版本无法合入。</translation>
+    </message>
+    <message>
+        <source>It was updated on top of that work. Its earlier version lands again if it fits.</source>
+        <translation>它是在那项工作之上更新的。如果更新前的版本合适，会重新合入。</translation>
+    </message>
+    <message>
         <source>It worked in place, changed nothing, or is accepted or discarded.</source>
         <translation>它是就地运行的、没有任何更改，或已被接受或丢弃。</translation>
     </message>
@@ -1980,6 +2024,22 @@
         <translation>在分支上工作，起点为 {base}。</translation>
     </message>
     <message>
+        <source>Its agent did not resolve the clash.</source>
+        <translation>智能体没有解决冲突。</translation>
+    </message>
+    <message>
+        <source>Its agent dropped its own change to {files}.</source>
+        <translation>智能体丢掉了它自己对 {files} 的改动。</translation>
+    </message>
+    <message>
+        <source>Its agent dropped the other work&apos;s change to {files}.</source>
+        <translation>智能体丢掉了其他工作对 {files} 的改动。</translation>
+    </message>
+    <message>
+        <source>Its agent left conflict markers in {files}.</source>
+        <translation>智能体在 {files} 中留下了冲突标记。</translation>
+    </message>
+    <message>
         <source>Its brief lists the snapshots.</source>
         <translation>它的简报中列有快照。</translation>
     </message>
@@ -1994,6 +2054,10 @@
     <message>
         <source>Its checks did not pass.</source>
         <translation>它的检查没有通过。</translation>
+    </message>
+    <message>
+        <source>Its checks failed after the update.</source>
+        <translation>更新后检查未通过。</translation>
     </message>
     <message>
         <source>Its checks failed, and its work lands as it is.</source>
@@ -3296,6 +3360,10 @@
         <translation>请求数：{count}</translation>
     </message>
     <message>
+        <source>Resolve conflicts at night</source>
+        <translation>夜间解决冲突</translation>
+    </message>
+    <message>
         <source>Restore</source>
         <translation>恢复</translation>
     </message>
@@ -4212,8 +4280,8 @@
         <translation>契约不允许推送。请把提交留给用户处理。</translation>
     </message>
     <message>
-        <source>The contract does not allow that; find another way.</source>
-        <translation>契约不允许这样做，请另想办法。</translation>
+        <source>The contract does not allow that. Take a safer way, or leave it for the user.</source>
+        <translation>契约不允许这样做。请换一种更安全的做法，或留给用户处理。</translation>
     </message>
     <message>
         <source>The contract forbids &quot;{rule}&quot;.</source>
@@ -4406,6 +4474,10 @@
     <message>
         <source>The next 24 hours</source>
         <translation>未来 24 小时</translation>
+    </message>
+    <message>
+        <source>The night ended first.</source>
+        <translation>更新完成前夜间时段已结束。</translation>
     </message>
     <message>
         <source>The night&apos;s summary, a task&apos;s question and a provider that stays down, by ntfy, Bark, Telegram, Slack, Feishu, WeCom, DingTalk and others. Titles and counts are sent, and no code.</source>
@@ -5384,6 +5456,10 @@
         <translation>可能被别人改过的内容保持不动。要一并撤销，请加上 --overwrite。</translation>
     </message>
     <message>
+        <source>What the update changed</source>
+        <translation>只看更新的改动</translation>
+    </message>
+    <message>
         <source>What to allow</source>
         <translation>要允许的内容</translation>
     </message>
@@ -5648,6 +5724,10 @@
         <translation>可用 `nightshift status` 列出它们。</translation>
     </message>
     <message>
+        <source>`nightshift update {id}` has its agent take the discarded work out.</source>
+        <translation>`nightshift update {id}` 会让它的智能体去掉已丢弃的工作。</translation>
+    </message>
+    <message>
         <source>`{check}` could not be run: {reason}.</source>
         <translation>无法运行 `{check}`：{reason}。</translation>
     </message>
@@ -5796,6 +5876,10 @@
         <translation>已完成，检查通过</translation>
     </message>
     <message>
+        <source>done, fails once merged</source>
+        <translation>已完成，合并后检查失败</translation>
+    </message>
+    <message>
         <source>done, needs a look</source>
         <translation>已完成，需要看一下</translation>
     </message>
@@ -5894,6 +5978,10 @@
     <message>
         <source>left out</source>
         <translation>排除</translation>
+    </message>
+    <message>
+        <source>local port {port}</source>
+        <translation>本机端口 {port}</translation>
     </message>
     <message>
         <source>macOS gives a task no network of its own.</source>

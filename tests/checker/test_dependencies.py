@@ -113,6 +113,14 @@ def test_packages_that_the_user_has_not_reinstalled_are_not_used(project, versio
     assert bool(plan(project).installations) == is_behind
 
 
+def test_crates_are_fetched_before_the_first_build_so_that_an_outage_fails_no_check(project):
+    commit(project.root, {"Cargo.toml": ""})
+    assert commands(plan(project, checks=["cargo test"])) == [("", "cargo fetch")]
+    assert commands(plan(project, checks=["pytest"])) == []
+    (project.root / "target").mkdir()
+    assert commands(plan(project, checks=["cargo test"])) == []
+
+
 def test_a_workspace_is_one_project_and_only_needed_projects_are_installed(project):
     members = {"web/packages/ui/package.json": package(ms="1"), "web/pnpm-workspace.yaml": "packages: []"}
     files = {"web/package.json": package(), "web/pnpm-lock.yaml": "", "demo/package.json": package(ms="1")}
