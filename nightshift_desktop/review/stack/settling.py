@@ -66,7 +66,9 @@ def _settle(workspaces: Workspaces, task: Task) -> bool:
         workspace.finish_if_left_open()
     task = records.store.get(task.id)
     repository = records.repository(task)
-    task = records.note(task, tip=repository.tip(branch_of(task).name or "") or branch_of(task).tip)
+    tip = repository.tip(branch_of(task).name or "")
+    if tip and tip != branch_of(task).tip:
+        task = records.record_work(task, repository, tip=tip)
     index = first_outdated(records, task)
     update = branch_of(task).update_under_way
     if index is None and update is not None:

@@ -126,12 +126,13 @@ def run_ten_chores(root, changelog, provider, stopped_app):
 
 def until_all_pass(app, ids):
     def all_pass():
-        tasks = [app.task(task_id) for task_id in ids]
-        assert not any("could not be brought" in one for task in tasks for one in task["warnings"]), tasks
-        if all(task["status"] == "done" for task in tasks):
-            [joint] = cli_json("morning")["together"]
-            return joint["verdict"] == "passed" and len(joint["tasks"]) == len(ids)
-        return False
+        # Asking the app this often would take the processor from the night.
+        rows = app.rows("SELECT status, json_extract(branch, '$.failed_update') AS failure FROM task")
+        assert not any(row["failure"] for row in rows), rows
+        if any(row["status"] != "done" for row in rows):
+            return False
+        [joint] = cli_json("morning")["together"]
+        return joint["verdict"] == "passed" and len(joint["tasks"]) == len(ids)
 
     eventually(all_pass, within_s=400)
 
@@ -143,6 +144,7 @@ def passes_in_a_fresh_clone(root, clone):
 
 @pytest.mark.slow
 @pytest.mark.real_dsh
+@pytest.mark.timeout(600)
 @pytest.mark.parametrize("discards_second", [False, True])
 def test_by_morning_all_ten_can_land(project, config, provider, stopped_app, tmp_path, discards_second):
     root = project.root
