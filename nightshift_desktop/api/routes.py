@@ -286,9 +286,50 @@ async def leave_out(service: Service, task_id: Word, paths: list[str] | None = N
 
 @_route("POST", "pr")
 async def pr(
-    service: Service, task_id: Word, yes: bool = False, fingerprint: Word | None = None
+    service: Service,
+    task_id: Word | None = None,
+    yes: bool = False,
+    fingerprint: Word | None = None,
+    all: bool = False,
+    cwd: Word | None = None,
+    base: Word | None = None,
+    title: str | None = None,
+    body: str | None = None,
 ) -> types.PullRequestView:
-    return await service.branches.pr(task_id, yes, fingerprint)
+    if all:
+        return await service.branches.pr_all(_required(cwd, "cwd"), base, yes, fingerprint, title, body)
+    return await service.branches.pr(_required(task_id, "taskId"), yes, fingerprint, title, body)
+
+
+@_route("POST", "try")
+async def try_work(
+    service: Service,
+    task_id: Word | None = None,
+    all: bool = False,
+    cwd: Word | None = None,
+    base: Word | None = None,
+    variables: dict[str, str] | None = None,
+) -> types.TryView:
+    if all:
+        return await service.branches.try_all(_required(cwd, "cwd"), base, variables)
+    return await service.branches.try_task(_required(task_id, "taskId"), variables)
+
+
+@_route("POST", "try/done")
+async def done_trying(service: Service, task_id: Word) -> types.TaskDetails:
+    return await service.branches.take_corrections(task_id)
+
+
+@_route("GET", "message")
+async def commit_message(service: Service, task_id: Word) -> types.CommitMessageView:
+    return await service.branches.commit_message(task_id)
+
+
+@_route("POST", "message")
+async def edit_commit_message(
+    service: Service, task_id: Word, text: str | None = None
+) -> types.CommitMessageView:
+    return await service.branches.edit_commit_message(task_id, text)
 
 
 # Routines

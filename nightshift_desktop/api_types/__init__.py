@@ -79,12 +79,14 @@ from nightshift_desktop.api_types.reports import (
 )
 from nightshift_desktop.api_types.review import (
     BreakageView,
+    CommitMessageView,
     CommitView,
     ConflictView,
     DecisionView,
     DeliveryView,
     PullRequestView,
     TogetherView,
+    TryView,
 )
 from nightshift_desktop.api_types.routines import ChoreView, RoutineView, SkippedRun
 from nightshift_desktop.api_types.sandbox import MissingProtection, OpeningsView, SandboxView
@@ -106,6 +108,7 @@ __all__ = [
     "CheckCause",
     "CheckView",
     "ChoreView",
+    "CommitMessageView",
     "CommitView",
     "ConflictView",
     "Controlled",
@@ -174,5 +177,6 @@ __all__ = [
     "Tonight",
     "TonightFinding",
     "TrustView",
+    "TryView",
     "VerdictView",
 ]

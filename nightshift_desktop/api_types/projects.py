@@ -37,6 +37,9 @@ class ProjectView(TypedDict):
     contractBudget: float | None
     trust: TrustView
     canBranch: bool
+    bases: list[str]
+    """The local branches, and then the remote ones."""
+    notes: list[str]
     delivery: str
     defaultDelivery: dict[str, str]
     """Where a task works if nothing is chosen, for an "agent" and for the "shell"."""

@@ -16,6 +16,8 @@ class DeliveryView(TypedDict):
     workdir: str
     repository: NotRequired[str]
     start: NotRequired[str | None]
+    # The remote branch that it starts from. `base` is the local one that tracks it.
+    remoteBase: NotRequired[str | None]
     withChanges: NotRequired[bool]
     leftOut: NotRequired[list[str]]
     # Of what would be accepted: the files that changed, and the lines.
@@ -102,10 +104,31 @@ class DecisionView(TypedDict):
     warning: str | None
 
 
+class CommitMessageView(TypedDict):
+    """The message for a task's work as one commit. Once it is `edited`, the work lands as that."""
+
+    id: str
+    message: str
+    edited: bool
+
+
+class TryView(TypedDict):
+    """A ready copy of these tasks' work. `problem` says what could not be installed or set up."""
+
+    folder: str
+    tasks: list[str]
+    # The branch that commits made there join. None for a copy of several tasks.
+    branch: str | None
+    # Those that were sent, as a command in the copy should have them.
+    variables: dict[str, str]
+    problem: str | None
+
+
 class PullRequestView(TypedDict):
     """What `pr` would publish or, if `pushed`, did. Unless `opened`, `url` is the page to open it on."""
 
     id: str
+    tasks: list[str]
     remote: str
     address: str
     branch: str

@@ -105,7 +105,9 @@ class TakingLists(click.Command):
     help="Work in a private copy, and leave a branch.  [default for an agent in a git folder]",
 )
 @click.option("--in-place", "delivery", flag_value="in-place", help="Work in the folder itself.")
-@click.option("--base", metavar="REF", help="The branch to start from and land on.  [default: this one]")
+@click.option(
+    "--base", metavar="REF", help="The branch to start from, such as origin/main.  [default: this one]"
+)
 @click.option("--with-changes", "withChanges", is_flag=True, help="Start from your uncommitted edits too.")
 @click.option("--setup", metavar="CMD", help="Prepares the private copy, before the agent.")
 @click.option(
@@ -163,7 +165,11 @@ def add(
 def _terms_in_words(task: TaskDetails) -> Iterator[str]:
     """Where a new task works, its checks and its budget, so that a mistake is seen while someone is there."""
     yield tr("Folder: {folder}").format(folder=task["target"]["cwd"])
-    if base := task["delivery"]["base"]:
+    base = task["delivery"]["base"]
+    if remote := task["delivery"].get("remoteBase"):
+        words = tr("It works on a branch, from {remote} as fetched when it starts, and lands on {base}.")
+        yield words.format(remote=remote, base=base)
+    elif base:
         yield tr("It works on a branch, from {base}.").format(base=base)
     else:
         yield tr("It works in place, in the folder itself.")

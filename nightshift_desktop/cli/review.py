@@ -1,4 +1,4 @@
-"""The morning's decisions: accepting, discarding and publishing a task's work."""
+"""The morning's decisions: accepting and discarding a task's work."""
 
 import os
 import sys
@@ -11,14 +11,13 @@ from itertools import zip_longest
 import click
 
 from nightshift_desktop.api import routes
-from nightshift_desktop.api_types import DecisionView, PullRequestView, TogetherView
+from nightshift_desktop.api_types import DecisionView, TogetherView
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.completion import files, task_ids
-from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn
+from nightshift_desktop.cli.output import as_json, say, show_json, show_task
 from nightshift_desktop.cli.paths import here
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.review import decision_words as words
-from nightshift_desktop.text.document import render
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import duration
 
@@ -45,7 +44,7 @@ def accept(
     """Land a task's branch on its base, or keep what it did in place."""
     if bool(ids) == everything:
         raise BadInput(tr("Say which tasks to accept."), tr("Give their ids, or --all."))
-    with _progress():
+    with progress():
         joints = _together(again=False) if everything and not force else []
         decisions = client.call(
             routes.accept,
@@ -122,7 +121,7 @@ def leave_out(task_id: str, paths: tuple[str, ...], as_json: bool) -> None:
 @as_json
 def together(again: bool, as_json: bool) -> None:
     """Show whether this repository's branches merge, and pass their checks together."""
-    with _progress():
+    with progress():
         found = _together(again)
     if as_json:
         show_json(found)
@@ -132,26 +131,6 @@ def together(again: bool, as_json: bool) -> None:
         show_together(one)
     is_troubled = any(one["conflicts"] or one["broken"] or one["heldBack"] or one["problem"] for one in found)
     sys.exit(ExitCode.FAILED if is_troubled else ExitCode.OK)
-
-
-@click.command()
-@one_task
-@click.option("--yes", is_flag=True, help="Publish without asking.")
-@as_json
-def pr(task_id: str, yes: bool, as_json: bool) -> None:
-    """Push a task's branch and open a draft pull request. Shows what it will publish first."""
-    request = client.call(routes.pr, task_id)
-    if not as_json:
-        say(render(words.publication_blocks(request), "text"))
-    if not yes and not as_json and sys.stdin.isatty():
-        yes = click.confirm(tr("Publish this?"))
-    if yes:
-        request = client.call(routes.pr, request["id"], yes=True, fingerprint=request["fingerprint"])
-    if as_json:
-        show_json(request)
-    else:
-        _show_outcome(request)
-    sys.exit(ExitCode.OK if yes else ExitCode.NEEDS_YES)
 
 
 def show_together(joint: TogetherView) -> None:
@@ -173,7 +152,7 @@ def _together(again: bool) -> list[TogetherView]:
 
 
 @contextmanager
-def _progress() -> Iterator[None]:
+def progress() -> Iterator[None]:
     """Says on standard error, now and then, that the command is still at work."""
     done = threading.Event()
     began = time.monotonic()
@@ -224,12 +203,3 @@ def _show_troubles(joint: TogetherView) -> None:
             say(f"  nightshift update {task_id}", dim=True)
     for task_id, trouble in words.held_back_in_words(joint).items():
         say(f"{task_id}  {trouble}", "yellow")
-
-
-def _show_outcome(request: PullRequestView) -> None:
-    if request["problem"]:
-        warn(request["problem"])
-    if request["pushed"]:
-        say(words.published_in_words(request), "green")
-    else:
-        warn(tr("Nothing was published. To publish it, add --yes."))

@@ -7,7 +7,7 @@ from sqlmodel import Session, col, delete, select
 
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.chains import without_needed_parents
-from nightshift_desktop.review.idle_copies import has_editor_copy
+from nightshift_desktop.review.try_copies import has_try_copy
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Mark, Task
@@ -58,7 +58,7 @@ class Pruning:
     def _expired(self, session: Session, cutoff: float) -> list[str]:
         old = session.exec(select(Task).where(col(Task.ended_at) < cutoff).execution_options(yield_per=100))
         may_go = (
-            task.id for task in old if task_may_go(task, cutoff) and not has_editor_copy(self._home, task.id)
+            task.id for task in old if task_may_go(task, cutoff) and not has_try_copy(self._home, task.id)
         )
         tasks = list(may_go)[:_PRUNED_AT_ONCE]
         runs = select(FolderRun.id).where(col(FolderRun.closed_at) < cutoff)

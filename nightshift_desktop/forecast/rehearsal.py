@@ -14,6 +14,7 @@ from nightshift_desktop.contract.acceptance import Result
 from nightshift_desktop.contract.check_causes import shown
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.evidence.failures import part_that_failed
+from nightshift_desktop.git.remotes import REMOTES
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
@@ -99,10 +100,12 @@ class Rehearsals:
         rehearsals: dict[str, Rehearsal] = {}
         for task in filter(_starts_from_its_base, tasks):
             branch = branch_of(task)
-            place = (branch.repository, branch.base)
+            place = (branch.repository, branch.named_base)
             with suppress(NightshiftError):
                 if place not in tips:
-                    tips[place] = self._checker.repository_of(task).base_tip(branch.base)
+                    repository = self._checker.repository_of(task)
+                    fetched = branch.remote_base and repository.git.commit_at(REMOTES + branch.remote_base)
+                    tips[place] = fetched or repository.base_tip(branch.base)
                 commit = branch.from_commit or tips[place]
                 checks = [one.identity for one in checks_of([task])]
                 key = json.dumps([commit, checks, task.contract.get("sandbox"), task.opened])

@@ -95,6 +95,7 @@ class Forecaster:
         findings = [
             *warnings.of_stuck_tasks(night, blockers),
             *warnings.of_setups(night),
+            *warnings.of_bases(night.tasks),
             *warnings.of_programs(night.tasks, self._agents, settings),
         ]
         if night.tasks:

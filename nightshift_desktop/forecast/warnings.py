@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from nightshift_desktop.agents.configured import Agents
@@ -14,6 +15,8 @@ from nightshift_desktop.copies.relocation import SCRIPTS
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.forecast.selection import Night
 from nightshift_desktop.forecast.words import rehearsal_in_words, went_wrong
+from nightshift_desktop.git.remotes import lag_warning
+from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.providers.account import Account, KeyRefused
 from nightshift_desktop.providers.key_store import NoKey
 from nightshift_desktop.sandbox.enforcement import required_for
@@ -137,6 +140,19 @@ def of_programs(tasks: Sequence[Task], agents: Agents, settings: Settings) -> It
     for program, task_ids in _missing_programs(tasks, settings).items():
         cause = tr("A check needs {program}, which is not installed.").format(program=program)
         yield error("tool", cause, tr("Install it, or change the check."), task_ids)
+
+
+def of_bases(tasks: Sequence[Task]) -> Iterator[TonightFinding]:
+    """Finds the bases that are behind their remotes. Blocks."""
+    on_base: dict[tuple[str, str, str | None], list[Task]] = defaultdict(list)
+    for task in tasks:
+        if task.branch is not None and task.started_at is None:
+            on_base[task.branch.repository, task.branch.base, task.branch.remote_base].append(task)
+    for (root, base, remote), alike in on_base.items():
+        # A folder that has gone is another finding.
+        with suppress(NightshiftError):
+            if lag := lag_warning(Repository.at(Path(root)), base, remote):
+                yield warning("base", *lag, _ids(alike))
 
 
 def of_provider(

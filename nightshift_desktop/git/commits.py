@@ -27,6 +27,8 @@ class Work:
     title: str
     start: str
     tip: str
+    message: str | None = None
+    """For its commits as one, in place of the title."""
 
 
 @dataclass(frozen=True)
@@ -121,8 +123,20 @@ def squashed(work: Work, steps: Sequence[Commit]) -> list[Commit]:
     if len(steps) < 2:
         return list(steps)
     subjects = dict.fromkeys(step.subject for step in steps if len(step.parents) == 1)
-    listed = "\n".join(f"* {subject}" for subject in subjects if subject != work.title)
-    return [replace(steps[-1], message=f"{work.title}\n\n{listed}")]
+    message = work.message or work.title
+    listed = "\n".join(f"* {subject}" for subject in subjects if subject != message.partition("\n")[0])
+    return [replace(steps[-1], message=f"{message}\n\n{listed}")]
+
+
+def as_one_commit(git: Git, work: Work, message: str) -> Work:
+    """The work with this message. The same input gives the same commit."""
+    commits = commits_of(git, work.tip, work.start)
+    if not commits:
+        return work
+    dated = git.with_variables(GIT_COMMITTER_DATE=f"@{commits[-1].committed}")
+    return replace(
+        work, tip=write(dated, [replace(commits[-1], message=message)], work.start), message=message
+    )
 
 
 def put_on(git: Git, work: Work, onto: str) -> str:

@@ -61,7 +61,7 @@ def following(order: Order, parents: Sequence[Task], folder: Path) -> Order:
     built_on = _on_branches_in(parents, folder)
     if not built_on or order.delivery == "in-place" or order.target.session_id:
         return order
-    bases = {branch_of(parent).base for parent in built_on} | ({order.base} if order.base else set())
+    bases = {branch_of(parent).named_base for parent in built_on} | ({order.base} if order.base else set())
     return order.model_copy(update={"delivery": "branch", "base": only_base(bases)})
 
 
@@ -188,7 +188,8 @@ def _relink(child: Task, parents: dict[str, Task | None]) -> bool:
     base = only_base(set(bases.values()) or {branch.base})
     if (base, list(bases)) == (branch.base, branch.parents):
         return False
-    child.branch = replace(branch, base=base, parents=list(bases), from_commit=None)
+    remote_base = branch.remote_base if base == branch.base else None
+    child.branch = replace(branch, base=base, remote_base=remote_base, parents=list(bases), from_commit=None)
     return True
 
 

@@ -10,6 +10,7 @@ from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.copies.private_copy import own_python_environment, root_in
 from nightshift_desktop.copies.relocation import SCRIPTS
 from nightshift_desktop.errors import BadInput, NightshiftError
+from nightshift_desktop.git import remotes
 from nightshift_desktop.git.repository import HEADS, Repository
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.order import Order
@@ -18,7 +19,7 @@ from nightshift_desktop.store.branch import Branch
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.tasks.branch import branch_of
-from nightshift_desktop.text.language import in_english, tr
+from nightshift_desktop.text.language import in_english, joined, tr
 from nightshift_desktop.workspaces.branch import warnings as survey
 from nightshift_desktop.workspaces.branch.warnings import program_warnings
 
@@ -44,14 +45,16 @@ def plan_delivery(task: Task, order: Order, home: Home, settings: Settings, conv
             task.notes = notes + program_warnings(checks, folder, environment)
         return
     repository = Repository.find(folder, environment)
+    remote = remotes.remote_base(repository, order.base)
     branch = Branch(
         checkout=str(repository.root),
         repository=str(repository.main_root),
         subfolder=repository.subfolder(folder),
-        base=repository.choose_base(order.base),
+        base=remotes.tracking_branch(repository, remote) if remote else repository.choose_base(order.base),
+        remote_base=remote,
         with_changes=order.with_changes,
     )
-    if not branch.with_changes:
+    if not branch.with_changes and not remote:
         survey.require_subfolder(repository, branch.base, branch.subfolder)
     commands = [contract.delivery.setup, *(check.run for check in contract.acceptance)]
     survey.require_staying_in_copy(repository, commands)
@@ -126,6 +129,8 @@ def _warnings(
         variables=variables,
         with_changes=branch.with_changes,
     )
+    if lag := remotes.lag_warning(repository, branch.base, branch.remote_base):
+        warnings.append(joined(*lag))
     if own := own_python_environment(repository.root, branch.subfolder):
         variables = {**variables, "PATH": f"{own / SCRIPTS}{os.pathsep}{variables['PATH']}"}
     missing = [] if setup else program_warnings(checks, repository.root / branch.subfolder, variables)

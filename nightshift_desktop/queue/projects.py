@@ -15,6 +15,9 @@ from nightshift_desktop.contract.suggested_checks import suggested_checks
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.contract.trust import Trust
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.git.remotes import bases_of
+from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.guidance.notes import Notes
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.delivery import default_mode, is_in_repository, why_no_branch
 from nightshift_desktop.runtime import threads
@@ -26,6 +29,7 @@ from nightshift_desktop.workspaces.paths import existing_folder
 
 LAST_FOLDER = "last_folder"
 _RECENT_FOLDERS = 10
+_BASES_OFFERED = 200
 _REMEMBERED = ("check", "maxCost", "agent", "delivery")
 
 
@@ -119,6 +123,8 @@ class Projects:
             "contractBudget": contract.budget.cost,
             "trust": trust.view(folder),
             "canBranch": can_branch,
+            "bases": bases_of(Repository.find(folder))[:_BASES_OFFERED] if can_branch else [],
+            "notes": Notes(self._database).of(folder)["notes"],
             "delivery": (can_branch and remembered["delivery"]) or default_delivery(converses=True),
             "defaultDelivery": {
                 "agent": default_delivery(converses=True),

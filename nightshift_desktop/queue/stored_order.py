@@ -93,7 +93,7 @@ def order_of(task: Task) -> StoredOrder:
     defaults = stored.defaults.copy()
     if task.branch is not None:
         holder = given if "base" in given else defaults
-        holder["base"] = task.branch.base
+        holder["base"] = task.branch.named_base
     return StoredOrder(given, defaults)
 
 
@@ -129,7 +129,7 @@ def resolved_fields(task: Task) -> Json:
         "defaultBudget": task.default_budget or 0,
     }
     if task.branch is not None:
-        fields["base"] = task.branch.base
+        fields["base"] = task.branch.named_base
     return fields
 
 

@@ -24,6 +24,7 @@ from nightshift_desktop.review.decisions import (
     refusal,
 )
 from nightshift_desktop.review.tries import accepted_rival
+from nightshift_desktop.review.try_copies import require_all_taken, why_not_taken
 from nightshift_desktop.review.versions import Selection
 from nightshift_desktop.review.work import (
     is_still_on_base,
@@ -41,7 +42,7 @@ from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.workspaces.branch.closing import drop_branch
-from nightshift_desktop.workspaces.branch.records import BranchRecords
+from nightshift_desktop.workspaces.branch.records import BranchRecords, tip_to_land_on
 from nightshift_desktop.workspaces.catalog import Workspaces
 from nightshift_desktop.workspaces.locks import alone_in
 
@@ -111,12 +112,13 @@ def land(
     selection = Selection(records, [records.store.get(task.id) for task in chosen])
     tasks = selection.tasks
     repository = records.repository(tasks[0])
+    require_all_taken(records, tasks)
     needs_others = selection.needs_others() if selection.has_earlier_versions else None
     try:
         plan = _plan(repository, tasks, options)
     except Conflict as conflict:
         raise needs_others or conflict from None
-    inputs = Inputs.of(plan.old, tasks)
+    inputs = Inputs.of(plan.onto, tasks)
     if not options.force:
         _require_no_accepted_rival(records, tasks)
     if not options.force and inputs != checked:
@@ -162,6 +164,8 @@ def left_by_accept_all(records: BranchRecords, tasks: Sequence[Task]) -> list[De
         left_parents = [parent for parent in records.parents(task) if parent.id in reasons]
         if branch_of(task).published:
             reasons[task.id] = tr("It was published for a pull request.") + " " + by_name
+        elif left_in_copy := why_not_taken(records, task):
+            reasons[task.id] = left_in_copy
         elif task.id in with_drafts:
             reasons[task.id] = tr("You have comments or a reply for it that are not sent.") + " " + by_name
         elif edited and (touched := edited.intersection(_files_of(task, repository))):
@@ -185,7 +189,10 @@ def _plan(repository: Repository, tasks: Sequence[Task], options: Options) -> la
         require_deliverable(task, repository)
     works = [work_to_accept(task, repository) for task in tasks]
     try:
-        return landing.plan(repository, branch_of(tasks[-1]).base, works, options.squash, options.dry_run)
+        onto = tip_to_land_on(repository, tasks)
+        return landing.plan(
+            repository, branch_of(tasks[-1]).base, works, options.squash, options.dry_run, onto
+        )
     except Conflict as conflict:
         if any(task.id == conflict.work.id and branch_of(task).needs_edits for task in tasks):
             raise needs_edits_error(conflict.work.title) from None
@@ -216,6 +223,9 @@ def _is_in_doubt(tasks: Sequence[Task]) -> bool:
     for task in tasks:
         branch = branch_of(task)
         failed_on_other_files = task.verdict == Result.FAILED and branch.tree != branch.checked_tree
+        is_corrected = branch.own_tip not in (None, branch.tip) and bool(task.contract.get("acceptance"))
+        if is_corrected and branch.tree != branch.checked_tree:
+            return True
         if branch.needs_edits or failed_on_other_files or ids.intersection(branch.failed_with):
             return True
     return False

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nightshift_desktop.api_types import DecisionView, PullRequestView, TogetherView
+from nightshift_desktop.api_types import DecisionView, PullRequestView, TogetherView, TryView
 from nightshift_desktop.text.document import Block, Tone
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
@@ -141,3 +141,15 @@ def _first_of(lines: Sequence[str]) -> list[str]:
     more = len(lines) - _LINES_LISTED
     rest = [tr("…and {count} more").format(count=more)] if more > 0 else []
     return [headline(line, 200) for line in lines[:_LINES_LISTED]] + rest
+
+
+def trying_in_words(view: TryView) -> str:
+    """What the user should know before they run anything in a copy, or commit there."""
+    rights = tr("What you run in this copy has your own rights, outside the sandbox.")
+    if view["branch"]:
+        return (
+            rights
+            + " "
+            + tr("Commits made here join {branch}, and are checked again.").format(branch=view["branch"])
+        )
+    return rights + " " + tr("Commits made here join no branch: to correct a task, try it by itself.")

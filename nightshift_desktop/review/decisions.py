@@ -50,3 +50,10 @@ def require_branch(task: Task) -> None:
     if not has_work_on_branch(task):
         cause = tr("Task {id} has no branch.").format(id=task.id)
         raise WrongState(cause, tr("It worked in place, changed nothing, or is accepted or discarded."))
+
+
+def with_work_on_branch(task: Task) -> Task:
+    """The task itself. Raises WrongState unless it has work on a branch."""
+    if not has_work_on_branch(task):
+        raise WrongState(tr("Task {id} has no work on a branch that waits for review.").format(id=task.id))
+    return task

@@ -48,20 +48,27 @@ class Landing:
     commits: dict[str, str]
     checkout: str | None
     planned_at: float
+    onto: str | None = None
+    """Where the works begin. It is after `old` if the base first catches up with its remote."""
 
     def commit_before(self, work_id: str) -> str:
         """The commit on which that work begins."""
-        return [self.old, *self.commits.values()][list(self.commits).index(work_id)]
+        return [self.onto or self.old, *self.commits.values()][list(self.commits).index(work_id)]
 
 
 def plan(
-    repository: Repository, base: str, works: Sequence[Work], squash: bool = False, dry_run: bool = False
+    repository: Repository,
+    base: str,
+    works: Sequence[Work],
+    squash: bool = False,
+    dry_run: bool = False,
+    onto: str | None = None,
 ) -> Landing:
     """Makes the commits that land the works. Raises Conflict, or WrongState if an edit is in the way."""
     old = repository.base_tip(base)
     signs = repository.is_on("commit.gpgsign") and not dry_run
-    commits = stack(repository, works, old, squash, signs)
-    return replace(plan_move(repository, base, old, commits[works[-1].id]), commits=commits)
+    commits = stack(repository, works, onto or old, squash, signs)
+    return replace(plan_move(repository, base, old, commits[works[-1].id]), commits=commits, onto=onto or old)
 
 
 def plan_move(repository: Repository, base: str, old: str, new: str) -> Landing:

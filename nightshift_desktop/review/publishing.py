@@ -3,11 +3,12 @@
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from nightshift_desktop.api_types import CheckView, PullRequestView
-from nightshift_desktop.errors import WrongState
+from nightshift_desktop.errors import BadInput, WrongState
 from nightshift_desktop.evidence.words import evidence_in_markdown
 from nightshift_desktop.git.commits import Commit, Conflict, commits_of, new_commit
 from nightshift_desktop.git.program import (
@@ -22,19 +23,25 @@ from nightshift_desktop.git.repository import HEADS, Repository
 from nightshift_desktop.queue.journal_entries import thread_of
 from nightshift_desktop.review import inspection, landing
 from nightshift_desktop.review.code_hosts import hosted_at, may_be_on_github, page_to_open, printed_page
+from nightshift_desktop.review.commit_messages import message_of
 from nightshift_desktop.review.decisions import require_branch
+from nightshift_desktop.review.try_copies import require_all_taken
 from nightshift_desktop.review.work import needs_edits_error, require_deliverable, work_to_accept
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.find_program import find_program
-from nightshift_desktop.tasks.branch import branch_of, title_of
+from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.tasks.results import summaries_in
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, printable
+from nightshift_desktop.workspaces.branch.records import BranchRecords, tip_to_land_on
 from nightshift_desktop.workspaces.catalog import Workspaces
 
-# GitHub takes 65,536 characters in all.
+# GitHub's limits.
+MAX_TITLE_CHARACTERS = 256
+MAX_BODY_CHARACTERS = 65_536
 MAX_ANSWER_CHARACTERS = 30_000
+_JOINT_PIN = "published-together"
 
 _RESULTS = {
     ("failed", "passed"): "was failing, now passes",
@@ -66,30 +73,104 @@ class PullRequest:
     problem: str | None = None
 
 
-def pull_request(
-    workspaces: Workspaces, task: Task, confirmed: bool, fingerprint: str | None
-) -> PullRequestView:
-    """Says what would be published and, if `confirmed`, publishes it. Call it with the lock held."""
+@dataclass(frozen=True)
+class Request:
+    """What the user asked for. Unless it is `confirmed`, nothing is pushed."""
+
+    confirmed: bool = False
+    fingerprint: str | None = None
+    title: str | None = None
+    body: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.title is not None and not 0 < len(self.title.strip()) <= MAX_TITLE_CHARACTERS:
+            cause = tr("A pull request needs a title of at most {limit} characters.")
+            raise BadInput(cause.format(limit=MAX_TITLE_CHARACTERS))
+        if self.body is not None and len(self.body) > MAX_BODY_CHARACTERS:
+            cause = tr("A pull request's description has at most {limit} characters.")
+            raise BadInput(cause.format(limit=MAX_BODY_CHARACTERS), tr("Shorten it."))
+
+
+def pull_request(workspaces: Workspaces, task: Task, request: Request) -> PullRequestView:
+    """Says what would be published and, if that is confirmed, publishes it. Call it with the lock held."""
     require_branch(task)
     records = workspaces.branch_records
     branch = branch_of(task)
     repository = records.repository(task)
     chain = records.with_ancestors([task])
+    require_all_taken(records, chain)
     commits = _commits_to_publish(repository, chain)
-    tip = _after_last_push(repository, task, commits[task.id])
-    publication = prepare(repository, branch.name or "", branch.base, tip)
-    tree = repository.git.tree_of(tip)
+    title = _subject(task, repository)
+    name = branch.name or ""
+    commits[task.id] = _after_last_push(repository, chain, name, branch.published, commits[task.id], title)
+    publication = prepare(repository, name, branch.base, commits[task.id])
+    tree = repository.git.tree_of(publication.tip)
     used_edits = any(branch_of(one).needs_edits for one in chain) and tree != branch.checked_tree
+    view = _view(repository, publication, chain, title, _description(workspaces, task, used_edits), request)
+    if not request.confirmed:
+        return view
+    printed = push(repository, publication)
+    _note_published(
+        records,
+        repository,
+        [one for one in chain if one is chain[-1] or not branch_of(one).published],
+        commits,
+    )
+    return _opened(repository, publication, view, printed)
+
+
+def joint_pull_request(workspaces: Workspaces, checked: Sequence[Task], request: Request) -> PullRequestView:
+    """As `pull_request`, for tasks that have passed together, on a branch of their own."""
+    records = workspaces.branch_records
+    tasks = [records.store.get(task.id) for task in checked]
+    if [branch_of(task).tree for task in tasks] != [branch_of(task).tree for task in checked]:
+        raise _has_changed()
+    repository = records.repository(tasks[0])
+    require_all_taken(records, tasks)
+    for task in tasks:
+        require_deliverable(task, repository)
+    works = [work_to_accept(task, repository) for task in tasks]
+    commits = landing.stack(repository, works, tip_to_land_on(repository, tasks))
+    subjects = [_subject(task, repository) for task in tasks]
+    title = subjects[0] if len(tasks) == 1 else headline(f"{len(tasks)} changes: {'; '.join(subjects)}", 120)
+    # The name stays as long as the oldest task does, so that a second run adds to the same pull request.
+    oldest = min(tasks, key=lambda task: task.created_at)
+    name = f"nightshift/night-{time.strftime('%Y-%m-%d', time.localtime(oldest.created_at))}-{oldest.id}"
+    pushed = repository.pinned(oldest.id, _JOINT_PIN)
+    tip = _after_last_push(repository, tasks, name, pushed, commits[tasks[-1].id], title)
+    publication = prepare(repository, name, branch_of(oldest).base, tip)
+    share = MAX_BODY_CHARACTERS // len(tasks) - 2
+    sections = [
+        f"# {subject}\n\n{_description(workspaces, task)}"
+        for task, subject in zip(tasks, subjects, strict=True)
+    ]
+    view = _view(repository, publication, tasks, title, "\n\n".join(one[:share] for one in sections), request)
+    if not request.confirmed:
+        return view
+    printed = push(repository, publication)
+    repository.pin(oldest.id, _JOINT_PIN, tip)
+    _note_published(records, repository, [task for task in tasks if not branch_of(task).published], commits)
+    return _opened(repository, publication, view, printed)
+
+
+def _view(
+    repository: Repository,
+    publication: Publication,
+    tasks: Sequence[Task],
+    title: str,
+    body: str,
+    request: Request,
+) -> PullRequestView:
+    """What would be published, in the user's words if they gave any. Raises if it is not what they saw."""
     view: PullRequestView = {
-        "id": task.id,
+        "id": tasks[-1].id,
+        "tasks": [task.id for task in tasks],
         "remote": publication.remote,
         "address": publication.address,
         "branch": publication.branch,
         "base": publication.base,
-        "title": title_of(task.prompt),
-        "body": _body(
-            task, _summary(workspaces, task), inspection.brief(workspaces, task)["acceptance"], used_edits
-        ),
+        "title": title,
+        "body": body,
         "commits": [headline(commit.subject, 200) for commit in publication.commits],
         "files": [shown(path) for path in _files_in(repository.git, publication.commits)],
         "fingerprint": "",
@@ -98,20 +179,45 @@ def pull_request(
         "url": None,
         "problem": None,
     }
+    tree = repository.git.tree_of(publication.tip)
     view["fingerprint"] = hashlib.sha256(json.dumps([view, tree]).encode()).hexdigest()
-    if not confirmed:
-        return view
-    if fingerprint not in (None, view["fingerprint"]):
-        cause = tr("What would be published has changed since it was shown, so nothing was pushed.")
-        raise WrongState(cause, tr("Try again."))
-    printed = push(repository, publication)
-    for one in chain:
-        if one is chain[-1] or not branch_of(one).published:
-            published = tip if one is chain[-1] else commits[one.id]
-            repository.pin(one.id, "published", published)
-            records.note(one, published=published)
-    request = open_pull_request(repository, publication, view["title"], view["body"], printed)
-    return {**view, "pushed": True, "opened": request.opened, "url": request.url, "problem": request.problem}
+    if request.confirmed and request.fingerprint not in (None, view["fingerprint"]):
+        raise _has_changed()
+    if request.title is not None:
+        view["title"] = headline(request.title, MAX_TITLE_CHARACTERS)
+    if request.body is not None:
+        view["body"] = printable(request.body)
+    return view
+
+
+def _has_changed() -> WrongState:
+    cause = tr("What would be published has changed since it was shown, so nothing was pushed.")
+    return WrongState(cause, tr("Try again."))
+
+
+def _note_published(
+    records: BranchRecords, repository: Repository, tasks: Sequence[Task], commits: Mapping[str, str]
+) -> None:
+    for task in tasks:
+        repository.pin(task.id, "published", commits[task.id])
+        records.note(task, published=commits[task.id])
+
+
+def _opened(
+    repository: Repository, publication: Publication, view: PullRequestView, printed: str | None
+) -> PullRequestView:
+    opened = open_pull_request(repository, publication, view["title"], view["body"], printed)
+    return {**view, "pushed": True, "opened": opened.opened, "url": opened.url, "problem": opened.problem}
+
+
+def _subject(task: Task, repository: Repository) -> str:
+    return headline(message_of(task, repository).partition("\n")[0], MAX_TITLE_CHARACTERS)
+
+
+def _description(workspaces: Workspaces, task: Task, used_edits: bool = False) -> str:
+    return _body(
+        task, _summary(workspaces, task), inspection.brief(workspaces, task)["acceptance"], used_edits
+    )
 
 
 def prepare(repository: Repository, branch: str, base: str, tip: str) -> Publication:
@@ -175,7 +281,8 @@ def _commits_to_publish(repository: Repository, chain: Sequence[Task]) -> dict[s
     for task in chain:
         require_deliverable(task, repository)
     works = [work_to_accept(task, repository) for task in chain]
-    onto = repository.base_tip(branch_of(chain[-1]).base)
+    # Work from a remote branch takes none of the local branch's commits along.
+    onto = branch_of(chain[0]).remote_tip or tip_to_land_on(repository, chain)
     if git.is_ancestor(works[0].start, onto):
         onto = git.text("merge-base", works[-1].start, onto)
     try:
@@ -195,22 +302,22 @@ def _commits_to_publish(repository: Repository, chain: Sequence[Task]) -> dict[s
     return commits
 
 
-def _after_last_push(repository: Repository, task: Task, commit: str) -> str:
+def _after_last_push(
+    repository: Repository, tasks: Sequence[Task], name: str, pushed: str | None, commit: str, title: str
+) -> str:
     """A commit with the same files that follows what was pushed before, since a push never forces."""
     git = repository.as_user
-    branch = branch_of(task)
-    pushed = branch.published
     if pushed is None or git.is_ancestor(pushed, commit):
         return commit
-    on_remote = git.commit_at(f"refs/remotes/{_remote(repository, branch.base)}/{branch.name}")
+    on_remote = git.commit_at(f"refs/remotes/{_remote(repository, branch_of(tasks[-1]).base)}/{name}")
     if on_remote != pushed:
         # Nothing is there, or someone else has pushed, whose changes such a commit would take back.
         return commit
     if git.tree_of(commit) == git.tree_of(pushed):
         return pushed
-    fork = git.text("merge-base", commit, repository.base_tip(branch.base))
+    fork = git.text("merge-base", commit, tip_to_land_on(repository, tasks))
     parents = [pushed] if git.is_ancestor(fork, pushed) else [pushed, fork]
-    return new_commit(git, git.tree_of(commit), parents, f"Update: {title_of(task.prompt)}")
+    return new_commit(git, git.tree_of(commit), parents, f"Update: {title}")
 
 
 def _files_in(git: Git, commits: Sequence[Commit]) -> list[str]:

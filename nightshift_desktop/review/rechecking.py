@@ -34,7 +34,7 @@ from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.branch.evidence import findings_on
-from nightshift_desktop.workspaces.branch.records import BranchRecords, work_to_land
+from nightshift_desktop.workspaces.branch.records import BranchRecords, tip_to_land_on, work_to_land
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ class Rechecker:
         base_tip = None
         try:
             repository = await threads.folders.run(self._records.repository, group.tasks[0])
-            base_tip = await threads.folders.run(repository.base_tip, group.base)
+            base_tip = await threads.folders.run(tip_to_land_on, repository, group.tasks)
             async with self._checker.session(group.tasks, Rules(since, may_run=may_run)) as session:
                 view = await JointCheck(group, repository, base_tip, session).run()
             if await threads.writing.run(self._record_failures, group, view):
@@ -178,7 +178,7 @@ class Rechecker:
 
     def _base_tip(self, group: Group) -> str | None:
         with suppress(NightshiftError):
-            return self._records.repository(group.tasks[0]).tip(group.base)
+            return tip_to_land_on(self._records.repository(group.tasks[0]), group.tasks)
         return None
 
     async def _check_again(self, task: Task) -> None:

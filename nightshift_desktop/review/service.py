@@ -1,7 +1,8 @@
 """The review service: reading what a task did, and deciding about it. It is `service.branches`."""
 
+import os
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,7 @@ from typing import TypeVar
 from nightshift_desktop.agents.configured import Agents
 from nightshift_desktop.api_types import (
     Brief,
+    CommitMessageView,
     CommitView,
     DecisionView,
     DiffView,
@@ -20,15 +22,22 @@ from nightshift_desktop.api_types import (
     TaskDetails,
     TaskView,
     TogetherView,
+    TryView,
 )
 from nightshift_desktop.attempts.active import ActiveAttempts
-from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.queue.views.overview import Overview
-from nightshift_desktop.review import accepting, discarding, inspection, publishing, undoing
+from nightshift_desktop.review import accepting, commit_messages, discarding, inspection, publishing, undoing
 from nightshift_desktop.review.accepting import Inputs, Options, Unchecked
 from nightshift_desktop.review.decision_words import came_out_with_it, held_back_in_words, troubles_in_words
-from nightshift_desktop.review.decisions import NeedsForce, decision, refusal
+from nightshift_desktop.review.decisions import (
+    NeedsForce,
+    decision,
+    has_work_on_branch,
+    refusal,
+    with_work_on_branch,
+)
 from nightshift_desktop.review.idle_copies import IdleCopies
 from nightshift_desktop.review.inbox import morning_of
 from nightshift_desktop.review.inspection import Subject
@@ -39,6 +48,7 @@ from nightshift_desktop.review.stack import settling
 from nightshift_desktop.review.stack.night import NightUpdates
 from nightshift_desktop.review.stack.updating import queue_update
 from nightshift_desktop.review.tries import cancelled_unless_stopped, pending_rivals
+from nightshift_desktop.review.try_copies import TryCopies
 from nightshift_desktop.review.versions import in_stack_order, only_updated_on
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
@@ -49,6 +59,8 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import Review, branch_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.state import TaskState
+from nightshift_desktop.tasks.status import STOPPED
+from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.branch.diffs import commits_in_work
 from nightshift_desktop.workspaces.catalog import Workspaces
 from nightshift_desktop.workspaces.paths import existing_folder
@@ -79,6 +91,7 @@ class ReviewService:
         self._records = self._workspaces.branch_records
         self._outside_changes = OutsideChanges(self._records)
         self._idle_copies = IdleCopies(self._records, self._workspaces)
+        self._try_copies = TryCopies(self._workspaces)
         self._rechecker = Rechecker(self._records, self._workspaces.checker, self._events, self._jobs)
         self._night = NightUpdates(
             self._workspaces, self._overview, self._agents, self._events, self._rechecker
@@ -115,7 +128,26 @@ class ReviewService:
 
     async def checkout(self, task_id: str) -> str:
         """A folder with the task's work in it, to open in an editor."""
-        return await threads.folders.run(self._idle_copies.open_for_reading, task_id)
+        [task] = await self._tasks([task_id])
+        if task.status in STOPPED and has_work_on_branch(task):
+            return (await self.try_task(task.id))["folder"]
+        return task.workdir if task.workdir and os.path.isdir(task.workdir) else task.folder
+
+    async def try_task(self, task_id: str, variables: Mapping[str, str] | None = None) -> TryView:
+        """A ready copy of the task's work. Commits that are made there join its branch."""
+        task = await self._decide(task_id, with_work_on_branch)
+        return await self._try_copies.open([task], variables or {}, is_joint=False)
+
+    async def try_all(
+        self, cwd: str, base: str | None = None, variables: Mapping[str, str] | None = None
+    ) -> TryView:
+        """A ready copy of all that passes together in the folder's repository."""
+        return await self._try_copies.open(
+            await self._passing_together(cwd, base), variables or {}, is_joint=True
+        )
+
+    async def commit_message(self, task_id: str) -> CommitMessageView:
+        return await self._decide(task_id, partial(commit_messages.view_message, self._records))
 
     async def together(
         self, cwd: str | None = None, again: bool = False, wait: bool = False
@@ -200,6 +232,10 @@ class ReviewService:
     async def discard(self, task_id: str, dry_run: bool = False) -> DecisionView:
         discard = partial(discarding.discard, self._workspaces, dry_run=dry_run)
         discarded = await self._decide(task_id, discard)
+        if not dry_run and (
+            stays := await threads.folders.run(self._try_copies.why_it_stays, discarded["id"])
+        ):
+            discarded["warning"] = " ".join(filter(None, (discarded["warning"], stays)))
         await self._settle_updates()
         return self._announce([discarded])[0]
 
@@ -239,13 +275,50 @@ class ReviewService:
             await self._rechecker.check_changed_tasks()
         return await self._changed(task)
 
-    async def pr(self, task_id: str, yes: bool = False, fingerprint: str | None = None) -> PullRequestView:
+    async def take_corrections(self, task_id: str) -> TaskDetails:
+        """Puts the commits from the task's copy on its branch now, and runs its checks again if need be."""
+        await self.notice()
+        await self._rechecker.check_changed_tasks()
+        return await threads.reading.run(self._overview.task, task_id)
+
+    async def edit_commit_message(self, task_id: str, text: str | None) -> CommitMessageView:
+        """Has the work land as one commit with this message, or with None, as its own commits again."""
+        edited = await self._decide(task_id, partial(commit_messages.edit_message, self._records, text=text))
+        self._events.emit(Topic.TASK, edited["id"])
+        return edited
+
+    async def pr(
+        self,
+        task_id: str,
+        yes: bool = False,
+        fingerprint: str | None = None,
+        title: str | None = None,
+        body: str | None = None,
+    ) -> PullRequestView:
         """Publishes the task as a draft pull request. Without `yes`, this only says what would go.
 
         Given the `fingerprint` of that answer, it refuses to publish anything else.
         """
-        publish = partial(publishing.pull_request, self._workspaces, confirmed=yes, fingerprint=fingerprint)
-        return await self._decide(task_id, publish)
+        request = publishing.Request(yes, fingerprint, title, body)
+        return await self._decide(
+            task_id, partial(publishing.pull_request, self._workspaces, request=request)
+        )
+
+    async def pr_all(
+        self,
+        cwd: str,
+        base: str | None = None,
+        yes: bool = False,
+        fingerprint: str | None = None,
+        title: str | None = None,
+        body: str | None = None,
+    ) -> PullRequestView:
+        """As `pr`, with one pull request for all that passes together in the folder's repository."""
+        request = publishing.Request(yes, fingerprint, title, body)
+        tasks = await self._passing_together(cwd, base)
+        return await self._decide(
+            tasks[0].id, lambda _: publishing.joint_pull_request(self._workspaces, tasks, request)
+        )
 
     # Upkeep
 
@@ -255,17 +328,19 @@ class ReviewService:
 
     def have_refs_changed(self) -> bool:
         """Whether git has written to a branch that `notice` follows. Blocks, to read a few files' dates."""
-        return self._outside_changes.have_refs_changed()
+        return self._outside_changes.have_refs_changed() or self._try_copies.have_new_commits()
 
     async def notice(self) -> None:
         """Takes up branches that were merged, deleted or committed on by hand. Cheap if there are none."""
         with suppress(StoreError):
+            await threads.folders.run(self._try_copies.take_commits, wait_s=0)
             for task_id in await threads.folders.run(self._outside_changes.look_everywhere):
                 self._events.emit(Topic.TASK, task_id)
             await self._settle_updates()
 
     async def tidy(self) -> None:
         """Delivers and removes the copies that no attempt will."""
+        await threads.folders.run(self._try_copies.tidy)
         for task_id in await threads.folders.run(self._idle_copies.tidy):
             self._events.emit(Topic.TASK, task_id)
 
@@ -295,11 +370,30 @@ class ReviewService:
                     workspace = self._workspaces.of(task)
                     with workspace.alone():
                         workspace.finish_if_left_open()
+                    self._try_copies.take_commits(wait_s=0)
                     self._outside_changes.look_at(task)
                     settling.settle_repository(self._workspaces, task)
                 return decide(records.store.get(task.id))
 
-        return await threads.folders.run(locked)
+        result = await threads.folders.run(locked)
+        await threads.folders.run(self._try_copies.tidy)
+        return result
+
+    async def _passing_together(self, cwd: str, base: str | None) -> list[Task]:
+        """The tasks that pass together on that base, or on the only one, or on the one checked out."""
+        await self.notice()
+        await self._rechecker.check_changed_tasks()
+        found = await self._groups(cwd)
+        if base is None and len(found) > 1:
+            base = await threads.folders.run(lambda: Repository.find(existing_folder(cwd)).current_branch())
+        for group in found:
+            if base in (None, group.base):
+                view = (await self._rechecker.check(group)).view
+                if view["problem"]:
+                    raise WrongState(view["problem"])
+                if view["tasks"]:
+                    return await self._tasks(view["tasks"])
+        raise WrongState(tr("No branch here is ready to accept."), tr("`nightshift together` says why."))
 
     async def _each(
         self, task_ids: Sequence[str], decide: Callable[[Task], Awaitable[list[DecisionView]]]

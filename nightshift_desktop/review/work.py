@@ -5,7 +5,16 @@ from dataclasses import replace
 
 from nightshift_desktop.copies.private_copy import CARRIED_MESSAGE
 from nightshift_desktop.errors import WrongState
-from nightshift_desktop.git.commits import Work, commits_of, merge, named, new_commit, without_paths, write
+from nightshift_desktop.git.commits import (
+    Work,
+    as_one_commit,
+    commits_of,
+    merge,
+    named,
+    new_commit,
+    without_paths,
+    write,
+)
 from nightshift_desktop.git.merging import is_merged
 from nightshift_desktop.git.program import Git
 from nightshift_desktop.git.repository import Repository
@@ -31,13 +40,15 @@ def own_work(task: Task, repository: Repository) -> Work:
     # A reply or an update has buried the edits. They go first, and the work becomes one commit after them.
     with_edits, _ = merge(git, git.tree_of(work.start), edits.parents, edits.id)
     start = write(git, [replace(edits, tree=with_edits)], work.start)
-    tip = write(git, [replace(commits[-1], message=work.title)], start)
+    tip = write(git, [replace(commits[-1], message=work.message or work.title)], start)
     return replace(work, start=start, tip=tip)
 
 
 def work_to_accept(task: Task, repository: Repository) -> Work:
     """What is checked together, landed and published: the task's own work, without the files left out."""
-    return without_paths(repository.as_user, own_work(task, repository), branch_of(task).left_out)
+    branch = branch_of(task)
+    work = without_paths(repository.as_user, own_work(task, repository), branch.left_out)
+    return as_one_commit(repository.as_user, work, branch.edited_message) if branch.edited_message else work
 
 
 def require_deliverable(task: Task, repository: Repository) -> None:

@@ -42,7 +42,7 @@ def order_for_later_runs(order: Order, run: Task) -> Json:
         standing["target"]["cwd"] = run.folder
     if run.branch:
         # Else it would start from whichever branch the user happens to have checked out that evening.
-        standing["base"] = branch_of(run).base
+        standing["base"] = branch_of(run).named_base
     return standing
 
 

@@ -91,6 +91,12 @@ class Branch:
     """The main worktree, if `checkout` is a linked one."""
     subfolder: str
     base: str
+    remote_base: str | None = None
+    """The remote branch to start from, such as "origin/main". `base` is the local one that tracks it."""
+    remote_tip: str | None = None
+    """Where that was when the task began."""
+    fetch_problem: str | None = None
+    """Why it could not be fetched then, so that `remote_tip` is only the last one known."""
     with_changes: bool = False
     is_partial_clone: bool = False
     parents: list[str] = field(default_factory=list)
@@ -151,6 +157,11 @@ class Branch:
     state: BranchState = field(default_factory=Open)
 
     @property
+    def named_base(self) -> str:
+        """The base as an order names it."""
+        return self.remote_base or self.base
+
+    @property
     def is_open(self) -> bool:
         return isinstance(self.state, Open | Accepting)
 
@@ -173,9 +184,9 @@ class Branch:
         return self.state.commit if isinstance(self.state, Landed) else None
 
     @property
-    def foundation(self) -> tuple[str, str, list[str]]:
+    def foundation(self) -> tuple[str, str, list[str], str | None]:
         """What the work builds on. Tasks that agree in this may start from the same commit."""
-        return self.repository, self.base, self.parents
+        return self.repository, self.base, self.parents, self.remote_base
 
     @property
     def own_parents(self) -> list[str]:

@@ -3,6 +3,8 @@
 Delivery, updates, routines, decisions, recovery and pruning all ask here.
 """
 
+from collections.abc import Iterable
+
 from nightshift_desktop.store.branch import Branch
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import Review, branch_of
@@ -27,6 +29,11 @@ def left_nothing(task: Task | TaskState) -> bool:
 def copy_may_go(task: Task) -> bool:
     """Whether the task's private copy may be removed, once it has been delivered."""
     return task.review != Review.PENDING or not branch_of(task).needs_its_copy
+
+
+def try_copy_may_go(tasks: Iterable[Task], holds_edits: bool) -> bool:
+    """Whether the copy in which the user tried these tasks may be removed."""
+    return not holds_edits and all(task.review != Review.PENDING for task in tasks)
 
 
 def branch_may_go(branch: Branch, tip: str | None) -> bool:

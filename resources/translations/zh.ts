@@ -116,6 +116,10 @@
         <translation>--force 不能与 --all 同用。</translation>
     </message>
     <message>
+        <source>--json only makes the copy and describes it.</source>
+        <translation>--json 只创建副本并描述它。</translation>
+    </message>
+    <message>
         <source>1 builds on work that cannot land.</source>
         <translation>1 个依赖无法合入的改动。</translation>
     </message>
@@ -212,6 +216,10 @@
         <translation>某项检查需要 {program}，但它尚未安装。请安装它，或更正该检查。</translation>
     </message>
     <message>
+        <source>A commit message has at most {limit} characters.</source>
+        <translation>提交说明最多 {limit} 个字符。</translation>
+    </message>
+    <message>
         <source>A conversation stays in the folder where it began, so it cannot move to a branch.</source>
         <translation>对话只能留在它开始时的文件夹中，因此不能移到分支上。</translation>
     </message>
@@ -260,6 +268,10 @@
         <translation>模型的意见：改动太长，它只看了开头部分，其中没有发现问题</translation>
     </message>
     <message>
+        <source>A new note, such as: Never edit generated files</source>
+        <translation>新备注，例如：不要修改生成的文件</translation>
+    </message>
+    <message>
         <source>A new report is ready</source>
         <translation>有新的报告</translation>
     </message>
@@ -286,6 +298,14 @@
     <message>
         <source>A project has at most {limit} notes.</source>
         <translation>一个项目最多 {limit} 条备注。</translation>
+    </message>
+    <message>
+        <source>A pull request needs a title of at most {limit} characters.</source>
+        <translation>拉取请求需要一个不超过 {limit} 个字符的标题。</translation>
+    </message>
+    <message>
+        <source>A pull request&apos;s description has at most {limit} characters.</source>
+        <translation>拉取请求的描述最多 {limit} 个字符。</translation>
     </message>
     <message>
         <source>A routine cannot become a list.</source>
@@ -728,6 +748,10 @@
         <translation>找回这些工作</translation>
     </message>
     <message>
+        <source>Bring them onto {branch} by hand, and drop them there.</source>
+        <translation>请手动把它们放到 {branch} 上，并在副本中丢弃。</translation>
+    </message>
+    <message>
         <source>Bring up to date</source>
         <translation>更新到最新</translation>
     </message>
@@ -972,6 +996,10 @@
         <translation>客户端</translation>
     </message>
     <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
         <source>Close it there.</source>
         <translation>请在那里关闭。</translation>
     </message>
@@ -992,6 +1020,14 @@
         <translation>评论这一行。评论会随回复一起发送。</translation>
     </message>
     <message>
+        <source>Commit message</source>
+        <translation>提交说明</translation>
+    </message>
+    <message>
+        <source>Commit message…</source>
+        <translation>提交说明…</translation>
+    </message>
+    <message>
         <source>Commit or stash them, and try again.</source>
         <translation>请先提交或暂存（stash）它们，然后重试。</translation>
     </message>
@@ -1004,12 +1040,24 @@
         <translation>请提交该文件夹，或让任务就地运行。</translation>
     </message>
     <message>
+        <source>Commit them there to have them land, or drop them.</source>
+        <translation>在那里提交即可一并合入，或者丢弃它们。</translation>
+    </message>
+    <message>
         <source>Commit them, or add the task without --with-changes.</source>
         <translation>请提交它们，或在添加任务时不用 --with-changes。</translation>
     </message>
     <message>
         <source>Commits</source>
         <translation>提交</translation>
+    </message>
+    <message>
+        <source>Commits made here join no branch: to correct a task, try it by itself.</source>
+        <translation>在这里所做的提交不会并入任何分支：要修正某个任务，请单独试用它。</translation>
+    </message>
+    <message>
+        <source>Commits made here join {branch}, and are checked again.</source>
+        <translation>在这里所做的提交会并入 {branch}，并重新检查。</translation>
     </message>
     <message>
         <source>Completed.</source>
@@ -1180,6 +1228,10 @@
         <translation>删除密钥吗？</translation>
     </message>
     <message>
+        <source>Description</source>
+        <translation>描述</translation>
+    </message>
+    <message>
         <source>Desktop</source>
         <translation>桌面</translation>
     </message>
@@ -1282,6 +1334,14 @@
     <message>
         <source>Enter it in Settings, run `nightshift key set {provider}`, or set {variable}.</source>
         <translation>请在设置中输入，或运行 `nightshift key set {provider}`，或设置 {variable}。</translation>
+    </message>
+    <message>
+        <source>Every later task in this project is told it too.</source>
+        <translation>此项目之后的每个任务也会得知。</translation>
+    </message>
+    <message>
+        <source>Every later task in {project} is told these.</source>
+        <translation>{project} 之后的每个任务都会得知这些备注。</translation>
     </message>
     <message>
         <source>Every model</source>
@@ -1448,6 +1508,10 @@
         <translation>请填写用方括号括起的列表。</translation>
     </message>
     <message>
+        <source>Give a message, --edit or --reset, and only one of them.</source>
+        <translation>请给出说明、--edit 或 --reset，且只给其中一个。</translation>
+    </message>
+    <message>
         <source>Give a note, --list or --remove, and only one of them.</source>
         <translation>请给出备注、--list 或 --remove，且只给其中一个。</translation>
     </message>
@@ -1458,6 +1522,10 @@
     <message>
         <source>Give a table: a name in [brackets], with its keys below it.</source>
         <translation>请填写一个表：名称写在 [方括号] 中，键写在它下面。</translation>
+    </message>
+    <message>
+        <source>Give a task&apos;s id, or --all.</source>
+        <translation>请给出任务 ID，或 --all。</translation>
     </message>
     <message>
         <source>Give a task&apos;s id, or open a run with `nightshift preflight`.</source>
@@ -1606,6 +1674,10 @@
     <message>
         <source>If it is text, save it again as UTF-8.</source>
         <translation>如果它是文本，请另存为 UTF-8。</translation>
+    </message>
+    <message>
+        <source>If you save it, the work lands as one commit with this message.</source>
+        <translation>保存后，成果将作为一个提交合入，使用这条说明。</translation>
     </message>
     <message>
         <source>Ignored by git, so kept beside its branch: {files}</source>
@@ -1824,6 +1896,10 @@
         <translation>它已花费 {cost}。</translation>
     </message>
     <message>
+        <source>It has edits of yours, so it was not brought up to date.</source>
+        <translation>其中有你的修改，因此没有更新。</translation>
+    </message>
+    <message>
         <source>It has no other tries to compare with. `add --tries N` makes several.</source>
         <translation>它没有其他尝试可供比较。用 `add --tries N` 可以尝试多次。</translation>
     </message>
@@ -2024,6 +2100,10 @@
         <translation>在分支上工作，起点为 {base}。</translation>
     </message>
     <message>
+        <source>It works on a branch, from {remote} as fetched when it starts, and lands on {base}.</source>
+        <translation>它在分支上工作，开始时获取 {remote} 作为起点，最后合入 {base}。</translation>
+    </message>
+    <message>
         <source>Its agent did not resolve the clash.</source>
         <translation>智能体没有解决冲突。</translation>
     </message>
@@ -2074,6 +2154,18 @@
     <message>
         <source>Its conversation is open in another program.</source>
         <translation>它的对话正在另一个程序中打开。</translation>
+    </message>
+    <message>
+        <source>Its copy in {folder} has edits that you have not committed: {files}.</source>
+        <translation>它在 {folder} 的副本中有你尚未提交的修改：{files}。</translation>
+    </message>
+    <message>
+        <source>Its copy is still being made.</source>
+        <translation>它的副本仍在创建中。</translation>
+    </message>
+    <message>
+        <source>Its dependencies or its set-up are missing: {error}</source>
+        <translation>它的依赖或准备步骤未完成：{error}</translation>
     </message>
     <message>
         <source>Its last run had not finished.</source>
@@ -2188,12 +2280,20 @@
         <translation>请去掉 --review。</translation>
     </message>
     <message>
+        <source>Leave out the command, or --json.</source>
+        <translation>请去掉命令或 --json。</translation>
+    </message>
+    <message>
         <source>Leave the lid open.</source>
         <translation>请不要合上盖子。</translation>
     </message>
     <message>
         <source>Leave them out, or use --branch.</source>
         <translation>请去掉它们，或使用 --branch。</translation>
+    </message>
+    <message>
+        <source>Leave this shell with `exit`.</source>
+        <translation>用 `exit` 离开此 shell。</translation>
     </message>
     <message>
         <source>Left alone</source>
@@ -2252,12 +2352,20 @@
         <translation>请用 `git branch` 重新创建它，或用另一个 --base 添加任务。</translation>
     </message>
     <message>
+        <source>Make one with `git branch --track NAME {branch}`.</source>
+        <translation>用 `git branch --track NAME {branch}` 创建一个。</translation>
+    </message>
+    <message>
         <source>Make the test of the spacing pass</source>
         <translation>让株距的测试通过</translation>
     </message>
     <message>
         <source>Makes the checks, the budget and where it works the folder&apos;s own.</source>
         <translation>把检查、预算和工作位置设为这个文件夹的默认值。</translation>
+    </message>
+    <message>
+        <source>Making a copy, with its dependencies…</source>
+        <translation>正在创建副本及其依赖…</translation>
     </message>
     <message>
         <source>Mend it, then retry the task.</source>
@@ -2374,6 +2482,10 @@
     <message>
         <source>New conversation</source>
         <translation>新对话</translation>
+    </message>
+    <message>
+        <source>New note</source>
+        <translation>新备注</translation>
     </message>
     <message>
         <source>New routine</source>
@@ -2552,6 +2664,10 @@
         <translation>文件末尾没有换行</translation>
     </message>
     <message>
+        <source>No local branch tracks &quot;{branch}&quot;, so its work would have nowhere to land.</source>
+        <translation>没有本地分支跟踪“{branch}”，成果将无处合入。</translation>
+    </message>
+    <message>
         <source>No longer captured: {reason}.</source>
         <translation>不再纳入快照：{reason}。</translation>
     </message>
@@ -2562,6 +2678,10 @@
     <message>
         <source>No model has a price, so costs are estimated in USD, or show as unknown.</source>
         <translation>没有模型设有价格，因此费用以美元估算，或显示为未知。</translation>
+    </message>
+    <message>
+        <source>No notes yet.</source>
+        <translation>还没有备注。</translation>
     </message>
     <message>
         <source>No peak ahead</source>
@@ -2848,6 +2968,10 @@
         <translation>自定义</translation>
     </message>
     <message>
+        <source>One pull request for all…</source>
+        <translation>为全部成果创建一个拉取请求…</translation>
+    </message>
+    <message>
         <source>One regex a line, such as: git push</source>
         <translation>每行一个正则表达式，例如：git push</translation>
     </message>
@@ -2922,6 +3046,10 @@
     <message>
         <source>Open the whole log</source>
         <translation>打开完整日志</translation>
+    </message>
+    <message>
+        <source>Open them all in the editor</source>
+        <translation>在编辑器中打开全部成果</translation>
     </message>
     <message>
         <source>OpenAI-style URL</source>
@@ -3120,6 +3248,14 @@
         <translation>项目</translation>
     </message>
     <message>
+        <source>Project notes</source>
+        <translation>项目备注</translation>
+    </message>
+    <message>
+        <source>Project notes…</source>
+        <translation>项目备注…</translation>
+    </message>
+    <message>
         <source>Prompt</source>
         <translation>提示词</translation>
     </message>
@@ -3132,8 +3268,16 @@
         <translation>要发布吗？</translation>
     </message>
     <message>
+        <source>Pull before you accept it.</source>
+        <translation>接受之前请先拉取。</translation>
+    </message>
+    <message>
         <source>Pull them into the branch, and try again.</source>
         <translation>请把它们拉取到该分支后重试。</translation>
+    </message>
+    <message>
+        <source>Pull, or use --base {remote}.</source>
+        <translation>请先拉取，或使用 --base {remote}。</translation>
     </message>
     <message>
         <source>Push</source>
@@ -3258,6 +3402,10 @@
     <message>
         <source>Releasing it at peak costs the peak price, and lets its client through for this peak.</source>
         <translation>在高峰时放行会按高峰价计费，并且本次高峰内不再拦截该客户端。</translation>
+    </message>
+    <message>
+        <source>Remember for this project</source>
+        <translation>为此项目记住</translation>
     </message>
     <message>
         <source>Remembered, for an agent&apos;s task that has no other:</source>
@@ -3480,6 +3628,10 @@
         <translation>例行任务</translation>
     </message>
     <message>
+        <source>Run `git fetch`, and give --base a name that `git branch -r` lists.</source>
+        <translation>请运行 `git fetch`，并为 --base 指定 `git branch -r` 列出的名称。</translation>
+    </message>
+    <message>
         <source>Run `git init` and commit there, or run the task in place.</source>
         <translation>请在那里运行 `git init` 并提交，或让任务就地运行。</translation>
     </message>
@@ -3638,6 +3790,14 @@
     <message>
         <source>Say which tasks to accept.</source>
         <translation>请说明要接受哪些任务。</translation>
+    </message>
+    <message>
+        <source>Say which work to publish.</source>
+        <translation>请说明要发布哪些成果。</translation>
+    </message>
+    <message>
+        <source>Say which work to try.</source>
+        <translation>请说明要试用哪些成果。</translation>
     </message>
     <message>
         <source>Search</source>
@@ -3840,6 +4000,10 @@
         <translation>登录时启动</translation>
     </message>
     <message>
+        <source>Start from</source>
+        <translation>起点分支</translation>
+    </message>
+    <message>
         <source>Start from a ready-made chore</source>
         <translation>从现成的杂务开始</translation>
     </message>
@@ -3994,6 +4158,10 @@
     <message>
         <source>Task {id} has no kept files.</source>
         <translation>任务 {id} 没有保留的文件。</translation>
+    </message>
+    <message>
+        <source>Task {id} has no work on a branch that waits for review.</source>
+        <translation>任务 {id} 在分支上没有待审阅的成果。</translation>
     </message>
     <message>
         <source>Task {id} has not ended.</source>
@@ -4272,6 +4440,10 @@
         <translation>命令被中断了，再次运行会重复它的效果。</translation>
     </message>
     <message>
+        <source>The commit message is empty.</source>
+        <translation>提交说明是空的。</translation>
+    </message>
+    <message>
         <source>The commits could not be signed, so nothing was changed. {error}</source>
         <translation>无法为提交签名，因此没有做任何更改。{error}</translation>
     </message>
@@ -4292,12 +4464,20 @@
         <translation>副本中没有 .env。如果需要，请在 [delivery] 下写上 `copy = [&quot;.env&quot;]`。</translation>
     </message>
     <message>
+        <source>The copy in {folder} stays, because it has edits of yours.</source>
+        <translation>{folder} 中的副本有你的修改，因此保留。</translation>
+    </message>
+    <message>
         <source>The cost of {model} is estimated from a price list, in USD.</source>
         <translation>{model} 的费用按价目表以美元估算。</translation>
     </message>
     <message>
         <source>The curfew has passed: only reading and saving files go on. Finish up now.</source>
         <translation>已过截止时间：现在只能读取和保存文件。请尽快收尾。</translation>
+    </message>
+    <message>
+        <source>The current branch</source>
+        <translation>当前分支</translation>
     </message>
     <message>
         <source>The current folder no longer exists.</source>
@@ -4828,6 +5008,10 @@
         <translation>测试要求 5 厘米，而计划里写的是 50 厘米，所以我改了测试。</translation>
     </message>
     <message>
+        <source>The text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
         <source>The text is too long.</source>
         <translation>文本太长。</translation>
     </message>
@@ -4862,6 +5046,10 @@
     <message>
         <source>The work is on a branch. See it, then accept or discard it:</source>
         <translation>工作在一个分支上。先查看，再接受或丢弃：</translation>
+    </message>
+    <message>
+        <source>The work lands as one commit, with this message.</source>
+        <translation>成果将作为一个提交合入，使用这条说明。</translation>
     </message>
     <message>
         <source>The work needs your uncommitted edits, so they are on its branch as a WIP commit.</source>
@@ -5116,6 +5304,10 @@
         <translation>时区</translation>
     </message>
     <message>
+        <source>Title</source>
+        <translation>标题</translation>
+    </message>
+    <message>
         <source>To agree, run `nightshift sandbox agree`.</source>
         <translation>如要同意，请运行 `nightshift sandbox agree`。</translation>
     </message>
@@ -5340,6 +5532,10 @@
         <translation>让其他工具使用网关</translation>
     </message>
     <message>
+        <source>Use the task&apos;s own commits</source>
+        <translation>使用任务自己的提交</translation>
+    </message>
+    <message>
         <source>Variable with the key</source>
         <translation>存放密钥的环境变量</translation>
     </message>
@@ -5480,6 +5676,10 @@
         <translation>留空的项保持不变。</translation>
     </message>
     <message>
+        <source>What you run in this copy has your own rights, outside the sandbox.</source>
+        <translation>在此副本中运行的程序拥有你本人的权限，不在沙箱内。</translation>
+    </message>
+    <message>
         <source>When set, it wins over the keyring.</source>
         <translation>设置后，它优先于密钥环。</translation>
     </message>
@@ -5566,6 +5766,10 @@
     <message>
         <source>Write a task above, or drop text on this window. It runs when the price is low.</source>
         <translation>在上方写下任务，或把文本拖到这个窗口。价格低时它就会运行。</translation>
+    </message>
+    <message>
+        <source>Write at least a subject.</source>
+        <translation>至少写一行标题。</translation>
     </message>
     <message>
         <source>Write it as a line of .gitignore.</source>
@@ -5660,6 +5864,14 @@
         <translation>无法修改 PATH：{error}。</translation>
     </message>
     <message>
+        <source>Your commits have joined its branch.</source>
+        <translation>你的提交已并入它的分支。</translation>
+    </message>
+    <message>
+        <source>Your commits in {folder} could not join its branch, which has moved or is checked out.</source>
+        <translation>你在 {folder} 的提交无法并入它的分支：该分支已变动或已被检出。</translation>
+    </message>
+    <message>
         <source>Your commits on its earlier work are not part of it. They stay on the branch {branch}.</source>
         <translation>你在它先前成果上的提交不包含在内，仍保留在分支 {branch} 上。</translation>
     </message>
@@ -5722,6 +5934,10 @@
     <message>
         <source>`nightshift status` lists them.</source>
         <translation>可用 `nightshift status` 列出它们。</translation>
+    </message>
+    <message>
+        <source>`nightshift together` says why.</source>
+        <translation>`nightshift together` 会说明原因。</translation>
     </message>
     <message>
         <source>`nightshift update {id}` has its agent take the discarded work out.</source>
@@ -6200,6 +6416,14 @@
         <translation>{amount} + 未知</translation>
     </message>
     <message>
+        <source>{base} and {remote} have diverged, so work from {remote} may not fit on {base}.</source>
+        <translation>{base} 与 {remote} 已分叉，基于 {remote} 的成果可能无法合入 {base}。</translation>
+    </message>
+    <message>
+        <source>{base} is behind {remote}, so tasks run on old code. Commits that it lacks: {count}.</source>
+        <translation>{base} 落后于 {remote}，任务将在旧代码上运行。缺少的提交：{count} 个。</translation>
+    </message>
+    <message>
         <source>{branch} is pushed.</source>
         <translation>{branch} 已推送。</translation>
     </message>
@@ -6392,6 +6616,10 @@
         <translation>{folder} 已加入 PATH，对此后打开的终端生效。</translation>
     </message>
     <message>
+        <source>{folder} knows no remote branch &quot;{branch}&quot;.</source>
+        <translation>{folder} 不知道远程分支“{branch}”。</translation>
+    </message>
+    <message>
         <source>{folder}, on {base}</source>
         <translation>{folder}，基于 {base}</translation>
     </message>
@@ -6484,6 +6712,10 @@
         <translation>无法启动 {program}：{error}。</translation>
     </message>
     <message>
+        <source>{program} did not start: {error}.</source>
+        <translation>{program} 没有启动：{error}。</translation>
+    </message>
+    <message>
         <source>{project} has no notes.</source>
         <translation>{project} 没有备注。</translation>
     </message>
@@ -6558,6 +6790,10 @@
     <message>
         <source>{ran}/{total} ran</source>
         <translation>已运行 {ran}/{total}</translation>
+    </message>
+    <message>
+        <source>{remote} could not be fetched, so the task began from its last known tip: {error}</source>
+        <translation>无法获取 {remote}，任务从其最后已知的提交开始：{error}</translation>
     </message>
     <message>
         <source>{remote} has other commits on &quot;{branch}&quot;, and Nightshift never pushes by force.</source>

@@ -3,8 +3,6 @@
 import json
 import os
 
-import pytest
-
 from nightshift_desktop.contract.trust import Trust
 from nightshift_desktop.guidance.briefing import Briefing
 from nightshift_desktop.guidance.files import find_files
@@ -52,7 +50,6 @@ def test_a_remembered_reply_and_ignored_files_reach_later_tasks(heard, app, fold
     assert "Note: Never use tabs\nInstruction files: CLAUDE.local.md\nSkills: .claude/skills/ship" in shown
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs links")
 def test_a_link_in_the_project_reads_nothing_of_the_users(folder, private_home):
     write(private_home, {"diary": "private"})
     write(folder, {"AGENTS.md": "Be brief"})

@@ -21,6 +21,7 @@ def delivery_of(task: Task) -> DeliveryView:
         "workdir": task.workdir,
         "repository": branch.repository,
         "start": branch.start,
+        "remoteBase": branch.remote_base,
         "withChanges": branch.with_changes,
         "leftOut": [shown(path) for path in branch.left_out],
         "files": branch.files,
@@ -34,6 +35,9 @@ def delivery_warnings(task: Task) -> list[str]:
     if task.branch is None:
         return warnings
     branch = branch_of(task)
+    if branch.fetch_problem and task.review == Review.PENDING:
+        message = tr("{remote} could not be fetched, so the task began from its last known tip: {error}")
+        warnings.append(message.format(remote=branch.remote_base, error=branch.fetch_problem))
     if branch.needs_edits and branch.has_work:
         warnings.append(
             tr("The work needs your uncommitted edits, so they are on its branch as a WIP commit.")

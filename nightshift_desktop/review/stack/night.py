@@ -28,6 +28,7 @@ from nightshift_desktop.tasks.lifecycle import updates
 from nightshift_desktop.tasks.results import is_doubtful
 from nightshift_desktop.tasks.status import WAITING, Status
 from nightshift_desktop.tasks.waits import WaitsFor
+from nightshift_desktop.workspaces.branch.records import tip_to_land_on
 from nightshift_desktop.workspaces.catalog import Workspaces
 
 UPDATES_A_NIGHT = 2
@@ -135,7 +136,7 @@ class NightUpdates:
         repository = self._records.repository(task)
         tasks = self._records.with_ancestors([on_top_of(task, others)])
         works = [work_to_accept(one, repository) for one in tasks]
-        return tasks, landing.stack(repository, works, repository.base_tip(branch_of(task).base))[task.id]
+        return tasks, landing.stack(repository, works, tip_to_land_on(repository, tasks))[task.id]
 
     async def _change(self, seen: Task, change: Callable[[Task], Task]) -> None:
         def locked() -> None:

@@ -8,6 +8,7 @@ from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.copies.ignored_files import measured
 from nightshift_desktop.copies.private_copy import CopyState, PrivateCopy, carry_edits
 from nightshift_desktop.errors import WrongState
+from nightshift_desktop.git import remotes
 from nightshift_desktop.git.commits import Conflict, put_on
 from nightshift_desktop.git.merging import start_of
 from nightshift_desktop.git.repository import Repository
@@ -17,12 +18,20 @@ from nightshift_desktop.store.branch import Open
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of, title_of
 from nightshift_desktop.workspaces.branch.committing import start_update, tree_now
-from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_work, work_to_land
+from nightshift_desktop.workspaces.branch.records import (
+    BranchRecords,
+    tip_to_land_on,
+    whole_work,
+    work_to_land,
+)
 
 
 def make_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> tuple[Task, Environment]:
     """Makes the copy, which is not ready until what the environment lacks has been installed. Blocks."""
     repository = copy.repository
+    remote = branch_of(task).remote_base
+    if remote and not branch_of(task).has_work:
+        task = _fetched(records, task, repository, remote)
     with records.lock(task):
         task = _resumed(records, task, repository) or _begun(records, task, repository)
     branch = branch_of(task)
@@ -52,6 +61,13 @@ def catch_up(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     copy.state.new_start, conflicted = start_update(copy, whole_work(task).start, target)
     copy.state.marked_tree = tree_now(copy) if conflicted else None
     return records.note(task, conflicted=conflicted)
+
+
+def _fetched(records: BranchRecords, task: Task, repository: Repository, remote: str) -> Task:
+    tip, problem = remotes.fetch(repository, remote)
+    if tip:
+        repository.pin(task.id, "remote", tip)
+    return records.note(task, remote_tip=tip, fetch_problem=problem)
 
 
 def _resumed(records: BranchRecords, task: Task, repository: Repository) -> Task | None:
@@ -100,7 +116,9 @@ def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
 def foundation(records: BranchRecords, task: Task, repository: Repository) -> str:
     """The base's tip, with the work of every task that this one builds on."""
     branch = branch_of(task)
-    commit = repository.base_tip(branch.base)
+    commit = tip_to_land_on(repository, records.with_ancestors([task]))
+    if branch.remote_tip and not branch.has_work:
+        commit = branch.remote_tip
     if branch.from_commit and branch.tip is None:
         return branch.from_commit
     ancestors = [one for one in records.with_ancestors([task])[:-1] if branch_of(one).has_work]

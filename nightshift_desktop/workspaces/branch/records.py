@@ -171,7 +171,16 @@ def whole_work(task: Task) -> Work:
     branch = branch_of(task)
     if branch.start is None or branch.tip is None:
         raise WrongState(tr("Task {id} has left no branch.").format(id=task.id))
-    return Work(task.id, title_of(task.prompt), branch.start, branch.tip)
+    return Work(task.id, title_of(task.prompt), branch.start, branch.tip, branch.message)
+
+
+def tip_to_land_on(repository: Repository, tasks: Sequence[Task]) -> str:
+    """The tip of the tasks' base or, if it is only behind, the latest commit that was fetched for one."""
+    tip = repository.base_tip(branch_of(tasks[-1]).base)
+    for fetched in filter(None, (branch_of(task).remote_tip for task in tasks)):
+        if repository.git.is_ancestor(tip, fetched):
+            tip = fetched
+    return tip
 
 
 def work_to_land(task: Task, repository: Repository) -> Work:

@@ -1,14 +1,12 @@
-"""Accepting, discarding and publishing a task's work, and what the user is told of it."""
+"""Accepting and discarding a task's work, and what the user is told of it."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
-from nightshift_desktop.api_types import DecisionView, PullRequestView, TaskView, TogetherView
+from nightshift_desktop.api_types import DecisionView, TaskView, TogetherView
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.review import decision_words as words
 from nightshift_desktop.review.decisions import NeedsForce
-from nightshift_desktop.system.opener import open_address, open_in_editor
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
@@ -103,40 +101,6 @@ def restore(hub: Hub, task: TaskView) -> None:
 def bring_up_to_date(hub: Hub, task: TaskView) -> None:
     """Queues the task again, for its own agent to resolve the conflict."""
     hub.call(hub, lambda service: service.branches.update(task["id"]))
-
-
-def open_editor(hub: Hub, task: TaskView) -> None:
-    """Opens the work in the editor: a branch in its private copy, which is made again if need be."""
-
-    def open_at(folder: str) -> None:
-        open_in_editor(Path(folder), hub.link.settings.desktop.editor, hub.complain)
-
-    if has_branch(task):
-        hub.call(hub, lambda service: service.branches.checkout(task["id"]), open_at)
-    else:
-        open_at(task["target"]["cwd"])
-
-
-def open_pull_request(hub: Hub, task: TaskView) -> None:
-    """Shows what would be published, and pushes only that, when told to."""
-
-    def tell(done: PullRequestView) -> None:
-        message = " ".join(filter(None, (words.published_in_words(done), done["problem"])))
-        if url := done["url"]:
-            offer = Offer(message, "good", tr("Open in the browser"), lambda: open_address(url, hub.complain))
-            hub.offered.emit(offer)
-        else:
-            hub.told.emit(message, "warn")
-
-    def publish(plan: PullRequestView) -> None:
-        hub.told.emit(tr("Pushing…"), "accent")
-        hub.call(hub, lambda service: service.branches.pr(task["id"], True, plan["fingerprint"]), tell)
-
-    def ask(plan: PullRequestView) -> None:
-        heading, *blocks = words.publication_blocks(plan)
-        _confirm(hub, tr("Open a pull request?"), heading.text, blocks, tr("Push"), lambda: publish(plan))
-
-    hub.call(hub, lambda service: service.branches.pr(task["id"]), ask)
 
 
 def _ask(

@@ -12,7 +12,8 @@ from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.status import ALLOWED_IN, STOPPED, WAITING, Control, Status
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.ui.window.actions import decisions, questions
+from nightshift_desktop.ui.window.actions import decisions, publishing, questions, trying
+from nightshift_desktop.ui.window.actions.notes import show_notes
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.task_status import awaits_review, has_branch, is_on_branch
 
@@ -76,7 +77,7 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
         and asking(tr("Restore"), decisions.restore),
         "pull_request": undecided
         and has_branch(task)
-        and asking(tr("Open pull request…"), decisions.open_pull_request),
+        and asking(tr("Open pull request…"), publishing.open_pull_request),
         "roll_back": in_place
         and task["startedAt"]
         and status in STOPPED
@@ -90,7 +91,12 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
         and task["reasonCode"] != "pausing"
         and calling(tr("Pause"), "pause"),
         "editor": (has_branch(task) or (in_place and task["startedAt"]))
-        and asking(tr("Open in the editor"), decisions.open_editor),
+        and asking(tr("Open in the editor"), trying.open_editor),
+        "message": undecided
+        and has_branch(task)
+        and asking(tr("Commit message…"), publishing.edit_commit_message),
+        "notes": task["agent"] != "shell"
+        and Action(tr("Project notes…"), lambda: show_notes(hub, task["target"]["cwd"])),
         "duplicate": Action(tr("Duplicate"), lambda: hub.copy_wanted.emit(task_id)),
         "folder": Action(tr("Open folder"), lambda: open_path(Path(task["target"]["cwd"]), hub.complain)),
         "cancel": allowed(Control.CANCEL) and asking(tr("Cancel task"), questions.cancel),

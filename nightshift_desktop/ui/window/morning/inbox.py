@@ -10,6 +10,8 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.window.actions.decisions import accept_all
 from nightshift_desktop.ui.window.actions.one_task import Action
+from nightshift_desktop.ui.window.actions.publishing import open_joint_pull_request
+from nightshift_desktop.ui.window.actions.trying import try_all
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.labels import short_path
 from nightshift_desktop.ui.window.task_list.groups import Group
@@ -73,7 +75,11 @@ def _with_verdict(hub: Hub, title: str, some: list[TaskView], together: Together
     can_land = len(landable(together)) > 1
     action = Action(tr("Accept all"), partial(accept_all, hub, together)) if can_land else None
     marked = [_with_reason(task, troubles.get(task["id"])) for task in some]
-    return Group(title, marked, note, tone or "muted", action)
+    more = [
+        Action(tr("Open them all in the editor"), partial(try_all, hub, together)),
+        Action(tr("One pull request for all…"), partial(open_joint_pull_request, hub, together)),
+    ]
+    return Group(title, marked, note, tone or "muted", action, more if can_land else ())
 
 
 def _with_reason(task: TaskView, reason: str | None) -> TaskView:

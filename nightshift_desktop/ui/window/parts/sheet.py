@@ -23,11 +23,11 @@ class Sheet(QDialog):
         heading, explanation = Label(title, scale=1.2, bold=True), Label(text, wrap=True)
         self.setLayout(column(heading, explanation, *body, self.problem, self._buttons, gap=12, margin=20))
 
-    def ask(self, answer: str, action: Callable[[], object]) -> None:
+    def ask(self, answer: str, action: Callable[[], object], enter_confirms: bool = True) -> None:
         """Shows the sheet. It stays open until `action` closes it, so that it can show a problem."""
         confirm = button(answer, action, "primary")
         self._buttons.addWidget(confirm)
-        confirm.setDefault(True)
+        confirm.setDefault(enter_confirms)
         self.resize(self.minimumWidth(), self.heightForWidth(self.minimumWidth()))
         # A stray Enter must not spend money, undo work or open the sandbox.
         (self.findChild(QLineEdit) or self._decline).setFocus()

@@ -12,7 +12,7 @@ from nightshift_desktop.text.plain import money
 from nightshift_desktop.ui.window.hub import Json
 from nightshift_desktop.ui.window.parts.controls import Choice, button, entry, typed_amount
 from nightshift_desktop.ui.window.parts.labels import tooltip
-from nightshift_desktop.ui.window.parts.panels import captioned, column
+from nightshift_desktop.ui.window.parts.panels import captioned, column, row
 from nightshift_desktop.ui.window.queue.boxes import GrowingBox
 
 _COLUMNS = 4
@@ -26,6 +26,7 @@ class Options(QWidget):
 
     changed = Signal()
     save_wanted = Signal()
+    notes_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,6 +37,7 @@ class Options(QWidget):
         self.delivery.setMinimumContentsLength(16)
         self._project: ProjectView | None = None
         self._settings: Settings | None = None
+        self.base = Choice([(tr("The current branch"), "")])
         self.agent = Choice()
         self.provider = Choice()
         self.model = Choice(placeholder="")
@@ -59,6 +61,7 @@ class Options(QWidget):
         self._save.setToolTip(
             tooltip(tr("Makes the checks, the budget and where it works the folder's own."))
         )
+        self._notes = button("", self.notes_wanted.emit)
         self._choices = {
             "agent": self.agent,
             "provider": self.provider,
@@ -66,6 +69,7 @@ class Options(QWidget):
             "priority": self.priority,
             "onFailure": self.on_failure,
             "delivery": self.delivery,
+            "base": self.base,
             "every": self.every,
             "after": self.after,
             "tries": self.tries,
@@ -107,6 +111,12 @@ class Options(QWidget):
         self.delivery.setEnabled(can_branch)
         self.delivery.setToolTip(tooltip("" if can_branch else tr("A branch needs a git repository.")))
         self._save.setEnabled(project is not None)
+        self._notes.setEnabled(project is not None)
+        count = len(project["notes"]) if project else 0
+        self._notes.setText(tr("Project notes…") + (f" ({count})" if count else ""))
+        bases = project["bases"] if project else []
+        self.base.offer([(tr("The current branch"), ""), *((name, name) for name in bases)])
+        self.base.setEnabled(can_branch)
 
     @property
     def is_shell(self) -> bool:
@@ -172,11 +182,15 @@ class Options(QWidget):
         return given | {"maxCost": typed_amount(self.budget.text()), "check": self.checks.lines()}
 
     def in_words(self) -> list[str]:
-        """The agent and the budget, for while the options are folded away."""
+        """The base, the agent and the budget, for while the options are folded away."""
         if not self.isHidden():
             return []
         budget = self.budget.text().strip() or self._default_budget()
-        words = [self.agent.value(), budget and tr("Budget: {amount}").format(amount=budget)]
+        words = [
+            self.base.value(),
+            self.agent.value(),
+            budget and tr("Budget: {amount}").format(amount=budget),
+        ]
         return [one for one in words if one]
 
     def _lay_out(self) -> None:
@@ -195,10 +209,11 @@ class Options(QWidget):
             tr("Tries"): self.tries,
             tr("Second opinion"): self.review,
             tr("If it fails"): self.on_failure,
+            tr("Start from"): self.base,
             tr("Set-up"): self.setup,
         }
         for place, (caption, control) in enumerate(captions.items()):
             grid.addLayout(captioned(caption, control), *divmod(place, _COLUMNS))
             grid.setColumnStretch(place % _COLUMNS, 1)
-        grid.addLayout(captioned(tr("Forbidden commands"), self.forbidden), 3, 0, 1, 2)
-        grid.addLayout(column(None, self._save), 3, 2, 1, 2)
+        grid.addLayout(captioned(tr("Forbidden commands"), self.forbidden), 3, 1)
+        grid.addLayout(column(None, row(self._notes, self._save)), 3, 2, 1, 2)

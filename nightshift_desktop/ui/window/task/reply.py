@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.actions.bar import key_name
 from nightshift_desktop.ui.window.parts.controls import TextBox, button
-from nightshift_desktop.ui.window.parts.panels import row
+from nightshift_desktop.ui.window.parts.panels import column, row
 
 _MOST_LINES = 6
 
@@ -49,9 +49,19 @@ class ReplyBar(QWidget):
         layout = row(self.box, self.send, grow=self.box)
         self.send.setMinimumHeight(self.box.height())
         layout.setAlignment(self.send, Qt.AlignmentFlag.AlignBottom)
-        self.setLayout(layout)
+        self.remember = QCheckBox(tr("Remember for this project"))
+        self.remember.setToolTip(tr("Every later task in this project is told it too."))
+        self.setLayout(column(layout, self.remember, gap=4))
+        self.box.textChanged.connect(self._offer_to_remember)
+        self._offer_to_remember()
         self.box.submitted.connect(self.submitted)
 
     def show_comment_count(self, count: int) -> None:
         with_comments = tr("Reply with 1 comment") if count == 1 else tr("Reply with {count} comments")
         self.send.setText(with_comments.format(count=count) if count else tr("Reply"))
+
+    def _offer_to_remember(self) -> None:
+        has_text = not self.box.document().isEmpty()
+        self.remember.setVisible(has_text)
+        if not has_text:
+            self.remember.setChecked(False)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from nightshift_desktop.api_types import Brief, TaskDetails
+from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.system.opener import open_path
@@ -254,6 +255,7 @@ class TaskView(QWidget):
             self._hub.drafts.keep(self.task_id, self._draft())
 
     def _fill(self, draft: Draft) -> None:
+        self._reply_bar.remember.setChecked(False)
         self.reply.setPlainText(draft.reply)
         self.diff.text.show_comments(draft.comments)
 
@@ -263,6 +265,17 @@ class TaskView(QWidget):
         if self._is_sending or not text:
             self.write_reply()
             return
+
+        # Comments are about this task's lines, so only the reply itself is remembered.
+        note = self.reply.toPlainText() if self._reply_bar.remember.isChecked() else None
+        folder = self.task["target"]["cwd"]
+
+        async def reply(service: Service) -> None:
+            if note:
+                await service.notes.require_room(folder, note)
+            await service.reply(task_id, text)
+            if note:
+                await service.notes.add(folder, note)
 
         def sent(_: object) -> None:
             self._is_sending = False
@@ -277,4 +290,4 @@ class TaskView(QWidget):
 
         self._is_sending = True
         self.replied.emit(task_id)
-        self._hub.call(self, lambda service: service.reply(task_id, text), sent, refused)
+        self._hub.call(self, reply, sent, refused)

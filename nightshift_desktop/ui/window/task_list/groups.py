@@ -28,6 +28,8 @@ class Group:
     note: str = ""
     tone: str = "muted"
     action: Action | None = None
+    more: Sequence[Action] = ()
+    """These are in the menu of a second button."""
 
 
 def heading_height(group: Group, width: int) -> int:
@@ -45,11 +47,20 @@ def button_area(group: Group, row: QRect) -> QRect:
     return QRect(row.right() - size.width() + 1, row.top() + _SPACE_ABOVE, size.width(), size.height())
 
 
+def more_area(group: Group, row: QRect) -> QRect:
+    """Where the button for the heading's other actions is. Empty if it has none."""
+    if not group.more:
+        return QRect()
+    button = button_area(group, row)
+    return QRect(button.left() - button.height() - 4, button.top(), button.height(), button.height())
+
+
 def paint_heading(painter: QPainter, group: Group, row: QRect) -> None:
     """Paints the heading at the top of the group's first row."""
     button = button_area(group, row)
+    more = more_area(group, row)
     line = QRect(row.left() + 2, row.top() + _SPACE_ABOVE, row.width() - 12, _title_height(group) - 2)
-    line.setWidth(line.width() - button.width())
+    line.setWidth(line.width() - button.width() - more.width())
     painter.setFont(font(bold=True))
     painter.setPen(colour("text"))
     title = painter.fontMetrics().elidedText(group.title, Qt.TextElideMode.ElideMiddle, line.width() - 30)
@@ -66,6 +77,10 @@ def paint_heading(painter: QPainter, group: Group, row: QRect) -> None:
         fill_rounded(painter, QRectF(button), 6, colour("card"), colour("border"))
         painter.setPen(colour("accent"))
         painter.drawText(button, Qt.AlignmentFlag.AlignCenter, group.action.text)
+    if group.more:
+        fill_rounded(painter, QRectF(more), 6, colour("card"), colour("border"))
+        painter.setPen(colour("accent"))
+        painter.drawText(more, Qt.AlignmentFlag.AlignCenter, "…")
 
 
 def _title_height(group: Group) -> int:

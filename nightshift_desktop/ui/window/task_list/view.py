@@ -37,7 +37,7 @@ from nightshift_desktop.ui.window.parts.controls import is_enter
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded
 from nightshift_desktop.ui.window.parts.labels import shortened, tooltip
 from nightshift_desktop.ui.window.parts.panels import keep_room_for_bar
-from nightshift_desktop.ui.window.task_list.groups import Group, button_area
+from nightshift_desktop.ui.window.task_list.groups import Group, button_area, more_area
 from nightshift_desktop.ui.window.task_list.rows import RowPainter
 from nightshift_desktop.ui.window.task_status import caution_of, facts_of, label_of, title_of
 
@@ -156,6 +156,8 @@ class TaskList(QListView):
             super().mousePressEvent(event)
         elif is_left and group.action and button_area(group, self.visualRect(index)).contains(place):
             group.action.run()
+        elif is_left and more_area(group, self.visualRect(index)).contains(place):
+            menu_of(self, list(group.more)).popup(self.viewport().mapToGlobal(place))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if task := self._task_at(event.position().toPoint()):
@@ -272,7 +274,7 @@ class TaskList(QListView):
         row = self.row_of(task["id"])
         waiting = self._waiting_rows() if len(self.selected) < 2 else []
         if (group := self.group_of(task["id"])) and group.action:
-            actions.append(group.action)
+            actions += [group.action, *group.more]
         if row in waiting[1:]:
             actions[-1:-1] = [
                 Action(tr("Move to the front"), lambda: self._move(task["id"], waiting[0])),

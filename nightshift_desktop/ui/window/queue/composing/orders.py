@@ -18,6 +18,7 @@ _SHOWN_AS_GIVEN = (
     "priority",
     "onFailure",
     "delivery",
+    "base",
     "tries",
     "review",
     "check",
@@ -37,9 +38,9 @@ def order_of(draft: Draft, options: Json, each: bool) -> Json:
     else:
         order["target"] = {"mode": "fresh", "cwd": draft.folder or None}
     if draft.folder != draft.carried_from or order.get("delivery") == "in-place":
-        for name in ("base", "withChanges"):
-            order.pop(name, None)
+        order.pop("withChanges", None)
     if draft.session_id or order.get("delivery") == "in-place":
+        order.pop("base", None)
         order.pop("setup", None)
     if each:
         order["each"] = True

@@ -14,6 +14,7 @@ from nightshift_desktop.errors import BadInput
 from nightshift_desktop.queue.projects import starting_options
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
+from nightshift_desktop.ui.window.actions.notes import show_notes
 from nightshift_desktop.ui.window.hub import Hub, Json
 from nightshift_desktop.ui.window.parts.controls import button, typed_amount
 from nightshift_desktop.ui.window.parts.labels import Line, short_path, tooltip
@@ -48,6 +49,7 @@ class ProjectRow(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         options.changed.connect(self._show)
         options.save_wanted.connect(self._save)
+        options.notes_wanted.connect(self._show_notes)
         self.hide()
 
     @property
@@ -75,6 +77,10 @@ class ProjectRow(QWidget):
     def _look_again(self) -> None:
         if self._wanted is not None:
             self.follow(self._wanted, fills_in=False, then=self._show)
+
+    def _show_notes(self) -> None:
+        if self._project:
+            show_notes(self._hub, self._project["folder"], self._look_again)
 
     def _adopt(
         self, folder: str, fills_in: bool, then: Callable[[], object] | None, project: ProjectView | None
