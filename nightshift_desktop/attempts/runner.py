@@ -33,6 +33,7 @@ from nightshift_desktop.runtime.events import Topic
 from nightshift_desktop.runtime.problems import log
 from nightshift_desktop.sandbox.enforcement import NoSandbox
 from nightshift_desktop.sandbox.tasks import Sandboxes, root_of
+from nightshift_desktop.sandbox.words import refused_in_words
 from nightshift_desktop.settings.model import Provider
 from nightshift_desktop.store.database import StoreError
 from nightshift_desktop.store.tables import Task
@@ -193,7 +194,7 @@ class AttemptRunner:
         denied = self.record.task.denied
         if thing not in denied and len(denied) < MOST_DENIED:
             with in_english():
-                self.log.note("✗", tr("The sandbox refused {thing}.").format(thing=thing))
+                self.log.note("✗", tr("The sandbox refused {thing}.").format(thing=refused_in_words([thing])))
             self.record.note(partial(progress.denied, thing=thing))
 
     async def _read_key(self, provider: Provider) -> None:
