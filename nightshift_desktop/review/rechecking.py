@@ -165,6 +165,10 @@ class Rechecker:
         ]
         for task in changed:
             self._records.note(task, fails_together=task.id in culprits)
+        for task in group.tasks:
+            if task.id in judged - culprits and branch_of(task).failed_update:
+                # It is in the stack after all, so why it could not be updated no longer matters.
+                changed.append(self._records.note(task, failed_update=None))
         order = list(view["titles"])
         for breakage in view["broken"]:
             culprit = breakage["task"]

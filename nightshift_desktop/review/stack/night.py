@@ -139,12 +139,13 @@ class NightUpdates:
         return tasks, landing.stack(repository, works, tip_to_land_on(repository, tasks))[task.id]
 
     async def _change(self, seen: Task, change: Callable[[Task], Task]) -> None:
+        """Makes the change under the lock, unless the user has taken the task up meanwhile."""
+
         def locked() -> None:
             with self._records.lock(seen):
                 task = self._records.store.get(seen.id)
-                if branch_of(task).tip != branch_of(seen).tip or not self._may_change(task):
-                    raise WrongState("")
-                change(task)
+                if branch_of(task).tip == branch_of(seen).tip and self._may_change(task):
+                    change(task)
 
         await threads.folders.run(locked)
 

@@ -204,6 +204,15 @@ def test_a_bad_resolution_leaves_the_task_as_it_was(project, bench, pair, line, 
     assert [one["id"] for one in bench.decide("accept_all", str(project.root))] == [pair[0]]
 
 
+def test_a_failed_update_is_forgotten_once_the_clash_is_gone(project, bench, pair):
+    bench.night()
+    bench.play(pair[1], project.edited(n1="two"))
+    bench.decide("discard", pair[0])
+
+    assert bench.night() == []
+    assert bench.task(pair[1])["warnings"] == []
+
+
 def test_the_stack_follows_the_base_but_an_agent_is_asked_only_twice_a_night(project, bench, monkeypatch):
     task_id = bench.run("Task", project.edited(n1="task"))
     for word in ("one", "two"):
