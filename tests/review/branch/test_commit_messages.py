@@ -32,7 +32,7 @@ def test_the_message_leaves_the_answer_and_hides_no_question(said, answer, messa
 def test_the_agents_message_is_committed_with_no_extra_turn(heard, project, app):
     task = app.run("@bash touch a", "@say Made it. <commit-message>feat: add a</commit-message>")
     assert (task["answer"], len(heard)) == ("Made it.", 2)
-    assert "Its latest subjects are:\\n- Start" in heard[0]
+    assert "The subjects of its latest commits are:\\n- Start" in heard[0]
     app.control("reply", task["id"], text="And b\n@bash touch b\n@say Made it too.")
     app.until(task["id"], "done")
     assert subjects(project.root, task["delivery"]["branch"]) == ["Start", "feat: add a", "And b"]
