@@ -12,6 +12,7 @@ from benchmarks.scratch import LINEAR, growth, medians, memory_of, milliseconds,
 from benchmarks.table import Row, show
 from nightshift_desktop.api.server import running
 from nightshift_desktop.engine.service import Service
+from nightshift_desktop.store.message import PendingMessage
 from nightshift_desktop.store.tables import Task
 from tests.support.app import NIGHTSHIFT, App
 
@@ -94,13 +95,14 @@ def longest_stall() -> Iterator[Row]:
 def fill_queue(app: App, failed: int, waiting: int) -> None:
     """Each failed task keeps a folder of its own, and each waiting task wants one of those."""
     service = Service(app.home)
-    common = {"prompt": "true", "message": "true", "agent": "shell", "provider": "deepseek", "model": ""}
+    common = {"prompt": "true", "agent": "shell", "provider": "deepseek", "model": ""}
     with service._parts.database.writing() as session:
         for number in range(failed + waiting):
             has_failed = number < failed
             task = Task(
                 id=f"a{number:07x}", created_at=time.time(), position=number, currency="CNY", **common
             )
+            task.message = PendingMessage("true")
             task.folder = str(app.folder / str(number % failed))
             task.status = "failed" if has_failed else "queued"
             task.keeps_folder = has_failed

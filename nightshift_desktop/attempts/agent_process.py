@@ -28,10 +28,10 @@ from nightshift_desktop.sandbox.policy import Access, Kind, paths
 from nightshift_desktop.sandbox.sandbox import Sandbox
 from nightshift_desktop.sandbox.tasks import root_of
 from nightshift_desktop.settings.model import Provider
+from nightshift_desktop.store.message import MessageKind
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.attachment_folder import attachment_variables
 from nightshift_desktop.tasks.lifecycle import progress
-from nightshift_desktop.tasks.messages import MessageKind
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.text.language import tr
 
@@ -182,7 +182,7 @@ class AgentProcess:
 
 def _has_history(task: Task) -> bool:
     """Whether its conversation holds anything that a new one would lack."""
-    return task.continues or task.message_answered or task.message_kind != MessageKind.PROMPT
+    return task.continues or task.message.answered or task.message.kind != MessageKind.PROMPT
 
 
 async def _hear_hello(tools: ToolMonitor) -> None:

@@ -10,12 +10,13 @@ from nightshift_desktop.evidence.words import WHAT_COUNTS
 from nightshift_desktop.guidance.briefing import Briefing
 from nightshift_desktop.sandbox.agents import note_for_agent
 from nightshift_desktop.sandbox.sandbox import Sandbox
+from nightshift_desktop.store.message import MessageKind
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.attachment_folder import with_attachments
 from nightshift_desktop.tasks.commit_message import request_for_message
-from nightshift_desktop.tasks.messages import ROLLED_BACK, STATES_THE_TASK, MessageKind
 from nightshift_desktop.tasks.results import UNATTENDED
 
+ROLLED_BACK = "Your earlier changes were rolled back, so the folder is as it was before you began.\n\n"
 NUDGE = "Your last reply was empty. Go on with the task, or if it is finished, say what you did."
 _RESUMED = "You were interrupted, and so was any subagent or background job. Do not repeat finished steps."
 _NEW_TERMS = "The user has changed the terms of this task. The earlier terms no longer apply."
@@ -34,32 +35,32 @@ _IN_A_PARTIAL_CLONE = (
 
 def next_message(task: Task, contract: Contract, continuation: str, is_first_turn: bool) -> str:
     """The pending message, or else a word to go on, with the notes that the agent is owed."""
-    if not task.message_answered:
-        text = task.message
+    if not task.message.answered:
+        text = task.message.text
     elif is_first_turn:
         text = f"{_RESUMED} {continuation}"
     else:
         text = continuation
-    states_task = _states_the_task(task)
-    if task.terms_untold and task.session_id and not states_task:
+    states_task = task.message.states_the_task
+    if task.message.terms_untold and task.session_id and not states_task:
         text = f"{text}\n\n{_NEW_TERMS}"
     if states_task:
         text = with_attachments(text, task.attachments)
     if states_task and task.branch is not None:
         text += _IN_A_COPY.format(checkout=task.branch.checkout)
         text += _IN_A_PARTIAL_CLONE if task.branch.is_partial_clone else ""
-    if states_task or task.terms_untold:
+    if states_task or task.message.terms_untold:
         text = with_terms(text, contract)
     if states_task and task.branch is not None and contract.acceptance:
         text += f"\n\n{WHAT_COUNTS}"
         failing = [check for check, result in task.branch.before.items() if result == Result.FAILED]
         text += "".join(_ALREADY_FAILS.format(check=check) for check in failing)
-    return ROLLED_BACK + text.removeprefix(ROLLED_BACK) if task.rollback_untold else text
+    return ROLLED_BACK + text if task.message.rollback_untold else text
 
 
 def for_the_log(task: Task, message: str) -> str:
     """The next message without the standing terms, which would bury the user's own words."""
-    return with_attachments(task.message, task.attachments) if _states_the_task(task) else message
+    return with_attachments(task.message.text, task.attachments) if task.message.states_the_task else message
 
 
 def opening_note(task: Task, sandbox: Sandbox | None, briefing: Briefing, recent_subjects: list[str]) -> str:
@@ -68,8 +69,8 @@ def opening_note(task: Task, sandbox: Sandbox | None, briefing: Briefing, recent
     With its task, an agent is told that nobody is there, what it can reach, and all that it is given.
     Later it is told only what is new.
     """
-    states_task = _states_the_task(task)
-    is_reply = not task.message_answered and task.message_kind == MessageKind.REPLY
+    states_task = task.message.states_the_task
+    is_reply = not task.message.answered and task.message.kind == MessageKind.REPLY
     is_new = states_task or task.session_id is None
     parts = [briefing.in_words(() if is_new else cast(list[GuidanceView], task.guidance))]
     if task.branch is not None and (states_task or is_reply):
@@ -77,7 +78,3 @@ def opening_note(task: Task, sandbox: Sandbox | None, briefing: Briefing, recent
     if states_task:
         parts += [note_for_agent(sandbox), UNATTENDED]
     return "\n\n".join(filter(None, parts))
-
-
-def _states_the_task(task: Task) -> bool:
-    return not task.message_answered and task.message_kind in STATES_THE_TASK

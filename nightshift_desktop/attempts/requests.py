@@ -107,7 +107,7 @@ class RequestMonitor:
             self._last_sent_at = time.monotonic()
             self.last_main = None
             self.refusal = None
-        if self.converses and self._is_main(call) and not self.task.message_sent:
+        if self.converses and self._is_main(call) and not self.task.message.sent:
             self._record.note(progress.message_sent)
 
     def refused(self, call: Call | None, reason: str) -> None:
@@ -142,7 +142,7 @@ class RequestMonitor:
         failure = failure_in(answer)
         has_failed = may_be_the_providers(failure)
         is_whole = answer.complete and answer.status is not None and answer.status < 300
-        if is_whole and not has_failed and _has_unheard_words(self.task):
+        if is_whole and not has_failed and self.task.message.has_unheard_words:
             self._record.note(progress.heard)
         if self._stop.is_set:
             return
@@ -164,7 +164,3 @@ class RequestMonitor:
         spent = Spent(from_pico(self._cost), self.task.currency, self._tokens, self.largest_context)
         with in_english():
             return overrun(self.budget.model_copy(update={"cost": self.task.max_cost}), spent)
-
-
-def _has_unheard_words(task: Task) -> bool:
-    return not task.message_answered or task.rollback_untold or task.terms_untold

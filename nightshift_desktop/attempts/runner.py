@@ -99,7 +99,7 @@ class AttemptRunner:
         ending = await self.requests.provider_failures.settle(
             ending, bool(self.tools and self.tools.made_progress)
         )
-        if ending.outcome is Outcome.INTERRUPTED and not self.converses and self.record.task.message_answered:
+        if ending.outcome is Outcome.INTERRUPTED and not self.converses and self.record.task.message.answered:
             ending = Ending(Outcome.COMMAND_INTERRUPTED)
         try:
             await self._settle(ending)

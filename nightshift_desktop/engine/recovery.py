@@ -88,7 +88,7 @@ class Recovery:
     def _ending_of(self, attempt: Attempt, task: Task) -> Ending:
         if attempt.outcome:
             return Ending(Outcome(attempt.outcome), attempt.detail)
-        command_ran = task.message_answered and not self._agents.converses(task.agent)
+        command_ran = task.message.answered and not self._agents.converses(task.agent)
         return Ending(Outcome.COMMAND_INTERRUPTED if command_ran else Outcome.INTERRUPTED)
 
     def _began(self, attempt: Attempt) -> bool:

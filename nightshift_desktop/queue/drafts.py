@@ -26,6 +26,7 @@ from nightshift_desktop.queue.stored_order import StoredOrder, resolved_fields
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.message import PendingMessage
 from nightshift_desktop.store.tables import Json, Task, new_task_id
 from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.tasks.second_opinion import Opinion
@@ -158,7 +159,7 @@ class Drafter:
             id=task_id,
             created_at=now,
             prompt=prompt,
-            message=prompt,
+            message=PendingMessage(prompt),
             folder=str(folder),
             continues=session_id is not None,
             session_id=session_id,
@@ -201,7 +202,7 @@ class Drafter:
         task = draft.duplicate()
         task.id = new_task_id()
         task.prompt = prompt
-        task.message = prompt
+        task.message = PendingMessage(prompt)
         task.created_at = time.time()
         if not task.continues:
             task.folder = str(self._folder_for(order, task.id))

@@ -2,6 +2,7 @@
 
 import copy
 import secrets
+from dataclasses import asdict
 from decimal import Decimal
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from sqlmodel import Field, SQLModel
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.store.branch import Branch
+from nightshift_desktop.store.message import PendingMessage
 from nightshift_desktop.text.language import Translatable
 from nightshift_desktop.text.stored import TEXT_KEY, from_json, to_json
 
@@ -62,6 +64,19 @@ class BranchColumn(TypeDecorator[Branch]):
 
     def process_result_value(self, value: Json | None, dialect: Dialect) -> Branch | None:
         return None if value is None else Branch.from_json(value)
+
+
+class MessageColumn(TypeDecorator[PendingMessage]):
+    """Stores a `PendingMessage` as JSON."""
+
+    impl = JSON
+    cache_ok = True
+
+    def process_bind_param(self, value: PendingMessage | None, dialect: Dialect) -> Json | None:
+        return None if value is None else asdict(value)
+
+    def process_result_value(self, value: Json | None, dialect: Dialect) -> PendingMessage | None:
+        return None if value is None else PendingMessage(**value)
 
 
 class Task(SQLModel, table=True):
@@ -142,16 +157,7 @@ class Task(SQLModel, table=True):
     """Whether the user has looked at the result and chosen to keep it."""
 
     session_id: str | None = None
-    message: str
-    """What the agent is to act on: the prompt, a reply, or a failed check."""
-    message_kind: str = "prompt"
-    message_sent: bool = False
-    """Whether a request with the message has left for the provider."""
-    message_answered: bool = False
-    """Once the model has answered the message, sending it again would repeat its steps."""
-    rollback_untold: bool = False
-    terms_untold: bool = False
-    """Whether the agent has yet to hear that its work was undone, or that its terms have changed."""
+    message: PendingMessage = Field(sa_type=MessageColumn)
     retries: int = 0
     continuations: int = 0
     repairs: int = 0

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from nightshift_desktop.store.branch import Branch
+from nightshift_desktop.store.message import PendingMessage
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,12 +47,7 @@ class TaskState:
 
     continues: bool
     session_id: str | None
-    message: str
-    message_kind: str
-    message_sent: bool
-    message_answered: bool
-    rollback_untold: bool
-    terms_untold: bool
+    message: PendingMessage
 
     retries: int
     continuations: int

@@ -4,7 +4,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -151,8 +151,10 @@ class TaskStore:
             orders.require_not_begun(TaskState.of(task), tr("Duplicate it instead."))
             changes = columns(session, task)
             # Replies that no agent has heard yet follow the prompt.
-            replies = task.message.removeprefix(task.prompt) if task.message.startswith(task.prompt) else ""
-            task.sqlmodel_update(changes | {"message": changes["prompt"] + replies, "preflight": None})
+            text = task.message.text
+            replies = text.removeprefix(task.prompt) if text.startswith(task.prompt) else ""
+            message = replace(task.message, text=changes["prompt"] + replies)
+            task.sqlmodel_update(changes | {"message": message, "preflight": None})
             session.add_all(self._entries_for(task, changes))
         return task
 

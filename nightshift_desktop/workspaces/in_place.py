@@ -95,7 +95,7 @@ class InPlace(Workspace):
 
     def finish(self, task: Task, has_failed: bool, last_alive: float | None = None) -> Leftover:
         if not task.takes_snapshots:
-            return Leftover(has_changes=task.message_answered or task.keeps_folder)
+            return Leftover(has_changes=task.message.answered or task.keeps_folder)
         has_changes = self.run.history.interrupted_rollback() or self.run.end(last_alive)
         if has_failed and self.run.contract.policy.on_failure == "rollback":
             if self.run.withholds_rollback():

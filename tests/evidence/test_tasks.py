@@ -1,13 +1,13 @@
 """A task's evidence, from its checks to its label and `accept --all`."""
 
 import json
-from dataclasses import replace
 from functools import partial
 
 import pytest
 
 from nightshift_desktop.evidence.words import WHAT_COUNTS
 from nightshift_desktop.tasks.labels import standing
+from nightshift_desktop.tasks.lifecycle.steps import message_noted
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.app import cli
 from tests.support.branch_bench import BranchBench
@@ -92,7 +92,7 @@ def test_a_proven_try_ranks_above_a_smaller_doubtful_one(bench):
 def test_the_agent_is_told_what_counts_and_what_already_fails(bench):
     task_id = bench.queue("Mend it", check=[TEST, "true"])
     bench.play(task_id, {}, Outcome.INTERRUPTED)
-    bench.store.change(task_id, partial(replace, message_answered=False))
+    bench.store.change(task_id, partial(message_noted, answered=False))
     assert bench.next_words(task_id).endswith(
         f"{WHAT_COUNTS}\nThis check already fails before your work: {TEST}"
     )

@@ -8,9 +8,9 @@ from functools import partial
 
 import pytest
 
+from nightshift_desktop.attempts.messages import ROLLED_BACK
 from nightshift_desktop.review import inspection
 from nightshift_desktop.tasks.lifecycle import progress
-from nightshift_desktop.tasks.messages import ROLLED_BACK
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.store import StaleAttempt
 from tests.support.checks import step, steps

@@ -13,6 +13,7 @@ from nightshift_desktop.providers.ledger import Ledger
 from nightshift_desktop.reports.compile import has_news, make_report
 from nightshift_desktop.reports.savings import render_report
 from nightshift_desktop.store.database import Database
+from nightshift_desktop.store.message import PendingMessage
 from nightshift_desktop.store.tables import Report, Task
 
 HOSTILE = "=1+1 <script>alert(1)</script> | [link](x) \x1b[2J 中文"
@@ -25,7 +26,7 @@ class Books:
         self.ledger = Ledger(self.database)
 
     def task(self, task_id, currency="CNY", status="done"):
-        blank = dict.fromkeys(("folder", "agent", "provider", "model", "message"), "")
+        blank = dict.fromkeys(("folder", "agent", "provider", "model"), "") | {"message": PendingMessage("")}
         with self.database.writing() as session:
             fields = {"created_at": time.time(), "position": 0, "status": status, "reported": False, **blank}
             session.add(Task(id=task_id, prompt=HOSTILE, currency=currency, **fields))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from nightshift_desktop.tasks.messages import ROLLED_BACK
+from nightshift_desktop.attempts.messages import ROLLED_BACK
 from tests.support.engine import Bench
 from tests.support.repositories import new_repository
 
@@ -36,7 +36,7 @@ def test_a_pending_message_gets_its_kind_and_is_still_heard(home, message, kind)
         pending = "UPDATE task SET prompt = ?, message = ?, message_answered = 0 WHERE id = ?"
         database.execute(pending, (PROMPT, message, task_id))
     bench = Bench(home)
-    assert bench.store.get(task_id).message_kind == kind
+    assert bench.store.get(task_id).message.kind == kind
     assert bench.next_words(task_id).startswith(message)
     bench.service.close()
 

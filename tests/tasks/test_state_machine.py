@@ -106,7 +106,7 @@ class History:
         before = self.bench.store.get(self.id)
         events = (partial(progress.conversation_opened, session_id="talk"), progress.heard)
         if attempt_id == self.holder:
-            assert self.bench.note(self.id, attempt_id, *events).message_answered
+            assert self.bench.note(self.id, attempt_id, *events).message.answered
             self.unheard_replies.clear()
             return
         with pytest.raises(StaleAttempt):

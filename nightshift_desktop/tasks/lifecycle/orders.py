@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from nightshift_desktop.errors import WrongState
+from nightshift_desktop.store.message import MessageKind
 from nightshift_desktop.tasks.branch import Review
 from nightshift_desktop.tasks.labels import status_name
-from nightshift_desktop.tasks.lifecycle.steps import back_in_line, halted, with_message
-from nightshift_desktop.tasks.messages import WRITTEN_BY_USER, MessageKind
+from nightshift_desktop.tasks.lifecycle.steps import back_in_line, halted, message_noted, with_message
 from nightshift_desktop.tasks.outcomes import Ending, Outcome
 from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.status import ALLOWED_IN, WAITING, Control, Status
@@ -65,10 +65,10 @@ def retry(task: TaskState, converses: bool, allow: bool = False) -> TaskState:
     require(task, Control.RETRY)
     if allow:
         task = _with_denied_opened(task)
-    if allow and converses and task.message_answered:
+    if allow and converses and task.message.answered:
         text = f"The user has now allowed this in the sandbox: {', '.join(task.denied)}. Go on with the task."
         task = with_message(task, MessageKind.PERMISSION, text)
-    elif not converses or (task.status == Status.DONE and task.message_answered):
+    elif not converses or (task.status == Status.DONE and task.message.answered):
         task = with_message(task, MessageKind.PROMPT_AGAIN, task.prompt)
     elif task.outcome == Outcome.CONVERSATION_LOST:
         task = _in_a_new_conversation(task)
@@ -80,9 +80,9 @@ def reply(task: TaskState, text: str) -> TaskState:
     if task.status in WAITING and task.last_look is not None:
         return _with_reply_added(task, text)
     require(task, Control.REPLY)
-    reached_model = task.message_sent or task.message_answered
-    if task.message_kind in WRITTEN_BY_USER and not reached_model:
-        task = with_message(task, MessageKind(task.message_kind), f"{task.message}\n\n{text}")
+    reached_model = task.message.sent or task.message.answered
+    if task.message.is_the_users and not reached_model:
+        task = with_message(task, MessageKind(task.message.kind), f"{task.message.text}\n\n{text}")
     else:
         task = with_message(task, MessageKind.REPLY, text)
     return _queued_afresh(task)
@@ -92,7 +92,9 @@ def change_terms(task: TaskState, contract: dict[str, Any], concerns_agent: bool
     """Replaces the contract. With `concerns_agent`, the agent is told of the new terms."""
     if contract["acceptance"] != task.contract["acceptance"]:
         task = _unchecked(task)
-    return replace(task, contract=contract, terms_untold=task.terms_untold or concerns_agent)
+    if concerns_agent:
+        task = message_noted(task, terms_untold=True)
+    return replace(task, contract=contract)
 
 
 def keep(task: TaskState) -> TaskState:
@@ -112,10 +114,10 @@ def _with_reply_added(task: TaskState, text: str) -> TaskState:
     if task.branch and task.branch.update_under_way:
         # The reply's work will be mixed with the update's, so going back would lose it.
         task = replace(task, branch=replace(task.branch, updates=[]))
-    if task.message_answered or task.message_kind == MessageKind.PROMPT_AGAIN:
+    if task.message.answered or task.message.kind == MessageKind.PROMPT_AGAIN:
         return with_message(task, MessageKind.REPLY, text)
-    kind = MessageKind.PROMPT if task.message_kind == MessageKind.PROMPT else MessageKind.REPLY
-    return with_message(task, kind, f"{task.message}\n\n{text}")
+    kind = MessageKind.PROMPT if task.message.kind == MessageKind.PROMPT else MessageKind.REPLY
+    return with_message(task, kind, f"{task.message.text}\n\n{text}")
 
 
 def _unchecked(task: TaskState) -> TaskState:
@@ -131,15 +133,15 @@ def _with_denied_opened(task: TaskState) -> TaskState:
 
 
 def _in_a_new_conversation(task: TaskState) -> TaskState:
-    unanswered = not task.message_answered
-    if unanswered and task.message_kind == MessageKind.REPLY:
-        text = f"{task.prompt}\n\n{task.message}"
-    elif unanswered and task.message_kind == MessageKind.PROMPT:
-        text = task.message
+    unanswered = not task.message.answered
+    if unanswered and task.message.kind == MessageKind.REPLY:
+        text = f"{task.prompt}\n\n{task.message.text}"
+    elif unanswered and task.message.kind == MessageKind.PROMPT:
+        text = task.message.text
     else:
         text = task.prompt
     task = with_message(task, MessageKind.PROMPT, text)
-    return replace(task, session_id=None, continues=False, rollback_untold=False)
+    return replace(message_noted(task, rollback_untold=False), session_id=None, continues=False)
 
 
 def _queued_afresh(task: TaskState) -> TaskState:

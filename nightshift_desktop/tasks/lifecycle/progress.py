@@ -3,9 +3,9 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from nightshift_desktop.store.message import MessageKind
 from nightshift_desktop.tasks.branch import branch_of
-from nightshift_desktop.tasks.lifecycle.steps import with_message
-from nightshift_desktop.tasks.messages import MessageKind
+from nightshift_desktop.tasks.lifecycle.steps import message_noted, with_message
 from nightshift_desktop.tasks.results import is_doubtful
 from nightshift_desktop.tasks.second_opinion import (
     Opinion,
@@ -32,12 +32,12 @@ def conversation_opened(task: TaskState, session_id: str | None) -> TaskState:
 
 
 def message_sent(task: TaskState) -> TaskState:
-    return replace(task, message_sent=True)
+    return message_noted(task, sent=True)
 
 
 def heard(task: TaskState) -> TaskState:
     """Records that the model has answered the message, and so has heard the notes that came with it."""
-    return replace(task, message_answered=True, rollback_untold=False, terms_untold=False)
+    return message_noted(task, answered=True, rollback_untold=False, terms_untold=False)
 
 
 def answered(task: TaskState, answer: str, seen_by_gate: bool = True) -> TaskState:

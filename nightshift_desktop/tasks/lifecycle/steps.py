@@ -1,8 +1,9 @@
 """The steps that several events share."""
 
 from dataclasses import replace
+from typing import Any
 
-from nightshift_desktop.tasks.messages import MessageKind
+from nightshift_desktop.store.message import MessageKind
 from nightshift_desktop.tasks.outcomes import Ending
 from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.status import STOPPED, Status
@@ -34,4 +35,9 @@ def back_in_line(task: TaskState) -> TaskState:
 
 def with_message(task: TaskState, kind: MessageKind, text: str) -> TaskState:
     """Sets the message that the agent is to hear next."""
-    return replace(task, message_kind=kind, message=text, message_sent=False, message_answered=False)
+    return message_noted(task, kind=kind, text=text, sent=False, answered=False)
+
+
+def message_noted(task: TaskState, **changes: Any) -> TaskState:
+    """Changes fields of the pending message."""
+    return replace(task, message=replace(task.message, **changes))

@@ -2,28 +2,26 @@
 
 from dataclasses import replace
 
+from nightshift_desktop.store.message import MessageKind
 from nightshift_desktop.tasks.branch import Review
-from nightshift_desktop.tasks.lifecycle.steps import with_message
-from nightshift_desktop.tasks.messages import ROLLED_BACK, WRITTEN_BY_USER, MessageKind
+from nightshift_desktop.tasks.lifecycle.steps import message_noted, with_message
 from nightshift_desktop.tasks.state import TaskState
 from nightshift_desktop.tasks.status import STOPPED
 
 
 def work_undone(task: TaskState) -> TaskState:
     """Notes that the work was rolled back. The prompt is sent again, unless a reply is waiting."""
-    user_waits = task.message_kind in WRITTEN_BY_USER and not task.message_answered
-    if not user_waits:
-        # 0.1.0 stored the note with the message, and programs read it there.
-        note = ROLLED_BACK if task.session_id else ""
-        task = with_message(task, MessageKind.PROMPT_AGAIN, note + task.prompt)
-    return replace(task, keeps_folder=False, rolled_back=True, rollback_untold=task.session_id is not None)
+    if task.message.answered or not task.message.is_the_users:
+        task = with_message(task, MessageKind.PROMPT_AGAIN, task.prompt)
+    task = message_noted(task, rollback_untold=task.session_id is not None)
+    return replace(task, keeps_folder=False, rolled_back=True)
 
 
 def work_remains(task: TaskState) -> TaskState:
     """Notes that the folder holds the task's work, perhaps again, so its prompt need not be repeated."""
-    if task.rollback_untold and task.message_kind == MessageKind.PROMPT_AGAIN:
-        task = replace(task, message=task.prompt, message_answered=True)
-    return replace(task, keeps_folder=False, rollback_untold=False)
+    if task.message.rollback_untold and task.message.kind == MessageKind.PROMPT_AGAIN:
+        task = message_noted(task, answered=True)
+    return replace(message_noted(task, rollback_untold=False), keeps_folder=False)
 
 
 def rolled_back_by_user(task: TaskState, to_start: bool, remains: bool) -> TaskState:

@@ -80,7 +80,7 @@ def taken_back(task: TaskState, index: int, version: Version) -> TaskState:
         detail="",
         last_error=None,
         refused_key=None,
-        message_answered=True,
+        message=replace(task.message, answered=True),
     )
     return branch_noted(
         task,

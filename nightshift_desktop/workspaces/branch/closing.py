@@ -5,9 +5,9 @@ from dataclasses import replace
 from nightshift_desktop.copies.private_copy import PrivateCopy
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.store.branch import Dropped
+from nightshift_desktop.store.message import MessageKind
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of, title_of
-from nightshift_desktop.tasks.messages import MessageKind
 from nightshift_desktop.tasks.retention import branch_may_go
 from nightshift_desktop.workspaces.branch.committing import (
     commit_work,
@@ -80,8 +80,8 @@ def commit_message(task: Task) -> str:
         return f"Bring the work up to date with {branch.base}"
     if branch.next_message:
         return branch.next_message
-    is_reply = branch.tip is not None and task.message_kind == MessageKind.REPLY
-    return title_of(task.message if is_reply else task.prompt)
+    is_reply = branch.tip is not None and task.message.kind == MessageKind.REPLY
+    return title_of(task.message.text if is_reply else task.prompt)
 
 
 def drop_branch(task: Task, repository: Repository) -> None:
