@@ -120,7 +120,8 @@ def show(task_id: str, follow: bool, as_json: bool) -> None:
         time.sleep(_LOOK_AGAIN_S)
         task = client.call(routes.task, task["id"])
     if as_json:
-        return show_json({**task, "activity": "".join(_Log(task["log"], from_start=False).news())})
+        activity = "".join(_Log(task["log"], from_start=False).news())
+        return show_json({**task, "activity": activity, "commits": client.call(routes.commits, task["id"])})
     log.show_news(is_a_scripts=task["agent"] == "shell")
     return _show_details(task)
 
@@ -136,6 +137,8 @@ def _show_details(task: TaskDetails) -> None:
     say("  ·  ".join(facts), dim=True)
     if branch := task["delivery"]["branch"]:
         say(f"{branch} → {task['delivery']['base']}", dim=True)
+        for commit in client.call(routes.commits, task["id"]):
+            say(f"  {commit['id'][:8]}  {commit['subject']}")
     if task["update"]:
         say(task["update"]["summary"], dim=True)
     if task["requests"] or task["unpricedRequests"]:

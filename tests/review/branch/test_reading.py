@@ -8,7 +8,7 @@ from nightshift_desktop.api import routes
 from nightshift_desktop.api.dispatch import answer
 from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.git.patch import parse_patch
-from tests.support.app import cli_json
+from tests.support.app import cli, cli_json
 from tests.support.repositories import git
 
 
@@ -55,6 +55,7 @@ def test_commits_are_listed_oldest_first(bench, project):
     bench.play(task_id, {"b": "b\n"})
     shown = cli_json("show", task_id)
     ids = git(project.root, "rev-list", "--reverse", f"main..{shown['delivery']['branch']}").split()
-    assert [commit["id"] for commit in bench.decide("commits", task_id)] == ids
+    assert [commit["id"] for commit in shown["commits"]] == ids
+    assert f"{ids[0][:8]}  Add a" in cli("show", task_id).stdout
     assert bench.decide("commits", bench.queue("Not begun")) == []
     assert bench.decide("commits", bench.run("Here", {"c": "c\n"}, delivery="in-place")) == []
