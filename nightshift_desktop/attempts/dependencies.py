@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.gate.billing import Billing
 from nightshift_desktop.gate.holds import Holds
 from nightshift_desktop.gate.outage_probes import OutageProbes

@@ -15,8 +15,7 @@ from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.completion import files, folders, task_ids
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn, warn_of_problems
-from nightshift_desktop.cli.paths import full_path
-from nightshift_desktop.cli.terminal import env_option, from_terminal
+from nightshift_desktop.cli.terminal import env_option, from_terminal, full_path
 from nightshift_desktop.contract.words import untrusted_in_words
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.text.language import tr

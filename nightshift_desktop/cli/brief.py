@@ -8,7 +8,7 @@ import click
 from nightshift_desktop.cli.client import own_service
 from nightshift_desktop.cli.completion import task_or_folder
 from nightshift_desktop.cli.output import as_json, show_json
-from nightshift_desktop.cli.paths import here
+from nightshift_desktop.cli.terminal import here
 from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.review.brief_words import brief_blocks
 from nightshift_desktop.tasks.results import is_doubtful

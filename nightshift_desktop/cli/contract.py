@@ -15,7 +15,7 @@ import click
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.cli.client import own_service
 from nightshift_desktop.cli.output import COLOURS, as_json, say, show_findings, show_json, warn
-from nightshift_desktop.cli.paths import here
+from nightshift_desktop.cli.terminal import here
 from nightshift_desktop.contract.check_causes import checked, shown
 from nightshift_desktop.contract.saving import make_branches_the_default
 from nightshift_desktop.contract.words import coverage_in_words

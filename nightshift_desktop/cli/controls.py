@@ -12,7 +12,7 @@ from nightshift_desktop.cli.add import given_prompt
 from nightshift_desktop.cli.completion import files, task_ids
 from nightshift_desktop.cli.edit import is_task
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task
-from nightshift_desktop.cli.paths import full_path
+from nightshift_desktop.cli.terminal import full_path
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.text.language import tr
 

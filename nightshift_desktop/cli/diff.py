@@ -12,9 +12,9 @@ from nightshift_desktop.api_types import DiffView
 from nightshift_desktop.cli.client import own_service
 from nightshift_desktop.cli.completion import task_or_folder
 from nightshift_desktop.cli.output import as_json, say, show_json
-from nightshift_desktop.cli.paths import here
+from nightshift_desktop.cli.terminal import here
 from nightshift_desktop.git.patch import FileStat, file_stats
-from nightshift_desktop.review.kept_files_words import kept_files_lines
+from nightshift_desktop.review.decision_words import kept_files_lines
 from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import printable

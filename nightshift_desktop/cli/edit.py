@@ -12,8 +12,7 @@ from nightshift_desktop.cli import client
 from nightshift_desktop.cli.add import TakingLists, add, given_prompt
 from nightshift_desktop.cli.completion import task_ids
 from nightshift_desktop.cli.output import as_json, say, show_evidence, show_json, show_task, warn
-from nightshift_desktop.cli.paths import full_path
-from nightshift_desktop.cli.terminal import from_terminal
+from nightshift_desktop.cli.terminal import from_terminal, full_path
 from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.review.morning_words import tally_in_words, without_declaration
 from nightshift_desktop.tasks.second_opinion import opinion_in_words

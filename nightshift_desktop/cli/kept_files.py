@@ -8,7 +8,7 @@ from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.completion import task_ids
 from nightshift_desktop.cli.output import as_json, say, show_json
-from nightshift_desktop.cli.paths import full_path
+from nightshift_desktop.cli.terminal import full_path
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline

@@ -12,7 +12,7 @@ from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_evidence, show_json, show_task
 from nightshift_desktop.cli.review import show_together
 from nightshift_desktop.pricing.words import cost_of
-from nightshift_desktop.review.kept_files_words import kept_files_lines
+from nightshift_desktop.review.decision_words import kept_files_lines
 from nightshift_desktop.review.morning_words import (
     morning_headline,
     rank_in_words,

@@ -6,7 +6,7 @@ from nightshift_desktop.api import routes
 from nightshift_desktop.api_types import ProjectView
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json
-from nightshift_desktop.cli.paths import full_path
+from nightshift_desktop.cli.terminal import full_path
 from nightshift_desktop.text.language import tr
 
 

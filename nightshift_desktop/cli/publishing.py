@@ -10,8 +10,8 @@ from nightshift_desktop.api_types import PullRequestView
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.completion import task_ids
 from nightshift_desktop.cli.output import as_json, say, show_json, warn
-from nightshift_desktop.cli.paths import here
 from nightshift_desktop.cli.review import one_task, progress
+from nightshift_desktop.cli.terminal import here
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.review import decision_words as words
 from nightshift_desktop.text.document import render

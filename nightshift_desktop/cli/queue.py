@@ -25,11 +25,11 @@ from nightshift_desktop.cli.output import (
     show_task,
     warn_of_problems,
 )
-from nightshift_desktop.cli.paths import full_path
+from nightshift_desktop.cli.terminal import full_path
 from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.guidance.words import guidance_blocks
 from nightshift_desktop.pricing.words import cost_of, saved_of, tokens_in_words
-from nightshift_desktop.review.kept_files_words import kept_files_lines
+from nightshift_desktop.review.decision_words import kept_files_lines
 from nightshift_desktop.review.morning_words import without_declaration
 from nightshift_desktop.sandbox.words import denied_lines
 from nightshift_desktop.system.path_spelling import real_path

@@ -15,7 +15,7 @@ from nightshift_desktop.api_types import DecisionView, TogetherView
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.completion import files, task_ids
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task
-from nightshift_desktop.cli.paths import here
+from nightshift_desktop.cli.terminal import here
 from nightshift_desktop.errors import BadInput, ExitCode
 from nightshift_desktop.review import decision_words as words
 from nightshift_desktop.text.language import tr

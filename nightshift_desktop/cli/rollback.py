@@ -9,7 +9,7 @@ from nightshift_desktop.api_types import RollbackPlan
 from nightshift_desktop.cli.client import own_service
 from nightshift_desktop.cli.completion import task_or_folder
 from nightshift_desktop.cli.output import as_json, say, show_json, warn
-from nightshift_desktop.cli.paths import here
+from nightshift_desktop.cli.terminal import here
 from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.snapshots.words import plan_in_words
 from nightshift_desktop.text.language import tr

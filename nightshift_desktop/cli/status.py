@@ -7,7 +7,7 @@ import click
 from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, show_window, warn_of_problems
-from nightshift_desktop.cli.paths import here
+from nightshift_desktop.cli.terminal import here
 from nightshift_desktop.contract.words import budget_lines
 from nightshift_desktop.tasks.provider_words import provider_states_in_words, spent_today
 from nightshift_desktop.text.language import tr

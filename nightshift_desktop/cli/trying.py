@@ -12,8 +12,8 @@ from nightshift_desktop.api_types import TryView
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.completion import task_ids
 from nightshift_desktop.cli.output import as_json, say, show_json, show_task, warn
-from nightshift_desktop.cli.paths import here
 from nightshift_desktop.cli.review import progress
+from nightshift_desktop.cli.terminal import here
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.git.program import without_git_locations
 from nightshift_desktop.review.decision_words import trying_in_words

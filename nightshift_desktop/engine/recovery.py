@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select
 
-from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.attempts.ending import AttemptEnd
 from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.engine.instance_lock import borrowed_home

@@ -23,7 +23,7 @@ from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.runtime.problems import KEEPING_AWAKE
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.terminal_variables import locale_of
-from nightshift_desktop.tasks.days import midnight
+from nightshift_desktop.tasks.times import midnight
 from nightshift_desktop.tasks.waits import ENDS_BY_ITSELF, ENDS_SOON, WaitsFor
 
 if TYPE_CHECKING:

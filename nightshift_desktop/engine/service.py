@@ -35,8 +35,8 @@ from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import FolderRun, Json, Task
+from nightshift_desktop.system.path_spelling import existing_folder
 from nightshift_desktop.tasks.times import parse_moment
-from nightshift_desktop.workspaces.paths import existing_folder
 
 if TYPE_CHECKING:
     from nightshift_desktop.engine.running import RunningEngine

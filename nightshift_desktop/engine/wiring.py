@@ -1,6 +1,6 @@
 """Makes each owner once, and hands it what it uses."""
 
-from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.attempts.active import ActiveAttempts
 from nightshift_desktop.engine.pruning import Pruning
 from nightshift_desktop.engine.recovery import Recovery

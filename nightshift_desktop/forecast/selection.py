@@ -11,12 +11,12 @@ from nightshift_desktop.pricing.own_hours import first_start
 from nightshift_desktop.providers.rates import Rates
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Task, from_pico
-from nightshift_desktop.tasks.days import midnight
 from nightshift_desktop.tasks.eligibility import QueueState, may_pay_peak, why_not_start, why_still_paused
 from nightshift_desktop.tasks.folders import FolderIndex
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.queries import tasks_in
 from nightshift_desktop.tasks.status import WAITING, Status
+from nightshift_desktop.tasks.times import midnight
 from nightshift_desktop.tasks.waits import Wait
 
 _SAMPLES = 200

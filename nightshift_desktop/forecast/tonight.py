@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.api_types import Tonight, TonightFinding
 from nightshift_desktop.api_types.times import ms
 from nightshift_desktop.errors import NightshiftError
@@ -23,7 +23,7 @@ from nightshift_desktop.runtime.problems import Problems
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Task, from_pico
-from nightshift_desktop.tasks.days import midnight
+from nightshift_desktop.tasks.times import midnight
 
 _ACCOUNT_KEPT_S = 300
 _LONGEST_NIGHT_S = 12 * 3600

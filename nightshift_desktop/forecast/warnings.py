@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.agents.task_environment import task_environment
 from nightshift_desktop.api_types import RehearsalView, TonightFinding
 from nightshift_desktop.checker.missing_programs import missing_programs

@@ -19,7 +19,7 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database, StoreError
 from nightshift_desktop.store.tables import from_pico, to_pico
 from nightshift_desktop.tasks.budget import is_spent
-from nightshift_desktop.tasks.days import midnight
+from nightshift_desktop.tasks.times import midnight
 
 _FREE = Charge(Decimal(0), Decimal(0), Decimal(0))
 _PROBLEM = "ledger"

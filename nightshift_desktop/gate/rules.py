@@ -4,7 +4,6 @@ import time
 
 from nightshift_desktop.gate.calls import Act, Call, Decision
 from nightshift_desktop.settings.model import Settings
-from nightshift_desktop.tasks.days import midnight
 from nightshift_desktop.tasks.eligibility import (
     Candidate,
     Conditions,
@@ -13,6 +12,7 @@ from nightshift_desktop.tasks.eligibility import (
     why_provider_waits,
 )
 from nightshift_desktop.tasks.outcomes import Outcome
+from nightshift_desktop.tasks.times import midnight
 from nightshift_desktop.tasks.waits import Wait, WaitsFor
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import local_time

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.api_types import TaskView
 from nightshift_desktop.errors import NotFound
 from nightshift_desktop.notices.sender import Notice

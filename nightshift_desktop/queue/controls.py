@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 
-from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.contract.file import with_flags
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.contract.words import with_terms

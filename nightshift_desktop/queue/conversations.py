@@ -11,7 +11,7 @@ from typing import Any
 from sqlmodel import col, select
 
 from nightshift_desktop.agents.acp.agent import AcpAgent
-from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.agents.interface import Launch, Stopped
 from nightshift_desktop.api_types import Conversation
 from nightshift_desktop.errors import BadInput, NightshiftError

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.agents.task_environment import variables_to_store
 from nightshift_desktop.contract.agent_files import extension_digests
 from nightshift_desktop.contract.file import with_flags
@@ -28,13 +28,12 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.message import PendingMessage
 from nightshift_desktop.store.tables import Json, Task, new_task_id
-from nightshift_desktop.system.path_spelling import real_path
+from nightshift_desktop.system.path_spelling import existing_folder, real_path
 from nightshift_desktop.tasks.second_opinion import Opinion
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.tasks.times import parse_moment
 from nightshift_desktop.text.language import in_english, tr
 from nightshift_desktop.text.plain import checked_prompt
-from nightshift_desktop.workspaces.paths import existing_folder
 
 # The columns that an order decides, and so an edit replaces.
 DRAFTED_COLUMNS = (

@@ -6,7 +6,7 @@ from pathlib import Path
 from nightshift_desktop.api_types import NotesView
 from nightshift_desktop.guidance.notes import Notes
 from nightshift_desktop.runtime import threads
-from nightshift_desktop.workspaces.paths import existing_folder
+from nightshift_desktop.system.path_spelling import existing_folder
 
 
 @dataclass

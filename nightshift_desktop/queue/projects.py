@@ -24,8 +24,7 @@ from nightshift_desktop.runtime import threads
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Json, Task
-from nightshift_desktop.system.path_spelling import real_path
-from nightshift_desktop.workspaces.paths import existing_folder
+from nightshift_desktop.system.path_spelling import existing_folder, real_path
 
 LAST_FOLDER = "last_folder"
 _RECENT_FOLDERS = 10

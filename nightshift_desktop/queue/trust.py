@@ -16,7 +16,7 @@ from nightshift_desktop.runtime import threads
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.workspaces.paths import existing_folder
+from nightshift_desktop.system.path_spelling import existing_folder
 
 
 @dataclass

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from nightshift_desktop.api_types import ActionView, Brief, CheckView, ReportLine, TaskView
 from nightshift_desktop.contract.words import budget_lines, result_name, spelled_coverage
 from nightshift_desktop.evidence.words import evidence_blocks
-from nightshift_desktop.review.kept_files_words import kept_files_in_words
+from nightshift_desktop.review.decision_words import kept_files_in_words
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.tasks.labels import is_verified, standing

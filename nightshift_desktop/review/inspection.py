@@ -19,6 +19,7 @@ from nightshift_desktop.queue.views.reasons import outcome_in_words
 from nightshift_desktop.review.brief import compute_brief
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Entry, FolderRun, Task
+from nightshift_desktop.system.path_spelling import existing_folder
 from nightshift_desktop.tasks.lifecycle import orders, progress, undoing
 from nightshift_desktop.tasks.queries import find_task
 from nightshift_desktop.tasks.results import is_doubtful
@@ -29,7 +30,6 @@ from nightshift_desktop.text.plain import headline
 from nightshift_desktop.workspaces.branch.diffs import lines_in_work
 from nightshift_desktop.workspaces.catalog import Workspaces
 from nightshift_desktop.workspaces.folder_runs import minutes_open
-from nightshift_desktop.workspaces.paths import existing_folder
 
 LAST_LOOK = "look"
 MOST_LINES = 500

@@ -9,10 +9,10 @@ from nightshift_desktop.queue.views.overview import Overview
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system.path_spelling import existing_folder
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.branch.workspace import OnBranch
 from nightshift_desktop.workspaces.catalog import Workspaces
-from nightshift_desktop.workspaces.paths import existing_folder
 
 
 @dataclass

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.api_types import (
     Brief,
     CommitMessageView,
@@ -56,6 +56,7 @@ from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.store.database import StoreError
 from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system.path_spelling import existing_folder
 from nightshift_desktop.tasks.branch import Review, branch_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.state import TaskState
@@ -63,7 +64,6 @@ from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.branch.diffs import commits_in_work
 from nightshift_desktop.workspaces.catalog import Workspaces
-from nightshift_desktop.workspaces.paths import existing_folder
 
 _TRIES_ON_A_MOVING_BASE = 3
 _STOPPING_TAKES_S = 15

@@ -1,9 +1,13 @@
-"""One spelling for each path, on file systems that accept several."""
+"""Checks the folder that a user names, and gives each path one spelling where a file system has several."""
 
 import os
 import sys
 import unicodedata
 from pathlib import Path
+
+from nightshift_desktop.errors import BadInput
+from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.plain import headline
 
 
 def folded(name: str) -> str:
@@ -36,3 +40,15 @@ def _entry_for(directory: Path, name: str) -> str:
     if name in names:
         return name
     return next((entry for entry in names if folded(entry) == folded(name)), name)
+
+
+def existing_folder(typed: str | Path) -> Path:
+    """Returns the full, real path of a folder that the user named. Raises BadInput. Blocks."""
+    path = os.path.expanduser(str(typed).strip('"'))
+    if not os.path.isabs(path) or not os.path.isdir(path):
+        cause = tr("The folder {path} does not exist.").format(path=headline(path, 300))
+        raise BadInput(cause, tr("Create it, or give the full path of another."))
+    if any("\ud800" <= character <= "\udfff" for character in path):
+        cause = tr("The name of the folder {path} is not UTF-8.").format(path=headline(path, 300))
+        raise BadInput(cause, tr("Rename it."))
+    return real_path(path)

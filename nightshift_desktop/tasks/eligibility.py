@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Protocol, Self
 
-from nightshift_desktop.tasks.days import midnight
 from nightshift_desktop.tasks.folders import FolderIndex
 from nightshift_desktop.tasks.outages import Downtime
 from nightshift_desktop.tasks.outcomes import Outcome
+from nightshift_desktop.tasks.times import midnight
 from nightshift_desktop.tasks.waits import Wait, WaitsFor
 
 

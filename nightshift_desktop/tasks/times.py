@@ -80,3 +80,9 @@ def parse_date(typed: str) -> str:
 
 def _folded(typed: str) -> str:
     return " ".join(re.sub("[‐–—−]", "-", unicodedata.normalize("NFKC", typed)).lower().split())
+
+
+def midnight(now: float, days_ahead: int = 0) -> float:
+    """The start of today, or of a later day, in the user's time zone."""
+    day = datetime.fromtimestamp(now).replace(hour=0, minute=0, second=0, microsecond=0)  # noqa: DTZ006
+    return (day + timedelta(days=days_ahead)).timestamp()

@@ -20,6 +20,7 @@ from nightshift_desktop.runtime.threads import Threads
 from nightshift_desktop.snapshots.results import Plan, Snapshot
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import FolderRun, Task
+from nightshift_desktop.system.path_spelling import existing_folder
 from nightshift_desktop.tasks.branch import title_of
 from nightshift_desktop.tasks.lifecycle import reviewing, undoing
 from nightshift_desktop.tasks.lifecycle.attempts import Leftover
@@ -30,7 +31,6 @@ from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.folder_runs import FolderRuns, end_killed_step
 from nightshift_desktop.workspaces.guarded_run import Run, run_of
 from nightshift_desktop.workspaces.locks import FolderLock, alone_in
-from nightshift_desktop.workspaces.paths import existing_folder
 from nightshift_desktop.workspaces.rollback_words import why_not_undone
 from nightshift_desktop.workspaces.workspace import Workspace
 

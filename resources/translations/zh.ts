@@ -181,7 +181,7 @@
     </message>
     <message>
         <source>A background job was cut off: {commands}</source>
-        <translation>一个后台作业被中止：{commands}</translation>
+        <translation>后台作业被中断：{commands}</translation>
     </message>
     <message>
         <source>A binary file.</source>
@@ -2065,7 +2065,7 @@
     </message>
     <message>
         <source>It was repeating itself.</source>
-        <translation>它在重复同一个操作。</translation>
+        <translation>它在不断重复。</translation>
     </message>
     <message>
         <source>It was rolled back. This is the work that it had done.</source>

@@ -120,7 +120,7 @@ def test_any_agents_calls_and_plan_become_steps(tmp_path, caplog):
 
 
 def test_the_library_is_not_loaded_until_an_agent_starts():
-    check = "import sys, nightshift_desktop.agents.configured; sys.exit('acp' in sys.modules)"
+    check = "import sys, nightshift_desktop.agents.catalog; sys.exit('acp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 

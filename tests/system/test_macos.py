@@ -23,9 +23,9 @@ from nightshift_desktop.guard.processes import _is_own
 from nightshift_desktop.settings.model import Settings, system_language
 from nightshift_desktop.system.macos import lid, notifications
 from nightshift_desktop.system.notifications import Notifier
+from nightshift_desktop.system.path_spelling import existing_folder
 from nightshift_desktop.system.process_marks import MARK, end_marked
 from nightshift_desktop.system.processes import start_shell
-from nightshift_desktop.workspaces.paths import existing_folder
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The stand-ins need a Unix")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from nightshift_desktop.agents.configured import Agents
+from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.checker.checker import CheckSession
 from nightshift_desktop.contract.acceptance import Result
 from nightshift_desktop.errors import NightshiftError, WrongState

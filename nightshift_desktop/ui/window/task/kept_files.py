@@ -1,7 +1,7 @@
 """The section that lists the ignored files that a task made."""
 
 from nightshift_desktop.api_types import TaskDetails
-from nightshift_desktop.review.kept_files_words import kept_files_in_words
+from nightshift_desktop.review.decision_words import kept_files_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button, choose_folder
