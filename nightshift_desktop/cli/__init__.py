@@ -9,7 +9,6 @@ import click
 
 from nightshift_desktop import __version__
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.sandbox import listeners
 from nightshift_desktop.text.plain import printable
 
 # The commands under their headings in --help, each with its module, which is loaded only when needed.
@@ -120,10 +119,6 @@ def nightshift(context: click.Context, hidden: bool, home: str | None = None) ->
 
 
 def main() -> None:
-    # A frozen build has no interpreter with which to run that script.
-    if sys.argv[1:2] == [listeners.COMMAND]:
-        listeners.hand_out(*sys.argv[2:])
-        return
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

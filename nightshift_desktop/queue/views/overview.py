@@ -33,7 +33,7 @@ from nightshift_desktop.store.tables import Report, from_pico
 from nightshift_desktop.tasks.queries import count_to_review, find_task, latest_finished, tasks_in
 from nightshift_desktop.tasks.status import WAITING, Status
 from nightshift_desktop.tasks.step_log import StepLog, read_steps, steps_file
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import Translatable
 from nightshift_desktop.text.stored import translated
 from nightshift_desktop.workspaces.folder_runs import FolderRuns, open_run_view
 
@@ -74,13 +74,15 @@ class Overview:
             task_id = find_task(session, task_id).id
             reasons = refusal_reasons(session, task_id)
         # The log has a refusal's English, and the journal its template.
-        shown = {reason: translated(reason) for reason in reasons}
+        with_template = {reason: reason for reason in reasons}
         live = self._step_logs().get(task_id)
         steps = read_steps(steps_file(self._home.activity(task_id)), live.attempt if live else None)
+
+        def in_users_language(english: str) -> str:
+            return translated(with_template.get(english) or Translatable(english, english, {}))
+
         return [
-            {**step, "output": shown.get(step["output"]) or tr(step["output"])}
-            if step["kind"] == "refusal"
-            else step
+            {**step, "output": in_users_language(step["output"])} if step["kind"] == "refusal" else step
             for step in steps
         ]
 
