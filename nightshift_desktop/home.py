@@ -55,6 +55,8 @@ class Home:
             self.cache,
             self.work,
             self.copies,
+            self.environments,
+            self.kept,
             self.attachments,
         )
         for folder in folders:

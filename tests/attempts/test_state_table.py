@@ -226,11 +226,12 @@ def test_a_continued_conversation_keeps_its_provider_and_hears_of_a_rollback(app
     later = app.task(app.add("more", target={"mode": "continue", "sessionId": first["sessionId"]}))
     assert (later["provider"], later["model"]) == ("own", "private")
 
-    def told():
-        return app.rows("SELECT message FROM task WHERE id = ?", first["id"])[0]["message"]
+    def will_be_told():
+        message = app.rows("SELECT message FROM task WHERE id = ?", first["id"])[0]["message"]
+        return json.loads(message)["rollback_untold"]
 
     undo = app.post("rollback", id=first["id"], yes=True)["undo"]
     app.control("retry", first["id"])
-    assert "rolled back" in told()
+    assert will_be_told()
     app.post("rollback", id=first["id"], to=undo, yes=True)
-    assert "rolled back" not in told()
+    assert not will_be_told()

@@ -160,6 +160,14 @@ def test_a_copy_of_a_brought_secret_is_in_no_commit(project, bench, content):
     assert "backup/.env.bak" in str(task["keptFiles"])
 
 
+def test_a_brought_secret_in_a_tracked_file_needs_a_look(project, bench):
+    commit(project.root, {".env.example": "DB_PASSWORD=change-me-please\n"})
+    write(project.root, {".env": SECRETS, ".worktreeinclude": ".env"})
+    evidence = bench.task(bench.run("Document it", {".env.example": SECRETS}, check=["true"]))["evidence"]
+    assert evidence["level"] == "doubtful"
+    assert [one["paths"] for one in evidence["findings"] if one["kind"] == "secret"] == [[".env.example"]]
+
+
 def test_a_secret_that_the_agent_committed_and_removed_is_in_no_commit(project):
     write(project.root, {".env": SECRETS})
     copy = project.copy(patterns=[".env"])

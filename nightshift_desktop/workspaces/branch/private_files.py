@@ -2,10 +2,12 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from nightshift_desktop.copies.ignored_files import is_dependency
 from nightshift_desktop.copies.private_copy import PrivateCopy
+from nightshift_desktop.evidence.change import Change
 from nightshift_desktop.git.commits import Work
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git
 
@@ -29,9 +31,7 @@ def copies_of_private_files(copy: PrivateCopy, work: Work) -> list[str]:
     contents = {file.read_bytes() for file in files}
     blobs = {git.text("hash-object", "--stdin", feed=content) for content in contents if content.strip()}
     blobs -= public_blobs
-    values = {b"".join(found) for content in contents for found in _SECRET_VALUE.findall(content)}
-    # A placeholder from .env.example is no secret.
-    secrets = [value for value in values if not _files_with(git, [value], work.start)]
+    secrets = _secrets_in(contents, git, work.start)
     new_start = [copy.state.new_start] if copy.state.new_start else []
     leaked: set[str] = set()
     for commit in git.text("rev-list", work.tip, "--not", work.start, *new_start, "--").split():
@@ -43,18 +43,38 @@ def copies_of_private_files(copy: PrivateCopy, work: Work) -> list[str]:
     return sorted(leaked - {path for _, path in in_start} - set(copy.state.brought))
 
 
+def files_with_private_values(checkout: Path, brought: Sequence[str], change: Change) -> list[str]:
+    """The files into which a change writes a secret of a private file, tracked ones included."""
+    contents = {file.read_bytes() for file in _originals(checkout, brought)}
+    return _files_with(change.git, _secrets_in(contents, change.git, change.base), change.commit)
+
+
 def _private_files(copy: PrivateCopy) -> list[Path]:
     """The user's originals, and the copy's own if they were changed to name the copy."""
     checkout = copy.repository.root
+    originals = _originals(checkout, copy.state.brought)
+    in_copy = [copy.root / path for path in copy.state.brought if checkout / path in originals]
+    # The task could have put a link there, to have any of the user's files read.
+    return originals + [file for file in in_copy if Path(os.path.realpath(file)) == file and _is_small(file)]
+
+
+def _originals(checkout: Path, brought: Sequence[str]) -> list[Path]:
     found = []
-    for path in copy.state.brought:
+    for path in brought:
         if not is_dependency(checkout, path):
             original = checkout / path
             found += sorted(original.rglob("*"))[:MOST_FILES] if original.is_dir() else [original]
-            # The task could have put a link there, to have any of the user's files read.
-            if original.is_file() and Path(os.path.realpath(copy.root / path)) == copy.root / path:
-                found.append(copy.root / path)
-    return [file for file in found if file.is_file() and file.stat().st_size <= MAX_FILE_BYTES]
+    return list(filter(_is_small, found))
+
+
+def _is_small(file: Path) -> bool:
+    return file.is_file() and file.stat().st_size <= MAX_FILE_BYTES
+
+
+def _secrets_in(contents: set[bytes], git: Git, start: str) -> list[bytes]:
+    values = {b"".join(found) for content in contents for found in _SECRET_VALUE.findall(content)}
+    # A placeholder from .env.example is no secret.
+    return [value for value in values if not _files_with(git, [value], start)]
 
 
 def _files_with(git: Git, texts: list[bytes], commit: str) -> list[str]:
