@@ -19,10 +19,11 @@ def tonight_headline(tonight: Tonight) -> str:
     count = tr("1 task") if tonight["tasks"] == 1 else tr("{count} tasks").format(count=tonight["tasks"])
     starts_at = tonight["startsAt"] / 1000
     start = tr("now") if starts_at < time.time() + _AS_GOOD_AS_NOW_S else local_time(starts_at)
-    if tonight["endsAbout"] is None:
+    end = None if tonight["endsAbout"] is None else local_time(tonight["endsAbout"] / 1000)
+    if end in (None, start):
         return tr("Tonight: {tasks}, from {start}").format(tasks=count, start=start)
     text = tr("Tonight: {tasks}, from {start} until about {end}")
-    return text.format(tasks=count, start=start, end=local_time(tonight["endsAbout"] / 1000))
+    return text.format(tasks=count, start=start, end=end)
 
 
 def estimate_in_words(tonight: Tonight) -> str:

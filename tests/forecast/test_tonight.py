@@ -65,6 +65,11 @@ def test_an_end_is_not_given_beside_words_that_deny_any_history(bench, tonight, 
     assert estimate_in_words(night).startswith("Cost unknown")
 
 
+def test_an_end_in_the_minute_of_the_start_is_not_given():
+    night = {"tasks": 1, "startsAt": 4_000_000_020_000, "endsAbout": 4_000_000_030_000}
+    assert "until" not in tonight_headline(night)
+
+
 def test_each_thing_that_would_spoil_the_night_has_a_remedy(
     bench, tonight, config, provider, folder, tmp_path, monkeypatch
 ):

@@ -1,7 +1,7 @@
 """Notes, bases, commit messages, pull requests and ready copies, in the window."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QDialog
 
 from nightshift_desktop.ui.window.actions import trying
 from nightshift_desktop.ui.window.task_list.groups import more_area
@@ -71,7 +71,11 @@ def test_a_night_is_reworded_tried_and_published(desk, folder, tmp_path, monkeyp
     desk.reads("your own rights")
     assert {"b", "c"} <= {path.name for path in opened[0].iterdir()}
 
+    desk.window.resize(1240, 500)
     choose("One pull request for all…")
+    assert desk.field("Title").cursorPosition() == 0
+    sheet = desk.shown(QDialog)
+    assert sheet.height() <= max(500, sheet.layout().minimumHeightForWidth(sheet.width()))
     desk.field("Title").setText("")
     desk.answer("Push")
     desk.reads("needs a title")

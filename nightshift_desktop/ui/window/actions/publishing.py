@@ -62,7 +62,6 @@ def _ask(hub: Hub, publish: _Publish, plan: PullRequestView) -> None:
     listed.setMinimumHeight(110)
     listed.show_blocks(blocks)
     title = entry(text=plan["title"])
-    title.setCursorPosition(0)
     body = TextBox("", 6)
     body.setPlainText(plan["body"])
     fields = panel(column(captioned(tr("Title"), title), captioned(tr("Description"), body)))
@@ -90,6 +89,8 @@ def _ask(hub: Hub, publish: _Publish, plan: PullRequestView) -> None:
         )
 
     sheet.ask(tr("Push"), push, enter_confirms=False)
+    # Opening the sheet selects the title, and scrolls to its end.
+    title.setCursorPosition(0)
 
 
 def _tell(hub: Hub, done: PullRequestView) -> None:

@@ -213,7 +213,7 @@ class Options(QWidget):
             tr("Set-up"): self.setup,
         }
         for place, (caption, control) in enumerate(captions.items()):
-            grid.addLayout(captioned(caption, control), *divmod(place, _COLUMNS))
+            grid.addLayout(column(captioned(caption, control), None, gap=0), *divmod(place, _COLUMNS))
             grid.setColumnStretch(place % _COLUMNS, 1)
         grid.addLayout(captioned(tr("Forbidden commands"), self.forbidden), 3, 1)
         grid.addLayout(column(None, row(self._notes, self._save)), 3, 2, 1, 2)

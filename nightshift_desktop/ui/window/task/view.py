@@ -68,8 +68,8 @@ class TaskView(QWidget):
         self.sections = Sections(
             [
                 self._attention,
-                Evidence(hub),
                 self.fit,
+                Evidence(hub),
                 Tries(hub),
                 SecondOpinion(hub),
                 self.conversation,
