@@ -110,7 +110,7 @@ def test_a_waiting_task_shows_its_checks_and_its_receipt_ends_with_it(peak_desk,
     task_id = desk.until(lambda: desk.link.state["queue"])[0]["id"]
     desk.window.show_task(task_id)
     desk.until(lambda: "echo checked" in desk.page.view.summary.toPlainText())
-    desk.press("Cancel task")
+    desk.page.view.actions_bar.runner("cancel")()
     desk.reaches(task_id, "cancelled")
     desk.window.show_queue()
     assert not desk.page.receipt.isVisible()
