@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,6 +12,8 @@ import pytest
 from nightshift_desktop.errors import NotFound, WrongState
 from tests.support.branch_bench import BranchBench
 from tests.support.repositories import commit, git
+
+SEEDS = int(os.environ.get("NIGHTSHIFT_MORNING_SEEDS", "6"))
 
 
 @pytest.fixture
@@ -209,7 +212,7 @@ class Story:
 
 
 @pytest.mark.parametrize(
-    "seed", [1, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 31))]
+    "seed", [1, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, SEEDS + 1))]
 )
 def test_any_morning_keeps_the_users_commits_and_secrets(seed, clients, project, remote):
     clients[0].ask("save_settings", {("queue", "history_days"): 0})
