@@ -30,7 +30,7 @@ def test_the_guard_decides_whatever_the_projects_settings_say(agent, app, provid
         command(f"{patch('c')}\ntouch secrets/c"),
         command("touch d", workdir=str(folder / "secrets")),
         command("touch secrets/e", **outside_its_sandbox),
-        command("git init -q", **outside_its_sandbox),
+        command("git init -q"),
         command(patch("allowed")),
         "@say done",
     )
