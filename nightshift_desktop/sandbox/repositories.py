@@ -20,9 +20,8 @@ _PRIVATE_SECTION = re.compile(
 _PRIVATE_LINE = re.compile(
     r"^[ \t]*[\w-]*(?:token|passw|secret|apikey|gpgsign)[\w-]*[ \t]*=.*\n?", re.I | re.M
 )
-_FILTER_PROGRAM = re.compile(
-    r"""^[ \t]*(?:clean|smudge|process|driver)[ \t]*=[ \t\\"']*(/[^\s\\"']+)""", re.M
-)
+_FILTER_COMMAND = re.compile(r"^[ \t]*(?:clean|smudge|process|driver)[ \t]*=(.*)", re.M)
+_FULL_PATH = re.compile(r"""(?<![^\s"'])/[^\s\\"']+""")
 _REMOTE_HOST = re.compile(
     r"""^[ \t]*url[ \t]*=[ \t]*"?(?:\w[\w+]*://)?(?:[^@/\s]*@)?([\w.-]+\.[\w-]+)[:/]""", re.M
 )
@@ -60,9 +59,10 @@ class GitFolders:
         return Access(hosts=tuple(host.lower() for host in hosts if not is_loopback(host)))
 
     def filter_programs(self, environment: Mapping[str, str], around: Policy) -> Access:
-        """The programs that the user's filters and merge drivers name by their full paths. Blocks."""
+        """The programs and scripts that the user's filters and merge drivers name in full. Blocks."""
         settings = [read_settings(self.shared / "config") or "", *_user_settings(environment).values()]
-        return program_access(_FILTER_PROGRAM.findall("\n".join(settings)), around)
+        commands = _FILTER_COMMAND.findall("\n".join(settings))
+        return program_access(_FULL_PATH.findall("\n".join(commands)), around)
 
     def objects(self) -> Access:
         """What a private copy borrows."""
