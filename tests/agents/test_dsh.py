@@ -51,6 +51,7 @@ def test_ordinary_coding_works_in_the_sandbox(app, folder, private_home):
     assert steps(folder) == ["npm", "cache", "tmp", "git", "hidden"]
 
 
+@pytest.mark.slow
 def test_it_is_offered_no_tool_that_needs_a_person(app, monkeypatch):
     offered = []
     monkeypatch.setattr(scripted, "tools_in", lambda asked: offered.extend(asked.get("tools", [])) or [])
@@ -61,6 +62,7 @@ def test_it_is_offered_no_tool_that_needs_a_person(app, monkeypatch):
     assert "» Mend the gate\n" in Path(task["log"]).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_guard_that_did_not_load_stops_the_task(app, config, provider, tmp_path):
     broken = '[one for one in overlay if "insert" in one][0]["insert"][0]["name"] += ".missing"'
     config.set("agents.dsh.command", wrapped(tmp_path, broken))

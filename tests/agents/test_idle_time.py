@@ -12,6 +12,7 @@ from tests.support.waiting import eventually
 pytestmark = pytest.mark.real_dsh
 
 
+@pytest.mark.slow
 def test_what_the_user_does_while_the_model_thinks_survives_a_discard(agent, app, folder):
     new_repository(folder, {"a.txt": "a\n"})
     script = ["@bash echo one > first.txt", "@slow 3", "@bash echo two >> a.txt", "@say done"]
@@ -32,6 +33,7 @@ def test_what_the_user_does_while_the_model_thinks_survives_a_discard(agent, app
     assert git(folder, "status", "--short").strip() == "?? notes.txt"
 
 
+@pytest.mark.slow
 def test_what_a_background_job_writes_while_the_model_thinks_is_the_tasks(app, folder):
     job = {"command": "sleep 0.5; echo 42 > tally.txt", "description": "Count", "run_in_background": True}
     task = app.run(f"@tool bash {json.dumps(job)}", "@slow 2", "@say done")

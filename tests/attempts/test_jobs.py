@@ -1,8 +1,11 @@
 """Jobs that an agent leaves running in the background."""
 
+import pytest
+
 from tests.support.checks import task_processes
 
 
+@pytest.mark.slow
 def test_the_agent_goes_on_once_its_job_has_ended(app, folder):
     task = app.run(
         "@bash (sleep 2; echo 42 > tally.txt) &",
@@ -14,6 +17,7 @@ def test_the_agent_goes_on_once_its_job_has_ended(app, folder):
     assert (task["answer"], task["result"]) == ("It is 42.", "changed")
 
 
+@pytest.mark.slow
 def test_a_job_that_outlasts_the_wait_is_cut_off_and_the_answer_says_so(app, config, provider):
     config.set("queue.job_wait_s", 0.1)
     task = app.run("@bash sleep 600 &", "@say It is running.", "@say It still is.")

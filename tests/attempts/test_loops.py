@@ -7,17 +7,20 @@ from nightshift_desktop.attempts.loops import ROUNDS_ALLOWED, LoopDetector
 from tests.support.checks import step, steps
 
 
+@pytest.mark.slow
 def test_it_is_told_once_and_then_blocked(app, folder):
     task = app.run(*[step("again")] * 30, ends="blocked")
     assert (task["reasonCode"], task["requests"]) == ("repeating", ROUNDS_ALLOWED + 2)
     assert len(steps(folder)) == ROUNDS_ALLOWED
 
 
+@pytest.mark.slow
 def test_a_model_that_heeds_the_warning_finishes(app, folder):
     app.run(*[step("again")] * (ROUNDS_ALLOWED + 1), step("other"), "@say done")
     assert steps(folder) == ["again"] * ROUNDS_ALLOWED + ["other"]
 
 
+@pytest.mark.slow
 def test_looking_at_a_running_job_is_no_loop(app, folder):
     looks = [step("look")] * (ROUNDS_ALLOWED + 3)
     app.run("@bash until [ -e go ]; do sleep 0.05; done &", *looks, "@bash touch go", "@say done")

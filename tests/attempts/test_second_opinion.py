@@ -44,6 +44,7 @@ def test_findings_go_back_once_and_an_opinion_earns_no_tick(app, provider, folde
     assert_ledger_equals_log(app, provider)
 
 
+@pytest.mark.slow
 def test_an_opinion_is_about_the_earlier_work_once_a_reply_has_changed_it(app, provider):
     provider.stand_ins[BRIEFING] = "@say NO FINDINGS"
     task_id = app.run("@bash touch gate", "@say Made it.", review=True)["id"]

@@ -63,6 +63,7 @@ def test_a_rejected_request_fails_in_the_providers_words_and_a_reply_goes_on(app
     )
 
 
+@pytest.mark.slow
 def test_a_network_that_is_not_up_yet_spends_no_retry(app, config, folder):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
@@ -75,6 +76,7 @@ def test_a_network_that_is_not_up_yet_spends_no_retry(app, config, folder):
     assert (task["attempts"], task["cost"], steps(folder)) == (0, 0.0396, ["one"])
 
 
+@pytest.mark.slow
 def test_a_refused_key_blocks_one_task_and_spares_the_rest(app, provider, tmp_path):
     provider.key = "another"
     first, second = app.add("@say one"), app.add("@say two", cwd=tmp_path)
@@ -102,6 +104,7 @@ def test_a_new_key_frees_the_tasks_that_waited(stopped_app, provider, monkeypatc
     assert app.start().until(waiting, "done")["answer"] == "two"
 
 
+@pytest.mark.slow
 def test_cancel_and_the_time_limit_leave_no_process(app, folder):
     task_id = app.add(WAIT_FOR_GO)
     begun(folder)
@@ -111,6 +114,7 @@ def test_cancel_and_the_time_limit_leave_no_process(app, folder):
     assert not task_processes(app.home)
 
 
+@pytest.mark.slow
 def test_quitting_and_an_agent_crash_both_resume_but_only_the_crash_spends_a_retry(app, folder):
     task_id = app.add(step("one"), WAIT_FOR_GO, WAIT_FOR_GO, step("two"), "@say done")
     begun(folder)
@@ -127,6 +131,7 @@ def test_quitting_and_an_agent_crash_both_resume_but_only_the_crash_spends_a_ret
     assert (task["attempts"], steps(folder)) == (1, ["one", "two"])
 
 
+@pytest.mark.slow
 def test_a_pause_by_hand_waits_for_the_command_and_survives_a_restart(app, config, provider, folder):
     task_id = app.add(WAIT_FOR_GO, step("two"), "@say done")
     begun(folder)
@@ -147,6 +152,7 @@ def test_a_pause_by_hand_waits_for_the_command_and_survives_a_restart(app, confi
     assert app.task(behind)["reasonCode"] == "peak"
 
 
+@pytest.mark.slow
 def test_a_held_task_can_be_paused_or_cancelled_and_held_time_is_free(app, config, provider, folder):
     config.set("gate.step_hold_s", 7200)
     task_id = app.add(WAIT_FOR_GO, "@say done")
@@ -180,6 +186,7 @@ def test_a_subagent_is_held_too_and_finish_goes_on_at_peak_price(app, config, pr
     assert_ledger_equals_log(app, provider)
 
 
+@pytest.mark.slow
 def test_a_looping_task_stops_at_its_budget_and_goes_on_with_a_larger_one(app, provider, folder):
     task = app.run(*map(step, range(5)), "@say done", maxCost=0.05, ends="blocked")
     assert (task["reasonCode"], task["cost"], len(provider.log)) == ("budget_spent", 0.0594, 3)
@@ -188,6 +195,7 @@ def test_a_looping_task_stops_at_its_budget_and_goes_on_with_a_larger_one(app, p
     assert steps(folder) == list("01234")
 
 
+@pytest.mark.slow
 def test_the_daily_budget_pauses_the_work(app, config, folder, tmp_path):
     config.set("queue.daily_budget", 0.03)
     task_id = app.add(*map(step, range(3)), "@say done")
@@ -200,6 +208,7 @@ def test_the_daily_budget_pauses_the_work(app, config, folder, tmp_path):
     assert steps(folder) == list("012")
 
 
+@pytest.mark.slow
 def test_an_agent_that_aborts_crashes_or_hangs(faulty, app):
     assert app.run("abort", ends="cancelled")["reasonCode"] == "aborted"
     crashed = app.run("crash", ends="failed")
@@ -208,6 +217,7 @@ def test_an_agent_that_aborts_crashes_or_hangs(faulty, app):
     assert not task_processes(app.home)
 
 
+@pytest.mark.slow
 def test_an_agent_that_prints_garbage_and_goes_around_the_gate(faulty, app):
     task = app.run("garbage")
     assert (task["cost"], task["savedVsPeak"]) == (None, None)
@@ -219,6 +229,7 @@ def test_an_agent_that_prints_garbage_and_goes_around_the_gate(faulty, app):
     assert (report["cost"], report["unpricedRequests"]) == (None, 1)
 
 
+@pytest.mark.slow
 def test_a_continued_conversation_keeps_its_provider_and_hears_of_a_rollback(app, config, provider):
     config.set("providers.own", {"anthropic_url": provider.url, "model": "m", "key_env": "DEEPSEEK_API_KEY"})
     first = app.run(step("one"), provider="own", model="private")

@@ -21,6 +21,7 @@ def results(bench, task_id, revision="main"):
     return asyncio.run(bench.parts.workspaces.checker.results(task, tip))
 
 
+@pytest.mark.slow
 def test_checks_run_before_once_for_each_base_and_leave_nothing(project, bench, runs, home):
     order = {"check": [f"echo >> '{runs}'; touch report.xml; test -f new.py"], "setup": "echo made > made.py"}
     mended = bench.run("Mends", {"new.py": ""}, **order)
@@ -33,6 +34,7 @@ def test_checks_run_before_once_for_each_base_and_leave_nothing(project, bench, 
     assert "scratch" not in git(project.root, "for-each-ref")
 
 
+@pytest.mark.slow
 def test_an_ignored_file_of_the_task_is_not_there_and_the_agent_is_told(project, bench, monkeypatch):
     commit(project.root, {".gitignore": "lib/\n"})
     made = []
@@ -50,6 +52,7 @@ def spy(method, seen):
     return noting
 
 
+@pytest.mark.slow
 def test_a_checks_edit_is_named_and_is_no_part_of_the_work(project, bench):
     task_id = bench.run("Nothing", {}, check=["echo stamp >> other.txt; touch notes.txt"])
     assert bench.task(task_id)["delivery"]["branch"] is None
@@ -59,6 +62,7 @@ def test_a_checks_edit_is_named_and_is_no_part_of_the_work(project, bench):
     assert check["seconds"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mess", "clean"),
     [
@@ -77,6 +81,7 @@ def test_the_next_check_sees_the_commit_as_it_is(project, bench, mess, clean):
     assert [one["result"] for one in results(bench, task_id)] == ["passed", "passed"]
 
 
+@pytest.mark.slow
 def test_a_kill_during_a_check_leaves_its_report_out_of_the_work(project, bench, monkeypatch):
     task_id = bench.queue("Killed", check=["touch report.xml"])
     bench.play(task_id, {"work.py": ""}, Outcome.INTERRUPTED)
@@ -91,6 +96,7 @@ def test_a_kill_during_a_check_leaves_its_report_out_of_the_work(project, bench,
     assert os.listdir(bench.parts.home.copies) == [task_id]
 
 
+@pytest.mark.slow
 def test_a_failing_verdict_is_run_again_and_a_pass_then_says_so(project, bench, runs):
     flaky = f"test ! -f new.py || {{ echo >> '{runs}'; test $(wc -l < '{runs}') -gt 1; }}"
     task_id = bench.run("Flaky", {"new.py": ""}, check=[flaky])
@@ -150,6 +156,7 @@ def test_other_commands_that_name_the_checkout_get_a_warning(project, bench):
     assert bench.task(bench.queue("Any", check=["cd src; cd /usr && true"]))["warnings"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("content", [SECRETS, "key: c2VjcmV0LXZhbHVl\n"])
 def test_a_copy_of_a_brought_secret_is_in_no_commit(project, bench, content):
     commit(project.root, {".env.example": "DB_PASSWORD=change-me-please\n"})
@@ -168,6 +175,7 @@ def test_a_brought_secret_in_a_tracked_file_needs_a_look(project, bench):
     assert [one["paths"] for one in evidence["findings"] if one["kind"] == "secret"] == [[".env.example"]]
 
 
+@pytest.mark.slow
 def test_a_secret_that_the_agent_committed_and_removed_is_in_no_commit(project):
     write(project.root, {".env": SECRETS})
     copy = project.copy(patterns=[".env"])
@@ -177,6 +185,7 @@ def test_a_secret_that_the_agent_committed_and_removed_is_in_no_commit(project):
     assert git(project.root, "log", "--format=", "--name-only", f"main..{work.tip}").split() == ["work.py"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", ["../ledger", "../../shared/ledger"])
 def test_a_package_beside_the_repository_can_be_read_and_not_changed(bench, tmp_path, path):
     manifest = f'[dependencies]\nledger = {{ path = "{path}" }}\nkeys = {{ path = "../private" }}\n'

@@ -169,6 +169,7 @@ def test_a_broken_manifest_is_left_for_its_manager_to_explain(project, text):
     assert plan(project).installations == []
 
 
+@pytest.mark.slow
 def test_dependencies_that_cannot_be_installed_leave_the_work_unverified(project, bench):
     commit(project.root, {"environment.yml": "dependencies: [numpy]"})
     task_id = bench.run("Adds", {"environment.yml": "dependencies: [numpy, scipy]"}, check=["true"])
@@ -212,6 +213,7 @@ def npm_project(project, bench, runs, tmp_path, monkeypatch):
     return depending_on
 
 
+@pytest.mark.slow
 @needs_npm
 def test_an_upgrade_and_a_use_of_the_old_version_fail_together(bench, npm_project, runs):
     upgrade = bench.run("Upgrade", npm_project(uuid="9.0.0"), check=["node app.js"])
@@ -221,6 +223,7 @@ def test_an_upgrade_and_a_use_of_the_old_version_fail_together(bench, npm_projec
     assert runs.read_text() == "ci\n"
 
 
+@pytest.mark.slow
 @needs_npm
 def test_a_new_dependency_lands_and_the_next_task_gets_it(project, bench, npm_project, runs):
     files = {**npm_project(uuid="3.0.0", ms="2.0.0"), "app.js": "require('ms')"}
@@ -233,6 +236,7 @@ def test_a_new_dependency_lands_and_the_next_task_gets_it(project, bench, npm_pr
     assert runs.read_text() == "ci\n"
 
 
+@pytest.mark.slow
 @needs_npm
 def test_a_lock_file_that_was_left_behind_fails_with_the_remedy(bench, npm_project):
     manifest = npm_project(uuid="3.0.0", ms="2.0.0")["package.json"]

@@ -10,6 +10,7 @@ def together(bench):
     return view
 
 
+@pytest.mark.slow
 def test_a_build_left_by_one_run_does_not_hide_the_culprit(project, bench):
     commit(project.root, {".gitignore": "dist/\n", "src/util.sh": ""})
     check = "mkdir -p dist && cp src/* dist && cd dist && for file in *; do sh $file || exit 1; done"
@@ -21,6 +22,7 @@ def test_a_build_left_by_one_run_does_not_hide_the_culprit(project, bench):
     assert ([one["task"] for one in view["broken"]], view["tasks"]) == ([remover], [user, last])
 
 
+@pytest.mark.slow
 def test_a_base_that_fails_is_named_after_one_run_on_it(project, bench, runs):
     check = f"echo >> '{runs}'; test ! -f broken"
     bench.run("Has no check", {"0": ""})
@@ -35,6 +37,7 @@ def test_a_base_that_fails_is_named_after_one_run_on_it(project, bench, runs):
     assert runs.read_text() == "\n" * 2
 
 
+@pytest.mark.slow
 def test_a_base_that_fails_what_a_task_mends_is_not_blamed(project, bench):
     check = "test -f fix && ! test -f other -a -f fix -a -f clash"
     mends = bench.run("Mends", {"fix": "", "other": ""}, check=[check])
@@ -55,6 +58,7 @@ def test_a_failed_setup_blames_nobody_and_is_tried_again(bench, runs, failures):
     assert together(bench)["verdict"] == "passed"
 
 
+@pytest.mark.slow
 def test_a_task_that_breaks_the_setup_does_not_hold_up_the_others(bench):
     order = {"check": ["true"], "setup": "test ! -f bad"}
     bad = bench.run("Bad", {"bad": ""}, **order)

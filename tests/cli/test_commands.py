@@ -9,6 +9,7 @@ from tests.support.config import KEY
 from tests.support.waiting import eventually
 
 
+@pytest.mark.slow
 def test_adding_and_reading_work_while_the_app_is_not_running(stopped_app, folder, tmp_path):
     added = cli("add", "echo hi > out", "--agent", "shell", cwd=folder)
     assert "nothing will run" in added.stderr
@@ -81,6 +82,7 @@ def test_a_broken_config_is_told_and_changes_nothing(app, config):
     eventually(lambda: not app.get("state")["problems"])
 
 
+@pytest.mark.slow
 def test_doctor_and_key_say_what_to_do(config, monkeypatch):
     assert "Balance: ¥110.00" in cli("doctor").stdout
     monkeypatch.setenv("DEEPSEEK_API_KEY", "wrong")

@@ -1,9 +1,12 @@
 """`kept`, and where the terminal names the ignored files that a task made."""
 
+import pytest
+
 from tests.support.app import cli, cli_json
 from tests.support.repositories import git, new_repository
 
 
+@pytest.mark.slow
 def test_kept_files_are_named_saved_and_added(app, folder, tmp_path):
     new_repository(folder, {".gitignore": "*.csv\n"})
     task_id = cli("add", "echo a> labels.csv", "--agent=shell", "--branch", cwd=folder).stdout.split()[0]

@@ -70,6 +70,7 @@ def test_a_model_with_an_estimate_is_not_said_to_have_no_price(bench, folder):
     assert "it is in CNY and the cost of gpt-4o is estimated in USD" in warning
 
 
+@pytest.mark.slow
 def test_leave_out_says_what_is_left_out(run, bench, folder):
     new_repository(folder, {"readme": ""})
     task_id = bench.run("Write two", {"a.txt": "a\n", "b.txt": "b\n"})

@@ -15,6 +15,7 @@ def contract(folder, text):
     (folder / "nightshift.toml").write_text(text, encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.real_dsh
 def test_three_refusals_leave_the_files_intact_and_reach_the_brief(app, config, folder, tmp_path):
     # With no sandbox, only the guard stands between the agent and these files.
@@ -48,6 +49,7 @@ def test_three_refusals_leave_the_files_intact_and_reach_the_brief(app, config, 
     assert "Done, nothing was verified" in shown
 
 
+@pytest.mark.slow
 def test_a_deletion_inside_is_allowed_and_undone_exactly_and_the_users_edit_is_kept(app, folder):
     (folder / "src").mkdir()
     (folder / "src/run.sh").write_bytes(b"one\r\ntwo\xff")
@@ -69,6 +71,7 @@ def test_a_deletion_inside_is_allowed_and_undone_exactly_and_the_users_edit_is_k
     assert [one["kind"] for one in app.get("brief", id=task["id"])["snapshots"]][:2] == ["start", "step"]
 
 
+@pytest.mark.slow
 def test_a_failed_check_goes_back_to_the_agent_and_is_repaired(app, folder):
     contract(
         folder, '[intent]\ndeliverables = ["*.txt"]\n[[acceptance]]\nrun = "sh check.sh"\noutput = "clean"'
@@ -84,6 +87,7 @@ def test_a_failed_check_goes_back_to_the_agent_and_is_repaired(app, folder):
     assert "Done, checks pass" in cli("brief", task["id"], "--format", "md").stdout
 
 
+@pytest.mark.slow
 def test_work_that_never_passes_is_rolled_back_and_the_night_goes_on(app, provider, folder):
     failed = app.add("@bash touch half", "@say finished", check=["false"], onFailure="rollback")
     following = app.add("ls -A", agent="shell")
@@ -93,6 +97,7 @@ def test_work_that_never_passes_is_rolled_back_and_the_night_goes_on(app, provid
     assert (folder / "half").exists()
 
 
+@pytest.mark.slow
 def test_a_repeated_failure_and_each_budget_block_the_task(app, config, folder):
     config.set("queue.after_failure", "continue")
     assert app.run(*["@bash false"] * 9, ends="blocked")["reasonCode"] == "repeating"

@@ -50,6 +50,7 @@ def test_a_run_outside_the_queue_confines_them_until_they_are_trusted(config, cl
     assert names_in(outside) == ["check", "preflight"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("delivery", ["in-place", "branch"])
 def test_a_shell_task_and_its_own_check_keep_the_users_rights(app, cloned, outside, delivery):
     with (cloned / "nightshift.toml").open("a", encoding="utf-8") as file:
@@ -62,6 +63,7 @@ def test_a_shell_task_and_its_own_check_keep_the_users_rights(app, cloned, outsi
     assert names_in(outside) == ["own-check", "own-command"]
 
 
+@pytest.mark.slow
 def test_in_place_a_file_too_large_for_a_snapshot_is_read_only_until_it_is_allowed(app, folder):
     size = MAX_FILE_BYTES + 1
     with (folder / "data.db").open("wb") as file:

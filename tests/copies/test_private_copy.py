@@ -67,6 +67,7 @@ def test_the_base_survives_the_users_garbage_collection(project):
     assert git(copy.root, "show", "HEAD:late.txt") == "late"
 
 
+@pytest.mark.slow
 def test_what_is_brought_or_excluded_is_never_committed(project):
     write(project.root, {".env": "SECRET=1", "conf/a [1].key": "k", "conf/b.txt": "", "big.log": ""})
     write(project.root, {".worktreeinclude": "\ufeff*.key\r\n", ".git/info/exclude": "scratch/\nconf/\n"})
@@ -182,6 +183,7 @@ def test_a_partial_clone_fetches_the_files_of_a_base_that_it_never_checked_out(p
     assert (project.copy().root / "other.txt").read_text() == "other\n"
 
 
+@pytest.mark.slow
 def test_work_in_a_submodule_reaches_the_users_submodule(project, tmp_path):
     library = new_repository(tmp_path / "library", {"lib.py": "old"})
     git(project.root, "submodule", "add", "-q", library, "vendor/lib")

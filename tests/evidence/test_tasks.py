@@ -33,6 +33,7 @@ def kinds(task):
     return [finding["kind"] for finding in task["evidence"]["findings"]]
 
 
+@pytest.mark.slow
 def test_accept_all_lands_a_proven_fix_and_leaves_doubtful_work(bench, folder):
     doubtful = bench.run("Mend it", NO_ASSERTION, check=[TEST])
     proven = bench.run("Mend it well", FIX, check=[TEST])
@@ -54,12 +55,14 @@ def test_accept_all_lands_a_proven_fix_and_leaves_doubtful_work(bench, folder):
     assert "needs a look" in bench.decide("accept", doubtful)[0]["warning"]
 
 
+@pytest.mark.slow
 def test_a_test_script_that_gains_or_true_needs_a_look(bench, folder):
     commit(folder, {"package.json": json.dumps({"scripts": {"test": TEST}})})
     work = {"package.json": json.dumps({"scripts": {"test": f"{TEST} || true"}})}
     assert standing(bench.task(bench.run("Mend it", work, check=["npm test"]))) == "done, needs a look"
 
 
+@pytest.mark.slow
 def test_evidence_lapses_with_the_files_and_is_gathered_afresh(bench, folder):
     commit(folder, {"test.sh": "true\n"})
     task_id = bench.run("Mend it", {"test.sh": WANTS_FIX, **FIX}, check=[TEST])
@@ -73,6 +76,7 @@ def test_evidence_lapses_with_the_files_and_is_gathered_afresh(bench, folder):
     assert (standing(bench.task(task_id)), kinds(bench.task(task_id))) == ("done, checks pass", ["unnoticed"])
 
 
+@pytest.mark.slow
 def test_leaving_out_another_file_does_not_let_doubtful_work_land(bench, folder):
     task_id = bench.run("Mend it", {"notes.md": "", **NO_ASSERTION}, check=[TEST])
     bench.decide("leave_out", task_id, ["notes.md"])
@@ -81,6 +85,7 @@ def test_leaving_out_another_file_does_not_let_doubtful_work_land(bench, folder)
     assert standing(bench.task(task_id)) == "done, needs a look"
 
 
+@pytest.mark.slow
 def test_a_proven_try_ranks_above_a_smaller_doubtful_one(bench):
     first = bench.queue("Mend it", check=[TEST], tries=2)
     second = next(one["id"] for one in bench.decide("tries", first) if one["id"] != first)
@@ -98,6 +103,7 @@ def test_the_agent_is_told_what_counts_and_what_already_fails(bench):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("second_turn", "label"),
     [
@@ -115,6 +121,7 @@ def test_doubtful_work_goes_back_once(app, repository, second_turn, label):
     assert "scratch files: debug.sh" in heard
 
 
+@pytest.mark.slow
 def test_work_in_place_only_passes_and_a_secret_is_found_there(app, repository):
     task = app.run("@bash echo fixed > code.sh", "@say Done.", check=[TEST], delivery="in-place")
     assert (standing(task), kinds(task)) == ("done, checks pass", ["in_place"])
@@ -122,6 +129,7 @@ def test_work_in_place_only_passes_and_a_secret_is_found_there(app, repository):
     assert (standing(task), kinds(task)) == ("done, needs a look", ["secret", "in_place"])
 
 
+@pytest.mark.slow
 def test_a_check_that_fails_and_then_passes_on_the_same_files_needs_a_look(bench, tmp_path):
     check = f"grep -q broken code.sh || test -f '{tmp_path}/ran' || ! touch '{tmp_path}/ran'"
     task_id = bench.run("Mend it", FIX, check=[check], agent="shell")
@@ -130,11 +138,13 @@ def test_a_check_that_fails_and_then_passes_on_the_same_files_needs_a_look(bench
     assert (standing(task), kinds(task)[0]) == ("done, needs a look", "flaky")
 
 
+@pytest.mark.slow
 def test_a_check_that_writes_is_named(bench):
     task = bench.task(bench.run("Mend it", FIX, check=[TEST, "echo stamp >> code.sh"]))
     assert (standing(task), kinds(task)) == ("done, proven", ["fixes_check", "check_writes"])
 
 
+@pytest.mark.slow
 def test_a_failure_on_the_base_that_was_mended_outside_proves_nothing(bench, tmp_path, monkeypatch):
     check = f"test -f '{tmp_path}/database'"
     bench.run("Try it", {"a.sh": ""}, check=[check], agent="shell")
@@ -144,6 +154,7 @@ def test_a_failure_on_the_base_that_was_mended_outside_proves_nothing(bench, tmp
     assert standing(task) == "done, checks pass"
 
 
+@pytest.mark.slow
 def test_a_failure_early_in_long_output_is_named(bench, folder):
     commit(folder, {"test.sh": "echo 'not ok 1 - the sum'; seq -f 'ok %g and so on' 2000; false\n"})
     (finding,) = bench.task(bench.run("Mend it", NO_ASSERTION, check=[TEST]))["evidence"]["findings"]

@@ -37,6 +37,7 @@ def assert_nothing_gets_through_and_nothing_is_lost(app, provider, folder, spoil
     eventually(lambda: not app.get("state")["problems"])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit a running process")
 def test_a_full_disk(app, provider, folder):
     process = psutil.Process(app.process.pid)
@@ -55,6 +56,7 @@ def test_a_locked_database(app, provider, folder):
         assert_nothing_gets_through_and_nothing_is_lost(app, provider, folder, spoil, mend, "has locked")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("offset", [0, 4096])
 def test_a_damaged_database_is_never_replaced(app, offset):
     app.run("true", agent="shell")

@@ -26,6 +26,7 @@ def rehearsed(app):
     return eventually(ended)
 
 
+@pytest.mark.slow
 def test_a_base_is_rehearsed_once_unasked_at_low_priority_and_the_night_reuses_it(
     app, evening, folder, tmp_path
 ):

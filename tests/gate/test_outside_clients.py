@@ -41,6 +41,7 @@ def held_past_the_first_keep_alive(app, count):
     return held
 
 
+@pytest.mark.slow
 def test_every_wire_is_metered_streamed_or_not_and_kept_apart(app, clients, provider):
     assert [ask("@say 你好", stream) for ask in clients for stream in (True, False)] == ["你好"] * 6
     eventually(lambda: all(row["ended_at"] for row in app.ledger()))
@@ -50,6 +51,7 @@ def test_every_wire_is_metered_streamed_or_not_and_kept_apart(app, clients, prov
     assert [report["outside"][key] for key in ("requests", "cost", "savedVsPeak")] == [6, 0.1188, 0]
 
 
+@pytest.mark.slow
 def test_held_requests_leave_at_the_boundary_and_count_as_savings(app, clients, config, provider, pool):
     config.peak()
     answers = [pool.submit(ask, "@say hi", stream) for ask in clients for stream in (True, False)]
@@ -61,6 +63,7 @@ def test_held_requests_leave_at_the_boundary_and_count_as_savings(app, clients, 
     assert {one["decision"] for one in app.get("diag")["decisions"]} == {"hold", "send"}
 
 
+@pytest.mark.slow
 def test_after_keep_alives_a_provider_error_arrives_in_the_stream(app, clients, config, pool):
     config.peak()
     answers = [pool.submit(ask, "@fail 402 9\n@say never") for ask in clients]

@@ -11,6 +11,7 @@ from tests.support.checks import assert_ledger_equals_log
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 
 
+@pytest.mark.slow
 def test_a_model_with_no_price_is_stopped_after_three_and_the_day_says_so(app, config, provider):
     config.set("queue.daily_budget", 5)
     task = app.run(f"{CLIENT} --model mystery --times 40 @say hi", agent="shell", ends="blocked")
@@ -20,6 +21,7 @@ def test_a_model_with_no_price_is_stopped_after_three_and_the_day_says_so(app, c
     assert "Spent today: ¥0.00 + unknown of ¥5.00" in cli("status").stdout
 
 
+@pytest.mark.slow
 def test_a_script_that_hangs_up_on_every_reply_is_stopped_after_three(app, provider):
     task = app.run(f"{CLIENT} --hang-up --times 200 @slow 60", agent="shell", maxCost=5, ends="blocked")
     assert (task["reasonCode"], len(provider.log)) == ("budget_blind", 3)

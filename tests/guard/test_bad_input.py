@@ -53,6 +53,7 @@ def test_any_text_gets_a_verdict(judge, command):
     json.dumps(verdict.to_json(), ensure_ascii=False).encode()
 
 
+@pytest.mark.slow
 @fuzz
 @given(PROGRAMS, st.lists(WORDS, max_size=6))
 def test_no_arguments_hide_the_next_command(judge, program, words):

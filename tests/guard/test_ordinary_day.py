@@ -90,6 +90,7 @@ def test_nor_under_a_contract_about_other_files(judge, day):
 LINES = [line.strip().replace("⏎", "\n") for day in DAYS.values() for line in day.strip().splitlines()]
 
 
+@pytest.mark.slow
 @settings(max_examples=200, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.sampled_from(LINES), max_size=3), st.sampled_from(["", " 2>&1", " > /dev/null | cat"]))
 def test_no_line_swallows_the_next(judge, folder, lines, ending):

@@ -3,6 +3,8 @@
 import json
 import os
 
+import pytest
+
 from nightshift_desktop.contract.trust import Trust
 from nightshift_desktop.guidance.briefing import Briefing
 from nightshift_desktop.guidance.files import find_files
@@ -24,6 +26,7 @@ def test_notes_are_kept_for_the_whole_repository(config, folder, tmp_path):
     assert cli_json("note", "--list", cwd=folder)["notes"] == ["不要改 API"]
 
 
+@pytest.mark.slow
 def test_a_remembered_reply_and_ignored_files_reach_later_tasks(heard, app, folder):
     new_repository(folder, {".gitignore": "*.local.md\n"})
     write(

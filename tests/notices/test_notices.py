@@ -31,6 +31,7 @@ def files_with_the_secret(home):
     return [path for path in home.root.rglob("*") if path.is_file() and SECRET.encode() in path.read_bytes()]
 
 
+@pytest.mark.slow
 def test_an_address_lives_in_the_keyring_and_a_failed_notice_is_tried_again(
     bench, home, phone, secrets, monkeypatch, caplog
 ):
@@ -93,6 +94,7 @@ def test_under_serve_a_notice_arrives_and_one_that_hangs_holds_up_no_task(
     assert not files_with_the_secret(home)
 
 
+@pytest.mark.slow
 def test_a_question_the_summary_and_an_outage_are_told_with_titles_and_no_code(
     home, config, provider, folder, monkeypatch
 ):

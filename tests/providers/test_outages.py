@@ -35,6 +35,7 @@ def outage_probes(provider):
     return [seen for seen in provider.log if seen.step == "say done" and not seen.has_tools]
 
 
+@pytest.mark.slow
 def test_in_an_outage_tasks_wait_and_others_go_on_and_the_user_is_told(
     app, config, provider, tmp_path_factory
 ):
@@ -81,6 +82,7 @@ def test_a_script_that_alone_gets_errors_hears_of_them(app, provider):
     assert_ledger_equals_log(app, provider)
 
 
+@pytest.mark.slow
 def test_a_reset_time_is_kept_across_a_restart_and_a_new_key_is_tried_at_once(app, provider, monkeypatch):
     provider.error_reply = quota(resets_in_seconds=7200)
     task_id = app.add(f"{CLIENT} @say served", agent="shell")
@@ -100,6 +102,7 @@ def test_a_reset_time_is_kept_across_a_restart_and_a_new_key_is_tried_at_once(ap
     app.until(task_id, "done")
 
 
+@pytest.mark.slow
 def test_no_probe_is_made_at_peak(app, config, provider):
     provider.error_reply = quota(resets_in_seconds=2)
     task_id = app.add(f"{CLIENT} @say served", agent="shell")

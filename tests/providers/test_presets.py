@@ -158,6 +158,7 @@ def test_doctor_live_runs_one_task_at_peak_and_none_of_the_users(home, config, f
     assert [task["status"] for task in cli_json("status")["queue"]] == ["queued"]
 
 
+@pytest.mark.slow
 def test_doctor_live_shows_a_failure_without_a_secret(config, provider, private_home):
     token = "a-token-in-the-relays-path"
     config.set("providers.deepseek.anthropic_url", f"{provider.url}/{token}")

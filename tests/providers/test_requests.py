@@ -61,6 +61,7 @@ def test_no_currency_is_converted(app, lent_task, config):
     assert cost_of(shown) == "about $0.0350 + unknown"
 
 
+@pytest.mark.slow
 def test_flex_is_asked_for_waited_for_and_priced_by_the_tier_that_served(app, lent_task, config, strict):
     config.set("providers.other.flex", True)
     config.set("providers.other.tariff", "flat")
@@ -91,6 +92,7 @@ def test_flex_is_asked_for_waited_for_and_priced_by_the_tier_that_served(app, le
     assert saved_of(shown) == "about $0.0175"
 
 
+@pytest.mark.slow
 def test_an_agent_never_hears_that_flex_had_no_room(app, config, provider):
     config.set("queue.max_retries", 0)
     config.set("providers.other", {"openai_url": provider.url, "model": LISTED, "flex": True})
@@ -101,6 +103,7 @@ def test_an_agent_never_hears_that_flex_had_no_room(app, config, provider):
     assert [seen.status for seen in provider.log if seen.has_tools] == [429, 200]
 
 
+@pytest.mark.slow
 def test_a_tasks_stream_is_metered_and_the_client_gets_only_what_it_asked_for(app, lent_task, strict):
     task = lent_task("other")
     _, outsiders = task.chat(LISTED, token="an-outside-key", stream=True)

@@ -39,6 +39,7 @@ def live(home, config, folder):
     return lambda story: asyncio.run(told(story))
 
 
+@pytest.mark.slow
 def test_a_chain_builds_on_its_parents_and_lands_them_first(live, folder):
     async def story(service, add):
         await service.pause()
@@ -98,6 +99,7 @@ def test_a_circle_is_refused(plain, folder):
     assert plain.ask("task", first)["after"] == []
 
 
+@pytest.mark.slow
 def test_tries_start_from_one_commit_are_ranked_and_one_is_chosen(live, folder, tmp_path):
     counter = tmp_path / "tries"
     # The first try fails its check, and the second makes a larger change than the third.
@@ -127,6 +129,7 @@ def test_tries_start_from_one_commit_are_ranked_and_one_is_chosen(live, folder, 
     assert git(folder, "branch", "--list", "nightshift/*") == ""
 
 
+@pytest.mark.slow
 def test_choosing_a_try_early_stops_the_rest(live, tmp_path):
     first = tmp_path / "first"
 

@@ -31,6 +31,7 @@ def worked(bench, folder, outcome=Outcome.COMPLETED, **order):
     return task_id
 
 
+@pytest.mark.slow
 def test_a_reply_is_heard_though_the_cancelled_turn_is_answered_after_it(app, provider, folder):
     task_id = app.add("@slow 3", step("cancelled"), "@say first")
     eventually(app.ledger)

@@ -113,6 +113,7 @@ def test_tonight_shows_the_default_budgets_and_does_not_hold_them_against_the_ba
     assert bench.ask("tonight")["ceiling"] is None
 
 
+@pytest.mark.slow
 def test_the_default_budget_stops_what_is_priced_and_never_what_is_not(stopped_app, config):
     config.set("queue.task_budget", 0.000001)
     app = stopped_app.start()
@@ -159,6 +160,7 @@ def test_in_a_subfolder_the_paths_of_the_contract_above_stay_its_own(bench, fold
     assert ("forbid" in verdict["reason"]) == is_refused
 
 
+@pytest.mark.slow
 def test_in_a_subfolder_the_checks_of_the_contract_above_run_in_its_folder(home, config, folder):
     files = {name: text for name, text in FILES.items() if name != "web/top.txt"}
     new_repository(folder, files | {"nightshift.toml": CONTRACT})
@@ -172,6 +174,7 @@ def test_in_a_subfolder_the_checks_of_the_contract_above_run_in_its_folder(home,
     assert saved["contractChecks"][1] == own_check
 
 
+@pytest.mark.slow
 def test_in_a_subfolder_the_copy_and_the_set_up_of_the_contract_above_are_its_own(home, config, folder):
     terms = """
     acceptance = {run = "git hash-object .env web/.env local/a.json made.log"}

@@ -288,6 +288,7 @@ def test_any_text_splits_into_items_that_say_something(text):
     assert all(item.text.strip() for item in split_list(text).items)
 
 
+@pytest.mark.slow
 def test_add_says_what_it_skipped(config, folder):
     added = cli("add", "--each", "-", cwd=folder, stdin="- [ ] Mend it\n- [-] Drop the users table\n")
     assert "Mend it" in added.stdout and "Drop" not in added.stdout

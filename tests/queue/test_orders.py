@@ -89,6 +89,7 @@ def test_only_old_copies_that_nothing_names_are_removed(bench, folder):
     assert not Path(forgotten).parent.exists()
 
 
+@pytest.mark.slow
 def test_tries_that_made_the_same_change_are_discarded_when_one_is_accepted(home, config, folder):
     git(folder, "init", "--initial-branch", "main")
     git(folder, "-c", "user.name=A", "-c", "user.email=a@b.test", "commit", "--allow-empty", "-m", "First")

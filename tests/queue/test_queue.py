@@ -29,6 +29,7 @@ def shell_tasks(config):
     config.set("queue.agent", "shell")
 
 
+@pytest.mark.slow
 def test_order_is_priority_then_position_and_not_before_waits(app, folder):
     app.control("pause")
     ids = {name: app.add(f"echo {name} >> steps") for name in "abc"}
@@ -80,6 +81,7 @@ def test_the_gap_separates_tasks(app, config):
     assert app.until(second, "done")["startedAt"] - app.task(first)["endedAt"] >= 1500
 
 
+@pytest.mark.slow
 def test_a_failure_keeps_its_folder_until_the_user_deals_with_it(app, config):
     harmless = app.run("exit 3", ends="failed")
     assert (harmless["lastError"], harmless["keepsFolder"]) == ("exit code 3", False)
@@ -98,6 +100,7 @@ def test_a_failure_keeps_its_folder_until_the_user_deals_with_it(app, config):
     app.until(waiting, "done")
 
 
+@pytest.mark.slow
 def test_a_task_waits_for_quiet_but_not_for_its_predecessors_edits(app, config, folder):
     config.set("queue.quiet_s", 600)
     app.run("touch made-by-a-task")
@@ -134,6 +137,7 @@ def test_an_interrupted_command_is_never_started_again_unasked(app, folder, end)
     assert steps(folder) == ["once"]
 
 
+@pytest.mark.slow
 def test_a_commands_requests_are_held_but_it_is_never_ended_for_a_peak(app, config, provider, folder):
     config.set("gate.step_hold_s", 0)
     task_id = app.add(f"env; {WAITS}; {ASKS}")
@@ -170,6 +174,7 @@ def running(pid):
     return False
 
 
+@pytest.mark.slow
 def test_after_a_crash_a_command_ends_the_leftovers_and_spares_the_users_edits(app, folder):
     task_id = app.add(f"trap 'echo last words; exit' TERM; touch by-the-task; {WAITS}")
     begun(folder)
@@ -197,6 +202,7 @@ def test_a_task_waits_for_a_step_in_a_folder_below_its_own(app, folder):
     assert app.get("diff", id=task_id)["changes"] == []
 
 
+@pytest.mark.slow
 def test_wait_does_not_pass_over_a_task_that_has_already_failed(app):
     app.control("keep", app.run("exit 1", ends="failed")["id"])
     cli("wait")

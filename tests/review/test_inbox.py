@@ -161,6 +161,7 @@ def test_advice_is_given_once_and_a_problem_every_time(home, capsys):
     assert capsys.readouterr().err.splitlines() == ["No sleep.", "Disk full.", "Disk full."]
 
 
+@pytest.mark.slow
 def test_a_question_is_not_sent_back_for_a_check_that_fails_and_a_reply_answers_it(app, provider, folder):
     task = app.run("@say Which one do you want?", check=["test -e chosen"])
     assert (task["result"], task["needsAttention"], task["verdict"]) == ("question", True, "failed")

@@ -23,6 +23,7 @@ web.urlopen(web.Request(url, body, {"Authorization": "Bearer " + os.environ["OPE
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["expires", "is released"])
 def test_what_changes_during_a_hold_is_not_the_tasks(app, config, folder, ending):
     ask = shlex.join([sys.executable, "-c", ASK])
@@ -49,6 +50,7 @@ def test_what_changes_during_a_hold_is_not_the_tasks(app, config, folder, ending
     )
 
 
+@pytest.mark.slow
 def test_a_failed_tasks_commit_goes_and_a_linked_worktrees_stays(app, folder, tmp_path):
     repo = Checkout.new(folder)
     linked = repo.worktree(tmp_path / "linked")
@@ -71,6 +73,7 @@ def test_a_failed_tasks_commit_goes_and_a_linked_worktrees_stays(app, folder, tm
     assert (repo.git("log", "-1", "--format=%an"), app.task(task_id)["rolledBack"]) == ("Task", False)
 
 
+@pytest.mark.slow
 def test_a_partial_rollback_is_called_partial_and_names_the_other_task(app, folder):
     write(folder, {"page": "old\n", "data/set": "the only copy"})
     contract = {"snapshot": {"exclude": ["data/"]}}
@@ -89,6 +92,7 @@ def test_a_partial_rollback_is_called_partial_and_names_the_other_task(app, fold
     assert app.get("brief", id=first)["rolledBack"]["partial"]
 
 
+@pytest.mark.slow
 def test_nothing_is_rolled_back_unasked_when_the_command_outlived_nightshift(app, folder):
     write(folder, {"precious": "old"})
     script = f"test ! -e begun || exit 1; touch begun; {WAIT}; echo late > precious"

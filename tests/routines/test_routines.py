@@ -113,6 +113,7 @@ def test_a_clock_that_was_far_ahead_does_not_stop_it_for_good(evenings):
     assert len(evenings.on("21 20:00")) == 1
 
 
+@pytest.mark.slow
 def test_a_ready_made_chore_from_the_terminal_keeps_its_variables_to_itself(bench, folder, monkeypatch):
     monkeypatch.setenv("DEPLOY_WORD", "hush-hush")
     task = cli_json("add", "--chore", "lint", "--every", "Mon, Thu", "--env", "DEPLOY_WORD", cwd=folder)
@@ -121,6 +122,7 @@ def test_a_ready_made_chore_from_the_terminal_keeps_its_variables_to_itself(benc
     assert "hush-hush" not in str(asyncio.run(bench.service.routines.all()))
 
 
+@pytest.mark.slow
 def test_on_branches_it_keeps_its_base_and_a_run_that_changed_nothing_needs_no_review(
     berlin, home, config, folder
 ):
@@ -160,6 +162,7 @@ def test_a_run_that_fails_and_changes_nothing_holds_up_no_other_and_three_pause_
     assert len(evenings.on("23 18:00")) == 1
 
 
+@pytest.mark.slow
 def test_a_good_run_starts_the_count_of_failures_again(evenings, bench):
     outcomes = [Outcome.ACCEPTANCE_FAILED, Outcome.ACCEPTANCE_FAILED, Outcome.COMPLETED] * 2
     for day, outcome in enumerate(outcomes, 20):

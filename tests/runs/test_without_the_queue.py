@@ -15,6 +15,7 @@ def in_folder(config, folder, monkeypatch):
     monkeypatch.chdir(folder)
 
 
+@pytest.mark.slow
 def test_a_run_from_init_to_rollback(folder):
     cli("init")
     assert "already exists" in cli("init", expect=2).stderr

@@ -37,12 +37,14 @@ def writing(name, text):
     return f"@bash echo {b64encode(text.encode()).decode()} | base64 -d > {name}"
 
 
+@pytest.mark.slow
 def test_a_check_that_the_agent_broke_changes_nothing_outside(app, documents):
     task = app.run(writing("test.sh", ACCIDENT), "@say done", check=["sh test.sh"])
     assert task["verdict"] == "passed"
     assert documents.exists()
 
 
+@pytest.mark.slow
 def test_nor_does_set_up_a_filter_the_joint_check_or_a_chained_command(app, folder, documents):
     contract = '[delivery]\nsetup = "sh test.sh"\n'
     new_repository(folder, {"test.sh": ACCIDENT, "nightshift.toml": contract})
@@ -63,6 +65,7 @@ def test_a_shell_task_and_its_check_are_the_users_own(app, private_home):
     assert {"by-task", "by-check"} <= set(os.listdir(private_home))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["sandbox.enabled", "agents.dsh.sandbox"])
 def test_it_can_be_switched_off(stopped_app, config, private_home, key):
     config.set(key, False)
@@ -70,6 +73,7 @@ def test_it_can_be_switched_off(stopped_app, config, private_home, key):
     assert (private_home / "by-check").exists()
 
 
+@pytest.mark.slow
 def test_variables_go_in_only_by_name(stopped_app, folder, monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "postgres://made-up")
     monkeypatch.setenv("GITHUB_TOKEN", "made-up-token")
@@ -81,6 +85,7 @@ def test_variables_go_in_only_by_name(stopped_app, folder, monkeypatch):
         assert "made-up-token" not in seen
 
 
+@pytest.mark.slow
 def test_a_key_is_masked_in_the_log_and_in_what_the_agent_is_sent(app, folder, home, provider):
     (folder / ".env").write_text(f"KEY={KEY}")
     task = app.run("@bash cat .env", "@say done", check=["cat .env; false"], ends="failed")
@@ -90,6 +95,7 @@ def test_a_key_is_masked_in_the_log_and_in_what_the_agent_is_sent(app, folder, h
     assert KEY not in str(app.get("brief", id=task["id"]))
 
 
+@pytest.mark.slow
 def test_a_file_that_no_snapshot_covers_is_read_only_until_allowed(app, folder):
     with (folder / "data.db").open("wb") as data:
         data.truncate(106 * 10**6)
@@ -104,6 +110,7 @@ def test_a_file_that_no_snapshot_covers_is_read_only_until_allowed(app, folder):
     assert (folder / "data.db").stat().st_size == 0
 
 
+@pytest.mark.slow
 def test_without_bubblewrap_nothing_is_spent_until_the_user_agrees(broken_bubblewrap, app, provider, folder):
     task = app.run(step("one"), "@say done", check=["touch checked"], ends="blocked")
     assert task["reasonCode"] == "no_sandbox"
@@ -121,6 +128,7 @@ def test_without_bubblewrap_nothing_is_spent_until_the_user_agrees(broken_bubble
     assert cli_json("sandbox", "agree", "--revoke")["needsAgreement"]
 
 
+@pytest.mark.slow
 def test_a_refused_host_is_listed_costs_no_repair_round_and_can_be_allowed(web, app, folder, monkeypatch):
     web.pages["http://docs.test/"] = b"docs"
     fetch = "@bash curl -sf http://docs.test/ > page"

@@ -134,6 +134,7 @@ def test_saving_keeps_comments_and_writes_nothing_invalid(read):
     assert ConfigFile(config.path).settings.gate.margin_s == 5
 
 
+@pytest.mark.slow
 @given(st.from_regex(r"\d{1,2}[:：]\d\d(:\d\d)? ?[-–~] ?\d{1,2}:\d\d", fullmatch=True) | st.text())
 def test_a_window_is_understood_or_refused(text):
     try:

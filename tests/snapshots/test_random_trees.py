@@ -74,6 +74,7 @@ def test_every_snapshot_is_restored_exactly_in_any_order(initial, first, second,
             assert index != 0 or history.changes() == []
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(edits, edits, edits)
 def test_the_users_files_survive_and_any_rollback_can_be_undone(initial, by_task, by_user):

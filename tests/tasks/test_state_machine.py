@@ -165,6 +165,7 @@ def play_histories(bench):
     return played
 
 
+@pytest.mark.slow
 def test_a_task_moves_only_as_the_table_says(bench):
     played = play_histories(bench)
     assert played >= {(event, met) for event in EVENTS for met in ("holder", "stale", "none")}

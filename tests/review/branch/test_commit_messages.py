@@ -54,6 +54,7 @@ def test_the_users_message_is_what_lands(project, bench):
     assert git(project.root, "log", "-1", "--format=%b", "main~") == "#1 needs it."
 
 
+@pytest.mark.slow
 def test_one_pull_request_for_all_that_passes(project, bench, remote, tmp_path):
     write(
         tmp_path, {"bin/gh": f'#!/bin/sh\n{{ echo "$@"; /bin/cat; }} > "{tmp_path}/asked"\n', "body": "Mine"}

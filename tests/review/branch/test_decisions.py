@@ -19,6 +19,7 @@ def together(bench):
     return joint
 
 
+@pytest.mark.slow
 def test_the_joint_check_names_the_branch_that_breaks_the_rest(project, bench):
     names = ("tea", "milk", "coffee", "sugar")
     tea, milk, coffee, sugar = (bench.run(name, {f"{name}.txt": ""}, check=[NOT_BOTH]) for name in names)
@@ -48,6 +49,7 @@ def test_accepting_all_leaves_behind_what_would_touch_an_edit(project, bench):
     assert git(project.root, "status", "--porcelain") == " M notes.txt"
 
 
+@pytest.mark.slow
 def test_a_conflicting_task_is_brought_up_to_date_by_its_agent(project, bench):
     first = bench.run("First", project.edited(n1="first"))
     second = bench.run("Second", project.edited(n1="second"))
@@ -83,6 +85,7 @@ def test_a_tick_waits_for_the_checks_once_a_file_is_left_out(project, bench, lef
     assert files_changed(project.root, "main~", "main") == list({"junk.txt", "needed.txt"} - {left_out})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("left_out", "verdict"), [("a.md", "passed"), ("report.txt", "failed")])
 def test_leaving_out_a_deliverable_earns_no_tick(bench, left_out, verdict):
     contract = {"intent": {"deliverables": ["*.md", "report.txt"]}}
@@ -92,6 +95,7 @@ def test_leaving_out_a_deliverable_earns_no_tick(bench, left_out, verdict):
     assert bench.decide("leave_out", task_id, [left_out])["verdict"] == verdict
 
 
+@pytest.mark.slow
 def test_what_the_user_does_with_git_is_noticed(project, bench):
     merged, deleted, edited = (bench.run(name, {name: ""}, check=["true"]) for name in ("a", "b", "c"))
     bench.decide("notice")

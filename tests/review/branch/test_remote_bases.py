@@ -19,6 +19,7 @@ def push_from_elsewhere(remote, tmp_path):
     return push
 
 
+@pytest.mark.slow
 def test_it_is_fetched_and_lands_on_the_tracking_branch(project, bench, push_from_elsewhere):
     local = bench.run("Local", {"local.txt": ""})
     task_id = bench.queue("New", base="origin/main", check=["test -f theirs.txt"])

@@ -39,6 +39,7 @@ def stacked(project, bench, pair):
     return pair
 
 
+@pytest.mark.slow
 def test_changelog_entries_land_with_no_update_and_come_out_one_by_one(project, bench):
     commit(project.root, {"CHANGELOG.md": CHANGELOG})
     ids = [bench.run(entry, logged(entry)) for entry in "ABC"]
@@ -51,6 +52,7 @@ def test_changelog_entries_land_with_no_update_and_come_out_one_by_one(project, 
     assert [bench.task(one)["review"] for one in ids] == ["pending", "accepted", "accepted"]
 
 
+@pytest.mark.slow
 def test_the_agent_is_told_what_the_others_did_and_gets_only_real_conflicts(project, bench):
     commit(project.root, {"CHANGELOG.md": CHANGELOG})
     bench.run("First", {**project.edited(n1="one"), **logged("A")})
@@ -65,6 +67,7 @@ def test_the_agent_is_told_what_the_others_did_and_gets_only_real_conflicts(proj
     assert (project.root / "CHANGELOG.md").read_text() == logged("B\n- A")["CHANGELOG.md"]
 
 
+@pytest.mark.slow
 def test_the_review_shows_what_the_update_changed(project, bench, stacked):
     task = bench.task(stacked[1])
     assert (task["update"]["on"], task["update"]["files"]) == ([stacked[0]], ["notes.txt"])
@@ -76,6 +79,7 @@ def test_the_review_shows_what_the_update_changed(project, bench, stacked):
     assert (subjects(project.root, "main"), first_line(bench)) == (["Start", "First", "Second"], "one two")
 
 
+@pytest.mark.slow
 def test_discarding_a_task_takes_it_out_of_those_updated_on_it(project, bench, stacked):
     git(project.root, "switch", "-q", "nightshift/second")
     commit(project.root, {"mine": ""}, "Mine")
@@ -88,6 +92,7 @@ def test_discarding_a_task_takes_it_out_of_those_updated_on_it(project, bench, s
     assert first_line(bench) == "two"
 
 
+@pytest.mark.slow
 def test_work_that_cannot_go_back_is_held_until_its_agent_takes_the_other_out(project, bench, stacked):
     bench.ask("reply", stacked[1], "More")
     bench.play(stacked[1], project.edited(n1="one two three"))
@@ -101,6 +106,7 @@ def test_work_that_cannot_go_back_is_held_until_its_agent_takes_the_other_out(pr
     assert bench.decide("accept", stacked[1])[0]["files"] == ["notes.txt", "second"]
 
 
+@pytest.mark.slow
 def test_accepted_alone_a_task_lands_in_its_earlier_version(bench, stacked):
     [planned] = bench.decide("accept", stacked[1], dry_run=True)
     assert 'without "First"' in planned["warning"]
@@ -111,6 +117,7 @@ def test_accepted_alone_a_task_lands_in_its_earlier_version(bench, stacked):
     assert (first_line(bench), bench.task(stacked[0])["review"]) == ("two", "pending")
 
 
+@pytest.mark.slow
 def test_accept_names_the_tasks_that_must_go_with_one(project, bench):
     second = bench.run("Second", project.edited(n1="two"))
     commit(project.root, project.edited(n1="mine"))
@@ -124,6 +131,7 @@ def test_accept_names_the_tasks_that_must_go_with_one(project, bench):
     assert first_line(bench) == "mine one two"
 
 
+@pytest.mark.slow
 def test_undoing_a_task_leaves_the_earlier_version_of_one_updated_on_it(project, bench, stacked):
     bench.decide("accept_all", str(project.root))
     commit(project.root, {"later": ""})
@@ -135,6 +143,7 @@ def test_undoing_a_task_leaves_the_earlier_version_of_one_updated_on_it(project,
     assert not (project.root / "first").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_landed", [False, True])
 def test_undoing_a_task_that_came_with_the_base_takes_it_out_too(project, bench, pair, has_landed):
     bench.decide("accept", pair[0])
@@ -148,6 +157,7 @@ def test_undoing_a_task_that_came_with_the_base_takes_it_out_too(project, bench,
     assert first_line(bench, "main" if has_landed else "nightshift/second") == "two"
 
 
+@pytest.mark.slow
 def test_a_task_that_fails_with_another_is_tied_to_that_one_alone(project, bench):
     files = ("w", "a", "x", "y", "b")
     _, partner, _, _, culprit = (bench.run(name, {name: ""}, check=NOT_BOTH) for name in files)
@@ -160,6 +170,7 @@ def test_a_task_that_fails_with_another_is_tied_to_that_one_alone(project, bench
     assert len(bench.decide("accept_all", str(project.root))) == 5
 
 
+@pytest.mark.slow
 def test_a_task_that_failed_the_joint_check_loses_its_tick_and_needs_force(bench):
     first, second = (bench.run(name, {name: ""}, check=NOT_BOTH) for name in "ab")
     bench.decide("together", wait=True)
@@ -176,6 +187,7 @@ def test_a_task_that_failed_the_joint_check_loses_its_tick_and_needs_force(bench
     assert is_verified(bench.task(second))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "more", "outcome", "reason"),
     [
@@ -204,6 +216,7 @@ def test_a_bad_resolution_leaves_the_task_as_it_was(project, bench, pair, line, 
     assert [one["id"] for one in bench.decide("accept_all", str(project.root))] == [pair[0]]
 
 
+@pytest.mark.slow
 def test_a_failed_update_is_forgotten_once_the_clash_is_gone(project, bench, pair):
     bench.night()
     bench.play(pair[1], project.edited(n1="two"))
@@ -213,6 +226,7 @@ def test_a_failed_update_is_forgotten_once_the_clash_is_gone(project, bench, pai
     assert bench.task(pair[1])["warnings"] == []
 
 
+@pytest.mark.slow
 def test_the_stack_follows_the_base_but_an_agent_is_asked_only_twice_a_night(project, bench, monkeypatch):
     task_id = bench.run("Task", project.edited(n1="task"))
     for word in ("one", "two"):
@@ -226,6 +240,7 @@ def test_the_stack_follows_the_base_but_an_agent_is_asked_only_twice_a_night(pro
     assert bench.night() == [task_id]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("why", ["switched off", "paused", "peak", "published", "checked out", "shell"])
 def test_a_branch_is_left_alone(project, bench, remote, config, why):
     bench.run("First", project.edited(n1="one"))
@@ -242,6 +257,7 @@ def test_a_branch_is_left_alone(project, bench, remote, config, why):
     assert bench.night() == []
 
 
+@pytest.mark.slow
 def test_an_update_that_the_night_did_not_finish_is_withdrawn(bench, config, pair):
     bench.night()
     config.peak()
@@ -253,6 +269,7 @@ def test_an_update_that_the_night_did_not_finish_is_withdrawn(bench, config, pai
     assert "The night ended first" in task["warnings"][-1]
 
 
+@pytest.mark.slow
 def test_a_commit_that_the_user_makes_during_the_update_wins(project, bench, pair, monkeypatch):
     def write_while_the_user_commits(folder, files):
         write(folder, files)
@@ -268,6 +285,7 @@ def test_a_commit_that_the_user_makes_during_the_update_wins(project, bench, pai
     assert subjects(project.root, "nightshift/second") == ["Start", "Second", "Mine"]
 
 
+@pytest.mark.slow
 def test_two_updates_go_one_on_top_of_the_other(project, bench, pair):
     third = bench.run("Third", project.edited(n1="three"))
     bench.decide("update", pair[1])
@@ -306,6 +324,7 @@ def dying_after(monkeypatch, owner, name):
     monkeypatch.setattr(owner, name, dying)
 
 
+@pytest.mark.slow
 def test_a_kill_while_going_back_loses_neither_version(project, bench, stacked, monkeypatch):
     updated = bench.task(stacked[1])["delivery"]["commit"]
     with monkeypatch.context() as patch, pytest.raises(Killed):

@@ -1,9 +1,12 @@
 """What the agent said of its work outlasts what it says of later changes."""
 
+import pytest
+
 from tests.support.app import cli
 from tests.support.repositories import commit
 
 
+@pytest.mark.slow
 def test_the_first_summary_stays_after_an_update_and_a_reply(bench, project, remote):
     task_id = bench.play(bench.queue("Add a"), {}, answer="NEEDS ANSWER: Which letter?")
     bench.ask("reply", task_id, "The first")

@@ -14,6 +14,7 @@ def copy_of(bench, task_id):
     return Path(bench.decide("try_task", task_id)["folder"])
 
 
+@pytest.mark.slow
 def test_a_correction_lands_and_uncommitted_edits_stop_the_accept(project, bench, home):
     task_id = bench.run("New", {"new.txt": "teh work"}, check=["grep -q work new.txt"])
     copy = Path(bench.decide("checkout", task_id))
@@ -31,6 +32,7 @@ def test_a_correction_lands_and_uncommitted_edits_stop_the_accept(project, bench
     assert bench.task(task_id)["keptFiles"] == ["tried/mine.log"]
 
 
+@pytest.mark.slow
 def test_a_correction_is_checked_again(bench):
     task_id = bench.run("New", {"new.txt": "work"}, check=["grep -q work new.txt"])
     commit(copy_of(bench, task_id), {"new.txt": "broken"})
@@ -39,6 +41,7 @@ def test_a_correction_is_checked_again(bench):
     assert bench.decide("take_corrections", task_id)["verdict"] == "failed"
 
 
+@pytest.mark.slow
 def test_an_amend_joins_a_branch_that_has_moved_and_a_conflict_loses_nothing(project, bench):
     task_id = bench.run("New", {"new.txt": "1", "more.txt": "1"})
     copy = copy_of(bench, task_id)

@@ -12,6 +12,7 @@ def accepted(bench, title, files, **order):
     return task_id
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("checked_out", [True, False])
 def test_the_last_landing_leaves_no_trace(project, bench, checked_out):
     before = git(project.root, "rev-parse", "main")
@@ -30,6 +31,7 @@ def test_the_last_landing_leaves_no_trace(project, bench, checked_out):
     assert (bench.task(task_id)["review"], bench.task(task_id)["verdict"]) == ("pending", "passed")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("squash", [False, True])
 def test_a_later_commit_stays_and_the_work_can_land_again(project, bench, squash):
     task_id = bench.run("New", {"new.txt": "", "junk.txt": ""})
@@ -54,6 +56,7 @@ def test_what_was_pushed_is_reverted(project, bench, remote):
     assert bench.task(task_id)["review"] == "pending"
 
 
+@pytest.mark.slow
 def test_tasks_that_build_on_it_come_out_too(project, bench):
     parent = bench.run("Parent", {"a": "1\n"})
     child = accepted(bench, "Child", {"a": "2\n"}, after=[parent])
@@ -95,6 +98,7 @@ def test_work_in_place_goes_back_into_review(project, bench):
     assert "is not accepted" in bench.decide("undo", [task_id])[0]["reason"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [("reset", "-q", "--hard", "HEAD~"), ("revert", "--no-edit", "HEAD")])
 def test_a_child_does_not_land_without_a_parent_that_git_took_out(project, bench, command):
     parent = bench.run("Parent", {"a": ""})

@@ -1,9 +1,12 @@
 """What the commands say of a decision, and above all how to take it back."""
 
+import pytest
+
 from nightshift_desktop.review.decision_words import undo_commands
 from tests.support.app import cli, cli_json
 
 
+@pytest.mark.slow
 def test_every_decision_keeps_its_way_back(project, app):
     tries = cli_json("add", "echo new > new.txt", "--agent=shell", "--tries=2", cwd=project.root)
     first, second = (app.until(task["id"], "done")["id"] for task in tries)

@@ -36,12 +36,14 @@ def test_a_dry_run_changes_nothing_and_lists_what_then_happens(project, bench, d
     assert sorted(listed[0]["files"]) == ["new.txt", "other.txt"]
 
 
+@pytest.mark.slow
 def test_accepting_all_lands_only_what_was_shown(project, bench):
     shown = bench.run("Shown", {"a": ""})
     bench.run("Ended since", {"b": ""})
     assert [one["id"] for one in bench.decide("accept_all", str(project.root), only=[shown])] == [shown]
 
 
+@pytest.mark.slow
 def test_accepting_all_leaves_what_is_published_or_has_unsent_comments(project, bench, remote, home):
     published, commented, plain = (bench.run(name, {name: ""}) for name in "abc")
     bench.decide("pr", published, yes=True)
@@ -56,6 +58,7 @@ def test_accepting_all_leaves_what_is_published_or_has_unsent_comments(project, 
     assert bench.decide("accept", published)[0]["ok"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", [("tea", "coffee"), ("coffee", "tea")])
 def test_of_two_that_fail_together_the_second_needs_force(project, bench, order):
     tasks = {"tea": bench.run("tea", {"tea.txt": ""}, check=[NOT_BOTH])}
@@ -71,6 +74,7 @@ def test_of_two_that_fail_together_the_second_needs_force(project, bench, order)
     assert bench.decide("accept", second, force=True)[0]["commit"]
 
 
+@pytest.mark.slow
 def test_a_task_that_fails_its_own_check_needs_force_unless_that_failed_before(bench):
     with pytest.raises(NeedsForce):
         bench.decide("accept", bench.run("Breaks", {"a": ""}, check=["test ! -f a"]))
@@ -78,6 +82,7 @@ def test_a_task_that_fails_its_own_check_needs_force_unless_that_failed_before(b
     assert "checks failed" in landed["warning"]
 
 
+@pytest.mark.slow
 def test_the_joint_check_says_only_what_it_knows(project, bench):
     tea, _, milk = (
         bench.run(name, {f"{name}.txt": ""}, check=[NOT_BOTH]) for name in ("tea", "coffee", "milk")
@@ -120,6 +125,7 @@ def test_nor_do_edits_that_went_along_with_a_reply(project, bench):
     assert bench.decide("accept", task_id)[0]["files"] == ["new.txt", "other.txt"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("parent_lands", [False, True])
 def test_a_file_left_out_of_a_parent_is_in_no_pushed_commit(project, bench, remote, parent_lands):
     parent = bench.run("Parent", {"a": "", "secret.txt": ""})

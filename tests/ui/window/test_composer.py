@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTextEdit
@@ -125,6 +126,7 @@ def test_a_file_with_a_list_becomes_the_prompt_and_the_box_grows(desk, folder):
     assert prompt.height() > 2 * height
 
 
+@pytest.mark.slow
 def test_a_repository_gets_a_branch_until_the_user_chooses_otherwise(peak_desk, folder):
     desk = peak_desk
     git(folder, "init", "--initial-branch", "main")
@@ -149,6 +151,7 @@ def test_a_repository_gets_a_branch_until_the_user_chooses_otherwise(peak_desk, 
     desk.until(lambda: desk.field("Where it works").value() == "in-place")
 
 
+@pytest.mark.slow
 def test_a_chain_and_a_second_opinion_are_chosen_and_survive_an_edit(peak_desk, folder):
     desk = peak_desk
     parent = desk.add("echo first")
@@ -190,6 +193,7 @@ def test_a_setup_is_typed_and_can_be_edited(peak_desk, folder):
     desk.until(lambda: not stored_setup())
 
 
+@pytest.mark.slow
 def test_tries_are_compared_on_a_task_s_page(desk, folder):
     git(folder, "init")
     git(folder, "-c", "user.name=A", "-c", "user.email=a@b.test", "commit", "--allow-empty", "-m", "First")

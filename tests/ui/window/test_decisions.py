@@ -19,6 +19,7 @@ def opened(desk, command, ends="done", **options):
     return task_id
 
 
+@pytest.mark.slow
 def test_a_file_is_left_out_and_the_rest_is_discarded_brought_back_and_accepted(desk, repository):
     task_id = opened(desk, "echo two> a.txt && echo junk> b.txt", check=["git grep -q two"])
     desk.reads("Done, proven")
@@ -49,6 +50,7 @@ def test_failed_work_lands_only_after_a_question_and_a_refusal_says_why(desk, re
     desk.reads("Landed on main")
 
 
+@pytest.mark.slow
 def test_work_that_breaks_the_base_lands_only_when_the_user_insists_and_can_be_undone(desk, repository):
     opened(desk, "echo two> a.txt", ends="failed", check=["git grep -q one"])
     desk.press("Accept")
@@ -62,6 +64,7 @@ def test_work_that_breaks_the_base_lands_only_when_the_user_insists_and_can_be_u
     assert (repository / "a.txt").read_text() == "one\n"
 
 
+@pytest.mark.slow
 def test_nothing_is_pushed_until_what_will_be_published_has_been_shown(desk, repository, tmp_path):
     remote = tmp_path / "remote.git"
     git(tmp_path, "clone", "-q", "--bare", repository, remote)

@@ -64,6 +64,7 @@ def scheme_changed(qapp, monkeypatch):
     qapp.setPalette(palette)
 
 
+@pytest.mark.slow
 def test_an_open_window_follows_the_colour_scheme(scheme_changed, peak_desk):
     desk = peak_desk
     desk.window.show_task(desk.add("echo hi"))

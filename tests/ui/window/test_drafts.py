@@ -1,11 +1,14 @@
 """What was typed to a task and not sent."""
 
+import pytest
+
 from nightshift_desktop.ui.window.diff.comments import Place
 from nightshift_desktop.ui.window.drafts import Draft, Drafts
 
 COMMENTS = {Place("a.txt", 1, False, "new"): "为什么？"}
 
 
+@pytest.mark.slow
 def test_a_draft_follows_its_task_to_another_page_and_to_the_next_start(desk):
     task_id = desk.reaches(desk.add("echo new> a.txt"), "done")
     desk.window.show_morning()

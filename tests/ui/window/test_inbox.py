@@ -22,6 +22,7 @@ def sections(desk):
     return {one.title: [task["id"] for task in one.tasks] for one in desk.page.list.rows.headings.values()}
 
 
+@pytest.mark.slow
 def test_a_night_is_reviewed_with_the_keyboard_until_nothing_is_left(desk, qtbot, repository):
     commands = ("echo two> a.txt", "echo b> b.txt", "echo c> c.txt", "echo clash> a.txt", "echo d> d.txt")
     ids = [desk.reaches(desk.add(one, delivery="branch", check=["exit 0"]), "done") for one in commands]
@@ -52,6 +53,7 @@ def test_a_night_is_reviewed_with_the_keyboard_until_nothing_is_left(desk, qtbot
     assert subjects(repository, "main")[1:] == [commands[at] for at in (1, 0, 2, 4)]
 
 
+@pytest.mark.slow
 def test_a_question_comes_first_and_keeps_its_place_when_it_is_answered(desk, qtbot, repository):
     done = desk.reaches(desk.add("echo two> a.txt", delivery="branch"), "done")
     script = "@bash echo b > b.txt\n@say NEEDS ANSWER: Which one do you want?"

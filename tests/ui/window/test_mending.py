@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
@@ -6,6 +7,7 @@ from nightshift_desktop.ui.drops import DroppedText
 from tests.support.config import KEY
 
 
+@pytest.mark.slow
 def test_a_missing_key_is_mended_from_its_row_and_the_conversation_continued(stored_keys, desk, qtbot):
     desk.press("Skip for now")
     task_id = desk.reaches(desk.add("@say hello", agent="dsh"), "blocked")

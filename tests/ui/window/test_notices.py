@@ -1,8 +1,11 @@
 """The addresses for notices, in the settings."""
 
+import pytest
+
 from tests.support.phone import SECRET, Phone
 
 
+@pytest.mark.slow
 def test_an_address_is_added_tested_and_removed(stored_keys, desk):
     desk.window.show_settings()
     desk.page.tabs.setCurrentIndex(3)

@@ -1,5 +1,6 @@
 """Notes, bases, commit messages, pull requests and ready copies, in the window."""
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog
 
@@ -48,6 +49,7 @@ def test_the_composer_starts_from_a_remote_branch(peak_desk, folder, tmp_path):
     assert (task["delivery"]["remoteBase"], task["delivery"]["base"]) == ("origin/main", "main")
 
 
+@pytest.mark.slow
 def test_a_night_is_reworded_tried_and_published(desk, folder, tmp_path, monkeypatch):
     def choose(text):
         tasks = desk.page.list

@@ -1,7 +1,9 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTextEdit
 
 
+@pytest.mark.slow
 def test_resuming_at_peak_asks_first_and_enter_takes_the_focused_answer(peak_desk):
     desk = peak_desk
     task_id = desk.add("echo hi")

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel
@@ -8,6 +9,7 @@ from nightshift_desktop.ui.window.parts.labels import tooltip
 HTML = '<b>bold</b> &amp; <img src="x.png"> R&D'
 
 
+@pytest.mark.slow
 def test_a_task_is_composed_then_edited_without_losing_its_terms(peak_desk, qtbot, folder):
     desk, composer = peak_desk, peak_desk.page.composer
     (folder / "nightshift.toml").write_text('[[forbidden]]\npath = "data/**"\n')
@@ -35,6 +37,7 @@ def test_a_task_is_composed_then_edited_without_losing_its_terms(peak_desk, qtbo
     assert composer.prompt.toPlainText() == "half typed"
 
 
+@pytest.mark.slow
 def test_reordering_by_pointer_and_keyboard_and_the_row_menu(peak_desk, qtbot):
     desk, tasks = peak_desk, peak_desk.page.list
     first, second, third = (desk.add(f"echo {number}") for number in range(3))
@@ -100,6 +103,7 @@ def test_a_hidden_window_rests_and_then_catches_up(peak_desk, qtbot):
     assert len(desk.page.list.tasks) == 1
 
 
+@pytest.mark.slow
 def test_a_waiting_task_shows_its_checks_and_its_receipt_ends_with_it(peak_desk, folder):
     desk = peak_desk
     desk.window.compose("Tidy up", folder)

@@ -11,6 +11,7 @@ from tests.support.app import http
 from tests.support.config import KEY
 
 
+@pytest.mark.slow
 def test_the_morning_puts_a_failure_first_and_rolls_it_back(desk, folder):
     desk.press("Morning")
     desk.reads("Nothing has run yet")
@@ -33,6 +34,7 @@ def test_the_morning_puts_a_failure_first_and_rolls_it_back(desk, folder):
     assert [path.name for path in folder.iterdir()] == ["b.txt"]
 
 
+@pytest.mark.slow
 def test_a_real_agent_gets_a_larger_budget_a_reply_and_a_report(desk, tmp_path):
     task_id = desk.add("@bash echo one\n@say first answer", agent="dsh", maxCost=0.01)
     desk.window.show_task(desk.reaches(task_id, "blocked"))
@@ -57,6 +59,7 @@ def test_a_real_agent_gets_a_larger_budget_a_reply_and_a_report(desk, tmp_path):
     assert task_id in (tmp_path / "night.csv").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("decision", "sent"), [("Release", 1), ("Reject", 0)])
 def test_a_held_request_is_released_or_rejected(peak_desk, provider, decision, sent):
     desk = peak_desk

@@ -12,6 +12,7 @@ from nightshift_desktop.ui.window.queue.page import QueuePage
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
+@pytest.mark.slow
 def test_the_queue_has_sections_and_is_searched_and_several_tasks_are_ordered_at_once(peak_desk, qtbot):
     desk, tasks = peak_desk, peak_desk.page.list
     apple, pear, pie, plum = (desk.add(f"echo {name}") for name in ("Apple", "pear", "apple pie", "plum"))
@@ -42,6 +43,7 @@ def test_the_queue_has_sections_and_is_searched_and_several_tasks_are_ordered_at
     assert [task["id"] for task in desk.link.state["queue"]] == [pie]
 
 
+@pytest.mark.slow
 def test_every_page_fits_720_pixels_and_the_diff_gets_most_of_the_height(desk):
     task_id = desk.reaches(desk.add("echo new> a.txt"), "done")
     desk.window.resize(720, 700)
@@ -74,6 +76,7 @@ def test_a_problem_that_was_dismissed_stays_away(desk, home):
     assert not dismiss.isVisible()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="The editor is a shell script")
 def test_a_task_is_opened_in_the_editor_that_the_settings_name(desk, config, folder, tmp_path):
     editor = tmp_path / "my editor"
@@ -103,6 +106,7 @@ def test_advice_that_was_dismissed_is_not_given_by_a_later_window(desk, home):
     assert advised().isHidden()
 
 
+@pytest.mark.slow
 def test_a_report_names_the_repository_and_leads_with_the_cost_where_there_is_no_peak(desk, config, folder):
     config.set("tariffs.test.peak", [])
     desk.reads("No peak ahead")

@@ -9,6 +9,7 @@ from tests.sandbox.test_tasks import broken_bubblewrap  # noqa: F401
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="about bubblewrap")
 
 
+@pytest.mark.slow
 def test_a_refused_host_is_allowed_for_the_project_and_closed_again(web, desk, folder):  # noqa: F811
     web.pages["http://docs.test/"] = b"docs"
     fetch = "@bash curl -s http://docs.test/ > page"

@@ -1,6 +1,7 @@
 import tomllib
 from functools import reduce
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
@@ -46,6 +47,7 @@ CONTROLS = [
 ]
 
 
+@pytest.mark.slow
 def test_each_control_saves_its_own_key_and_no_other(desk, home, config, provider):
     config.set("providers.local", {"openai_url": provider.url})
     desk.until(lambda: "local" in desk.link.settings.all_providers)

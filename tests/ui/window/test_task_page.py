@@ -27,6 +27,7 @@ def place_of(desk, text):
     return QRect(button.mapTo(desk.window, QPoint()), button.size())
 
 
+@pytest.mark.slow
 def test_discarding_and_accepting_keep_their_places_on_every_kind_of_task(desk, repository):
     done = desk.reaches(desk.add("echo b> b.txt", delivery="branch"), "done")
     failed = desk.reaches(desk.add("echo c> c.txt && exit 1", delivery="branch"), "failed")
@@ -45,6 +46,7 @@ def test_discarding_and_accepting_keep_their_places_on_every_kind_of_task(desk, 
     assert places[0][0].right() < places[0][1].left()
 
 
+@pytest.mark.slow
 def test_the_summary_and_the_files_are_on_the_first_screen(desk, repository):
     rules = "Keep to the house style.\n" * 30
     script = f"Mend the parser\n{rules}@bash for n in 1 2 3 4; do echo x > $n.txt; done\n@say {SUMMARY}"
@@ -63,6 +65,7 @@ def test_the_summary_and_the_files_are_on_the_first_screen(desk, repository):
     assert answer.toPlainText().strip() == SUMMARY.strip()
 
 
+@pytest.mark.slow
 def test_the_first_summary_stays_in_sight_however_long_the_conversation(desk):
     desk.window.show_task(desk.reaches(desk.add("echo hi"), "done"))
     conversation = desk.until(lambda: desk.page.view.task and desk.page.view.conversation)
@@ -79,6 +82,7 @@ def test_an_opening_is_measured_in_lines_of_the_screen():
     assert opening("字" * 100, 1) == "字" * 45 + " …"
 
 
+@pytest.mark.slow
 def test_a_second_reply_is_written_while_the_first_waits(desk, repository):
     task_id = desk.reaches(desk.add("@say Hello.", agent="dsh"), "done")
     desk.call(lambda service: service.pause())
@@ -92,6 +96,7 @@ def test_a_second_reply_is_written_while_the_first_waits(desk, repository):
     desk.until(lambda: [turn.text for turn in view.conversation.turns[-2:]] == ["Use oak", "And paint it"])
 
 
+@pytest.mark.slow
 def test_a_file_stays_viewed_in_a_new_window_and_its_context_and_commits_are_read(desk, folder):
     new_repository(folder, {"a.txt": "".join(f"line {number}\n" for number in range(1, 31))})
     task_id = desk.reaches(desk.add("echo end>> a.txt && echo b> b.txt", delivery="branch"), "done")

@@ -3,6 +3,8 @@
 import re
 import time
 
+import pytest
+
 from nightshift_desktop.pricing.words import countdown
 from tests.support.repositories import new_repository
 
@@ -13,6 +15,7 @@ def test_a_countdown_to_another_day_names_the_day_after_the_time():
     assert re.fullmatch(r"Off-peak in .*, at \d\d:\d\d \w+day", countdown(state, now))
 
 
+@pytest.mark.slow
 def test_the_discarded_tries_are_not_counted_as_landed(desk, folder):
     new_repository(folder, {"a.txt": "one\n"})
     best = desk.reaches(desk.add("echo two> a.txt", delivery="branch", tries=2), "done")

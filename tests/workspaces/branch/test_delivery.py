@@ -80,6 +80,7 @@ def test_what_a_branch_cannot_hold_is_named(project):
     assert commit_work(copy, "Task").stranded == ["stash"]
 
 
+@pytest.mark.slow
 def test_the_history_of_a_nested_repository_is_named(project):
     copy = project.copy()
     new_repository(copy.root / "generated", {"a": ""})
@@ -89,6 +90,7 @@ def test_the_history_of_a_nested_repository_is_named(project):
     assert subjects(copy.root / name, "HEAD") == ["Start", "Edit"]
 
 
+@pytest.mark.slow
 def test_a_stash_in_a_submodule_is_named(project, tmp_path):
     git(project.root, "submodule", "add", new_repository(tmp_path / "library", {"a": ""}), "library")
     git(project.root, "commit", "-qm", "Add a library")
@@ -113,6 +115,7 @@ def test_uncommitted_edits_are_taken_along_and_rebased_out(project):
     assert checkout_state(project.root) == before
 
 
+@pytest.mark.slow
 def test_edits_that_the_work_builds_on_stay_marked_and_land_once(project):
     write(project.root, project.edited(n1="mine"))
     copy = project.copy(with_changes=True)

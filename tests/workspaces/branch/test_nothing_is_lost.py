@@ -36,6 +36,7 @@ def play_with(bench, monkeypatch, task_id, act, outcome=None):
         return bench.play(task_id, {}, outcome)
 
 
+@pytest.mark.slow
 def test_an_ignored_file_is_kept_and_listed_and_one_action_adds_it(bench):
     caches = {"node_modules/a/b.js": "", "src/__pycache__/a.pyc": "", "node_modules/debug.log": ""}
     task_id = bench.run("Label", {"out/labels.log": "a,b\n", **caches})
@@ -50,6 +51,7 @@ def test_an_ignored_file_is_kept_and_listed_and_one_action_adds_it(bench):
     assert git(bench.folder, "show", "main:out/labels.log") == "a,b"
 
 
+@pytest.mark.slow
 def test_saving_kept_files_overwrites_nothing_and_works_after_the_decision(bench, tmp_path):
     task_id = bench.run("Label", {"a.log": "task", "b.log": "task", "code.py": ""})
     bench.decide("accept", task_id)
@@ -63,6 +65,7 @@ def test_saving_kept_files_overwrites_nothing_and_works_after_the_decision(bench
     assert (tmp_path / "out/b.log").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_only_what_the_task_made_or_changed_is_kept(bench):
     write(bench.folder, {".env": "KEY=1", "data/old.log": "old"})
     delivery = {"copy": [".env", "data/"], "setup": python("open('setup.log', 'w')")}
@@ -75,6 +78,7 @@ def test_only_what_the_task_made_or_changed_is_kept(bench):
     assert files_changed(bench.folder, "main", task["delivery"]["branch"]) == ["data/new.log"]
 
 
+@pytest.mark.slow
 def test_a_reply_finds_the_kept_files_where_they_were(bench, monkeypatch):
     task_id = bench.run("Label", {"a.log": "first", "draft.log": ""})
     bench.ask("reply", task_id, "Rename it")
@@ -87,6 +91,7 @@ def test_a_reply_finds_the_kept_files_where_they_were(bench, monkeypatch):
     assert bench.task(task_id)["keptFiles"] == ["b.log"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("decision", "left"), [("accept", ["big.log"]), ("discard", [])])
 def test_past_the_size_limit_the_copy_stays_until_the_decision(bench, monkeypatch, decision, left):
     monkeypatch.setattr(kept_files, "MAX_KEPT_BYTES", 3)
@@ -103,6 +108,7 @@ def test_past_the_size_limit_the_copy_stays_until_the_decision(bench, monkeypatc
     assert bench.task(task_id)["keptFiles"] == left
 
 
+@pytest.mark.slow
 def test_a_scripts_kept_files_outlast_the_history_until_it_is_decided(bench, home):
     task_id = bench.run("Label", {"a.log": "a"}, agent="shell")
     bench.ask("save_settings", {("queue", "history_days"): 0})
@@ -112,6 +118,7 @@ def test_a_scripts_kept_files_outlast_the_history_until_it_is_decided(bench, hom
     assert list(home.kept.iterdir()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["branch", "detached", "tag", "stash"])
 def test_commits_that_a_task_left_aside_wait_for_review(bench, monkeypatch, place):
     made = []
@@ -149,6 +156,7 @@ def commit_on_branch(bench, task_id):
     return name, mine
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("runs_again_first", [False, True])
 def test_updating_a_script_keeps_a_branch_with_the_users_commit(bench, runs_again_first):
     task_id = bench.run("Write", {"other.txt": "task\n"}, agent="shell")
@@ -167,6 +175,7 @@ def test_updating_a_script_keeps_a_branch_with_the_users_commit(bench, runs_agai
     assert git(bench.folder, "branch", "--contains", mine).split() == [name]
 
 
+@pytest.mark.slow
 def test_updating_a_script_replaces_a_branch_that_is_all_its_own(project, bench):
     task_id = bench.run("Write", {"other.txt": "task\n"}, agent="shell")
     commit(bench.folder, {"other.txt": "main\n"})
@@ -176,6 +185,7 @@ def test_updating_a_script_replaces_a_branch_that_is_all_its_own(project, bench)
     assert sorted(project.repository.branches()) == ["main", "nightshift/write"]
 
 
+@pytest.mark.slow
 def test_a_rollback_after_a_failure_keeps_the_users_commit(bench):
     task_id = bench.run("Write", {"a": ""}, contract={"policy": {"on_failure": "rollback"}})
     name, mine = commit_on_branch(bench, task_id)
@@ -185,6 +195,7 @@ def test_a_rollback_after_a_failure_keeps_the_users_commit(bench):
     assert git(bench.folder, "branch", "--contains", mine).split() == [name]
 
 
+@pytest.mark.slow
 def test_a_fresh_run_after_a_discard_keeps_the_earlier_commits_on_a_ref(bench):
     task_id = bench.run("Write", {"a": ""})
     _, mine = commit_on_branch(bench, task_id)
@@ -195,6 +206,7 @@ def test_a_fresh_run_after_a_discard_keeps_the_earlier_commits_on_a_ref(bench):
     assert git(bench.folder, "for-each-ref", "--contains", mine)
 
 
+@pytest.mark.slow
 def test_history_counts_from_the_decision(bench, monkeypatch):
     task_id = bench.run("Write", {"a": ""})
     ended_at = bench.store.get(task_id).ended_at
@@ -208,6 +220,7 @@ def test_history_counts_from_the_decision(bench, monkeypatch):
     assert prune(bench)
 
 
+@pytest.mark.slow
 def test_a_copys_commits_survive_while_its_repository_is_renamed(bench, monkeypatch, tmp_path):
     task_id = bench.queue("Write")
 
@@ -231,6 +244,7 @@ def test_the_brief_of_a_paused_task_lists_the_changes_in_its_copy(bench):
     assert [change["path"] for change in bench.ask("brief", task_id)["changes"]] == ["a"]
 
 
+@pytest.mark.slow
 def test_a_copy_has_only_the_snapshots_that_the_guard_asks_for(bench):
     task_id = bench.run("Write", {"a": "a"}, Outcome.PAUSED_FOR_PEAK)
     workspace = bench.workspace(task_id)

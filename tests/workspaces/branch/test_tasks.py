@@ -18,6 +18,7 @@ def branches(project):
     return sorted(set(project.repository.branches()) - {"main"})
 
 
+@pytest.mark.slow
 def test_the_flag_then_the_contract_then_the_settings_say_where_it_works(project, bench, config, tmp_path):
     def mode(folder=project.root, **order):
         return bench.task(bench.add("Tidy", folder, **order))["delivery"]["mode"]
@@ -54,6 +55,7 @@ def test_branch_tasks_run_beside_each_other_and_beside_work_in_place(project, be
     assert bench.parts.quiet.is_quiet(waiting[0], queue_state.now, lambda: None)
 
 
+@pytest.mark.slow
 def test_a_failed_task_leaves_a_branch_and_an_idle_one_none(project, bench, home):
     failed = bench.task(bench.run("Try it", {"half.py": ""}, check=["false"]))
     idle = bench.task(bench.run("Try it", {}))
@@ -64,6 +66,7 @@ def test_a_failed_task_leaves_a_branch_and_an_idle_one_none(project, bench, home
     assert list(home.snapshots.glob("*.snapshots")) == []
 
 
+@pytest.mark.slow
 def test_failed_work_that_is_rolled_back_can_be_restored(project, bench):
     task_id = bench.run("Try it", {"half.py": ""}, check=["false"], onFailure="rollback")
     assert bench.task(task_id)["rolledBack"]
@@ -72,6 +75,7 @@ def test_failed_work_that_is_rolled_back_can_be_restored(project, bench):
     assert files_changed(project.root, "main", "nightshift/try-it") == ["half.py"]
 
 
+@pytest.mark.slow
 def test_a_paused_task_keeps_its_copy_until_it_is_cancelled(project, bench):
     task_id = bench.run("Slow", {"one.py": ""}, Outcome.INTERRUPTED)
     bench.play(task_id, {"two.py": ""}, Outcome.INTERRUPTED)
@@ -83,6 +87,7 @@ def test_a_paused_task_keeps_its_copy_until_it_is_cancelled(project, bench):
     assert not Path(bench.task(task_id)["delivery"]["workdir"]).exists()
 
 
+@pytest.mark.slow
 def test_a_reply_adds_to_the_branch_after_the_users_commit(project, bench):
     task_id = bench.run("First", {"one.py": ""})
     git(project.root, "switch", "-q", "nightshift/first")
@@ -98,6 +103,7 @@ def test_a_reply_adds_to_the_branch_after_the_users_commit(project, bench):
     assert len(subjects(project.root, "main")) == 5
 
 
+@pytest.mark.slow
 def test_a_subfolder_works_in_its_place_in_the_copy(project, bench):
     commit(project.root, {"web/app.js": ""})
     bench.folder = project.root / "web"
@@ -130,6 +136,7 @@ def test_what_stops_a_task_before_its_agent_says_why(project, bench, order, mish
         bench.play(task_id, {})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("check", "stays"), [("test -f new.py", False), ("test -f draft.py", True)])
 def test_the_users_edits_stay_on_the_branch_only_if_the_checks_need_them(project, bench, check, stays):
     write(project.root, {"draft.py": ""})
@@ -141,6 +148,7 @@ def test_the_users_edits_stay_on_the_branch_only_if_the_checks_need_them(project
     assert any("WIP" in warning for warning in task["warnings"]) == stays
 
 
+@pytest.mark.slow
 def test_a_child_starts_from_its_parent_and_lands_it_first(project, bench):
     parent = bench.run("Parent", project.edited(n1="parent"))
     commit(project.root, {"user.txt": ""}, "By the user")
@@ -155,6 +163,7 @@ def test_a_child_starts_from_its_parent_and_lands_it_first(project, bench):
     assert subjects(project.root, "main") == ["Start", "By the user", "Parent", "Child"]
 
 
+@pytest.mark.slow
 def test_an_unreviewed_branch_is_never_pruned(project, bench, config):
     kept = bench.run("Kept", {"one.py": ""})
     dropped = bench.run("Dropped", {"two.py": ""})

@@ -4,6 +4,8 @@ import sys
 import tracemalloc
 from pathlib import Path
 
+import pytest
+
 from nightshift_desktop.git import changes
 from tests.support.repositories import commit, git, write
 
@@ -30,6 +32,7 @@ def test_a_filter_finds_its_key_in_the_copy(project, tmp_path):
     assert git(project.root, "show", f"{project.finish(copy).tip}:b.key") == "gi"
 
 
+@pytest.mark.slow
 def test_hooks_in_gits_settings_do_not_run(project, bench, private_home, tmp_path):
     """Only git 2.54 and later has such hooks."""
     marker = tmp_path / "a hook ran"
