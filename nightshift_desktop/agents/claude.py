@@ -40,7 +40,8 @@ class Claude(AcpAgent):
         return locate(self.settings.command or ("claude-agent-acp",), self.how_to_install(), self.task_path)
 
     def how_to_install(self) -> str:
-        return tr("With Node 22 or later, run `npm install -g @agentclientprotocol/claude-agent-acp`.")
+        package = f"@agentclientprotocol/claude-agent-acp@{self.tested_version}"
+        return tr("With Node 22 or later, run `npm install -g {package}`.").format(package=package)
 
     def program(self, launch: Launch) -> Program:
         own = {

@@ -46,7 +46,8 @@ class Codex(AcpAgent):
         return locate(self.settings.command or ("codex-acp",), self.how_to_install(), self.task_path)
 
     def how_to_install(self) -> str:
-        return tr("Run `npm install -g @agentclientprotocol/codex-acp`.")
+        package = f"@agentclientprotocol/codex-acp@{self.tested_version}"
+        return tr("Run `npm install -g {package}`.").format(package=package)
 
     def program(self, launch: Launch) -> Program:
         command = self.command()

@@ -30,7 +30,8 @@ class Opencode(AcpAgent):
         return locate(self.settings.command or ("opencode", "acp"), self.how_to_install(), self.task_path)
 
     def how_to_install(self) -> str:
-        return tr("Run `npm install -g opencode-ai`.")
+        package = f"opencode-ai@{self.tested_version}"
+        return tr("Run `npm install -g {package}`.").format(package=package)
 
     def program(self, launch: Launch) -> Program:
         if "openai" in launch.gate_urls and needs_responses_api(launch.provider, launch.model):

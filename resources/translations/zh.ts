@@ -3644,12 +3644,8 @@
         <translation>请在那里运行 `nightshift trust`。</translation>
     </message>
     <message>
-        <source>Run `npm install -g @agentclientprotocol/codex-acp`.</source>
-        <translation>运行 `npm install -g @agentclientprotocol/codex-acp`。</translation>
-    </message>
-    <message>
-        <source>Run `npm install -g opencode-ai`.</source>
-        <translation>请运行 `npm install -g opencode-ai`。</translation>
+        <source>Run `npm install -g {package}`.</source>
+        <translation>请运行 `npm install -g {package}`。</translation>
     </message>
     <message>
         <source>Run again</source>
@@ -5704,8 +5700,8 @@
         <translation>任务运行时，或接通电源且有任务等待时</translation>
     </message>
     <message>
-        <source>With Node 22 or later, run `npm install -g @agentclientprotocol/claude-agent-acp`.</source>
-        <translation>请在 Node 22 或更高版本下运行 `npm install -g @agentclientprotocol/claude-agent-acp`。</translation>
+        <source>With Node 22 or later, run `npm install -g {package}`.</source>
+        <translation>请在 Node 22 或更高版本下运行 `npm install -g {package}`。</translation>
     </message>
     <message>
         <source>With the tests as they were, {failed} fails. It passes with the task&apos;s changes to {paths}.</source>
