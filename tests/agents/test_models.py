@@ -93,6 +93,7 @@ def test_exec_sends_claude_code_through_the_gate_whatever_its_settings_say(
     assert_ledger_equals_log(app, provider)
 
 
+@pytest.mark.slow
 def test_exec_warns_of_a_client_that_never_came_to_the_gate(app):
     asking = """import os, urllib.request as web
 key = {"Authorization": "Bearer " + os.environ["OPENAI_API_KEY"]}

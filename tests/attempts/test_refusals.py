@@ -55,6 +55,7 @@ def test_a_script_that_ignores_a_rejected_request_has_failed(app, config, folder
     assert app.until(task_id, "failed")["reasonCode"] == "request_rejected"
 
 
+@pytest.mark.slow
 def test_a_402_for_requests_in_flight_is_waited_out(app, provider):
     provider.error_reply = ErrorReply(402, json.dumps({"error": IN_FLIGHT}), {"Retry-After": "1"})
     task_id = app.add("@say paid")
@@ -63,6 +64,7 @@ def test_a_402_for_requests_in_flight_is_waited_out(app, provider):
     assert app.until(task_id, "done")["attempts"] == 0
 
 
+@pytest.mark.slow
 def test_a_403_for_moderation_fails_only_that_task(app, config, provider):
     config.set("queue.after_failure", "continue")
     provider.error_reply = ErrorReply(403, json.dumps({"error": FLAGGED}))

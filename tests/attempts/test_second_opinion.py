@@ -26,6 +26,7 @@ def provider():
         yield scripted
 
 
+@pytest.mark.slow
 def test_findings_go_back_once_and_an_opinion_earns_no_tick(app, provider, folder):
     script = ["@bash touch gate", "@say Made it.", "@bash echo latch > gate", "@say Added a latch."]
     task = app.run(*script, review=True)

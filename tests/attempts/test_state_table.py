@@ -31,6 +31,7 @@ def test_continuations_are_counted_apart_and_limited(app, config):
     assert app.run("@cut a", "@cut b", "@cut c", "@say d", ends="failed")["reasonCode"] == "cut_short"
 
 
+@pytest.mark.slow
 def test_a_broken_stream_is_retried_in_the_same_conversation_and_its_cost_is_unknown(app, provider, folder):
     task = app.run(step("one"), "@drop 3", step("two"), "@say done")
     assert steps(folder) == ["one", "two"]

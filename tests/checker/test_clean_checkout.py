@@ -167,6 +167,7 @@ def test_a_copy_of_a_brought_secret_is_in_no_commit(project, bench, content):
     assert "backup/.env.bak" in str(task["keptFiles"])
 
 
+@pytest.mark.slow
 def test_a_brought_secret_in_a_tracked_file_needs_a_look(project, bench):
     commit(project.root, {".env.example": "DB_PASSWORD=change-me-please\n"})
     write(project.root, {".env": SECRETS, ".worktreeinclude": ".env"})

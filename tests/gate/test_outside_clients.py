@@ -77,6 +77,7 @@ def test_after_keep_alives_a_provider_error_arrives_in_the_stream(app, clients, 
     assert everything_from(silent).startswith("HTTP/1.1 402")
 
 
+@pytest.mark.slow
 def test_the_other_policies_and_the_margin(app, clients, config, provider):
     ask = clients[0]
     boundary = config.peak(starts_in_s=600)
@@ -117,6 +118,7 @@ def test_by_hand_one_client_is_released_for_the_rest_of_the_peak_and_another_rej
         other.result(60)
 
 
+@pytest.mark.slow
 def test_off_peak_lifts_neither_a_pause_by_hand_nor_a_hold_without_auto_resume(
     app, clients, config, provider, pool
 ):

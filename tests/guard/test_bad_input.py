@@ -45,6 +45,7 @@ def test_long_commands_within_the_limits_are_read(judge):
     assert judge("cat > a <<'E'\n" + "说 ) ' $(\n" * 9000 + "E").level == "two_way"
 
 
+@pytest.mark.slow
 @fuzz
 @given(SOUP | st.text(max_size=40))
 def test_any_text_gets_a_verdict(judge, command):

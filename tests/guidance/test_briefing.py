@@ -14,6 +14,7 @@ from tests.support.app import cli, cli_json
 from tests.support.repositories import files_changed, git, new_repository, write
 
 
+@pytest.mark.slow
 def test_notes_are_kept_for_the_whole_repository(config, folder, tmp_path):
     new_repository(folder, {"src/a.py": ""})
     git(folder, "worktree", "add", "-q", tmp_path / "other")

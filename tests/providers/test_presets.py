@@ -127,6 +127,7 @@ def test_a_list_of_models_that_anyone_may_read_proves_no_key(home, monkeypatch):
     assert (found.key_tested, found.models) == (False, ("deepseek-flash",))
 
 
+@pytest.mark.slow
 def test_the_price_list_is_not_loaded_for_a_model_that_a_tariff_prices():
     script = """
 import sys
@@ -146,6 +147,7 @@ def test_doctor_live_says_the_cost_and_sends_nothing_unasked(config, provider):
     assert provider.log == []
 
 
+@pytest.mark.slow
 def test_doctor_live_runs_one_task_at_peak_and_none_of_the_users(home, config, folder):
     cli("add", "Wait for the night", cwd=folder)
     config.peak()

@@ -24,6 +24,7 @@ def test_each_item_is_a_task_in_the_list_s_order_with_the_same_options(config, f
     assert [Path(copy).read_bytes() for task in tasks for copy in task["attachments"]] == [b"picture"] * 2
 
 
+@pytest.mark.slow
 def test_a_list_of_dashes_is_not_taken_for_an_option(config, folder):
     tasks = cli_json("add", "--forbid", "-f x", "--each", "- a\n  - part\n- b", cwd=folder)
     assert [task["prompt"] for task in tasks] == ["a\n- part", "b"]

@@ -84,6 +84,7 @@ def test_a_try_that_is_only_reworded_starts_where_the_first_did(bench):
     assert stored(bench, second).from_commit == stored(bench, first).start
 
 
+@pytest.mark.slow
 def test_a_discarded_parent_is_kept_for_as_long_as_its_child(bench):
     parent = bench.run("Parent", {"a": "1\n"})
     child = bench.run("Child", {"b": "2\n"}, after=[parent])
@@ -96,6 +97,7 @@ def test_a_discarded_parent_is_kept_for_as_long_as_its_child(bench):
     assert bench.ask("state")["history"] == []
 
 
+@pytest.mark.slow
 def test_the_joint_check_names_the_child_of_a_task_that_conflicts(bench, project):
     fits = bench.run("Fits", project.edited(l1="one"))
     parent = bench.run("Clashes", project.edited(l1="uno"))

@@ -1,11 +1,14 @@
 """A branch task as a user meets it: a real app, the commands, and shell tasks."""
 
+import pytest
+
 from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from tests.support.app import cli, cli_json
 from tests.support.repositories import checkout_state, commit, git, subjects, write
 
 
+@pytest.mark.slow
 def test_from_add_to_accept(project, app):
     root = project.root
     write(root, {"other.txt": "half written"})

@@ -29,6 +29,7 @@ def test_the_message_leaves_the_answer_and_hides_no_question(said, answer, messa
     assert split_answer(said) == (answer, message)
 
 
+@pytest.mark.slow
 def test_the_agents_message_is_committed_with_no_extra_turn(heard, project, app):
     task = app.run("@bash touch a", "@say Made it. <commit-message>feat: add a</commit-message>")
     assert (task["answer"], len(heard)) == ("Made it.", 2)
@@ -40,6 +41,7 @@ def test_the_agents_message_is_committed_with_no_extra_turn(heard, project, app)
     assert git(project.root, "log", "-1", "--format=%B") == "feat: add a\n\n* And b"
 
 
+@pytest.mark.slow
 def test_the_users_message_is_what_lands(project, bench):
     task_id = bench.run("New", {"new.txt": ""}, check=["true"])
     child = bench.run("Child", {"child.txt": ""}, after=[task_id])

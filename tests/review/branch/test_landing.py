@@ -166,6 +166,7 @@ def test_recovery_keeps_what_the_user_wrote_after_the_crash(project):
     assert not (project.root / ".git/HEAD.lock").exists()
 
 
+@pytest.mark.slow
 def test_the_joint_merge_says_who_conflicts_with_whom(project):
     works = [
         project.task("a", project.edited(n1="a")),

@@ -59,6 +59,7 @@ def test_an_amend_joins_a_branch_that_has_moved_and_a_conflict_loses_nothing(pro
     assert (copy / "more.txt").read_text() == "3"
 
 
+@pytest.mark.slow
 def test_try_runs_a_command_in_one_task_or_in_all(project, bench, home):
     write(project.root, {"node_modules/dep": "installed "})
     first = bench.run("A", {"a.txt": "a"}, setup="echo built > made.txt")

@@ -68,6 +68,7 @@ def test_edit_postpones_the_task_and_opens_it(tray):
     assert only_task(tray)["startsAt"] / 1000 > time.time() + 300
 
 
+@pytest.mark.slow
 def test_the_confirmation_goes_before_the_task_starts(tray, monkeypatch):
     monkeypatch.setattr(quick_add, "SECOND_THOUGHTS_S", 2.5)
     tray.change("queue.agent", "shell")

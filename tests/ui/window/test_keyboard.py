@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QMenu, QPlainTextEdit
 
@@ -11,6 +12,7 @@ def tab_through(desk, count):
     return names
 
 
+@pytest.mark.slow
 def test_the_morning_is_worked_from_its_list_to_its_buttons(desk):
     for prompt in ("echo one", "echo two"):
         desk.reaches(desk.add(prompt), "done")
@@ -21,6 +23,7 @@ def test_the_morning_is_worked_from_its_list_to_its_buttons(desk):
     assert tab_through(desk, 4) == ["Run again", "More…", "Roll back…", "Accept and next"]
 
 
+@pytest.mark.slow
 def test_tab_comes_round_to_the_sidebar_whose_keys_count_from_its_top(desk):
     desk.reaches(desk.add("echo one"), "done")
     pages = ["Queue", "Morning", "Routines", "Reports", "Gate", "Settings"]

@@ -29,6 +29,7 @@ def test_a_missing_key_is_mended_from_its_row_and_the_conversation_continued(sto
     assert desk.until(lambda: desk.link.state["queue"])[0]["target"]["sessionId"] == session_id
 
 
+@pytest.mark.slow
 def test_keeping_failed_work_lets_the_next_task_in(desk):
     failed = desk.reaches(desk.add("echo half> a.txt && exit 1"), "failed")
     waiting = desk.add("echo next")

@@ -17,6 +17,7 @@ def with_remote(folder, tmp_path):
     return tmp_path / "remote.git"
 
 
+@pytest.mark.slow
 def test_a_reply_is_remembered_and_its_note_can_be_removed(desk, folder):
     def notes():
         return desk.call(lambda service: service.notes.of(str(folder)))["notes"]
