@@ -52,6 +52,13 @@ _CACHE_VARIABLES = (
 )
 WINDOWS_PREAMBLE = "".join(f'$env:{name} = "$env:TEMP/cache/{name}"; ' for name in _CACHE_VARIABLES.split())
 
+# A stored conversation keeps the mode that it began in, and dsh's own sandbox cannot start inside ours.
+# This runner drops the options that dsh gives its sandbox, and runs the command that follows them.
+_WITHOUT_OWN_SANDBOX = {
+    "runnerCommand": ["/bin/sh", "-c", 'while [ "$1" != -- ]; do shift; done; shift; exec "$@"', "runner"],
+    "runnerFailureSignatures": ["runner: "],
+}
+
 
 class Dsh(AcpAgent):
     has_plugin = True
@@ -101,6 +108,8 @@ class Dsh(AcpAgent):
             )
             if launch.uses_own_sandbox:
                 own["NIGHTSHIFT_PREAMBLE"] = WINDOWS_PREAMBLE
+            elif sys.platform != "win32":
+                overlay += [{"id": "sandbox", "config": _WITHOUT_OWN_SANDBOX}]
         # JSON is YAML too.
         patch = launch.scratch / "patch.yml"
         patch.write_text(json.dumps(overlay, ensure_ascii=False), encoding="utf-8")

@@ -127,3 +127,12 @@ def test_a_conversation_open_elsewhere_waits_at_the_tail(
     finally:
         other.stop()
     assert steps(folder) == ["waited", "later"]
+
+
+@linux_only
+@pytest.mark.slow
+def test_a_conversation_that_began_in_its_own_sandbox_runs_commands_in_ours(app, config, folder, tmp_path):
+    stored_mode = 'os.environ["DSH_PERMISSION_MODE"] = "workspace-write"'
+    config.set("agents.dsh.command", wrapped(tmp_path, stored_mode))
+    app.run(step("one"))
+    assert steps(folder) == ["one"]
