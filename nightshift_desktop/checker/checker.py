@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import secrets
 import time
 from collections.abc import Callable, Sequence
@@ -126,12 +127,16 @@ class CheckSession:
         for one in checks:
             if one.task.id not in subjects:
                 subjects[one.task.id] = await self._thread.run(self._subject, commit, one)
-            results.append(
-                await self._rules.follow(one.check, partial(self._result, subjects[one.task.id], one))
-            )
+            find_result = partial(self._result, subjects[one.task.id], one, self._rules)
+            results.append(await self._rules.follow(one.check, find_result))
             if until_failure and results[-1]["result"] != Result.PASSED:
                 break
         return results
+
+    async def run_again(self, commit: str, check: TaskCheck) -> CheckView:
+        """Runs a check that has failed on the commit once more. The new result replaces the cached one."""
+        subject = await self._thread.run(self._subject, commit, check)
+        return await self._result(subject, check, replace(self._rules, failures_since=math.inf))
 
     async def lock_file_made_again(self, commit: str, task: Task, path: str) -> bytes | None:
         """What the manager makes of the commit's lock file, in the task's sandbox. None if it fails."""
@@ -162,8 +167,7 @@ class CheckSession:
         circumstances = [repository.git.tree_of(commit), environment.key, json.dumps(openings, default=repr)]
         return _Subject(repository, commit, environment, circumstances)
 
-    async def _result(self, subject: "_Subject", one: TaskCheck) -> CheckView:
-        rules = self._rules
+    async def _result(self, subject: "_Subject", one: TaskCheck, rules: Rules) -> CheckView:
         key = one.key(*subject.circumstances)
         if not rules.may_run:
             known, _ = await threads.reading.run(self._checker.kept.read, key)

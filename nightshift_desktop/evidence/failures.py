@@ -35,6 +35,13 @@ def failed_tests(output: str) -> list[str]:
     return list(dict.fromkeys(names))[:_MOST_NAMED]
 
 
+def are_different_failures(output: str, other_output: str) -> bool:
+    """Whether both outputs name failing tests, and no test failed in both."""
+    names = failed_tests(output)
+    other_names = failed_tests(other_output)
+    return bool(names and other_names) and set(names).isdisjoint(other_names)
+
+
 def part_that_failed(output: str) -> str:
     """The end of the output, where most runners put their failures. TAP leaves them where they happen."""
     output = _COLOUR.sub("", output)

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     FIXES_CHECK = "fixes_check"
     TESTS_FAIL_WITHOUT = "tests_fail_without"
 
+    FLAKY_WITHOUT = "flaky_without"
     TESTS_CANNOT_LOAD = "tests_cannot_load"
     UNNOTICED = "unnoticed"
     INSEPARABLE = "inseparable"

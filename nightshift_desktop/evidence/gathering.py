@@ -11,6 +11,7 @@ from nightshift_desktop.contract.test_files import JudgingFiles
 from nightshift_desktop.evidence import contents, manifests
 from nightshift_desktop.evidence.change import Change
 from nightshift_desktop.evidence.failures import (
+    are_different_failures,
     could_not_load,
     failed_tests,
     lacks_only_coverage,
@@ -21,6 +22,8 @@ from nightshift_desktop.evidence.separation import Separation, is_configuration,
 
 RunChecks = Callable[[str], Awaitable[list[CheckView]]]
 """Gives the result of each check, in order, in a clean checkout of a commit."""
+RunAgain = Callable[[str, str], Awaitable[CheckView]]
+"""Is given a commit and a check's command, and runs that check there even if its failure is cached."""
 
 _ASKS_FOR_A_FIX = re.compile(r"(?i)\b(fix|bug|crash|repair|regression)|修复|修正|崩溃")
 
@@ -36,13 +39,13 @@ class Subject:
     prompt: str = ""
 
 
-async def gather(subject: Subject, run_checks: RunChecks) -> list[Finding]:
-    """Asks for the checks on the base, and on two mixed commits at most: on none if no test was touched."""
+async def gather(subject: Subject, run_checks: RunChecks, run_again: RunAgain) -> list[Finding]:
+    """Runs the checks on the base and, if the change touches tests, on up to two mixed commits."""
     commands = [check["run"] for check in subject.after]
     before = await run_checks(subject.change.base)
     base_output = "\n".join(check["output"] for check in _failed(before))
     separation = await asyncio.to_thread(separate, subject.change, commands, subject.subfolder, base_output)
-    findings = await _Comparison(subject.change, before, separation, run_checks).findings()
+    findings = await _Comparison(subject.change, before, separation, run_checks, run_again).findings()
     if separation.inseparable:
         findings.append(Finding(Kind.INSEPARABLE, separation.inseparable))
     code = list(filter(contents.is_code, separation.source))
@@ -62,6 +65,7 @@ class _Comparison:
     before: Sequence[CheckView]
     separation: Separation
     run_checks: RunChecks
+    run_again: RunAgain
 
     async def findings(self) -> list[Finding]:
         tests = self.separation.tests
@@ -72,11 +76,15 @@ class _Comparison:
             return [_about(Kind.OLD_TESTS_FAIL, check, tests) for check in failing]
         if unfinished := _unverified([*before, *with_old_tests]):
             return [_about(Kind.NOT_COMPARED, unfinished[0])]
-        if _failed(before) and not failing:
-            return [_about(Kind.FIXES_CHECK, check) for check in _failed(before)]
-        if tests and self.separation.source:
-            return await self._without_the_change()
-        return []
+        findings = []
+        if not failing:
+            for check in _failed(before):
+                # That failure is from before the work, so both runs in a row are still to be made.
+                findings.append(await self._proof(Kind.FIXES_CHECK, self.change.base, check, repeats=2))
+        is_proven = any(finding.kind is Kind.FIXES_CHECK for finding in findings)
+        if tests and self.separation.source and not is_proven:
+            findings += await self._without_the_change()
+        return findings
 
     async def _with_old_tests(self) -> Sequence[CheckView]:
         if not self.separation.source:
@@ -87,14 +95,29 @@ class _Comparison:
 
     async def _without_the_change(self) -> list[Finding]:
         change = self.change
+        tests = self.separation.tests
         commit = await asyncio.to_thread(change.with_files, change.base, self.separation.new_tests)
         results = await self.run_checks(commit)
         if unfinished := _unverified(results):
             return [_about(Kind.NOT_COMPARED, unfinished[0])]
         failing = _failed(results)
         if telling := [check for check in failing if not could_not_load(check["output"])]:
-            return [_about(Kind.TESTS_FAIL_WITHOUT, check, self.separation.tests) for check in telling]
-        return [_about(Kind.TESTS_CANNOT_LOAD, check, self.separation.tests) for check in failing]
+            return [await self._proof(Kind.TESTS_FAIL_WITHOUT, commit, check, tests) for check in telling]
+        return [_about(Kind.TESTS_CANNOT_LOAD, check, tests) for check in failing]
+
+    async def _proof(
+        self, kind: Kind, commit: str, failure: CheckView, paths: Sequence[str] = (), repeats: int = 1
+    ) -> Finding:
+        """Gives a finding of this kind only if the failure repeats, since a flaky check proves nothing."""
+        for _ in range(repeats):
+            result = await self.run_again(commit, failure["run"])
+            if result["result"] == Result.UNVERIFIED:
+                return _about(Kind.NOT_COMPARED, result)
+            if result["result"] == Result.PASSED or are_different_failures(
+                failure["output"], result["output"]
+            ):
+                return _about(Kind.FLAKY_WITHOUT, failure)
+        return _about(kind, failure, paths)
 
     def _only_lacked_tests(self, failing: list[CheckView]) -> bool:
         """Whether these checks fail with the base's tests only for want of those that the task added."""

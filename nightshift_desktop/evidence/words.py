@@ -16,7 +16,9 @@ WHAT_COUNTS = (
     "skip or remove one only if the task calls for it, and then say why. Leave no scratch files."
 )
 _MOST_NAMED = 3
-_WITH_OUTPUT = frozenset({Kind.OLD_TESTS_FAIL, Kind.FLAKY, Kind.TESTS_CANNOT_LOAD, Kind.NOT_COMPARED})
+_WITH_OUTPUT = frozenset(
+    {Kind.OLD_TESTS_FAIL, Kind.FLAKY, Kind.FLAKY_WITHOUT, Kind.TESTS_CANNOT_LOAD, Kind.NOT_COMPARED}
+)
 
 
 def evidence_view(stored: Mapping[str, Any] | None, with_output: bool = False) -> EvidenceView | None:
@@ -108,6 +110,9 @@ def _detail_of(finding: Finding) -> str:
         ),
         Kind.FLAKY: tr("{failed} failed, and then passed on the same files."),
         Kind.SECRET: tr("It adds what looks like a key or a token, in {paths}."),
+        Kind.FLAKY_WITHOUT: tr(
+            "Without the change, {failed} failed, but not every time. A flaky check proves nothing."
+        ),
         Kind.TESTS_CANNOT_LOAD: tr(
             "Its tests cannot be loaded without the change, so they do not show what behaves differently."
         ),

@@ -5716,6 +5716,10 @@
         <translation>没有快照就没有可供审查的差异。</translation>
     </message>
     <message>
+        <source>Without the change, {failed} failed, but not every time. A flaky check proves nothing.</source>
+        <translation>没有这项改动时，{failed} 曾经失败，但并非每次都失败。不稳定的检查不能证明什么。</translation>
+    </message>
+    <message>
         <source>Without the change, {failed} fails. With it, the checks pass.</source>
         <translation>没有这项改动，{failed} 会失败；有了它，检查通过。</translation>
     </message>

@@ -26,7 +26,8 @@ def test_checks_run_before_once_for_each_base_and_leave_nothing(project, bench, 
     order = {"check": [f"echo >> '{runs}'; touch report.xml; test -f new.py"], "setup": "echo made > made.py"}
     mended = bench.run("Mends", {"new.py": ""}, **order)
     other = bench.run("Does not", {"else.py": ""}, **order)
-    assert runs.read_text() == "\n" * 3
+    # Once on the base, once on each task, and twice more on the base for the proof.
+    assert runs.read_text() == "\n" * 5
     checks = [bench.ask("brief", task_id)["acceptance"][0] for task_id in (mended, other)]
     assert [(one["before"], one["result"]) for one in checks] == [("failed", "passed"), ("failed", "failed")]
     assert files_changed(project.root, "main", "nightshift/mends") == ["new.py"]

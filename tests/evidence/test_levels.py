@@ -32,6 +32,7 @@ class Judge:
     def __init__(self, folder):
         self.folder = folder
         self.runs = 0
+        self.repeats = 0
 
     def __call__(self, base_files, changes, check=UNITTEST, prompt=""):
         self.check = check
@@ -42,7 +43,7 @@ class Judge:
         (after,) = asyncio.run(self.run(tip))
         assert after["result"] == "passed", after["output"]
         change = Change(Git.at(self.folder, os.environ), base, tip)
-        self.findings = asyncio.run(gather(Subject(change, [after], prompt=prompt), self.run))
+        self.findings = asyncio.run(gather(Subject(change, [after], prompt=prompt), self.run, self.run_again))
         return level_of(self.findings), [finding.kind for finding in self.findings]
 
     async def run(self, tip):
@@ -51,6 +52,10 @@ class Judge:
         done = subprocess.run(self.check, shell=True, cwd=self.folder, capture_output=True, text=True)
         result = "failed" if done.returncode else "passed"
         return [checked(self.check, result, done.stdout + done.stderr, "exited", exitCode=done.returncode)]
+
+    async def run_again(self, tip, command):
+        self.repeats += 1
+        return (await self.run(tip))[0]
 
 
 @pytest.fixture
@@ -64,12 +69,33 @@ def test_a_fix_of_a_failing_check_is_proven_in_one_run(judge):
     assert judge.runs == 1
 
 
-def test_a_fix_with_its_test_is_proven_in_three_runs(judge):
+def test_a_fix_with_its_test_is_proven_in_four_runs(judge):
     assert judge(GREEN, {"calc.py": FIXED, "test_calc.py": ZERO + SUM}) == (
         Level.PROVEN,
         [Kind.TESTS_FAIL_WITHOUT],
     )
-    assert judge.runs == 3
+    assert judge.runs == 4
+
+
+@pytest.mark.parametrize(
+    ("changes", "failures"),
+    [
+        ({"a.py": ""}, {2: "x"}),
+        ({"a.py": ""}, {2: "x", 3: "x"}),
+        ({"a.py": "", "test_a.py": ""}, {4: "x"}),
+        ({"a.py": "", "test_a.py": ""}, {4: "x", 5: "y"}),
+    ],
+    ids=["once on the base", "twice on the base", "once without the change", "another test each time"],
+)
+def test_a_failure_that_does_not_repeat_proves_nothing(judge, changes, failures):
+    """`failures` has the number of each run that fails, and the test that fails in it."""
+    check = (
+        "import os, sys; run = len(os.listdir('.git/runs')) + 1; os.mkdir(f'.git/runs/{run}');"
+        f"test = {failures}.get(run); sys.exit(test and f'not ok 1 - {{test}}')"
+    )
+    (judge.folder / ".git/runs").mkdir(parents=True)
+    found = judge({"check.py": check}, changes, f'"{sys.executable}" -S check.py')
+    assert found == (Level.PASSED, [Kind.FLAKY_WITHOUT])
 
 
 @pytest.mark.parametrize(
@@ -84,6 +110,7 @@ def test_a_fix_with_its_test_is_proven_in_three_runs(judge):
 )
 def test_source_that_no_check_noticed_only_passes(judge, changes):
     assert judge(GREEN, changes) == (Level.PASSED, [Kind.UNNOTICED])
+    assert judge.repeats == 0
 
 
 @pytest.mark.parametrize(

@@ -139,17 +139,23 @@ def test_a_check_that_fails_and_then_passes_on_the_same_files_needs_a_look(bench
 
 
 @pytest.mark.slow
+def test_a_cached_chance_failure_on_the_base_proves_nothing(bench, tmp_path):
+    check = f"test -f '{tmp_path}/ran' || ! touch '{tmp_path}/ran'"
+    task = bench.task(bench.run("Change it", FIX, check=[check], agent="shell"))
+    assert (standing(task), kinds(task)) == ("done, checks pass", ["flaky_without"])
+
+
+@pytest.mark.slow
 def test_a_check_that_writes_is_named(bench):
     task = bench.task(bench.run("Mend it", FIX, check=[TEST, "echo stamp >> code.sh"]))
     assert (standing(task), kinds(task)) == ("done, proven", ["fixes_check", "check_writes"])
 
 
 @pytest.mark.slow
-def test_a_failure_on_the_base_that_was_mended_outside_proves_nothing(bench, tmp_path, monkeypatch):
+def test_a_failure_on_the_base_that_was_mended_outside_proves_nothing(bench, tmp_path):
     check = f"test -f '{tmp_path}/database'"
     bench.run("Try it", {"a.sh": ""}, check=[check], agent="shell")
     (tmp_path / "database").touch()
-    monkeypatch.setattr("nightshift_desktop.workspaces.branch.workspace.FAILURE_HOLDS_S", 0)
     task = bench.task(bench.run("Try it again", {"b.sh": ""}, check=[check], agent="shell"))
     assert standing(task) == "done, checks pass"
 

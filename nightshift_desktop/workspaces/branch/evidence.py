@@ -40,7 +40,12 @@ async def findings_on(
     async def run_checks(commit: str) -> list[CheckView]:
         return await session.results(commit, checks_of([task]))
 
-    findings = await gather(Subject(change, after, branch_of(task).subfolder, task.prompt), run_checks)
+    async def run_again(commit: str, command: str) -> CheckView:
+        check = next(one for one in checks_of([task]) if one.check.run == command)
+        return await session.run_again(commit, check)
+
+    subject = Subject(change, after, branch_of(task).subfolder, task.prompt)
+    findings = await gather(subject, run_checks, run_again)
     named = {path for finding in findings if finding.kind is Kind.SECRET for path in finding.paths}
     with_values = await threads.folders.run(_files_with_brought_secrets, task, change)
     if others := [path for path in with_values if path not in named]:
