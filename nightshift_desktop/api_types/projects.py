@@ -35,6 +35,7 @@ class ProjectView(TypedDict):
     """The nightshift.toml that applies, which may be in a folder above."""
     contractChecks: list[str]
     contractBudget: float | None
+    contractWarnings: list[str]
     trust: TrustView
     canBranch: bool
     bases: list[str]

@@ -52,7 +52,11 @@ def init(as_json: bool, branch: bool = False) -> None:
     elif branch:
         say(tr("Wrote {path}. Tasks added here now work on branches.").format(path=path))
     else:
-        say(tr("Wrote {path}. Fill it in, then run `nightshift preflight`.").format(path=path))
+        say(
+            tr(
+                "Wrote {path}. Put your tests under [[acceptance]] in it, then run `nightshift trust`."
+            ).format(path=path)
+        )
 
 
 @click.command()

@@ -8,6 +8,7 @@ import click
 from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, not_running, show_findings, show_json
+from nightshift_desktop.cli.terminal import here
 from nightshift_desktop.errors import ExitCode, NightshiftError
 
 
@@ -24,7 +25,7 @@ def doctor(
     provider: str | None = None,
     agent: str | None = None,
 ) -> None:
-    """Say what is wrong, and how to mend it."""
+    """Look for problems, and say how to fix them."""
     if live:
         from nightshift_desktop.cli.doctor_live import run_live
 
@@ -32,7 +33,7 @@ def doctor(
     if provider or agent:
         raise click.UsageError("--provider and --agent go with --live.")
     try:
-        findings = asyncio.run(client.own_service().doctor())
+        findings = asyncio.run(client.own_service().doctor(here()))
         state = client.call(routes.state)
         if state["appRunning"]:
             # The app has the keys that count, and its variables may not be this terminal's.

@@ -1,5 +1,6 @@
 """The terms of nightshift.toml. Every key is optional."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
@@ -13,6 +14,8 @@ from nightshift_desktop.settings.toml_file import Choice, OneOrMany, Section
 from nightshift_desktop.text.language import tr
 
 MAX_PATTERN_LENGTH = 1000
+_NAMES_FOR_CHECKS = {"check", "checks", "test", "tests", "verify", "verification", "validate", "validation"}
+_KEYS_OF_A_PREFLIGHT_TOOL = {"run", "exit_codes"}
 
 
 class Decision(StrEnum):
@@ -139,6 +142,38 @@ class Untrusted(Section):
     """The MCP servers that do not start."""
 
 
+def _refuse_misplaced_checks(table: Mapping[Any, Any], section: str = "") -> None:
+    """Raises ValueError, with the remedy, for a key that is invalid and is surely meant to hold checks."""
+    for key, value in table.items():
+        name = str(key).lower()
+        if name == "checks" and not section:
+            if not _are_preflight_tools(value):
+                cause = tr('"checks" is for preflight tools, which take only "run" and "exit_codes".')
+                raise ValueError(f"{cause} {_where_checks_go()}")
+        elif name in _NAMES_FOR_CHECKS:
+            cause = tr('Unknown key "{key}".').format(key=f"{section}{key}")
+            raise ValueError(f"{cause} {_where_checks_go()}")
+        elif isinstance(value, Mapping) and not section:
+            # A line that is added at the end of the file falls into its last table.
+            _refuse_misplaced_checks(value, f"{key}.")
+
+
+def _are_preflight_tools(value: object) -> bool:
+    tools = value if isinstance(value, list | tuple) else [value]
+    return all(isinstance(tool, Mapping) and _keys_of(tool) <= _KEYS_OF_A_PREFLIGHT_TOOL for tool in tools)
+
+
+def _keys_of(table: Mapping[Any, Any]) -> set[str]:
+    return {str(key).lower().replace("-", "_") for key in table}
+
+
+def _where_checks_go() -> str:
+    return tr(
+        "A command that must pass on the finished work, such as your tests, goes in an [[acceptance]] table: "
+        'a line [[acceptance]], and below it run = "pytest -q".'
+    )
+
+
 class Contract(Section):
     intent: Intent = Intent()
     acceptance: Annotated[tuple[AcceptanceCheck, ...], OneOrMany] = ()
@@ -151,6 +186,13 @@ class Contract(Section):
     checks: Annotated[tuple[OutsideCheck, ...], OneOrMany] = ()
     delivery: DeliveryTerms = DeliveryTerms()
     untrusted: Untrusted | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _checks_are_in_their_place(cls, table: Any) -> Any:
+        if isinstance(table, Mapping):
+            _refuse_misplaced_checks(table)
+        return table
 
     @property
     def untrusted_commands(self) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nightshift_desktop.api_types import (
@@ -170,8 +171,10 @@ class Service:
             "decisions": self.runtime.admission.decisions() if self.runtime else [],
         }
 
-    async def doctor(self) -> list[FindingView]:
-        return await doctor(self._parts.home, self.settings, self._parts.database)
+    async def doctor(self, folder: str | None = None) -> list[FindingView]:
+        """Looks for problems in the installation and, given a folder, in its nightshift.toml."""
+        found = Path(folder) if folder else None
+        return await doctor(self._parts.home, self.settings, self._parts.database, found)
 
     async def tested_keys(self) -> list[FindingView]:
         return await tested_keys(self.settings)

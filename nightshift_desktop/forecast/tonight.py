@@ -68,6 +68,7 @@ class Forecaster:
             findings += found
         rehearsals = await self._rehearsals.views(night.tasks, afresh)
         findings += warnings.of_rehearsals(rehearsals)
+        findings += warnings.of_misplaced_checks(night.tasks)
         findings += warnings.of_unchecked(night.tasks)
         return {
             "tasks": len(night.tasks),

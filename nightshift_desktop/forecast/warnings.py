@@ -10,6 +10,8 @@ from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.agents.task_environment import task_environment
 from nightshift_desktop.api_types import RehearsalView, TonightFinding
 from nightshift_desktop.checker.missing_programs import missing_programs
+from nightshift_desktop.contract.misplaced_checks import misplaced_checks
+from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.copies.private_copy import own_python_environment
 from nightshift_desktop.copies.relocation import SCRIPTS
 from nightshift_desktop.errors import NightshiftError
@@ -77,6 +79,17 @@ def of_unchecked(tasks: Sequence[Task]) -> Iterator[TonightFinding]:
         cause = tr("Tasks with no check, which nothing will verify: {count}.").format(count=len(unchecked))
         remedy = tr("Edit them to add one, such as the project's tests.")
         yield warning("checks", cause, remedy, _ids(unchecked))
+
+
+def of_misplaced_checks(tasks: Sequence[Task]) -> Iterator[TonightFinding]:
+    affected: dict[tuple[str, str], list[Task]] = defaultdict(list)
+    for task in tasks:
+        if task.contract.get("checks"):
+            for words in misplaced_checks(Contract.model_validate(task.contract)):
+                affected[words].append(task)
+    for (cause, remedy), alike in affected.items():
+        for_queued = tr("Then add these tasks again, or edit them to add the check.")
+        yield warning("contract", cause, f"{remedy} {for_queued}", _ids(alike))
 
 
 def of_stuck_tasks(night: Night, blockers: dict[str, Task]) -> Iterator[TonightFinding]:

@@ -2,8 +2,11 @@
 
 import asyncio
 import time
+from pathlib import Path
 
 from nightshift_desktop.api_types import FindingView
+from nightshift_desktop.contract.file import contract_path, read_contract
+from nightshift_desktop.contract.misplaced_checks import misplaced_checks
 from nightshift_desktop.contract.terms import CheckResult
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.guard.languages import shell_of, system_shell, why_unreadable
@@ -16,13 +19,20 @@ from nightshift_desktop.providers.account import look_up_account
 from nightshift_desktop.providers.rates import Rates
 from nightshift_desktop.settings.model import Provider, Settings
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import joined, tr
 from nightshift_desktop.text.plain import money
 
 
-async def doctor(home: Home, settings: Settings, database: Database) -> list[FindingView]:
-    """Checks the installation. Only what the default agent and provider need is an error."""
+async def doctor(
+    home: Home, settings: Settings, database: Database, folder: Path | None
+) -> list[FindingView]:
+    """Looks for problems in the installation, and in the folder's contract.
+
+    Of agents and providers, only what the default ones need is an error.
+    """
     findings = [Finding("settings", CheckResult.OK, str(home.config)), await _database(database)]
+    if folder:
+        findings += await asyncio.to_thread(_contract, folder)
     agent_checks = [check_installed(name, settings, home) for name in settings.agent_names]
     for of_agent in await asyncio.gather(*agent_checks):
         findings += of_agent
@@ -41,6 +51,18 @@ async def tested_keys(settings: Settings) -> list[FindingView]:
 
 def _view(finding: Finding) -> FindingView:
     return {"check": finding.check, "result": finding.result, "detail": finding.detail}
+
+
+def _contract(folder: Path) -> list[Finding]:
+    path = contract_path(folder)
+    if path is None:
+        return []
+    try:
+        mistakes = misplaced_checks(read_contract(path))
+    except NightshiftError as error:
+        return [Finding("contract", CheckResult.ERROR, str(error))]
+    findings = [Finding("contract", CheckResult.ATTENTION, joined(*words)) for words in mistakes]
+    return findings or [Finding("contract", CheckResult.OK, str(path))]
 
 
 def _guard(agent: str) -> list[Finding]:

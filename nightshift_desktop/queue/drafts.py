@@ -10,6 +10,7 @@ from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.agents.task_environment import variables_to_store
 from nightshift_desktop.contract.agent_files import extension_digests
 from nightshift_desktop.contract.file import with_flags
+from nightshift_desktop.contract.misplaced_checks import misplaced_checks
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.contract.trust import Trust
 from nightshift_desktop.errors import BadInput
@@ -32,7 +33,7 @@ from nightshift_desktop.system.path_spelling import existing_folder, real_path
 from nightshift_desktop.tasks.second_opinion import Opinion
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.tasks.times import parse_moment
-from nightshift_desktop.text.language import in_english, tr
+from nightshift_desktop.text.language import in_english, joined, tr
 from nightshift_desktop.text.plain import checked_prompt
 
 # The columns that an order decides, and so an edit replaces.
@@ -183,6 +184,8 @@ class Drafter:
         placed = chains.following(tries.on_branches(order), parents, folder)
         plan_delivery(task, placed, self._home, settings, agent.converses)
         chains.link(task, parents)
+        with in_english():
+            task.notes = [*task.notes, *(joined(*words) for words in misplaced_checks(contract))]
         if _holds_the_home_folder(folder):
             task.notes = [*task.notes, _home_folder_warning(folder)]
         if order.review:

@@ -10,6 +10,7 @@ from sqlmodel import col, select
 
 from nightshift_desktop.api_types import ProjectChoices, ProjectView
 from nightshift_desktop.contract.file import contract_path
+from nightshift_desktop.contract.misplaced_checks import misplaced_checks
 from nightshift_desktop.contract.saving import save_terms
 from nightshift_desktop.contract.suggested_checks import suggested_checks
 from nightshift_desktop.contract.terms import Contract
@@ -25,6 +26,7 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Json, Task
 from nightshift_desktop.system.path_spelling import existing_folder, real_path
+from nightshift_desktop.text.language import joined
 
 LAST_FOLDER = "last_folder"
 _RECENT_FOLDERS = 10
@@ -120,6 +122,7 @@ class Projects:
             "contractFile": str(path) if path else None,
             "contractChecks": in_contract,
             "contractBudget": contract.budget.cost,
+            "contractWarnings": [joined(*words) for words in misplaced_checks(contract)],
             "trust": trust.view(folder),
             "canBranch": can_branch,
             "bases": bases_of(Repository.find(folder))[:_BASES_OFFERED] if can_branch else [],

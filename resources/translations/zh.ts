@@ -4,6 +4,10 @@
 <context>
     <name></name>
     <message>
+        <source>&quot;checks&quot; is for preflight tools, which take only &quot;run&quot; and &quot;exit_codes&quot;.</source>
+        <translation>“checks”用于预检工具，只能包含“run”和“exit_codes”。</translation>
+    </message>
+    <message>
         <source>&quot;{branch}&quot; moved at that very moment, so nothing was changed.</source>
         <translation>“{branch}”恰在此时发生了变动，因此没有做任何更改。</translation>
     </message>
@@ -214,6 +218,10 @@
     <message>
         <source>A check needs {program}, which is not installed. Install it, or correct the check.</source>
         <translation>某项检查需要 {program}，但它尚未安装。请安装它，或更正该检查。</translation>
+    </message>
+    <message>
+        <source>A command that must pass on the finished work, such as your tests, goes in an [[acceptance]] table: a line [[acceptance]], and below it run = &quot;pytest -q&quot;.</source>
+        <translation>任务完成后必须通过的命令（例如测试）应写在 [[acceptance]] 表中：先写一行 [[acceptance]]，再在下一行写 run = &quot;pytest -q&quot;。</translation>
     </message>
     <message>
         <source>A commit message has at most {limit} characters.</source>
@@ -5052,6 +5060,10 @@
         <translation>这项工作依赖你未提交的修改，因此它们以一个 WIP 提交留在分支上。</translation>
     </message>
     <message>
+        <source>Then add these tasks again, or edit them to add the check.</source>
+        <translation>然后重新添加这些任务，或编辑它们以加上检查。</translation>
+    </message>
+    <message>
         <source>Then retry the task.</source>
         <translation>然后重试任务。</translation>
     </message>
@@ -5316,6 +5328,14 @@
         <translation>如仍要合入：nightshift accept {id}</translation>
     </message>
     <message>
+        <source>To make it a check, change [[checks]] to [[acceptance]] in nightshift.toml. To keep it as a preflight tool, say in its exit_codes what a failure means.</source>
+        <translation>要把它用作检查，请在 nightshift.toml 中把 [[checks]] 改为 [[acceptance]]。如果它确实是预检工具，请在 exit_codes 中写明失败的含义。</translation>
+    </message>
+    <message>
+        <source>To make it a check, put it under [[acceptance]] in nightshift.toml.</source>
+        <translation>要把它用作检查，请在 nightshift.toml 中把它写在 [[acceptance]] 下。</translation>
+    </message>
+    <message>
         <source>To run tasks all the same, agree in Settings or with `nightshift sandbox agree`.</source>
         <translation>如果仍要运行任务，请在设置中同意，或运行 `nightshift sandbox agree`。</translation>
     </message>
@@ -5446,6 +5466,10 @@
     <message>
         <source>Undo those first, or resolve it yourself with `git revert {commits}`.</source>
         <translation>请先撤销那些提交，或用 `git revert {commits}` 自行处理。</translation>
+    </message>
+    <message>
+        <source>Unknown key &quot;{key}&quot;.</source>
+        <translation>未知的键“{key}”。</translation>
     </message>
     <message>
         <source>Unknown key &quot;{key}&quot;. Did you mean &quot;{close}&quot;?</source>
@@ -5808,8 +5832,8 @@
         <translation>写入 {path}</translation>
     </message>
     <message>
-        <source>Wrote {path}. Fill it in, then run `nightshift preflight`.</source>
-        <translation>已写入 {path}。填好后请运行 `nightshift preflight`。</translation>
+        <source>Wrote {path}. Put your tests under [[acceptance]] in it, then run `nightshift trust`.</source>
+        <translation>已写入 {path}。请把测试命令写在其中的 [[acceptance]] 下，然后运行 `nightshift trust`。</translation>
     </message>
     <message>
         <source>Wrote {path}. Tasks added here now work on branches.</source>
@@ -5978,6 +6002,10 @@
     <message>
         <source>`{command}` failed: {error}</source>
         <translation>`{command}` 失败：{error}</translation>
+    </message>
+    <message>
+        <source>`{command}` is under [[checks]], so it is a preflight tool: it runs before the task, and never on the finished work.</source>
+        <translation>`{command}` 写在 [[checks]] 下，因此是预检工具：它只在任务开始前运行，不会检查完成后的成果。</translation>
     </message>
     <message>
         <source>`{command}` names your checkout, so it would not use the copy. Use a relative path.</source>

@@ -86,7 +86,7 @@ def test_a_live_test_that_left_a_part_unchecked_is_degraded(results, code):
 
 
 def test_doctor_judges_the_key_of_the_running_app(run, home, monkeypatch):
-    async def in_a_terminal_with_no_key():
+    async def in_a_terminal_with_no_key(folder):
         return [{"check": "key deepseek", "result": "error", "detail": "No key"}]
 
     async def scene():

@@ -75,6 +75,25 @@ def test_a_bad_contract_names_the_file_and_the_place(read, text, named):
     assert named in refusal.value.cause
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[[checks]]\ncommand = "pytest"',
+        '[[checks]]\nname = "tests"\nrun = "pytest"',
+        '[[checks]]\nrun = "pytest"\ntimeout_s = 60',
+        '[checks]\ntest = "pytest"',
+        'checks = ["pytest"]',
+        'checks = "pytest"',
+        '[[check]]\nrun = "pytest"',
+        '[[Tests]]\nrun = "pytest"',
+        '[policy]\nchecks = ["pytest"]',
+    ],
+)
+def test_checks_under_another_name_are_sent_to_the_acceptance_table(read, text):
+    with pytest.raises(BadInput, match=r"\[\[acceptance\]\]"):
+        read(text)
+
+
 def test_a_broken_link_is_not_an_empty_contract(tmp_path):
     (tmp_path / "nightshift.toml").symlink_to("gone")
     with pytest.raises(BadInput):

@@ -104,6 +104,31 @@ def test_each_thing_that_would_spoil_the_night_has_a_remedy(
     assert "DEEPSEEK_API_KEY" in found(tonight())["key"]["remedy"]
 
 
+@pytest.mark.parametrize(
+    ("text", "is_a_mistake"),
+    [
+        ('[[checks]]\nrun = "./all.sh"', True),
+        ('[Checks]\nrun = "./all.sh"\n[[acceptance]]\nrun = "true"', True),
+        ('[[checks]]\nrun = "true || npm test"\nexit_codes = { 0 = "ok", 3 = "attention" }', True),
+        ('[[checks]]\nrun = "true --ci"\nexit_codes = { 0 = "ok", 3 = "attention" }', False),
+        ('[[checks]]\nrun = "true"\n[[acceptance]]\nrun = "true"', False),
+    ],
+)
+def test_a_check_that_was_written_as_a_preflight_tool_is_pointed_out(
+    bench, tonight, folder, text, is_a_mistake
+):
+    (folder / "nightshift.toml").write_text(text)
+    task = bench.ask("enqueue", {"prompt": "Do it", "target": {"mode": "fresh", "cwd": str(folder)}})
+    project = asyncio.run(bench.service.projects.of(str(folder)))
+    for said in (task["warnings"], project["contractWarnings"], tonight()["findings"]):
+        assert ("[[acceptance]]" in str(said)) == is_a_mistake
+
+
+def test_doctor_points_out_a_check_that_was_written_as_a_preflight_tool(config, folder):
+    (folder / "nightshift.toml").write_text('[[checks]]\nrun = "pytest"')
+    assert "change [[checks]] to [[acceptance]]" in cli("doctor", cwd=folder).stdout
+
+
 def test_tasks_behind_a_failed_one_are_not_counted_even_while_they_wait_for_off_peak(
     bench, tonight, config, folder
 ):

@@ -213,9 +213,10 @@ def test_tries_are_compared_on_a_task_s_page(desk, folder):
 def test_the_composer_says_that_a_project_is_not_trusted_and_asks_for_consent(peak_desk, folder):
     desk = peak_desk
     (folder / "nightshift.toml").write_text(
-        '[[acceptance]]\nrun = "make <b>test</b>"\n[policy]\npush = "proceed"'
+        '[[acceptance]]\nrun = "make <b>test</b>"\n[policy]\npush = "proceed"\n[[checks]]\nrun = "tox"'
     )
     desk.window.compose("Tidy up", folder)
+    desk.reads("change [[checks]] to [[acceptance]]")
     desk.reads("This project is not trusted")
     desk.press("Trust…")
     terms = desk.shown(QTextEdit, within=desk.shown(QDialog))

@@ -153,7 +153,7 @@ class Composer(QFrame):
         bar.setStretchFactor(self.conversation, 2)
         heading = row(self._heading, None, self._discard)
         written = (heading, self.prompt, self.preview, self.attachments)
-        notes = [self._project, self._project.trust]
+        notes = [self._project, self._project.warning, self._project.trust]
         self.setLayout(column(*written, terms, *notes, bar, self.options, self.problem, margin=12))
 
     def _connect(self) -> None:

@@ -17,12 +17,13 @@ from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.window.actions.notes import show_notes
 from nightshift_desktop.ui.window.hub import Hub, Json
 from nightshift_desktop.ui.window.parts.controls import button, typed_amount
-from nightshift_desktop.ui.window.parts.labels import Line, short_path, tooltip
+from nightshift_desktop.ui.window.parts.labels import Label, Line, short_path, tooltip
 from nightshift_desktop.ui.window.parts.panels import replace_widgets, row
 from nightshift_desktop.ui.window.queue.composing.trust_row import TrustRow
 from nightshift_desktop.ui.window.queue.options import Options
 
 _SUGGESTIONS_SHOWN = 3
+_WARNINGS_SHOWN = 2
 _NOTHING: dict[str, Any] = {"check": [], "maxCost": "", "agent": "", "delivery": ""}
 
 
@@ -42,6 +43,8 @@ class ProjectRow(QWidget):
         self._suggested: list[str] | None = None
         self._note = Line(tone="muted", scale=0.92)
         self._suggestions = row(gap=0)
+        self.warning = Label(tone="warn", scale=0.92, wrap=True)
+        self.warning.hide()
         self.trust = TrustRow(hub)
         self.trust.changed.connect(self._look_again)
         self.setLayout(row(self._suggestions, self._note, grow=self._note))
@@ -103,6 +106,9 @@ class ProjectRow(QWidget):
 
     def _show(self) -> None:
         self.trust.show_trust(self._project["trust"] if self._project else None)
+        warnings = self._project["contractWarnings"] if self._project else []
+        self.warning.say("\n".join(warnings[:_WARNINGS_SHOWN]))
+        self.warning.setVisible(bool(warnings))
         in_contract = self._project["contractChecks"] if self._project else []
         taken = [*self._options.checks.lines(), *in_contract]
         offered = []
