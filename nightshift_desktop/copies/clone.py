@@ -158,10 +158,11 @@ def send(source: Repository, root: Path, commit: str) -> None:
         if not kept.exists():
             kept.parent.mkdir(parents=True, exist_ok=True)
             os.replace(shutil.copyfile(file, kept.with_suffix(".part")), kept)
-    git_in(root, source).run("update-ref", "refs/nightshift/sent", commit)
     quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-prune")
-    local = source.git.with_settings("protocol.file.allow=always", "fetch.writeCommitGraph=false")
-    local.run("fetch", *quietly, str(root / ".git"), "refs/nightshift/sent", limit_s=LONG_TIME_LIMIT_S)
+    # Version 2 fetches a commit that no ref names.
+    protocol = ("protocol.file.allow=always", "protocol.version=2")
+    local = source.git.with_settings(*protocol, "fetch.writeCommitGraph=false")
+    local.run("fetch", *quietly, str(root / ".git"), commit, limit_s=LONG_TIME_LIMIT_S)
 
 
 def _fetch_missing_files(source: Repository, commit: str) -> None:

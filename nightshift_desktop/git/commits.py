@@ -232,7 +232,7 @@ def scratch_index(git: Git, *, like_own: bool = False) -> Iterator[Git]:
     """Gives a git whose index is thrown away. Starting from a copy of its own saves reading every file."""
     with tempfile.TemporaryDirectory(prefix="nightshift-index-") as folder:
         index = Path(folder, "index")
-        if like_own and (own := git.path("index")).exists():
+        if like_own and (own := git.own_folder() / "index").exists():
             # git compares each file's time with the index's, to know whether it can trust it.
             times = own.stat()
             index.write_bytes(own.read_bytes())

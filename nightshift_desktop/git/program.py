@@ -153,15 +153,25 @@ class Git:
     def commit_at(self, name: str) -> str | None:
         return self.answer("rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{commit}}")
 
+    def objects_at(self, *names: str) -> list[str | None]:
+        """Looks up several names with one command. None stands for one that names nothing."""
+        asked = os.fsencode("".join(f"{name}\n" for name in names))
+        lines = self.text("cat-file", "--batch-check=%(objectname)", feed=asked).split("\n")
+        # git answers "NAME missing".
+        return [None if " " in line else line for line in lines]
+
     def tree_of(self, commit: str) -> str:
         return self.text("rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
 
     def is_ancestor(self, earlier: str, later: str) -> bool:
         return earlier == later or self.answer("merge-base", "--is-ancestor", earlier, later) is not None
 
-    def path(self, name: str) -> Path:
-        """Where a file of the repository's own is, such as "index"."""
-        return Path(self.text("rev-parse", "--path-format=absolute", "--git-path", name))
+    def own_folder(self) -> Path:
+        """Where git keeps this checkout's index and HEAD."""
+        given = self.environment.get("GIT_DIR")
+        if given and os.path.isdir(given):
+            return Path(given)
+        return Path(self.text("rev-parse", "--absolute-git-dir"))
 
     def _command(self, arguments: Sequence[str]) -> list[str]:
         program, version = _program(self.environment.get("PATH"))

@@ -36,14 +36,21 @@ class Bubblewrap:
     """The program, and the options that every sandbox has."""
     has_overlays: bool
 
-    def command_line(self, policy: Policy, links: Mapping[Path, str], scratch: Path) -> list[str]:
-        """The program with its options. Makes the folders and files that they name in `scratch`."""
+    def command_line(
+        self, policy: Policy, links: Mapping[Path, str], scratch: Path, in_memory: bool = False
+    ) -> list[str]:
+        """The program with its options. Makes the folders and files that they name in `scratch`.
+
+        With `in_memory` the command's own empty folders are not on the disk, which saves removing them.
+        """
         words = list(self.start)
         sources = {}
         for number, rule in enumerate(policy.rules):
             sources[rule.path] = source = scratch / str(number)
             outer = policy.rule_for(rule.path.parent)
-            if rule.kind is Kind.FILE and outer and outer.kind is Kind.SCRATCH:
+            if rule.kind is Kind.SCRATCH and in_memory:
+                words += ["--tmpfs", str(rule.path)]
+            elif rule.kind is Kind.FILE and outer and outer.kind is Kind.SCRATCH and not in_memory:
                 # A real file and not a mount, since programs save their settings by renaming.
                 _write(sources[outer.path] / rule.path.relative_to(outer.path), rule.content)
             elif rule.kind is Kind.OPENED and outer and outer.kind is Kind.WRITE:

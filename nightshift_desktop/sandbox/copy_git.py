@@ -29,7 +29,7 @@ def _sandbox(
 ) -> Sandbox:
     environment = dict(variables)
     access = private_places(environment) | paths(Kind.WRITE, [root])
-    sandbox = Sandbox(enforcement, access, has_network=False)
+    sandbox = Sandbox(enforcement, access, scratch_in_memory=True, has_network=False)
     around = sandbox.policy()
     tools = toolchain_access(environment, around) | source.filter_programs(environment, around)
     return sandbox.allowing(tools | source.objects() | git_user_access(environment))

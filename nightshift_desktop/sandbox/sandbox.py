@@ -45,6 +45,8 @@ class Sandbox:
     irreplaceable: tuple[Path, ...] = ()
     """The files in the folder that are read-only because no snapshot covers them."""
     has_network: bool = True
+    scratch_in_memory: bool = False
+    """For short commands that write little to their temporary folder and home. Only bubblewrap can do it."""
     is_registry: Callable[[str], bool] = field(default=lambda host: False, repr=False)
     refused: Callable[[str], None] = field(default=lambda host: None, repr=False)
     """Told each host, local port or path that was refused, on any thread."""
@@ -131,7 +133,7 @@ class Sandbox:
             environment |= proxy_variables(proxy_port, environment)
             last = ["--ro-bind", str(door), _DOOR_INSIDE, *last, *_listening_first([proxy_port, *ports])]
         policy, links = _resolved(access)
-        words = bubblewrap.command_line(policy, links, scratch)
+        words = bubblewrap.command_line(policy, links, scratch, self.scratch_in_memory)
         return Confined([*words, *last], {**environment, **policy.variables})
 
     def _in_seatbelt(self, environment: Mapping[str, str], scratch: Path, stack: ExitStack) -> Confined:

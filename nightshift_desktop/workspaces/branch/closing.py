@@ -26,8 +26,7 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     repository = copy.repository
     state = copy.state
     title = title_of(task.prompt)
-    copy.mend()
-    if state.marked_tree and state.marked_tree == tree_now(copy) and has_conflicts(copy, branch.conflicted):
+    if _is_still_as_marked(copy, branch.conflicted):
         # Nobody has worked on the conflicts, so the branch stays as it was, and the update is still to do.
         # Its checks ran on other files than the branch's, so it is no longer verified.
         return records.note(task, tree=branch.tree, stranded=list(commits_left_aside(copy)))
@@ -41,7 +40,8 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
         facts["needs_edits"] = alone is None
         commit = alone or commit
     has_caught_up = state.new_start is not None and copy.git.is_ancestor(state.new_start, commit)
-    is_empty = copy.git.tree_of(commit) == copy.git.tree_of(state.floor) and not has_caught_up
+    tree, floor_tree = copy.git.objects_at(f"{commit}^{{tree}}", f"{state.floor}^{{tree}}")
+    is_empty = tree == floor_tree and not has_caught_up
     with records.lock(task):
         if branch.is_updated_unasked and _is_in_use(repository, branch.name or "", (state.floor, commit)):
             # The user has taken the branch up meanwhile, so the night leaves it alone.
@@ -67,6 +67,14 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     state.marked_tree = None
     copy.mark_ready()
     return task
+
+
+def _is_still_as_marked(copy: PrivateCopy, conflicted: list[str]) -> bool:
+    """Whether an update left conflicts in the copy, and no file has been changed since."""
+    if copy.state.marked_tree is None:
+        return False
+    copy.mend()
+    return copy.state.marked_tree == tree_now(copy) and has_conflicts(copy, conflicted)
 
 
 def _is_in_use(repository: Repository, name: str, own_commits: tuple[str, str]) -> bool:

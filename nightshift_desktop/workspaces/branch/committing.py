@@ -176,38 +176,45 @@ def _commit_all(
     name, email = copy.repository.identity
     git = clone.git_in(root, source).with_settings(f"user.name={name}", f"user.email={email}")
     _flatten_new_repositories(git, root)
-    _commit_submodules(copy, source, root, start, message, stranded)
+    submodules = clone.submodules(git, start)
+    _commit_submodules(copy, source, root, submodules, message, stranded)
     with scratch_index(git, like_own=True) if is_trial else nullcontext(git) as staging:
         staging.with_settings("core.safecrlf=false").run(
             "add", "--all", "--sparse", limit_s=LONG_TIME_LIMIT_S
         )
         tree = staging.text("write-tree")
-    head = git.commit_at("HEAD")
+    head, head_tree, merging = git.objects_at("HEAD^{commit}", "HEAD^{tree}", "MERGE_HEAD^{commit}")
     # History that the agent rewrote or left is not the user's branch any more; the files are what count.
     commit = head if head and git.is_ancestor(start, head) else start
-    merging = git.commit_at("MERGE_HEAD")
     new_start = copy.state.new_start if root == copy.root else None
     if head and new_start and git.is_ancestor(new_start, head):
         # The agent may have rebased, in place of ending the merge.
         merging = merging or new_start
     if merging and not git.is_ancestor(merging, commit):
         commit = new_commit(git, tree, [commit, merging], message)
-    elif tree != git.tree_of(commit):
+    elif tree != (head_tree if commit == head else git.tree_of(commit)):
         commit = new_commit(git, tree, [commit], message)
     if is_trial:
         return commit
-    git.run("update-ref", "HEAD", commit)
-    git.run("merge", "--quit")
-    known = clone.submodules(git, start)
-    stranded += [path for path in clone.submodules(git, commit) if path not in known]
+    if commit != head:
+        git.run("update-ref", "HEAD", commit)
+    if merging:
+        git.run("merge", "--quit")
+    if commit != start:
+        stranded += [path for path in clone.submodules(git, commit) if path not in submodules]
     return commit
 
 
 def _commit_submodules(
-    copy: PrivateCopy, source: Repository, root: Path, start: str, message: str, stranded: list[str]
+    copy: PrivateCopy,
+    source: Repository,
+    root: Path,
+    starts: dict[str, str],
+    message: str,
+    stranded: list[str],
 ) -> None:
     """Commits the work in each submodule, as a branch of the same name in the user's checkout of it."""
-    for path, inner_start in clone.submodules(clone.git_in(root, source), start).items():
+    for path, inner_start in starts.items():
         if not (root / path / ".git").exists():
             continue
         inner = clone.submodule_of(source, path)
@@ -236,7 +243,7 @@ def _flatten_new_repositories(git: Git, root: Path) -> None:
         if not nested:
             return
         for path in nested:
-            (root / path / ".git").rename(git.path(f"nested-{secrets.token_hex(4)}"))
+            (root / path / ".git").rename(git.own_folder() / f"nested-{secrets.token_hex(4)}")
 
 
 def commits_left_aside(copy: PrivateCopy) -> dict[str, str]:

@@ -6,7 +6,6 @@ from nightshift_desktop.api_types import CheckView
 from nightshift_desktop.checker.checker import CheckSession
 from nightshift_desktop.checker.results import checks_of
 from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.copies import clone
 from nightshift_desktop.copies.ignored_files import paths_to_bring
 from nightshift_desktop.copies.private_copy import PrivateCopy
 from nightshift_desktop.evidence.change import Change, unnamed_commit
@@ -25,11 +24,11 @@ def checked_change(task: Task, copy: PrivateCopy) -> Change | None:
     state = copy.state
     with_edits = state.carried if branch.needs_edits else None
     base = with_edits or state.new_start or branch.start or state.floor
-    if branch.checked_tree is None or branch.checked_tree == copy.git.tree_of(base):
+    # What was checked has been sent to the user's repository.
+    git = copy.repository.git
+    if branch.checked_tree is None or branch.checked_tree == git.tree_of(base):
         return None
-    commit = unnamed_commit(copy.git, branch.checked_tree, base)
-    clone.send(copy.repository, copy.root, commit)
-    return Change(copy.repository.git, base, commit)
+    return Change(git, base, unnamed_commit(git, branch.checked_tree, base))
 
 
 async def findings_on(

@@ -138,7 +138,8 @@ class OnBranch(Workspace):
             commit = await thread.run(trial_commit, copy, closing.commit_message(self._task))
             rules = Rules(failures_since=math.inf, follow=follow, attempt=runner)
             checks = await self._results(commit, rules)
-        await thread.run(copy.mend)
+        else:
+            await thread.run(copy.mend)
         if marked := await thread.run(still_marked, copy.root, branch.conflicted):
             output = "These files still have conflict markers:\n" + "\n".join(marked)
             checks.append(checked("git diff --check", Result.FAILED, output, "exited", exitCode=2))
@@ -146,7 +147,8 @@ class OnBranch(Workspace):
             check["before"] = branch.before.get(check["run"])
         acceptance = Acceptance(checks, await find_deliverables(contract, self.folder))
         if checks:
-            tree = await (thread.run(copy.git.tree_of, commit) if commit else thread.run(tree_now, copy))
+            git = copy.repository.git
+            tree = await (thread.run(git.tree_of, commit) if commit else thread.run(tree_now, copy))
             self._task = await thread.run(self._records.note, self._task, checked_tree=tree)
         if acceptance.failures:
             return replace(acceptance, ignored_files=list(await thread.run(copy.ignored_files_made)))
