@@ -50,6 +50,7 @@ class RunningEngine:
         self._pending: asyncio.TimerHandle | None = None
         self._passing = asyncio.Lock()
         self._pass_is_due = False
+        self._wakes = 0
         self._tidying = asyncio.Lock()
         self._gather_s = _GATHER_CHANGES_S
         self._outlook = Outlook()
@@ -102,11 +103,13 @@ class RunningEngine:
 
     def wake(self) -> None:
         """Asks for a pass soon, so that changes which come together cost one."""
+        self._wakes += 1
         if self._pending is None:
             self._pending = asyncio.get_running_loop().call_later(self._gather_s, self.wake_now)
 
     def wake_now(self) -> None:
         """Asks for a pass now."""
+        self._wakes += 1
         if self._pending is not None:
             self._pending.cancel()
         self._pending = None
@@ -124,6 +127,7 @@ class RunningEngine:
             if scheduler is None:
                 return
             began = time.time()
+            wakes = self._wakes
             try:
                 await self._parts.billing.follow_the_day()
                 self.gate.reconsider()
@@ -134,9 +138,9 @@ class RunningEngine:
             # A pass reads the whole queue, so a long one is passed over less often.
             self._gather_s = min(max(_GATHER_CHANGES_S, 10 * (time.time() - began)), _LONGEST_GATHER_S)
             if self._scheduler:
-                self._follow_outlook(outlook, self._scheduler, began)
+                self._follow_outlook(outlook, self._scheduler, began, wakes)
 
-    def _follow_outlook(self, outlook: Outlook, scheduler: Scheduler, now: float) -> None:
+    def _follow_outlook(self, outlook: Outlook, scheduler: Scheduler, now: float, wakes: int) -> None:
         parts = self._parts
         providers = parts.config.settings.all_providers
         phases = {name: provider.tariff.phase(now) for name, provider in providers.items()}
@@ -159,14 +163,24 @@ class RunningEngine:
         running = bool(parts.active_attempts.slots)
         parts.jobs.start("routines", parts.routines.queue_what_is_due())
         if peak_began or not (running or outlook.has(*ENDS_SOON)):
-            parts.jobs.start("report", parts.reports.publish(only_for_tasks=not peak_began))
-            parts.jobs.start("branches", parts.review.after_the_queue())
+            parts.jobs.start("report", self._review_and_report(peak_began, wakes))
         if outlook != self._outlook or at_peak != self._at_peak:
             self._outlook = outlook
             self._at_peak = at_peak
             parts.events.emit(Topic.STATUS)
         is_at_work = running or parts.review.is_checking
         parts.jobs.start(KEEPING_AWAKE, self._sleep_blocker.follow(is_at_work, outlook.has(*ENDS_BY_ITSELF)))
+
+    async def _review_and_report(self, peak_began: bool, wakes: int) -> None:
+        """Takes the next step in checking and updating branches, and reports once there is none left.
+
+        `wakes` is their count when this pass began. A step that changes anything asks for another pass.
+        """
+        parts = self._parts
+        await parts.jobs.start("branches", parts.review.after_the_queue())
+        is_final = wakes == self._wakes and not parts.review.is_checking
+        if is_final or peak_began:
+            await parts.reports.publish(only_for_tasks=not peak_began)
 
     def _on_event(self, event: Event) -> None:
         parts = self._parts

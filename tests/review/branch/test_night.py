@@ -1,9 +1,12 @@
 """Ten tasks with the real dsh, in a dirty repository in which the user keeps committing."""
 
+import asyncio
 import subprocess
 
 import pytest
 
+from nightshift_desktop.api.server import running
+from nightshift_desktop.runtime.events import Topic
 from tests.support.app import STOPPED, cli, cli_json
 from tests.support.repositories import checkout_state, commit, files_changed, git, write
 from tests.support.waiting import eventually
@@ -56,6 +59,26 @@ def test_ten_tasks_in_one_repository(project, config, stopped_app):
     assert git(root, "log", "--merges") == ""
     assert "By the agent" in git(root, "log", "--format=%s")
     assert list(app.home.copies.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_the_report_waits_for_the_nights_updates(project, home, config, provider):
+    provider.stand_ins["Other work has been done"] = "@bash echo one two > other.txt\n@say I kept both."
+    config.set("sandbox.enabled", False)
+
+    async def night():
+        async with running(home) as service:
+            reported = asyncio.Event()
+            service.subscribe(lambda event: event.topic is Topic.REPORT and reported.set())
+            await service.pause()
+            for word in ("one", "two"):
+                order = {"target": {"cwd": str(project.root)}, "delivery": "branch"}
+                added = await service.enqueue(order | {"prompt": f"{word}\n@bash echo {word} > other.txt"})
+            await service.resume()
+            await reported.wait()
+            return await service.task(added["id"])
+
+    assert asyncio.run(night())["update"]["files"] == ["other.txt"]
 
 
 RUN_TESTS = "for (const name of require('fs').readdirSync('checks')) require(`./checks/${name}`)\n"
