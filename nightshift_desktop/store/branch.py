@@ -73,13 +73,15 @@ class Update:
 
 @dataclass(frozen=True)
 class FailedUpdate:
-    """Why the night's update was taken back. It is not tried again on the same `inputs`."""
+    """Why an update was taken back. The night does not try it again on the same `inputs`."""
 
     kind: Literal["markers", "checks", "dropped_others", "dropped_own", "unresolved", "stopped"]
     inputs: str
     files: list[str] = field(default_factory=list)
     outcome: str | None = None
     detail: str = ""
+    commit: str | None = None
+    """The rejected update, if the user may choose to keep it after all."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1684,6 +1684,10 @@
         <translation>如果它是文本，请另存为 UTF-8。</translation>
     </message>
     <message>
+        <source>If that was right, keep the update with `git branch -f {branch} {commit}`.</source>
+        <translation>如果这样做是对的，可用 `git branch -f {branch} {commit}` 保留这次更新。</translation>
+    </message>
+    <message>
         <source>If you save it, the work lands as one commit with this message.</source>
         <translation>保存后，成果将作为一个提交合入，使用这条说明。</translation>
     </message>

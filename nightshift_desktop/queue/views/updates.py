@@ -35,10 +35,14 @@ def update_warnings(task: Task) -> list[str]:
         return []
     if branch.is_updated_unasked:
         return [tr("It clashed with other work, so its agent is bringing it up to date. Cancel undoes that.")]
-    if branch.failed_update is None:
+    if branch.failed_update is None or (branch.tip and branch.tip == branch.failed_update.commit):
         return []
     words = tr("It could not be brought up to date, so it is as it was. {reason}")
-    return [words.format(reason=_reason(branch.failed_update))]
+    warning = words.format(reason=_reason(branch.failed_update))
+    if commit := branch.failed_update.commit:
+        remedy = tr("If that was right, keep the update with `git branch -f {branch} {commit}`.")
+        warning += " " + remedy.format(branch=branch.name, commit=commit[:12])
+    return [warning]
 
 
 def _summary(update: Update, others: str) -> str:

@@ -73,12 +73,12 @@ def _settle(workspaces: Workspaces, task: Task) -> bool:
     update = branch_of(task).update_under_way
     if index is None and update is not None:
         failure = _failure(repository.as_user, task, update)
-        if update.by == "user" or (update.by == "night" and failure is None):
+        # A manager's update is settled as it is made, so one that is found here was cut short by a crash.
+        if failure is None and update.by != "manager":
             files = _changed_by(repository.as_user, task, update)
             records.store.change(task.id, partial(updates.settled, files=files))
             return True
-        # A manager's update is settled as it is made, so this one was cut short by a crash.
-        task = records.note(task, failed_update=failure if update.by == "night" else None)
+        task = records.note(task, failed_update=failure)
         index = len(branch_of(task).updates) - 1
     version = None if index is None else version_before(task, repository, index)
     if index is None or version is None:
@@ -88,7 +88,16 @@ def _settle(workspaces: Workspaces, task: Task) -> bool:
 
 
 def _failure(git: Git, task: Task, update: Update) -> FailedUpdate | None:
-    """Why the agent's work cannot stand."""
+    """Why an agent's update must be taken back, if it must."""
+    if update.by == "night":
+        return _unfinished(git, task, update) or _dropped_work(git, task, update)
+    # One that the user asked for is left unfinished, for them to answer or to retry.
+    if update.by == "user" and not _unfinished(git, task, update):
+        return _dropped_work(git, task, update)
+    return None
+
+
+def _unfinished(git: Git, task: Task, update: Update) -> FailedUpdate | None:
     branch = branch_of(task)
     failed = partial(FailedUpdate, inputs=update.inputs)
     if marked := [path for path in branch.conflicted if update.tip and has_markers(git, update.tip, path)]:
@@ -99,6 +108,15 @@ def _failure(git: Git, task: Task, update: Update) -> FailedUpdate | None:
         return failed("unresolved")
     if task.status != Status.DONE or task.verdict == Result.FAILED:
         return failed("checks")
+    return None
+
+
+def _dropped_work(git: Git, task: Task, update: Update) -> FailedUpdate | None:
+    """Finds where a finished update kept one side of the merge, and left the other's change out."""
+    assert update.tip
+    branch = branch_of(task)
+    # A commit that holds undecided tasks' work is not offered, since that would pass for this task's own.
+    failed = partial(FailedUpdate, inputs=update.inputs, commit=None if update.made_on else update.tip)
     work = whole_work(task)
     resolution = Resolution(update.earlier.start, update.earlier.tip, work.start, update.tip)
     paths = _without_lock_files(changed_paths(git, work.start, update.tip))

@@ -42,7 +42,7 @@ def test_a_cancelled_reply_keeps_its_work_when_the_branch_was_merged_meanwhile(b
     assert git(bench.folder, "show", f"{name}:two") == "2"
 
 
-def test_a_conflict_can_be_resolved_by_keeping_the_file_as_it_is(bench, monkeypatch):
+def test_the_user_decides_whether_one_side_of_a_binary_conflict_may_win(bench, monkeypatch):
     commit(bench.folder, {"logo": b"\0first"})
     task_id = bench.run("Draw", {"logo": b"\0the task's"})
     commit(bench.folder, {"logo": b"\0the user's"})
@@ -53,6 +53,8 @@ def test_a_conflict_can_be_resolved_by_keeping_the_file_as_it_is(bench, monkeypa
 
     monkeypatch.setattr("tests.support.branch_bench.write", keep_it)
     bench.play(task_id, {})
+    _, offered_command, _ = bench.task(task_id)["warnings"][-1].split("`")
+    git(bench.folder, *offered_command.split()[1:])
     bench.decide("accept", task_id)
 
     assert (bench.folder / "logo").read_bytes() == b"\0the task's"

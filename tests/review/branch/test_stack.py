@@ -217,6 +217,20 @@ def test_a_bad_resolution_leaves_the_task_as_it_was(project, bench, pair, line, 
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("line", "whose"), [("task", "the other work's"), ("base", "its own")])
+def test_an_update_by_hand_that_drops_a_side_is_taken_back(project, bench, line, whose):
+    task_id = bench.run("Task", {**project.edited(n1="task"), "new": ""})
+    commit(project.root, project.edited(n1="base"))
+    before = bench.task(task_id)["delivery"]
+    bench.decide("update", task_id)
+    bench.play(task_id, project.edited(n1=line))
+
+    task = bench.task(task_id)
+    assert task["delivery"] == before
+    assert f"dropped {whose} change to notes.txt" in task["warnings"][-1]
+
+
+@pytest.mark.slow
 def test_a_failed_update_is_forgotten_once_the_clash_is_gone(project, bench, pair):
     bench.night()
     bench.play(pair[1], project.edited(n1="two"))
