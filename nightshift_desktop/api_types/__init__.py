@@ -33,6 +33,8 @@ from nightshift_desktop.api_types.forecast import CostRange, RehearsalView, Toni
 from nightshift_desktop.api_types.inbox import MessageView, Morning
 from nightshift_desktop.api_types.money import (
     Amounts,
+    CacheMissesView,
+    CostView,
     Estimate,
     Money,
     Phase,
@@ -103,6 +105,7 @@ __all__ = [
     "Brief",
     "BriefCounts",
     "BudgetView",
+    "CacheMissesView",
     "CaveatsView",
     "ChangeView",
     "CheckCause",
@@ -114,6 +117,7 @@ __all__ = [
     "Controlled",
     "Conversation",
     "CostRange",
+    "CostView",
     "CoverageView",
     "DecisionView",
     "DeliverableView",

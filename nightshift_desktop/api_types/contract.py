@@ -203,6 +203,7 @@ class Brief(CaveatsView):
     undo: str | None
     result: NotRequired[str | None]
     review: NotRequired[str]
+    cachedShare: NotRequired[float | None]
 
 
 class DiffView(CaveatsView):

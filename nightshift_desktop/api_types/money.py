@@ -37,6 +37,27 @@ class Money(Amounts):
     unpricedRequests: int
 
 
+class CostView(TypedDict):
+    """A cost. `cost` is None if any request is unpriced, and `knownCost` has the rest."""
+
+    cost: float | None
+    knownCost: float
+    unpricedRequests: int
+    currency: str
+    estimate: Estimate | None
+
+
+class CacheMissesView(TypedDict):
+    """The requests of a task that missed the provider's cache."""
+
+    requests: int
+    tokens: int
+    causes: dict[str, int]
+    """How many missed for each cause: tools, system, messages, not_asked, pause or provider."""
+    extra: CostView
+    """What they cost above hits."""
+
+
 class PriceView(TypedDict):
     """A model's price for a million tokens of each kind."""
 

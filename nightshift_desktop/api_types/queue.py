@@ -4,7 +4,7 @@ from typing import Any, NotRequired, TypedDict
 
 from nightshift_desktop.api_types.contract import OpenRun, PreflightView
 from nightshift_desktop.api_types.evidence import EvidenceView
-from nightshift_desktop.api_types.money import Estimate, Money, Phase, TariffView, TokensView
+from nightshift_desktop.api_types.money import CacheMissesView, Estimate, Money, Phase, TariffView, TokensView
 from nightshift_desktop.api_types.projects import GuidanceView
 from nightshift_desktop.api_types.providers import StandingView
 from nightshift_desktop.api_types.reports import ReportSummary
@@ -96,6 +96,10 @@ class TaskView(Money):
     lastError: str | None
     requests: int
     tokens: TokensView
+    cachedShare: float | None
+    """The share of its input that was read from the provider's cache, from 0 to 1. None is unknown."""
+    cacheMisses: CacheMissesView | None
+    """None unless it keeps missing the cache."""
     currentStep: str | None
 
 

@@ -11,7 +11,7 @@ from nightshift_desktop.api import routes
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.output import as_json, say, show_evidence, show_json, show_task
 from nightshift_desktop.cli.review import show_together
-from nightshift_desktop.pricing.words import cost_of
+from nightshift_desktop.pricing.words import cached_in_words, cost_of
 from nightshift_desktop.review.decision_words import kept_files_lines
 from nightshift_desktop.review.morning_words import (
     morning_headline,
@@ -74,6 +74,8 @@ def _show_row(task: TaskView) -> None:
         facts.append(rank_in_words(task))
     if task["secondOpinion"]:
         facts.append(opinion_in_words(task["secondOpinion"]))
+    if cached := cached_in_words(task["cachedShare"]):
+        facts.append(cached)
     if facts:
         say(_INDENT + "  ".join(facts), dim=True)
     if task["update"]:

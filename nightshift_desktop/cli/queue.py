@@ -28,7 +28,7 @@ from nightshift_desktop.cli.output import (
 from nightshift_desktop.cli.terminal import full_path
 from nightshift_desktop.errors import ExitCode
 from nightshift_desktop.guidance.words import guidance_blocks
-from nightshift_desktop.pricing.words import cost_of, saved_of, tokens_in_words
+from nightshift_desktop.pricing.words import cost_of, saved_of, task_tokens_in_words
 from nightshift_desktop.review.decision_words import kept_files_lines
 from nightshift_desktop.review.morning_words import without_declaration
 from nightshift_desktop.sandbox.words import denied_lines
@@ -142,7 +142,7 @@ def _show_details(task: TaskDetails) -> None:
     if task["update"]:
         say(task["update"]["summary"], dim=True)
     if task["requests"] or task["unpricedRequests"]:
-        say(tr("Tokens: {tokens}").format(tokens=tokens_in_words(task["tokens"])))
+        say(tr("Tokens: {tokens}").format(tokens=task_tokens_in_words(task)))
         saved = saved_of(task)
         say(tr("Cost: {cost}, saved {saved}").format(cost=cost_of(task), saved=saved))
     if given := guidance_blocks(task["guidance"]):

@@ -10,6 +10,7 @@ from typing import Self
 
 from aiohttp import web
 
+from nightshift_desktop.demo.cache import PrefixCache
 from nightshift_desktop.demo.script import Step, step_due
 from nightshift_desktop.demo.wires import BY_PATH_END, USAGE, Said, as_messages, invalid_because, tools_in
 from nightshift_desktop.pricing.tokens import Tokens
@@ -59,6 +60,8 @@ class ScriptedProvider:
         self.url = ""
         self.log: list[Seen] = []
         self.error_reply: ErrorReply | None = None
+        self.cache: PrefixCache | None = None
+        """Without one, every reply has the same usage."""
         self.uploads = 0
         self.stand_ins = stand_ins or {}
         self._port = port
@@ -143,7 +146,8 @@ class ScriptedProvider:
         if fault[:1] == ("blank",):
             return web.Response(body=b"\n\n\n", content_type="application/json")
         broken = fault[:1] == ("drop",)
-        seen.usage = None if broken else USAGE
+        usage = self.cache.usage_of(asked) if self.cache else USAGE
+        seen.usage = None if broken else usage
         # A side request, such as for a title, has no tools to call.
         tool_call = step.tool_call(tools) if tools else None
         if tool_call and fault[:1] == ("garble",):
@@ -155,6 +159,7 @@ class ScriptedProvider:
             cut=step.verb == "cut",
             thinks=step.verb == "think",
             aborted=fault[:1] == ("abort",),
+            usage=usage,
         )
         whole, events = wire(said)
         if not asked.get("stream") and not broken:

@@ -25,6 +25,7 @@ class Said:
     thinks: bool = False
     """The text is thinking, and there is no answer."""
     aborted: bool = False
+    usage: Tokens = USAGE
 
 
 def _named(events: list[dict[str, Any]]) -> list[str]:
@@ -33,10 +34,10 @@ def _named(events: list[dict[str, Any]]) -> list[str]:
 
 def messages(said: Said) -> _Formats:
     usage = {
-        "input_tokens": USAGE.uncached_input,
-        "cache_read_input_tokens": USAGE.cache_read,
-        "cache_creation_input_tokens": USAGE.cache_write,
-        "output_tokens": USAGE.output,
+        "input_tokens": said.usage.uncached_input,
+        "cache_read_input_tokens": said.usage.cache_read,
+        "cache_creation_input_tokens": said.usage.cache_write,
+        "output_tokens": said.usage.output,
     }
     empty: dict[str, Any] = {"type": "text", "text": ""}
     full, growth = empty | {"text": said.text}, {"type": "text_delta", "text": said.text}
@@ -72,7 +73,11 @@ def messages(said: Said) -> _Formats:
         {"type": "content_block_start", "index": 0, "content_block": empty},
         {"type": "content_block_delta", "index": 0, "delta": growth},
         {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": USAGE.output}},
+        {
+            "type": "message_delta",
+            "delta": {"stop_reason": reason},
+            "usage": {"output_tokens": said.usage.output},
+        },
         {"type": "message_stop"},
     ]
     return message | {"content": [full], "stop_reason": reason, "usage": usage}, _named(events)
@@ -80,11 +85,11 @@ def messages(said: Said) -> _Formats:
 
 def completions(said: Said) -> _Formats:
     usage = {
-        "prompt_tokens": USAGE.context,
-        "prompt_cache_hit_tokens": USAGE.cache_read,
-        "prompt_cache_miss_tokens": USAGE.uncached_input,
-        "completion_tokens": USAGE.output,
-        "total_tokens": USAGE.total,
+        "prompt_tokens": said.usage.context,
+        "prompt_cache_hit_tokens": said.usage.cache_read,
+        "prompt_cache_miss_tokens": said.usage.uncached_input,
+        "completion_tokens": said.usage.output,
+        "total_tokens": said.usage.total,
     }
     message: dict[str, Any] = {"role": "assistant", "content": said.text}
     reason = "length" if said.cut else "stop"
@@ -114,10 +119,10 @@ def completions(said: Said) -> _Formats:
 
 def responses(said: Said) -> _Formats:
     usage = {
-        "input_tokens": USAGE.context,
-        "input_tokens_details": {"cached_tokens": USAGE.cache_read},
-        "output_tokens": USAGE.output,
-        "total_tokens": USAGE.total,
+        "input_tokens": said.usage.context,
+        "input_tokens_details": {"cached_tokens": said.usage.cache_read},
+        "output_tokens": said.usage.output,
+        "total_tokens": said.usage.total,
     }
     item = output_item(said.text, said.tool_call)
     if said.thinks:

@@ -13,6 +13,7 @@ from nightshift_desktop.api_types import GateDecision
 from nightshift_desktop.contract.terms import Budget
 from nightshift_desktop.gate import rules
 from nightshift_desktop.gate.billing import Billing
+from nightshift_desktop.gate.cache_misses import Answered
 from nightshift_desktop.gate.calls import Act, Call, Decision, Grant, Kind, StaleDecision
 from nightshift_desktop.gate.holds import Holds
 from nightshift_desktop.gate.outage_probes import OutageProbes
@@ -138,8 +139,8 @@ class Admission:
             spender.sending(call)
         return self._open_row(call, spender, currency, decided_at=time.time())
 
-    def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:
-        bill = self._billing.price(call, answer.status, tokens, answer.model, answer.tier)
+    def ended(self, call: Call, body: bytes, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:
+        bill = self._billing.price(call, answer, tokens)
         recorded = self._billing.record(bill)
         recorded.add_done_callback(lambda _: self._events.emit(Topic.SPEND, call.task_id))
         spender = self._spender_of(call.task_id)
@@ -149,6 +150,8 @@ class Admission:
             uncounted.ended(call, answer, tokens, bill.counted, not (spender and spender.converses))
         if call.grant and call.kind is Kind.MODEL and not call.stale and failure_in(answer) is None:
             self._outage_probes.note_answer(call)
+        if call.task_id and call.has_tools and tokens and tokens.context:
+            self._look_for_cache_miss(body, Answered(call, answer, tokens, bill.rates, bill.at))
         if spender and call.goes_again:
             # The failure is not the agent's, which never hears of it.
             spender.not_sent(call)
@@ -179,6 +182,13 @@ class Admission:
             }
             for at, call, decision in self._decisions
         ]
+
+    def _look_for_cache_miss(self, body: bytes, request: Answered) -> None:
+        def announce(has_missed: "asyncio.Future[bool]") -> None:
+            if has_missed.result():
+                self._events.emit(Topic.SPEND, request.call.task_id)
+
+        self._billing.cache_watch.look_at(body, request).add_done_callback(announce)
 
     def _decision(self, call: Call, conditions: Conditions) -> Decision:
         settings = self._config.settings

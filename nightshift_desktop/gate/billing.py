@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
+from nightshift_desktop.gate.cache_misses import CacheWatch
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.pricing.tokens import Charge, Tokens
@@ -19,6 +20,7 @@ from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database, StoreError
 from nightshift_desktop.store.tables import from_pico, to_pico
 from nightshift_desktop.tasks.budget import is_spent
+from nightshift_desktop.tasks.outcomes import Answer
 from nightshift_desktop.tasks.times import midnight
 
 _FREE = Charge(Decimal(0), Decimal(0), Decimal(0))
@@ -36,18 +38,19 @@ class Bill:
     """What one request came to. A charge of None is unknown."""
 
     row: OpenRow
+    rates: Rates
     at: float
     status: int | None
     tokens: Tokens | None
     charge: Charge | None
     estimate: Charge | None = None
     """In ESTIMATE_CURRENCY, where there is no charge."""
-    currency: str = ""
+    reports_cache: bool = False
 
     @property
     def counted(self) -> Charge | None:
         """What a budget counts. No currency is converted."""
-        return self.charge or (self.estimate if self.currency == ESTIMATE_CURRENCY else None)
+        return self.charge or (self.estimate if self.rates.currency == ESTIMATE_CURRENCY else None)
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,7 @@ class Billing:
 
     def __post_init__(self) -> None:
         self._thread = Threads("ledger", 1)
+        self.cache_watch = CacheWatch(self._database)
         self._sent: dict[Call, _Sent] = {}
         self._unwritten: deque[Bill] = deque()
         self._day = _Day()
@@ -121,24 +125,21 @@ class Billing:
 
     async def withdraw(self, call: Call) -> None:
         """Removes the row of a request that was not sent after all."""
-        row = self._sent.pop(call).row
+        sent = self._sent.pop(call)
         try:
-            await self._thread.run(lambda: self.ledger.withdraw(row))
+            await self._thread.run(lambda: self.ledger.withdraw(sent.row))
         except StoreError:
-            self.record(Bill(row, time.time(), None, Tokens(), _FREE))
+            self.record(Bill(sent.row, sent.rates, time.time(), None, Tokens(), _FREE))
 
     def has_price(self, call: Call, currency: str) -> bool:
         """Whether a budget can count the request, as far as is known without waiting."""
         rates = self._rates(call, currency)
         return not self._would_block(rates, call.model) and rates.can_count(call.model)
 
-    def price(
-        self, call: Call, status: int | None, tokens: Tokens | None, served_by: str = "", tier: str = ""
-    ) -> Bill:
+    def price(self, call: Call, answer: Answer, tokens: Tokens | None) -> Bill:
         """Counts the request towards today at once. Give the bill to `record`.
 
-        `served_by` is the model that the reply names. It counts if the one asked for has no price.
-        `tier` is the service tier that the reply names.
+        The model that the reply names counts if the one asked for has no price.
         """
         sent = self._sent.pop(call)
         now = time.time()
@@ -148,18 +149,18 @@ class Billing:
         charge = None
         estimate = None
         if tokens is not None:
-            charge = rates.charge(call.model, tokens, now, tier) if tokens.total else _FREE
-            charge = charge or rates.charge(served_by, tokens, now, tier)
-            for model in (call.model, served_by):
+            charge = rates.charge(call.model, tokens, now, answer.tier) if tokens.total else _FREE
+            charge = charge or rates.charge(answer.model, tokens, now, answer.tier)
+            for model in (call.model, answer.model):
                 if not (charge or estimate or self._would_block(rates, model)):
-                    estimate = rates.estimate(model, tokens, now, tier)
+                    estimate = rates.estimate(model, tokens, now, answer.tier)
         if estimate and call.grant:
             self.estimated_today += Estimated(1, to_pico(estimate.cost), sent.row.saving_on(estimate))
         if charge is None and call.grant:
             self.unpriced_today += 1
         if charge and call.grant and currency == self._day.currency:
             self.spent_today += to_pico(charge.cost)
-        return Bill(sent.row, now, status, tokens, charge, estimate, currency)
+        return Bill(sent.row, rates, now, answer.status, tokens, charge, estimate, answer.reports_cache)
 
     def record(self, *bills: Bill) -> "asyncio.Future[str | None]":
         """Starts writing these, after any that the database would not take before."""
@@ -173,7 +174,15 @@ class Billing:
         try:
             while self._unwritten:
                 bill = self._unwritten[0]
-                self.ledger.close(bill.row, bill.at, bill.status, bill.tokens, bill.charge, bill.estimate)
+                self.ledger.close(
+                    bill.row,
+                    bill.at,
+                    bill.status,
+                    bill.tokens,
+                    bill.charge,
+                    bill.estimate,
+                    bill.reports_cache,
+                )
                 self._unwritten.popleft()
         except StoreError as error:
             return str(error)

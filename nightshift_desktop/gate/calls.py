@@ -130,7 +130,7 @@ class Policy(Protocol):
         It is called straight after the decision. What it returns is awaited, and never cancelled.
         """
 
-    def ended(self, call: Call, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:
+    def ended(self, call: Call, body: bytes, answer: Answer, tokens: Tokens | None) -> Awaitable[None] | None:
         """Records the end of a request that was sent. What it returns is awaited, and never cancelled."""
 
     def refused(self, grant: Grant, call: Call | None, reason: str) -> None:

@@ -19,6 +19,13 @@ _MAX_PENDING_BYTES = 64 * 1024**2
 _MAX_TOKENS = 10**9
 _THINKING_BLOCKS = ("thinking", "redacted_thinking", "reasoning", "compaction")
 _TEXT_BLOCKS = ("text", "text_delta", "output_text")
+_CACHE_FIELDS = (
+    "cache_read_input_tokens",
+    "cache_creation_input_tokens",
+    "prompt_cache_hit_tokens",
+    "cached_tokens",
+    "cache_write_tokens",
+)
 _OPENS_THOUGHT = "<think>"
 _CLOSES_THOUGHT = "</think>"
 
@@ -50,6 +57,12 @@ class Meter:
     def tokens(self) -> Tokens | None:
         """The reply's usage, or None unless it arrived whole and gave one."""
         return _tokens_in(self._usage, self._anthropic) if self.complete else None
+
+    @property
+    def reports_cache(self) -> bool:
+        """Whether the usage says how much was read from the cache, even if that is nothing."""
+        holders = (self._usage, _details(self._usage))
+        return any(holder.get(field) is not None for holder in holders for field in _CACHE_FIELDS)
 
     @property
     def succeeded(self) -> bool:
@@ -201,13 +214,17 @@ def _anthropic_tokens(usage: dict[str, Any]) -> Tokens:
 
 def _openai_tokens(usage: dict[str, Any]) -> Tokens:
     given = _number(usage.get("prompt_tokens", usage.get("input_tokens")))
-    details = _table(usage, "prompt_tokens_details") or _table(usage, "input_tokens_details")
+    details = _details(usage)
     hits = usage.get("prompt_cache_hit_tokens") or details.get("cached_tokens") or usage.get("cached_tokens")
     read, written = _number(hits or 0), _number(details.get("cache_write_tokens") or 0)
     # Embeddings give only a total.
     rest = usage.get("total_tokens", -1) - given
     output = _number(usage.get("completion_tokens", usage.get("output_tokens", rest)))
     return Tokens(_number(given - read - written), read, written, output)
+
+
+def _details(usage: dict[str, Any]) -> dict[str, Any]:
+    return _table(usage, "prompt_tokens_details") or _table(usage, "input_tokens_details")
 
 
 def _number(count: Any) -> int:

@@ -223,7 +223,7 @@ class Gate:
             extras = exchange.extras if exchange.withheld else None
             call.goes_again = bool(extras and extras.are_to_blame(exchange.answer))
             if call.kind is not Kind.FREE:
-                closed = self._policy.ended(call, exchange.answer, exchange.tokens)
+                closed = self._policy.ended(call, exchange.body, exchange.answer, exchange.tokens)
                 if closed is not None:
                     await closed
 

@@ -82,6 +82,7 @@ class Exchange:
             self._meaning,
             meter.model,
             meter.tier,
+            meter.reports_cache,
         )
 
     @property

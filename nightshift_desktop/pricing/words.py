@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
@@ -11,9 +12,11 @@ from nightshift_desktop.text.plain import duration, local_time, money
 if TYPE_CHECKING:
     from nightshift_desktop.api_types import (
         Amounts,
+        CostView,
         Estimate,
         Money,
         Phase,
+        TaskView,
         TokensView,
     )
 
@@ -40,7 +43,7 @@ def countdown(state: Phase, now: float, in_words: Callable[[float], str] = durat
     return text.format(left=in_words(at - now), time=clock, day=day)
 
 
-def cost_of(spend: Amounts, currency: str | None = None) -> str:
+def cost_of(spend: Amounts | CostView, currency: str | None = None) -> str:
     """Words the cost of a task, a report or one of its lines. What is unknown is never shown as zero."""
     currency = currency or spend["currency"]
     # Only some sums say how much of them is unknown.
@@ -56,6 +59,26 @@ def cost_of(spend: Amounts, currency: str | None = None) -> str:
 def tokens_in_words(tokens: TokensView) -> str:
     text = tr("{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output")
     return text.format(**{kind: f"{count:,}" for kind, count in tokens.items()})
+
+
+def cached_in_words(share: float | None) -> str:
+    """The share of cached input, such as "97% of input cached". Empty if it is unknown."""
+    if share is None:
+        return ""
+    # Rounded down, since 100% would say that nothing was paid in full.
+    return tr("{percent}% of input cached").format(percent=math.floor(round(share * 100, 6)))
+
+
+def task_tokens_in_words(task: TaskView) -> str:
+    """A task's tokens, with the share that was cached or the fact that it is unknown."""
+    tokens = task["tokens"]
+    if task["cachedShare"] is not None:
+        cached = cached_in_words(task["cachedShare"])
+        return tr("{tokens} ({cached})").format(tokens=tokens_in_words(tokens), cached=cached)
+    if not tokens["uncachedInput"]:
+        return tokens_in_words(tokens)
+    text = tr("{input} input, {output} output (the provider did not report cache use)")
+    return text.format(input=f"{tokens['uncachedInput']:,}", output=f"{tokens['output']:,}")
 
 
 def about(amount: float, currency: str) -> str:

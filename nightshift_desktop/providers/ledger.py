@@ -21,7 +21,8 @@ _CLOSE = """UPDATE request SET ended_at = ?, status = ?, batch = (SELECT coalesc
 _ADD_TO_TASK = """UPDATE task SET requests = requests + 1, unknown_requests = unknown_requests + ?,
     uncached_input = uncached_input + ?, cache_read = cache_read + ?, cache_write = cache_write + ?,
     output = output + ?, cost = cost + ?, saved = saved + ?, estimated_requests = estimated_requests + ?,
-    estimated_cost = estimated_cost + ?, estimated_saving = estimated_saving + ? WHERE id = ?"""
+    estimated_cost = estimated_cost + ?, estimated_saving = estimated_saving + ?,
+    reports_cache = reports_cache OR ? WHERE id = ?"""
 
 _SINCE = """FROM request
     WHERE batch >= coalesce((SELECT min(id) FROM batch WHERE date >= ?), (SELECT max(id) + 1 FROM batch), 0)
@@ -105,6 +106,7 @@ class Ledger:
         tokens: Tokens | None,
         charge: Charge | None,
         estimate: Charge | None = None,
+        reports_cache: bool = False,
     ) -> None:
         counts: tuple[int | None, ...] = (None,) * 4
         money: tuple[int | None, ...] = (None,) * 3
@@ -118,7 +120,7 @@ class Ledger:
             closed = connection.execute(_CLOSE, (at, status, *counts, *money, *estimated, row.id))
             if closed.rowcount and row.task_id:
                 amounts = (amount or 0 for amount in (*counts, *money[:2], estimate is not None, *estimated))
-                connection.execute(_ADD_TO_TASK, (charge is None, *amounts, row.task_id))
+                connection.execute(_ADD_TO_TASK, (charge is None, *amounts, reports_cache, row.task_id))
 
     def withdraw(self, row: OpenRow) -> None:
         """Deletes the row of a request that was not sent after all."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from nightshift_desktop.api_types import ActionView, Brief, CheckView, ReportLine, TaskView
 from nightshift_desktop.contract.words import budget_lines, result_name, spelled_coverage
 from nightshift_desktop.evidence.words import evidence_blocks
+from nightshift_desktop.pricing.words import cached_in_words
 from nightshift_desktop.review.decision_words import kept_files_in_words
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.words import change_name
@@ -49,7 +50,7 @@ def brief_sections(brief: Brief) -> list[Block]:
             Block("code", step["action"]) for step in brief["undoneSteps"]
         ),
         tr("Changes"): _changes(brief),
-        tr("Budget"): (Block("line", line) for line in budget_lines(brief["budget"])),
+        tr("Budget"): _budget(brief),
         tr("What was checked"): _coverage(brief),
         tr("Undo"): _undo(brief),
     }
@@ -100,6 +101,12 @@ def _changes(brief: Brief) -> Iterator[Block]:
         yield Block("line", f"{change_name(change['kind'])}: {change['path']}")
     if (more := brief["counts"]["changes"] - MAX_LINES) > 0:
         yield Block("line", tr("…and {count} more").format(count=more))
+
+
+def _budget(brief: Brief) -> Iterator[Block]:
+    for line in (*budget_lines(brief["budget"]), cached_in_words(brief.get("cachedShare"))):
+        if line:
+            yield Block("line", line)
 
 
 def _coverage(brief: Brief) -> Iterator[Block]:

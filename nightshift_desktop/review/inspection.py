@@ -14,6 +14,7 @@ from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.errors import BadInput, NotFound
 from nightshift_desktop.evidence.words import evidence_view
 from nightshift_desktop.git.changes import some_lines
+from nightshift_desktop.providers.cache_use import cached_share
 from nightshift_desktop.queue.views.delivery import kept_files_of
 from nightshift_desktop.queue.views.reasons import outcome_in_words
 from nightshift_desktop.review.brief import compute_brief
@@ -60,6 +61,7 @@ def brief(workspaces: Workspaces, subject: Subject) -> Brief:
         found["verdict"] = "unverified"
     found["result"] = subject.result
     found["review"] = subject.review
+    found["cachedShare"] = cached_share(subject)
     found["reason"] = outcome_in_words(subject.outcome, subject.detail)
     if subject.branch:
         # The snapshots in a private copy are the guard's, and go with the copy.

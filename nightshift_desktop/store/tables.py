@@ -197,6 +197,9 @@ class Task(SQLModel, table=True):
     """Those of the unknown requests that have an estimate. Estimates are in ESTIMATE_CURRENCY."""
     estimated_cost: int = 0
     estimated_saving: int = 0
+    reports_cache: bool = False
+    """Whether its provider has said how much it read from its cache. If not, `cache_read` means nothing."""
+    cache_misses: Json | None = Field(default=None, sa_type=JSON)
 
     @property
     def chosen_budget(self) -> float | None:
@@ -222,6 +225,19 @@ class Task(SQLModel, table=True):
         """A new row with the same values, which shares nothing with this one."""
         values = {name: getattr(self, name) for name in type(self).model_fields}
         return type(self)(**copy.deepcopy(values))
+
+
+class PrunedTask(SQLModel, table=True):
+    """What the reports still need of a task that has left the history."""
+
+    id: str = Field(primary_key=True)
+    spent_on: str
+    """What became of its latest work."""
+    review: str
+    rolled_back: bool
+    currency: str
+    costs: Json = Field(sa_type=JSON)
+    """Its cost, by what became of the work."""
 
 
 class Attempt(SQLModel, table=True):

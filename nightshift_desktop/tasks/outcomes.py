@@ -70,6 +70,8 @@ class Answer:
     """The model that the reply says it came from."""
     tier: str = ""
     """The service tier that the reply names."""
+    reports_cache: bool = False
+    """Whether its usage says how much was read from the cache."""
 
 
 _BY_STATUS = {

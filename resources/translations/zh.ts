@@ -180,6 +180,10 @@
         <translation>22:30，或 +2h</translation>
     </message>
     <message>
+        <source>; </source>
+        <translation>；</translation>
+    </message>
+    <message>
         <source>? is a file whose lines are not counted: binary, or too large.</source>
         <translation>? 表示未统计行数的文件：二进制或过大。</translation>
     </message>
@@ -6368,6 +6372,22 @@
         <translation>任务 {id}</translation>
     </message>
     <message>
+        <source>the agent changed an earlier message between requests</source>
+        <translation>智能体在请求之间改动了较早的消息</translation>
+    </message>
+    <message>
+        <source>the agent changed its list of tools between requests</source>
+        <translation>智能体在请求之间改动了工具列表</translation>
+    </message>
+    <message>
+        <source>the agent changed its system prompt between requests</source>
+        <translation>智能体在请求之间改动了系统提示词</translation>
+    </message>
+    <message>
+        <source>the agent did not ask for caching, which this model requires</source>
+        <translation>此模型须由请求方启用缓存，而智能体没有启用</translation>
+    </message>
+    <message>
         <source>the default</source>
         <translation>默认</translation>
     </message>
@@ -6386,6 +6406,14 @@
     <message>
         <source>the output regex took too long</source>
         <translation>匹配输出的正则表达式耗时过长</translation>
+    </message>
+    <message>
+        <source>the provider missed an unchanged start after a pause of over 5 minutes</source>
+        <translation>请求开头未变，但间隔超过 5 分钟后服务商未命中</translation>
+    </message>
+    <message>
+        <source>the provider missed them, though the agent kept their start unchanged</source>
+        <translation>智能体没有改动请求开头，是服务商未命中</translation>
     </message>
     <message>
         <source>tomorrow</source>
@@ -6460,6 +6488,10 @@
         <translation>{branch} 已推送。</translation>
     </message>
     <message>
+        <source>{cause} ({count} of them)</source>
+        <translation>{cause}（{count} 次）</translation>
+    </message>
+    <message>
         <source>{check} changes {paths} when it runs. That is not part of the work.</source>
         <translation>{check} 运行时会改动 {paths}。这些改动不属于任务的成果。</translation>
     </message>
@@ -6530,6 +6562,14 @@
     <message>
         <source>{count} questions</source>
         <translation>{count} 个提问</translation>
+    </message>
+    <message>
+        <source>{count} requests missed the cache for {tokens} tokens, at an unknown cost: {why}.</source>
+        <translation>{count} 次请求未命中缓存，共 {tokens} 个 token，费用未知：{why}。</translation>
+    </message>
+    <message>
+        <source>{count} requests missed the cache, which cost {extra} more than hits: {why}.</source>
+        <translation>{count} 次请求未命中缓存，比命中多花了 {extra}：{why}。</translation>
     </message>
     <message>
         <source>{count} running</source>
@@ -6668,6 +6708,10 @@
         <translation>{id} 是任务 ID，而一条回复只能发给一个任务。</translation>
     </message>
     <message>
+        <source>{input} input, {output} output (the provider did not report cache use)</source>
+        <translation>输入 {input}，输出 {output}（服务商未报告缓存用量）</translation>
+    </message>
+    <message>
         <source>{minutes} min</source>
         <translation>{minutes} 分钟</translation>
     </message>
@@ -6738,6 +6782,10 @@
     <message>
         <source>{path}: entries were removed</source>
         <translation>{path}：有条目被删除</translation>
+    </message>
+    <message>
+        <source>{percent}% of input cached</source>
+        <translation>输入缓存命中率 {percent}%</translation>
     </message>
     <message>
         <source>{program} cannot be started: {error}.</source>
@@ -6874,6 +6922,10 @@
     <message>
         <source>{status}, rolled back partially</source>
         <translation>{status}，已部分回滚</translation>
+    </message>
+    <message>
+        <source>{tokens} ({cached})</source>
+        <translation>{tokens}（{cached}）</translation>
     </message>
     <message>
         <source>{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output</source>

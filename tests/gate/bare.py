@@ -31,7 +31,7 @@ class Notebook:
     def sending(self, call):
         self.sent.append(call)
 
-    def ended(self, call, answer, tokens):
+    def ended(self, call, body, answer, tokens):
         self.ends.append((answer, tokens))
 
     def refused(self, grant, call, reason):

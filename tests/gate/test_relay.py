@@ -19,9 +19,9 @@ class SlowNotebook(Notebook):
         await self.may_write.wait()
         super().sending(call)
 
-    async def ended(self, call, answer, tokens):
+    async def ended(self, call, body, answer, tokens):
         await asyncio.sleep(0.01)
-        super().ended(call, answer, tokens)
+        super().ended(call, body, answer, tokens)
 
 
 def test_a_request_leaves_only_once_it_is_recorded(provider):

@@ -20,6 +20,7 @@ from nightshift_desktop.evidence.words import evidence_view
 from nightshift_desktop.gate.calls import Call
 from nightshift_desktop.home import Home
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
+from nightshift_desktop.providers.cache_use import cached_share, misses_in_words, misses_view
 from nightshift_desktop.providers.ledger import Estimated
 from nightshift_desktop.providers.rates import Rates
 from nightshift_desktop.queue.journal_entries import was_partial
@@ -110,6 +111,8 @@ class TaskViews:
             "lastError": task.last_error and translated(task.last_error),
             "requests": task.requests,
             "tokens": task.tokens.to_json(),
+            "cachedShare": cached_share(task),
+            "cacheMisses": misses_view(task),
             "currentStep": self.current_steps.get(task.id) if task.status == Status.RUNNING else None,
             **_money_of(task),
         }
@@ -158,6 +161,8 @@ class TaskViews:
 
     def _warnings(self, task: Task) -> list[str]:
         warnings = self._budget_warnings(task) + delivery_warnings(task) + update_warnings(task)
+        if misses := misses_view(task):
+            warnings.append(misses_in_words(misses))
         if task.unmetered:
             warnings.insert(0, tr("The agent answered, but the gate saw no request, so the cost is unknown."))
         if task.ended_at is None and (preflight := _preflight(task)):

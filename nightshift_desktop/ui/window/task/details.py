@@ -3,7 +3,7 @@
 from nightshift_desktop.api_types import AttemptView, Brief, PreflightView, TaskDetails
 from nightshift_desktop.contract.words import result_name, spelled_coverage
 from nightshift_desktop.guidance.words import guidance_blocks
-from nightshift_desktop.pricing.words import cost_of, saved_of, tokens_in_words
+from nightshift_desktop.pricing.words import cost_of, saved_of, task_tokens_in_words
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import local_time, money
@@ -51,7 +51,7 @@ def _summary_blocks(task: TaskDetails) -> list[Block]:
     if task["maxCost"]:
         cost += " · " + tr("Budget: {budget}").format(budget=money(task["maxCost"], task["currency"]))
     saved = tr("Saved against the peak price: {saved}").format(saved=saved_of(task))
-    tokens = tr("Tokens: {tokens}").format(tokens=tokens_in_words(task["tokens"]))
+    tokens = tr("Tokens: {tokens}").format(tokens=task_tokens_in_words(task))
     sections = {
         tr("Prompt"): [_long_text(task["prompt"], task["id"])],
         tr("Checks that must pass"): [

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from nightshift_desktop.api_types import Brief, TaskDetails
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.errors import NightshiftError
+from nightshift_desktop.pricing.words import cached_in_words
 from nightshift_desktop.runtime.events import Event
 from nightshift_desktop.system.opener import open_path
 from nightshift_desktop.text.language import tr
@@ -196,7 +197,8 @@ class TaskView(QWidget):
         self.standing.say(label_of(task), tone_of(task))
         branch = task["delivery"]["branch"]
         route = f"{branch} → {task['delivery']['base']}" if branch else ""
-        facts = (spend_of(task), short_path(task["target"]["cwd"]), route)
+        cached = cached_in_words(task["cachedShare"])
+        facts = (spend_of(task), cached, short_path(task["target"]["cwd"]), route)
         self._facts.say(headline(" · ".join(filter(None, facts)), 400))
         if self.reply.hasFocus() and not can_reply(task):
             self.sections.setFocus()
