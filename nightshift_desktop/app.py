@@ -43,7 +43,7 @@ def _no_desktop(qt_said: str) -> NightshiftError:
     from nightshift_desktop.system.qt_libraries import missing_libraries
 
     set_language(system_language())
-    without_one = tr("Start Nightshift from a desktop, or run `nightshift serve`, which needs none.")
+    without_one = tr("Start Nightshift from a desktop, or run `nightshift serve`, which needs no display.")
     if not qt_said:
         return NightshiftError(tr("There is no display to show the tray icon on."), without_one)
     if sys.platform == "linux" and (missing := missing_libraries()):

@@ -74,7 +74,9 @@ def variables_to_store(
 
 def key_refused(name: str) -> BadInput:
     cause = tr("{name} holds a provider's key, which is never stored with a task.").format(name=name)
-    return BadInput(cause, tr("Leave it out: the task reaches its model through the gate."))
+    return BadInput(
+        cause, tr("Leave it out. The task does not need it: the gate adds the key to its requests.")
+    )
 
 
 def _check_form(variables: Mapping[str, str]) -> None:
@@ -83,7 +85,7 @@ def _check_form(variables: Mapping[str, str]) -> None:
     for name, value in variables.items():
         if not _VALID_NAME.fullmatch(name) or "\0" in value:
             cause = tr("{name} cannot be an environment variable.").format(name=repr(name[:40]))
-            raise BadInput(cause, tr("Check its name and its value."))
+            raise BadInput(cause, tr("Correct its name or its value."))
 
 
 def _keys_of(settings: Settings) -> list[str]:

@@ -235,7 +235,7 @@ async def accept(
     dry_run: bool = False,
 ) -> list[types.DecisionView]:
     if all and force:
-        raise BadInput(tr("--force is not for --all."), tr("Name the tasks to accept."))
+        raise BadInput(tr("--force cannot be used with --all."), tr("Name the tasks to accept."))
     if all:
         return await service.branches.accept_all(_required(cwd, "cwd"), squash, dry_run)
     return await service.branches.accept_each(_one_or_many(task_id, task_ids), squash, force, dry_run)

@@ -80,7 +80,7 @@ async def _local_only(request: web.Request, handler: _Handler) -> web.StreamResp
         host = request.headers.get("Host", "").lower()
         name, _, port = host.rpartition(":")
         if "Origin" in request.headers or (name if port.isdigit() else host) not in _OWN_HOSTS:
-            raise Forbidden(tr("Only programs on this computer may call Nightshift, and no web page."))
+            raise Forbidden(tr("Only programs on this computer may call Nightshift. Web pages may not."))
         return await handler(request)
     except NightshiftError as error:
         return _json(error_json(error), error.http_status)

@@ -190,4 +190,4 @@ async def _hear_hello(tools: ToolMonitor) -> None:
         await asyncio.wait_for(tools.greeted.wait(), HELLO_LIMIT_S)
     except TimeoutError:
         cause = tr("The guard did not load into the agent, so nothing was run.")
-        raise NightshiftError(cause, tr("Check the agent's command and settings.")) from None
+        raise NightshiftError(cause, tr("Correct the agent's command or settings.")) from None

@@ -128,7 +128,7 @@ class Conversation:
     async def _cut_off_jobs(self, commands: str) -> None:
         """Ends them before the checks run, and says so above the answer, which the user always reads."""
         await self._tools.jobs.end()
-        notice = tr("A background job was cut off: {commands}").format(commands=commands)
+        notice = tr("A background job was stopped before it finished: {commands}").format(commands=commands)
         self._log.note("✗", notice)
         self._record.note(partial(progress.answer_prefaced, preface=f"[Nightshift] {notice}"))
 

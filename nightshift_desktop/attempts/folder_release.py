@@ -51,7 +51,7 @@ class FolderRelease:
             return decision
         if call.decision and call.decision.act is Act.HOLD:
             return call.decision
-        return Decision(Act.HOLD, "snapshot", tr("Held until a snapshot is taken."))
+        return Decision(Act.HOLD, "snapshot", tr("Waiting for a snapshot to be taken."))
 
     async def _watch(self) -> None:
         """Notices what no decision tells: other work ending or beginning, and a client hanging up."""

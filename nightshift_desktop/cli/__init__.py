@@ -56,7 +56,7 @@ _GROUPS = {
         "rollback": "rollback",
         "report": "reports",
     },
-    "A contract without the queue": {
+    "Working under a contract yourself, without the queue": {
         "init": "contract",
         "preflight": "contract",
         "check": "contract",

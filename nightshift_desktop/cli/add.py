@@ -37,7 +37,7 @@ _LIST_ITEM = re.compile(r"-(?!-)\S*\s")
 def given_prompt(text: str | None, file: str | None = None, chore: str | None = None) -> str:
     """The prompt from one of its sources, not stripped, since a list's first indentation counts."""
     if [text, file, chore].count(None) != 2:
-        remedy = tr("Give it as text, as - for standard input, or by --file.")
+        remedy = tr("Give it as an argument, with --file, or as - to read standard input.")
         raise BadInput(tr("A task needs one prompt."), remedy)
     if chore is not None:
         from nightshift_desktop.routines.templates import chore_named
@@ -70,33 +70,73 @@ class TakingLists(click.Command):
 @click.argument("text", required=False)
 @click.option("--file", metavar="F", shell_complete=files, help="Read the prompt from this file.")
 @click.option("--chore", metavar="NAME", help="A ready-made prompt: dependencies, lint, tests or docs.")
-@click.option("--each", is_flag=True, help="One task for each item of the list, up to 200.")
-@click.option("--every", metavar="WHEN", help="A routine: night, weekday, week, or days such as mon,thu.")
+@click.option("--each", is_flag=True, help="Treat the prompt as a list: one task per item, up to 200.")
 @click.option(
-    "--attach", multiple=True, metavar="F", shell_complete=files, help="A file for the agent; 25 MB in all."
+    "--every", metavar="WHEN", help="Repeat it every night, weekday or week, or on days such as mon,thu."
 )
 @click.option(
-    "--cwd", metavar="FOLDER", shell_complete=folders, default=".", help="Where it works.  [default: here]"
+    "--attach",
+    multiple=True,
+    metavar="F",
+    shell_complete=files,
+    help="A file to give to the agent. At most 25 MB in total.",
+)
+@click.option(
+    "--cwd",
+    metavar="FOLDER",
+    shell_complete=folders,
+    default=".",
+    help="The folder to work in.  [default: here]",
 )
 @click.option("--session", metavar="ID", help="Continue this conversation, in its own folder.")
 @click.option("--agent", help="dsh, claude, codex, opencode, shell, or one of your own.")
 @click.option("--provider")
 @click.option("--model")
-@click.option("--priority", type=int, default=0, help="Higher goes first.")
-@click.option("--not-before", "notBefore", metavar="TIME", help='Such as 22:30, "tomorrow 9am" or "in 2h".')
+@click.option("--priority", type=int, default=0, help="A number. Higher goes first.")
 @click.option(
-    "--time-limit", "timeLimit", type=float, metavar="S", help="Seconds of running, not of being held."
+    "--not-before",
+    "notBefore",
+    metavar="TIME",
+    help='The earliest start, such as 22:30, "tomorrow 9am" or "in 2h".',
 )
-@click.option("--no-snapshot", "noSnapshot", is_flag=True, help="Run without a way to undo it.")
-@click.option("--contract", metavar="F", shell_complete=files, help="Instead of the nearest nightshift.toml.")
 @click.option(
-    "--check", multiple=True, metavar="CMD", help='A command that must pass at the end. "" is none.'
+    "--time-limit",
+    "timeLimit",
+    type=float,
+    metavar="S",
+    help="Stop it after this many seconds. Time spent waiting does not count.",
 )
-@click.option("--forbid", multiple=True, metavar="REGEX", help="Commands that are always refused.")
 @click.option(
-    "--max-cost", "maxCost", type=float, metavar="N", help="Its budget.  [default: queue.task_budget]"
+    "--no-snapshot",
+    "noSnapshot",
+    is_flag=True,
+    help="Take no snapshots, so work in place cannot be rolled back.",
 )
-@click.option("--on-failure", "onFailure", metavar="keep|rollback", help="What becomes of failed work.")
+@click.option(
+    "--contract",
+    metavar="F",
+    shell_complete=files,
+    help="Use this file instead of the nearest nightshift.toml.",
+)
+@click.option(
+    "--check",
+    multiple=True,
+    metavar="CMD",
+    help='A command that must pass on the work, such as your tests. "" for none.',
+)
+@click.option(
+    "--forbid", multiple=True, metavar="REGEX", help="Refuse every command that matches this regex."
+)
+@click.option(
+    "--max-cost",
+    "maxCost",
+    type=float,
+    metavar="N",
+    help="The most that it may cost.  [default: queue.task_budget]",
+)
+@click.option(
+    "--on-failure", "onFailure", metavar="keep|rollback", help="Keep or roll back its changes if it fails."
+)
 @click.option(
     "--branch",
     "delivery",
@@ -108,16 +148,22 @@ class TakingLists(click.Command):
     "--base", metavar="REF", help="The branch to start from, such as origin/main.  [default: this one]"
 )
 @click.option("--with-changes", "withChanges", is_flag=True, help="Start from your uncommitted edits too.")
-@click.option("--setup", metavar="CMD", help="Prepares the private copy, before the agent.")
+@click.option(
+    "--setup", metavar="CMD", help="A command that prepares the task's copy, before the agent starts."
+)
 @click.option(
     "--after",
     multiple=True,
     metavar="ID",
     shell_complete=task_ids,
-    help="Wait for it, and build on its work.",
+    help="Wait for that task, and build on its work.",
 )
-@click.option("--review", is_flag=True, help="Have a second model's opinion sent back to it, once.")
-@click.option("--tries", type=int, metavar="N", help="Up to 5 branches to choose from, sharing its budget.")
+@click.option(
+    "--review", is_flag=True, help="Have a model review the diff, and send its findings to the agent once."
+)
+@click.option(
+    "--tries", type=int, metavar="N", help="Run it up to 5 times, on a branch each, with one shared budget."
+)
 @env_option
 @as_json
 def add(
@@ -166,7 +212,9 @@ def _terms_in_words(task: TaskDetails) -> Iterator[str]:
     yield tr("Folder: {folder}").format(folder=task["target"]["cwd"])
     base = task["delivery"]["base"]
     if remote := task["delivery"].get("remoteBase"):
-        words = tr("It works on a branch, from {remote} as fetched when it starts, and lands on {base}.")
+        words = tr(
+            "It works on a branch, from {remote} as fetched when it starts. Accepting merges it into {base}."
+        )
         yield words.format(remote=remote, base=base)
     elif base:
         yield tr("It works on a branch, from {base}.").format(base=base)
@@ -176,9 +224,9 @@ def _terms_in_words(task: TaskDetails) -> Iterator[str]:
     for check in checks:
         yield tr("Check: {run}").format(run=headline(check["run"], 200))
     if task["usesRememberedChecks"]:
-        yield tr('The checks are those remembered for this folder. --check "" leaves them out.')
+        yield tr('These checks were last used in this folder. To run without them, give --check "".')
     if not checks:
-        yield tr("No check, so nothing will verify the work. Add one with --check.")
+        yield tr("No check, so nothing will test the work. Add one with --check.")
     if task["maxCost"]:
         yield tr("Budget: {amount}").format(amount=money(task["maxCost"], task["currency"]))
 

@@ -22,7 +22,7 @@ _QUITTING_TAKES_S = 60
 
 @click.command()
 def serve() -> None:
-    """Run the engine without a desktop, until Ctrl-C, SIGTERM or `nightshift quit`."""
+    """Run Nightshift without a desktop, until Ctrl-C, SIGTERM or `nightshift quit`."""
     asyncio.run(_serve())
 
 
@@ -52,7 +52,7 @@ async def _serve() -> None:
 @click.command()
 @click.option("--no-window", is_flag=True, help="Stay in the terminal, even where there is a desktop.")
 def demo(no_window: bool) -> None:
-    """Watch a short night, with no key. The agent is real, the model scripted, the home thrown away."""
+    """Run a free demo. It uses a real agent, a scripted model and a temporary data folder."""
     from nightshift_desktop.demo.night import play
 
     sys.exit(play(say, with_window=not no_window))
@@ -60,7 +60,7 @@ def demo(no_window: bool) -> None:
 
 @click.command("quit")
 def quit_app() -> None:
-    """Quit the tray app or `serve`. Running tasks go on at the next start."""
+    """Quit the tray app or `serve`. Running tasks continue at the next start."""
     # After a crash the file is still there, and its process id may be another program's.
     if client.open_route("GET", "tariff", {}) is None:
         say(tr("Nightshift is not running."))

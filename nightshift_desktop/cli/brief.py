@@ -17,11 +17,11 @@ from nightshift_desktop.text.document import render
 
 @click.command()
 @task_or_folder
-@click.option("--close", is_flag=True, help="Run acceptance, and end this folder's run.")
+@click.option("--close", is_flag=True, help="Run the checks, and end this folder's run.")
 @click.option("--format", "form", type=click.Choice(["text", "md", "html", "json"], case_sensitive=False))
 @as_json
 def brief(run_id: str | None, close: bool, form: str | None, as_json: bool) -> None:
-    """Show the morning brief of a task, or of this folder's run."""
+    """Show a task's brief: its checks, changes, refused commands and cost. With no ID, this folder's run."""
 
     found = asyncio.run(own_service().brief(run_id, here(), close))
     if as_json or form == "json":

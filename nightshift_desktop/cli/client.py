@@ -95,7 +95,7 @@ def nudge() -> None:
 
 def _no_answer() -> NightshiftError:
     return NightshiftError(
-        tr("Nightshift did not answer."), tr("See with `nightshift list` whether it took effect.")
+        tr("Nightshift did not answer."), tr("Run `nightshift list` to see whether the command took effect.")
     )
 
 

@@ -62,7 +62,7 @@ def init(as_json: bool, branch: bool = False) -> None:
 @click.command()
 @as_json
 def preflight(as_json: bool) -> None:
-    """Check the contract and this folder, and open a run under it."""
+    """Look for problems in the contract and this folder, then open a run."""
     result, record = asyncio.run(own_service().runs.open(Path(here())))
     if as_json:
         show_json({**result, "runId": record and record.id})
@@ -70,7 +70,11 @@ def preflight(as_json: bool) -> None:
         show_findings(result["findings"])
         say(f"\n{result['decision']}: {coverage_in_words(result['coverage'])}", COLOURS[result["decision"]])
         if record:
-            say(tr("Run {id} is open. It owns every change here until `brief --close`.").format(id=record.id))
+            say(
+                tr("Run {id} is open. Every change here counts as its work until `brief --close`.").format(
+                    id=record.id
+                )
+            )
     if result["decision"] == "refuse":
         sys.exit(ExitCode.REFUSED)
     sys.exit(ExitCode.DEGRADED if result["coverage"]["missing"] else ExitCode.OK)
@@ -80,7 +84,7 @@ def preflight(as_json: bool) -> None:
 @click.argument("command", nargs=-1, required=True)
 @as_json
 def check(command: tuple[str, ...], as_json: bool) -> None:
-    """Ask what the guard would say to a command here. Runs nothing."""
+    """Ask the guard whether it would allow a command here. Runs nothing."""
     verdict = asyncio.run(own_service().check(_command_line(command), here()))
     if as_json:
         show_json(verdict)
@@ -94,7 +98,7 @@ def check(command: tuple[str, ...], as_json: bool) -> None:
 @click.option("--verify", metavar="CHECK", help="A command that must pass afterwards.")
 @click.argument("command", nargs=-1, required=True)
 def step(verify: str | None, command: tuple[str, ...]) -> None:
-    """Run a command under the contract. Guard, snapshot, run, verify, and roll back on failure."""
+    """Run a command under the contract, and roll it back if it fails."""
     # A caller's time limit ends a step as Ctrl-C does: in good order.
     for name in ("SIGTERM", "SIGHUP"):
         signal.signal(getattr(signal, name, signal.SIGTERM), signal.default_int_handler)

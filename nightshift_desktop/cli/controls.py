@@ -56,7 +56,7 @@ def run_now(task_id: str, as_json: bool) -> None:
 @one_task
 @new_budget
 @click.option("--contract", metavar="F", shell_complete=files, help="A new contract.")
-@click.option("--allow", is_flag=True, help="Open, for this task, what its sandbox refused.")
+@click.option("--allow", is_flag=True, help="Allow what the sandbox refused, for this task only.")
 @as_json
 def retry(task_id: str, max_cost: float | None, contract: str | None, allow: bool, as_json: bool) -> None:
     """Queue a task again. It resumes its conversation."""
@@ -76,7 +76,7 @@ def reply(task_id: str, text: str, max_cost: float | None, remember: bool, as_js
     """Answer a task's agent, and queue it again."""
     if re.fullmatch("[0-9a-f]{8}", text) and is_task(text):
         cause = tr("{id} is a task's id, and a reply goes to one task.").format(id=text)
-        raise BadInput(cause, tr("Reply to each task by itself."))
+        raise BadInput(cause, tr("Reply to each task separately."))
     _show(
         client.call(routes.reply, task_id, text=given_prompt(text), max_cost=max_cost, remember=remember),
         as_json,
@@ -95,7 +95,7 @@ def pause(task_id: str | None, as_json: bool) -> None:
 @task_or_queue
 @as_json
 def resume(task_id: str | None, as_json: bool) -> None:
-    """Resume the queue, or one task or held request. At peak, that one pays the peak price."""
+    """Resume the queue, or one task or held request. Resuming one during a peak costs the peak price."""
     _show(client.call(routes.resume, task_id), as_json, tr("Released."))
 
 

@@ -15,8 +15,8 @@ from nightshift_desktop.errors import ExitCode, NightshiftError
 @click.command()
 @click.option("--live", is_flag=True, help="Run one tiny real task, after saying what it will cost.")
 @click.option("--yes", is_flag=True, help="With --live: do not ask first.")
-@click.option("--provider", help="With --live: another provider than the default.")
-@click.option("--agent", help="With --live: another agent than the default.")
+@click.option("--provider", help="With --live: a provider other than the default.")
+@click.option("--agent", help="With --live: an agent other than the default.")
 @as_json
 def doctor(
     as_json: bool,

@@ -56,7 +56,10 @@ def run_live(provider_name: str | None, agent: str | None, yes: bool, as_json: b
     agent = (agent or settings.queue.agent).strip().lower()
     settings.agent(agent)
     if agent == "shell":
-        raise BadInput(tr("The shell is no agent that calls a model."), tr("Name another with --agent."))
+        raise BadInput(
+            tr("The shell agent calls no model, so there is nothing to test."),
+            tr("Name another with --agent."),
+        )
     key = read_key(provider)
     say(_what_it_costs(provider, agent, settings.currency), err=as_json)
     if not yes and not _is_confirmed():
@@ -191,10 +194,12 @@ def _findings(task: TaskDetails, brief: Brief, wrote: bool) -> list[FindingView]
 def _guard(brief: Brief, wrote: bool) -> FindingView:
     judged = brief["counts"]["actions"]
     if not judged:
-        return _finding("guard", "unverifiable", tr("It was asked about no command."))
+        return _finding("guard", "unverifiable", tr("The guard was not asked about any command."))
     if not wrote:
-        return _finding("guard", "attention", tr("It was asked, but the command did not write its file."))
-    return _finding("guard", "ok", tr("It judged the command, which then ran."))
+        return _finding(
+            "guard", "attention", tr("The guard was asked, but the command did not write its file.")
+        )
+    return _finding("guard", "ok", tr("The guard allowed the command, and it ran."))
 
 
 def _ledger(task: TaskDetails) -> FindingView:

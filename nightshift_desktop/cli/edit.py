@@ -28,7 +28,7 @@ _INDENT = " " * 10
 @click.argument("task_id", metavar="ID...", shell_complete=task_ids)
 @click.argument("words", metavar="[TEXT]", nargs=-1, shell_complete=task_ids)
 def edit(task_id: str, words: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Change tasks with add's options. Once one has begun, only its checks and budget.
+    """Change tasks, with add's options. After a task starts, only its checks and budget can change.
 
     TEXT is a new prompt. --check, --forbid, --attach and --after replace the task's own, and an empty one
     leaves none.
@@ -95,7 +95,9 @@ def changed_fields(text: str | None, options: dict[str, Any]) -> dict[str, Any]:
     if "env" in fields:
         fields["env"] = from_terminal(fields["env"])["env"]
     if not fields:
-        raise BadInput(tr("Nothing to change was given."), tr("`nightshift edit --help` lists the options."))
+        raise BadInput(
+            tr("You did not say what to change."), tr("`nightshift edit --help` lists the options.")
+        )
     return fields
 
 
@@ -120,4 +122,4 @@ def compare(task_id: str, as_json: bool) -> None:
     if len(tries) == 1:
         say(tr("It has no other tries to compare with. `add --tries N` makes several."), dim=True)
     else:
-        say(tr("Read one with `diff ID`. `accept ID` lands it, and discards the others."), dim=True)
+        say(tr("Read one with `diff ID`. `accept ID` merges it, and discards the others."), dim=True)

@@ -11,7 +11,7 @@ from nightshift_desktop.forecast import words
 @click.command()
 @as_json
 def tonight(as_json: bool) -> None:
-    """Say what will run tonight, when, for how much, and what would stop it."""
+    """Show what will run tonight, when, at what cost, and any problems."""
     night = client.call(routes.tonight)
     if as_json:
         return show_json(night)

@@ -24,7 +24,7 @@ _USE_REPORTED_WITHIN_S = 0.2
 @click.option("--provider")
 @click.argument("command", nargs=-1, required=True)
 def run_through_gate(provider: str | None, command: tuple[str, ...]) -> None:
-    """Run a client through the gate, with the stored key. Any OpenAI- or Anthropic-style one will do."""
+    """Run any OpenAI- or Anthropic-style client so that its requests wait for off-peak."""
 
     settings = client.own_settings()
     chosen = settings.provider(provider)
@@ -39,7 +39,7 @@ def run_through_gate(provider: str | None, command: tuple[str, ...]) -> None:
         process = subprocess.Popen(startable(command, environment), env=environment)
     except OSError as error:
         cause = tr("{program} cannot be started: {error}.").format(program=command[0], error=error.strerror)
-        raise BadInput(cause, tr("Check its name and your PATH.")) from None
+        raise BadInput(cause, tr("Make sure that it is spelled correctly and is on your PATH.")) from None
     # The terminal sends Ctrl-C to the command too, which may well carry on.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, lambda *_: process.terminate())
@@ -49,8 +49,7 @@ def run_through_gate(provider: str | None, command: tuple[str, ...]) -> None:
         used, _, _ = select.select([response], [], [], _USE_REPORTED_WITHIN_S)
     if not used:
         around = tr(
-            "The gate saw no request from {program}. If it used a model, its own settings sent it "
-            "around the gate."
+            "The gate saw no request from {program}. If it used a model, its own settings bypassed the gate."
         )
         warn(around.format(program=command[0]))
     sys.exit(exit_code if exit_code >= 0 else 128 - exit_code)

@@ -21,7 +21,7 @@ from nightshift_desktop.text.plain import headline
 @click.option("--save", "folder", metavar="FOLDER", help="Copy them into this folder.")
 @as_json
 def kept(task_id: str, paths: tuple[str, ...], add: bool, folder: str | None, as_json: bool) -> None:
-    """List the ignored files that a task made, add them to its branch, or save them."""
+    """List the git-ignored files that a task made, add them to its branch, or save them."""
     if add and folder is not None:
         raise BadInput(tr("Give --add or --save, not both."), tr("Run the command once for each."))
     named = [os.path.normpath(path).replace(os.sep, "/") for path in paths]

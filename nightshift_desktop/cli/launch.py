@@ -39,6 +39,7 @@ def _reach_running_app(home: Home, hidden: bool) -> bool:
     response = client.open_route("GET", "tariff", {}) if hidden else client.open_route("POST", "show", {})
     if response is not None and not hidden and not json.load(response)["hasWindow"]:
         raise AlreadyRunning(
-            tr("`nightshift serve` is running for this home."), tr("Stop it to use the tray app.")
+            tr("`nightshift serve` is already running with this data folder."),
+            tr("Stop it to use the tray app."),
         )
     return response is not None

@@ -19,7 +19,7 @@ from nightshift_desktop.text.language import tr
 @click.option("--cwd", metavar="FOLDER", default=".", help="The project.  [default: here]")
 @as_json
 def note(text: str | None, lists: bool, number: int | None, cwd: str, as_json: bool) -> None:
-    """Keep a note that every later task's agent in this project is told."""
+    """Add a note that every later task in this project is given."""
     if [text is not None, lists, number is not None].count(True) > 1:
         raise BadInput(tr("Give a note, --list or --remove, and only one of them."))
     if text is not None:

@@ -24,12 +24,12 @@ def notify() -> None:
 @click.argument("url", default="-")
 @as_json
 def add_address(url: str, as_json: bool) -> None:
-    """Keep an Apprise URL in the keyring. Leave it out to be asked, and spare your shell's history."""
+    """Store an Apprise URL in the keyring. Omit it to be asked, which keeps it out of shell history."""
     if url == "-":
         url = click.prompt("URL", hide_input=True) if sys.stdin.isatty() else sys.stdin.read(_LONGEST_URL)
     _show_addresses(client.call(routes.add_address, url=url), as_json)
     if not as_json:
-        say(tr("It is stored. `nightshift notify test` sends a notice."))
+        say(tr("The address is stored. `nightshift notify test` sends a test notice."))
 
 
 @notify.command("list")
@@ -50,7 +50,7 @@ def remove_address(address: str, as_json: bool) -> None:
 @notify.command("test")
 @as_json
 def test_addresses(as_json: bool) -> None:
-    """Send a notice to every address. Exits with 1 unless all took it."""
+    """Send a notice to every address. Exits with 1 unless all are sent."""
     addresses = client.call(routes.test_addresses)
     _show_addresses(addresses, as_json)
     sys.exit(ExitCode.OK if all(one["outcome"] == "ok" for one in addresses) else ExitCode.FAILED)

@@ -13,7 +13,12 @@ from nightshift_desktop.text.language import tr
 @click.command()
 @click.option("--cwd", metavar="FOLDER", default=".", help="The project.  [default: here]")
 @click.option("--save", is_flag=True, help="Add the checks to its nightshift.toml.")
-@click.option("--check", multiple=True, metavar="CMD", help="With --save: this, and not the suggested ones.")
+@click.option(
+    "--check",
+    multiple=True,
+    metavar="CMD",
+    help="With --save: save this command instead of the suggested ones.",
+)
 @as_json
 def checks(cwd: str, save: bool, check: tuple[str, ...], as_json: bool) -> None:
     """Show this project's checks, and suggest more from its files."""
@@ -30,7 +35,9 @@ def checks(cwd: str, save: bool, check: tuple[str, ...], as_json: bool) -> None:
 def _show_checks(project: ProjectView) -> None:
     groups = {
         tr("In nightshift.toml, for every task:"): project["contractChecks"],
-        tr("Remembered, for an agent's task that has no other:"): project["remembered"]["check"],
+        tr("Last used in the window, and given to an agent's task that has no check:"): project["remembered"][
+            "check"
+        ],
         tr("Suggested; --save adds them to nightshift.toml:"): project["suggestedChecks"],
     }
     for heading, commands in groups.items():

@@ -44,10 +44,10 @@ def list_providers(as_json: bool) -> None:
 
 @provider.command("add")
 @click.argument("preset")
-@click.option("--model", help="Another model than the preset's.")
-@click.option("--url", help="Another server than the preset's, such as localhost:11434.")
-@click.option("--name", help="Another name than the preset's.")
-@click.option("--tariff", help="Another tariff than the host's, or none.")
+@click.option("--model", help="A model other than the preset's.")
+@click.option("--url", help="A server other than the preset's, such as localhost:11434.")
+@click.option("--name", help="A name other than the preset's.")
+@click.option("--tariff", help="A tariff other than the host's, or none.")
 @click.option("--flex", is_flag=True, help="Have tasks ask for the slower, half-price flex tier.")
 @click.option("--default", is_flag=True, help="Use it for tasks that name no provider.")
 @as_json
@@ -66,9 +66,10 @@ def add_provider(as_json: bool, **wish: Any) -> None:
     say(tr("Try it with `nightshift doctor --live --provider {name}`.").format(**choice))
     if not choice["default"]:
         say(
-            tr("Tasks use it with `--provider {name}`. Add it again with `--default` for all.").format(
-                **choice
-            )
+            tr(
+                "Tasks use it with `--provider {name}`. To make it the default, add it again with "
+                "`--default`."
+            ).format(**choice)
         )
     return None
 
@@ -107,9 +108,9 @@ def key(action: str, name: str | None) -> None:
 
 
 @click.command()
-@click.option("--at", metavar="ISO", help="Another moment than now.")
+@click.option("--at", metavar="ISO", help="A time other than now.")
 @click.option("--provider")
-@click.option("--model", help="Another model than the provider's default, where their hours differ.")
+@click.option("--model", help="A model other than the provider's default.")
 @as_json
 def tariff(at: str | None, provider: str | None, as_json: bool, model: str | None = None) -> None:
     """Show the hours, the prices, and why this tariff applies."""
@@ -119,8 +120,10 @@ def tariff(at: str | None, provider: str | None, as_json: bool, model: str | Non
     show_window(found, found["at"] / 1000)
     reasons = {
         "explicit": tr("{provider} has the tariff {tariff}, because config.toml says so."),
-        "endpoint": tr("{provider} has the tariff {tariff}, because of its URL's host."),
-        "none": tr("{provider} has no tariff: it is never held, and its cost is unknown or only estimated."),
+        "endpoint": tr("{provider} has the tariff {tariff}, chosen by the host in its URL."),
+        "none": tr(
+            "{provider} has no tariff: its requests never wait, and their cost is unknown or only estimated."
+        ),
     }
     say(reasons[found["matchedBy"]].format(**found))
     if found["peak"]:
@@ -129,7 +132,7 @@ def tariff(at: str | None, provider: str | None, as_json: bool, model: str | Non
     for line in scope_of(found):
         say(line, dim=True)
     if found["prices"]:
-        say("\n" + tr("Per million tokens in this window, in {currency}:").format(**found))
+        say("\n" + tr("Per million tokens at this time, in {currency}:").format(**found))
     line = tr("{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output")
     for model, prices in found["prices"].items():
         say(f"  {model:20}" + line.format(**{kind: f"{price:g}" for kind, price in prices.items()}))

@@ -28,7 +28,7 @@ _MAX_FILE_BYTES = 256 * 1024
 @click.option("--reset", is_flag=True, help="Go back to the task's own commits.")
 @as_json
 def message(task_id: str, text: str | None, edit: bool, reset: bool, as_json: bool) -> None:
-    """Show or change a task's commit message. With yours, its work lands as one commit."""
+    """Show or change a task's commit message. If you change it, the work is merged as one commit."""
     if [text is not None, edit, reset].count(True) > 1:
         raise BadInput(tr("Give a message, --edit or --reset, and only one of them."))
     view = client.call(routes.commit_message, task_id)
@@ -43,14 +43,12 @@ def message(task_id: str, text: str | None, edit: bool, reset: bool, as_json: bo
         return
     say(view["message"])
     if view["edited"]:
-        say(tr("The work lands as one commit, with this message."), dim=True, err=True)
+        say(tr("Accepting merges the work as one commit, with this message."), dim=True, err=True)
 
 
 @click.command()
 @click.argument("task_id", metavar="[ID]", required=False, shell_complete=task_ids)
-@click.option(
-    "--all", "everything", is_flag=True, help="One for all that passes together in this repository."
-)
+@click.option("--all", "everything", is_flag=True, help="One for every task that passes the joint check.")
 @click.option("--title", metavar="TEXT", help="Its title.  [default: the commit's subject]")
 @click.option("--body-file", metavar="FILE", help="Its description, or - for standard input.")
 @click.option("--yes", is_flag=True, help="Publish without asking.")

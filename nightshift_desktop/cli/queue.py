@@ -76,10 +76,12 @@ class TaskFilter:
     type=click.Choice(_STATUSES, case_sensitive=False),
     help="Only tasks in this state. May be given several times.",
 )
-@click.option("--cwd", metavar="FOLDER", shell_complete=folders, help="Only tasks in or below it; . is here.")
-@click.option("--search", metavar="WORDS", default="", help="Only tasks with these in the prompt or answer.")
+@click.option("--cwd", metavar="FOLDER", shell_complete=folders, help="Only tasks in or below this folder.")
+@click.option(
+    "--search", metavar="WORDS", default="", help="Only tasks with these words in the prompt or answer."
+)
 @click.option("--attention", is_flag=True, help="Only tasks that need you.")
-@click.option("--limit", "-n", type=click.IntRange(min=1), metavar="N", help="At most so many.")
+@click.option("--limit", "-n", type=click.IntRange(min=1), metavar="N", help="Show at most this many.")
 @as_json
 def list_tasks(
     as_json: bool,
@@ -146,7 +148,7 @@ def _show_details(task: TaskDetails) -> None:
         saved = saved_of(task)
         say(tr("Cost: {cost}, saved {saved}").format(cost=cost_of(task), saved=saved))
     if given := guidance_blocks(task["guidance"]):
-        say("\n" + tr("The agent was given"), bold=True)
+        say("\n" + tr("Given to the agent"), bold=True)
         for block in given:
             say(block.text, "yellow" if block.tone else None)
     if opinion := task["secondOpinion"]:

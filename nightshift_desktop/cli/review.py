@@ -33,15 +33,15 @@ dry_run = click.option("--dry-run", is_flag=True, help="Only show what would hap
 
 @click.command()
 @click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=task_ids)
-@click.option("--all", "everything", is_flag=True, help="All that passed together in this repository.")
+@click.option("--all", "everything", is_flag=True, help="Every task here that passed the joint check.")
 @click.option("--squash", is_flag=True, help="One commit for each task.")
-@click.option("--force", is_flag=True, help="Land it, though it is known to fail a check on the base.")
+@click.option("--force", is_flag=True, help="Merge it even if a check then fails on the base.")
 @dry_run
 @as_json
 def accept(
     ids: tuple[str, ...], everything: bool, squash: bool, force: bool, dry_run: bool, as_json: bool
 ) -> None:
-    """Land a task's branch on its base, or keep what it did in place."""
+    """Merge a task's branch into its base, or keep what it did in place."""
     if bool(ids) == everything:
         raise BadInput(tr("Say which tasks to accept."), tr("Give their ids, or --all."))
     with progress():
@@ -67,7 +67,7 @@ def accept(
 @dry_run
 @as_json
 def undo(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
-    """Take accepted work out of its base again. Later commits stay, and nothing pushed is rewritten."""
+    """Undo an accept. Later commits stay, and nothing that was pushed is rewritten."""
     _report(client.call(routes.undo, task_ids=list(ids), dry_run=dry_run), as_json, dry_run)
 
 
@@ -84,7 +84,7 @@ def discard(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
 @one_task
 @as_json
 def restore(task_id: str, as_json: bool) -> None:
-    """Bring back work that was discarded."""
+    """Restore work that was discarded."""
     _report([client.call(routes.restore, task_id)], as_json)
 
 
@@ -92,7 +92,7 @@ def restore(task_id: str, as_json: bool) -> None:
 @one_task
 @as_json
 def update(task_id: str, as_json: bool) -> None:
-    """Have a task's agent bring its branch up to date, and resolve the conflicts."""
+    """Have a task's agent update its branch to the base, and resolve the conflicts."""
     show_task(client.call(routes.update, task_id), as_json)
 
 
@@ -111,16 +111,16 @@ def leave_out(task_id: str, paths: tuple[str, ...], as_json: bool) -> None:
     lines = [tr("Left out: {files}").format(files=left_out) if left_out else tr("No file is left out.")]
     has_lapsed = task["verdict"] == "unverified" and task["evidence"] is None
     if task["status"] == "done" and has_lapsed and task["contract"]["acceptance"]:
-        lines.append(tr("It is unverified until its checks have run on what is left."))
+        lines.append(tr("Its checks have not yet run on the remaining files."))
     for line in lines:
         say(_INDENT + line, dim=True)
 
 
 @click.command()
-@click.option("--again", is_flag=True, help="Run the checks again, though nothing has changed.")
+@click.option("--again", is_flag=True, help="Run the checks again, even if nothing has changed.")
 @as_json
 def together(again: bool, as_json: bool) -> None:
-    """Show whether this repository's branches merge, and pass their checks together."""
+    """Run the joint check: merge the finished branches in a copy, and run their checks."""
     with progress():
         found = _together(again)
     if as_json:

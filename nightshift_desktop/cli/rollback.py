@@ -18,8 +18,8 @@ from nightshift_desktop.workspaces.rollback_words import kept_blocks
 
 @click.command()
 @task_or_folder
-@click.option("--to", metavar="SNAPSHOT", help="One that the brief lists.  [default: the start]")
-@click.option("--yes", is_flag=True, help="Carry the plan out.")
+@click.option("--to", metavar="SNAPSHOT", help="A snapshot that the brief lists.  [default: the start]")
+@click.option("--yes", is_flag=True, help="Roll back, instead of only showing the plan.")
 @click.option("--overwrite", is_flag=True, help="Also undo files that you changed afterwards.")
 @as_json
 def rollback(run_id: str | None, to: str | None, yes: bool, overwrite: bool, as_json: bool) -> None:
@@ -43,7 +43,9 @@ def _show_plan(plan: RollbackPlan) -> None:
     for block in kept_blocks(plan):
         say(block.text, "yellow")
     if plan.get("overwritable"):
-        warn(tr("What someone else may have changed is left alone. To undo that as well, add --overwrite."))
+        warn(
+            tr("Files that someone else may have changed are left alone. To undo those too, add --overwrite.")
+        )
     if plan["steps"] and plan["done"] and plan.get("partial"):
         message = tr("Partly rolled back. To undo that: nightshift rollback {id} --to {undo} --yes")
         say(message.format(**plan), "yellow")
@@ -51,4 +53,4 @@ def _show_plan(plan: RollbackPlan) -> None:
         message = tr("Rolled back. To undo that: nightshift rollback {id} --to {undo} --yes")
         say(message.format(**plan), "green")
     elif plan["steps"]:
-        say(tr("Nothing was changed. To carry this out, add --yes."), "yellow")
+        say(tr("Nothing was changed. To roll back, add --yes."), "yellow")

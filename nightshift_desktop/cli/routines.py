@@ -38,7 +38,7 @@ def pause_routine(routine_id: str, as_json: bool) -> None:
 @click.argument("routine_id", metavar="ID")
 @as_json
 def resume_routine(routine_id: str, as_json: bool) -> None:
-    """Go on from its next evening."""
+    """Resume it from its next evening."""
     _show_routines(client.call(routes.resume_routine, id=routine_id), as_json)
 
 
@@ -46,7 +46,7 @@ def resume_routine(routine_id: str, as_json: bool) -> None:
 @click.argument("routine_id", metavar="ID")
 @as_json
 def remove_routine(routine_id: str, as_json: bool) -> None:
-    """End it. The tasks that it has made stay."""
+    """Delete it. The tasks that it has made stay."""
     _show_routines(client.call(routes.remove_routine, id=routine_id), as_json)
 
 

@@ -28,7 +28,7 @@ def sandbox(context: click.Context, as_json: bool) -> None:
 
 
 @sandbox.command()
-@click.option("--revoke", is_flag=True, help="Take the agreement back.")
+@click.option("--revoke", is_flag=True, help="Withdraw your agreement.")
 @as_json
 def agree(revoke: bool, as_json: bool) -> None:
     """Agree to run tasks without the protections that this computer lacks."""
@@ -37,15 +37,17 @@ def agree(revoke: bool, as_json: bool) -> None:
 
 @click.command()
 @click.argument("things", metavar="HOST|PORT|PATH...", nargs=-1)
-@click.option("--task", "task_id", metavar="ID", help="Open what was refused to this task, and run it again.")
+@click.option(
+    "--task", "task_id", metavar="ID", help="Allow what the sandbox refused this task, and run it again."
+)
 @click.option("--write", is_flag=True, help="Let tasks change the path too, and not only read it.")
-@click.option("--revoke", is_flag=True, help="Close it again.")
-@click.option("--cwd", default=".", metavar="FOLDER", help="Another project than this one.")
+@click.option("--revoke", is_flag=True, help="Stop allowing it.")
+@click.option("--cwd", default=".", metavar="FOLDER", help="The project.  [default: here]")
 @as_json
 def allow(
     things: tuple[str, ...], task_id: str | None, write: bool, revoke: bool, cwd: str, as_json: bool
 ) -> None:
-    """Open a host, a local port or a path in this project's sandbox."""
+    """Let this project's tasks use a host, a local port or a path."""
     if bool(things) == bool(task_id) or (task_id and (write or revoke)):
         raise BadInput(tr("Name a host, a port or a path, or give --task."))
     if task_id:
@@ -59,7 +61,7 @@ def allow(
     elif openings_in_words(opened):
         _show_openings(opened)
     else:
-        say(tr("Nothing more is allowed in {project}.").format(project=opened["project"]))
+        say(tr("Nothing extra is allowed in {project}.").format(project=opened["project"]))
 
 
 def _spelled_out(thing: str) -> str:

@@ -15,7 +15,7 @@ from nightshift_desktop.text.language import tr
 @click.command()
 @click.option("--cwd", metavar="FOLDER", default=".", help="The project.  [default: here]")
 @click.option("--show", is_flag=True, help="Only show what it asks for.")
-@click.option("--revoke", is_flag=True, help="Take your consent back.")
+@click.option("--revoke", is_flag=True, help="Stop trusting it.")
 @as_json
 def trust(cwd: str, show: bool, revoke: bool, as_json: bool) -> None:
     """Trust this project's nightshift.toml and .mcp.json, as they are now."""
@@ -32,8 +32,11 @@ def trust(cwd: str, show: bool, revoke: bool, as_json: bool) -> None:
     for block in term_blocks(view):
         say(textwrap.indent(block.text, "  ") if block.kind == "code" else block.text)
     if view["trusted"]:
-        say(tr("Trusted, until any of this changes. `nightshift trust --revoke` takes that back."), "green")
+        say(
+            tr("Trusted, until any of this changes. To stop trusting it, run `nightshift trust --revoke`."),
+            "green",
+        )
     elif revoke:
-        say(tr("No longer trusted. Tasks and routines that are already stored keep their terms."), "yellow")
+        say(tr("No longer trusted. Tasks and routines that were already added are not affected."), "yellow")
     else:
-        say(tr("Not trusted. `nightshift trust` gives your consent."), "yellow")
+        say(tr("Not trusted. To allow this, run `nightshift trust`."), "yellow")

@@ -25,10 +25,12 @@ from nightshift_desktop.text.language import tr
 
 @click.command("try")
 @click.argument("words", metavar="ID|--all [-- COMMAND...]", nargs=-1, shell_complete=task_ids)
-@click.option("--all", "everything", is_flag=True, help="All that passes together in this repository.")
+@click.option(
+    "--all", "everything", is_flag=True, help="Every task in this repository that passes the joint check."
+)
 @as_json
 def try_work(words: tuple[str, ...], everything: bool, as_json: bool) -> None:
-    """Open a shell, or run a command, in a ready copy of a task's work. It has your own rights."""
+    """Open a shell, or run a command, in a copy of a task's work. It runs outside the sandbox."""
     if not words and not everything:
         raise BadInput(tr("Say which work to try."), tr("Give a task's id, or --all."))
     task_id = None if everything else words[0]
@@ -59,7 +61,7 @@ def try_work(words: tuple[str, ...], everything: bool, as_json: bool) -> None:
         with progress():
             task = client.call(routes.done_trying, task_id)
         if task["delivery"]["commit"] != before:
-            say(tr("Your commits have joined its branch."), "green")
+            say(tr("Your commits were added to the task's branch."), "green")
             show_task(task)
     sys.exit(code)
 

@@ -24,7 +24,7 @@ def shown(check: CheckView) -> CheckView:
 def changes_in_words(check: CheckView) -> str:
     """Names the tracked files that the check changed, if there are any."""
     files = headline(", ".join(check.get("changed", ())), 200)
-    return files and tr("it changed {files}, which was not kept").format(files=files)
+    return files and tr("it changed {files}, and those changes were dropped").format(files=files)
 
 
 def _in_words(cause: CheckCause) -> str:
@@ -41,15 +41,20 @@ def _in_words(cause: CheckCause) -> str:
         case "not_run":
             return tr("it did not run")
         case "not_prepared":
-            return tr("`{command}` failed before it could run, with {detail}").format_map(values)
+            return tr("`{command}` failed before the check could run, with {detail}").format_map(values)
         case "lock_outdated":
-            words = tr("the lock file does not match the dependencies; `{relock}` makes it again")
+            words = tr("the lock file does not match the dependencies; `{relock}` regenerates it")
             return words.format_map(values)
         case "cannot_install":
-            words = tr("the dependencies differ from yours, and installing with {manager} needs a `setup`")
+            words = tr(
+                "the dependencies differ from yours, and {manager} can only install them through a "
+                "`setup` command"
+            )
             return words.format_map(values)
         case "enters_checkout":
-            return tr("`{command}` changes into your checkout; use a relative path").format_map(values)
+            return tr("`{command}` changes directory to your checkout; use a relative path").format_map(
+                values
+            )
         case "not_started":
             return str(values["error"])
     return ""

@@ -20,16 +20,14 @@ def found(pattern: str, text: str) -> bool | None:
 
 def valid_regex(pattern: str) -> str:
     if "\b" in pattern:
-        raise ValueError(
-            tr("In double quotes a backslash and b is a backspace. Put the regex in single quotes.")
-        )
+        raise ValueError(tr("In double quotes, \\b means a backspace. Put the regex in single quotes."))
     if "\u00a0" in pattern:
         raise ValueError(tr("The regex has a no-break space, which would not match an ordinary one."))
     # Compiling unrolls counted repeats, and nested ones multiply.
     of_groups = math.prod(max(1, int(count)) for count in regex.findall(r"\)\s*\{(\d+)", pattern))
     of_atoms = max(map(int, regex.findall(r"(?<!\)\s*)\{(\d+)", pattern)), default=0)
     if of_groups * max(1, of_atoms) > MAX_PATTERN_REPEATS:
-        raise ValueError(tr("The regex counts more than {limit} repeats.").format(limit=MAX_PATTERN_REPEATS))
+        raise ValueError(tr("The regex has more than {limit} repeats.").format(limit=MAX_PATTERN_REPEATS))
     try:
         regex.compile(pattern)
     except (regex.error, RecursionError) as error:

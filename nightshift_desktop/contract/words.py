@@ -43,8 +43,8 @@ def coverage_in_words(coverage: CoverageView) -> str:
 def spelled_coverage(coverage: CoverageView) -> str:
     """Whether every check could be run. Whether they passed is another matter."""
     if not coverage["missing"]:
-        return tr("No check was skipped")
-    message = tr("{ran} of {total} checks could be run; missing: {missing}")
+        return tr("Nothing was skipped")
+    message = tr("{ran} of {total} items could be run; missing: {missing}")
     return message.format(
         ran=coverage["ran"], total=coverage["total"], missing=", ".join(coverage["missing"])
     )
@@ -91,25 +91,32 @@ def with_terms(prompt: str, contract: Contract) -> str:
 def term_blocks(view: TrustView) -> Iterator[Block]:
     """All that trusting the project allows. Each term is shown whole."""
     if view["runs"]:
-        yield Block("line", tr("It runs these commands, which for a shell task have your own rights:"))
+        yield Block(
+            "line", tr("It runs these commands. For a shell task, they run with your full permissions:")
+        )
         yield Block("code", "\n".join(view["runs"]))
     if view["loosens"]:
         yield Block(
-            "line", tr("It loosens these limits. Hosts and ports include its own package registries:")
+            "line",
+            tr("It relaxes these limits. The hosts and ports include the project's own package registries:"),
         )
         yield Block("code", "\n".join(view["loosens"]))
     if not view["runs"] and not view["loosens"]:
-        yield Block("line", tr("It runs nothing and loosens nothing, so it needs no trust."))
+        yield Block(
+            "line", tr("It runs no commands and relaxes no limits, so it does not need to be trusted.")
+        )
 
 
 def untrusted_in_words(untrusted: Mapping[str, Any]) -> str:
     """What a task goes without. `untrusted` is that part of its contract."""
-    lines = [tr("{file} is not trusted, so it can only tighten.").format(file=untrusted["file"])]
+    lines = [tr("{file} is not trusted, so it cannot relax any limit.").format(file=untrusted["file"])]
     if untrusted["commands"]:
         lines.append(tr("Its commands run in the sandbox."))
     if untrusted["waiting"]:
-        lines.append(tr("These settings wait: {keys}.").format(keys=", ".join(untrusted["waiting"])))
+        lines.append(
+            tr("These settings are ignored for now: {keys}.").format(keys=", ".join(untrusted["waiting"]))
+        )
     if untrusted.get("servers"):
         lines.append(tr("The servers in its .mcp.json do not start."))
-    lines.append(tr("Read it, and run `nightshift trust` there to allow all that it asks."))
+    lines.append(tr("Read the file, then run `nightshift trust` in its folder to allow it."))
     return " ".join(lines)

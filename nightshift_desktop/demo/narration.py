@@ -46,7 +46,7 @@ class Narrator:
             await self._accept(tasks)
         await self._service.reports.publish()
         self._say("\n" + render_report(await self._service.reports.report(), "text"))
-        self._say(tr("The model was scripted, so these tokens were never bought."))
+        self._say(tr("The model was scripted, so nothing was really spent."))
         return ExitCode.OK if all(task["status"] == "done" for task in tasks) else ExitCode.FAILED
 
     async def _hand_over(self, peak_s: float) -> None:

@@ -51,7 +51,7 @@ def play(say: Say, with_window: bool) -> int:
 def _set_up(home: Home, url: str, say: Say) -> None:
     enforcement = find_enforcement()
     if enforcement.missing:
-        say(f"{enforcement.problem} " + tr("The demo's few scripted commands run without one."))
+        say(f"{enforcement.problem} " + tr("The demo's few scripted commands run without a sandbox."))
     home.create()
     home.config.write_text(
         f"""port = 0

@@ -65,7 +65,7 @@ def chores() -> list[Chore]:
         else "diff spacing.txt tests/spacing.txt"
     )
     spacing = Chore(
-        tr("Make the test of the spacing pass"),
+        tr("Make the spacing test pass"),
         [
             _tool("read", file_path="tests/spacing.txt"),
             _tool("write", file_path="tests/spacing.txt", content=_FILES["spacing.txt"]),

@@ -50,7 +50,10 @@ def evidence_blocks(evidence: EvidenceView) -> Iterator[Block]:
         *_WITH_OUTPUT,
         *PROOFS,
     }:
-        calm = tr("The checks pass, and nothing shows more than that, as is usual for docs or added tests.")
+        calm = tr(
+            "The checks pass, but none of them shows that the change was needed. That is usual for docs "
+            "or new tests."
+        )
         yield Block("line", calm)
     for finding in evidence["findings"]:
         yield Block("line", finding["detail"], _tone_of(finding["kind"], evidence["level"]))
@@ -82,7 +85,7 @@ def doubts_for_agent(stored: Mapping[str, Any] | None) -> str:
         with in_english():
             parts.append("\n".join([_detail_of(finding), *quoted]))
     parts.append(
-        "Mend what you did not intend. What the task calls for should stay as it is: say why. "
+        "Fix what you did not intend. If the task calls for it, leave it and say why. "
         "This is asked only once. Your next answer replaces your last, so sum up the whole work again."
     )
     return "\n\n".join(parts)
@@ -106,9 +109,9 @@ def _detail_of(finding: Finding) -> str:
         Kind.FIXES_CHECK: tr("{failed} failed before the change, and passes with it."),
         Kind.TESTS_FAIL_WITHOUT: tr("Without the change, {failed} fails. With it, the checks pass."),
         Kind.OLD_TESTS_FAIL: tr(
-            "With the tests as they were, {failed} fails. It passes with the task's changes to {paths}."
+            "{failed} fails with the original tests. It passes only with the task's changes to {paths}."
         ),
-        Kind.FLAKY: tr("{failed} failed, and then passed on the same files."),
+        Kind.FLAKY: tr("{failed} is flaky: it failed, and then passed on the same files."),
         Kind.SECRET: tr("It adds what looks like a key or a token, in {paths}."),
         Kind.FLAKY_WITHOUT: tr(
             "Without the change, {failed} failed, but not every time. A flaky check proves nothing."
@@ -116,18 +119,20 @@ def _detail_of(finding: Finding) -> str:
         Kind.TESTS_CANNOT_LOAD: tr(
             "Its tests cannot be loaded without the change, so they do not show what behaves differently."
         ),
-        Kind.UNNOTICED: tr("It changed {paths}, and no check noticed: they pass without the change too."),
+        Kind.UNNOTICED: tr(
+            "It changed {paths}, but no check covers that: the checks also pass without the change."
+        ),
         Kind.INSEPARABLE: tr(
             "Source and tests cannot be told apart in {paths}, so the old tests could not be run alone."
         ),
         Kind.NOT_COMPARED: tr("The checks could not be run for a comparison with the base."),
         Kind.IN_PLACE: tr("The checks pass in your folder. Only work on a branch can be proven."),
-        Kind.TESTS_CHANGED: tr("It changed tests that judge it: {paths}."),
+        Kind.TESTS_CHANGED: tr("It changed tests that its checks may run: {paths}."),
         Kind.NO_SOURCE: tr("The task asks for a fix, and no source file changed."),
         Kind.SCRATCH_FILES: tr("It adds what looks like scratch files: {paths}."),
         Kind.NEW_DEPENDENCIES: tr("It adds dependencies to {paths}: {names}."),
         Kind.CI_CHANGED: tr("It changes the CI configuration: {paths}."),
-        Kind.CHECK_WRITES: tr("{check} changes {paths} when it runs. That is not part of the work."),
+        Kind.CHECK_WRITES: tr("{check} changes {paths} when it runs. Those changes are not kept."),
     }
     check = f'"{headline(finding.check, 100)}"'
     names = _listed(finding.names)

@@ -53,11 +53,13 @@ def of_the_queue(night: Night, queue_state: QueueState, settings: Settings) -> I
         yield error("queue", tr("The queue is paused."), tr("Resume it."))
     for name, downtime in queue_state.downtimes.items():
         if waiting := [task for task in night.tasks if task.provider == name]:
-            remedy = tr("Its tasks go on when it is back. Check the network and your account.")
+            remedy = tr("Its tasks continue when it is back. Look at your network and your account.")
             yield warning("outage", outage_in_brief(downtime.outage.view(name)), remedy, _ids(waiting))
     if night.never_cheap:
         cause = (
-            tr("It is never off-peak in your hours.") if settings.queue.hours else tr("It is never off-peak.")
+            tr("The hours in queue.hours are never off-peak.")
+            if settings.queue.hours
+            else tr("The tariff has no off-peak hours.")
         )
         remedy = tr("Change queue.hours or the tariff, or run the tasks now.")
         yield error("hours", cause, remedy, _ids(night.never_cheap))
@@ -66,17 +68,19 @@ def of_the_queue(night: Night, queue_state: QueueState, settings: Settings) -> I
 def of_rehearsals(rehearsals: Sequence[RehearsalView]) -> Iterator[TonightFinding]:
     for rehearsal in filter(went_wrong, rehearsals):
         if rehearsal["denied"]:
-            remedy = tr("`nightshift allow` opens what it needs.")
+            remedy = tr("Allow what it needs with `nightshift allow`.")
         elif rehearsal["result"] == "failed":
-            remedy = tr("Unless the task is to mend that, correct the check or the set-up.")
+            remedy = tr("Unless the task is meant to fix that, correct the check or the setup command.")
         else:
-            remedy = tr("Correct the check or the set-up, or nothing will be verified.")
+            remedy = tr("Correct the check or the setup command, or the work will not be tested.")
         yield warning("rehearsal", rehearsal_in_words(rehearsal), remedy, rehearsal["taskIds"])
 
 
 def of_unchecked(tasks: Sequence[Task]) -> Iterator[TonightFinding]:
     if unchecked := [task for task in tasks if _has_no_check(task)]:
-        cause = tr("Tasks with no check, which nothing will verify: {count}.").format(count=len(unchecked))
+        cause = tr("Tasks with no check, whose work will not be tested: {count}.").format(
+            count=len(unchecked)
+        )
         remedy = tr("Edit them to add one, such as the project's tests.")
         yield warning("checks", cause, remedy, _ids(unchecked))
 
@@ -100,7 +104,7 @@ def of_stuck_tasks(night: Night, blockers: dict[str, Task]) -> Iterator[TonightF
     for (reason, other), task_ids in behind.items():
         title = title_of(blockers[other].prompt) if other in blockers else other
         if reason is WaitsFor.PROVIDER:
-            cause = tr("The provider turned away “{title}”, and its other tasks wait.").format(title=title)
+            cause = tr("The provider refused “{title}”, so its other tasks are waiting.").format(title=title)
             yield error("key", cause, tr("Set a new key or top up the account, then retry it."), task_ids)
         else:
             cause = tr("Tasks that wait for “{title}”, which needs you: {count}.")
@@ -117,9 +121,11 @@ def of_setups(night: Night) -> Iterator[TonightFinding]:
             told.add((setup, task.folder))
             tasks = [*night.not_started, *night.tasks]
             alike = [one for one in tasks if (_setup_of(one), one.folder) == (setup, task.folder)]
-            cause = tr("The set-up `{command}` failed for “{title}”.")
+            cause = tr("The setup command `{command}` failed for “{title}”.")
             cause = cause.format(command=headline(setup), title=title_of(task.prompt))
-            yield error("setup", cause, tr("That task has its output. Mend it, then retry."), _ids(alike))
+            yield error(
+                "setup", cause, tr("Its output is in that task. Fix the command, then retry."), _ids(alike)
+            )
 
 
 def of_the_computer(settings: Settings, cannot_stay_awake: bool) -> Iterator[TonightFinding]:
@@ -149,7 +155,7 @@ def of_programs(tasks: Sequence[Task], agents: Agents, settings: Settings) -> It
         if not Path(folder).is_dir():
             cause = tr("The folder {path} does not exist.").format(path=folder)
             there = _ids(task for task in tasks if task.folder == folder)
-            yield error("folder", cause, tr("Bring it back, or cancel its tasks."), there)
+            yield error("folder", cause, tr("Recreate it, or cancel its tasks."), there)
     for program, task_ids in _missing_programs(tasks, settings).items():
         cause = tr("A check needs {program}, which is not installed.").format(program=program)
         yield error("tool", cause, tr("Install it, or change the check."), task_ids)
@@ -185,7 +191,7 @@ def of_provider(
         for model in dict.fromkeys(task.model for task in tasks):
             if not _is_listed(model, account.models):
                 cause = tr("{provider} does not list the model {model}.").format(provider=name, model=model)
-                remedy = tr("Check its spelling. It lists {models}.")
+                remedy = tr("Make sure that the name is right. The provider lists {models}.")
                 listed = headline(", ".join(account.models[:20]), 120)
                 asking = _ids(task for task in tasks if task.model == model)
                 yield warning("model", cause, remedy.format(models=listed), asking)

@@ -31,7 +31,7 @@ def estimate_in_words(tonight: Tonight) -> str:
     if tonight["estimate"] is None and tonight["endsAbout"] is not None:
         return tr("Cost unknown, as it was for the earlier tasks")
     if tonight["estimate"] is None:
-        return tr("No estimate yet: no such task has finished")
+        return tr("No estimate yet: no similar task has finished")
     low = money(tonight["estimate"]["low"], tonight["currency"])
     high = money(tonight["estimate"]["high"], tonight["currency"])
     text = tr("About {low}") if low == high else tr("About {low} to {high}")
@@ -42,7 +42,7 @@ def costs_in_words(tonight: Tonight) -> list[str]:
     """The estimate, the ceiling and the balance."""
     parts = [estimate_in_words(tonight)]
     if tonight["ceiling"] is None:
-        parts.append(tr("no budget caps it"))
+        parts.append(tr("no budget limit"))
     else:
         parts.append(tr("at most {amount}").format(amount=money(tonight["ceiling"], tonight["currency"])))
     parts.append(tr("balance {amount}").format(amount=money(tonight["balance"], tonight["currency"])))
@@ -65,9 +65,9 @@ def went_wrong(rehearsal: RehearsalView) -> bool:
 def rehearsal_in_words(rehearsal: RehearsalView) -> str:
     """Words a rehearsal, such as "In shop, `pytest` passes in 12 s."."""
     sentences = {
-        "running": tr("In {folder}, `{check}` is being rehearsed…"),
+        "running": tr("In {folder}, `{check}` is being tried on the base…"),
         "passed": tr("In {folder}, `{check}` passes in {seconds} s."),
-        "failed": tr("In {folder}, `{check}` fails before any work ({detail})."),
+        "failed": tr("In {folder}, `{check}` already fails before the task ({detail})."),
         "unverified": tr("In {folder}, `{check}` could not be run: {detail}."),
     }
     words = sentences[rehearsal["result"]].format(

@@ -194,7 +194,7 @@ class Admission:
         settings = self._config.settings
         spender = self._spender_of(call.task_id)
         if call.by_hand is Act.REFUSE:
-            return Decision(Act.REFUSE, "rejected", tr("The request was rejected by hand."), status=403)
+            return Decision(Act.REFUSE, "rejected", tr("You rejected the request."), status=403)
         blind = self._for_blind_budget(spender, call)
         if spender is None:
             let_through = self._holds.clients_let_through.get(call.client, 0) > conditions.now
@@ -232,7 +232,9 @@ class Admission:
         if not self._outage_probes.is_trying(call.provider):
             missed += uncounted.failures
         if missed < UNCOUNTED_ALLOWED:
-            return Decision(Act.HOLD, "counting", tr("Waiting to learn what its earlier requests cost."))
+            return Decision(
+                Act.HOLD, "counting", tr("Waiting until the cost of its earlier requests is known.")
+            )
         if spender:
             spender.stop_for(Ending(Outcome.BUDGET_BLIND))
         return Decision(Act.REFUSE, Outcome.BUDGET_BLIND, explain(Outcome.BUDGET_BLIND), status=402)

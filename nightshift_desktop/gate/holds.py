@@ -62,7 +62,7 @@ class Holds:
             return None
         found = [call for call in self.all() if call.id.startswith(prefix)]
         if len(found) != 1:
-            cause = tr('"{id}" names {count} held requests, and must name one.')
+            cause = tr('"{id}" matches {count} held requests, but must match exactly one.')
             remedy = tr("`nightshift status` lists them.")
             raise NotFound(cause.format(id=prefix[:40], count=len(found)), remedy)
         return found[0]

@@ -304,4 +304,4 @@ class Gate:
 
 
 def _expired() -> str:
-    return tr("This token has expired. It lasts as long as the task or `nightshift exec` that got it.")
+    return tr("This token has expired. It is valid only while its task or `nightshift exec` runs.")

@@ -106,7 +106,7 @@ def url_of(request: web.Request, urls: Mapping[str, str]) -> URL:
         message = tr("The provider {provider} has no {wire}_url in config.toml.")
         raise Refused(404, message.format(provider=request.match_info["provider"], wire=headline(wire)))
     if _LEAVES_BASE.search(request.match_info["path"]):
-        raise Refused(400, tr("The path leaves the provider's base URL."))
+        raise Refused(400, tr("The path is outside the provider's base URL."))
     return url_under(urls[wire], "/".join(request.rel_url.raw_parts[4:]), request.rel_url.raw_query_string)
 
 

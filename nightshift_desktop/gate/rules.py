@@ -52,7 +52,9 @@ def for_capacity(call: Call, conditions: Conditions) -> Decision | None:
     """The hold on a request that the flex tier had no room for. It is short, and pauses no agent."""
     if call.capacity_due_at <= conditions.now:
         return None
-    return Decision(Act.HOLD, "no_capacity", tr("Waiting for room on the flex tier."), call.capacity_due_at)
+    return Decision(
+        Act.HOLD, "no_capacity", tr("Waiting for capacity on the flex tier."), call.capacity_due_at
+    )
 
 
 def for_outside_client(call: Call, conditions: Conditions, settings: Settings, let_through: bool) -> Decision:

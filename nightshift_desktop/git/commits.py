@@ -60,7 +60,9 @@ class Conflict(WrongState):
 
     def __init__(self, work: Work, files: Sequence[str]) -> None:
         cause = tr('"{title}" conflicts in {files}.').format(title=work.title, files=named(files))
-        remedy = tr("Nothing was changed. `nightshift update {id}` has its agent bring it up to date.")
+        remedy = tr(
+            "Nothing was changed. Run `nightshift update {id}` to have its agent resolve the conflict."
+        )
         super().__init__(cause, remedy.format(id=work.id))
         self.work = work
         self.files = list(files)

@@ -244,7 +244,7 @@ def _start(
     except OSError as error:
         cause = tr("`{command}` could not be started in {folder}: {error}.")
         cause = cause.format(command=name, folder=folder, error=error.strerror)
-        raise GitError(cause, tr("Check the path.")) from None
+        raise GitError(cause, tr("Make sure that the folder exists.")) from None
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

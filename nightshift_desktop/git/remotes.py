@@ -31,7 +31,7 @@ def remote_base(repository: Repository, wanted: str | None) -> str | None:
     )
     name = name.removeprefix(REMOTES)
     if repository.git.answer("show-ref", "--verify", "--quiet", REMOTES + name) is None:
-        cause = tr('{folder} knows no remote branch "{branch}".')
+        cause = tr('{folder} has no remote branch "{branch}".')
         cause = cause.format(folder=repository.root, branch=headline(name, 100))
         raise BadInput(cause, tr("Run `git fetch`, and give --base a name that `git branch -r` lists."))
     return name
@@ -47,7 +47,7 @@ def tracking_branch(repository: Repository, name: str) -> str:
     if short not in upstreams:
         repository.as_user.run("branch", "--track", "--", short, REMOTES + name)
     elif upstreams[short] not in ("", REMOTES + name):
-        cause = tr('No local branch tracks "{branch}", so its work would have nowhere to land.')
+        cause = tr('No local branch tracks "{branch}", so there is nothing to merge the work into.')
         remedy = tr("Make one with `git branch --track NAME {branch}`.")
         raise BadInput(cause.format(branch=name), remedy.format(branch=name))
     return short
@@ -77,10 +77,10 @@ def lag_warning(repository: Repository, base: str, starts_from: str | None) -> t
     ahead, behind = map(int, counts.split())
     values = {"base": base, "remote": upstream.removeprefix(REMOTES), "count": behind}
     if behind and not starts_from:
-        cause = tr("{base} is behind {remote}, so tasks run on old code. Commits that it lacks: {count}.")
+        cause = tr("{base} is behind {remote}, so tasks run on old code. Missing commits: {count}.")
         return cause.format(**values), tr("Pull, or use --base {remote}.").format(**values)
     if behind and ahead:
-        cause = tr("{base} and {remote} have diverged, so work from {remote} may not fit on {base}.")
+        cause = tr("{base} and {remote} have diverged, so work from {remote} may conflict with {base}.")
         return cause.format(**values), tr("Pull before you accept it.")
     return None
 

@@ -103,7 +103,7 @@ class Guard:
         if not risks:
             return Verdict(Decision.PROCEED, level, tr("It only reads, saves work or clears scratch files."))
         if past_curfew:
-            reason = tr("The curfew has passed: only reading and saving files go on. Finish up now.")
+            reason = tr("The time limit has passed: you may now only read and save files. Finish up now.")
             return Verdict(Decision.REFUSE, level, reason, paths)
         deciding = max(risks, key=lambda risk: self._decision(risk).strictness)
         decision, reason = self._decision(deciding), self._reason(deciding)
@@ -111,7 +111,7 @@ class Guard:
             reason += " " + tr("The contract does not allow a push. Leave the commits for the user.")
         elif decision is Decision.REFUSE:
             reason += " " + tr(
-                "The contract does not allow that. Take a safer way, or leave it for the user."
+                "The contract does not allow that. Find a safer way, or leave it for the user."
             )
         needs_snapshot = (
             self._has_snapshots and decision is not Decision.REFUSE and level is not Level.UNKNOWN
@@ -177,7 +177,7 @@ class Guard:
         elif risk.touch and risk.touch.path and not risk.touch.path.is_relative_to(self._folder):
             message = tr("It changes {subject}, outside the task's folder, and that cannot be undone.")
         elif risk.touch:
-            message = tr("It deletes or overwrites {subject}, which no snapshot holds in full.")
+            message = tr("It deletes or overwrites {subject}, which no snapshot can fully restore.")
         elif risk.level is Level.UNKNOWN:
             message = tr("The guard cannot see what {subject} does.")
         else:

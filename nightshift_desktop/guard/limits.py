@@ -31,7 +31,7 @@ def too_complex() -> Unreadable:
 
 
 def malformed() -> Unreadable:
-    return Unreadable(tr("The action cannot be read. Check its syntax, or write it in a simpler way."))
+    return Unreadable(tr("The guard cannot parse this. Correct its syntax, or write it in a simpler way."))
 
 
 class WorkLimit:

@@ -38,7 +38,7 @@ class Notes:
 
         def without_it(notes: list[str]) -> list[str]:
             if not 1 <= number <= len(notes) or text not in (None, notes[number - 1]):
-                cause = tr("This project has no such note {number}.").format(number=number)
+                cause = tr("This project has no note {number}.").format(number=number)
                 raise NotFound(cause, tr("See them with `nightshift note --list`."))
             return notes[: number - 1] + notes[number:]
 

@@ -36,7 +36,7 @@ def resolved(server: McpServer, folder: Path, variables: Mapping[str, str]) -> M
         try:
             _network_access(url)
         except ValueError:
-            raise BadInput(tr("Its url names no host.")) from None
+            raise BadInput(tr("Its URL has no host.")) from None
         headers = {name: filled(value) for name, value in server.headers.items()}
         return McpServer(type=server.type or "http", url=url, headers=headers)
     command = filled(server.command)

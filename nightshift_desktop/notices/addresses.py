@@ -89,7 +89,7 @@ class AddressBook:
             return matches[0]
         remedy = tr("Give one of the ids that `nightshift notify list` shows.")
         if matches:
-            raise BadInput(tr("That fits more than one address."), remedy)
+            raise BadInput(tr("That matches more than one address."), remedy)
         raise NotFound(tr("There is no such address."), remedy)
 
     def _stored(self) -> dict[str, str]:

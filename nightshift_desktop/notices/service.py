@@ -84,9 +84,13 @@ class Notices:
         outcome = self._outcomes.get(address.id)
         reasons = {
             "ok": tr("The last notice was sent."),
-            "failed": tr("The last notice did not arrive. Check the URL and the network."),
+            "failed": tr(
+                "The last notice did not arrive. Make sure that the URL is right and the network is up."
+            ),
             "invalid": tr("That is not a URL that Apprise knows."),
-            "locked": tr("The keyring did not give its URL. Unlock the keyring, or add the URL again."),
+            "locked": tr(
+                "Its URL could not be read from the keyring. Unlock the keyring, or add the URL again."
+            ),
         }
         return {
             "id": address.id,

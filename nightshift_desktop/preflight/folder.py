@@ -67,7 +67,9 @@ def check_snapshot(store: Path | None, folder: Path, contract: Contract) -> Find
     )
     if surprises := [one for one in found.left_out if one.reason in (Reason.TOO_LARGE, Reason.UNREADABLE)]:
         listed = ", ".join(f"{one.path} ({one.reason.describe()})" for one in surprises[:5])
-        return Finding("snapshot", CheckResult.ATTENTION, tr("Not captured: {paths}.").format(paths=listed))
+        return Finding(
+            "snapshot", CheckResult.ATTENTION, tr("Not in the snapshot: {paths}.").format(paths=listed)
+        )
     return Finding("snapshot", CheckResult.OK, detail)
 
 

@@ -39,7 +39,7 @@ class Window:
         parts = [int(part or 0) for part in match.groups()] if match else [99] * 6
         start, end = (hour * 3600 + minute * 60 + second for hour, minute, second in (parts[:3], parts[3:]))
         if start >= DAY_S or end > DAY_S:
-            message = tr('"{text}" is not a window. Write it like "09:00-12:00", on the 24-hour clock.')
+            message = tr('"{text}" is not a time range. Write it like "09:00-12:00", on the 24-hour clock.')
             raise ValueError(message.format(text=text))
         if start == end:
             message = tr('"{text}" starts when it ends. For the whole day, write "00:00-24:00".')

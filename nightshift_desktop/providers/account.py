@@ -114,5 +114,5 @@ def _unreachable(provider: Provider, why: str) -> NightshiftError:
     cause = tr("{provider} cannot be reached: {error}.")
     return NightshiftError(
         cause.format(provider=provider.name, error=why.rstrip(".。")),
-        tr("Check the network and the provider's URL."),
+        tr("Make sure that the network is up and the provider's URL is right."),
     )

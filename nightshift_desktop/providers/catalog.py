@@ -53,7 +53,9 @@ class Providers:
         changes: _Changes = {("queue", "provider"): name} if new.default else {}
         if existing and not _is_the_same(existing, preset, new):
             cause = tr('There is already another provider "{name}".').format(name=name)
-            raise BadInput(cause, tr("Give the new one a name of its own, or change that one in Settings."))
+            raise BadInput(
+                cause, tr("Give the new one a different name, or edit the existing one in Settings.")
+            )
         table = _overrides(new) if existing else _table(preset, new.url) | _overrides(new)
         changes |= {("providers", name, key): value for key, value in table.items()}
         _, settings = await threads.reading.run(self._config.edited, changes)

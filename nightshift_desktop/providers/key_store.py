@@ -78,7 +78,7 @@ def delete_key(provider: Provider) -> None:
 
 def overriding_variable(provider: Provider) -> str | None:
     if os.environ.get(provider.key_env, "").strip():
-        return tr("{variable} is set, and wins over the keyring.").format(variable=provider.key_env)
+        return tr("{variable} is set, and is used instead of the keyring.").format(variable=provider.key_env)
     return None
 
 

@@ -125,7 +125,7 @@ class Outages:
 
     def _tell(self, episode: Episode) -> None:
         what = outage_in_full(episode.outage.view(episode.provider))
-        reassurance = tr("Its tasks lose nothing, and go on by themselves when it is back.")
+        reassurance = tr("Its tasks are waiting, and continue automatically when it is back.")
         self._problems.report(_source(episode.provider), f"{what} {reassurance}")
         self._events.emit(Topic.PROVIDER, episode.provider)
 

@@ -68,8 +68,8 @@ def following(order: Order, parents: Sequence[Task], folder: Path) -> Order:
 def only_base(bases: set[str]) -> str:
     """The one base of a chain. Raises BadInput if there are several."""
     if len(bases) > 1:
-        cause = tr("A chain lands on one base, and this one would have several: {bases}.")
-        remedy = tr("Leave out --base, or come after tasks that share one.")
+        cause = tr("Tasks that build on each other need the same base, and these have several: {bases}.")
+        remedy = tr("Leave out --base, or give --after only tasks with the same base.")
         raise BadInput(cause.format(bases=", ".join(sorted(bases))), remedy)
     return next(iter(bases))
 
@@ -89,7 +89,7 @@ def refuse_circle(session: Session, task_id: str, after: Sequence[str]) -> None:
     while pending:
         current = pending.pop()
         if current == task_id:
-            cause = tr("That would make a circle, in which task {id} waits for itself.").format(id=task_id)
+            cause = tr("That would make a cycle, in which task {id} waits for itself.").format(id=task_id)
             raise BadInput(cause, tr("Choose a task that does not come after it."))
         unseen = set(session.exec(select(Task.after).where(Task.id == current)).first() or ()) - seen
         seen |= unseen

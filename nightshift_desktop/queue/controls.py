@@ -58,7 +58,10 @@ class Controls:
     def run_now(self, task_id: str) -> Task:
         settings = self._config.settings
         if not settings.queue.allow_run_now:
-            raise Forbidden(tr("Run-now is switched off."), tr("Set allow_run_now = true in config.toml."))
+            raise Forbidden(
+                tr("Running a task now is switched off in the settings."),
+                tr("Set allow_run_now = true in config.toml."),
+            )
         with self._database.reading() as session:
             task = find_task(session, task_id)
             queue_state = self._queue_reader.queue_state(session)
@@ -71,7 +74,7 @@ class Controls:
             raise WrongState(tr("It comes after a task that is not done."), tr("Run that one first."))
         if why_no_room(task, queue_state):
             remedy = tr("Wait for the running task, pause it, or raise max_parallel.")
-            raise WrongState(tr("There is no free slot for it."), remedy)
+            raise WrongState(tr("The maximum number of tasks is already running."), remedy)
         peak_ends_at = end_of_peak(settings, task.provider, queue_state.now, task.model)
         return self._store.change(
             task.id, partial(orders.run_now, now=queue_state.now, peak_ends_at=peak_ends_at)

@@ -57,7 +57,7 @@ class Conversations:
         if prefix and not found:
             found = _matching(await self.of_agent(agent_name), prefix, agent_name)
         if len(found) != 1:
-            cause = tr('"{id}" names {count} conversations, and must name one.')
+            cause = tr('"{id}" matches {count} conversations, but must match exactly one.')
             raise BadInput(cause.format(id=prefix, count=len(found)), tr("`nightshift sessions` lists them."))
         return found[0]
 

@@ -231,22 +231,25 @@ def _holds_the_home_folder(folder: Path) -> bool:
 
 def _refuse_home_folder(folder: Path) -> None:
     if _holds_the_home_folder(folder):
-        cause = tr("{folder} holds all your files, so no agent may work in it.").format(folder=folder)
+        cause = tr("{folder} contains your whole home folder, so no agent may work in it.").format(
+            folder=folder
+        )
         raise BadInput(cause, tr("Add the task in the project's folder, or name that with --cwd."))
 
 
 def _home_folder_warning(folder: Path) -> str:
     with in_english():
         message = tr(
-            "{folder} holds all your files. The task may change any of them, and a rollback would undo what "
-            "other programs write there meanwhile. Add it in the project's folder, or name that with --cwd."
+            "{folder} contains your whole home folder. The task may change any file in it, and a rollback "
+            "would undo what other programs write there meanwhile. Add the task in the project's folder, "
+            "or name that with --cwd."
         )
         return message.format(folder=folder)
 
 
 def _require_reviewable(task: Task, converses: bool) -> None:
     if not converses:
-        cause = tr("A shell task has no conversation to send a reviewer's findings to.")
+        cause = tr("A shell task has no agent to send a second opinion to.")
         raise BadInput(cause, tr("Leave out --review."))
     if task.branch is None and not task.takes_snapshots:
         raise BadInput(tr("Without snapshots there is no diff to review."), tr("Leave out --no-snapshot."))

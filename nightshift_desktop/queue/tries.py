@@ -22,7 +22,7 @@ def on_branches(order: Order) -> Order:
 
 
 def not_in_place() -> BadInput:
-    return BadInput(tr("Tries need a branch each, so they cannot work in place."), tr("Use --branch."))
+    return BadInput(tr("Each try needs its own branch, so tries cannot work in place."), tr("Use --branch."))
 
 
 def keep_start(task: Task, draft: Task) -> None:

@@ -54,7 +54,9 @@ def summary_of(report: ReportSummary) -> list[Block]:
         message = tr("Requests estimated from a price list: {count}")
         blocks.append(Block("line", message.format(count=estimate["requests"])))
     if unknown := report["unpricedRequests"] - (estimate["requests"] if estimate else 0):
-        message = tr("Requests of unknown cost: {count} (no price, a cut reply, or not through the gate)")
+        message = tr(
+            "Requests of unknown cost: {count} (no price, an interrupted reply, or not through the gate)"
+        )
         blocks.append(Block("line", message.format(count=unknown), "warn"))
     if at_peak["requests"]:
         message = tr("Requests at peak price: {count}, for {cost}, which is {extra} above off-peak")
@@ -94,7 +96,7 @@ def _amounts(spend: Amounts) -> dict[str, str]:
 
 
 def _other_currencies(spend: SpendInCurrencies) -> list[Block]:
-    message = tr("Besides, in {currency}: cost {cost}, saved {saved}")
+    message = tr("Also, in {currency}: cost {cost}, saved {saved}")
     return [
         Block("line", message.format(currency=other["currency"], **_amounts(other)))
         for other in spend["otherCurrencies"]

@@ -77,7 +77,7 @@ class Unchecked(WrongState):
     def __init__(
         self, inputs: Inputs, commit: str, tasks: Sequence[Task], refusal: WrongState | None
     ) -> None:
-        super().__init__(tr("The base kept moving while the checks ran."), tr("Try again."))
+        super().__init__(tr("The base kept getting new commits while the checks ran."), tr("Try again."))
         self.inputs = inputs
         self.commit = commit
         self.tasks = tasks
@@ -148,7 +148,7 @@ def record_landing(records: BranchRecords, repository: Repository, plan: landing
 
 def would_break(base: str, check: str) -> NeedsForce:
     cause = tr("With this work on {base}, `{check}` fails.")
-    remedy = tr("Have it mended with `reply` or `update`, or land it anyway with --force.")
+    remedy = tr("Have the agent fix it with `reply` or `update`, or accept it anyway with --force.")
     return NeedsForce(cause.format(base=base, check=headline(check)), remedy)
 
 
@@ -160,14 +160,14 @@ def left_by_accept_all(records: BranchRecords, tasks: Sequence[Task]) -> list[De
     with_drafts = _tasks_with_drafts(records.home)
     reasons: dict[str, object] = {}
     for task in tasks:
-        by_name = tr("To land it anyway: nightshift accept {id}").format(id=task.id)
+        by_name = tr("To accept it anyway: nightshift accept {id}").format(id=task.id)
         left_parents = [parent for parent in records.parents(task) if parent.id in reasons]
         if branch_of(task).published:
-            reasons[task.id] = tr("It was published for a pull request.") + " " + by_name
+            reasons[task.id] = tr("It was pushed for a pull request.") + " " + by_name
         elif left_in_copy := why_not_taken(records, task):
             reasons[task.id] = left_in_copy
         elif task.id in with_drafts:
-            reasons[task.id] = tr("You have comments or a reply for it that are not sent.") + " " + by_name
+            reasons[task.id] = tr("You have unsent comments or an unsent reply for it.") + " " + by_name
         elif edited and (touched := edited.intersection(_files_of(task, repository))):
             reasons[task.id] = landing.edits_in_the_way(sorted(touched))
         elif left_parents:
@@ -203,7 +203,7 @@ def _require_no_accepted_rival(records: BranchRecords, tasks: Sequence[Task]) ->
     for task in tasks:
         if rival := accepted_rival(records.database, task):
             cause = tr("Another try of this task, {id}, was accepted.").format(id=rival.id)
-            remedy = tr("Take that out with `nightshift undo {id}`, or land both with --force.")
+            remedy = tr("Undo that with `nightshift undo {id}`, or accept both with --force.")
             raise NeedsForce(cause, remedy.format(id=rival.id))
 
 
@@ -266,18 +266,19 @@ def _reinstall_warnings(repository: Repository, old: str, new: str) -> list[str]
 
 def _kept_files_warning(task: Task) -> str | None:
     words = tr(
-        "The ignored files that it made did not land. `nightshift kept {id} --save FOLDER` copies them."
+        "The git-ignored files that it made were not merged. `nightshift kept {id} --save FOLDER` copies "
+        "them."
     )
     return words.format(id=task.id) if task.branch and task.branch.kept_files else None
 
 
 def _warning(task: Task) -> str | None:
     if task.verdict == Result.FAILED:
-        return tr("Its checks failed, and its work lands as it is.")
+        return tr("Its checks failed, and its work is merged as it is.")
     if task.status != Status.DONE or task.result in NEEDS_THE_USER:
-        return tr("It did not finish, and its work lands as it is.")
+        return tr("It did not finish, and its work is merged as it is.")
     if is_doubtful(task.evidence):
-        return tr("It needs a look, and its work lands as it is.")
+        return tr("It needs a look, and its work is merged as it is.")
     return None
 
 

@@ -51,7 +51,7 @@ def brief_sections(brief: Brief) -> list[Block]:
         ),
         tr("Changes"): _changes(brief),
         tr("Budget"): _budget(brief),
-        tr("What was checked"): _coverage(brief),
+        tr("Skipped or incomplete"): _coverage(brief),
         tr("Undo"): _undo(brief),
     }
     filled = {heading: list(blocks) for heading, blocks in sections.items()}
@@ -62,7 +62,7 @@ def brief_sections(brief: Brief) -> list[Block]:
 
 def _checks(brief: Brief) -> Iterator[Block]:
     if not brief["acceptance"]:
-        yield Block("line", tr("No check was declared."), "warn")
+        yield Block("line", tr("It has no checks."), "warn")
     for check in brief["acceptance"]:
         result = check["result"]
         remarks = filter(None, ("" if result == "passed" else check["detail"], _compared_with_before(check)))
@@ -78,7 +78,7 @@ def _checks(brief: Brief) -> Iterator[Block]:
         }[deliverable["exists"]]
         yield Block("line", f"{_SIGNS[result]} {message.format(path=deliverable['path'])}", _TONES[result])
     if brief["changedTests"] and not brief["evidence"]:
-        message = tr("The work changed tests that judge it: {paths}")
+        message = tr("The work changed tests that its checks may run: {paths}")
         yield Block("line", message.format(paths=", ".join(brief["changedTests"][:MAX_LINES])), "warn")
 
 

@@ -13,9 +13,9 @@ _LINES_LISTED = 50
 def together_in_words(joint: TogetherView) -> tuple[str, Tone]:
     """The state of a joint check: how many branches can land, and how many cannot."""
     if joint["checking"]:
-        return tr("Checking them together…"), ""
+        return tr("Running the joint check…"), ""
     if joint["verdict"] is None:
-        return tr("Checking them together is still to do. `nightshift together` does it."), ""
+        return tr("The joint check has not run yet. Run it with `nightshift together`."), ""
     if joint["problem"]:
         return headline(joint["problem"], 400), "warn"
     count = len(joint["tasks"])
@@ -32,8 +32,8 @@ def together_in_words(joint: TogetherView) -> tuple[str, Tone]:
         (len(joint["broken"]), tr("1 fails a check once merged."), tr("{count} fail a check once merged.")),
         (
             len(joint["heldBack"]),
-            tr("1 builds on work that cannot land."),
-            tr("{count} build on work that cannot land."),
+            tr("1 builds on work that cannot be merged."),
+            tr("{count} build on work that cannot be merged."),
         ),
     ]
     sentences = [one if n == 1 else several.format(count=n) for n, one, several in counted if n]
@@ -73,15 +73,18 @@ def held_back_in_words(joint: TogetherView) -> dict[str, str]:
 
 
 def needs_its_parent(title: str, parent_title: str) -> str:
-    sentence = tr('"{title}" builds on "{parent}", and cannot land without it.')
+    sentence = tr('"{title}" builds on "{parent}", and cannot be merged without it.')
     return sentence.format(title=title, parent=parent_title)
 
 
 def came_out_with_it(dry_run: bool) -> str:
     """Why `undo` takes out a task that was not named."""
     if dry_run:
-        return tr("It was updated on top of that work. Its earlier version lands again if it fits.")
-    return tr("It was updated on top of that work, and its earlier version does not fit.")
+        return tr(
+            "It was updated on top of that work. Its earlier version is merged instead, if it has no "
+            "conflict."
+        )
+    return tr("It was updated on top of that work, and its earlier version cannot be merged.")
 
 
 def outcome_in_words(decision: DecisionView, dry_run: bool = False) -> str:
@@ -89,14 +92,14 @@ def outcome_in_words(decision: DecisionView, dry_run: bool = False) -> str:
     if not decision["ok"]:
         return tr("Not done")
     if decision["review"] == "accepted" and decision["commit"]:
-        landed = tr("Would land on {base}") if dry_run else tr("Landed on {base}")
+        landed = tr("Would be merged into {base}") if dry_run else tr("Merged into {base}")
         return landed.format(base=decision["base"])
     if decision["review"] == "accepted":
         return tr("Would be accepted") if dry_run else tr("Accepted")
     if decision["review"] == "discarded":
         return tr("Would be discarded") if dry_run else tr("Discarded")
     if decision["files"]:
-        undone = tr("Would be taken out of {base}") if dry_run else tr("Taken out of {base}")
+        undone = tr("Would be undone on {base}") if dry_run else tr("Undone on {base}")
         return undone.format(base=decision["base"])
     if dry_run:
         return tr("Would be back in review")
@@ -107,7 +110,7 @@ def files_in_words(decision: DecisionView) -> str:
     """The files that a decision lands or takes out. Empty if there are none."""
     if not decision["files"]:
         return ""
-    words = tr("Files: {files}") if decision["review"] == "accepted" else tr("Changes taken out: {files}")
+    words = tr("Files: {files}") if decision["review"] == "accepted" else tr("Changes undone: {files}")
     return words.format(files=", ".join(_first_of(decision["files"])))
 
 
@@ -145,14 +148,20 @@ def _first_of(lines: Sequence[str]) -> list[str]:
 
 def trying_in_words(view: TryView) -> str:
     """What the user should know before they run anything in a copy, or commit there."""
-    rights = tr("What you run in this copy has your own rights, outside the sandbox.")
+    rights = tr("What you run in this copy runs outside the sandbox, with your full permissions.")
     if view["branch"]:
         return (
             rights
             + " "
-            + tr("Commits made here join {branch}, and are checked again.").format(branch=view["branch"])
+            + tr("Commits made here are added to {branch}, and the checks run again.").format(
+                branch=view["branch"]
+            )
         )
-    return rights + " " + tr("Commits made here join no branch: to correct a task, try it by itself.")
+    return (
+        rights
+        + " "
+        + tr("Commits made here are not added to any branch. To correct a task, try it on its own.")
+    )
 
 
 def kept_files_in_words(paths: Sequence[str], most: int = 8) -> str:
@@ -160,7 +169,7 @@ def kept_files_in_words(paths: Sequence[str], most: int = 8) -> str:
     names = [headline(path, 200) for path in paths[:most]]
     if len(paths) > most:
         names.append(tr("…and {count} more").format(count=len(paths) - most))
-    return tr("Ignored by git, so kept beside its branch: {files}").format(files=", ".join(names))
+    return tr("Ignored by git, so kept outside its branch: {files}").format(files=", ".join(names))
 
 
 def kept_files_lines(task_id: str, paths: Sequence[str]) -> list[str]:

@@ -49,11 +49,13 @@ def has_work_on_branch(task: Task) -> bool:
 def require_branch(task: Task) -> None:
     if not has_work_on_branch(task):
         cause = tr("Task {id} has no branch.").format(id=task.id)
-        raise WrongState(cause, tr("It worked in place, changed nothing, or is accepted or discarded."))
+        raise WrongState(
+            cause, tr("It worked in place, changed nothing, or was already accepted or discarded.")
+        )
 
 
 def with_work_on_branch(task: Task) -> Task:
     """The task itself. Raises WrongState unless it has work on a branch."""
     if not has_work_on_branch(task):
-        raise WrongState(tr("Task {id} has no work on a branch that waits for review.").format(id=task.id))
+        raise WrongState(tr("Task {id} has no branch that is waiting for review.").format(id=task.id))
     return task

@@ -30,7 +30,7 @@ def discard(workspaces: Workspaces, task: Task, dry_run: bool) -> DecisionView:
     files = [step["path"] for step in plan["steps"]] if plan else []
     warning = None
     if plan and plan.get("partial"):
-        warning = tr("Some of what it did cannot be taken out. `nightshift brief {id}` says what.")
+        warning = tr("Some of its changes cannot be rolled back. `nightshift brief {id}` lists them.")
         warning = warning.format(id=task.id)
     return decision(
         task, Review.DISCARDED, files=files, undo=f"nightshift restore {task.id}", warning=warning
@@ -43,8 +43,8 @@ def restore(workspaces: Workspaces, task: Task) -> DecisionView:
         repository = workspaces.branch_records.repository(task)
         base_tip = repository.tip(task.branch.base)
         if task.branch.landed_commit and base_tip and is_still_on_base(task, repository, base_tip):
-            cause = tr("Task {id} has landed on its base.").format(id=task.id)
-            raise WrongState(cause, tr("Take it out with `nightshift undo {id}`.").format(id=task.id))
+            cause = tr("Task {id} is already merged into its base.").format(id=task.id)
+            raise WrongState(cause, tr("Undo that with `nightshift undo {id}`.").format(id=task.id))
         return decision(reopen_branch(workspaces, task, repository))
     if task.review == Review.PENDING and not task.rolled_back:
         return decision(task, reason=tr("It was not discarded, so nothing has changed."))

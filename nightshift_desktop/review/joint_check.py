@@ -157,9 +157,7 @@ class JointCheck:
             elif culprit_found := await self._first_to_fail(joint, merged, check, failure):
                 culprit, failure = culprit_found
             else:
-                problem = tr(
-                    "`{check}` fails on {base} itself now, so nothing can pass on it. Mend that first."
-                )
+                problem = tr("`{check}` now fails on {base} itself, so no branch can pass. Fix that first.")
                 view["problem"] = problem.format(check=headline(failure["run"]), base=self._group.base)
                 view["tasks"] = []
                 return Result.FAILED

@@ -98,7 +98,7 @@ def carry_out(repository: Repository, landing: Landing) -> None:
         return
     checkout = Repository.at(Path(landing.checkout), repository.git.environment)
     if checkout.current_branch() != landing.base or checkout.tip(landing.base) != landing.old:
-        cause = tr('"{branch}" moved at that very moment, so nothing was changed.')
+        cause = tr('"{branch}" was changed by something else at the same moment, so nothing was done.')
         raise WrongState(cause.format(branch=landing.base), tr("Try again."))
     git = checkout.as_user.with_variables(GIT_REFLOG_ACTION="nightshift")
     try:

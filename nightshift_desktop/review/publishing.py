@@ -363,13 +363,13 @@ def _body(task: Task, summary: str, checks: Sequence[CheckView], used_edits: boo
     lines = [f"- {_as_code(check['run'])}: {_result(check)}" for check in checks]
     if lines and used_edits:
         lines.append("\nThey ran with uncommitted edits that are not in this pull request.")
-    results = "\n".join(lines) or "Nothing was verified."
+    results = "\n".join(lines) or "No check was run."
     evidence = "" if used_edits else evidence_in_markdown(task.evidence)
     return "\n\n".join(filter(None, (summary, evidence, f"## Checks\n\n{results}")))
 
 
 def _result(check: CheckView) -> str:
-    plain = "not verified" if check["result"] == "unverified" else check["result"]
+    plain = "could not be run" if check["result"] == "unverified" else check["result"]
     return _RESULTS.get((check.get("before") or "", check["result"]), plain)
 
 

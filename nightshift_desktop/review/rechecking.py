@@ -123,7 +123,7 @@ class Rechecker:
         async with self._checker.session(tasks) as session:
             results = await session.results(commit, checks_of(tasks), until_failure=True)
         if results and results[-1]["result"] == Result.UNVERIFIED:
-            remedy = tr("Try again, or land it anyway with --force.")
+            remedy = tr("Try again, or accept it anyway with --force.")
             raise NeedsForce(could_not_check(results[-1]), remedy)
         if results and results[-1]["result"] != Result.PASSED:
             for task in tasks:

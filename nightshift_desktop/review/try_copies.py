@@ -120,7 +120,7 @@ class TryCopies:
     def why_it_stays(self, task_id: str) -> str | None:
         """For a reviewed task whose copy `tidy` has left. Blocks."""
         home = self._records.home
-        words = tr("The copy in {folder} stays, because it has edits of yours.")
+        words = tr("The copy in {folder} is kept, because you have edited it.")
         return (
             words.format(folder=home.copies / f"{PREFIX}{task_id}") if has_try_copy(home, task_id) else None
         )
@@ -137,7 +137,7 @@ class TryCopies:
         if copy.is_ready:
             is_behind = await thread.run(_is_behind, copy, commit)
             if await thread.run(_holds_edits, copy):
-                return tr("It has edits of yours, so it was not brought up to date.") if is_behind else None
+                return tr("You have edited it, so it was not updated.") if is_behind else None
             # One that the user has committed in may be open in their editor, so it is not made again.
             if not is_behind and _Contents.of(copy.holder).environment:
                 await thread.run(
@@ -179,7 +179,7 @@ class TryCopies:
             await preparation.install(environment.installations)
             await preparation.set_up(setup)
         except (preparing.Unprepared, NightshiftError) as trouble:
-            return tr("Its dependencies or its set-up are missing: {error}").format(
+            return tr("Its dependencies could not be installed, or its setup command failed: {error}").format(
                 error=headline(str(trouble), 300)
             )
         return None
@@ -236,11 +236,13 @@ def why_not_taken(records: BranchRecords, task: Task) -> WrongState | None:
     copy = _copy_named(records, PREFIX + task.id, task)
     if edited := _uncommitted(copy):
         cause = tr("Its copy in {folder} has edits that you have not committed: {files}.")
-        remedy = tr("Commit them there to have them land, or drop them.")
+        remedy = tr("Commit them there to include them, or delete them.")
         return WrongState(cause.format(folder=copy.root, files=named(edited)), remedy)
     if _latest_commit(copy) != copy.state.floor:
-        cause = tr("Your commits in {folder} could not join its branch, which has moved or is checked out.")
-        remedy = tr("Bring them onto {branch} by hand, and drop them there.")
+        cause = tr(
+            "Your commits in {folder} could not be added to its branch, which has changed or is checked out."
+        )
+        remedy = tr("Cherry-pick them onto {branch}, then remove them from the copy.")
         return WrongState(cause.format(folder=copy.root), remedy.format(branch=branch_of(task).name))
     return None
 

@@ -125,17 +125,17 @@ class Selection:
         return bool(self._earlier)
 
     def warning_for(self, task: Task) -> str | None:
-        words = tr("It lands as it was before its update, without {others}.")
+        words = tr("Its version from before the update is merged, without {others}.")
         return words.format(others=_titles(self._left_out())) if task.id in self._earlier else None
 
     def needs_others(self) -> WrongState:
         """The refusal for when an earlier version does not fit."""
         title = title_of(self._chosen[-1].prompt)
-        cause = tr('"{title}" was updated on top of {others}, and does not fit without that.')
+        cause = tr('"{title}" was updated on top of {others}, and cannot be merged without that work.')
         remedy = tr("Accept them together: nightshift accept {ids}")
         remedy = remedy.format(ids=" ".join(task.id for task in self._stack))
         if any(task.review == Review.DISCARDED for task in self._left_out()):
-            remedy = tr("`nightshift update {id}` has its agent take the discarded work out.")
+            remedy = tr("Run `nightshift update {id}` to have its agent remove the discarded work.")
             remedy = remedy.format(id=self._chosen[-1].id)
         return WrongState(cause.format(title=title, others=_titles(self._left_out())), remedy)
 

@@ -130,7 +130,7 @@ def routine_view(routine: Routine, currency: str) -> RoutineView:
 
 def _skipped(stored: Json) -> SkippedRun:
     reasons = {
-        FAILING: tr("Three runs in a row failed, so it was paused. Mend the cause, then resume it."),
+        FAILING: tr("Three runs in a row failed, so it was paused. Fix the cause, then resume it."),
         _UNFINISHED: tr("Its last run had not finished."),
         _UNREVIEWED: tr("Its last run was not reviewed. Accept or discard that."),
     }

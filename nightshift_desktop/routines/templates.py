@@ -34,15 +34,15 @@ def chores() -> list[Chore]:
         ),
         Chore(
             "lint",
-            tr("Mend the linter's findings"),
-            "Run the linters and type checkers that this project is set up for, and mend what they find "
+            tr("Fix the linter's findings"),
+            "Run the linters and type checkers that this project is set up for, and fix what they find "
             "without changing behaviour. Do not silence a finding or loosen a rule. "
             "If they find nothing, change nothing.",
             "night",
         ),
         Chore(
             "tests",
-            tr("Test what is untested"),
+            tr("Add tests for untested code"),
             "Find the most important piece of behaviour that has no test, and add tests for it in the style "
             "of the existing ones. Keep the change small enough to review in five minutes. "
             "Do not change the code under test: if you find a bug, describe it.",
@@ -50,7 +50,7 @@ def chores() -> list[Chore]:
         ),
         Chore(
             "docs",
-            tr("Check the docs against the code"),
+            tr("Compare the docs with the code"),
             "Compare the README and the other documentation with the code: commands, options, defaults, "
             "examples and links. Correct the documentation where it is wrong, and leave its style alone. "
             "If it is all true, change nothing.",

@@ -55,7 +55,7 @@ class Enforcement:
         """Raises NoSandbox if a protection is missing and the user has not agreed to run without it."""
         if unagreed := self.unagreed(settings):
             risks = " ".join(one.risk() for one in unagreed)
-            remedy = tr("To run tasks all the same, agree in Settings or with `nightshift sandbox agree`.")
+            remedy = tr("To run tasks anyway, agree in Settings or with `nightshift sandbox agree`.")
             raise NoSandbox(f"{self.problem} {risks}", remedy)
 
 
@@ -80,7 +80,9 @@ def _prove(search_path: str) -> Enforcement:
         return Enforcement(BUBBLEWRAP, missing=(), bubblewrap=find_bubblewrap(search_path))
     if sys.platform == "darwin":
         seatbelt.prove()
-        return Enforcement(SEATBELT, (Protection.LOOPBACK,), tr("macOS gives a task no network of its own."))
+        return Enforcement(
+            SEATBELT, (Protection.LOOPBACK,), tr("macOS cannot give a task a private network.")
+        )
     raise NightshiftError(
         tr("Nightshift has no sandbox on Windows. Only dsh and Codex limit what their own commands write.")
     )

@@ -45,6 +45,6 @@ def _host(typed: str) -> str:
 
 def _port(typed: str) -> int:
     if not (typed.isdigit() and len(typed) < 6 and 0 < int(typed) <= _LAST_PORT):
-        cause = tr("A service on this computer is opened by its port, a number from 1 to 65535.")
+        cause = tr("To allow a service on this computer, give its port, a number from 1 to 65535.")
         raise BadInput(cause, tr("For example: `nightshift allow 5432`."))
     return int(typed)

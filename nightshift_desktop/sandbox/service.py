@@ -68,12 +68,15 @@ class SandboxService:
         task = await threads.reading.run(self._store.get, task_id)
         require(TaskState.of(task), Control.RETRY)
         if not task.denied:
-            raise WrongState(tr("The sandbox has refused this task nothing that could be allowed."))
+            raise WrongState(tr("The sandbox has not refused this task anything that can be allowed."))
         return await self.allow(task.denied, task.folder)
 
     def _change(self, things: Sequence[str], folder: Path, write: bool, revoke: bool) -> OpeningsView:
         if not folder.is_absolute() or not (revoke or folder.is_dir()):
-            raise BadInput(tr("The folder {path} does not exist.").format(path=folder), tr("Check the path."))
+            raise BadInput(
+                tr("The folder {path} does not exist.").format(path=folder),
+                tr("Make sure that the folder exists."),
+            )
         self._config.refresh()
         project = project_of(folder)
         before = self._config.settings.sandbox.projects.get(str(project), Openings())
@@ -92,7 +95,9 @@ def _opening(thing: str, project: Path, write: bool) -> Openings:
     if not os.path.isabs(thing):
         return openings_of([thing], write)
     if not os.path.exists(thing):
-        raise BadInput(tr("{path} does not exist.").format(path=thing), tr("Check the path."))
+        raise BadInput(
+            tr("{path} does not exist.").format(path=thing), tr("Make sure that the folder exists.")
+        )
     # What is in the project can be read already.
     return openings_of([thing], write or Path(os.path.realpath(thing)).is_relative_to(project))
 

@@ -114,7 +114,9 @@ def protecting(sandbox: Sandbox, root: Path, irreplaceable: Iterable[Path]) -> S
         if len(protected) > MAX_PROTECTED_PATHS and folder != root:
             protected = {path for path in protected if path.parent != folder} | {folder}
     if len(protected) > MAX_PROTECTED_PATHS and sandbox.is_enforced:
-        cause = tr("More than {limit} files in {folder} are in no snapshot, too many to protect one by one.")
+        cause = tr(
+            "More than {limit} files in {folder} are left out of snapshots, too many to protect one by one."
+        )
         remedy = tr("Exclude their folder as a whole under [snapshot], or have the task work on a branch.")
         raise NightshiftError(cause.format(limit=MAX_PROTECTED_PATHS, folder=root), remedy)
     places = tuple(sorted(protected))

@@ -13,15 +13,16 @@ if TYPE_CHECKING:
 def status_in_words(status: SandboxView) -> list[str]:
     """What is enforced, or what is missing and why."""
     if not status["enabled"]:
-        return [tr("The sandbox is switched off in config.toml, so tasks run with all your rights.")]
+        return [tr("The sandbox is switched off in config.toml, so tasks run with your full permissions.")]
     if not status["missing"]:
         enforced = tr(
-            "The sandbox works, with {kind}. Agents, set-up and checks can write only their own folder. They "
-            "cannot read your other files, and can reach only package registries and the project's code host."
+            "The sandbox works, with {kind}. Agents, setup commands and checks can write only to their "
+            "own folder. They cannot read your other files, and can reach only package registries and the "
+            "project's code host."
         )
         return [enforced.format(kind=status["kind"])]
     if status["needsAgreement"]:
-        last = tr("No agent's task runs until you mend this, or agree to run without these protections.")
+        last = tr("No agent runs until you fix this, or agree to run without these protections.")
     else:
         last = tr("You have agreed to run without these protections.")
     return [status["problem"], *(f"• {one['risk']}" for one in status["missing"]), last]

@@ -45,7 +45,7 @@ class ConfigFile:
         try:
             self._adopt(read_model(self.path, Settings))
         except BadInput as error:
-            self.problem = BadInput(str(error), tr("The last good settings are still in use."))
+            self.problem = BadInput(str(error), tr("The last valid settings are still in use."))
         self._seen = version
         return True
 

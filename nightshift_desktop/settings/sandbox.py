@@ -47,7 +47,7 @@ def plain_host(typed: str) -> str:
 def _other_computer(typed: str) -> str:
     host = plain_host(typed)
     if is_loopback(host):
-        raise ValueError(tr("A service on this computer is opened by its port, like ports = [5432]."))
+        raise ValueError(tr("To allow a service on this computer, give its port, like ports = [5432]."))
     return host
 
 

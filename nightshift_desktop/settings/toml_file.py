@@ -160,7 +160,7 @@ def _of_limits(kind: str) -> tuple[str, str] | None:
         "string_too_long": (tr("The text is too long."), tr("Use at most {max_length} characters.")),
         "too_long": (tr("The list is too long."), tr("Give at most {max_length} entries.")),
         "missing": (tr("It is missing."), tr("Add it.")),
-        "extra_forbidden": (tr("There is no such field."), tr("Check its spelling, or leave it out.")),
+        "extra_forbidden": (tr("There is no such field."), tr("Correct its spelling, or leave it out.")),
     }.get(kind)
 
 
@@ -176,7 +176,7 @@ def _of_kinds(kind: str) -> tuple[str, str] | None:
     }
     for kinds, remedy in remedies.items():
         if kind in kinds:
-            return tr("This value does not fit here."), remedy
+            return tr("This value is not valid here."), remedy
     return None
 
 

@@ -62,7 +62,7 @@ class Reason(StrEnum):
 
     def describe(self) -> str:
         return {
-            Reason.REBUILDABLE: tr("a build makes it again"),
+            Reason.REBUILDABLE: tr("a build recreates it"),
             Reason.EXCLUDED: tr("excluded by the contract"),
             Reason.TOO_LARGE: tr("larger than {limit} MB").format(limit=MAX_FILE_BYTES // 1024**2),
             Reason.UNREADABLE: tr("cannot be read"),

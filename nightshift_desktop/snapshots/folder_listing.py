@@ -57,7 +57,7 @@ def list_folder(coverage: Coverage, overflow: dict[str, set[str]] | None = None)
     found = FolderListing()
     if coverage.folder.is_symlink() or not coverage.folder.is_dir():
         cause = tr("{path} is not a folder.").format(path=coverage.folder)
-        raise NightshiftError(cause, tr("Check that it has not been moved or deleted."))
+        raise NightshiftError(cause, tr("Make sure that it has not been moved or deleted."))
     pending: list[tuple[str, dict[str, Entry]]] = [("", {})]
     while pending:
         path, siblings = pending.pop()
@@ -69,7 +69,7 @@ def list_folder(coverage: Coverage, overflow: dict[str, set[str]] | None = None)
                 cause = tr("{path} cannot be read: {error}.").format(
                     path=coverage.folder, error=error.strerror
                 )
-                raise NightshiftError(cause, tr("Check its permissions.")) from None
+                raise NightshiftError(cause, tr("Make sure that you may read it.")) from None
             if isinstance(error, FileNotFoundError):
                 del siblings[name]
             else:

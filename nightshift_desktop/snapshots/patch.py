@@ -49,7 +49,10 @@ def _section(store: Store, edit: Edit) -> list[str]:
     if is_repository(path, before) or is_repository(path, after):
         return [*lines, tr("The repository's own data changed: commits, branches, the index or settings.")]
     if after and is_left_out(after):
-        return [*lines, tr("No longer captured: {reason}.").format(reason=Reason(after.digest).describe())]
+        return [
+            *lines,
+            tr("No longer in the snapshots: {reason}.").format(reason=Reason(after.digest).describe()),
+        ]
     lines += _modes(before, after)
     files = old, new = [None if is_directory(entry) else entry for entry in (before, after)]
     if (old and old.digest) == (new and new.digest):

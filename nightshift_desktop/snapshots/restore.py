@@ -193,4 +193,4 @@ def _explained(path: str) -> Iterator[None]:
         yield
     except OSError as error:
         cause = tr("The rollback stopped at {path}: {error}.").format(path=shown(path), error=error.strerror)
-        raise NightshiftError(cause, tr("Put that right, then roll back again to finish.")) from error
+        raise NightshiftError(cause, tr("Fix that, then roll back again to finish.")) from error

@@ -94,7 +94,7 @@ class Database:
         with closing(self.connect()) as connection:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
             if tables and "alembic_version" not in tables:
-                raise self._damaged(tr("it is not Nightshift's"))
+                raise self._damaged(tr("it is not a Nightshift database"))
             revision = tables and connection.execute("SELECT * FROM alembic_version").fetchone()[0]
             if revision == known[-1]:
                 return
@@ -128,7 +128,7 @@ class Database:
             cause = tr("Another program has locked {path}.").format(path=self.path)
             return StoreError(cause, tr("Close that program and try again."))
         cause = tr("{path} cannot be written: {error}.").format(path=self.path, error=error)
-        return StoreError(cause, tr("Check its permissions and the free disk space."))
+        return StoreError(cause, tr("Make sure that it is writable and that the disk has free space."))
 
     def _damaged(self, finding: str) -> StoreError:
         return StoreError(

@@ -159,4 +159,4 @@ def _explained() -> Iterator[None]:
         yield
     except OSError as error:
         cause = tr("Nightshift cannot change how it is started: {error}.").format(error=error)
-        raise NightshiftError(cause, tr("Check the permissions there, and try again.")) from None
+        raise NightshiftError(cause, tr("Make sure that you may write there, and try again.")) from None

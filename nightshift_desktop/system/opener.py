@@ -22,7 +22,7 @@ def open_path(path: Path, on_failure: Callable[[NightshiftError], None]) -> None
     def attempt() -> None:
         if not os.path.exists(path):
             cause = tr("{path} no longer exists.").format(path=path)
-            on_failure(NotFound(cause, tr("Check whether it was moved or deleted.")))
+            on_failure(NotFound(cause, tr("It may have been moved or deleted.")))
             return
         try:
             # An absolute path cannot be mistaken for an option or a URL.

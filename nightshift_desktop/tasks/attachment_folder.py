@@ -88,7 +88,9 @@ def _size_of(file: Path) -> int:
         cause = tr("{path} is a folder, and only files can be attached.").format(path=shown)
         raise BadInput(cause, tr("Attach the files in it, or name it in the prompt."))
     if not file.is_absolute() or not os.path.isfile(file):
-        raise BadInput(tr("{path} is not a file.").format(path=shown), tr("Check the path."))
+        raise BadInput(
+            tr("{path} is not a file.").format(path=shown), tr("Make sure that the folder exists.")
+        )
     return file.stat().st_size
 
 
@@ -98,7 +100,7 @@ def _content_of(file: Path) -> bytes:
             return opened.read(MAX_MEGABYTES * 1024**2 + 1)
     except OSError as error:
         cause = tr("{path} cannot be read: {error}.").format(path=file, error=error.strerror)
-        raise BadInput(cause, tr("Check its permissions.")) from None
+        raise BadInput(cause, tr("Make sure that you may read it.")) from None
 
 
 def _check_limits(count: int, size: int) -> None:

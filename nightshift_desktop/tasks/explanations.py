@@ -31,7 +31,7 @@ def _words() -> dict[Outcome, tuple[str, str]]:
         Outcome.PAUSED_FOR_PEAK: (tr("Paused for the peak."), ""),
         Outcome.PAUSED_FOR_DAILY_BUDGET: (tr("Paused: the daily budget is spent."), ""),
         Outcome.PROVIDER_BUSY: (tr("The provider could not answer."), ""),
-        Outcome.STREAM_BROKEN: (tr("The provider's reply broke off."), ""),
+        Outcome.STREAM_BROKEN: (tr("The provider's reply was interrupted."), ""),
         Outcome.AGENT_CRASHED: (tr("The agent stopped unexpectedly."), ""),
         Outcome.UNREACHABLE: (tr("The provider cannot be reached."), ""),
         Outcome.PROVIDER_DOWN: (tr("The provider is busy or down."), ""),
@@ -50,24 +50,24 @@ def _words() -> dict[Outcome, tuple[str, str]]:
         Outcome.NO_KEY: ("", then_retry),
         Outcome.BUDGET_SPENT: (tr("Its budget is spent."), tr("Retry it with a larger one.")),
         Outcome.BUDGET_BLIND: (
-            tr("Three of its requests could not be counted, so its budget cannot be enforced."),
+            tr("The cost of three of its requests is unknown, so its budget cannot be enforced."),
             tr(
                 "Give the model a price under [tariffs], have the client ask for usage and read each "
                 "reply to its end, or run it without a budget."
             ),
         ),
         Outcome.NEEDS_PERMISSION: (
-            tr("The agent asked to leave its sandbox, and was told no."),
-            tr("Retry it, or reply with another way."),
+            tr("The agent asked to leave its sandbox, and was refused."),
+            tr("Retry it, or reply with another approach."),
         ),
         Outcome.NO_SANDBOX: ("", then_retry),
         Outcome.NO_ANSWER: (
-            tr("The model gave no answer, or only thought, even when asked again."),
+            tr("The model gave no answer, or only reasoning, even when asked again."),
             tr("Look at what it did, then reply or retry."),
         ),
         Outcome.REPEATING: (
             tr("The agent kept repeating the same action."),
-            tr("Reply with another way."),
+            tr("Reply with another approach."),
         ),
         Outcome.CONVERSATION_LOST: (
             tr("Its conversation cannot be opened."),
@@ -75,7 +75,7 @@ def _words() -> dict[Outcome, tuple[str, str]]:
         ),
         Outcome.COMMAND_INTERRUPTED: (
             tr("The command was interrupted, and running it again would repeat its effects."),
-            tr("Check its output, then retry or cancel it."),
+            tr("Read its output, then retry or cancel it."),
         ),
         Outcome.CANNOT_START: ("", then_retry),
         Outcome.AGENT_NEEDS_LOGIN: (

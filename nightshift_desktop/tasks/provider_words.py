@@ -62,15 +62,15 @@ def scope_of(tariff: TariffView) -> list[str]:
     """For which models and how long a tariff's hours hold, and where they were read."""
     lines = []
     if tariff["models"] != "*":
-        lines.append(tr("These are the hours of {models}.").format(**tariff))
+        lines.append(tr("These hours apply to {models}.").format(**tariff))
     for glob, peak in tariff["otherHours"].items():
         models = tr("other models") if glob == "*" else glob
         words = tr("Peak for {models}: {hours}") if peak else tr("There is no peak for {models}.")
         lines.append(words.format(models=models, hours=", ".join(peak)))
     if tariff["endsAt"] is not None:
-        lines.append(tr("End of your own rules: {time}").format(time=_at(tariff["endsAt"])))
+        lines.append(tr("Your own tariff rules end: {time}").format(time=_at(tariff["endsAt"])))
     if tariff["checked"]:
-        lines.append(tr("The rules were checked on {checked}.").format(**tariff))
+        lines.append(tr("The tariff was last compared with its source on {checked}.").format(**tariff))
     if tariff["source"]:
         lines.append(tr("Source: {source}").format(**tariff))
     return lines

@@ -80,7 +80,7 @@ def _ends_on_no_findings(ending: str) -> bool:
 
 def findings_for_author(opinion: Opinion) -> str:
     return (
-        "A second model has reviewed your diff. It may be wrong. Mend what it has right, and say briefly why "
+        "A second model has reviewed your diff. It may be wrong. Fix what it has right, and say briefly why "
         f"you leave the rest. Then sum up the whole of your work again.\n\n{_quoted(opinion.text)}"
     )
 
@@ -124,8 +124,8 @@ def opinion_in_words(opinion: OpinionView) -> str:
     return {
         "wanted": tr("No second opinion has been given"),
         "clear": tr("A model's opinion: it found nothing wrong"),
-        "findings": tr("A model's opinion: it had findings, which were sent back once"),
-        "unavailable": tr("No second opinion could be had"),
+        "findings": tr("A model's opinion: it found problems, which were sent to the agent once"),
+        "unavailable": tr("The second opinion could not be obtained"),
     }[opinion["state"]]
 
 

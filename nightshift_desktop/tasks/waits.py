@@ -61,7 +61,7 @@ class Wait:
         if self.cause is WaitsFor.OFF_PEAK and self.until is None:
             return tr("Its tariff has no off-peak hours. Run it now, or change the tariff.")
         if self.cause is WaitsFor.OWN_HOURS and self.until is None:
-            return tr("It is never off-peak in your hours. Run it now, or change queue.hours.")
+            return tr("The hours in queue.hours are never off-peak. Run it now, or change them.")
         time = local_time(self.until) if self.until else ""
         words = _words()[self.cause].format(time=time, other=other_title or self.other)
         if self.outage is None:
@@ -81,10 +81,13 @@ def _words() -> dict[WaitsFor, str]:
         WaitsFor.PROVIDER: tr("Waiting for a new key, or a retry of the blocked task “{other}”."),
         WaitsFor.DAILY_BUDGET: tr("The daily budget is spent. Waiting for tomorrow."),
         WaitsFor.OFF_PEAK: tr("Waiting for off-peak at {time}."),
-        WaitsFor.OWN_HOURS: tr("Waiting for your hours, until {time}."),
-        WaitsFor.FOLDER_KEPT: tr("“{other}” left unfinished work in its folder. Finish, keep or undo that."),
-        WaitsFor.FOLDER_BUSY: tr("Waiting for “{other}”, which is working in its folder."),
-        WaitsFor.PARENT: tr("Waiting for “{other}”, which it comes after."),
+        WaitsFor.OWN_HOURS: tr("Waiting until {time}, when the hours that you set for tasks begin."),
+        WaitsFor.FOLDER_KEPT: tr(
+            "“{other}” left unfinished work in this folder. Retry that task, keep its changes, or roll it "
+            "back."
+        ),
+        WaitsFor.FOLDER_BUSY: tr("Waiting for “{other}”, which is working in the same folder."),
+        WaitsFor.PARENT: tr("Waiting for “{other}” to finish first."),
         WaitsFor.PARENT_FAILED: tr("It comes after “{other}”, which did not finish. Retry or accept that."),
         WaitsFor.PARENT_ASKS: tr("It comes after “{other}”, which asks a question. Answer that."),
         WaitsFor.PARENT_DISCARDED: tr(
@@ -92,6 +95,8 @@ def _words() -> dict[WaitsFor, str]:
         ),
         WaitsFor.SLOT: tr("Waiting for the tasks ahead of it."),
         WaitsFor.GAP: tr("Starting in a moment."),
-        WaitsFor.QUIET: tr("Files in its folder were just edited. Waiting until {time} for quiet."),
+        WaitsFor.QUIET: tr(
+            "Files in its folder were just edited. It starts at {time} if there are no more edits."
+        ),
         WaitsFor.APP: tr("Waiting for Nightshift to be started."),
     }

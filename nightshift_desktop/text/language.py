@@ -96,10 +96,16 @@ def in_english() -> Iterator[None]:
 
 @cache
 def catalog(language: str) -> dict[str | None, str | None]:
-    """Each English text with its translation."""
+    """Each English text with its translation.
+
+    Stored tasks have templates that were reworded since. Those are kept in a second file.
+    """
+    import json
     from xml.etree import ElementTree
 
     from nightshift_desktop.bundled import resource
 
     messages = ElementTree.parse(resource("translations", f"{language}.ts")).iter("message")
-    return {message.findtext("source"): message.findtext("translation") for message in messages}
+    current = {message.findtext("source"): message.findtext("translation") for message in messages}
+    reworded = json.loads(resource("translations", f"{language}.reworded.json").read_bytes())
+    return {**reworded, **current}

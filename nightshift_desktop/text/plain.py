@@ -21,14 +21,15 @@ def read_text_file(path: Path, max_bytes: int, *, utf8_only: bool = False) -> st
     """Reads a file of at most `max_bytes` as `decoded` does. Raises BadInput."""
     if not os.path.isfile(path):
         raise BadInput(
-            tr("{path} is not a file.").format(path=headline(str(path), 300)), tr("Check the path.")
+            tr("{path} is not a file.").format(path=headline(str(path), 300)),
+            tr("Make sure that the folder exists."),
         )
     try:
         with path.open("rb") as file:
             return decoded(file.read(max_bytes + 1), max_bytes, str(path), utf8_only=utf8_only)
     except OSError as error:
         cause = tr("{path} cannot be read: {error}.").format(path=path, error=error.strerror)
-        raise BadInput(cause, tr("Check its permissions.")) from None
+        raise BadInput(cause, tr("Make sure that you may read it.")) from None
 
 
 def decoded(data: bytes, max_bytes: int, source: str, *, utf8_only: bool = False) -> str:
@@ -131,7 +132,7 @@ def tail_of(path: Path, max_bytes: int, after: int = 0) -> str:
 
 def unwritable(path: Path, error: OSError) -> NightshiftError:
     cause = tr("{path} cannot be written: {error}.").format(path=path, error=error.strerror)
-    return NightshiftError(cause, tr("Check its permissions and the free disk space."))
+    return NightshiftError(cause, tr("Make sure that it is writable and that the disk has free space."))
 
 
 def spelled_duration(seconds: float) -> str:

@@ -14,11 +14,11 @@ MAX_PATHS = 40
 
 def caveat_blocks(view: CaveatsView) -> Iterator[Block]:
     """Lists what lies outside the changes of a diff, a brief or a plan."""
-    vanished = tr("Gone, and in no snapshot: {path}")
+    vanished = tr("Deleted, and not in any snapshot: {path}")
     yield from _listed([vanished.format(path=path) for path in view.get("vanished", ())])
-    uncertain = tr("Changed, but it is uncertain by whom: {path}")
+    uncertain = tr("Changed, possibly not by the task: {path}")
     yield from _listed([uncertain.format(path=path) for path in view.get("uncertain", ())])
-    added = tr("Added, but in no snapshot: {path} ({reason})")
+    added = tr("Added, but not in any snapshot: {path} ({reason})")
     yield from _listed(
         [
             added.format(path=one["path"], reason=Reason(one["reason"]).describe())
@@ -72,7 +72,7 @@ def _is_held_by_reftable(plan: RollbackPlan, path: str) -> bool:
 
 def _conflict(plan: RollbackPlan, path: str) -> str:
     if path in plan.get("holders", ()):
-        return tr("kept, since it may hold what is gone: {path}").format(path=path)
+        return tr("kept, since it may contain a deleted file: {path}").format(path=path)
     if _is_held_by_reftable(plan, path):
         return tr("kept, since branches in git's reftable format cannot be undone: {path}").format(path=path)
     others = plan.get("changedBy", {}).get(path)

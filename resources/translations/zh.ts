@@ -8,19 +8,19 @@
         <translation>“checks”用于预检工具，只能包含“run”和“exit_codes”。</translation>
     </message>
     <message>
-        <source>&quot;{branch}&quot; moved at that very moment, so nothing was changed.</source>
-        <translation>“{branch}”恰在此时发生了变动，因此没有做任何更改。</translation>
+        <source>&quot;{branch}&quot; was changed by something else at the same moment, so nothing was done.</source>
+        <translation>“{branch}”恰好同时被其他程序改动，因此没有执行任何操作。</translation>
     </message>
     <message>
         <source>&quot;{host}&quot; is not a host. Write it like &quot;docs.python.org&quot; or &quot;*.python.org&quot;.</source>
         <translation>“{host}”不是主机名。请写成 &quot;docs.python.org&quot; 或 &quot;*.python.org&quot; 的形式。</translation>
     </message>
     <message>
-        <source>&quot;{id}&quot; names {count} conversations, and must name one.</source>
+        <source>&quot;{id}&quot; matches {count} conversations, but must match exactly one.</source>
         <translation>“{id}”对应 {count} 个对话，必须恰好对应一个。</translation>
     </message>
     <message>
-        <source>&quot;{id}&quot; names {count} held requests, and must name one.</source>
+        <source>&quot;{id}&quot; matches {count} held requests, but must match exactly one.</source>
         <translation>“{id}”对应 {count} 个暂缓的请求，必须恰好对应一个。</translation>
     </message>
     <message>
@@ -64,20 +64,20 @@
         <translation>“{text}”不是一个时间段。请写成 &quot;23:00-07:00&quot; 这样。</translation>
     </message>
     <message>
-        <source>&quot;{text}&quot; is not a time.</source>
-        <translation>“{text}”不是时间。</translation>
+        <source>&quot;{text}&quot; is not a time range. Write it like &quot;09:00-12:00&quot;, on the 24-hour clock.</source>
+        <translation>“{text}”不是时段。请按 24 小时制写成 &quot;09:00-12:00&quot;。</translation>
     </message>
     <message>
-        <source>&quot;{text}&quot; is not a window. Write it like &quot;09:00-12:00&quot;, on the 24-hour clock.</source>
-        <translation>“{text}”不是时段。请按 24 小时制写成 &quot;09:00-12:00&quot;。</translation>
+        <source>&quot;{text}&quot; is not a time.</source>
+        <translation>“{text}”不是时间。</translation>
     </message>
     <message>
         <source>&quot;{text}&quot; starts when it ends. For the whole day, write &quot;00:00-24:00&quot;.</source>
         <translation>“{text}”的起止时间相同。全天请写成 &quot;00:00-24:00&quot;。</translation>
     </message>
     <message>
-        <source>&quot;{title}&quot; builds on &quot;{parent}&quot;, and cannot land without it.</source>
-        <translation>“{title}”以“{parent}”为基础，没有它就无法合入。</translation>
+        <source>&quot;{title}&quot; builds on &quot;{parent}&quot;, and cannot be merged without it.</source>
+        <translation>“{title}”以“{parent}”为基础，无法单独合并。</translation>
     </message>
     <message>
         <source>&quot;{title}&quot; conflicts in {files}.</source>
@@ -100,8 +100,8 @@
         <translation>“{title}”在 {files} 中仍有冲突标记。</translation>
     </message>
     <message>
-        <source>&quot;{title}&quot; was updated on top of {others}, and does not fit without that.</source>
-        <translation>“{title}”是在 {others} 之上更新的，没有那些工作就无法合入。</translation>
+        <source>&quot;{title}&quot; was updated on top of {others}, and cannot be merged without that work.</source>
+        <translation>“{title}”是在 {others} 之上更新的，没有那些改动就无法合并。</translation>
     </message>
     <message>
         <source>, </source>
@@ -116,7 +116,7 @@
         <translation>--env 需要的是变量名，不是它的值。</translation>
     </message>
     <message>
-        <source>--force is not for --all.</source>
+        <source>--force cannot be used with --all.</source>
         <translation>--force 不能与 --all 同用。</translation>
     </message>
     <message>
@@ -124,8 +124,8 @@
         <translation>--json 只创建副本并描述它。</translation>
     </message>
     <message>
-        <source>1 builds on work that cannot land.</source>
-        <translation>1 个依赖无法合入的改动。</translation>
+        <source>1 builds on work that cannot be merged.</source>
+        <translation>1 个依赖无法合并的改动。</translation>
     </message>
     <message>
         <source>1 day</source>
@@ -188,8 +188,8 @@
         <translation>? 表示未统计行数的文件：二进制或过大。</translation>
     </message>
     <message>
-        <source>A background job was cut off: {commands}</source>
-        <translation>后台作业被中断：{commands}</translation>
+        <source>A background job was stopped before it finished: {commands}</source>
+        <translation>后台命令尚未完成就被终止：{commands}</translation>
     </message>
     <message>
         <source>A binary file.</source>
@@ -204,16 +204,8 @@
         <translation>使用分支需要 git，但它尚未安装。</translation>
     </message>
     <message>
-        <source>A branch that clashes with others goes back to its agent, off-peak and within its budget.</source>
-        <translation>与其他分支冲突的分支会在低谷时段交回它的智能体，不超出其预算。</translation>
-    </message>
-    <message>
         <source>A budget in {currency} cannot count it. Change the currency, or add a price under [tariffs].</source>
         <translation>以 {currency} 计的预算无法计入它。请更改货币，或在 [tariffs] 下添加价格。</translation>
-    </message>
-    <message>
-        <source>A chain lands on one base, and this one would have several: {bases}.</source>
-        <translation>一条任务链只能合入一个基础分支，而这条链会有多个：{bases}。</translation>
     </message>
     <message>
         <source>A check needs {program}, which is not installed.</source>
@@ -253,7 +245,7 @@
     </message>
     <message>
         <source>A list needs a folder.</source>
-        <translation>任务列表需要一个文件夹。</translation>
+        <translation>任务清单需要一个文件夹。</translation>
     </message>
     <message>
         <source>A local server</source>
@@ -272,8 +264,8 @@
         <translation>模型的意见：没有发现问题</translation>
     </message>
     <message>
-        <source>A model&apos;s opinion: it had findings, which were sent back once</source>
-        <translation>模型的意见：发现了问题，已发回一次</translation>
+        <source>A model&apos;s opinion: it found problems, which were sent to the agent once</source>
+        <translation>模型的意见：发现了问题，已发给智能体一次</translation>
     </message>
     <message>
         <source>A model&apos;s opinion: it saw only the start of a long diff, and found nothing wrong there</source>
@@ -320,44 +312,32 @@
         <translation>拉取请求的描述最多 {limit} 个字符。</translation>
     </message>
     <message>
-        <source>A routine cannot become a list.</source>
-        <translation>例行任务不能改成清单。</translation>
+        <source>A routine adds a new task on each evening that you choose. It skips an evening if its last task is unfinished or not yet reviewed.</source>
+        <translation>例行任务会在你选定的每个傍晚添加一个新任务。如果上一个任务尚未结束或尚未审阅，则跳过这一次。</translation>
     </message>
     <message>
-        <source>A routine queues a new task on each of its evenings. It skips a run while the last one is unfinished or waits for your review.</source>
-        <translation>例行任务会在每个约定的傍晚排入一个新任务。上一次尚未结束或仍待审阅时，这一次会被跳过。</translation>
+        <source>A routine cannot become a list.</source>
+        <translation>例行任务不能改成清单。</translation>
     </message>
     <message>
         <source>A routine was paused</source>
         <translation>一个例行任务已暂停</translation>
     </message>
     <message>
-        <source>A running task that meets a peak</source>
-        <translation>运行中的任务遇到高峰时</translation>
-    </message>
-    <message>
         <source>A second opinion, from a model</source>
         <translation>模型给出的第二意见</translation>
     </message>
     <message>
-        <source>A service on this computer is opened by its port, a number from 1 to 65535.</source>
-        <translation>本机的服务要按端口开放，端口是 1 到 65535 之间的数字。</translation>
-    </message>
-    <message>
-        <source>A service on this computer is opened by its port, like ports = [5432].</source>
-        <translation>本机的服务要按端口开放，例如 ports = [5432]。</translation>
-    </message>
-    <message>
-        <source>A shell task has no conversation to send a reviewer&apos;s findings to.</source>
-        <translation>Shell 任务没有对话，无法接收审查意见。</translation>
+        <source>A shell task has no agent to send a second opinion to.</source>
+        <translation>shell 任务没有智能体，无法接收第二意见。</translation>
     </message>
     <message>
         <source>A shell task has no conversation.</source>
         <translation>shell 任务没有对话。</translation>
     </message>
     <message>
-        <source>A small target for dragged text, for desktops whose tray takes no drops.</source>
-        <translation>接收拖入文本的小方块，适用于托盘不支持拖放的桌面。</translation>
+        <source>A small window that you can drop text on, if your tray does not support drag and drop.</source>
+        <translation>一个可以拖入文本的小窗口，适用于托盘不支持拖放的桌面。</translation>
     </message>
     <message>
         <source>A task can change files outside its folder.</source>
@@ -388,6 +368,10 @@
         <translation>有任务没能完成</translation>
     </message>
     <message>
+        <source>A task does not start until nothing in its folder has been edited for this long.</source>
+        <translation>文件夹中的文件在这段时间内无人编辑，任务才会开始。</translation>
+    </message>
+    <message>
         <source>A task has a question</source>
         <translation>有任务向你提问</translation>
     </message>
@@ -404,12 +388,8 @@
         <translation>一个任务需要且只需要一段提示词。</translation>
     </message>
     <message>
-        <source>A task on a branch has commits in place of snapshots.</source>
+        <source>A task on a branch has commits instead of snapshots.</source>
         <translation>分支上的任务用提交代替快照。</translation>
-    </message>
-    <message>
-        <source>A task waits while files in its folder were edited this recently.</source>
-        <translation>如果文件夹中的文件在这段时间内被编辑过，任务会等待。</translation>
     </message>
     <message>
         <source>A task&apos;s attachments can be at most {limit} MB in all.</source>
@@ -472,6 +452,10 @@
         <translation>已接受</translation>
     </message>
     <message>
+        <source>Accepting merges the work as one commit, with this message.</source>
+        <translation>接受时，改动将合并为一个提交，并使用这条说明。</translation>
+    </message>
+    <message>
         <source>Activity</source>
         <translation>动态</translation>
     </message>
@@ -524,6 +508,10 @@
         <translation>请用 `git remote add origin 地址` 添加一个。</translation>
     </message>
     <message>
+        <source>Add tests for untested code</source>
+        <translation>为没有测试的代码补测试</translation>
+    </message>
+    <message>
         <source>Add the task in the project&apos;s folder, or name that with --cwd.</source>
         <translation>请在项目文件夹中添加任务，或用 --cwd 指定该文件夹。</translation>
     </message>
@@ -548,12 +536,12 @@
         <translation>已加入 {branch}。</translation>
     </message>
     <message>
-        <source>Added, but in no snapshot: {path} ({reason})</source>
+        <source>Added, but not in any snapshot: {path} ({reason})</source>
         <translation>已新增，但不在任何快照中：{path}（{reason}）</translation>
     </message>
     <message>
         <source>Address for notices</source>
-        <translation>推送地址</translation>
+        <translation>通知地址</translation>
     </message>
     <message>
         <source>After</source>
@@ -564,7 +552,7 @@
         <translation>智能体</translation>
     </message>
     <message>
-        <source>Agents on a branch, where git allows</source>
+        <source>Agents on a branch, if possible</source>
         <translation>智能体尽可能在分支上工作</translation>
     </message>
     <message>
@@ -592,6 +580,10 @@
         <translation>请允许用户命名空间：在容器中通过容器选项，其他情况下通过 sysctl。</translation>
     </message>
     <message>
+        <source>Allow what it needs with `nightshift allow`.</source>
+        <translation>请用 `nightshift allow` 允许它需要的内容。</translation>
+    </message>
+    <message>
         <source>Allow what the sandbox refused?</source>
         <translation>允许沙箱拒绝的内容？</translation>
     </message>
@@ -606,6 +598,14 @@
     <message>
         <source>Allowed with a warning</source>
         <translation>已放行但有警告</translation>
+    </message>
+    <message>
+        <source>Already fails before the task starts: {check}</source>
+        <translation>任务开始前就已失败：{check}</translation>
+    </message>
+    <message>
+        <source>Also, in {currency}: cost {cost}, saved {saved}</source>
+        <translation>另以 {currency} 计：费用 {cost}，节省 {saved}</translation>
     </message>
     <message>
         <source>An Apprise URL, such as ntfy://my-topic</source>
@@ -637,7 +637,7 @@
     </message>
     <message>
         <source>Anthropic-style URL</source>
-        <translation>Anthropic 格式的网址</translation>
+        <translation>Anthropic 格式的 URL</translation>
     </message>
     <message>
         <source>Any command, with the stored key</source>
@@ -662,14 +662,6 @@
     <message>
         <source>As the contract says</source>
         <translation>按契约处理</translation>
-    </message>
-    <message>
-        <source>As the system</source>
-        <translation>跟随系统</translation>
-    </message>
-    <message>
-        <source>As the tariff has it</source>
-        <translation>沿用资费的设定</translation>
     </message>
     <message>
         <source>As {count} tasks</source>
@@ -728,10 +720,6 @@
         <translation>余额：{balance}</translation>
     </message>
     <message>
-        <source>Besides, in {currency}: cost {cost}, saved {saved}</source>
-        <translation>另以 {currency} 计：费用 {cost}，节省 {saved}</translation>
-    </message>
-    <message>
         <source>Best of {count}</source>
         <translation>{count} 选 1</translation>
     </message>
@@ -752,34 +740,6 @@
         <translation>可用 `nightshift restore {id}` 恢复。</translation>
     </message>
     <message>
-        <source>Bring it back, or cancel its tasks.</source>
-        <translation>请恢复它，或取消其中的任务。</translation>
-    </message>
-    <message>
-        <source>Bring the work back</source>
-        <translation>找回这些工作</translation>
-    </message>
-    <message>
-        <source>Bring them onto {branch} by hand, and drop them there.</source>
-        <translation>请手动把它们放到 {branch} 上，并在副本中丢弃。</translation>
-    </message>
-    <message>
-        <source>Bring up to date</source>
-        <translation>更新到最新</translation>
-    </message>
-    <message>
-        <source>Brought up to date on top of {others}. Its agent changed {files}.</source>
-        <translation>已在 {others} 之上更新，智能体修改了 {files}。</translation>
-    </message>
-    <message>
-        <source>Brought up to date on top of {others}. That changed none of its work.</source>
-        <translation>已在 {others} 之上更新，它自己的工作没有变化。</translation>
-    </message>
-    <message>
-        <source>Brought up to date on top of {others}. The package manager made {files} again.</source>
-        <translation>已在 {others} 之上更新，包管理器重新生成了 {files}。</translation>
-    </message>
-    <message>
         <source>Browse…</source>
         <translation>浏览…</translation>
     </message>
@@ -792,7 +752,7 @@
         <translation>每个任务的预算（{currency}）</translation>
     </message>
     <message>
-        <source>Budget of a task</source>
+        <source>Budget per task</source>
         <translation>单个任务的预算</translation>
     </message>
     <message>
@@ -804,8 +764,8 @@
         <translation>预算：{budget}</translation>
     </message>
     <message>
-        <source>Builds on work that cannot land</source>
-        <translation>所依赖的工作无法合入</translation>
+        <source>Builds on work that cannot be merged</source>
+        <translation>所依赖的改动无法合并</translation>
     </message>
     <message>
         <source>By a model</source>
@@ -817,7 +777,7 @@
     </message>
     <message>
         <source>By the provider&apos;s URL</source>
-        <translation>按服务商的网址</translation>
+        <translation>按服务商的 URL</translation>
     </message>
     <message>
         <source>Cache read</source>
@@ -856,99 +816,39 @@
         <translation>请切换到其他文件夹。</translation>
     </message>
     <message>
-        <source>Changed, but it is uncertain by whom: {path}</source>
-        <translation>有改动，但不确定是谁改的：{path}</translation>
+        <source>Changed, possibly not by the task: {path}</source>
+        <translation>有改动，但可能不是任务改的：{path}</translation>
     </message>
     <message>
         <source>Changes</source>
         <translation>改动</translation>
     </message>
     <message>
-        <source>Changes taken out: {files}</source>
-        <translation>撤除的改动：{files}</translation>
-    </message>
-    <message>
-        <source>Check its name and its value.</source>
-        <translation>请检查它的名字和值。</translation>
-    </message>
-    <message>
-        <source>Check its name and your PATH.</source>
-        <translation>请检查程序名和 PATH。</translation>
-    </message>
-    <message>
-        <source>Check its output, then retry or cancel it.</source>
-        <translation>请查看它的输出，然后重试或取消。</translation>
-    </message>
-    <message>
-        <source>Check its permissions and the free disk space.</source>
-        <translation>请检查它的权限和磁盘剩余空间。</translation>
-    </message>
-    <message>
-        <source>Check its permissions.</source>
-        <translation>请检查它的权限。</translation>
-    </message>
-    <message>
-        <source>Check its spelling, or leave it out.</source>
-        <translation>请检查拼写，或将其去掉。</translation>
-    </message>
-    <message>
-        <source>Check its spelling. It lists {models}.</source>
-        <translation>请检查拼写。它列出的是 {models}。</translation>
+        <source>Changes undone: {files}</source>
+        <translation>已撤销的改动：{files}</translation>
     </message>
     <message>
         <source>Check that folder&apos;s permissions and the free space on its disk.</source>
         <translation>请检查该文件夹的权限和磁盘剩余空间。</translation>
     </message>
     <message>
-        <source>Check that it has not been moved or deleted.</source>
-        <translation>请确认它没有被移动或删除。</translation>
-    </message>
-    <message>
-        <source>Check the agent&apos;s command and settings.</source>
-        <translation>请检查智能体的命令和设置。</translation>
-    </message>
-    <message>
-        <source>Check the docs against the code</source>
-        <translation>对照代码核对文档</translation>
-    </message>
-    <message>
-        <source>Check the network and the provider&apos;s URL.</source>
-        <translation>请检查网络和服务商的网址。</translation>
-    </message>
-    <message>
-        <source>Check the path.</source>
-        <translation>请检查路径。</translation>
-    </message>
-    <message>
-        <source>Check the permissions there, and try again.</source>
-        <translation>请检查那里的权限后重试。</translation>
-    </message>
-    <message>
-        <source>Check whether it was moved or deleted.</source>
-        <translation>请检查它是否被移动或删除。</translation>
-    </message>
-    <message>
         <source>Check: {run}</source>
         <translation>检查：{run}</translation>
-    </message>
-    <message>
-        <source>Checking them together is still to do. `nightshift together` does it.</source>
-        <translation>尚未进行联合检查。可运行 `nightshift together`。</translation>
-    </message>
-    <message>
-        <source>Checking them together…</source>
-        <translation>正在一起检查…</translation>
     </message>
     <message>
         <source>Checks</source>
         <translation>检查</translation>
     </message>
     <message>
+        <source>Checks from nightshift.toml: {checks}</source>
+        <translation>nightshift.toml 中的检查：{checks}</translation>
+    </message>
+    <message>
         <source>Checks that must pass</source>
         <translation>必须通过的检查</translation>
     </message>
     <message>
-        <source>Checks, one a line, in place of their own</source>
+        <source>Checks, one per line, to replace the current ones</source>
         <translation>检查，每行一条，将替换原有的检查</translation>
     </message>
     <message>
@@ -956,12 +856,16 @@
         <translation>检查：{checks}</translation>
     </message>
     <message>
+        <source>Cherry-pick them onto {branch}, then remove them from the copy.</source>
+        <translation>请把它们 cherry-pick 到 {branch}，再从副本中删除。</translation>
+    </message>
+    <message>
         <source>Choose a folder</source>
         <translation>选择文件夹</translation>
     </message>
     <message>
         <source>Choose a preset, or give the URLs. One of the two is enough.</source>
-        <translation>选择一个预设，或填写网址。两个网址填一个即可。</translation>
+        <translation>选择一个预设，或填写 URL。两个 URL 填一个即可。</translation>
     </message>
     <message>
         <source>Choose a request to release or reject.</source>
@@ -982,6 +886,10 @@
     <message>
         <source>Choose another folder.</source>
         <translation>请选择其他文件夹。</translation>
+    </message>
+    <message>
+        <source>Choose automatically</source>
+        <translation>自动选择</translation>
     </message>
     <message>
         <source>Choose one for the task, or set its model in config.toml.</source>
@@ -1041,7 +949,7 @@
     </message>
     <message>
         <source>Commit or stash them, and try again.</source>
-        <translation>请先提交或暂存（stash）它们，然后重试。</translation>
+        <translation>请先提交或贮藏（stash）它们，然后重试。</translation>
     </message>
     <message>
         <source>Commit the edits that it needs, and try again.</source>
@@ -1049,11 +957,11 @@
     </message>
     <message>
         <source>Commit the folder, or run the task in place.</source>
-        <translation>请提交该文件夹，或让任务就地运行。</translation>
+        <translation>请提交该文件夹，或让任务原地运行。</translation>
     </message>
     <message>
-        <source>Commit them there to have them land, or drop them.</source>
-        <translation>在那里提交即可一并合入，或者丢弃它们。</translation>
+        <source>Commit them there to include them, or delete them.</source>
+        <translation>在那里提交即可一并合并，或者删除它们。</translation>
     </message>
     <message>
         <source>Commit them, or add the task without --with-changes.</source>
@@ -1064,12 +972,16 @@
         <translation>提交</translation>
     </message>
     <message>
-        <source>Commits made here join no branch: to correct a task, try it by itself.</source>
-        <translation>在这里所做的提交不会并入任何分支：要修正某个任务，请单独试用它。</translation>
+        <source>Commits made here are added to {branch}, and the checks run again.</source>
+        <translation>在这里所做的提交会加入 {branch}，并重新运行检查。</translation>
     </message>
     <message>
-        <source>Commits made here join {branch}, and are checked again.</source>
-        <translation>在这里所做的提交会并入 {branch}，并重新检查。</translation>
+        <source>Commits made here are not added to any branch. To correct a task, try it on its own.</source>
+        <translation>在这里所做的提交不会加入任何分支。要修正某个任务，请单独试用它。</translation>
+    </message>
+    <message>
+        <source>Compare the docs with the code</source>
+        <translation>对照代码核对文档</translation>
     </message>
     <message>
         <source>Completed.</source>
@@ -1088,12 +1000,16 @@
         <translation>与 {provider} 的连接</translation>
     </message>
     <message>
+        <source>Continue</source>
+        <translation>继续</translation>
+    </message>
+    <message>
         <source>Continue a conversation…</source>
         <translation>继续一个对话…</translation>
     </message>
     <message>
         <source>Continue it in place, or start a new task.</source>
-        <translation>请就地继续它，或新建一个任务。</translation>
+        <translation>请原地继续它，或新建一个任务。</translation>
     </message>
     <message>
         <source>Conversation</source>
@@ -1136,6 +1052,14 @@
         <translation>请改正后重试。</translation>
     </message>
     <message>
+        <source>Correct its name or its value.</source>
+        <translation>请更正变量名或变量值。</translation>
+    </message>
+    <message>
+        <source>Correct its spelling, or leave it out.</source>
+        <translation>请更正拼写，或将其去掉。</translation>
+    </message>
+    <message>
         <source>Correct that line; quotes, commas and = must be the plain ASCII ones.</source>
         <translation>请改正那一行；引号、逗号和等号必须是半角的。</translation>
     </message>
@@ -1144,8 +1068,12 @@
         <translation>请改正那一行；文本要放在引号中。</translation>
     </message>
     <message>
-        <source>Correct the check or the set-up, or nothing will be verified.</source>
-        <translation>请更正检查或准备命令，否则什么都无法验证。</translation>
+        <source>Correct the agent&apos;s command or settings.</source>
+        <translation>请更正智能体的命令或设置。</translation>
+    </message>
+    <message>
+        <source>Correct the check or the setup command, or the work will not be tested.</source>
+        <translation>请更正检查或准备命令，否则任务的改动得不到测试。</translation>
     </message>
     <message>
         <source>Cost</source>
@@ -1168,16 +1096,16 @@
         <translation>费用：{cost}，节省 {saved}</translation>
     </message>
     <message>
-        <source>Country of the holidays</source>
-        <translation>节假日所属国家</translation>
-    </message>
-    <message>
         <source>Create it, or give the full path of another.</source>
         <translation>请创建它，或给出另一个文件夹的完整路径。</translation>
     </message>
     <message>
         <source>Currency</source>
         <translation>货币</translation>
+    </message>
+    <message>
+        <source>Custom</source>
+        <translation>自定义</translation>
     </message>
     <message>
         <source>Daily budget</source>
@@ -1192,7 +1120,7 @@
         <translation>日期</translation>
     </message>
     <message>
-        <source>Days that finished tasks are kept</source>
+        <source>Days to keep finished tasks</source>
         <translation>已结束任务的保留天数</translation>
     </message>
     <message>
@@ -1240,6 +1168,10 @@
         <translation>删除密钥吗？</translation>
     </message>
     <message>
+        <source>Deleted, and not in any snapshot: {path}</source>
+        <translation>已删除，且不在任何快照中：{path}</translation>
+    </message>
+    <message>
         <source>Description</source>
         <translation>描述</translation>
     </message>
@@ -1265,7 +1197,7 @@
     </message>
     <message>
         <source>Dismiss</source>
-        <translation>关闭</translation>
+        <translation>知道了</translation>
     </message>
     <message>
         <source>Drop one file or folder at a time.</source>
@@ -1290,6 +1222,10 @@
     <message>
         <source>Each finished task appears here with its answer, checks and changes, for you to decide.</source>
         <translation>每个结束的任务都会连同回答、检查和改动出现在这里，由你决定。</translation>
+    </message>
+    <message>
+        <source>Each try needs its own branch, so tries cannot work in place.</source>
+        <translation>每次尝试都需要自己的分支，因此不能原地进行。</translation>
     </message>
     <message>
         <source>Earlier messages: {count}</source>
@@ -1336,10 +1272,6 @@
         <translation>编辑器</translation>
     </message>
     <message>
-        <source>End of your own rules: {time}</source>
-        <translation>你自定规则的结束时间：{time}</translation>
-    </message>
-    <message>
         <source>End only what this task started, by its process id or with `kill $!`.</source>
         <translation>只能结束本任务启动的进程：请用进程号或 `kill $!`。</translation>
     </message>
@@ -1348,12 +1280,16 @@
         <translation>请在设置中输入，或运行 `nightshift key set {provider}`，或设置 {variable}。</translation>
     </message>
     <message>
-        <source>Every later task in this project is told it too.</source>
-        <translation>此项目之后的每个任务也会得知。</translation>
+        <source>Environment variable for the key</source>
+        <translation>存放密钥的环境变量</translation>
     </message>
     <message>
-        <source>Every later task in {project} is told these.</source>
-        <translation>{project} 之后的每个任务都会得知这些备注。</translation>
+        <source>Estimated from {count} of your finished tasks.</source>
+        <translation>根据你已结束的 {count} 个任务估算。</translation>
+    </message>
+    <message>
+        <source>Every later task in {project} is given these notes.</source>
+        <translation>{project} 之后的每个任务都会收到这些备注。</translation>
     </message>
     <message>
         <source>Every model</source>
@@ -1400,10 +1336,6 @@
         <translation>导出…</translation>
     </message>
     <message>
-        <source>Fails before the work begins: {check}</source>
-        <translation>开工前就已失败：{check}</translation>
-    </message>
-    <message>
         <source>Fails together with the others</source>
         <translation>与其他任务合在一起时检查失败</translation>
     </message>
@@ -1412,8 +1344,12 @@
         <translation>文件</translation>
     </message>
     <message>
-        <source>Files in its folder were just edited. Waiting until {time} for quiet.</source>
-        <translation>文件夹中的文件刚被编辑过。等到 {time} 无人改动再开始。</translation>
+        <source>Files in its folder were just edited. It starts at {time} if there are no more edits.</source>
+        <translation>文件夹中的文件刚被编辑过。如果没有新的编辑，将在 {time} 开始。</translation>
+    </message>
+    <message>
+        <source>Files that someone else may have changed are left alone. To undo those too, add --overwrite.</source>
+        <translation>可能被别人改过的文件保持不动。要一并回滚，请加上 --overwrite。</translation>
     </message>
     <message>
         <source>Files: {files}</source>
@@ -1440,19 +1376,31 @@
         <translation>已结束</translation>
     </message>
     <message>
+        <source>Fix it, then retry the task.</source>
+        <translation>请修复它，然后重试任务。</translation>
+    </message>
+    <message>
+        <source>Fix that, then roll back again to finish.</source>
+        <translation>请解决这个问题，然后再次回滚以完成。</translation>
+    </message>
+    <message>
+        <source>Fix the linter&apos;s findings</source>
+        <translation>修复 linter 发现的问题</translation>
+    </message>
+    <message>
         <source>Folder</source>
         <translation>文件夹</translation>
     </message>
     <message>
         <source>Folder: a new, empty one</source>
-        <translation>文件夹：新建一个空的</translation>
+        <translation>文件夹：新建空文件夹</translation>
     </message>
     <message>
         <source>Folder: {folder}</source>
         <translation>文件夹：{folder}</translation>
     </message>
     <message>
-        <source>For an agent&apos;s task that is given no other. 0 is no limit.</source>
+        <source>For an agent&apos;s task that has no budget of its own. 0 means no limit.</source>
         <translation>用于未另设预算的智能体任务。0 表示不限。</translation>
     </message>
     <message>
@@ -1484,10 +1432,6 @@
         <translation>周五</translation>
     </message>
     <message>
-        <source>From {count} of your own finished tasks.</source>
-        <translation>依据你自己已结束的 {count} 个任务。</translation>
-    </message>
-    <message>
         <source>Gate</source>
         <translation>网关</translation>
     </message>
@@ -1502,6 +1446,10 @@
     <message>
         <source>Get a key at {keysPage}</source>
         <translation>可在 {keysPage} 获取密钥</translation>
+    </message>
+    <message>
+        <source>Get the night&apos;s summary, a task&apos;s question or a provider&apos;s outage by ntfy, Bark, Telegram, Slack, Feishu, WeCom, DingTalk and others. Only titles and counts are sent, never code.</source>
+        <translation>通过 ntfy、Bark、Telegram、Slack、飞书、企业微信、钉钉等，接收当晚的小结、任务的提问和服务商的故障。只发送标题和数量，不发送代码。</translation>
     </message>
     <message>
         <source>Git keeps this repository&apos;s branches in its reftable format, which Nightshift cannot undo. So nothing was undone.</source>
@@ -1560,24 +1508,24 @@
         <translation>最多填写 {max_length} 项。</translation>
     </message>
     <message>
-        <source>Give each chore an empty box, [ ], under a heading such as TODO.</source>
-        <translation>请在“待办”之类的标题下，给每件事加一个空方框 [ ]。</translation>
-    </message>
-    <message>
         <source>Give each pattern its own quotes, like [&quot;.env&quot;, &quot;config/*.json&quot;].</source>
         <translation>请给每个模式单独加引号，例如 [&quot;.env&quot;, &quot;config/*.json&quot;]。</translation>
+    </message>
+    <message>
+        <source>Give each task an empty checkbox, [ ], under a heading such as TODO.</source>
+        <translation>请在“待办”之类的标题下，给每个任务加一个空的复选框 [ ]。</translation>
     </message>
     <message>
         <source>Give it a name that no other provider has.</source>
         <translation>请取一个不与其他服务商重复的名称。</translation>
     </message>
     <message>
-        <source>Give it as plain text.</source>
-        <translation>请给出纯文本。</translation>
+        <source>Give it as an argument, with --file, or as - to read standard input.</source>
+        <translation>请直接给出文本，或用 - 从标准输入读取，或使用 --file。</translation>
     </message>
     <message>
-        <source>Give it as text, as - for standard input, or by --file.</source>
-        <translation>请直接给出文本，或用 - 从标准输入读取，或使用 --file。</translation>
+        <source>Give it as plain text.</source>
+        <translation>请给出纯文本。</translation>
     </message>
     <message>
         <source>Give it more than that.</source>
@@ -1601,7 +1549,7 @@
     </message>
     <message>
         <source>Give one of the ids that `nightshift notify list` shows.</source>
-        <translation>请给出 `nightshift notify list` 显示的某个编号。</translation>
+        <translation>请给出 `nightshift notify list` 显示的某个 ID。</translation>
     </message>
     <message>
         <source>Give one of these: {expected}.</source>
@@ -1620,7 +1568,7 @@
         <translation>请在 [tariffs] 下为模型设置价格，让客户端请求用量并读完每个回复，或者不设预算运行。</translation>
     </message>
     <message>
-        <source>Give the new one a name of its own, or change that one in Settings.</source>
+        <source>Give the new one a different name, or edit the existing one in Settings.</source>
         <translation>请为新的另起一个名称，或在“设置”中修改已有的那个。</translation>
     </message>
     <message>
@@ -1632,28 +1580,20 @@
         <translation>请填写 true 或 false。</translation>
     </message>
     <message>
-        <source>Go on</source>
-        <translation>继续</translation>
+        <source>Given to the agent</source>
+        <translation>提供给智能体的内容</translation>
     </message>
     <message>
-        <source>Gone, and in no snapshot: {path}</source>
-        <translation>已消失，且不在任何快照中：{path}</translation>
-    </message>
-    <message>
-        <source>Have it mended with `reply` or `update`, or land it anyway with --force.</source>
-        <translation>用 `reply` 或 `update` 让它修好，或加 --force 强行合入。</translation>
+        <source>Have the agent fix it with `reply` or `update`, or accept it anyway with --force.</source>
+        <translation>可用 `reply` 或 `update` 让智能体修复，或加上 --force 强制接受。</translation>
     </message>
     <message>
         <source>Held for</source>
-        <translation>已暂缓</translation>
+        <translation>暂缓时长</translation>
     </message>
     <message>
         <source>Held requests</source>
         <translation>暂缓的请求</translation>
-    </message>
-    <message>
-        <source>Held until a snapshot is taken.</source>
-        <translation>正在等待快照完成。</translation>
     </message>
     <message>
         <source>Held until off-peak at {time}.</source>
@@ -1661,7 +1601,7 @@
     </message>
     <message>
         <source>Held until you resume it.</source>
-        <translation>已暂缓，等你恢复。</translation>
+        <translation>已暂缓，等待你手动继续。</translation>
     </message>
     <message>
         <source>High</source>
@@ -1684,6 +1624,10 @@
         <translation>如果失败</translation>
     </message>
     <message>
+        <source>If it is set, it is used instead of the keyring.</source>
+        <translation>设置后，将使用它而不是密钥环。</translation>
+    </message>
+    <message>
         <source>If it is text, save it again as UTF-8.</source>
         <translation>如果它是文本，请另存为 UTF-8。</translation>
     </message>
@@ -1692,11 +1636,11 @@
         <translation>如果这样做是对的，可用 `git branch -f {branch} {commit}` 保留这次更新。</translation>
     </message>
     <message>
-        <source>If you save it, the work lands as one commit with this message.</source>
-        <translation>保存后，成果将作为一个提交合入，使用这条说明。</translation>
+        <source>If you save it, accepting merges the work as one commit with this message.</source>
+        <translation>保存后，接受时改动将合并为一个提交，并使用这条说明。</translation>
     </message>
     <message>
-        <source>Ignored by git, so kept beside its branch: {files}</source>
+        <source>Ignored by git, so kept outside its branch: {files}</source>
         <translation>被 git 忽略，因此保留在分支之外：{files}</translation>
     </message>
     <message>
@@ -1704,8 +1648,8 @@
         <translation>在新建的空文件夹中</translation>
     </message>
     <message>
-        <source>In double quotes a backslash and b is a backspace. Put the regex in single quotes.</source>
-        <translation>在双引号中，反斜杠加 b 表示退格。请把正则表达式放在单引号中。</translation>
+        <source>In double quotes, \b means a backspace. Put the regex in single quotes.</source>
+        <translation>在双引号中，\b 表示退格。请把正则表达式放在单引号中。</translation>
     </message>
     <message>
         <source>In nightshift.toml, for every task:</source>
@@ -1728,20 +1672,24 @@
         <translation>已在队列中：{prompt}</translation>
     </message>
     <message>
+        <source>In your local time. Tasks still wait for off-peak.</source>
+        <translation>按你的本地时间计算，任务仍会等待低谷。</translation>
+    </message>
+    <message>
         <source>In {folder}</source>
         <translation>在 {folder} 中</translation>
+    </message>
+    <message>
+        <source>In {folder}, `{check}` already fails before the task ({detail}).</source>
+        <translation>在 {folder} 中，`{check}` 在任务开始前就已失败（{detail}）。</translation>
     </message>
     <message>
         <source>In {folder}, `{check}` could not be run: {detail}.</source>
         <translation>在 {folder} 中，`{check}` 无法运行：{detail}。</translation>
     </message>
     <message>
-        <source>In {folder}, `{check}` fails before any work ({detail}).</source>
-        <translation>在 {folder} 中，`{check}` 在工作开始前就失败（{detail}）。</translation>
-    </message>
-    <message>
-        <source>In {folder}, `{check}` is being rehearsed…</source>
-        <translation>正在 {folder} 中预演 `{check}`…</translation>
+        <source>In {folder}, `{check}` is being tried on the base…</source>
+        <translation>正在 {folder} 的基础分支上试运行 `{check}`…</translation>
     </message>
     <message>
         <source>In {folder}, `{check}` passes in {seconds} s.</source>
@@ -1757,7 +1705,7 @@
     </message>
     <message>
         <source>Install git {version} or newer, or run the task in place.</source>
-        <translation>请安装 git {version} 或更新的版本，或让任务就地运行。</translation>
+        <translation>请安装 git {version} 或更新的版本，或让任务原地运行。</translation>
     </message>
     <message>
         <source>Install it, as with `sudo apt install bubblewrap`.</source>
@@ -1773,7 +1721,7 @@
     </message>
     <message>
         <source>Instruction files: {names}</source>
-        <translation>说明文件：{names}</translation>
+        <translation>指令文件：{names}</translation>
     </message>
     <message>
         <source>Is the README for gardeners, or for programmers?</source>
@@ -1789,7 +1737,11 @@
     </message>
     <message>
         <source>It adds what looks like scratch files: {paths}.</source>
-        <translation>它加入了像是临时草稿的文件：{paths}。</translation>
+        <translation>它加入了疑似临时文件的内容：{paths}。</translation>
+    </message>
+    <message>
+        <source>It already starts in the task&apos;s copy of that folder. Remove the `cd`, or use a relative path.</source>
+        <translation>它本来就在任务的副本中启动。请去掉 `cd`，或改用相对路径。</translation>
     </message>
     <message>
         <source>It asked to leave the sandbox.</source>
@@ -1804,24 +1756,24 @@
         <translation>它建立在“{title}”之上，而后者已被丢弃。</translation>
     </message>
     <message>
-        <source>It builds on other tasks, which land with it.</source>
-        <translation>它基于其他任务，这些任务会一并合入。</translation>
+        <source>It builds on other tasks, which are merged with it.</source>
+        <translation>它基于其他任务，这些任务会一并合并。</translation>
     </message>
     <message>
         <source>It changed no file.</source>
         <translation>它没有改动任何文件。</translation>
     </message>
     <message>
-        <source>It changed nothing, after something that it tried was refused.</source>
-        <translation>它尝试的操作被拒绝，之后没有做任何改动。</translation>
+        <source>It changed nothing, after one of its commands was refused.</source>
+        <translation>它的一条命令被拒绝，之后没有做任何改动。</translation>
     </message>
     <message>
-        <source>It changed tests that judge it: {paths}.</source>
-        <translation>它改动了用来评判它的测试：{paths}。</translation>
+        <source>It changed tests that its checks may run: {paths}.</source>
+        <translation>它改动了检查可能用到的测试：{paths}。</translation>
     </message>
     <message>
-        <source>It changed {paths}, and no check noticed: they pass without the change too.</source>
-        <translation>它改动了 {paths}，但没有检查察觉到：没有这项改动，检查同样通过。</translation>
+        <source>It changed {paths}, but no check covers that: the checks also pass without the change.</source>
+        <translation>它改动了 {paths}，但没有检查覆盖到：没有这项改动，检查同样通过。</translation>
     </message>
     <message>
         <source>It changes the CI configuration: {paths}.</source>
@@ -1834,10 +1786,6 @@
     <message>
         <source>It changes {subject}, outside the task&apos;s folder, and that cannot be undone.</source>
         <translation>它会改动任务文件夹之外的 {subject}，且无法撤销。</translation>
-    </message>
-    <message>
-        <source>It clashed with other work, so its agent is bringing it up to date. Cancel undoes that.</source>
-        <translation>它与其他工作冲突，智能体正在把它更新到最新。取消即可恢复原样。</translation>
     </message>
     <message>
         <source>It comes after a task that is not done.</source>
@@ -1856,16 +1804,24 @@
         <translation>它排在“{other}”之后，而那个任务已被丢弃。请恢复那个任务，或编辑、取消这个任务。</translation>
     </message>
     <message>
+        <source>It conflicts with other work, so its agent is updating it. If you cancel, the branch goes back to how it was.</source>
+        <translation>它与其他改动冲突，智能体正在更新它。如果取消，分支会回到更新前的状态。</translation>
+    </message>
+    <message>
+        <source>It continues at once, at the peak price for the rest of this peak.</source>
+        <translation>它会立即继续，并在本次高峰的剩余时间内按高峰价计费。</translation>
+    </message>
+    <message>
         <source>It costs the peak price, which is {times:g} times the off-peak price.</source>
         <translation>将按高峰价计费，是低谷价的 {times:g} 倍。</translation>
     </message>
     <message>
-        <source>It could not be brought up to date, so it is as it was. {reason}</source>
-        <translation>未能更新到最新，因此保持原样。{reason}</translation>
-    </message>
-    <message>
         <source>It could not be undone, because no snapshot can be taken. {error}</source>
         <translation>无法创建快照，这个操作将无法撤销。{error}</translation>
+    </message>
+    <message>
+        <source>It could not be updated, so its branch is unchanged. {reason}</source>
+        <translation>未能更新，分支保持原样。{reason}</translation>
     </message>
     <message>
         <source>It could not finish: {reason}</source>
@@ -1876,16 +1832,16 @@
         <translation>它会删除或覆盖 {subject}，可以用快照恢复。</translation>
     </message>
     <message>
-        <source>It deletes or overwrites {subject}, which no snapshot holds in full.</source>
-        <translation>它会删除或覆盖 {subject}，而快照中没有其完整内容。</translation>
+        <source>It deletes or overwrites {subject}, which no snapshot can fully restore.</source>
+        <translation>它会删除或覆盖 {subject}，而快照无法将其完整恢复。</translation>
     </message>
     <message>
         <source>It did not finish in time.</source>
         <translation>它没有按时完成。</translation>
     </message>
     <message>
-        <source>It did not finish, and its work lands as it is.</source>
-        <translation>它没有完成，改动按原样合入。</translation>
+        <source>It did not finish, and its work is merged as it is.</source>
+        <translation>它没有完成，改动按原样合并。</translation>
     </message>
     <message>
         <source>It did not start: {error}</source>
@@ -1900,10 +1856,6 @@
         <translation>它会结束 {name}（进程 {pid}），而该进程不是本任务启动的。</translation>
     </message>
     <message>
-        <source>It goes on at once, and costs the peak price for the rest of this peak.</source>
-        <translation>它会立即继续，并在本次高峰的剩余时间内按高峰价计费。</translation>
-    </message>
-    <message>
         <source>It had not ended after {seconds} seconds.</source>
         <translation>{seconds} 秒后仍未结束。</translation>
     </message>
@@ -1912,8 +1864,8 @@
         <translation>它已花费 {cost}。</translation>
     </message>
     <message>
-        <source>It has edits of yours, so it was not brought up to date.</source>
-        <translation>其中有你的修改，因此没有更新。</translation>
+        <source>It has no checks.</source>
+        <translation>没有设置任何检查。</translation>
     </message>
     <message>
         <source>It has no other tries to compare with. `add --tries N` makes several.</source>
@@ -1936,19 +1888,7 @@
         <translation>缺少此项。</translation>
     </message>
     <message>
-        <source>It is never off-peak in your hours.</source>
-        <translation>你设定的时段里从来没有低谷。</translation>
-    </message>
-    <message>
-        <source>It is never off-peak in your hours. Run it now, or change queue.hours.</source>
-        <translation>你设定的时段里从来没有低谷。请立即运行，或修改 queue.hours。</translation>
-    </message>
-    <message>
-        <source>It is never off-peak.</source>
-        <translation>这份资费没有低谷时段。</translation>
-    </message>
-    <message>
-        <source>It is off-peak now. If it runs into a peak, it goes on and costs the peak price.</source>
+        <source>It is off-peak now. If a peak begins, it keeps running at the peak price.</source>
         <translation>现在是低谷。如果遇到高峰，它会继续运行并按高峰价计费。</translation>
     </message>
     <message>
@@ -1964,36 +1904,20 @@
         <translation>达到 {limit:,} 个 token 即停止，且不计入你的报告和每日预算。</translation>
     </message>
     <message>
-        <source>It is stored. `nightshift notify test` sends a notice.</source>
-        <translation>已保存。`nightshift notify test` 可以试发一条。</translation>
-    </message>
-    <message>
         <source>It is switched off in config.toml.</source>
         <translation>已在 config.toml 中关闭。</translation>
-    </message>
-    <message>
-        <source>It is unverified until its checks have run on what is left.</source>
-        <translation>在对剩余内容运行检查之前，它处于未验证状态。</translation>
-    </message>
-    <message>
-        <source>It judged the command, which then ran.</source>
-        <translation>它判定了命令，命令随后得以运行。</translation>
-    </message>
-    <message>
-        <source>It lands as it was before its update, without {others}.</source>
-        <translation>它以更新前的版本合入，不包含 {others}。</translation>
-    </message>
-    <message>
-        <source>It loosens these limits. Hosts and ports include its own package registries:</source>
-        <translation>它会放宽以下限制（主机和端口包括项目自己指定的软件包源）：</translation>
     </message>
     <message>
         <source>It may end processes that are not this task&apos;s.</source>
         <translation>它可能会结束不属于本任务的进程。</translation>
     </message>
     <message>
-        <source>It needs a look, and its work lands as it is.</source>
-        <translation>它需要看一下，它的工作按现状合入。</translation>
+        <source>It may have been moved or deleted.</source>
+        <translation>它可能已被移动或删除。</translation>
+    </message>
+    <message>
+        <source>It needs a look, and its work is merged as it is.</source>
+        <translation>它需要人工查看，改动按原样合并。</translation>
     </message>
     <message>
         <source>It needs the variable {name}.</source>
@@ -2005,7 +1929,7 @@
     </message>
     <message>
         <source>It only reads, saves work or clears scratch files.</source>
-        <translation>它只是读取、保存工作或清理临时文件。</translation>
+        <translation>它只是读取文件、保存改动或清理临时文件。</translation>
     </message>
     <message>
         <source>It reached its time limit.</source>
@@ -2016,20 +1940,20 @@
         <translation>它能解析 bash、powershell 和 cmd。在 Windows 上，step 使用 COMSPEC 指定的 shell。</translation>
     </message>
     <message>
+        <source>It relaxes these limits. The hosts and ports include the project&apos;s own package registries:</source>
+        <translation>它会放宽以下限制（主机和端口包括项目自己指定的软件包源）：</translation>
+    </message>
+    <message>
         <source>It runs at {time}, when off-peak begins.</source>
         <translation>它将在 {time} 低谷开始时运行。</translation>
     </message>
     <message>
-        <source>It runs nothing and loosens nothing, so it needs no trust.</source>
+        <source>It runs no commands and relaxes no limits, so it does not need to be trusted.</source>
         <translation>它不运行任何命令，也不放宽任何限制，因此无需信任。</translation>
     </message>
     <message>
-        <source>It runs these commands, which for a shell task have your own rights:</source>
-        <translation>它会运行以下命令；在 shell 任务中，这些命令拥有你本人的权限：</translation>
-    </message>
-    <message>
-        <source>It starts in the task&apos;s copy of that folder: leave that out, or use a relative path.</source>
-        <translation>它会在任务的副本中启动：请去掉切换目录的部分，或改用相对路径。</translation>
+        <source>It runs these commands. For a shell task, they run with your full permissions:</source>
+        <translation>它会运行以下命令。在 shell 任务中，这些命令拥有你的全部权限：</translation>
     </message>
     <message>
         <source>It takes about {tokens:,} tokens, at a price that Nightshift does not know.</source>
@@ -2042,14 +1966,6 @@
     <message>
         <source>It was accepted already.</source>
         <translation>它已经被接受。</translation>
-    </message>
-    <message>
-        <source>It was asked about no command.</source>
-        <translation>没有命令交给它判定。</translation>
-    </message>
-    <message>
-        <source>It was asked, but the command did not write its file.</source>
-        <translation>已交给它判定，但命令没有写出文件。</translation>
     </message>
     <message>
         <source>It was left as it is. Restore it from a backup, or move it aside to start a new one.</source>
@@ -2069,15 +1985,15 @@
     </message>
     <message>
         <source>It was partly rolled back. This is all the work that it had done.</source>
-        <translation>已部分回滚。以下是它做过的全部工作。</translation>
+        <translation>已部分回滚。以下是它做过的全部改动。</translation>
     </message>
     <message>
         <source>It was partly rolled back. To bring all the work back:</source>
-        <translation>已部分回滚。要找回全部工作：</translation>
+        <translation>已部分回滚。要恢复全部改动：</translation>
     </message>
     <message>
-        <source>It was published for a pull request.</source>
-        <translation>它已为拉取请求推送。</translation>
+        <source>It was pushed for a pull request.</source>
+        <translation>它已推送，用于拉取请求。</translation>
     </message>
     <message>
         <source>It was repeating itself.</source>
@@ -2085,23 +2001,23 @@
     </message>
     <message>
         <source>It was rolled back. This is the work that it had done.</source>
-        <translation>已回滚。以下是它做过的工作。</translation>
+        <translation>已回滚。以下是它做过的改动。</translation>
     </message>
     <message>
         <source>It was rolled back. To bring the work back:</source>
-        <translation>已回滚。要找回这些工作：</translation>
+        <translation>已回滚。要恢复这些改动：</translation>
     </message>
     <message>
-        <source>It was updated on top of that work, and its earlier version does not fit.</source>
-        <translation>它是在那项工作之上更新的，而更新前的版本无法合入。</translation>
+        <source>It was updated on top of that work, and its earlier version cannot be merged.</source>
+        <translation>它是在那些改动之上更新的，而更新前的版本无法合并。</translation>
     </message>
     <message>
-        <source>It was updated on top of that work. Its earlier version lands again if it fits.</source>
-        <translation>它是在那项工作之上更新的。如果更新前的版本合适，会重新合入。</translation>
+        <source>It was updated on top of that work. Its earlier version is merged instead, if it has no conflict.</source>
+        <translation>它是在那些改动之上更新的。如果更新前的版本没有冲突，将改为合并该版本。</translation>
     </message>
     <message>
-        <source>It worked in place, changed nothing, or is accepted or discarded.</source>
-        <translation>它是就地运行的、没有任何更改，或已被接受或丢弃。</translation>
+        <source>It worked in place, changed nothing, or was already accepted or discarded.</source>
+        <translation>它是原地运行的、没有任何改动，或已被接受或丢弃。</translation>
     </message>
     <message>
         <source>It works in place, in the folder itself.</source>
@@ -2116,11 +2032,19 @@
         <translation>在分支上工作，起点为 {base}。</translation>
     </message>
     <message>
-        <source>It works on a branch, from {remote} as fetched when it starts, and lands on {base}.</source>
-        <translation>它在分支上工作，开始时获取 {remote} 作为起点，最后合入 {base}。</translation>
+        <source>It works on a branch, from {remote} as fetched when it starts. Accepting merges it into {base}.</source>
+        <translation>在分支上工作，起点为开始时获取的 {remote}；接受后合并到 {base}。</translation>
     </message>
     <message>
-        <source>Its agent did not resolve the clash.</source>
+        <source>Its URL could not be read from the keyring. Unlock the keyring, or add the URL again.</source>
+        <translation>没能从密钥环取到它的 URL。请解锁密钥环，或重新添加这个 URL。</translation>
+    </message>
+    <message>
+        <source>Its URL has no host.</source>
+        <translation>它的 URL 中没有主机名。</translation>
+    </message>
+    <message>
+        <source>Its agent did not resolve the conflict.</source>
         <translation>智能体没有解决冲突。</translation>
     </message>
     <message>
@@ -2128,8 +2052,8 @@
         <translation>智能体丢掉了它自己对 {files} 的改动。</translation>
     </message>
     <message>
-        <source>Its agent dropped the other work&apos;s change to {files}.</source>
-        <translation>智能体丢掉了其他工作对 {files} 的改动。</translation>
+        <source>Its agent dropped the other task&apos;s change to {files}.</source>
+        <translation>智能体丢掉了其他任务对 {files} 的改动。</translation>
     </message>
     <message>
         <source>Its agent left conflict markers in {files}.</source>
@@ -2156,8 +2080,12 @@
         <translation>更新后检查未通过。</translation>
     </message>
     <message>
-        <source>Its checks failed, and its work lands as it is.</source>
-        <translation>它的检查未通过，改动按原样合入。</translation>
+        <source>Its checks failed, and its work is merged as it is.</source>
+        <translation>它的检查未通过，改动按原样合并。</translation>
+    </message>
+    <message>
+        <source>Its checks have not yet run on the remaining files.</source>
+        <translation>尚未对剩余的文件运行检查。</translation>
     </message>
     <message>
         <source>Its commands run in the sandbox.</source>
@@ -2180,8 +2108,8 @@
         <translation>它的副本仍在创建中。</translation>
     </message>
     <message>
-        <source>Its dependencies or its set-up are missing: {error}</source>
-        <translation>它的依赖或准备步骤未完成：{error}</translation>
+        <source>Its dependencies could not be installed, or its setup command failed: {error}</source>
+        <translation>它的依赖未能安装，或准备命令失败：{error}</translation>
     </message>
     <message>
         <source>Its last run had not finished.</source>
@@ -2192,6 +2120,10 @@
         <translation>上一次还没有审阅。请先接受或丢弃它。</translation>
     </message>
     <message>
+        <source>Its output is in that task. Fix the command, then retry.</source>
+        <translation>输出见该任务。请修正命令后重试。</translation>
+    </message>
+    <message>
         <source>Its permissions are now {mode}.</source>
         <translation>它的权限现在是 {mode}。</translation>
     </message>
@@ -2200,28 +2132,28 @@
         <translation>它的资费没有低谷时段。请立即运行，或修改资费。</translation>
     </message>
     <message>
-        <source>Its tasks go on when it is back. Check the network and your account.</source>
-        <translation>它恢复后任务会继续。请检查网络和你的账户。</translation>
+        <source>Its tasks are waiting, and continue automatically when it is back.</source>
+        <translation>它的任务正在等待，服务恢复后会自动继续。</translation>
+    </message>
+    <message>
+        <source>Its tasks continue when it is back. Look at your network and your account.</source>
+        <translation>服务商恢复后任务会继续。请查看网络和账户状态。</translation>
     </message>
     <message>
         <source>Its tasks have waited for {length}.</source>
         <translation>它的任务已等待 {length}。</translation>
     </message>
     <message>
-        <source>Its tasks lose nothing, and go on by themselves when it is back.</source>
-        <translation>它的任务不受损失，恢复后会自动继续。</translation>
-    </message>
-    <message>
         <source>Its tests cannot be loaded without the change, so they do not show what behaves differently.</source>
         <translation>没有这项改动，它的测试无法加载，因此看不出行为上有什么不同。</translation>
     </message>
     <message>
-        <source>Its url names no host.</source>
-        <translation>它的 url 没有指明主机。</translation>
+        <source>Its version from before the update is merged, without {others}.</source>
+        <translation>合并的是它更新前的版本，不包含 {others}。</translation>
     </message>
     <message>
         <source>Its work is not on a branch yet. It is safe in {folder}.</source>
-        <translation>它的工作还没有放到分支上，但安全地保存在 {folder}。</translation>
+        <translation>任务的改动还没有提交到分支上，但安全地保存在 {folder}。</translation>
     </message>
     <message>
         <source>J and K: next and previous. {accept}: accept.</source>
@@ -2244,10 +2176,6 @@
         <translation>保持电脑唤醒</translation>
     </message>
     <message>
-        <source>Landed on {base}</source>
-        <translation>已合入 {base}</translation>
-    </message>
-    <message>
         <source>Language</source>
         <translation>语言</translation>
     </message>
@@ -2264,8 +2192,16 @@
         <translation>上一次</translation>
     </message>
     <message>
+        <source>Last used in the window, and given to an agent&apos;s task that has no check:</source>
+        <translation>上次在窗口中使用的检查，用于没有其他检查的智能体任务：</translation>
+    </message>
+    <message>
         <source>Later commits have changed what &quot;{title}&quot; did in {files}, so nothing was undone.</source>
         <translation>之后的提交又改动了“{title}”在 {files} 中的内容，因此没有撤销任何东西。</translation>
+    </message>
+    <message>
+        <source>Later tasks in this project get this reply as a note.</source>
+        <translation>此项目之后的任务会以备注的形式收到这条回复。</translation>
     </message>
     <message>
         <source>Latest report</source>
@@ -2276,16 +2212,16 @@
         <translation>最新报告（未读）</translation>
     </message>
     <message>
-        <source>Leave it out: the task reaches its model through the gate.</source>
-        <translation>去掉它即可：任务会通过网关访问模型。</translation>
+        <source>Leave it out. The task does not need it: the gate adds the key to its requests.</source>
+        <translation>请去掉它。任务不需要密钥：网关会把密钥加到请求中。</translation>
     </message>
     <message>
         <source>Leave out</source>
         <translation>排除</translation>
     </message>
     <message>
-        <source>Leave out --base, or come after tasks that share one.</source>
-        <translation>请去掉 --base，或只排在基础分支相同的任务之后。</translation>
+        <source>Leave out --base, or give --after only tasks with the same base.</source>
+        <translation>请去掉 --base，或只在 --after 中指定基础分支相同的任务。</translation>
     </message>
     <message>
         <source>Leave out --no-snapshot.</source>
@@ -2325,7 +2261,7 @@
     </message>
     <message>
         <source>Limits</source>
-        <translation>限额</translation>
+        <translation>限制</translation>
     </message>
     <message>
         <source>Load one there, or name the model to use.</source>
@@ -2334,10 +2270,6 @@
     <message>
         <source>Local port {port}</source>
         <translation>本机端口 {port}</translation>
-    </message>
-    <message>
-        <source>Look at it</source>
-        <translation>查看</translation>
     </message>
     <message>
         <source>Look at it again.</source>
@@ -2361,7 +2293,7 @@
     </message>
     <message>
         <source>Make a first commit, or run the task in place.</source>
-        <translation>请先提交一次，或让任务就地运行。</translation>
+        <translation>请先提交一次，或让任务原地运行。</translation>
     </message>
     <message>
         <source>Make it again with `git branch`, or add the task with another --base.</source>
@@ -2372,24 +2304,48 @@
         <translation>用 `git branch --track NAME {branch}` 创建一个。</translation>
     </message>
     <message>
-        <source>Make the test of the spacing pass</source>
-        <translation>让株距的测试通过</translation>
+        <source>Make sure that it has not been moved or deleted.</source>
+        <translation>请确认它没有被移动或删除。</translation>
     </message>
     <message>
-        <source>Makes the checks, the budget and where it works the folder&apos;s own.</source>
-        <translation>把检查、预算和工作位置设为这个文件夹的默认值。</translation>
+        <source>Make sure that it is spelled correctly and is on your PATH.</source>
+        <translation>请确认程序名正确，且位于 PATH 中。</translation>
+    </message>
+    <message>
+        <source>Make sure that it is writable and that the disk has free space.</source>
+        <translation>请确认它可写，且磁盘有剩余空间。</translation>
+    </message>
+    <message>
+        <source>Make sure that the folder exists.</source>
+        <translation>请确认该文件夹存在。</translation>
+    </message>
+    <message>
+        <source>Make sure that the name is right. The provider lists {models}.</source>
+        <translation>请确认名称正确。服务商列出的模型有：{models}。</translation>
+    </message>
+    <message>
+        <source>Make sure that the network is up and the provider&apos;s URL is right.</source>
+        <translation>请确认网络可用，且服务商的 URL 正确。</translation>
+    </message>
+    <message>
+        <source>Make sure that you may read it.</source>
+        <translation>请确认你有读取它的权限。</translation>
+    </message>
+    <message>
+        <source>Make sure that you may write there, and try again.</source>
+        <translation>请确认你有那里的写入权限，然后重试。</translation>
+    </message>
+    <message>
+        <source>Make the spacing test pass</source>
+        <translation>让株距的测试通过</translation>
     </message>
     <message>
         <source>Making a copy, with its dependencies…</source>
         <translation>正在创建副本及其依赖…</translation>
     </message>
     <message>
-        <source>Mend it, then retry the task.</source>
-        <translation>请修复它，然后重试任务。</translation>
-    </message>
-    <message>
-        <source>Mend the linter&apos;s findings</source>
-        <translation>修复代码检查工具发现的问题</translation>
+        <source>Merged into {base}</source>
+        <translation>已合并到 {base}</translation>
     </message>
     <message>
         <source>Merging, and running any checks that are needed… {time}</source>
@@ -2424,7 +2380,7 @@
         <translation>以“{id}”开头的任务不止一个。</translation>
     </message>
     <message>
-        <source>More than {limit} files in {folder} are in no snapshot, too many to protect one by one.</source>
+        <source>More than {limit} files in {folder} are left out of snapshots, too many to protect one by one.</source>
         <translation>{folder} 中有超过 {limit} 个文件不在任何快照里，数量太多，无法逐一保护。</translation>
     </message>
     <message>
@@ -2616,7 +2572,7 @@
         <translation>Nightshift：任务正在等待</translation>
     </message>
     <message>
-        <source>No agent&apos;s task runs until you mend this, or agree to run without these protections.</source>
+        <source>No agent runs until you fix this, or agree to run without these protections.</source>
         <translation>在你修复此问题或同意不使用这些保护之前，不会运行任何智能体任务。</translation>
     </message>
     <message>
@@ -2624,16 +2580,8 @@
         <translation>这里没有可以接受的分支。</translation>
     </message>
     <message>
-        <source>No check was declared.</source>
-        <translation>没有声明任何检查。</translation>
-    </message>
-    <message>
-        <source>No check was skipped</source>
-        <translation>没有跳过任何检查</translation>
-    </message>
-    <message>
-        <source>No check, so nothing will verify the work. Add one with --check.</source>
-        <translation>没有检查，因此不会验证这项工作。可用 --check 添加。</translation>
+        <source>No check, so nothing will test the work. Add one with --check.</source>
+        <translation>没有检查，因此不会测试任务的改动。可用 --check 添加。</translation>
     </message>
     <message>
         <source>No connection to {host} through the proxy {proxy}: {why}.</source>
@@ -2644,7 +2592,7 @@
         <translation>无法连接 {host}：{why}。</translation>
     </message>
     <message>
-        <source>No estimate yet: no such task has finished</source>
+        <source>No estimate yet: no similar task has finished</source>
         <translation>还没有同类任务结束过，无法估算</translation>
     </message>
     <message>
@@ -2656,16 +2604,16 @@
         <translation>没有“{country}”的节假日数据。请使用 &quot;CN&quot; 这样的国家代码，或用 &quot;&quot; 表示没有。</translation>
     </message>
     <message>
-        <source>No key at hand? The demo plays a short night with a scripted model.</source>
-        <translation>手边没有密钥？演示会用脚本模型模拟一个短暂的夜晚。</translation>
-    </message>
-    <message>
         <source>No key is stored. This provider may need none.</source>
         <translation>没有保存密钥。这个服务商可能不需要。</translation>
     </message>
     <message>
         <source>No key yet. It goes into the system&apos;s keyring, and never into a file.</source>
         <translation>还没有密钥。密钥只存入系统的密钥环，绝不写入文件。</translation>
+    </message>
+    <message>
+        <source>No key yet? The demo runs a few tasks with a scripted model, for free.</source>
+        <translation>还没有密钥？演示会用脚本模型免费运行几个任务。</translation>
     </message>
     <message>
         <source>No limit</source>
@@ -2680,16 +2628,16 @@
         <translation>文件末尾没有换行</translation>
     </message>
     <message>
-        <source>No local branch tracks &quot;{branch}&quot;, so its work would have nowhere to land.</source>
-        <translation>没有本地分支跟踪“{branch}”，成果将无处合入。</translation>
+        <source>No local branch tracks &quot;{branch}&quot;, so there is nothing to merge the work into.</source>
+        <translation>没有本地分支跟踪“{branch}”，因此改动无处合并。</translation>
     </message>
     <message>
-        <source>No longer captured: {reason}.</source>
+        <source>No longer in the snapshots: {reason}.</source>
         <translation>不再纳入快照：{reason}。</translation>
     </message>
     <message>
-        <source>No longer trusted. Tasks and routines that are already stored keep their terms.</source>
-        <translation>已不再信任。已保存的任务和例行任务保留原有条款。</translation>
+        <source>No longer trusted. Tasks and routines that were already added are not affected.</source>
+        <translation>已取消信任。已添加的任务和例行任务不受影响。</translation>
     </message>
     <message>
         <source>No model has a price, so costs are estimated in USD, or show as unknown.</source>
@@ -2713,11 +2661,7 @@
     </message>
     <message>
         <source>No routines. Start one with: nightshift add &quot;what to do&quot; --every night</source>
-        <translation>还没有例行任务。这样创建一个：nightshift add &quot;要做的事&quot; --every night</translation>
-    </message>
-    <message>
-        <source>No second opinion could be had</source>
-        <translation>未能获得第二意见</translation>
+        <translation>还没有例行任务。创建方法：nightshift add &quot;要做的事&quot; --every night</translation>
     </message>
     <message>
         <source>No second opinion has been given</source>
@@ -2733,7 +2677,7 @@
     </message>
     <message>
         <source>No tasks yet. Queue one with: nightshift add &quot;what to do&quot;</source>
-        <translation>还没有任务。添加一个：nightshift add &quot;要做的事&quot;</translation>
+        <translation>还没有任务。添加方法：nightshift add &quot;要做的事&quot;</translation>
     </message>
     <message>
         <source>No usage was counted.</source>
@@ -2753,7 +2697,7 @@
     </message>
     <message>
         <source>None: I have the URLs</source>
-        <translation>不用预设：我有网址</translation>
+        <translation>不用预设：自行填写 URL</translation>
     </message>
     <message>
         <source>Normal</source>
@@ -2768,10 +2712,6 @@
         <translation>不早于 {time}。</translation>
     </message>
     <message>
-        <source>Not captured: {paths}.</source>
-        <translation>未纳入快照：{paths}。</translation>
-    </message>
-    <message>
         <source>Not changed: {titles}. {reason}</source>
         <translation>未更改：{titles}。{reason}</translation>
     </message>
@@ -2782,6 +2722,10 @@
     <message>
         <source>Not given: {name}. {problem}</source>
         <translation>未提供：{name}。{problem}</translation>
+    </message>
+    <message>
+        <source>Not in the snapshot: {paths}.</source>
+        <translation>未纳入快照：{paths}。</translation>
     </message>
     <message>
         <source>Not in the snapshots: {path} ({reason})</source>
@@ -2800,8 +2744,8 @@
         <translation>另有 {count} 个今晚不运行，它们在等更晚的时间或等你处理</translation>
     </message>
     <message>
-        <source>Not trusted. `nightshift trust` gives your consent.</source>
-        <translation>尚未信任。运行 `nightshift trust` 即表示同意。</translation>
+        <source>Not trusted. To allow this, run `nightshift trust`.</source>
+        <translation>尚未信任。如要允许，请运行 `nightshift trust`。</translation>
     </message>
     <message>
         <source>Note: {text}</source>
@@ -2818,6 +2762,10 @@
     <message>
         <source>Nothing can be undone.</source>
         <translation>没有能撤销的内容。</translation>
+    </message>
+    <message>
+        <source>Nothing extra is allowed in {project}.</source>
+        <translation>{project} 中没有额外允许的内容。</translation>
     </message>
     <message>
         <source>Nothing has run in this folder.</source>
@@ -2840,14 +2788,6 @@
         <translation>全部审阅完了</translation>
     </message>
     <message>
-        <source>Nothing more is allowed in {project}.</source>
-        <translation>{project} 中没有额外允许的内容。</translation>
-    </message>
-    <message>
-        <source>Nothing to change was given.</source>
-        <translation>没有给出要更改的内容。</translation>
-    </message>
-    <message>
         <source>Nothing to review</source>
         <translation>没有待审阅的任务</translation>
     </message>
@@ -2856,12 +2796,12 @@
         <translation>没有任何改动。</translation>
     </message>
     <message>
-        <source>Nothing was changed. To carry this out, add --yes.</source>
-        <translation>尚未做任何改动。要执行，请加上 --yes。</translation>
+        <source>Nothing was changed. Run `nightshift update {id}` to have its agent resolve the conflict.</source>
+        <translation>没有做任何改动。运行 `nightshift update {id}` 可让智能体解决冲突。</translation>
     </message>
     <message>
-        <source>Nothing was changed. `nightshift update {id}` has its agent bring it up to date.</source>
-        <translation>没有做任何更改。`nightshift update {id}` 会让它的智能体把它更新到最新。</translation>
+        <source>Nothing was changed. To roll back, add --yes.</source>
+        <translation>尚未做任何改动。要回滚，请加上 --yes。</translation>
     </message>
     <message>
         <source>Nothing was published. To publish it, add --yes.</source>
@@ -2876,6 +2816,10 @@
         <translation>没有发送任何请求。若要不经询问直接运行，请加上 --yes。</translation>
     </message>
     <message>
+        <source>Nothing was skipped</source>
+        <translation>没有跳过任何项目</translation>
+    </message>
+    <message>
         <source>Nothing will run tonight</source>
         <translation>今晚没有任务要运行</translation>
     </message>
@@ -2885,19 +2829,19 @@
     </message>
     <message>
         <source>Notices</source>
-        <translation>推送</translation>
+        <translation>远程通知</translation>
     </message>
     <message>
         <source>Notices are off. Turn them on with: nightshift notify add URL</source>
-        <translation>推送未开启。这样开启：nightshift notify add URL</translation>
+        <translation>远程通知未开启。开启方法：nightshift notify add URL</translation>
     </message>
     <message>
         <source>Notices to a phone or a chat</source>
-        <translation>推送到手机或聊天工具</translation>
+        <translation>发送通知到手机或聊天工具</translation>
     </message>
     <message>
         <source>Notifications</source>
-        <translation>通知</translation>
+        <translation>桌面通知</translation>
     </message>
     <message>
         <source>OK</source>
@@ -2956,23 +2900,19 @@
         <translation>在分支上，由这条命令准备每个副本，Nightshift 不再自行安装依赖。</translation>
     </message>
     <message>
-        <source>On your own clock, and only while it is also off-peak.</source>
-        <translation>按你的本地时间，并且同时要处于低谷时段。</translation>
-    </message>
-    <message>
         <source>Once</source>
         <translation>不重复</translation>
     </message>
     <message>
         <source>Once it is spent, work pauses until the next day.</source>
-        <translation>用完后，工作会暂停到第二天。</translation>
+        <translation>用完后，任务会暂停到第二天。</translation>
     </message>
     <message>
         <source>One</source>
         <translation>1 次</translation>
     </message>
     <message>
-        <source>One command a line, such as: pytest -q</source>
+        <source>One command per line, such as: pytest -q</source>
         <translation>每行一条命令，例如：pytest -q</translation>
     </message>
     <message>
@@ -2980,16 +2920,12 @@
         <translation>队列运行后会生成报告。</translation>
     </message>
     <message>
-        <source>One of my own</source>
-        <translation>自定义</translation>
-    </message>
-    <message>
         <source>One pull request for all…</source>
-        <translation>为全部成果创建一个拉取请求…</translation>
+        <translation>为全部改动创建一个拉取请求…</translation>
     </message>
     <message>
-        <source>One regex a line, such as: git push</source>
-        <translation>每行一个正则表达式，例如：git push</translation>
+        <source>One regex per line, such as: dropdb</source>
+        <translation>每行一个正则，如 dropdb</translation>
     </message>
     <message>
         <source>One task for each item: {count}</source>
@@ -3012,8 +2948,12 @@
         <translation>只会打开 http 和 https 地址。</translation>
     </message>
     <message>
-        <source>Only programs on this computer may call Nightshift, and no web page.</source>
+        <source>Only programs on this computer may call Nightshift. Web pages may not.</source>
         <translation>只有本机程序可以调用 Nightshift，网页不可以。</translation>
+    </message>
+    <message>
+        <source>Only the latest changes</source>
+        <translation>只看最新改动</translation>
     </message>
     <message>
         <source>Only while a task runs</source>
@@ -3065,11 +3005,11 @@
     </message>
     <message>
         <source>Open them all in the editor</source>
-        <translation>在编辑器中打开全部成果</translation>
+        <translation>在编辑器中打开全部改动</translation>
     </message>
     <message>
         <source>OpenAI-style URL</source>
-        <translation>OpenAI 格式的网址</translation>
+        <translation>OpenAI 格式的 URL</translation>
     </message>
     <message>
         <source>Options</source>
@@ -3082,6 +3022,10 @@
     <message>
         <source>Other clients&apos; requests at peak</source>
         <translation>其他客户端在高峰时的请求</translation>
+    </message>
+    <message>
+        <source>Other tasks in a failed task&apos;s folder</source>
+        <translation>失败任务所在文件夹中的其他任务</translation>
     </message>
     <message>
         <source>Other tasks wait for “{title}”.</source>
@@ -3133,7 +3077,7 @@
     </message>
     <message>
         <source>Paused for the peak, until you resume it.</source>
-        <translation>因高峰暂停，等你恢复。</translation>
+        <translation>因高峰暂停，等待你手动继续。</translation>
     </message>
     <message>
         <source>Paused for the peak, until {time}.</source>
@@ -3192,7 +3136,7 @@
         <translation>高峰倍数</translation>
     </message>
     <message>
-        <source>Per million tokens in this window, in {currency}:</source>
+        <source>Per million tokens at this time, in {currency}:</source>
         <translation>当前时段每百万 token 的价格（{currency}）：</translation>
     </message>
     <message>
@@ -3236,11 +3180,7 @@
         <translation>预检有警告。{coverage}。</translation>
     </message>
     <message>
-        <source>Preflight is looking at it…</source>
-        <translation>正在预检…</translation>
-    </message>
-    <message>
-        <source>Preflight will refuse it unless you mend this. {coverage}.</source>
+        <source>Preflight will refuse it unless you fix this. {coverage}.</source>
         <translation>若不修正以下问题，预检将拒绝它。{coverage}。</translation>
     </message>
     <message>
@@ -3280,6 +3220,10 @@
         <translation>服务商</translation>
     </message>
     <message>
+        <source>Public holidays of</source>
+        <translation>节假日所属国家</translation>
+    </message>
+    <message>
         <source>Publish this?</source>
         <translation>要发布吗？</translation>
     </message>
@@ -3316,10 +3260,6 @@
         <translation>请把很长的值放进文件。</translation>
     </message>
     <message>
-        <source>Put that right, then roll back again to finish.</source>
-        <translation>请解决这个问题，然后再次回滚以完成。</translation>
-    </message>
-    <message>
         <source>Put the long part in a file in the task&apos;s folder, and name that file in the prompt.</source>
         <translation>请把较长的部分放到任务文件夹的文件中，并在提示词中提到该文件。</translation>
     </message>
@@ -3345,11 +3285,7 @@
     </message>
     <message>
         <source>Queue work for a coding agent. It runs when the model is cheap, and in the morning you see what it did and what you saved.</source>
-        <translation>把工作排给编程智能体。它在模型便宜时运行，早上你就能看到它做了什么、省了多少。</translation>
-    </message>
-    <message>
-        <source>Quiet time, in seconds</source>
-        <translation>静默时间（秒）</translation>
+        <translation>把任务交给编程智能体排队执行。它在模型价格低时运行，早上你就能看到它做了什么、省了多少。</translation>
     </message>
     <message>
         <source>Quit</source>
@@ -3372,16 +3308,20 @@
         <translation>按证据排序。接受其中一个会丢弃其余的。</translation>
     </message>
     <message>
-        <source>Read it, and run `nightshift trust` there to allow all that it asks.</source>
-        <translation>请先阅读该文件，再在其目录运行 `nightshift trust`，即可允许它的全部要求。</translation>
+        <source>Read its output, then retry or cancel it.</source>
+        <translation>请查看它的输出，然后重试或取消。</translation>
     </message>
     <message>
-        <source>Read one with `diff ID`. `accept ID` lands it, and discards the others.</source>
-        <translation>用 `diff ID` 查看。`accept ID` 会合入它，并丢弃其余尝试。</translation>
+        <source>Read one with `diff ID`. `accept ID` merges it, and discards the others.</source>
+        <translation>用 `diff ID` 查看。`accept ID` 会合并它，并丢弃其余尝试。</translation>
     </message>
     <message>
         <source>Read one with `show ID` and `diff ID`. Then `accept`, `discard` or `reply`.</source>
         <translation>用 `show ID` 和 `diff ID` 查看，然后 `accept`、`discard` 或 `reply`。</translation>
+    </message>
+    <message>
+        <source>Read the file, then run `nightshift trust` in its folder to allow it.</source>
+        <translation>请先阅读该文件，再在其所在文件夹运行 `nightshift trust`。</translation>
     </message>
     <message>
         <source>Read {path}</source>
@@ -3390,6 +3330,10 @@
     <message>
         <source>Ready</source>
         <translation>已就绪</translation>
+    </message>
+    <message>
+        <source>Recreate it, or cancel its tasks.</source>
+        <translation>请重新创建它，或取消其中的任务。</translation>
     </message>
     <message>
         <source>Refused</source>
@@ -3416,16 +3360,12 @@
         <translation>已放行。</translation>
     </message>
     <message>
-        <source>Releasing it at peak costs the peak price, and lets its client through for this peak.</source>
+        <source>Releasing it at peak costs the peak price. That client&apos;s other requests then pass until this peak ends.</source>
         <translation>在高峰时放行会按高峰价计费，并且本次高峰内不再拦截该客户端。</translation>
     </message>
     <message>
         <source>Remember for this project</source>
         <translation>为此项目记住</translation>
-    </message>
-    <message>
-        <source>Remembered, for an agent&apos;s task that has no other:</source>
-        <translation>已记住，用于没有其他检查的智能体任务：</translation>
     </message>
     <message>
         <source>Remove</source>
@@ -3464,7 +3404,7 @@
         <translation>回复</translation>
     </message>
     <message>
-        <source>Reply to each task by itself.</source>
+        <source>Reply to each task separately.</source>
         <translation>请分别回复每个任务。</translation>
     </message>
     <message>
@@ -3484,8 +3424,8 @@
         <translation>回复（含 1 条评论）</translation>
     </message>
     <message>
-        <source>Reply with another way.</source>
-        <translation>请回复它另一种做法。</translation>
+        <source>Reply with another approach.</source>
+        <translation>请在回复中给出另一种做法。</translation>
     </message>
     <message>
         <source>Reply with {count} comments</source>
@@ -3516,7 +3456,7 @@
         <translation>费用未知、因而不计入任何预算的请求：{count} 个。</translation>
     </message>
     <message>
-        <source>Requests of unknown cost: {count} (no price, a cut reply, or not through the gate)</source>
+        <source>Requests of unknown cost: {count} (no price, an interrupted reply, or not through the gate)</source>
         <translation>费用未知的请求：{count} 个（没有价格、回复中断，或未经过网关）</translation>
     </message>
     <message>
@@ -3536,35 +3476,39 @@
         <translation>请从备份恢复，或把它移走以新建一个。</translation>
     </message>
     <message>
+        <source>Restore the work</source>
+        <translation>恢复这些改动</translation>
+    </message>
+    <message>
         <source>Restored</source>
         <translation>已恢复</translation>
     </message>
     <message>
         <source>Resume</source>
-        <translation>恢复</translation>
+        <translation>继续</translation>
     </message>
     <message>
         <source>Resume at the peak price?</source>
-        <translation>按高峰价恢复吗？</translation>
+        <translation>按高峰价继续吗？</translation>
     </message>
     <message>
-        <source>Resume by itself when the peak ends</source>
-        <translation>高峰结束后自动恢复</translation>
+        <source>Resume automatically when the peak ends</source>
+        <translation>高峰结束后自动继续</translation>
     </message>
     <message>
         <source>Resume it.</source>
-        <translation>请恢复它。</translation>
+        <translation>请继续队列。</translation>
     </message>
     <message>
         <source>Resume the queue</source>
-        <translation>恢复队列</translation>
+        <translation>继续队列</translation>
     </message>
     <message>
         <source>Resume {count}</source>
-        <translation>恢复 {count} 个</translation>
+        <translation>继续 {count} 个</translation>
     </message>
     <message>
-        <source>Retries of a task</source>
+        <source>Retries per task</source>
         <translation>任务的重试次数</translation>
     </message>
     <message>
@@ -3589,11 +3533,11 @@
     </message>
     <message>
         <source>Retry it, or ask for less at once.</source>
-        <translation>请重试，或一次少提些要求。</translation>
+        <translation>请重试，或把任务拆小一些。</translation>
     </message>
     <message>
-        <source>Retry it, or reply with another way.</source>
-        <translation>请重试，或回复另一种做法。</translation>
+        <source>Retry it, or reply with another approach.</source>
+        <translation>请重试，或在回复中给出另一种做法。</translation>
     </message>
     <message>
         <source>Retry with a larger budget</source>
@@ -3613,11 +3557,11 @@
     </message>
     <message>
         <source>Revoke trust</source>
-        <translation>撤销信任</translation>
+        <translation>取消信任</translation>
     </message>
     <message>
         <source>Revoke trust…</source>
-        <translation>撤销信任…</translation>
+        <translation>取消信任…</translation>
     </message>
     <message>
         <source>Roll back</source>
@@ -3649,15 +3593,23 @@
     </message>
     <message>
         <source>Run `git init` and commit there, or run the task in place.</source>
-        <translation>请在那里运行 `git init` 并提交，或让任务就地运行。</translation>
+        <translation>请在那里运行 `git init` 并提交，或让任务原地运行。</translation>
     </message>
     <message>
         <source>Run `nightshift demo` in a terminal to see why.</source>
         <translation>请在终端中运行 `nightshift demo` 查看原因。</translation>
     </message>
     <message>
+        <source>Run `nightshift list` to see whether the command took effect.</source>
+        <translation>请用 `nightshift list` 查看命令是否已生效。</translation>
+    </message>
+    <message>
         <source>Run `nightshift trust` there.</source>
         <translation>请在那里运行 `nightshift trust`。</translation>
+    </message>
+    <message>
+        <source>Run `nightshift update {id}` to have its agent remove the discarded work.</source>
+        <translation>运行 `nightshift update {id}` 可让智能体去掉已丢弃的改动。</translation>
     </message>
     <message>
         <source>Run `npm install -g {package}`.</source>
@@ -3688,7 +3640,7 @@
         <translation>立即运行…</translation>
     </message>
     <message>
-        <source>Run tasks without a whole sandbox?</source>
+        <source>Run tasks without the full sandbox?</source>
         <translation>在沙箱不完整的情况下运行任务？</translation>
     </message>
     <message>
@@ -3704,8 +3656,8 @@
         <translation>立即运行这些任务？</translation>
     </message>
     <message>
-        <source>Run without them…</source>
-        <translation>不用这些保护运行…</translation>
+        <source>Run without the sandbox…</source>
+        <translation>在没有沙箱保护时运行…</translation>
     </message>
     <message>
         <source>Run {count} now…</source>
@@ -3716,16 +3668,32 @@
         <translation>作业 {id} 正在 {folder} 中进行</translation>
     </message>
     <message>
-        <source>Run {id} is open. It owns every change here until `brief --close`.</source>
-        <translation>作业 {id} 已开始。在 `brief --close` 之前，这里的所有改动都算在它名下。</translation>
-    </message>
-    <message>
-        <source>Run-now is switched off.</source>
-        <translation>“立即运行”已关闭。</translation>
+        <source>Run {id} is open. Every change here counts as its work until `brief --close`.</source>
+        <translation>作业 {id} 已开始。在运行 `nightshift brief --close` 之前，这里的所有改动都计入该作业。</translation>
     </message>
     <message>
         <source>Running</source>
         <translation>运行中</translation>
+    </message>
+    <message>
+        <source>Running a task now is switched off in the settings.</source>
+        <translation>设置中已关闭“立即运行”。</translation>
+    </message>
+    <message>
+        <source>Running preflight…</source>
+        <translation>正在预检…</translation>
+    </message>
+    <message>
+        <source>Running the joint check…</source>
+        <translation>正在运行联合检查…</translation>
+    </message>
+    <message>
+        <source>Same as the system</source>
+        <translation>跟随系统</translation>
+    </message>
+    <message>
+        <source>Same as the tariff</source>
+        <translation>沿用资费的设定</translation>
     </message>
     <message>
         <source>Sandbox</source>
@@ -3760,10 +3728,6 @@
         <translation>节省</translation>
     </message>
     <message>
-        <source>Saved against the peak price: {saved}</source>
-        <translation>比高峰价节省：{saved}</translation>
-    </message>
-    <message>
         <source>Saved as {path}</source>
         <translation>已保存为 {path}</translation>
     </message>
@@ -3772,8 +3736,8 @@
         <translation>每日节省</translation>
     </message>
     <message>
-        <source>Saved in all: {amount}</source>
-        <translation>累计节省：{amount}</translation>
+        <source>Saved compared with the peak price: {saved}</source>
+        <translation>比高峰价节省：{saved}</translation>
     </message>
     <message>
         <source>Saved in nightshift.toml, in {folder}.</source>
@@ -3792,6 +3756,10 @@
         <translation>已保存。</translation>
     </message>
     <message>
+        <source>Saves the checks, the budget and where it works as this project&apos;s defaults.</source>
+        <translation>把检查、预算和工作位置保存为此项目的默认值。</translation>
+    </message>
+    <message>
         <source>Say what the agent should do.</source>
         <translation>请说明智能体要做什么。</translation>
     </message>
@@ -3805,11 +3773,11 @@
     </message>
     <message>
         <source>Say which work to publish.</source>
-        <translation>请说明要发布哪些成果。</translation>
+        <translation>请说明要发布哪些改动。</translation>
     </message>
     <message>
         <source>Say which work to try.</source>
-        <translation>请说明要试用哪些成果。</translation>
+        <translation>请说明要试用哪些改动。</translation>
     </message>
     <message>
         <source>Search</source>
@@ -3836,12 +3804,8 @@
         <translation>用 `nightshift note --list` 查看。</translation>
     </message>
     <message>
-        <source>See with `nightshift list` whether it took effect.</source>
-        <translation>请用 `nightshift list` 查看是否已生效。</translation>
-    </message>
-    <message>
         <source>Send a test</source>
-        <translation>试发一条</translation>
+        <translation>发送测试通知</translation>
     </message>
     <message>
         <source>Send the one in server.json.</source>
@@ -3880,10 +3844,6 @@
         <translation>设置…</translation>
     </message>
     <message>
-        <source>Set-up</source>
-        <translation>准备命令</translation>
-    </message>
-    <message>
         <source>Settings</source>
         <translation>设置</translation>
     </message>
@@ -3892,8 +3852,12 @@
         <translation>设置…</translation>
     </message>
     <message>
+        <source>Setup command</source>
+        <translation>准备命令</translation>
+    </message>
+    <message>
         <source>Shell task {id}</source>
-        <translation>Shell 任务 {id}</translation>
+        <translation>shell 任务 {id}</translation>
     </message>
     <message>
         <source>Shorten it, or put it in the project&apos;s AGENTS.md.</source>
@@ -3906,6 +3870,10 @@
     <message>
         <source>Shorten them, or raise context_tokens from {limit}.</source>
         <translation>请缩短它们，或调高 context_tokens（现为 {limit}）。</translation>
+    </message>
+    <message>
+        <source>Show</source>
+        <translation>查看</translation>
     </message>
     <message>
         <source>Show all</source>
@@ -3932,10 +3900,6 @@
         <translation>在终端里运行它一次并登录，然后重试任务。</translation>
     </message>
     <message>
-        <source>Since your last reply</source>
-        <translation>只看上次回复之后</translation>
-    </message>
-    <message>
         <source>Since {time}</source>
         <translation>自 {time} 起</translation>
     </message>
@@ -3948,6 +3912,10 @@
         <translation>暂时跳过</translation>
     </message>
     <message>
+        <source>Skipped or incomplete</source>
+        <translation>跳过或不完整的项目</translation>
+    </message>
+    <message>
         <source>Skipped {counts}</source>
         <translation>已跳过 {counts}</translation>
     </message>
@@ -3956,7 +3924,7 @@
         <translation>{time} 已跳过：{reason}</translation>
     </message>
     <message>
-        <source>Slower, and half the price at OpenAI and Gemini. Tasks wait when it has no room.</source>
+        <source>Slower, and half the price at OpenAI and Gemini. Tasks wait when the tier is full.</source>
         <translation>速度较慢，在 OpenAI 和 Gemini 为半价。没有容量时任务会等待。</translation>
     </message>
     <message>
@@ -3972,12 +3940,12 @@
         <translation>有些任务已经开始，因此不能更改文件夹。</translation>
     </message>
     <message>
-        <source>Some of the work is back. Conflicts left alone: {conflicts}.</source>
-        <translation>已找回部分工作。保持不动的冲突：{conflicts} 个。</translation>
+        <source>Some of its changes cannot be rolled back. `nightshift brief {id}` lists them.</source>
+        <translation>它的部分改动无法回滚。详见 `nightshift brief {id}`。</translation>
     </message>
     <message>
-        <source>Some of what it did cannot be taken out. `nightshift brief {id}` says what.</source>
-        <translation>它的部分改动无法撤除。详见 `nightshift brief {id}`。</translation>
+        <source>Some of the work is restored. Conflicts left alone: {conflicts}.</source>
+        <translation>已恢复部分改动。保持不动的冲突：{conflicts} 个。</translation>
     </message>
     <message>
         <source>Source and tests cannot be told apart in {paths}, so the old tests could not be run alone.</source>
@@ -4000,7 +3968,7 @@
         <translation>请从访达或终端启动 Nightshift。</translation>
     </message>
     <message>
-        <source>Start Nightshift from a desktop, or run `nightshift serve`, which needs none.</source>
+        <source>Start Nightshift from a desktop, or run `nightshift serve`, which needs no display.</source>
         <translation>请在桌面中启动 Nightshift，或运行不需要桌面的 `nightshift serve`。</translation>
     </message>
     <message>
@@ -4017,7 +3985,7 @@
     </message>
     <message>
         <source>Start from a ready-made chore</source>
-        <translation>从现成的杂务开始</translation>
+        <translation>从任务模板开始</translation>
     </message>
     <message>
         <source>Start it from a terminal to see why.</source>
@@ -4029,7 +3997,7 @@
     </message>
     <message>
         <source>Start one with: nightshift add --chore lint --every night</source>
-        <translation>开始一个：nightshift add --chore lint --every night</translation>
+        <translation>创建方法：nightshift add --chore lint --every night</translation>
     </message>
     <message>
         <source>Start tasks only between</source>
@@ -4100,24 +4068,8 @@
         <translation>请先在那里切换到其他分支。</translation>
     </message>
     <message>
-        <source>Take back</source>
-        <translation>撤回同意</translation>
-    </message>
-    <message>
         <source>Take it out of the variable, and start Nightshift again.</source>
         <translation>请把它从这个变量里去掉，再重新启动 Nightshift。</translation>
-    </message>
-    <message>
-        <source>Take it out with `nightshift undo {id}`.</source>
-        <translation>用 `nightshift undo {id}` 撤销它。</translation>
-    </message>
-    <message>
-        <source>Take that out with `nightshift undo {id}`, or land both with --force.</source>
-        <translation>用 `nightshift undo {id}` 撤销它，或加 --force 将两者都合入。</translation>
-    </message>
-    <message>
-        <source>Taken out of {base}</source>
-        <translation>已从 {base} 撤除</translation>
     </message>
     <message>
         <source>Takes effect at once.</source>
@@ -4156,12 +4108,12 @@
         <translation>任务 {id} 已经开始，只能更改它的检查和预算。</translation>
     </message>
     <message>
-        <source>Task {id} has landed on its base.</source>
-        <translation>任务 {id} 已合入它的基础分支。</translation>
-    </message>
-    <message>
         <source>Task {id} has left no branch.</source>
         <translation>任务 {id} 没有留下分支。</translation>
+    </message>
+    <message>
+        <source>Task {id} has no branch that is waiting for review.</source>
+        <translation>任务 {id} 没有待审阅的分支。</translation>
     </message>
     <message>
         <source>Task {id} has no branch.</source>
@@ -4172,12 +4124,12 @@
         <translation>任务 {id} 没有保留的文件。</translation>
     </message>
     <message>
-        <source>Task {id} has no work on a branch that waits for review.</source>
-        <translation>任务 {id} 在分支上没有待审阅的成果。</translation>
-    </message>
-    <message>
         <source>Task {id} has not ended.</source>
         <translation>任务 {id} 尚未结束。</translation>
+    </message>
+    <message>
+        <source>Task {id} is already merged into its base.</source>
+        <translation>任务 {id} 已合并到它的基础分支。</translation>
     </message>
     <message>
         <source>Task {id} is not accepted.</source>
@@ -4188,7 +4140,7 @@
         <translation>任务 {id} 正在运行。</translation>
     </message>
     <message>
-        <source>Task {id} is still at work in its copy.</source>
+        <source>Task {id} is still working in its copy.</source>
         <translation>任务 {id} 仍在它的副本中工作。</translation>
     </message>
     <message>
@@ -4224,23 +4176,27 @@
         <translation>在你输入新密钥之前，{provider} 的任务无法运行。</translation>
     </message>
     <message>
-        <source>Tasks in a folder where one has failed</source>
-        <translation>文件夹中有任务失败时，其余任务</translation>
-    </message>
-    <message>
         <source>Tasks queued: {count}</source>
-        <translation>已排入 {count} 个任务</translation>
+        <translation>已加入队列：{count} 个任务</translation>
     </message>
     <message>
         <source>Tasks that are queued for it will be blocked.</source>
         <translation>为它排队的任务将会受阻。</translation>
     </message>
     <message>
+        <source>Tasks that build on each other need the same base, and these have several: {bases}.</source>
+        <translation>相互依赖的任务必须使用同一个基础分支，而这些任务有多个：{bases}。</translation>
+    </message>
+    <message>
         <source>Tasks that wait for “{title}”, which needs you: {count}.</source>
         <translation>有 {count} 个任务在等“{title}”，而它需要你处理。</translation>
     </message>
     <message>
-        <source>Tasks use it with `--provider {name}`. Add it again with `--default` for all.</source>
+        <source>Tasks that you have reviewed are in the queue, under Finished.</source>
+        <translation>已审阅的任务在“队列”页的“已结束”下。</translation>
+    </message>
+    <message>
+        <source>Tasks use it with `--provider {name}`. To make it the default, add it again with `--default`.</source>
         <translation>任务加上 `--provider {name}` 即可使用它。带 `--default` 再添加一次，可设为默认。</translation>
     </message>
     <message>
@@ -4248,16 +4204,12 @@
         <translation>任务将使用 {name} 的 {model}。</translation>
     </message>
     <message>
-        <source>Tasks with no check, which nothing will verify: {count}.</source>
-        <translation>有 {count} 个任务没有检查，结果将无从验证。</translation>
+        <source>Tasks with no check, whose work will not be tested: {count}.</source>
+        <translation>有 {count} 个任务没有检查，其改动得不到测试。</translation>
     </message>
     <message>
         <source>Test and store</source>
         <translation>测试并保存</translation>
-    </message>
-    <message>
-        <source>Test what is untested</source>
-        <translation>为没有测试的代码补测试</translation>
     </message>
     <message>
         <source>That address comes from {variable}.</source>
@@ -4266,10 +4218,6 @@
     <message>
         <source>That did not work</source>
         <translation>操作没有成功</translation>
-    </message>
-    <message>
-        <source>That fits more than one address.</source>
-        <translation>符合的地址不止一个。</translation>
     </message>
     <message>
         <source>That is not a URL that Apprise knows.</source>
@@ -4288,16 +4236,16 @@
         <translation>这不是文本。</translation>
     </message>
     <message>
-        <source>That task has its output. Mend it, then retry.</source>
-        <translation>输出在那个任务里。请修好后重试。</translation>
+        <source>That matches more than one address.</source>
+        <translation>符合的地址不止一个。</translation>
     </message>
     <message>
-        <source>That would make a circle, in which task {id} waits for itself.</source>
+        <source>That would make a cycle, in which task {id} waits for itself.</source>
         <translation>这会形成循环，使任务 {id} 等待它自己。</translation>
     </message>
     <message>
         <source>That would touch your uncommitted edits in {files}, so nothing was changed.</source>
-        <translation>这会影响你在 {files} 中未提交的修改，因此没有做任何更改。</translation>
+        <translation>这会影响你在 {files} 中未提交的修改，因此没有做任何改动。</translation>
     </message>
     <message>
         <source>The Python environment {folder} is not copied, so the copy shares it with you. A .venv in the repository would be copied.</source>
@@ -4312,8 +4260,8 @@
         <translation>账户的余额或额度已用完。请充值。</translation>
     </message>
     <message>
-        <source>The action cannot be read. Check its syntax, or write it in a simpler way.</source>
-        <translation>无法解析这个操作。请检查语法，或换一种更简单的写法。</translation>
+        <source>The address is stored. `nightshift notify test` sends a test notice.</source>
+        <translation>地址已保存。可用 `nightshift notify test` 发送测试通知。</translation>
     </message>
     <message>
         <source>The agent aborted its turn.</source>
@@ -4324,7 +4272,7 @@
         <translation>智能体给出了回答，但网关没有收到请求，因此费用未知。</translation>
     </message>
     <message>
-        <source>The agent asked to leave its sandbox, and was told no.</source>
+        <source>The agent asked to leave its sandbox, and was refused.</source>
         <translation>智能体请求离开沙箱，已被拒绝。</translation>
     </message>
     <message>
@@ -4342,10 +4290,6 @@
     <message>
         <source>The agent stops at once. What it has changed stays, and can be rolled back.</source>
         <translation>智能体会立即停止。它已做的改动会保留，也可以回滚。</translation>
-    </message>
-    <message>
-        <source>The agent was given</source>
-        <translation>提供给智能体的内容</translation>
     </message>
     <message>
         <source>The agent will not work until you sign in to it.</source>
@@ -4376,8 +4320,8 @@
         <translation>接受“{title}”时，基础分支已经包含这些改动。</translation>
     </message>
     <message>
-        <source>The base kept moving while the checks ran.</source>
-        <translation>检查运行期间，基础分支一直在变动。</translation>
+        <source>The base kept getting new commits while the checks ran.</source>
+        <translation>检查运行期间，基础分支不断有新的提交。</translation>
     </message>
     <message>
         <source>The branch &quot;{branch}&quot; has no file in {folder}.</source>
@@ -4412,23 +4356,19 @@
         <translation>{host} 的证书不受信任：{why}。请检查系统时间。如果你的网络会检查流量，请把它的证书加入系统信任库。</translation>
     </message>
     <message>
-        <source>The checks are those remembered for this folder. --check &quot;&quot; leaves them out.</source>
-        <translation>这些是为此文件夹记住的检查。用 --check &quot;&quot; 可不使用它们。</translation>
-    </message>
-    <message>
         <source>The checks could not be run for a comparison with the base.</source>
         <translation>无法运行检查来与基础分支对比。</translation>
     </message>
     <message>
         <source>The checks pass in your folder. Only work on a branch can be proven.</source>
-        <translation>检查在你的文件夹中通过。只有分支上的工作才能被证实。</translation>
+        <translation>检查在你的文件夹中通过。只有分支上的改动才能被证实。</translation>
     </message>
     <message>
-        <source>The checks pass, and nothing shows more than that, as is usual for docs or added tests.</source>
-        <translation>检查通过，除此之外没有更多证据。修改文档或补充测试时通常如此。</translation>
+        <source>The checks pass, but none of them shows that the change was needed. That is usual for docs or new tests.</source>
+        <translation>检查通过，但没有哪项检查能证明这项改动是必要的。修改文档或补充测试时通常如此。</translation>
     </message>
     <message>
-        <source>The clipboard is empty, or this desktop shows it only to the window in use.</source>
+        <source>The clipboard is empty, or this desktop lets only the active window read it.</source>
         <translation>剪贴板是空的，或者此桌面只允许当前窗口读取剪贴板。</translation>
     </message>
     <message>
@@ -4457,14 +4397,14 @@
     </message>
     <message>
         <source>The commits could not be signed, so nothing was changed. {error}</source>
-        <translation>无法为提交签名，因此没有做任何更改。{error}</translation>
+        <translation>无法为提交签名，因此没有做任何改动。{error}</translation>
     </message>
     <message>
         <source>The contract does not allow a push. Leave the commits for the user.</source>
         <translation>契约不允许推送。请把提交留给用户处理。</translation>
     </message>
     <message>
-        <source>The contract does not allow that. Take a safer way, or leave it for the user.</source>
+        <source>The contract does not allow that. Find a safer way, or leave it for the user.</source>
         <translation>契约不允许这样做。请换一种更安全的做法，或留给用户处理。</translation>
     </message>
     <message>
@@ -4476,16 +4416,16 @@
         <translation>副本中没有 .env。如果需要，请在 [delivery] 下写上 `copy = [&quot;.env&quot;]`。</translation>
     </message>
     <message>
-        <source>The copy in {folder} stays, because it has edits of yours.</source>
+        <source>The copy in {folder} is kept, because you have edited it.</source>
         <translation>{folder} 中的副本有你的修改，因此保留。</translation>
+    </message>
+    <message>
+        <source>The cost of three of its requests is unknown, so its budget cannot be enforced.</source>
+        <translation>它有三个请求的费用未知，因此预算无法生效。</translation>
     </message>
     <message>
         <source>The cost of {model} is estimated from a price list, in USD.</source>
         <translation>{model} 的费用按价目表以美元估算。</translation>
-    </message>
-    <message>
-        <source>The curfew has passed: only reading and saving files go on. Finish up now.</source>
-        <translation>已过截止时间：现在只能读取和保存文件。请尽快收尾。</translation>
     </message>
     <message>
         <source>The current branch</source>
@@ -4512,7 +4452,7 @@
         <translation>演示没有完成。</translation>
     </message>
     <message>
-        <source>The demo&apos;s few scripted commands run without one.</source>
+        <source>The demo&apos;s few scripted commands run without a sandbox.</source>
         <translation>演示中的几条脚本命令将不在沙箱中运行。</translation>
     </message>
     <message>
@@ -4536,16 +4476,28 @@
         <translation>文件中有不换行空格或全角空格。请在那里改用普通空格。</translation>
     </message>
     <message>
-        <source>The first one that is found</source>
-        <translation>自动选择</translation>
-    </message>
-    <message>
         <source>The folder {path} does not exist.</source>
         <translation>文件夹 {path} 不存在。</translation>
     </message>
     <message>
-        <source>The gate saw no request from {program}. If it used a model, its own settings sent it around the gate.</source>
+        <source>The gate saw no request from {program}. If it used a model, its own settings bypassed the gate.</source>
         <translation>网关没有收到 {program} 的请求。如果它用了模型，那是它自己的设置绕过了网关。</translation>
+    </message>
+    <message>
+        <source>The git-ignored files that it made exceed the size limit, so its copy is kept in {folder}.</source>
+        <translation>它生成的被 git 忽略的文件超过了大小上限，因此副本保留在 {folder}。</translation>
+    </message>
+    <message>
+        <source>The git-ignored files that it made were not merged. `nightshift kept {id} --save FOLDER` copies them.</source>
+        <translation>它生成的被 git 忽略的文件没有合并。可用 `nightshift kept {id} --save FOLDER` 复制出来。</translation>
+    </message>
+    <message>
+        <source>The guard allowed the command, and it ran.</source>
+        <translation>守卫放行了命令，命令已运行。</translation>
+    </message>
+    <message>
+        <source>The guard cannot parse this. Correct its syntax, or write it in a simpler way.</source>
+        <translation>守卫无法解析这个操作。请更正语法，或换一种更简单的写法。</translation>
     </message>
     <message>
         <source>The guard cannot read PowerShell, because tree-sitter-powershell does not load. Its commands are refused until you install Nightshift again.</source>
@@ -4572,12 +4524,24 @@
         <translation>守卫拒绝了计划中的命令 `{action}`。{reason}</translation>
     </message>
     <message>
-        <source>The ignored files that it made are past the size limit, so its copy is kept in {folder}.</source>
-        <translation>它生成的被忽略文件超过了大小上限，因此副本保留在 {folder}。</translation>
+        <source>The guard was asked, but the command did not write its file.</source>
+        <translation>守卫已作出判定，但命令没有写出文件。</translation>
     </message>
     <message>
-        <source>The ignored files that it made did not land. `nightshift kept {id} --save FOLDER` copies them.</source>
-        <translation>它生成的被忽略文件没有合入。`nightshift kept {id} --save FOLDER` 可以复制它们。</translation>
+        <source>The guard was not asked about any command.</source>
+        <translation>守卫没有收到任何需要判定的命令。</translation>
+    </message>
+    <message>
+        <source>The hours in queue.hours are never off-peak.</source>
+        <translation>queue.hours 设定的时段内没有低谷。</translation>
+    </message>
+    <message>
+        <source>The hours in queue.hours are never off-peak. Run it now, or change them.</source>
+        <translation>queue.hours 设定的时段内没有低谷。请立即运行，或修改该设置。</translation>
+    </message>
+    <message>
+        <source>The joint check has not run yet. Run it with `nightshift together`.</source>
+        <translation>尚未进行联合检查。可运行 `nightshift together`。</translation>
     </message>
     <message>
         <source>The key &quot;{key}&quot; is given twice.</source>
@@ -4600,10 +4564,6 @@
         <translation>密钥可用。余额：{balance}</translation>
     </message>
     <message>
-        <source>The keyring did not give its URL. Unlock the keyring, or add the URL again.</source>
-        <translation>没能从密钥环取到它的 URL。请解锁密钥环，或重新添加这个 URL。</translation>
-    </message>
-    <message>
         <source>The keyring has no key for {provider}.</source>
         <translation>密钥环中没有 {provider} 的密钥。</translation>
     </message>
@@ -4612,16 +4572,16 @@
         <translation>密钥环已锁定或没有响应：{error}。</translation>
     </message>
     <message>
-        <source>The last good settings are still in use.</source>
-        <translation>仍在使用上一次有效的设置。</translation>
-    </message>
-    <message>
-        <source>The last notice did not arrive. Check the URL and the network.</source>
-        <translation>上一条推送没有送达。请检查 URL 和网络。</translation>
+        <source>The last notice did not arrive. Make sure that the URL is right and the network is up.</source>
+        <translation>上一条通知没有送达。请确认 URL 正确且网络可用。</translation>
     </message>
     <message>
         <source>The last notice was sent.</source>
-        <translation>上一条推送已发出。</translation>
+        <translation>上一条通知已发出。</translation>
+    </message>
+    <message>
+        <source>The last valid settings are still in use.</source>
+        <translation>仍在使用上一次有效的设置。</translation>
     </message>
     <message>
         <source>The list has no items.</source>
@@ -4629,7 +4589,7 @@
     </message>
     <message>
         <source>The list has no open item. {skipped}.</source>
-        <translation>列表中没有待办项。{skipped}。</translation>
+        <translation>清单中没有待办项。{skipped}。</translation>
     </message>
     <message>
         <source>The list has {count} items, and the most at a time is {limit}.</source>
@@ -4640,16 +4600,20 @@
         <translation>列表太长。</translation>
     </message>
     <message>
-        <source>The model gave no answer, or only thought, even when asked again.</source>
-        <translation>模型没有给出回答，或只有思考，再次询问后依然如此。</translation>
+        <source>The maximum number of tasks is already running.</source>
+        <translation>同时运行的任务数已达上限。</translation>
+    </message>
+    <message>
+        <source>The model gave no answer, or only reasoning, even when asked again.</source>
+        <translation>模型没有给出回答，或只有思考过程，再次询问后依然如此。</translation>
     </message>
     <message>
         <source>The model gave no answer.</source>
         <translation>模型没有给出回答。</translation>
     </message>
     <message>
-        <source>The model was scripted, so these tokens were never bought.</source>
-        <translation>模型按脚本作答，这些 token 并未真正付费。</translation>
+        <source>The model was scripted, so nothing was really spent.</source>
+        <translation>模型按脚本作答，没有产生实际费用。</translation>
     </message>
     <message>
         <source>The model {model} has no price, so its cost shows as unknown. Add one under [tariffs].</source>
@@ -4668,12 +4632,8 @@
         <translation>未来 24 小时</translation>
     </message>
     <message>
-        <source>The night ended first.</source>
+        <source>The night ended before the update did.</source>
         <translation>更新完成前夜间时段已结束。</translation>
-    </message>
-    <message>
-        <source>The night&apos;s summary, a task&apos;s question and a provider that stays down, by ntfy, Bark, Telegram, Slack, Feishu, WeCom, DingTalk and others. Titles and counts are sent, and no code.</source>
-        <translation>通过 ntfy、Bark、Telegram、Slack、飞书、企业微信、钉钉等，推送当晚的小结、任务的提问和持续不可用的服务商。只发送标题和数量，不发送代码。</translation>
     </message>
     <message>
         <source>The note is empty.</source>
@@ -4688,20 +4648,12 @@
         <translation>数值太小。</translation>
     </message>
     <message>
-        <source>The one that the server has</source>
-        <translation>服务器上现有的模型</translation>
-    </message>
-    <message>
         <source>The one that your account is billed in. Amounts are never converted.</source>
         <translation>你的账户所用的计费货币。金额从不换算。</translation>
     </message>
     <message>
-        <source>The path leaves the provider&apos;s base URL.</source>
-        <translation>这个路径超出了服务商的基础网址。</translation>
-    </message>
-    <message>
-        <source>The plan</source>
-        <translation>计划</translation>
+        <source>The path is outside the provider&apos;s base URL.</source>
+        <translation>这个路径超出了服务商的基础 URL。</translation>
     </message>
     <message>
         <source>The program {program} was not found.</source>
@@ -4760,12 +4712,12 @@
         <translation>服务商拒绝了密钥。</translation>
     </message>
     <message>
-        <source>The provider rejected the request.</source>
-        <translation>服务商拒绝了请求。</translation>
+        <source>The provider refused “{title}”, so its other tasks are waiting.</source>
+        <translation>服务商拒绝了“{title}”，它的其他任务都在等待。</translation>
     </message>
     <message>
-        <source>The provider turned away “{title}”, and its other tasks wait.</source>
-        <translation>服务商拒绝了“{title}”，它的其他任务都在等待。</translation>
+        <source>The provider rejected the request.</source>
+        <translation>服务商拒绝了请求。</translation>
     </message>
     <message>
         <source>The provider {provider} has no default model.</source>
@@ -4780,7 +4732,7 @@
         <translation>服务商的额度或余额已用完。</translation>
     </message>
     <message>
-        <source>The provider&apos;s reply broke off.</source>
+        <source>The provider&apos;s reply was interrupted.</source>
         <translation>服务商的回复中断了。</translation>
     </message>
     <message>
@@ -4797,7 +4749,7 @@
     </message>
     <message>
         <source>The queue has run, and nothing needs you.</source>
-        <translation>队列已经跑完，没有需要你处理的事。</translation>
+        <translation>队列已运行完毕，没有需要你处理的事。</translation>
     </message>
     <message>
         <source>The queue has {count} more.</source>
@@ -4813,7 +4765,7 @@
     </message>
     <message>
         <source>The queue is no longer paused.</source>
-        <translation>队列已恢复。</translation>
+        <translation>队列已继续。</translation>
     </message>
     <message>
         <source>The queue is paused.</source>
@@ -4821,15 +4773,15 @@
     </message>
     <message>
         <source>The queue is paused. No task starts until you resume it.</source>
-        <translation>队列已暂停。在你恢复之前，不会开始任何任务。</translation>
-    </message>
-    <message>
-        <source>The regex counts more than {limit} repeats.</source>
-        <translation>正则表达式的重复次数超过了 {limit}。</translation>
+        <translation>队列已暂停。在你继续队列之前，不会开始任何任务。</translation>
     </message>
     <message>
         <source>The regex has a no-break space, which would not match an ordinary one.</source>
         <translation>正则表达式中有不换行空格，它不会匹配普通空格。</translation>
+    </message>
+    <message>
+        <source>The regex has more than {limit} repeats.</source>
+        <translation>正则表达式的重复次数超过了 {limit}。</translation>
     </message>
     <message>
         <source>The reply is not a model&apos;s answer: {text}</source>
@@ -4868,20 +4820,12 @@
         <translation>因为是高峰价格，这个请求没有发送。低谷于 {time} 开始。</translation>
     </message>
     <message>
-        <source>The request was rejected by hand.</source>
-        <translation>这个请求已被手动拒绝。</translation>
-    </message>
-    <message>
         <source>The request&apos;s body is not a JSON object.</source>
         <translation>请求正文不是 JSON 对象。</translation>
     </message>
     <message>
         <source>The rollback stopped at {path}: {error}.</source>
         <translation>回滚在 {path} 处停止：{error}。</translation>
-    </message>
-    <message>
-        <source>The rules were checked on {checked}.</source>
-        <translation>规则核对于 {checked}。</translation>
     </message>
     <message>
         <source>The run&apos;s budget of steps or minutes is spent.</source>
@@ -4896,11 +4840,11 @@
         <translation>沙箱无法启动：{error}。</translation>
     </message>
     <message>
-        <source>The sandbox has refused this task nothing that could be allowed.</source>
+        <source>The sandbox has not refused this task anything that can be allowed.</source>
         <translation>沙箱没有拒绝过此任务任何可以放行的内容。</translation>
     </message>
     <message>
-        <source>The sandbox is switched off in config.toml, so tasks run with all your rights.</source>
+        <source>The sandbox is switched off in config.toml, so tasks run with your full permissions.</source>
         <translation>config.toml 中已关闭沙箱，任务将以你的全部权限运行。</translation>
     </message>
     <message>
@@ -4924,7 +4868,7 @@
         <translation>沙箱拒绝了：{things}</translation>
     </message>
     <message>
-        <source>The sandbox works, with {kind}. Agents, set-up and checks can write only their own folder. They cannot read your other files, and can reach only package registries and the project&apos;s code host.</source>
+        <source>The sandbox works, with {kind}. Agents, setup commands and checks can write only to their own folder. They cannot read your other files, and can reach only package registries and the project&apos;s code host.</source>
         <translation>沙箱工作正常，使用 {kind}。智能体、准备命令和检查只能写入自己的文件夹，读不到你的其他文件，也只能访问软件包源和项目的代码托管站点。</translation>
     </message>
     <message>
@@ -4932,8 +4876,12 @@
         <translation>节省金额未知</translation>
     </message>
     <message>
-        <source>The search looks at prompts, answers, folders and states.</source>
+        <source>The search covers prompts, answers, folders and statuses.</source>
         <translation>搜索范围是提示词、回答、文件夹和状态。</translation>
+    </message>
+    <message>
+        <source>The second opinion could not be obtained</source>
+        <translation>未能获得第二意见</translation>
     </message>
     <message>
         <source>The server has several models: {models}.</source>
@@ -4944,24 +4892,28 @@
         <translation>服务器没有列出任何模型。</translation>
     </message>
     <message>
+        <source>The server&apos;s own model</source>
+        <translation>服务器上现有的模型</translation>
+    </message>
+    <message>
         <source>The servers in its .mcp.json do not start.</source>
         <translation>其 .mcp.json 中的服务器不会启动。</translation>
-    </message>
-    <message>
-        <source>The set-up `{command}` failed ({detail}): {output}</source>
-        <translation>准备命令 `{command}` 失败（{detail}）：{output}</translation>
-    </message>
-    <message>
-        <source>The set-up `{command}` failed for “{title}”.</source>
-        <translation>“{title}”的准备命令 `{command}` 失败了。</translation>
     </message>
     <message>
         <source>The settings let it through at peak.</source>
         <translation>设置允许在高峰时放行。</translation>
     </message>
     <message>
-        <source>The shell is no agent that calls a model.</source>
-        <translation>shell 不是会调用模型的智能体。</translation>
+        <source>The setup command `{command}` failed ({detail}): {output}</source>
+        <translation>准备命令 `{command}` 失败（{detail}）：{output}</translation>
+    </message>
+    <message>
+        <source>The setup command `{command}` failed for “{title}”.</source>
+        <translation>“{title}”的准备命令 `{command}` 失败了。</translation>
+    </message>
+    <message>
+        <source>The shell agent calls no model, so there is nothing to test.</source>
+        <translation>shell 智能体不调用模型，因此无需测试。</translation>
     </message>
     <message>
         <source>The snapshot store {path} is damaged.</source>
@@ -4980,12 +4932,20 @@
         <translation>系统代理设置</translation>
     </message>
     <message>
+        <source>The tariff has no off-peak hours.</source>
+        <translation>这份资费没有低谷时段。</translation>
+    </message>
+    <message>
+        <source>The tariff was last compared with its source on {checked}.</source>
+        <translation>资费最近一次核对于 {checked}。</translation>
+    </message>
+    <message>
         <source>The task</source>
         <translation>任务内容</translation>
     </message>
     <message>
-        <source>The task also made {names}, which its branch cannot hold. Its copy is kept in {folder}.</source>
-        <translation>任务还创建了 {names}，它的分支无法容纳。副本保留在 {folder}。</translation>
+        <source>The task also made {names}, which cannot be stored on its branch. Its copy is kept in {folder}.</source>
+        <translation>任务还创建了 {names}，无法保存到它的分支上。副本保留在 {folder}。</translation>
     </message>
     <message>
         <source>The task asks for a fix, and no source file changed.</source>
@@ -5004,6 +4964,10 @@
         <translation>任务正在停止。</translation>
     </message>
     <message>
+        <source>The task&apos;s agent resolves conflicts with other branches, off-peak and within the task&apos;s budget.</source>
+        <translation>由任务的智能体在低谷时段解决与其他分支的冲突，不超出该任务的预算。</translation>
+    </message>
+    <message>
         <source>The task&apos;s options</source>
         <translation>任务选项</translation>
     </message>
@@ -5012,8 +4976,8 @@
         <translation>任务的变量超过了 256 KB。</translation>
     </message>
     <message>
-        <source>The tasks that the list becomes</source>
-        <translation>清单拆成的任务</translation>
+        <source>The tasks in the list</source>
+        <translation>清单中的任务</translation>
     </message>
     <message>
         <source>The test wanted 5 cm and the plan says 50 cm, so I changed the test.</source>
@@ -5026,6 +4990,10 @@
     <message>
         <source>The text is too long.</source>
         <translation>文本太长。</translation>
+    </message>
+    <message>
+        <source>The time limit has passed: you may now only read and save files. Finish up now.</source>
+        <translation>已超过时间上限：现在只能读取和保存文件。请尽快收尾。</translation>
     </message>
     <message>
         <source>The token is missing or wrong.</source>
@@ -5048,24 +5016,20 @@
         <translation>这个终端里没有设置变量 {name}。</translation>
     </message>
     <message>
-        <source>The work changed tests that judge it: {paths}</source>
-        <translation>这次工作改动了用来评判它的测试：{paths}</translation>
-    </message>
-    <message>
-        <source>The work is back.</source>
-        <translation>工作已找回。</translation>
+        <source>The work changed tests that its checks may run: {paths}</source>
+        <translation>任务改动了检查可能用到的测试：{paths}</translation>
     </message>
     <message>
         <source>The work is on a branch. See it, then accept or discard it:</source>
-        <translation>工作在一个分支上。先查看，再接受或丢弃：</translation>
+        <translation>改动在一个分支上。请先查看，再接受或丢弃：</translation>
     </message>
     <message>
-        <source>The work lands as one commit, with this message.</source>
-        <translation>成果将作为一个提交合入，使用这条说明。</translation>
+        <source>The work is restored.</source>
+        <translation>改动已恢复。</translation>
     </message>
     <message>
         <source>The work needs your uncommitted edits, so they are on its branch as a WIP commit.</source>
-        <translation>这项工作依赖你未提交的修改，因此它们以一个 WIP 提交留在分支上。</translation>
+        <translation>任务的改动依赖你未提交的修改，因此这些修改以一个 WIP 提交保留在分支上。</translation>
     </message>
     <message>
         <source>Then add these tasks again, or edit them to add the check.</source>
@@ -5100,12 +5064,8 @@
         <translation>没有可以显示托盘图标的显示器。</translation>
     </message>
     <message>
-        <source>There is no free slot for it.</source>
-        <translation>没有空位运行它。</translation>
-    </message>
-    <message>
         <source>There is no peak for {models}.</source>
-        <translation>{models}没有高峰时段。</translation>
+        <translation>{models} 没有高峰时段。</translation>
     </message>
     <message>
         <source>There is no preset &quot;{name}&quot;.</source>
@@ -5117,7 +5077,7 @@
     </message>
     <message>
         <source>There is no ready-made chore &quot;{name}&quot;.</source>
-        <translation>没有名为“{name}”的现成杂务。</translation>
+        <translation>没有名为“{name}”的任务模板。</translation>
     </message>
     <message>
         <source>There is no report for {date}.</source>
@@ -5156,23 +5116,19 @@
         <translation>没有可撤销的内容。</translation>
     </message>
     <message>
-        <source>These are the hours of {models}.</source>
-        <translation>以上是 {models} 的时段。</translation>
+        <source>These checks were last used in this folder. To run without them, give --check &quot;&quot;.</source>
+        <translation>这些是此文件夹上次使用的检查。如不需要，请加上 --check &quot;&quot;。</translation>
     </message>
     <message>
         <source>These cost {cost}.</source>
         <translation>这些任务共花费 {cost}。</translation>
     </message>
     <message>
-        <source>These land on {base}, in {folder}:</source>
-        <translation>以下任务将合入 {folder} 的 {base}：</translation>
+        <source>These hours apply to {models}.</source>
+        <translation>以上时段适用于 {models}。</translation>
     </message>
     <message>
-        <source>These links lead out of the copy, so what is behind them is not private: {files}.</source>
-        <translation>这些链接指向副本之外，它们指向的内容不是副本独有的：{files}。</translation>
-    </message>
-    <message>
-        <source>These settings wait: {keys}.</source>
+        <source>These settings are ignored for now: {keys}.</source>
         <translation>以下设置暂不生效：{keys}。</translation>
     </message>
     <message>
@@ -5180,12 +5136,20 @@
         <translation>这些子模块将是空的：{files}。请先运行 `git submodule update --init`。</translation>
     </message>
     <message>
-        <source>They do not wait for off-peak hours. Whatever runs in a peak costs the peak price.</source>
-        <translation>它们不会等到低谷时段。在高峰时段运行的部分按高峰价计费。</translation>
+        <source>These symbolic links point outside the copy, so their targets are shared with you: {files}.</source>
+        <translation>这些符号链接指向副本之外，因此其目标与你共用：{files}。</translation>
     </message>
     <message>
-        <source>They go on at once, and cost the peak price for the rest of this peak.</source>
+        <source>These will be merged into {base}, in {folder}:</source>
+        <translation>以下任务将合并到 {folder} 的 {base}：</translation>
+    </message>
+    <message>
+        <source>They continue at once, at the peak price for the rest of this peak.</source>
         <translation>它们会立即继续，在本次高峰剩余的时间里按高峰价计费。</translation>
+    </message>
+    <message>
+        <source>They do not wait for off-peak hours. Whatever runs in a peak costs the peak price.</source>
+        <translation>它们不会等到低谷时段。在高峰时段运行的部分按高峰价计费。</translation>
     </message>
     <message>
         <source>This Mac sleeps if its lid is closed.</source>
@@ -5208,7 +5172,7 @@
         <translation>这台电脑正在使用电池。</translation>
     </message>
     <message>
-        <source>This desktop&apos;s tray takes no drops</source>
+        <source>This desktop&apos;s tray does not support drag and drop</source>
         <translation>这个桌面的托盘不支持拖放</translation>
     </message>
     <message>
@@ -5225,11 +5189,11 @@
     </message>
     <message>
         <source>This is a test. Notices will reach you here.</source>
-        <translation>这是一条测试。以后的推送会发到这里。</translation>
+        <translation>这是一条测试通知。以后的通知会发到这里。</translation>
     </message>
     <message>
         <source>This is not a base URL. Write it like &quot;https://api.deepseek.com&quot;.</source>
-        <translation>这不是基础网址。请写成 &quot;https://api.deepseek.com&quot; 的形式。</translation>
+        <translation>这不是基础 URL。请写成 &quot;https://api.deepseek.com&quot; 的形式。</translation>
     </message>
     <message>
         <source>This is one task.</source>
@@ -5240,16 +5204,16 @@
         <translation>这里应填环境变量的名称，而不是密钥本身。</translation>
     </message>
     <message>
-        <source>This project has no such note {number}.</source>
+        <source>This project has no note {number}.</source>
         <translation>此项目没有第 {number} 条备注。</translation>
     </message>
     <message>
-        <source>This project is not trusted: its commands run in the sandbox, and it loosens nothing.</source>
-        <translation>此项目尚未受信任：它的命令在沙箱内运行，也不会放宽任何限制。</translation>
+        <source>This project is not trusted: its commands run in the sandbox, and it cannot relax any limit.</source>
+        <translation>此项目尚未受信任：它的命令在沙箱内运行，也不能放宽任何限制。</translation>
     </message>
     <message>
         <source>This pushes {branch} to {address}, for a draft pull request into {base}.</source>
-        <translation>这会把 {branch} 推送到 {address}，并创建合入 {base} 的草稿拉取请求。</translation>
+        <translation>这会把 {branch} 推送到 {address}，并创建目标为 {base} 的草稿拉取请求。</translation>
     </message>
     <message>
         <source>This result holds no key. You can paste it into a bug report.</source>
@@ -5276,7 +5240,7 @@
         <translation>这个任务不使用快照，因此无法比较或撤销。</translation>
     </message>
     <message>
-        <source>This token has expired. It lasts as long as the task or `nightshift exec` that got it.</source>
+        <source>This token has expired. It is valid only while its task or `nightshift exec` runs.</source>
         <translation>这个令牌已过期。它只在获得它的任务或 `nightshift exec` 运行期间有效。</translation>
     </message>
     <message>
@@ -5288,16 +5252,12 @@
         <translation>这会撤销任务所做的改动，并保留你之后的改动。回滚前会先创建快照。</translation>
     </message>
     <message>
-        <source>This value does not fit here.</source>
+        <source>This value is not valid here.</source>
         <translation>此处不能使用这个值。</translation>
     </message>
     <message>
-        <source>Three of its requests could not be counted, so its budget cannot be enforced.</source>
-        <translation>它有三个请求无法计费，因此无法执行预算。</translation>
-    </message>
-    <message>
-        <source>Three runs in a row failed, so it was paused. Mend the cause, then resume it.</source>
-        <translation>连续三次运行失败，已暂停。请排除原因后再恢复。</translation>
+        <source>Three runs in a row failed, so it was paused. Fix the cause, then resume it.</source>
+        <translation>连续三次运行失败，已暂停。请排除原因后再继续。</translation>
     </message>
     <message>
         <source>Thu</source>
@@ -5312,7 +5272,7 @@
         <translation>时间</translation>
     </message>
     <message>
-        <source>Time limit of a task, in seconds</source>
+        <source>Time limit per task, in seconds</source>
         <translation>任务的时间上限（秒）</translation>
     </message>
     <message>
@@ -5324,16 +5284,24 @@
         <translation>标题</translation>
     </message>
     <message>
+        <source>To accept it anyway: nightshift accept {id}</source>
+        <translation>如仍要接受：nightshift accept {id}</translation>
+    </message>
+    <message>
         <source>To agree, run `nightshift sandbox agree`.</source>
         <translation>如要同意，请运行 `nightshift sandbox agree`。</translation>
     </message>
     <message>
-        <source>To allow it for this project and run again: `nightshift allow --task {id}`</source>
-        <translation>在此项目中允许并重新运行：`nightshift allow --task {id}`</translation>
+        <source>To allow a service on this computer, give its port, a number from 1 to 65535.</source>
+        <translation>要允许本机的服务，请给出它的端口（1 到 65535 之间的数字）。</translation>
     </message>
     <message>
-        <source>To land it anyway: nightshift accept {id}</source>
-        <translation>如仍要合入：nightshift accept {id}</translation>
+        <source>To allow a service on this computer, give its port, like ports = [5432].</source>
+        <translation>要允许本机的服务，请给出它的端口，例如 ports = [5432]。</translation>
+    </message>
+    <message>
+        <source>To allow it for this project and run again: `nightshift allow --task {id}`</source>
+        <translation>在此项目中允许并重新运行：`nightshift allow --task {id}`</translation>
     </message>
     <message>
         <source>To make it a check, change [[checks]] to [[acceptance]] in nightshift.toml. To keep it as a preflight tool, say in its exit_codes what a failure means.</source>
@@ -5344,7 +5312,7 @@
         <translation>要把它用作检查，请在 nightshift.toml 中把它写在 [[acceptance]] 下。</translation>
     </message>
     <message>
-        <source>To run tasks all the same, agree in Settings or with `nightshift sandbox agree`.</source>
+        <source>To run tasks anyway, agree in Settings or with `nightshift sandbox agree`.</source>
         <translation>如果仍要运行任务，请在设置中同意，或运行 `nightshift sandbox agree`。</translation>
     </message>
     <message>
@@ -5388,12 +5356,12 @@
         <translation>请充值。</translation>
     </message>
     <message>
-        <source>Tries</source>
-        <translation>尝试次数</translation>
+        <source>Total saved: {amount}</source>
+        <translation>累计节省：{amount}</translation>
     </message>
     <message>
-        <source>Tries need a branch each, so they cannot work in place.</source>
-        <translation>每次尝试都需要自己的分支，因此不能原地进行。</translation>
+        <source>Tries</source>
+        <translation>尝试次数</translation>
     </message>
     <message>
         <source>Trust</source>
@@ -5404,8 +5372,8 @@
         <translation>信任此项目？</translation>
     </message>
     <message>
-        <source>Trusted, until any of this changes. `nightshift trust --revoke` takes that back.</source>
-        <translation>已信任，直到上述内容有所改动。`nightshift trust --revoke` 可以撤销。</translation>
+        <source>Trusted, until any of this changes. To stop trusting it, run `nightshift trust --revoke`.</source>
+        <translation>已信任，上述内容改动后需重新信任。运行 `nightshift trust --revoke` 可取消信任。</translation>
     </message>
     <message>
         <source>Trust…</source>
@@ -5420,8 +5388,8 @@
         <translation>请稍后重试。</translation>
     </message>
     <message>
-        <source>Try again, or land it anyway with --force.</source>
-        <translation>请重试，或用 --force 强行合入。</translation>
+        <source>Try again, or accept it anyway with --force.</source>
+        <translation>请重试，或加上 --force 强制接受。</translation>
     </message>
     <message>
         <source>Try again.</source>
@@ -5464,6 +5432,14 @@
         <translation>撤销</translation>
     </message>
     <message>
+        <source>Undo that with `nightshift undo {id}`, or accept both with --force.</source>
+        <translation>请用 `nightshift undo {id}` 撤销它，或加上 --force 同时接受两者。</translation>
+    </message>
+    <message>
+        <source>Undo that with `nightshift undo {id}`.</source>
+        <translation>用 `nightshift undo {id}` 撤销它。</translation>
+    </message>
+    <message>
         <source>Undo the accept?</source>
         <translation>撤销接受？</translation>
     </message>
@@ -5474,6 +5450,10 @@
     <message>
         <source>Undo those first, or resolve it yourself with `git revert {commits}`.</source>
         <translation>请先撤销那些提交，或用 `git revert {commits}` 自行处理。</translation>
+    </message>
+    <message>
+        <source>Undone on {base}</source>
+        <translation>已从 {base} 撤销</translation>
     </message>
     <message>
         <source>Unknown key &quot;{key}&quot;.</source>
@@ -5492,7 +5472,7 @@
         <translation>未知：运行时没有快照。</translation>
     </message>
     <message>
-        <source>Unless the task is to mend that, correct the check or the set-up.</source>
+        <source>Unless the task is meant to fix that, correct the check or the setup command.</source>
         <translation>除非任务就是要修复它，否则请更正检查或准备命令。</translation>
     </message>
     <message>
@@ -5512,8 +5492,24 @@
         <translation>直到</translation>
     </message>
     <message>
+        <source>Update the branch</source>
+        <translation>更新分支</translation>
+    </message>
+    <message>
         <source>Update the dependencies</source>
         <translation>更新依赖</translation>
+    </message>
+    <message>
+        <source>Updated on top of {others}. Its agent changed {files}.</source>
+        <translation>已在 {others} 之上更新，智能体修改了 {files}。</translation>
+    </message>
+    <message>
+        <source>Updated on top of {others}. Its own changes are the same.</source>
+        <translation>已在 {others} 之上更新，它自己的改动没有变化。</translation>
+    </message>
+    <message>
+        <source>Updated on top of {others}. The package manager regenerated {files}.</source>
+        <translation>已在 {others} 之上更新，包管理器重新生成了 {files}。</translation>
     </message>
     <message>
         <source>Upgrade Nightshift to open it. Nothing was changed.</source>
@@ -5564,10 +5560,6 @@
         <translation>使用任务自己的提交</translation>
     </message>
     <message>
-        <source>Variable with the key</source>
-        <translation>存放密钥的环境变量</translation>
-    </message>
-    <message>
         <source>Version {found} is newer than {tested}, the one that Nightshift was tested with.</source>
         <translation>版本 {found} 比 Nightshift 测试过的 {tested} 更新。</translation>
     </message>
@@ -5578,6 +5570,10 @@
     <message>
         <source>Viewed</source>
         <translation>已查看</translation>
+    </message>
+    <message>
+        <source>Wait after your edits, in seconds</source>
+        <translation>编辑文件后的等待时间（秒）</translation>
     </message>
     <message>
         <source>Wait for it to end, or cancel it.</source>
@@ -5609,39 +5605,43 @@
     </message>
     <message>
         <source>Waiting for a background job: {commands}</source>
-        <translation>正在等待后台作业：{commands}</translation>
+        <translation>正在等待后台命令：{commands}</translation>
     </message>
     <message>
         <source>Waiting for a new key, or a retry of the blocked task “{other}”.</source>
         <translation>正在等待新的密钥，或重试受阻的任务“{other}”。</translation>
     </message>
     <message>
-        <source>Waiting for off-peak at {time}.</source>
-        <translation>等待 {time} 低谷开始。</translation>
+        <source>Waiting for a snapshot to be taken.</source>
+        <translation>正在等待快照完成。</translation>
     </message>
     <message>
-        <source>Waiting for room on the flex tier.</source>
+        <source>Waiting for capacity on the flex tier.</source>
         <translation>正在等待 flex 档的空闲容量。</translation>
+    </message>
+    <message>
+        <source>Waiting for off-peak at {time}.</source>
+        <translation>等待 {time} 低谷开始。</translation>
     </message>
     <message>
         <source>Waiting for the tasks ahead of it.</source>
         <translation>等待排在前面的任务。</translation>
     </message>
     <message>
-        <source>Waiting for your hours, until {time}.</source>
-        <translation>等待你设定的时段，{time} 开始。</translation>
+        <source>Waiting for “{other}” to finish first.</source>
+        <translation>正在等待“{other}”先完成。</translation>
     </message>
     <message>
-        <source>Waiting for “{other}”, which is working in its folder.</source>
-        <translation>正在等待“{other}”，它正在此文件夹中工作。</translation>
+        <source>Waiting for “{other}”, which is working in the same folder.</source>
+        <translation>正在等待“{other}”，它正在同一个文件夹中工作。</translation>
     </message>
     <message>
-        <source>Waiting for “{other}”, which it comes after.</source>
-        <translation>正在等待排在它前面的“{other}”。</translation>
+        <source>Waiting until the cost of its earlier requests is known.</source>
+        <translation>正在等待之前请求的费用结果。</translation>
     </message>
     <message>
-        <source>Waiting to learn what its earlier requests cost.</source>
-        <translation>正在等待之前请求的费用。</translation>
+        <source>Waiting until {time}, when the hours that you set for tasks begin.</source>
+        <translation>等待你设定的运行时段，{time} 开始。</translation>
     </message>
     <message>
         <source>Watch the demo</source>
@@ -5668,16 +5668,16 @@
         <translation>`{subject}` 的后果无法撤销。</translation>
     </message>
     <message>
+        <source>What it changed since the last reply, retry or update.</source>
+        <translation>上次回复、重试或更新之后的改动。</translation>
+    </message>
+    <message>
         <source>What should the agent do tonight?</source>
         <translation>今晚要让智能体做什么？</translation>
     </message>
     <message>
         <source>What should the agent do tonight? Paste a list for several tasks.</source>
         <translation>今晚要智能体做什么？粘贴一份清单可以添加多个任务。</translation>
-    </message>
-    <message>
-        <source>What someone else may have changed is left alone. To undo that as well, add --overwrite.</source>
-        <translation>可能被别人改过的内容保持不动。要一并撤销，请加上 --overwrite。</translation>
     </message>
     <message>
         <source>What the update changed</source>
@@ -5688,28 +5688,24 @@
         <translation>要允许的内容</translation>
     </message>
     <message>
-        <source>What was checked</source>
-        <translation>检查范围</translation>
+        <source>What will be rolled back</source>
+        <translation>将要回滚的内容</translation>
     </message>
     <message>
         <source>What would be published has changed since it was shown, so nothing was pushed.</source>
         <translation>要发布的内容在显示之后发生了变化，因此没有推送任何东西。</translation>
     </message>
     <message>
-        <source>What you decided is in the queue, under Finished.</source>
-        <translation>已决定的任务在队列的“已结束”下。</translation>
-    </message>
-    <message>
         <source>What you leave empty stays as it is.</source>
         <translation>留空的项保持不变。</translation>
     </message>
     <message>
-        <source>What you run in this copy has your own rights, outside the sandbox.</source>
-        <translation>在此副本中运行的程序拥有你本人的权限，不在沙箱内。</translation>
+        <source>What you run in this copy runs outside the sandbox, with your full permissions.</source>
+        <translation>在此副本中运行的程序不在沙箱内，拥有你的全部权限。</translation>
     </message>
     <message>
-        <source>When set, it wins over the keyring.</source>
-        <translation>设置后，它优先于密钥环。</translation>
+        <source>When a peak begins during a task</source>
+        <translation>任务运行中进入高峰时</translation>
     </message>
     <message>
         <source>When the queue has run, this page says what it cost and what waiting saved.</source>
@@ -5728,7 +5724,7 @@
         <translation>任务运行或等待时</translation>
     </message>
     <message>
-        <source>While tasks run, or wait on mains power</source>
+        <source>While tasks run, or wait while plugged in</source>
         <translation>任务运行时，或接通电源且有任务等待时</translation>
     </message>
     <message>
@@ -5736,12 +5732,12 @@
         <translation>请在 Node 22 或更高版本下运行 `npm install -g {package}`。</translation>
     </message>
     <message>
-        <source>With the tests as they were, {failed} fails. It passes with the task&apos;s changes to {paths}.</source>
-        <translation>用原来的测试，{failed} 会失败。加上任务对 {paths} 的改动后才通过。</translation>
+        <source>With this work on {base}, `{check}` fails.</source>
+        <translation>这些改动合并到 {base} 后，`{check}` 会失败。</translation>
     </message>
     <message>
-        <source>With this work on {base}, `{check}` fails.</source>
-        <translation>这些改动合入 {base} 后，`{check}` 会失败。</translation>
+        <source>Withdraw agreement</source>
+        <translation>撤回同意</translation>
     </message>
     <message>
         <source>Without snapshots there is no diff to review.</source>
@@ -5768,12 +5764,12 @@
         <translation>将被丢弃</translation>
     </message>
     <message>
-        <source>Would be taken out of {base}</source>
-        <translation>将从 {base} 撤除</translation>
+        <source>Would be merged into {base}</source>
+        <translation>将合并到 {base}</translation>
     </message>
     <message>
-        <source>Would land on {base}</source>
-        <translation>将合入 {base}</translation>
+        <source>Would be undone on {base}</source>
+        <translation>将从 {base} 撤销</translation>
     </message>
     <message>
         <source>Write &quot;night&quot;, &quot;weekday&quot;, &quot;week&quot;, or days such as &quot;mon,thu&quot;.</source>
@@ -5828,8 +5824,8 @@
         <translation>请写成 http://host:port 或 socks5://host:port。</translation>
     </message>
     <message>
-        <source>Write one chore on each line.</source>
-        <translation>请每行写一件事。</translation>
+        <source>Write one task on each line.</source>
+        <translation>请每行写一个任务。</translation>
     </message>
     <message>
         <source>Write the last day like 2027-03-31, or the moment like 2027-04-01T00:00:00+08:00.</source>
@@ -5864,11 +5860,19 @@
         <translation>你取消了它。</translation>
     </message>
     <message>
+        <source>You did not say what to change.</source>
+        <translation>没有给出要更改的内容。</translation>
+    </message>
+    <message>
         <source>You have agreed to run without these protections.</source>
         <translation>你已同意在没有这些保护的情况下运行。</translation>
     </message>
     <message>
-        <source>You have comments or a reply for it that are not sent.</source>
+        <source>You have edited it, so it was not updated.</source>
+        <translation>其中有你的修改，因此没有更新。</translation>
+    </message>
+    <message>
+        <source>You have unsent comments or an unsent reply for it.</source>
         <translation>你对它还有未发送的评论或回复。</translation>
     </message>
     <message>
@@ -5884,6 +5888,10 @@
         <translation>你暂停了它。</translation>
     </message>
     <message>
+        <source>You rejected the request.</source>
+        <translation>你拒绝了这个请求。</translation>
+    </message>
+    <message>
         <source>You replied</source>
         <translation>你的回复</translation>
     </message>
@@ -5896,20 +5904,24 @@
         <translation>无法修改 PATH：{error}。</translation>
     </message>
     <message>
-        <source>Your commits have joined its branch.</source>
-        <translation>你的提交已并入它的分支。</translation>
+        <source>Your commits in {folder} could not be added to its branch, which has changed or is checked out.</source>
+        <translation>你在 {folder} 的提交无法加入它的分支：该分支已变动或已被检出。</translation>
     </message>
     <message>
-        <source>Your commits in {folder} could not join its branch, which has moved or is checked out.</source>
-        <translation>你在 {folder} 的提交无法并入它的分支：该分支已变动或已被检出。</translation>
+        <source>Your commits on its earlier version are not included. They stay on the branch {branch}.</source>
+        <translation>你在它先前版本上的提交不包含在内，仍保留在分支 {branch} 上。</translation>
     </message>
     <message>
-        <source>Your commits on its earlier work are not part of it. They stay on the branch {branch}.</source>
-        <translation>你在它先前成果上的提交不包含在内，仍保留在分支 {branch} 上。</translation>
+        <source>Your commits were added to the task&apos;s branch.</source>
+        <translation>你的提交已加入任务的分支。</translation>
     </message>
     <message>
         <source>Your later commits stay, and nothing that was pushed is rewritten.</source>
         <translation>你之后的提交会保留，已推送的内容不会被改写。</translation>
+    </message>
+    <message>
+        <source>Your own tariff rules end: {time}</source>
+        <translation>你自定义的资费规则结束于：{time}</translation>
     </message>
     <message>
         <source>Your uncommitted edits are left out: {files}. Commit them, or use --with-changes.</source>
@@ -5918,10 +5930,6 @@
     <message>
         <source>Your uncommitted edits conflict with the task&apos;s base in {files}.</source>
         <translation>你未提交的修改与任务的基础分支在 {files} 中有冲突。</translation>
-    </message>
-    <message>
-        <source>`nightshift allow` opens what it needs.</source>
-        <translation>可以用 `nightshift allow` 开放它需要的内容。</translation>
     </message>
     <message>
         <source>`nightshift diff` lists its files.</source>
@@ -5949,11 +5957,11 @@
     </message>
     <message>
         <source>`nightshift routines` shows the ids.</source>
-        <translation>`nightshift routines` 会显示编号。</translation>
+        <translation>可用 `nightshift routines` 查看 ID。</translation>
     </message>
     <message>
-        <source>`nightshift serve` is running for this home.</source>
-        <translation>`nightshift serve` 正在使用这个数据目录。</translation>
+        <source>`nightshift serve` is already running with this data folder.</source>
+        <translation>`nightshift serve` 正在使用这个数据文件夹。</translation>
     </message>
     <message>
         <source>`nightshift sessions` lists them.</source>
@@ -5972,24 +5980,24 @@
         <translation>`nightshift together` 会说明原因。</translation>
     </message>
     <message>
-        <source>`nightshift update {id}` has its agent take the discarded work out.</source>
-        <translation>`nightshift update {id}` 会让它的智能体去掉已丢弃的工作。</translation>
-    </message>
-    <message>
         <source>`{check}` could not be run: {reason}.</source>
         <translation>无法运行 `{check}`：{reason}。</translation>
     </message>
     <message>
-        <source>`{check}` fails on {base} itself now, so nothing can pass on it. Mend that first.</source>
+        <source>`{check}` now fails on {base} itself, so no branch can pass. Fix that first.</source>
         <translation>`{check}` 现在在 {base} 本身就会失败，因此任何分支都无法通过。请先修复它。</translation>
     </message>
     <message>
-        <source>`{command}` changes into your checkout, so it would not see the task&apos;s work.</source>
-        <translation>`{command}` 会切换到你的工作区，因此看不到任务的成果。</translation>
+        <source>`{command}` changes directory to your checkout, so it would not see the task&apos;s work.</source>
+        <translation>`{command}` 会切换到你的工作区，因此看不到任务的改动。</translation>
     </message>
     <message>
-        <source>`{command}` changes into your checkout; use a relative path</source>
+        <source>`{command}` changes directory to your checkout; use a relative path</source>
         <translation>`{command}` 会切换到你的工作区；请改用相对路径</translation>
+    </message>
+    <message>
+        <source>`{command}` contains the path of your checkout, so it would not use the copy. Use a relative path.</source>
+        <translation>`{command}` 含有你的工作区路径，因此不会使用副本。请改用相对路径。</translation>
     </message>
     <message>
         <source>`{command}` could not be started in {folder}: {error}.</source>
@@ -6004,7 +6012,7 @@
         <translation>`{command}` 的退出码为 {code}。</translation>
     </message>
     <message>
-        <source>`{command}` failed before it could run, with {detail}</source>
+        <source>`{command}` failed before the check could run, with {detail}</source>
         <translation>检查开始前，`{command}` 就失败了：{detail}</translation>
     </message>
     <message>
@@ -6014,10 +6022,6 @@
     <message>
         <source>`{command}` is under [[checks]], so it is a preflight tool: it runs before the task, and never on the finished work.</source>
         <translation>`{command}` 写在 [[checks]] 下，因此是预检工具：它只在任务开始前运行，不会检查完成后的成果。</translation>
-    </message>
-    <message>
-        <source>`{command}` names your checkout, so it would not use the copy. Use a relative path.</source>
-        <translation>`{command}` 写的是你的工作区路径，因此不会使用副本。请改用相对路径。</translation>
     </message>
     <message>
         <source>`{run}` failed ({detail}), and the step could only partly be rolled back.</source>
@@ -6036,7 +6040,7 @@
         <translation>批处理文件的参数不能包含换行</translation>
     </message>
     <message>
-        <source>a build makes it again</source>
+        <source>a build recreates it</source>
         <translation>构建时会重新生成</translation>
     </message>
     <message>
@@ -6048,10 +6052,6 @@
         <translation>新增</translation>
     </message>
     <message>
-        <source>against the peak price</source>
-        <translation>与高峰价相比</translation>
-    </message>
-    <message>
         <source>agents.{name} needs a &quot;command&quot;.</source>
         <translation>agents.{name} 需要“command”。</translation>
     </message>
@@ -6061,7 +6061,7 @@
     </message>
     <message>
         <source>asks a question</source>
-        <translation>有问题要问</translation>
+        <translation>有提问</translation>
     </message>
     <message>
         <source>at most {amount}</source>
@@ -6084,16 +6084,20 @@
         <translation>受阻</translation>
     </message>
     <message>
-        <source>box not empty</source>
-        <translation>方框不为空</translation>
-    </message>
-    <message>
         <source>cancelled</source>
         <translation>已取消</translation>
     </message>
     <message>
         <source>cannot be read</source>
         <translation>无法读取</translation>
+    </message>
+    <message>
+        <source>checkbox already marked</source>
+        <translation>复选框已有标记</translation>
+    </message>
+    <message>
+        <source>compared with the peak price</source>
+        <translation>与高峰价相比</translation>
     </message>
     <message>
         <source>conflict: {path}</source>
@@ -6133,7 +6137,7 @@
     </message>
     <message>
         <source>done, needs a look</source>
-        <translation>已完成，需要看一下</translation>
+        <translation>已完成，需人工查看</translation>
     </message>
     <message>
         <source>done, nothing was verified</source>
@@ -6188,8 +6192,8 @@
         <translation>存于密钥环</translation>
     </message>
     <message>
-        <source>it changed {files}, which was not kept</source>
-        <translation>它改动了 {files}，这些改动未被保留</translation>
+        <source>it changed {files}, and those changes were dropped</source>
+        <translation>它改动了 {files}，这些改动已被丢弃</translation>
     </message>
     <message>
         <source>it did not answer</source>
@@ -6200,8 +6204,8 @@
         <translation>没有运行</translation>
     </message>
     <message>
-        <source>it is not Nightshift&apos;s</source>
-        <translation>它不属于 Nightshift</translation>
+        <source>it is not a Nightshift database</source>
+        <translation>它不是 Nightshift 的数据库</translation>
     </message>
     <message>
         <source>it speaks version {theirs} of ACP, and Nightshift speaks version {ours}</source>
@@ -6220,8 +6224,8 @@
         <translation>已保留，因为 git 的 reftable 格式分支无法撤销：{path}</translation>
     </message>
     <message>
-        <source>kept, since it may hold what is gone: {path}</source>
-        <translation>保留，因为消失的内容可能就在其中：{path}</translation>
+        <source>kept, since it may contain a deleted file: {path}</source>
+        <translation>已保留，因为其中可能有被删除的文件：{path}</translation>
     </message>
     <message>
         <source>larger than {limit} MB</source>
@@ -6229,14 +6233,14 @@
     </message>
     <message>
         <source>left out</source>
-        <translation>排除</translation>
+        <translation>已排除</translation>
     </message>
     <message>
         <source>local port {port}</source>
         <translation>本机端口 {port}</translation>
     </message>
     <message>
-        <source>macOS gives a task no network of its own.</source>
+        <source>macOS cannot give a task a private network.</source>
         <translation>macOS 无法为任务提供独立的网络。</translation>
     </message>
     <message>
@@ -6253,11 +6257,7 @@
     </message>
     <message>
         <source>next queued {time}</source>
-        <translation>下次于 {time} 排入</translation>
-    </message>
-    <message>
-        <source>nightshift.toml also checks: {checks}</source>
-        <translation>nightshift.toml 还会检查：{checks}</translation>
+        <translation>下次于 {time} 加入队列</translation>
     </message>
     <message>
         <source>nightshift.toml has changed since you saw it, so nothing was trusted.</source>
@@ -6268,7 +6268,7 @@
         <translation>没有响应</translation>
     </message>
     <message>
-        <source>no budget caps it</source>
+        <source>no budget limit</source>
         <translation>没有预算上限</translation>
     </message>
     <message>
@@ -6285,7 +6285,7 @@
     </message>
     <message>
         <source>not needed</source>
-        <translation>无需检查</translation>
+        <translation>不需要</translation>
     </message>
     <message>
         <source>notes, given to every task</source>
@@ -6392,11 +6392,11 @@
         <translation>默认</translation>
     </message>
     <message>
-        <source>the dependencies differ from yours, and installing with {manager} needs a `setup`</source>
-        <translation>依赖与你本机的不同，而用 {manager} 安装需要配置 `setup`</translation>
+        <source>the dependencies differ from yours, and {manager} can only install them through a `setup` command</source>
+        <translation>依赖与你本机的不同，而 {manager} 只能通过 `setup` 命令安装</translation>
     </message>
     <message>
-        <source>the lock file does not match the dependencies; `{relock}` makes it again</source>
+        <source>the lock file does not match the dependencies; `{relock}` regenerates it</source>
         <translation>锁文件与依赖不一致；可用 `{relock}` 重新生成</translation>
     </message>
     <message>
@@ -6437,7 +6437,7 @@
     </message>
     <message>
         <source>unverifiable</source>
-        <translation>无法验证</translation>
+        <translation>无法确认</translation>
     </message>
     <message>
         <source>unverified</source>
@@ -6453,7 +6453,7 @@
     </message>
     <message>
         <source>with shared context</source>
-        <translation>带共同的上下文</translation>
+        <translation>附带共同的上下文</translation>
     </message>
     <message>
         <source>wrong usage</source>
@@ -6465,7 +6465,7 @@
     </message>
     <message>
         <source>you release it</source>
-        <translation>你放行</translation>
+        <translation>你手动放行</translation>
     </message>
     <message>
         <source>{address} is not a web page.</source>
@@ -6476,11 +6476,11 @@
         <translation>{amount} + 未知</translation>
     </message>
     <message>
-        <source>{base} and {remote} have diverged, so work from {remote} may not fit on {base}.</source>
-        <translation>{base} 与 {remote} 已分叉，基于 {remote} 的成果可能无法合入 {base}。</translation>
+        <source>{base} and {remote} have diverged, so work from {remote} may conflict with {base}.</source>
+        <translation>{base} 与 {remote} 已分叉，基于 {remote} 的改动可能与 {base} 冲突。</translation>
     </message>
     <message>
-        <source>{base} is behind {remote}, so tasks run on old code. Commits that it lacks: {count}.</source>
+        <source>{base} is behind {remote}, so tasks run on old code. Missing commits: {count}.</source>
         <translation>{base} 落后于 {remote}，任务将在旧代码上运行。缺少的提交：{count} 个。</translation>
     </message>
     <message>
@@ -6492,8 +6492,8 @@
         <translation>{cause}（{count} 次）</translation>
     </message>
     <message>
-        <source>{check} changes {paths} when it runs. That is not part of the work.</source>
-        <translation>{check} 运行时会改动 {paths}。这些改动不属于任务的成果。</translation>
+        <source>{check} changes {paths} when it runs. Those changes are not kept.</source>
+        <translation>{check} 运行时会改动 {paths}。这些改动不会保留。</translation>
     </message>
     <message>
         <source>{count} blocked</source>
@@ -6504,8 +6504,8 @@
         <translation>{count} 个受阻或失败</translation>
     </message>
     <message>
-        <source>{count} build on work that cannot land.</source>
-        <translation>{count} 个依赖无法合入的改动。</translation>
+        <source>{count} build on work that cannot be merged.</source>
+        <translation>{count} 个依赖无法合并的改动。</translation>
     </message>
     <message>
         <source>{count} days</source>
@@ -6585,7 +6585,7 @@
     </message>
     <message>
         <source>{count} sent back</source>
-        <translation>{count} 个已发回</translation>
+        <translation>{count} 个已发回智能体</translation>
     </message>
     <message>
         <source>{count} tasks</source>
@@ -6620,8 +6620,12 @@
         <translation>{failed} 在改动前失败，改动后通过。</translation>
     </message>
     <message>
-        <source>{failed} failed, and then passed on the same files.</source>
-        <translation>{failed} 在同样的文件上先失败，后来又通过了。</translation>
+        <source>{failed} fails with the original tests. It passes only with the task&apos;s changes to {paths}.</source>
+        <translation>使用原来的测试时，{failed} 会失败；加上任务对 {paths} 的改动后才通过。</translation>
+    </message>
+    <message>
+        <source>{failed} is flaky: it failed, and then passed on the same files.</source>
+        <translation>{failed} 结果不稳定：在同样的文件上先失败，后来又通过了。</translation>
     </message>
     <message>
         <source>{files} came from your checkout, and may hold secrets.</source>
@@ -6644,12 +6648,20 @@
         <translation>{files} 可能存有任务所删内容的唯一副本，因此没有撤销任何内容。</translation>
     </message>
     <message>
-        <source>{file} is not trusted, so it can only tighten.</source>
-        <translation>{file} 尚未受信任，因此只能收紧限制。</translation>
+        <source>{file} is not trusted, so it cannot relax any limit.</source>
+        <translation>{file} 尚未受信任，因此不能放宽任何限制。</translation>
     </message>
     <message>
         <source>{folder} already has {files}, so nothing was saved.</source>
         <translation>{folder} 中已有 {files}，因此未保存任何文件。</translation>
+    </message>
+    <message>
+        <source>{folder} contains your whole home folder, so no agent may work in it.</source>
+        <translation>{folder} 包含你的整个主目录，因此不允许智能体在其中工作。</translation>
+    </message>
+    <message>
+        <source>{folder} contains your whole home folder. The task may change any file in it, and a rollback would undo what other programs write there meanwhile. Add the task in the project&apos;s folder, or name that with --cwd.</source>
+        <translation>{folder} 包含你的整个主目录。任务可能改动其中任何文件，回滚还会撤销其他程序在此期间写入的内容。请在项目文件夹中添加任务，或用 --cwd 指定它。</translation>
     </message>
     <message>
         <source>{folder} has no commit yet.</source>
@@ -6660,16 +6672,12 @@
         <translation>{folder} 没有名为“{branch}”的本地分支。</translation>
     </message>
     <message>
+        <source>{folder} has no remote branch &quot;{branch}&quot;.</source>
+        <translation>{folder} 中没有远程分支“{branch}”。</translation>
+    </message>
+    <message>
         <source>{folder} has no remote to push to.</source>
         <translation>{folder} 没有可推送的远程仓库。</translation>
-    </message>
-    <message>
-        <source>{folder} holds all your files, so no agent may work in it.</source>
-        <translation>{folder} 包含你的全部文件，因此不允许智能体在其中工作。</translation>
-    </message>
-    <message>
-        <source>{folder} holds all your files. The task may change any of them, and a rollback would undo what other programs write there meanwhile. Add it in the project&apos;s folder, or name that with --cwd.</source>
-        <translation>{folder} 里是你的全部文件。任务可能改动其中任何一个，回滚还会撤销其他程序在此期间写入的内容。请在项目文件夹中添加任务，或用 --cwd 指定它。</translation>
     </message>
     <message>
         <source>{folder} is not in a git repository&apos;s working tree.</source>
@@ -6686,10 +6694,6 @@
     <message>
         <source>{folder} is on your PATH, in terminals that you open from now on.</source>
         <translation>{folder} 已加入 PATH，对此后打开的终端生效。</translation>
-    </message>
-    <message>
-        <source>{folder} knows no remote branch &quot;{branch}&quot;.</source>
-        <translation>{folder} 不知道远程分支“{branch}”。</translation>
     </message>
     <message>
         <source>{folder}, on {base}</source>
@@ -6828,7 +6832,7 @@
         <translation>{provider} 没有 flex 档。</translation>
     </message>
     <message>
-        <source>{provider} has no tariff: it is never held, and its cost is unknown or only estimated.</source>
+        <source>{provider} has no tariff: its requests never wait, and their cost is unknown or only estimated.</source>
         <translation>{provider} 没有资费：请求从不暂缓，费用未知或仅为估算。</translation>
     </message>
     <message>
@@ -6836,8 +6840,8 @@
         <translation>{provider} 使用资费 {tariff}，由 config.toml 指定。</translation>
     </message>
     <message>
-        <source>{provider} has the tariff {tariff}, because of its URL&apos;s host.</source>
-        <translation>{provider} 使用资费 {tariff}，由其网址的主机名决定。</translation>
+        <source>{provider} has the tariff {tariff}, chosen by the host in its URL.</source>
+        <translation>{provider} 使用资费 {tariff}，由其 URL 的主机名决定。</translation>
     </message>
     <message>
         <source>{provider} needs a working key or a top-up.</source>
@@ -6849,7 +6853,7 @@
     </message>
     <message>
         <source>{provider} says that no balance or quota is left.</source>
-        <translation>{provider} 表示余额或配额已用完。</translation>
+        <translation>{provider} 表示余额或额度已用完。</translation>
     </message>
     <message>
         <source>{provider} was busy or down for {length}, from {time}.</source>
@@ -6860,8 +6864,8 @@
         <translation>{provider} 自 {time} 起有 {length}没有额度。</translation>
     </message>
     <message>
-        <source>{ran} of {total} checks could be run; missing: {missing}</source>
-        <translation>{total} 项检查中运行了 {ran} 项，缺少：{missing}</translation>
+        <source>{ran} of {total} items could be run; missing: {missing}</source>
+        <translation>共 {total} 项，运行了 {ran} 项，缺少：{missing}</translation>
     </message>
     <message>
         <source>{ran}, missing: {missing}</source>
@@ -6932,8 +6936,8 @@
         <translation>输入 {uncachedInput}，缓存读取 {cacheRead}，缓存写入 {cacheWrite}，输出 {output}</translation>
     </message>
     <message>
-        <source>{variable} is set, and wins over the keyring.</source>
-        <translation>已设置 {variable}，它优先于密钥环。</translation>
+        <source>{variable} is set, and is used instead of the keyring.</source>
+        <translation>已设置 {variable}，将使用它而不是密钥环。</translation>
     </message>
     <message>
         <source>{viewed} of {total} viewed</source>
@@ -6944,8 +6948,8 @@
         <translation>{work}；节省了 {amount}</translation>
     </message>
     <message>
-        <source>“{other}” left unfinished work in its folder. Finish, keep or undo that.</source>
-        <translation>“{other}”在此文件夹中留下了未完成的工作。请完成、保留或撤销它。</translation>
+        <source>“{other}” left unfinished work in this folder. Retry that task, keep its changes, or roll it back.</source>
+        <translation>“{other}”在此文件夹中留下了未完成的改动。请重试那个任务、保留其改动或将其回滚。</translation>
     </message>
     <message>
         <source>“{task}” will be stopped. A shell command does not start again until you retry it.</source>
@@ -6957,11 +6961,11 @@
     </message>
     <message>
         <source>“{title}” comes after this task, and would no longer start from its work.</source>
-        <translation>“{title}”排在此任务之后，这样它将不再从此任务的工作开始。</translation>
+        <translation>“{title}”排在此任务之后，这样它将不再以此任务的改动为起点。</translation>
     </message>
     <message>
         <source>“{title}” will not be queued again. The tasks that it has made stay.</source>
-        <translation>“{title}”不会再排入队列。它已经生成的任务会保留。</translation>
+        <translation>“{title}”不会再加入队列。它已经生成的任务会保留。</translation>
     </message>
     <message>
         <source>… and {count} more characters</source>

@@ -98,5 +98,5 @@ def test_exec_warns_of_a_client_that_never_came_to_the_gate(app):
     asking = """import os, urllib.request as web
 key = {"Authorization": "Bearer " + os.environ["OPENAI_API_KEY"]}
 web.urlopen(web.Request(os.environ["OPENAI_BASE_URL"] + "/models", headers=key))"""
-    assert "around the gate" in cli("exec", "--", sys.executable, "-c", "pass").stderr
+    assert "bypassed the gate" in cli("exec", "--", sys.executable, "-c", "pass").stderr
     assert cli("exec", "--", sys.executable, "-c", asking).stderr == ""

@@ -21,7 +21,10 @@ def test_the_agent_goes_on_once_its_job_has_ended(app, folder):
 def test_a_job_that_outlasts_the_wait_is_cut_off_and_the_answer_says_so(app, config, provider):
     config.set("queue.job_wait_s", 0.1)
     task = app.run("@bash sleep 600 &", "@say It is running.", "@say It still is.")
-    assert task["answer"] == "[Nightshift] A background job was cut off: sleep 600 &\n\nIt still is."
+    assert (
+        task["answer"]
+        == "[Nightshift] A background job was stopped before it finished: sleep 600 &\n\nIt still is."
+    )
     assert len(provider.log) == 3
     assert not task_processes(app.home)
 

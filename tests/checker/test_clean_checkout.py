@@ -124,7 +124,7 @@ def test_a_failed_setup_is_no_result_and_is_never_kept(bench, runs):
     )
     first = results(bench, task_id)
     assert [one["result"] for one in first] == ["unverified", "unverified"]
-    assert "failed before it could run, with exit code 1" in first[0]["detail"]
+    assert "failed before the check could run, with exit code 1" in first[0]["detail"]
     assert [one["result"] for one in results(bench, task_id)] == ["passed", "passed"]
 
 
@@ -143,7 +143,7 @@ def test_a_check_that_changes_into_the_checkout_is_refused(project, bench, comma
     (Path.home() / "link").symlink_to(project.root)
     command = command.format(root=project.root)
     for order in ({"check": [command]}, {"setup": command}):
-        with pytest.raises(BadInput, match=r"changes into your checkout.*relative path"):
+        with pytest.raises(BadInput, match=r"changes directory to your checkout.*relative path"):
             bench.queue("Any", **order)
 
 
@@ -153,7 +153,7 @@ def test_other_commands_that_name_the_checkout_get_a_warning(project, bench):
         bench.queue("Any", check=["sh ~/link/test.sh"]),
         bench.queue(f"cd {project.root}", agent="shell"),
     ]
-    assert all("names your checkout" in bench.task(one)["warnings"][0] for one in named)
+    assert all("contains the path of your checkout" in bench.task(one)["warnings"][0] for one in named)
     assert bench.task(bench.queue("Any", check=["cd src; cd /usr && true"]))["warnings"] == []
 
 

@@ -174,7 +174,10 @@ def test_dependencies_that_cannot_be_installed_leave_the_work_unverified(project
     commit(project.root, {"environment.yml": "dependencies: [numpy]"})
     task_id = bench.run("Adds", {"environment.yml": "dependencies: [numpy, scipy]"}, check=["true"])
     assert bench.task(task_id)["verdict"] == "unverified"
-    assert "conda needs a `setup`" in bench.ask("brief", task_id)["acceptance"][0]["detail"]
+    assert (
+        "conda can only install them through a `setup`"
+        in bench.ask("brief", task_id)["acceptance"][0]["detail"]
+    )
 
 
 def test_the_cache_drops_the_least_recently_used_past_its_limit(tmp_path):

@@ -77,7 +77,7 @@ def test_a_broken_config_is_told_and_changes_nothing(app, config):
     config.path.write_text("[queue\n")
     status = cli("status")
     assert "Peak hours" in status.stdout
-    assert "last good settings" in status.stderr
+    assert "last valid settings" in status.stderr
     config.off_peak()
     eventually(lambda: not app.get("state")["problems"])
 
@@ -97,7 +97,7 @@ def test_the_built_in_tariff_is_in_beijing_time_wherever_the_user_lives(monkeypa
     tariff = cli_json("tariff", "--at", "2026-12-23T18:00")
     assert [tariff[key] for key in ("window", "tariff", "matchedBy")] == ["peak", "deepseek", "endpoint"]
     assert tariff["prices"]["deepseek-flash"]["output"] == 8
-    assert "because of its URL's host" in cli("tariff").stdout
+    assert "chosen by the host in its URL" in cli("tariff").stdout
 
 
 @pytest.mark.parametrize("arguments", [["status"], ["add", "x", "--not-before", "in 1h"]])

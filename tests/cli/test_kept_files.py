@@ -13,10 +13,10 @@ def test_kept_files_are_named_saved_and_added(app, folder, tmp_path):
     app.until(task_id, "done")
     for command in (["morning"], ["show", task_id], ["diff", task_id], ["brief", task_id]):
         said = cli(*command, cwd=folder).stdout
-        assert "kept beside its branch: labels.csv" in said
+        assert "kept outside its branch: labels.csv" in said
         assert "changed nothing" not in said
     assert cli("kept", task_id).stdout.split() == ["labels.csv"]
-    assert "did not land" in cli_json("accept", task_id, "--dry-run")[0]["warning"]
+    assert "were not merged" in cli_json("accept", task_id, "--dry-run")[0]["warning"]
 
     cli("kept", task_id, "--save", ".", cwd=tmp_path)
     assert (tmp_path / "labels.csv").read_text().strip() == "a"

@@ -29,10 +29,10 @@ def bench(home, config, folder):
         ({"timeLimit": -1}, "--time-limit: The number is too small. Give more than 0."),
         ({"priority": 10**12}, "--priority: The number is too large. Give at most 1000000000."),
         ({"maxCost": 0}, "--max-cost: The number is too small. Give more than 0."),
-        ({"maxCost": float("nan")}, "--max-cost: This value does not fit here. Give a number, such as 2.5."),
+        ({"maxCost": float("nan")}, "--max-cost: This value is not valid here. Give a number, such as 2.5."),
         (
             {"onFailure": "x"},
-            "--on-failure: This value does not fit here. Give one of these: 'keep', 'rollback'.",
+            "--on-failure: This value is not valid here. Give one of these: 'keep', 'rollback'.",
         ),
     ],
 )

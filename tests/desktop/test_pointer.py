@@ -127,7 +127,7 @@ def test_quitting_during_a_task_asks_first_and_the_task_resumes(desktop, launch,
 def test_the_demo_runs_in_the_window_and_stays_open(desktop):
     demo = desktop.start(*NIGHTSHIFT, "demo", stdout=subprocess.PIPE, text=True)
 
-    assert any("these tokens were never bought" in line for line in demo.stdout)
+    assert any("nothing was really spent" in line for line in demo.stdout)
     assert "demo" in desktop.app_window().title
     demo.terminate()
     assert demo.wait(60) == 0

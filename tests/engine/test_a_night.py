@@ -67,5 +67,5 @@ def test_the_demo_needs_no_key_and_no_display_and_leaves_no_home(home):
     assert "nightshift/move-the-old-notes" in shown
     assert "2 merge cleanly and pass together." in shown
     assert shown.count("done, proven, accepted: ") == 2
-    assert "Make the test of the spacing pass: done, needs a look" in shown
+    assert "Make the spacing test pass: done, needs a look" in shown
     assert not home.root.exists()

@@ -46,7 +46,9 @@ def test_a_full_disk(app, provider, folder):
         return lambda: process.rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
 
     spoil, mend = room(0), room(psutil.RLIM_INFINITY)
-    assert_nothing_gets_through_and_nothing_is_lost(app, provider, folder, spoil, mend, "free disk space")
+    assert_nothing_gets_through_and_nothing_is_lost(
+        app, provider, folder, spoil, mend, "the disk has free space"
+    )
 
 
 @pytest.mark.slow

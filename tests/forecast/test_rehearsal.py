@@ -53,6 +53,6 @@ def test_what_fails_on_the_base_is_a_warning_with_its_output(app, evening):
     night = rehearsed(app)
     warnings = {one["taskIds"][0]: one["detail"] for one in night["findings"] if one["check"] == "rehearsal"}
     assert not night["ready"]
-    assert "fails before any work (the sum)" in warnings[failing]
+    assert "already fails before the task (the sum)" in warnings[failing]
     assert "echo no database" in warnings[unprepared]
     assert "\nno database" in cli("tonight").stdout

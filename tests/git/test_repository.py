@@ -122,7 +122,13 @@ def test_the_user_is_told_what_a_copy_lacks_or_shares(project, tmp_path):
         commands=[f"cd '{project.root}' && make"],
         variables={"VIRTUAL_ENV": str(tmp_path / "shared")},
     )
-    expected = ["left out: other.txt.", "no .env", "node_modules/linked", "shares it", "names your checkout"]
+    expected = [
+        "left out: other.txt.",
+        "no .env",
+        "node_modules/linked",
+        "shares it",
+        "contains the path of your checkout",
+    ]
     assert [words in line for words, line in zip(expected, said, strict=True)] == [True] * 5
 
 

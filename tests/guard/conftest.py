@@ -46,7 +46,7 @@ def misjudged(judge):
             f"{line!r}: {verdict.level}: {verdict.reason}"
             for line, verdict in verdicts.items()
             if verdict.level not in levels
-            or "cannot be read" in verdict.reason
+            or "cannot parse this" in verdict.reason
             or "too large" in verdict.reason
         ]
 

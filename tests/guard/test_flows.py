@@ -42,7 +42,7 @@ def test_every_source_into_every_sink(judge, place, refused):
     commands = [sink.replace("SOURCE", one.replace("PLACE", place)) for one, sink in product(SOURCES, SINKS)]
     verdicts = {command: judge(command, forbidden={"path": "migrations/**"}) for command in commands}
     assert [line for line, verdict in verdicts.items() if (verdict.decision == "refuse") != refused] == []
-    assert [line for line, verdict in verdicts.items() if "cannot be read" in verdict.reason] == []
+    assert [line for line, verdict in verdicts.items() if "cannot parse this" in verdict.reason] == []
 
 
 def test_each_batch_and_link_counts(misjudged):
@@ -84,7 +84,7 @@ def test_a_search_limited_by_name_spares_other_files(judge):
 def test_extended_globs(judge, command, refused):
     verdict = judge(command, forbidden={"path": "migrations/**"})
     assert (verdict.decision == "refuse") == refused
-    assert "cannot be read" not in verdict.reason
+    assert "cannot parse this" not in verdict.reason
 
 
 @pytest.mark.parametrize("form", ["patch -p1 < a.diff", "cat a.diff | patch -p1", "git apply a.diff"])

@@ -22,7 +22,7 @@ def test_notes_are_kept_for_the_whole_repository(config, folder, tmp_path):
         cli("note", text, cwd=folder / "src")
     assert "  2  不要改 API" in cli("note", "--list", cwd=tmp_path / "other").stdout
     assert cli_json("note", "--remove", "1", cwd=folder)["notes"] == ["不要改 API"]
-    for bad, why in ((["--remove", "0"], "no such note"), ([" "], "empty"), (["x" * 2001], "at most")):
+    for bad, why in ((["--remove", "0"], "has no note"), ([" "], "empty"), (["x" * 2001], "at most")):
         assert why in cli("note", *bad, cwd=folder, expect=None).stderr
     assert cli_json("note", "--list", cwd=folder)["notes"] == ["不要改 API"]
 

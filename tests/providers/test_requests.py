@@ -70,7 +70,7 @@ def test_flex_is_asked_for_waited_for_and_priced_by_the_tier_that_served(app, le
     strict.full_for = 1
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(task.chat, "big")
-        app.until(task.id, lambda shown: shown["reason"] == "Waiting for room on the flex tier.")
+        app.until(task.id, lambda shown: shown["reason"] == "Waiting for capacity on the flex tier.")
     assert waiting.result()[0] == 200
     assert task.chat(LISTED, stream=True)[0] == 200
     strict.tier = "default"

@@ -147,7 +147,7 @@ def test_choosing_a_try_early_stops_the_rest(live, tmp_path):
 @pytest.mark.parametrize(
     ("order", "words"),
     [
-        ({"tries": 2, "delivery": "in-place"}, "a branch each"),
+        ({"tries": 2, "delivery": "in-place"}, "its own branch"),
         ({"tries": 6}, "tries"),
         ({"after": ["zz"]}, "no task"),
         ({"review": True, "agent": "shell"}, "--review"),
@@ -172,7 +172,7 @@ def test_edit_changes_what_is_named_and_keeps_the_rest(plain, folder):
         assert edited[kept] == before[kept]
     assert edited["contract"]["forbidden"] == before["contract"]["forbidden"]
     assert plain.store.get(task_id).environment["WOOD"] == "oak"
-    assert "Nothing to change" in cli("edit", task_id, expect=2).stderr
+    assert "what to change" in cli("edit", task_id, expect=2).stderr
 
 
 def test_once_begun_only_checks_and_budget_change_and_new_checks_take_the_tick(plain, folder):

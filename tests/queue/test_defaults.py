@@ -134,13 +134,13 @@ def test_an_agent_s_task_with_no_check_gets_those_remembered(bench, folder):
 
 def test_no_agent_works_in_the_home_folder_or_above_it(bench, folder, private_home):
     for place in (private_home, private_home.parent):
-        with pytest.raises(BadInput, match="holds all your files"):
+        with pytest.raises(BadInput, match="contains your whole home folder"):
             bench.add("Mend it", place)
-        with pytest.raises(BadInput, match="holds all your files"):
+        with pytest.raises(BadInput, match="contains your whole home folder"):
             bench.ask("amend", bench.add("Mend it", folder), {"target": {"cwd": str(place)}})
     script = added(bench, private_home, agent="shell")
-    assert "holds all your files" in script["warnings"][0]
-    with pytest.raises(BadInput, match="holds all your files"):
+    assert "contains your whole home folder" in script["warnings"][0]
+    with pytest.raises(BadInput, match="contains your whole home folder"):
         bench.ask("amend", script["id"], {"agent": "dsh"})
 
 

@@ -292,4 +292,4 @@ def test_any_text_splits_into_items_that_say_something(text):
 def test_add_says_what_it_skipped(config, folder):
     added = cli("add", "--each", "-", cwd=folder, stdin="- [ ] Mend it\n- [-] Drop the users table\n")
     assert "Mend it" in added.stdout and "Drop" not in added.stdout
-    assert "Skipped 1 (box not empty)" in added.stderr and "Drop the users table" in added.stderr
+    assert "Skipped 1 (checkbox already marked)" in added.stderr and "Drop the users table" in added.stderr

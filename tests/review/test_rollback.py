@@ -81,12 +81,12 @@ def test_a_partial_rollback_is_called_partial_and_names_the_other_task(app, fold
         "id"
     ]
     second = app.run("echo second > page", agent="shell")["id"]
-    assert "Gone, and in no snapshot: data" in cli("brief", first).stdout
+    assert "Deleted, and not in any snapshot: data" in cli("brief", first).stdout
 
     shown = cli("rollback", first, "--yes", expect=1).stdout
 
     assert f"conflict: page, also changed by task {second} (echo second > page)" in shown
-    assert "kept, since it may hold what is gone: data.tgz" in shown
+    assert "kept, since it may contain a deleted file: data.tgz" in shown
     assert "done, rolled back partially" in cli("list").stdout
     assert "Done, rolled back partially" in cli("brief", first).stdout
     assert app.get("brief", id=first)["rolledBack"]["partial"]
@@ -111,7 +111,7 @@ def test_nothing_is_rolled_back_unasked_when_the_command_outlived_nightshift(app
 
     assert (task["rolledBack"], sorted(texts(folder))) == (False, ["begun", "precious"])
     assert "It was not rolled back" in cli("brief", task_id, expect=1).stdout
-    assert "uncertain by whom: precious" in cli("diff", task_id).stdout
+    assert "possibly not by the task: precious" in cli("diff", task_id).stdout
     plan = cli_json("rollback", task_id, "--yes", expect=1)
     assert (plan["partial"], plan["uncertain"]) == (True, ["precious"])
     app.post("rollback", id=task_id, yes=True, overwrite=True)
@@ -129,4 +129,4 @@ def test_add_names_the_folder_and_the_checks_and_warns_of_a_wrong_place(config, 
 
     below = cli("add", "work", cwd=folder / "package").stderr
     assert "Check: cd .. && make test" in below
-    assert "holds all your files" in cli("add", "work", cwd=private_home, expect=2).stderr
+    assert "contains your whole home folder" in cli("add", "work", cwd=private_home, expect=2).stderr

@@ -118,7 +118,7 @@ def test_a_ready_made_chore_from_the_terminal_keeps_its_variables_to_itself(benc
     monkeypatch.setenv("DEPLOY_WORD", "hush-hush")
     task = cli_json("add", "--chore", "lint", "--every", "Mon, Thu", "--env", "DEPLOY_WORD", cwd=folder)
     shown = cli("routines", "pause", task["routine"]).stdout
-    assert "Mend the linter's findings" in shown and "Every Mon, Thu  ·  paused" in shown
+    assert "Fix the linter's findings" in shown and "Every Mon, Thu  ·  paused" in shown
     assert "hush-hush" not in str(asyncio.run(bench.service.routines.all()))
 
 

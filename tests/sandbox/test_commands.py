@@ -44,7 +44,7 @@ def test_allow_stores_hosts_ports_and_paths_with_the_users_settings(config, home
 @pytest.mark.parametrize(
     ("model", "line", "words"),
     [
-        (Settings, 'hosts = ["127.0.0.1"]', "by its port"),
+        (Settings, 'hosts = ["127.0.0.1"]', "give its port"),
         (Settings, "ports = [0]", "ports"),
         (Settings, 'read = ["data"]', "not a full path"),
         (Contract, "enabled = false", 'Unknown key "enabled"'),

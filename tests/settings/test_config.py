@@ -58,7 +58,7 @@ def test_a_file_as_people_save_it_means_the_same(read):
         ("port =\u00a01", "no-break"),
         ("language = “zh”", "plain ASCII"),
         ('[tariffs.x]\ntimezone = "Mars/Olympus"', "not a time zone"),
-        ('[tariffs.x]\ntimezone = "UTC"\npeak = ["9-12"]', "not a window"),
+        ('[tariffs.x]\ntimezone = "UTC"\npeak = ["9-12"]', "not a time range"),
         ('[tariffs.x]\ntimezone = "UTC"\npeak = ["09:00-09:00"]', "00:00-24:00"),
         ('[tariffs.x]\npeak = ["09:00-12:00"]', 'no "timezone"'),
         ('[tariffs.x]\ndays = ["someday"]', "not a day"),
@@ -115,7 +115,7 @@ def test_a_broken_or_missing_file_leaves_the_last_good_settings(read):
     for spoil in (lambda: config.path.write_text("prot = 2"), config.path.unlink):
         spoil()
         assert config.refresh()
-        assert (config.settings.port, "last good" in str(config.problem)) == (1, True)
+        assert (config.settings.port, "last valid" in str(config.problem)) == (1, True)
     config.path.write_text("")
     assert not config.refresh()
     config.path.write_text("port = 3")

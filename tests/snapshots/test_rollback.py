@@ -152,7 +152,7 @@ def test_what_was_left_out_is_never_deleted(root, folder, monkeypatch):
     assert history.rollback(overwrite_conflicts=True).conflicts == ["grows"]
     assert texts(folder) == {**kept, "Cargo.toml": "", "target/app": "built"}
     assert changed(history) == {"grows": "modified"}
-    assert "No longer captured" in history.patch()
+    assert "No longer in the snapshots" in history.patch()
 
 
 def test_a_folder_that_came_to_look_rebuildable_is_still_restored(history, folder):

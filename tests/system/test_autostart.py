@@ -21,7 +21,7 @@ def test_it_is_switched_on_and_off():
 def test_a_folder_that_cannot_be_made_is_explained(private_home):
     for name in (".config", "Library"):
         (private_home / name).touch()
-    with pytest.raises(NightshiftError, match="Check the permissions"):
+    with pytest.raises(NightshiftError, match="you may write there"):
         autostart.set_enabled(True)
 
 

@@ -63,6 +63,6 @@ def test_days_are_counted_on_the_calendar_on_the_night_that_the_clocks_change(da
 
 
 def test_coverage():
-    assert spelled_coverage({"ran": 11, "total": 11, "missing": []}) == "No check was skipped"
+    assert spelled_coverage({"ran": 11, "total": 11, "missing": []}) == "Nothing was skipped"
     partial = spelled_coverage({"ran": 10, "total": 11, "missing": ["npm test"]})
-    assert partial == "10 of 11 checks could be run; missing: npm test"
+    assert partial == "10 of 11 items could be run; missing: npm test"

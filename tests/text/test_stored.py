@@ -25,8 +25,8 @@ def english_words(text):
 
 
 def sentences():
-    inner = tr("{path} is not a file.").format(path=Path("Check the path"))
-    remedy = tr("Check the path.")
+    inner = tr("{path} is not a file.").format(path=Path("Free some space and try again"))
+    remedy = tr("Free some space and try again.")
     outer = tr("Nightshift refused this, and nothing was run. {reason}").format(
         reason=BadInput(inner, remedy)
     )
@@ -59,7 +59,14 @@ def test_other_peoples_words_stay_as_they_are(tmp_path, text):
         assert translated(session.get(Attempt, "one").detail) == text
 
 
-def test_a_template_that_was_reworded_since_shows_in_english():
+def test_a_template_of_an_earlier_release_keeps_its_translation():
+    set_language("zh")
+    assert translated(
+        Translatable("Mend it, then retry the task.", "Mend it, then retry the task.", {})
+    ) == tr("Fix it, then retry the task.")
+
+
+def test_a_template_that_no_catalog_has_shows_in_english():
     set_language("zh")
     assert (
         translated(Translatable("It had 3 legs.", "It had {count} legs.", {"count": 3})) == "It had 3 legs."

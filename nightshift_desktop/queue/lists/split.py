@@ -54,7 +54,7 @@ class Reason(Enum):
     def words(self) -> str:
         return {
             Reason.FINISHED: tr("finished or cancelled"),
-            Reason.BOX_NOT_EMPTY: tr("box not empty"),
+            Reason.BOX_NOT_EMPTY: tr("checkbox already marked"),
             Reason.NOTE: tr("notes, given to every task"),
         }[self]
 
@@ -81,9 +81,9 @@ class Split:
             raise BadInput(cause.format(count=len(self.items), limit=MAX_ITEMS), tr("Add it in parts."))
         if not self.items and self.skipped:
             cause = tr("The list has no open item. {skipped}.").format(skipped=self.skipped_in_words())
-            raise BadInput(cause, tr("Give each chore an empty box, [ ], under a heading such as TODO."))
+            raise BadInput(cause, tr("Give each task an empty checkbox, [ ], under a heading such as TODO."))
         if not self.items:
-            raise BadInput(tr("The list has no items."), tr("Write one chore on each line."))
+            raise BadInput(tr("The list has no items."), tr("Write one task on each line."))
         return [item.prompt(is_command) for item in self.items]
 
     def skipped_in_words(self) -> str:

@@ -48,16 +48,18 @@ def delivery_warnings(task: Task) -> list[str]:
         )
     if branch.stranded and task.review == Review.PENDING:
         message = tr(
-            "The task also made {names}, which its branch cannot hold. Its copy is kept in {folder}."
+            "The task also made {names}, which cannot be stored on its branch. Its copy is kept in {folder}."
         )
         warnings.append(message.format(folder=task.workdir, names=named(branch.stranded)))
     if branch.kept_in_copy and task.review == Review.PENDING:
         message = tr(
-            "The ignored files that it made are past the size limit, so its copy is kept in {folder}."
+            "The git-ignored files that it made exceed the size limit, so its copy is kept in {folder}."
         )
         warnings.append(message.format(folder=task.workdir))
     if branch.earlier_name and task.review == Review.PENDING:
-        message = tr("Your commits on its earlier work are not part of it. They stay on the branch {branch}.")
+        message = tr(
+            "Your commits on its earlier version are not included. They stay on the branch {branch}."
+        )
         warnings.append(message.format(branch=branch.earlier_name))
     return warnings
 

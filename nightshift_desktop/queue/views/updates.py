@@ -34,10 +34,15 @@ def update_warnings(task: Task) -> list[str]:
     if branch is None or task.review != Review.PENDING:
         return []
     if branch.is_updated_unasked:
-        return [tr("It clashed with other work, so its agent is bringing it up to date. Cancel undoes that.")]
+        return [
+            tr(
+                "It conflicts with other work, so its agent is updating it. If you cancel, the branch goes "
+                "back to how it was."
+            )
+        ]
     if branch.failed_update is None or (branch.tip and branch.tip == branch.failed_update.commit):
         return []
-    words = tr("It could not be brought up to date, so it is as it was. {reason}")
+    words = tr("It could not be updated, so its branch is unchanged. {reason}")
     warning = words.format(reason=_reason(branch.failed_update))
     if commit := branch.failed_update.commit:
         remedy = tr("If that was right, keep the update with `git branch -f {branch} {commit}`.")
@@ -46,23 +51,23 @@ def update_warnings(task: Task) -> list[str]:
 
 
 def _summary(update: Update, others: str) -> str:
-    words = tr("Brought up to date on top of {others}. That changed none of its work.")
+    words = tr("Updated on top of {others}. Its own changes are the same.")
     if update.by == "manager":
-        words = tr("Brought up to date on top of {others}. The package manager made {files} again.")
+        words = tr("Updated on top of {others}. The package manager regenerated {files}.")
     elif update.files:
-        words = tr("Brought up to date on top of {others}. Its agent changed {files}.")
+        words = tr("Updated on top of {others}. Its agent changed {files}.")
     return words.format(others=others, files=named(update.files))
 
 
 def _reason(failure: FailedUpdate) -> str:
     if failure.kind == "stopped" and not failure.inputs:
-        return tr("The night ended first.")
+        return tr("The night ended before the update did.")
     reasons = {
         "markers": tr("Its agent left conflict markers in {files}."),
         "checks": tr("Its checks failed after the update."),
-        "dropped_others": tr("Its agent dropped the other work's change to {files}."),
+        "dropped_others": tr("Its agent dropped the other task's change to {files}."),
         "dropped_own": tr("Its agent dropped its own change to {files}."),
-        "unresolved": tr("Its agent did not resolve the clash."),
+        "unresolved": tr("Its agent did not resolve the conflict."),
     }
     if failure.kind in reasons:
         return reasons[failure.kind].format(files=named(failure.files))

@@ -128,7 +128,7 @@ def _unchecked(task: TaskState) -> TaskState:
 
 def _with_denied_opened(task: TaskState) -> TaskState:
     if not task.denied:
-        raise WrongState(tr("The sandbox has refused this task nothing that could be allowed."))
+        raise WrongState(tr("The sandbox has not refused this task anything that can be allowed."))
     return replace(task, opened=list(dict.fromkeys([*task.opened, *task.denied])))
 
 

@@ -103,7 +103,7 @@ class TrayMenu(QMenu):
         )
         yield _SEPARATOR
         if not self._icon_takes_drops():
-            yield _Entry(tr("This desktop's tray takes no drops"))
+            yield _Entry(tr("This desktop's tray does not support drag and drop"))
         yield _Entry(tr("Pin a drop pad"), lambda: self.pad_requested.emit(not pinned), checked=pinned)
         yield _Entry(tr("Settings…"), lambda: window().show_settings())
         yield _SEPARATOR

@@ -116,7 +116,7 @@ class QuickAdd(QObject):
 
 def _empty_clipboard() -> BadInput:
     if is_wayland() and QGuiApplication.focusWindow() is None:
-        cause = tr("The clipboard is empty, or this desktop shows it only to the window in use.")
+        cause = tr("The clipboard is empty, or this desktop lets only the active window read it.")
         return BadInput(cause, tr("Choose “Add a task…”, and paste it there."))
     return BadInput(tr("The clipboard is empty."), tr("Copy the text of a task first."))
 

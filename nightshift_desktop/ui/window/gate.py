@@ -111,7 +111,8 @@ class GatePage(Page):
         self._reject.setEnabled(call is not None)
         if call:
             price = tr(
-                "Releasing it at peak costs the peak price, and lets its client through for this peak."
+                "Releasing it at peak costs the peak price. That client's other requests then pass until "
+                "this peak ends."
             )
             self.note.say(f"{call['reason']} {price}")
         elif self._held:

@@ -26,8 +26,8 @@ class RoutinesPage(Page):
         title = Label(tr("Routines"), scale=1.1, bold=True)
         new = button(tr("New routine"), lambda: hub.routine_wanted.emit("", "night"), "primary")
         about = tr(
-            "A routine queues a new task on each of its evenings. "
-            "It skips a run while the last one is unfinished or waits for your review."
+            "A routine adds a new task on each evening that you choose. It skips an evening if its last "
+            "task is unfinished or not yet reviewed."
         )
         offers = card(Label(tr("Start from a ready-made chore"), bold=True), *map(self._offer, chores()))
         content = column(row(title, None, new), Label(about, "muted", wrap=True), self._cards, offers, None)

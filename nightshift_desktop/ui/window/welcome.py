@@ -57,7 +57,7 @@ class FirstProvider(QWidget):
         self._without_key = button(tr("Add it without a key"), self._add, "quiet")
         self.key = _FirstKey(hub, default)
         self._server = entry(preset_named(LOCAL).server)
-        self._model = entry(tr("The one that the server has"))
+        self._model = entry(tr("The server's own model"))
         self._server.returnPressed.connect(self._add)
         self._model.returnPressed.connect(self._add)
         boxes = row(captioned(tr("Server"), self._server), captioned(tr("Default model"), self._model))
@@ -119,7 +119,7 @@ class WelcomePage(Page):
             "and in the morning you see what it did and what you saved."
         )
         no_key = Label(
-            tr("No key at hand? The demo plays a short night with a scripted model."), "muted", wrap=True
+            tr("No key yet? The demo runs a few tasks with a scripted model, for free."), "muted", wrap=True
         )
         box = card(
             row(logo, Label(tr("Welcome to Nightshift"), scale=1.7, bold=True), None, gap=14),

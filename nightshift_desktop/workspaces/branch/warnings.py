@@ -30,9 +30,10 @@ def require_staying_in_copy(repository: Repository, commands: Sequence[str]) -> 
     """Refuses a check or a set-up that changes into the checkout, where the task's work is not."""
     for command in commands:
         if enters_checkout(command, repository):
-            cause = tr("`{command}` changes into your checkout, so it would not see the task's work.")
+            cause = tr("`{command}` changes directory to your checkout, so it would not see the task's work.")
             remedy = tr(
-                "It starts in the task's copy of that folder: leave that out, or use a relative path."
+                "It already starts in the task's copy of that folder. Remove the `cd`, or use a relative "
+                "path."
             )
             raise BadInput(cause.format(command=headline(command)), remedy)
 
@@ -100,7 +101,9 @@ def _paths_to_the_checkout(
     variables: Mapping[str, str],
 ) -> Iterator[str]:
     if links := [*_tracked_links_out(repository, base), *links_outside(brought, repository)]:
-        message = tr("These links lead out of the copy, so what is behind them is not private: {files}.")
+        message = tr(
+            "These symbolic links point outside the copy, so their targets are shared with you: {files}."
+        )
         yield message.format(files=named(links))
     is_python = any((repository.root / name).exists() for name in PYTHON_PROJECT)
     active = active_environment(variables) if is_python else None
@@ -113,7 +116,8 @@ def _paths_to_the_checkout(
     for command in commands:
         if names_checkout(command, repository):
             message = tr(
-                "`{command}` names your checkout, so it would not use the copy. Use a relative path."
+                "`{command}` contains the path of your checkout, so it would not use the copy. Use a "
+                "relative path."
             )
             yield message.format(command=headline(command))
 

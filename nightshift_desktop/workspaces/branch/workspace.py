@@ -93,7 +93,7 @@ class OnBranch(Workspace):
     @contextmanager
     def alone(self) -> Iterator[None]:
         if not self._lock.take():
-            cause = tr("Task {id} is still at work in its copy.").format(id=self._task.id)
+            cause = tr("Task {id} is still working in its copy.").format(id=self._task.id)
             raise WrongState(cause, tr("Try again in a moment."))
         try:
             yield
@@ -201,7 +201,7 @@ class OnBranch(Workspace):
 
     def plan_rollback(self, to: str | None, overwrite: bool) -> RollbackPlan:
         if to is not None:
-            cause = tr("A task on a branch has commits in place of snapshots.")
+            cause = tr("A task on a branch has commits instead of snapshots.")
             raise BadInput(cause, tr("Use `nightshift discard` and `nightshift restore`."))
         return plan_to_drop(self._records, self._task)
 
@@ -268,8 +268,8 @@ class OnBranch(Workspace):
 
     def _require_not_landed(self) -> None:
         if branch_of(self._task).landed_commit:
-            cause = tr("Task {id} has landed on its base.").format(id=self._task.id)
-            raise WrongState(cause, tr("Take it out with `nightshift undo {id}`.").format(id=self._task.id))
+            cause = tr("Task {id} is already merged into its base.").format(id=self._task.id)
+            raise WrongState(cause, tr("Undo that with `nightshift undo {id}`.").format(id=self._task.id))
 
     def _remove_copy(self) -> None:
         remove_copy(self._holder)
@@ -359,7 +359,7 @@ class OnBranch(Workspace):
         before = {result["run"]: result["result"] for result in results}
         for command, result in before.items():
             if result == Result.FAILED:
-                note("·", tr("Fails before the work begins: {check}").format(check=command))
+                note("·", tr("Already fails before the task starts: {check}").format(check=command))
         self._task = await thread.run(self._records.note, self._task, before=before)
 
     async def _check_without_edits(self, commit: str, runner: Runner, thread: Threads) -> None:
@@ -380,7 +380,7 @@ class OnBranch(Workspace):
 
 def _setup_failed(trouble: Unprepared) -> NightshiftError:
     values = trouble.outcome["cause"]["values"]
-    cause = tr("The set-up `{command}` failed ({detail}): {output}")
+    cause = tr("The setup command `{command}` failed ({detail}): {output}")
     output = headline(trouble.outcome["output"][-300:], 300)
     cause = cause.format(command=headline(str(values["command"])), detail=values["detail"], output=output)
-    return NightshiftError(cause, tr("Mend it, then retry the task."))
+    return NightshiftError(cause, tr("Fix it, then retry the task."))

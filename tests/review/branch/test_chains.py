@@ -40,7 +40,7 @@ def test_an_edit_that_would_give_a_chain_two_bases_changes_nothing(bench, projec
     git(project.root, "branch", "release")
     parents = [bench.queue("Left"), bench.queue("Right")]
     child = bench.queue("Both", after=parents)
-    with pytest.raises(BadInput, match="one base"):
+    with pytest.raises(BadInput, match="same base"):
         bench.ask("amend", parents[0], {"base": "release"})
     assert {stored(bench, one).base for one in (*parents, child)} == {"main"}
 
@@ -104,7 +104,9 @@ def test_the_joint_check_names_the_child_of_a_task_that_conflicts(bench, project
     child = bench.run("Child", {"b": "2\n"}, after=[parent])
     [joint] = bench.decide("together", wait=True)
     assert joint["tasks"] == [fits]
-    assert held_back_in_words(joint) == {child: '"Child" builds on "Clashes", and cannot land without it.'}
+    assert held_back_in_words(joint) == {
+        child: '"Child" builds on "Clashes", and cannot be merged without it.'
+    }
 
 
 def test_the_joint_check_names_the_child_of_a_task_that_is_not_in_it(bench):

@@ -29,13 +29,13 @@ def test_from_add_to_accept(project, app):
     assert git(root, "branch", "--list", "nightshift/*") == ""
     assert "Restored" in cli("restore", task["id"]).stdout
     accepted = cli("accept", "--all", cwd=root).stdout
-    assert "Landed on main" in accepted
+    assert "Merged into main" in accepted
     assert f"To undo: nightshift undo {task['id']}" in accepted
     assert subjects(root, "main") == ["Start", "echo new > new.txt"]
     assert git(root, "status", "--porcelain") == " M other.txt"
     assert list(app.home.copies.iterdir()) == []
 
-    assert "Would be taken out of main" in cli("undo", task["id"], "--dry-run").stdout
+    assert "Would be undone on main" in cli("undo", task["id"], "--dry-run").stdout
     assert cli_json("undo", task["id"])[0]["files"] == ["new.txt"]
     assert subjects(root, "main") == ["Start"]
 

@@ -137,7 +137,7 @@ def test_the_app_notices_a_merge_without_being_asked(project, app):
 def test_an_accept_that_was_undone_can_be_restored(project, bench):
     task_id = bench.run("New", {"new.txt": ""})
     bench.decide("accept", task_id)
-    with pytest.raises(WrongState, match="has landed"):
+    with pytest.raises(WrongState, match="already merged"):
         bench.decide("restore", task_id)
     git(project.root, "reset", "-q", "--keep", "HEAD~")
     with pytest.raises(WrongState, match="nightshift restore"):

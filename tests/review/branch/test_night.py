@@ -53,7 +53,7 @@ def test_ten_tasks_in_one_repository(project, config, stopped_app):
     assert joint["conflicts"] == [{"task": ids[9], "with": [ids[8]], "files": ["notes.txt"]}]
     assert checkout_state(root) == left_by_user
 
-    assert cli("accept", "--all", cwd=root).stdout.count("Landed on main") == 8
+    assert cli("accept", "--all", cwd=root).stdout.count("Merged into main") == 8
     assert subprocess.run(CHECK, shell=True, cwd=root).returncode == 0
     assert git(root, "status", "--porcelain") == " M other.txt\n?? draft.py\n?? nightshift.toml"
     assert git(root, "log", "--merges") == ""
@@ -180,7 +180,7 @@ def test_by_morning_all_ten_can_land(project, config, provider, stopped_app, tmp
     if discards_second:
         cli("discard", ids[1])
 
-    assert cli("accept", "--all", cwd=root).stdout.count("Landed on main") == 10 - discards_second
+    assert cli("accept", "--all", cwd=root).stdout.count("Merged into main") == 10 - discards_second
 
     assert passes_in_a_fresh_clone(root, tmp_path / "clone")
     assert (root / "CHANGELOG.md").read_text().count("- Add") == 3

@@ -192,8 +192,8 @@ def test_a_task_that_failed_the_joint_check_loses_its_tick_and_needs_force(bench
     ("line", "more", "outcome", "reason"),
     [
         (None, {"tried": ""}, None, "left conflict markers in notes.txt"),
-        ("two", {}, None, "dropped the other work's change to notes.txt"),
-        ("one two", {"first": None}, None, "dropped the other work's change to first"),
+        ("two", {}, None, "dropped the other task's change to notes.txt"),
+        ("one two", {"first": None}, None, "dropped the other task's change to first"),
         ("one", {}, None, "dropped its own change to notes.txt"),
         ("one two", {"bad": ""}, None, "checks failed"),
         ("one two", {}, Outcome.BUDGET_SPENT, "budget"),
@@ -217,7 +217,7 @@ def test_a_bad_resolution_leaves_the_task_as_it_was(project, bench, pair, line, 
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("line", "whose"), [("task", "the other work's"), ("base", "its own")])
+@pytest.mark.parametrize(("line", "whose"), [("task", "the other task's"), ("base", "its own")])
 def test_an_update_by_hand_that_drops_a_side_is_taken_back(project, bench, line, whose):
     task_id = bench.run("Task", {**project.edited(n1="task"), "new": ""})
     commit(project.root, project.edited(n1="base"))
@@ -280,7 +280,7 @@ def test_an_update_that_the_night_did_not_finish_is_withdrawn(bench, config, pai
 
     task = bench.task(pair[1])
     assert is_verified(task)
-    assert "The night ended first" in task["warnings"][-1]
+    assert "The night ended before" in task["warnings"][-1]
 
 
 @pytest.mark.slow

@@ -53,9 +53,9 @@ def test_an_amend_joins_a_branch_that_has_moved_and_a_conflict_loses_nothing(pro
     assert [git(project.root, "show", f"{tip}:{name}") for name in ("new.txt", "more.txt")] == ["mine", "2"]
 
     commit(copy, {"more.txt": "3"})
-    with pytest.raises(WrongState, match="could not join"):
+    with pytest.raises(WrongState, match="could not be added"):
         bench.decide("accept", task_id)
-    assert "edits of yours" in bench.decide("discard", task_id)["warning"]
+    assert "have edited it" in bench.decide("discard", task_id)["warning"]
     assert (copy / "more.txt").read_text() == "3"
 
 
@@ -67,11 +67,11 @@ def test_try_runs_a_command_in_one_task_or_in_all(project, bench, home):
 
     tried = cli("try", first, "--", "sh", "-c", "cat node_modules/dep made.txt; exit 7", expect=7)
     assert tried.stdout == "installed built\n"
-    assert "your own rights" in tried.stderr
+    assert "your full permissions" in tried.stderr
     mended = cli("try", second, "--", "sh", "-c", "echo c > b.txt; git commit -qam Mend")
-    assert "joined its branch" in mended.stdout
+    assert "added to the task's branch" in mended.stdout
     assert cli("try", "--all", "--", "cat", "a.txt", "b.txt", cwd=project.root).stdout == "ac\n"
 
     cli("accept", "--all", cwd=project.root)
     assert os.listdir(home.copies) == []
-    assert "no work on a branch" in cli("try", first, expect=None).stderr
+    assert "no branch that is waiting" in cli("try", first, expect=None).stderr

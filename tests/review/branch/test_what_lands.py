@@ -53,7 +53,7 @@ def test_accepting_all_leaves_what_is_published_or_has_unsent_comments(project, 
 
     assert reasons[plain] is None
     assert "pull request" in reasons[published]
-    assert "not sent" in reasons[commented]
+    assert "unsent" in reasons[commented]
     assert subjects(project.root, "main") == ["Start", "c"]
     assert bench.decide("accept", published)[0]["ok"]
 
@@ -93,7 +93,7 @@ def test_the_joint_check_says_only_what_it_knows(project, bench):
 
     commit(project.root, {"moved": ""})
     [joint] = bench.ask("morning")["together"]
-    assert together_in_words(joint)[0].startswith("Checking")
+    assert together_in_words(joint)[0].startswith("joint check")
     assert landable(joint) == []
 
 

@@ -151,7 +151,7 @@ def test_the_clipboard_is_queued_from_the_menu(tray):
 
 def test_the_pad_is_pinned_from_the_menu_and_remembered(tray, home):
     pad = tray.tray_parts.drops.pad
-    assert "This desktop's tray takes no drops" in tray.menu()
+    assert "This desktop's tray does not support drag and drop" in tray.menu()
     tray.choose("Pin a drop pad")
     tray.until(pad.isVisible)
     assert "drop_pad = true" in home.config.read_text(encoding="utf-8")

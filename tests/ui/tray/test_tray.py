@@ -88,7 +88,7 @@ def test_notifications_can_be_switched_off(tray, folder, home):
     home.config.write_text("port = [")
     [(title, body)] = tray.until(lambda: tray.balloons)
     assert title == "Nightshift needs your attention"
-    assert "The last good settings are still in use" in body
+    assert "The last valid settings are still in use" in body
 
 
 def test_the_menu_opens_each_page(tray):

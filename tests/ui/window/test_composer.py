@@ -86,7 +86,7 @@ def test_each_folder_has_its_own_options_and_can_save_them(peak_desk, folder, tm
 
     desk.press("Options")
     desk.press("Save as nightshift.toml")
-    desk.reads("nightshift.toml also checks: true")
+    desk.reads("Checks from nightshift.toml: true")
     assert "cost = 9" in (folder / "nightshift.toml").read_text()
     assert options.on_failure.currentText() == "As the contract says"
 
@@ -177,7 +177,7 @@ def test_a_setup_is_typed_and_can_be_edited(peak_desk, folder):
     git(folder, "-c", "user.name=A", "-c", "user.email=a@b.test", "commit", "--allow-empty", "-m", "First")
     desk.window.compose("Build it", folder)
     desk.press("Options")
-    desk.field("Set-up").setText("make deps")
+    desk.field("Setup command").setText("make deps")
     desk.press("Add to queue")
     task_id = queue_of(desk, 1)[0]["id"]
 
@@ -206,7 +206,7 @@ def test_tries_are_compared_on_a_task_s_page(desk, folder):
     best, other = sorted(desk.link.state["history"], key=lambda task: task["rank"])
     desk.window.show_task(best["id"])
     desk.reads("Best of 2")
-    desk.press("Look at it")
+    desk.press("Show")
     desk.until(lambda: desk.page.view.task.get("id") == other["id"])
 
 

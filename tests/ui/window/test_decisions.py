@@ -32,7 +32,7 @@ def test_a_file_is_left_out_and_the_rest_is_discarded_brought_back_and_accepted(
     desk.shown(QPushButton, "Restore")
     desk.press("Undo")
     desk.press("Accept")
-    desk.reads("Landed on main")
+    desk.reads("Merged into main")
     assert (repository / "a.txt").read_text().strip() == "two"
     assert not (repository / "b.txt").exists()
 
@@ -47,7 +47,7 @@ def test_failed_work_lands_only_after_a_question_and_a_refusal_says_why(desk, re
     desk.press("Accept")
     desk.reads("Accept it anyway?")
     desk.answer("Accept")
-    desk.reads("Landed on main")
+    desk.reads("Merged into main")
 
 
 @pytest.mark.slow
@@ -56,11 +56,11 @@ def test_work_that_breaks_the_base_lands_only_when_the_user_insists_and_can_be_u
     desk.press("Accept")
     desk.reads("`git grep -q one` fails")
     desk.answer("Accept")
-    desk.reads("Landed on main")
+    desk.reads("Merged into main")
     desk.press("Undo the accept…")
     assert "a.txt" in desk.shown(QDialog).findChild(QTextEdit).toPlainText()
     desk.answer("Undo")
-    desk.reads("Taken out of main")
+    desk.reads("Undone on main")
     assert (repository / "a.txt").read_text() == "one\n"
 
 

@@ -16,13 +16,13 @@ def test_what_is_filled_in_is_set_on_each_task_and_the_rest_stays(peak_desk, tmp
     ids = [desk.add(f"echo {at}", check=["exit 1"], priority=at, maxCost=at) for at in (1, 2)]
     ask_about_all(desk, 2)
     desk.answer("Save")
-    desk.reads("Nothing to change was given.")
+    desk.reads("You did not say what to change.")
     desk.field("Folder").setText(str(tmp_path / "missing"))
     desk.answer("Save")
     desk.reads("Not changed: echo 2, echo 1.")
 
     desk.field("Folder").setText(str(other))
-    desk.field("Checks, one a line, in place of their own").setPlainText("exit 0\necho fine")
+    desk.field("Checks, one per line, to replace the current ones").setPlainText("exit 0\necho fine")
     desk.answer("Save")
     desk.reads("Tasks changed: 2")
     for at, task_id in enumerate(ids, 1):

@@ -85,7 +85,7 @@ def test_a_question_comes_first_and_keeps_its_place_when_it_is_answered(desk, qt
     desk.until(lambda: [turn.role for turn in view.conversation.turns][1:] == ["answer", "reply", "answer"])
     assert view.conversation.turns[2].text.endswith("b.txt, line 1:\n> b\nJust keep it")
     desk.until(lambda: len(view.diff.text.files) == 2)
-    desk.press("Since your last reply")
+    desk.press("Only the latest changes")
     desk.until(lambda: [file.path for file in view.diff.text.files] == ["c.txt"])
 
 

@@ -7,7 +7,7 @@ def test_kept_files_are_listed_and_can_be_saved_or_added(desk, folder, tmp_path)
     new_repository(folder, {".gitignore": "*.csv\n"})
     task_id = desk.reaches(desk.add("echo a> labels.csv", delivery="branch"), "done")
     desk.window.show_task(task_id)
-    desk.reads("kept beside its branch: labels.csv")
+    desk.reads("kept outside its branch: labels.csv")
 
     desk.page.view.kept_files.save_to(str(tmp_path))
     desk.reads("Saved in")

@@ -71,7 +71,7 @@ def test_a_night_is_reworded_tried_and_published(desk, folder, tmp_path, monkeyp
     desk.until(lambda: desk.call(lambda service: service.branches.commit_message(first))["edited"])
 
     choose("Open them all in the editor")
-    desk.reads("your own rights")
+    desk.reads("your full permissions")
     assert {"b", "c"} <= {path.name for path in opened[0].iterdir()}
 
     desk.window.resize(1240, 500)

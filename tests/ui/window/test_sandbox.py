@@ -32,7 +32,7 @@ def test_a_refused_host_is_allowed_for_the_project_and_closed_again(web, desk, f
 def test_a_missing_sandbox_is_shown_and_agreed_to(broken_bubblewrap, desk):  # noqa: F811
     task_id = desk.add("@say done", agent="dsh")
     desk.window.show_task(desk.reaches(task_id, "blocked"))
-    desk.press("Run without them…")
+    desk.press("Run without the sandbox…")
     desk.reads("A task can read all your files.")
     desk.answer("Agree")
     desk.reaches(task_id, "done")

@@ -2,5 +2,5 @@ def test_a_setting_in_seconds_is_also_said_in_words(desk):
     desk.window.show_settings()
     desk.page.tabs.setCurrentIndex(2)
     desk.reads("4 hours")
-    desk.field("Time limit of a task, in seconds").setText("5400")
+    desk.field("Time limit per task, in seconds").setText("5400")
     desk.reads("1 hour 30 minutes")

@@ -15,11 +15,11 @@ def test_a_partial_rollback_says_what_stays_and_can_be_taken_back(desk, folder):
     desk.press("Roll back…")
     plan = desk.shown(QDialog).findChild(QTextEdit).toPlainText()
     assert f"conflict: page, also changed by task {second} (echo second> page)" in plan
-    assert "Gone, and in no snapshot: data.bin" in plan
+    assert "Deleted, and not in any snapshot: data.bin" in plan
     desk.answer("Roll back")
     desk.reads("Partly rolled back.")
     assert sorted(path.name for path in folder.iterdir()) == ["packed", "page"]
 
-    desk.press("Bring the work back")
-    desk.reads("The work is back.")
+    desk.press("Restore the work")
+    desk.reads("The work is restored.")
     assert (folder / "note").exists()

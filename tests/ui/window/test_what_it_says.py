@@ -22,4 +22,4 @@ def test_the_discarded_tries_are_not_counted_as_landed(desk, folder):
     desk.window.show_task(best)
     desk.until(lambda: desk.page.view.diff.text.files)
     desk.press("Accept")
-    desk.reads("Landed on main: echo two")
+    desk.reads("Merged into main: echo two")

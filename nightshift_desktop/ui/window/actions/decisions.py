@@ -38,7 +38,7 @@ def accept(hub: Hub, task: TaskView) -> None:
             text = objection or f"{title_of(task)}: {label_of(task)}"
             _ask(hub, tr("Accept it anyway?"), text, plan, tr("Accept"), lambda: carry_out(bool(objection)))
         elif len(landing) > 1:
-            text = tr("It builds on other tasks, which land with it.")
+            text = tr("It builds on other tasks, which are merged with it.")
             _ask(hub, tr("Accept them all?"), text, plan, tr("Accept"), lambda: carry_out(False))
         else:
             carry_out(False)
@@ -61,7 +61,7 @@ def accept_all(hub: Hub, together: TogetherView) -> None:
         if not landing:
             _tell(hub, plan)
             return
-        text = tr("These land on {base}, in {folder}:")
+        text = tr("These will be merged into {base}, in {folder}:")
         text = text.format(base=together["base"], folder=short_path(together["folder"]))
         _ask(hub, tr("Accept them all?"), text, plan, tr("Accept all"), lambda: land(landing))
 

@@ -34,7 +34,7 @@ def edit(hub: Hub, tasks: Sequence[TaskView]) -> None:
     choose = button(tr("Choose…"), lambda: choose_folder(sheet, folder.text(), folder.setText))
     place = panel(column(Label(tr("Folder"), "muted", 0.92), row(folder, choose, grow=folder), gap=3))
     terms = column(
-        captioned(tr("Checks, one a line, in place of their own"), checks),
+        captioned(tr("Checks, one per line, to replace the current ones"), checks),
         captioned(tr("Budget for each, in {currency}").format(currency=tasks[0]["currency"]), budget),
         gap=12,
     )
@@ -74,7 +74,7 @@ def _changes(folder: str, checks: list[str], budget: str) -> Json:
     if (amount := typed_amount(budget)) is not None:
         changes["maxCost"] = amount
     if not changes:
-        raise BadInput(tr("Nothing to change was given."))
+        raise BadInput(tr("You did not say what to change."))
     return changes
 
 

@@ -31,7 +31,9 @@ class NotesSheet(Sheet):
         listed.setMinimumHeight(200)
         new_note = entry(tr("A new note, such as: Never edit generated files"))
         new_note.setAccessibleName(tr("New note"))
-        text = tr("Every later task in {project} is told these.").format(project=short_path(view["project"]))
+        text = tr("Every later task in {project} is given these notes.").format(
+            project=short_path(view["project"])
+        )
         super().__init__(hub.window, tr("Project notes"), text, listed, new_note)
         self._hub = hub
         self._project = view["project"]

@@ -61,7 +61,7 @@ def actions_for(hub: Hub, task: TaskView) -> dict[str, Action]:
         and Action(tr("See that task"), lambda: hub.task_wanted.emit(task["waitsFor"])),
         "set_key": remedy == "set_key" and asking(tr("Set key and retry…"), questions.set_key),
         "raise_budget": remedy == "raise_budget" and asking(tr("Raise budget…"), questions.raise_budget),
-        "agree": remedy == "agree" and asking(tr("Run without them…"), questions.agree),
+        "agree": remedy == "agree" and asking(tr("Run without the sandbox…"), questions.agree),
         "resume": (status == Status.PAUSED or held) and asking(tr("Resume"), questions.resume),
         "run_now": allowed(Control.RUN_NOW)
         and hub.link.settings.queue.allow_run_now

@@ -33,7 +33,7 @@ def edit_commit_message(hub: Hub, task: TaskView) -> None:
         box = TextBox(tr("Commit message"), 10)
         box.setPlainText(view["message"])
         reset = panel(row(button(tr("Use the task's own commits"), lambda: save(None), "quiet"), None))
-        text = tr("If you save it, the work lands as one commit with this message.")
+        text = tr("If you save it, accepting merges the work as one commit with this message.")
         sheet = Sheet(hub.window, tr("Commit message"), text, box, reset)
         reset.setVisible(view["edited"])
         sheet.setMinimumWidth(_SHEET_WIDTH)

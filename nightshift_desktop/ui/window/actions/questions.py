@@ -31,7 +31,7 @@ def run_now(hub: Hub, task: TaskView) -> None:
         if tariff["window"] == "peak":
             text = tr("It costs the peak price, which is {times:g} times the off-peak price.")
         else:
-            text = tr("It is off-peak now. If it runs into a peak, it goes on and costs the peak price.")
+            text = tr("It is off-peak now. If a peak begins, it keeps running at the peak price.")
         confirm(
             hub.window,
             tr("Run it now?"),
@@ -49,7 +49,7 @@ def resume(hub: Hub, task: TaskView) -> None:
 
     def ask(tariff: TariffView) -> None:
         if tariff["window"] == "peak":
-            text = tr("It goes on at once, and costs the peak price for the rest of this peak.")
+            text = tr("It continues at once, at the peak price for the rest of this peak.")
             confirm(hub.window, tr("Resume at the peak price?"), text, tr("Resume"), go_on)
         else:
             go_on()
@@ -154,10 +154,10 @@ def bring_back(hub: Hub, task_id: str, snapshot: str) -> None:
 
     def tell(done: RollbackPlan) -> None:
         if done["conflicts"]:
-            message = tr("Some of the work is back. Conflicts left alone: {conflicts}.")
+            message = tr("Some of the work is restored. Conflicts left alone: {conflicts}.")
             hub.told.emit(message.format(conflicts=len(done["conflicts"])), "warn")
         else:
-            hub.told.emit(tr("The work is back."), "good")
+            hub.told.emit(tr("The work is restored."), "good")
 
     hub.call(hub, lambda service: service.rollback(task_id, to=snapshot, yes=True), tell)
 
@@ -194,7 +194,7 @@ def _plan_blocks(plan: RollbackPlan) -> list[Block]:
     blocks = []
     for heading, lines, is_conflict in (
         (tr("Left alone"), [block.text for block in kept_blocks(plan)], True),
-        (tr("The plan"), plan_in_words(plan | {"conflicts": []}), False),
+        (tr("What will be rolled back"), plan_in_words(plan | {"conflicts": []}), False),
     ):
         if lines:
             shown = Block("line", "\n".join(lines[:_STEPS_SHOWN]), "warn" if is_conflict else "")

@@ -48,7 +48,7 @@ def _ask(hub: Hub, name: str, tasks: list[TaskView]) -> None:
 
     def ask_if(at_peak: bool) -> None:
         if at_peak:
-            text = tr("They go on at once, and cost the peak price for the rest of this peak.")
+            text = tr("They continue at once, at the peak price for the rest of this peak.")
             confirm(hub.window, tr("Resume at the peak price?"), text, tr("Resume"), carry_out)
         else:
             carry_out()

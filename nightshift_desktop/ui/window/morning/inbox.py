@@ -71,7 +71,7 @@ def _with_verdict(hub: Hub, title: str, some: list[TaskView], together: Together
     note, tone = together_in_words(together)
     troubles = {one["task"]: tr("Conflicts with other work") for one in together["conflicts"]}
     troubles |= {one["task"]: tr("Fails together with the others") for one in together["broken"]}
-    troubles |= {one["task"]: tr("Builds on work that cannot land") for one in together["heldBack"]}
+    troubles |= {one["task"]: tr("Builds on work that cannot be merged") for one in together["heldBack"]}
     can_land = len(landable(together)) > 1
     action = Action(tr("Accept all"), partial(accept_all, hub, together)) if can_land else None
     marked = [_with_reason(task, troubles.get(task["id"])) for task in some]

@@ -96,7 +96,7 @@ class MorningPage(Page):
         first_hint = tr(
             "Each finished task appears here with its answer, checks and changes, for you to decide."
         )
-        later_hint = tr("What you decided is in the queue, under Finished.")
+        later_hint = tr("Tasks that you have reviewed are in the queue, under Finished.")
         self._panes = panel(row(self._inbox, self.view, grow=self.view, gap=4))
         self._never_ran = empty_state("morning", tr("Nothing has run yet"), first_hint, *add)
         self._all_read = empty_state("verified", tr("Nothing is left to review"), later_hint, *add)

@@ -53,7 +53,7 @@ class TonightCard(QFrame):
         self._readiness.setVisible(bool(tonight["tasks"] or findings))
         costs = costs_in_words(tonight) if tonight["tasks"] else []
         self._costs.say("  ·  ".join(filter(None, [*costs, later_in_words(tonight)])))
-        basis = tr("From {count} of your own finished tasks.").format(count=tonight["basedOn"])
+        basis = tr("Estimated from {count} of your finished tasks.").format(count=tonight["basedOn"])
         self._costs.setToolTip(tooltip(basis if tonight["estimate"] else ""))
         rehearsals = good_rehearsals_in_words(tonight)
         self._rehearsals.say("\n".join(rehearsals if self._all.isChecked() else rehearsals[:1]))

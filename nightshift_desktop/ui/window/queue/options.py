@@ -30,7 +30,7 @@ class Options(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.checks = GrowingBox(tr("One command a line, such as: pytest -q"), 1, 4)
+        self.checks = GrowingBox(tr("One command per line, such as: pytest -q"), 1, 4)
         self.checks.setAccessibleName(tr("Checks that must pass"))
         self.delivery = Choice()
         self.delivery.setAccessibleName(tr("Where it works"))
@@ -51,7 +51,7 @@ class Options(QWidget):
         several = [(tr("Best of {count}").format(count=count), count) for count in range(2, _MOST_TRIES + 1)]
         self.tries = Choice([(tr("One"), 0), *several])
         self.review = Choice([(tr("None"), False), (tr("By a model"), True)])
-        self.forbidden = GrowingBox(tr("One regex a line, such as: git push"), 1, 3)
+        self.forbidden = GrowingBox(tr("One regex per line, such as: dropdb"), 1, 3)
         self.setup = entry(tr("Automatic"))
         about_setup = tr(
             "On a branch, this command prepares each copy, and Nightshift installs nothing itself."
@@ -59,7 +59,7 @@ class Options(QWidget):
         self.setup.setToolTip(tooltip(about_setup))
         self._save = button(tr("Save as nightshift.toml"), self.save_wanted.emit)
         self._save.setToolTip(
-            tooltip(tr("Makes the checks, the budget and where it works the folder's own."))
+            tooltip(tr("Saves the checks, the budget and where it works as this project's defaults."))
         )
         self._notes = button("", self.notes_wanted.emit)
         self._choices = {
@@ -210,7 +210,7 @@ class Options(QWidget):
             tr("Second opinion"): self.review,
             tr("If it fails"): self.on_failure,
             tr("Start from"): self.base,
-            tr("Set-up"): self.setup,
+            tr("Setup command"): self.setup,
         }
         for place, (caption, control) in enumerate(captions.items()):
             grid.addLayout(column(captioned(caption, control), None, gap=0), *divmod(place, _COLUMNS))

@@ -55,7 +55,7 @@ class QueuePage(Page):
             )
         )
         self._faces.addWidget(self.list)
-        nothing_found = tr("The search looks at prompts, answers, folders and states.")
+        nothing_found = tr("The search covers prompts, answers, folders and statuses.")
         self._faces.addWidget(
             empty_state("queue", tr("No task matches"), nothing_found, tr("Show all"), self.search.clear)
         )
@@ -156,7 +156,7 @@ class QueuePage(Page):
             verdicts = {
                 "proceed": (tr("Preflight found nothing wrong."), "good"),
                 "warn": (tr("Preflight has warnings. {coverage}."), "warn"),
-                "refuse": (tr("Preflight will refuse it unless you mend this. {coverage}."), "bad"),
+                "refuse": (tr("Preflight will refuse it unless you fix this. {coverage}."), "bad"),
             }
             verdict, tone = verdicts[preflight["decision"]]
             lines += [verdict.format(coverage=coverage.text), *(one.text for one in findings), *warnings]
@@ -164,7 +164,7 @@ class QueuePage(Page):
         if preflight or task["status"] not in ("queued", "running"):
             self._awaiting_preflight = None
         else:
-            lines.append(tr("Preflight is looking at it…"))
+            lines.append(tr("Running preflight…"))
         self._receipt_words = ("\n".join(lines), tone)
         self._say_receipt()
 

@@ -103,7 +103,7 @@ class ReportsPage(Page):
         lines = [line for line in lines if line.text != self.saving.text()]
         replace_widgets(self._lines, *(Label(line.text, line.tone, wrap=True) for line in lines))
         has_saved = any(overview["savedInTotal"].values())
-        self.total.say(tr("Saved in all: {amount}").format(amount=_running_total(overview)) * has_saved)
+        self.total.say(tr("Total saved: {amount}").format(amount=_running_total(overview)) * has_saved)
         self.chart.show_reports(overview["reports"], report)
         self.table.show_rows(_rows_of(report), [tone_of(task) for task in report["perTask"]])
 
@@ -114,7 +114,7 @@ class ReportsPage(Page):
             self._measure.say("")
         else:
             self.saving.say(saving_of(report), "good" if report["savedVsPeak"] else "")
-            self._measure.say(tr("against the peak price"))
+            self._measure.say(tr("compared with the peak price"))
 
     def _open_task(self, index: QModelIndex) -> None:
         self.hub.task_wanted.emit(self.report["perTask"][index.row()]["id"])

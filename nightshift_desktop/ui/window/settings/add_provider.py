@@ -51,7 +51,7 @@ class AddProviderSheet(Sheet):
         self._of_preset.setVisible(preset is not None)
         self._name.setPlaceholderText(preset.name if preset else "")
         self._server.setPlaceholderText(preset.server if preset else "")
-        self._model.setPlaceholderText((preset.model or tr("The one that the server has")) if preset else "")
+        self._model.setPlaceholderText((preset.model or tr("The server's own model")) if preset else "")
         self.problem.clear()
 
     def _add(self) -> None:

@@ -35,8 +35,8 @@ class NoticesSection(QFrame):
         self._controls = panel(row(self._url, button(tr("Add"), self._add), self._test, grow=self._url))
         title = Label(tr("Notices to a phone or a chat"), scale=1.1, bold=True)
         about = tr(
-            "The night's summary, a task's question and a provider that stays down, by ntfy, Bark, Telegram, "
-            "Slack, Feishu, WeCom, DingTalk and others. Titles and counts are sent, and no code."
+            "Get the night's summary, a task's question or a provider's outage by ntfy, Bark, Telegram, "
+            "Slack, Feishu, WeCom, DingTalk and others. Only titles and counts are sent, never code."
         )
         explanation = Label(about, "muted", 0.92, wrap=True)
         self.setLayout(column(title, explanation, self._addresses, self._controls, self._problem, margin=16))

@@ -30,7 +30,7 @@ def addresses(edits: Edits, name: str) -> QWidget:
     flex = setting(
         tr("Ask for the flex tier"),
         edits.switch(("providers", name, "flex")),
-        tr("Slower, and half the price at OpenAI and Gemini. Tasks wait when it has no room."),
+        tr("Slower, and half the price at OpenAI and Gemini. Tasks wait when the tier is full."),
     )
     has_flex = "openai" in provider.urls and provider.tariff.name not in built_in_tariffs()
     return section(
@@ -39,10 +39,10 @@ def addresses(edits: Edits, name: str) -> QWidget:
         line(tr("Anthropic-style URL"), "anthropic_url", provider.urls.get("anthropic", "")),
         line(tr("Default model"), "model", provider.model),
         line(
-            tr("Variable with the key"),
+            tr("Environment variable for the key"),
             "key_env",
             provider.key_env,
-            tr("When set, it wins over the keyring."),
+            tr("If it is set, it is used instead of the keyring."),
         ),
         *([flex] if has_flex or provider.flex else []),
     )
@@ -56,7 +56,7 @@ class TariffForm(QWidget):
         self._name = name
         self._tariff: str | None = None
         known = dict.fromkeys([*built_in_tariffs(), *edits.settings.tariffs])
-        own = [] if name in known else [(tr("One of my own"), name)]
+        own = [] if name in known else [(tr("Custom"), name)]
         options = [
             (tr("By the provider's URL"), ""),
             *((one, one) for one in known),
@@ -132,7 +132,7 @@ class TariffForm(QWidget):
     def _rule_lines(self, tariff: TariffView) -> list[QWidget]:
         edits, table = self._edits, ("tariffs", tariff["tariff"] or "")
         built_in = tariff["tariff"] in built_in_tariffs()
-        as_is = tr("As the tariff has it")
+        as_is = tr("Same as the tariff")
         lines = [
             setting(
                 tr("Peak hours"),
@@ -143,9 +143,7 @@ class TariffForm(QWidget):
             setting(
                 tr("Days with a peak"), edits.words((*table, "days"), as_is if built_in else "mon, tue, …")
             ),
-            setting(
-                tr("Country of the holidays"), edits.text((*table, "holidays"), as_is if built_in else "")
-            ),
+            setting(tr("Public holidays of"), edits.text((*table, "holidays"), as_is if built_in else "")),
             setting(
                 tr("Peak multiplier"),
                 edits.number((*table, "peak_multiplier"), f"{tariff['peakMultiplier']:g}"),

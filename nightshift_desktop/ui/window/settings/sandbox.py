@@ -24,8 +24,10 @@ class SandboxSection(QFrame):
         self._hub = hub
         self.setObjectName("card")
         self._status = Label(wrap=True)
-        self._agree = button(tr("Run without them…"), lambda: ask_to_agree(hub, self.refresh))
-        self._revoke = button(tr("Take back"), lambda: self._do(lambda one: one.sandbox.agree(revoke=True)))
+        self._agree = button(tr("Run without the sandbox…"), lambda: ask_to_agree(hub, self.refresh))
+        self._revoke = button(
+            tr("Withdraw agreement"), lambda: self._do(lambda one: one.sandbox.agree(revoke=True))
+        )
         self._opened = column(gap=4)
         self._problem = Notice()
         self.project = Choice()
@@ -97,7 +99,7 @@ def ask_to_agree(hub: Hub, then: Callable[[], object]) -> None:
     def ask(status: SandboxView) -> None:
         if status["needsAgreement"]:
             text = "\n".join(status_in_words(status))
-            confirm(hub.window, tr("Run tasks without a whole sandbox?"), text, tr("Agree"), agree)
+            confirm(hub.window, tr("Run tasks without the full sandbox?"), text, tr("Agree"), agree)
         else:
             then()
 

@@ -27,11 +27,11 @@ def general(edits: Edits) -> QWidget:
     folder.setAccessibleName(tr("Default folder"))
     browse = button(tr("Browse…"), lambda: choose_folder(folder, folder.text(), folder.setText))
     deliveries = [
-        (tr("Agents on a branch, where git allows"), "auto"),
+        (tr("Agents on a branch, if possible"), "auto"),
         (tr("On a branch"), "branch"),
         (tr("In place"), "in-place"),
     ]
-    languages = [(tr("As the system"), "auto"), ("English", "en"), ("简体中文", "zh")]
+    languages = [(tr("Same as the system"), "auto"), ("English", "en"), ("简体中文", "zh")]
     return section(
         tr("General"),
         setting(tr("Language"), edits.choice(("language",), languages)),
@@ -56,13 +56,13 @@ def limits(edits: Edits) -> QWidget:
         (tr("Answer with an error"), "error"),
         (tr("Let them pass"), "pass"),
     ]
-    after_failure = [(tr("Wait for me"), "wait"), (tr("Go on"), "continue")]
+    after_failure = [(tr("Wait for me"), "wait"), (tr("Continue"), "continue")]
     return section(
         tr("Limits"),
         setting(
-            tr("Budget of a task"),
+            tr("Budget per task"),
             edits.number(("queue", "task_budget"), f"{DEFAULT_TASK_BUDGETS[edits.settings.currency]:g}"),
-            tr("For an agent's task that is given no other. 0 is no limit."),
+            tr("For an agent's task that has no budget of its own. 0 means no limit."),
         ),
         setting(
             tr("Daily budget"),
@@ -72,28 +72,31 @@ def limits(edits: Edits) -> QWidget:
         setting(
             tr("Start tasks only between"),
             edits.text(("queue", "hours"), tr("Any time, or such as 23:00-07:00")),
-            tr("On your own clock, and only while it is also off-peak."),
+            tr("In your local time. Tasks still wait for off-peak."),
         ),
         setting(tr("Tasks at once"), edits.number(("queue", "max_parallel"))),
-        setting(tr("Retries of a task"), edits.number(("queue", "max_retries"))),
-        _seconds(tr("Time limit of a task, in seconds"), edits.number(("queue", "task_limit_s"))),
+        setting(tr("Retries per task"), edits.number(("queue", "max_retries"))),
+        _seconds(tr("Time limit per task, in seconds"), edits.number(("queue", "task_limit_s"))),
         _seconds(
-            tr("Quiet time, in seconds"),
+            tr("Wait after your edits, in seconds"),
             edits.number(("queue", "quiet_s")),
-            tr("A task waits while files in its folder were edited this recently."),
+            tr("A task does not start until nothing in its folder has been edited for this long."),
         ),
-        setting(tr("Days that finished tasks are kept"), edits.number(("queue", "history_days"))),
-        setting(tr("A running task that meets a peak"), edits.choice(("queue", "at_peak"), at_peak)),
+        setting(tr("Days to keep finished tasks"), edits.number(("queue", "history_days"))),
+        setting(tr("When a peak begins during a task"), edits.choice(("queue", "at_peak"), at_peak)),
         setting(tr("Other clients' requests at peak"), edits.choice(("gate", "at_peak"), outside)),
         setting(
-            tr("Tasks in a folder where one has failed"),
+            tr("Other tasks in a failed task's folder"),
             edits.choice(("queue", "after_failure"), after_failure),
         ),
-        setting(tr("Resume by itself when the peak ends"), edits.switch(("gate", "auto_resume"))),
+        setting(tr("Resume automatically when the peak ends"), edits.switch(("gate", "auto_resume"))),
         setting(
             tr("Resolve conflicts at night"),
             edits.switch(("queue", "resolve_conflicts")),
-            tr("A branch that clashes with others goes back to its agent, off-peak and within its budget."),
+            tr(
+                "The task's agent resolves conflicts with other branches, off-peak and within the task's "
+                "budget."
+            ),
         ),
         setting(tr("Allow running a task now"), edits.switch(("queue", "allow_run_now"))),
     )
@@ -101,7 +104,7 @@ def limits(edits: Edits) -> QWidget:
 
 def desktop(edits: Edits, hub: Hub) -> QWidget:
     awake = [
-        (tr("While tasks run, or wait on mains power"), "mains"),
+        (tr("While tasks run, or wait while plugged in"), "mains"),
         (tr("While tasks run or wait"), "always"),
         (tr("Only while a task runs"), "running"),
         (tr("Never"), "never"),
@@ -113,13 +116,13 @@ def desktop(edits: Edits, hub: Hub) -> QWidget:
         setting(tr("Keep the computer awake"), edits.choice(("desktop", "keep_awake"), awake)),
         setting(
             tr("Editor"),
-            edits.text(("desktop", "editor"), tr("The first one that is found")),
+            edits.text(("desktop", "editor"), tr("Choose automatically")),
             tr("The command that opens a folder, such as code or zed."),
         ),
         setting(
             tr("Drop pad"),
             edits.switch(("desktop", "drop_pad")),
-            tr("A small target for dragged text, for desktops whose tray takes no drops."),
+            tr("A small window that you can drop text on, if your tray does not support drag and drop."),
         ),
     )
 

@@ -55,7 +55,7 @@ class Fit(Section):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self._update = button(tr("Bring up to date"), self._bring_up_to_date)
+        self._update = button(tr("Update the branch"), self._bring_up_to_date)
         self._trouble = Notice(self._update)
         self._output = fitted_blocks()
         self.setLayout(column(self._trouble, self._output))
@@ -92,4 +92,4 @@ def _call_for_help(task: TaskDetails) -> str:
         return tr("It needs your answer: {question}").format(question=gist_of(task))
     if task["result"] == "gave_up":
         return tr("It could not finish: {reason}").format(reason=gist_of(task))
-    return task["reason"] or tr("It changed nothing, after something that it tried was refused.")
+    return task["reason"] or tr("It changed nothing, after one of its commands was refused.")

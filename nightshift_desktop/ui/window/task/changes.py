@@ -69,10 +69,11 @@ class Changes(Section):
         self._update = Label(tone="muted", wrap=True)
         self._doubts = fitted_blocks()
         self._undo: str | None = None
-        self._bring_back = button(tr("Bring the work back"), self._undo_rollback, "link")
+        self._bring_back = button(tr("Restore the work"), self._undo_rollback, "link")
         self._bring_back.hide()
-        self._only_news = button(tr("Since your last reply"), self._load_again, "quiet")
+        self._only_news = button(tr("Only the latest changes"), self._load_again, "quiet")
         self._only_news.setCheckable(True)
+        self._only_news.setToolTip(tr("What it changed since the last reply, retry or update."))
         self._only_news.hide()
         title = Label(tr("Changes"), scale=1.05, bold=True)
         buttons = (self._bring_back, self._only_news, self._side_by_side)
@@ -94,7 +95,7 @@ class Changes(Section):
         update = task["update"]
         is_update_last = update is not None and update["commit"] == task["delivery"]["commit"]
         self._only_news.setText(
-            tr("What the update changed") if is_update_last else tr("Since your last reply")
+            tr("What the update changed") if is_update_last else tr("Only the latest changes")
         )
         self._update.say(update["summary"] if update else "")
         self._update.setVisible(update is not None)

@@ -50,18 +50,20 @@ def _summary_blocks(task: TaskDetails) -> list[Block]:
     cost = tr("Cost: {cost}").format(cost=cost_of(task))
     if task["maxCost"]:
         cost += " · " + tr("Budget: {budget}").format(budget=money(task["maxCost"], task["currency"]))
-    saved = tr("Saved against the peak price: {saved}").format(saved=saved_of(task))
+    saved = tr("Saved compared with the peak price: {saved}").format(saved=saved_of(task))
     tokens = tr("Tokens: {tokens}").format(tokens=task_tokens_in_words(task))
     sections = {
         tr("Prompt"): [_long_text(task["prompt"], task["id"])],
         tr("Checks that must pass"): [
             Block("code", shortened(check["run"])) for check in task["contract"]["acceptance"]
         ],
-        tr("The agent was given"): guidance_blocks(task["guidance"]),
+        tr("Given to the agent"): guidance_blocks(task["guidance"]),
         tr("Tokens and cost"): [Block("line", line) for line in (cost, saved, tokens)],
         tr("Attempts"): [Block("line", _attempt(*numbered)) for numbered in enumerate(task["runs"], 1)][-50:],
-        tr("Preflight"): preflight_blocks(task["preflight"]) if task["preflight"] else [],
     }
+    # Once it has started, its brief has the same findings.
+    if task["preflight"] and not task["startedAt"]:
+        sections[tr("Preflight")] = preflight_blocks(task["preflight"])
     return [one for title, blocks in sections.items() if blocks for one in (Block("heading", title), *blocks)]
 
 

@@ -50,7 +50,7 @@ class ReplyBar(QWidget):
         self.send.setMinimumHeight(self.box.height())
         layout.setAlignment(self.send, Qt.AlignmentFlag.AlignBottom)
         self.remember = QCheckBox(tr("Remember for this project"))
-        self.remember.setToolTip(tr("Every later task in this project is told it too."))
+        self.remember.setToolTip(tr("Later tasks in this project get this reply as a note."))
         self.setLayout(column(layout, self.remember, gap=4))
         self.box.textChanged.connect(self._offer_to_remember)
         self._offer_to_remember()

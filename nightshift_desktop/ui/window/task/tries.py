@@ -53,7 +53,7 @@ class Tries(Section):
         answer = Line(headline(words or one["reason"] or "", 200), "muted", 0.92)
         answer.setToolTip(tooltip(words))
         answer.setVisible(bool(answer.text()))
-        look = button(tr("Look at it"), lambda: self.hub.task_wanted.emit(one["id"]), "link")
+        look = button(tr("Show"), lambda: self.hub.task_wanted.emit(one["id"]), "link")
         way = Label(tr("Shown below"), "muted") if is_shown else look
         heading = row(rank, Label(label_of(one), tone_of(one), bold=True), figures, way, grow=figures)
         return panel(column(heading, answer, gap=2, margin=8), "said" if is_shown else "")

@@ -30,7 +30,7 @@ class ListPreview(QFrame):
         self._switch = button("", self._toggle, "quiet")
         self.items = QListWidget()
         self.items.setObjectName("bare")
-        self.items.setAccessibleName(tr("The tasks that the list becomes"))
+        self.items.setAccessibleName(tr("The tasks in the list"))
         self.items.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.items.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         layout = column(row(self._summary, self._switch, grow=self._summary), self.items, gap=0)

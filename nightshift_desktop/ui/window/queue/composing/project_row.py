@@ -120,7 +120,7 @@ class ProjectRow(QWidget):
             replace_widgets(self._suggestions, *map(self._suggestion, suggested))
         notes = self._options.in_words()
         if in_contract:
-            notes.insert(0, tr("nightshift.toml also checks: {checks}").format(checks=", ".join(in_contract)))
+            notes.insert(0, tr("Checks from nightshift.toml: {checks}").format(checks=", ".join(in_contract)))
         self._note.say(headline("  ·  ".join(notes), 300))
         self._note.setToolTip(tooltip("\n".join(notes)))
         self.setVisible(bool(suggested or notes))

@@ -37,7 +37,9 @@ class TrustRow(QWidget):
         if view["trusted"]:
             note = tr("You trust this project.")
         else:
-            note = tr("This project is not trusted: its commands run in the sandbox, and it loosens nothing.")
+            note = tr(
+                "This project is not trusted: its commands run in the sandbox, and it cannot relax any limit."
+            )
         self._review.setText(tr("Revoke trust…") if view["trusted"] else tr("Trust…"))
         self._note.say(note, "muted" if view["trusted"] else "warn")
         self._note.setToolTip(tooltip("\n".join([note, *view["waiting"]])))
