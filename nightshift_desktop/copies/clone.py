@@ -52,6 +52,12 @@ def git_in(root: Path, source: Repository) -> Git:
     return replace(git, sandbox=git_sandbox(root, folders, environment))
 
 
+def inside(git: Git, path: str) -> Git:
+    """Returns a git for a submodule, in the sandbox of the outer clone, whose .git may hold its data."""
+    root = git.folder / path
+    return replace(git, folder=root).with_variables(GIT_DIR=str(root / ".git"), GIT_WORK_TREE=str(root))
+
+
 def create(source: Repository, root: Path, commit: str, branch: str, base: str | None = None) -> None:
     """Makes the clone's .git, on `branch` at `commit`, and checks nothing out."""
     root.mkdir(parents=True, exist_ok=True)

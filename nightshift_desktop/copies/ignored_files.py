@@ -123,7 +123,11 @@ def links_outside(paths: Sequence[str], repository: Repository) -> list[str]:
 
 def ignored_outputs(repository: Repository, root: Path) -> dict[str, list[int]]:
     """The size and time of each ignored file in a copy, apart from dependencies and caches."""
-    git = clone.git_in(root, repository)
+    return _ignored_outputs(clone.git_in(root, repository))
+
+
+def _ignored_outputs(git: Git) -> dict[str, list[int]]:
+    root = git.folder
     pending = [path for path in _ignored_paths(git) if not _is_in_a_cache(root, path)]
     found = {}
     while pending:
@@ -138,7 +142,7 @@ def ignored_outputs(repository: Repository, root: Path) -> dict[str, list[int]]:
                 found[path] = [facts.st_size, facts.st_mtime_ns]
     for submodule in clone.submodule_paths(git):
         if (root / submodule / ".git").exists():
-            inner = ignored_outputs(repository, root / submodule)
+            inner = _ignored_outputs(clone.inside(git, submodule))
             found |= {f"{submodule}/{path}": facts for path, facts in inner.items()}
     return found
 

@@ -31,9 +31,9 @@ from nightshift_desktop.tasks.branch import branch_of, title_of
 from nightshift_desktop.tasks.retention import try_copy_may_go
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
-from nightshift_desktop.workspaces.branch.committing import commits_left_aside
 from nightshift_desktop.workspaces.branch.kept_files import KeptFiles
 from nightshift_desktop.workspaces.branch.records import BranchRecords, tip_to_land_on
+from nightshift_desktop.workspaces.branch.stranded import stranded_in
 from nightshift_desktop.workspaces.catalog import Workspaces
 
 PREFIX = "view-"
@@ -309,7 +309,7 @@ def _uncommitted(copy: PrivateCopy) -> list[str]:
 def _holds_edits(copy: PrivateCopy) -> bool:
     """Whether the user has made something in it that is on no branch of theirs."""
     has_commits = _latest_commit(copy) != copy.state.floor
-    return has_commits or bool(_uncommitted(copy) or commits_left_aside(copy))
+    return has_commits or bool(_uncommitted(copy) or stranded_in(copy))
 
 
 def _is_behind(copy: PrivateCopy, commit: str) -> bool:

@@ -148,6 +148,8 @@ class Branch:
     failed_update: FailedUpdate | None = None
     stranded: list[str] = field(default_factory=list)
     """What is in the copy and cannot be on the branch."""
+    earlier_copies: str | None = None
+    """The folder to which copies with such things were moved, once they were no longer needed."""
     failed_with: list[str] = field(default_factory=list)
     """The tasks with which it was merged when the joint check failed. The one at fault lists itself too."""
     fails_together: bool = False

@@ -980,6 +980,10 @@
         <translation>在这里所做的提交不会加入任何分支。要修正某个任务，请单独试用它。</translation>
     </message>
     <message>
+        <source>Commits that its branch could not hold are kept in {folder}.</source>
+        <translation>它的分支无法容纳的提交保留在 {folder}。</translation>
+    </message>
+    <message>
         <source>Compare the docs with the code</source>
         <translation>对照代码核对文档</translation>
     </message>

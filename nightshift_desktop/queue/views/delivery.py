@@ -51,6 +51,9 @@ def delivery_warnings(task: Task) -> list[str]:
             "The task also made {names}, which cannot be stored on its branch. Its copy is kept in {folder}."
         )
         warnings.append(message.format(folder=task.workdir, names=named(branch.stranded)))
+    if branch.earlier_copies:
+        message = tr("Commits that its branch could not hold are kept in {folder}.")
+        warnings.append(message.format(folder=branch.earlier_copies))
     if branch.kept_in_copy and task.review == Review.PENDING:
         message = tr(
             "The git-ignored files that it made exceed the size limit, so its copy is kept in {folder}."

@@ -11,13 +11,13 @@ from nightshift_desktop.tasks.branch import branch_of, title_of
 from nightshift_desktop.tasks.retention import branch_may_go
 from nightshift_desktop.workspaces.branch.committing import (
     commit_work,
-    commits_left_aside,
     deliver,
     has_conflicts,
     tree_now,
     without_carried,
 )
 from nightshift_desktop.workspaces.branch.records import BranchRecords
+from nightshift_desktop.workspaces.branch.stranded import stranded_in
 
 
 def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
@@ -29,7 +29,7 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     if _is_still_as_marked(copy, branch.conflicted):
         # Nobody has worked on the conflicts, so the branch stays as it was, and the update is still to do.
         # Its checks ran on other files than the branch's, so it is no longer verified.
-        return records.note(task, tree=branch.tree, stranded=list(commits_left_aside(copy)))
+        return records.note(task, tree=branch.tree, stranded=stranded_in(copy))
     committed = commit_work(copy, commit_message(task))
     commit = committed.commit
     facts: dict[str, object] = {"stranded": committed.stranded, "update_wanted": False, "next_message": None}

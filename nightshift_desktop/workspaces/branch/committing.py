@@ -26,10 +26,9 @@ from nightshift_desktop.git.commits import (
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, nul_separated
 from nightshift_desktop.git.repository import Repository, unused_name
 from nightshift_desktop.workspaces.branch.private_files import copies_of_private_files
+from nightshift_desktop.workspaces.branch.stranded import NESTED_PREFIX, stranded_in
 
 _MARKER = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
-# A line of the reflog that leaves a detached HEAD. It begins with the commit that was left.
-_LEFT_DETACHED = re.compile(rb"^(\w+) .*\tcheckout: moving from [0-9a-f]{40,64} to ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -48,9 +47,7 @@ class Delivered:
 
 def commit_work(copy: PrivateCopy, message: str) -> Committed:
     """Commits what the agent left, after the agent's own commits. Nothing may be running in the copy."""
-    stranded: list[str] = []
-    commit = _commit(copy, message, stranded, is_trial=False)
-    return Committed(commit, [*stranded, *commits_left_aside(copy), *_nested_histories(copy.root)])
+    return Committed(_commit(copy, message, is_trial=False), stranded_in(copy))
 
 
 def trial_commit(copy: PrivateCopy, message: str) -> str:
@@ -58,15 +55,15 @@ def trial_commit(copy: PrivateCopy, message: str) -> str:
 
     The copy's branch and index stay as the agent left them.
     """
-    commit = _commit(copy, message, [], is_trial=True)
+    commit = _commit(copy, message, is_trial=True)
     clone.send(copy.repository, copy.root, commit)
     return commit
 
 
-def _commit(copy: PrivateCopy, message: str, stranded: list[str], is_trial: bool) -> str:
+def _commit(copy: PrivateCopy, message: str, is_trial: bool) -> str:
     copy.mend()
     start = copy.state.carried or copy.state.floor
-    commit = _commit_all(copy, copy.repository, copy.root, start, message, stranded, is_trial)
+    commit = _commit_all(copy, copy.repository, copy.root, start, message, is_trial)
     work = Work(copy.owner, message, start, commit)
     if leaked := copies_of_private_files(copy, work):
         # As ignored files they are kept and listed, like any other that the task made.
@@ -165,19 +162,12 @@ def _joined(repository: Repository, work: Work, current: str) -> str | None:
 
 
 def _commit_all(
-    copy: PrivateCopy,
-    source: Repository,
-    root: Path,
-    start: str,
-    message: str,
-    stranded: list[str],
-    is_trial: bool = False,
+    copy: PrivateCopy, source: Repository, root: Path, start: str, message: str, is_trial: bool = False
 ) -> str:
     name, email = copy.repository.identity
     git = clone.git_in(root, source).with_settings(f"user.name={name}", f"user.email={email}")
     _flatten_new_repositories(git, root)
-    submodules = clone.submodules(git, start)
-    _commit_submodules(copy, source, root, submodules, message, stranded)
+    _commit_submodules(copy, source, root, clone.submodules(git, start), message)
     with scratch_index(git, like_own=True) if is_trial else nullcontext(git) as staging:
         staging.with_settings("core.safecrlf=false").run(
             "add", "--all", "--sparse", limit_s=LONG_TIME_LIMIT_S
@@ -200,32 +190,19 @@ def _commit_all(
         git.run("update-ref", "HEAD", commit)
     if merging:
         git.run("merge", "--quit")
-    if commit != start:
-        stranded += [path for path in clone.submodules(git, commit) if path not in submodules]
     return commit
 
 
 def _commit_submodules(
-    copy: PrivateCopy,
-    source: Repository,
-    root: Path,
-    starts: dict[str, str],
-    message: str,
-    stranded: list[str],
+    copy: PrivateCopy, source: Repository, root: Path, starts: dict[str, str], message: str
 ) -> None:
     """Commits the work in each submodule, as a branch of the same name in the user's checkout of it."""
     for path, inner_start in starts.items():
-        if not (root / path / ".git").exists():
-            continue
         inner = clone.submodule_of(source, path)
-        commit = _commit_all(copy, inner or source, root / path, inner_start, message, stranded)
-        if inner is not None:
-            aside = _left_aside(clone.git_in(root / path, inner), inner)
-            stranded += [f"{name} ({path})" for name in aside]
-        if commit == inner_start:
+        if inner is None or not (root / path / ".git").exists():
             continue
-        if inner is None:
-            stranded.append(path)
+        commit = _commit_all(copy, inner, root / path, inner_start, message)
+        if commit == inner_start:
             continue
         clone.send(inner, root / path, commit)
         tips = inner.branches()
@@ -243,40 +220,4 @@ def _flatten_new_repositories(git: Git, root: Path) -> None:
         if not nested:
             return
         for path in nested:
-            (root / path / ".git").rename(git.own_folder() / f"nested-{secrets.token_hex(4)}")
-
-
-def commits_left_aside(copy: PrivateCopy) -> dict[str, str]:
-    """The stashes, branches, tags and detached commits that neither HEAD nor the user's repository has."""
-    return _left_aside(copy.git, copy.repository)
-
-
-def pin_commits_left_aside(copy: PrivateCopy) -> None:
-    """Keeps them in the user's repository for as long as the task is in the history."""
-    for name, commit in commits_left_aside(copy).items():
-        clone.send(copy.repository, copy.root, commit)
-        copy.repository.pin(copy.owner, f"aside/{commit[:12]}/{name}", commit)
-
-
-def _left_aside(git: Git, source: Repository) -> dict[str, str]:
-    layout = "--format=%(refname:short) %(objectname)"
-    lines = git.text("for-each-ref", layout, "--no-merged=HEAD", "refs/heads/", "refs/tags/", "refs/stash")
-    found = dict(line.split(" ") for line in lines.splitlines())
-    if "stash" in found:
-        _, *earlier = git.text("rev-list", "--walk-reflogs", "refs/stash", "--").split()
-        found |= {f"stash-{number}": commit for number, commit in enumerate(earlier, 1)}
-    log = git.folder / ".git/logs/HEAD"
-    for commit in map(bytes.decode, _LEFT_DETACHED.findall(log.read_bytes()) if log.exists() else ()):
-        if git.text("rev-list", "-1", "--ignore-missing", commit, "--not", "--all", "--"):
-            found[commit[:12]] = commit
-    if not found:
-        return {}
-    asked = "\n".join(found.values()).encode() + b"\n"
-    answers = source.git.with_variables(GIT_NO_LAZY_FETCH="1").text("cat-file", "--batch-check", feed=asked)
-    return {name: commit for name, commit in found.items() if f"{commit} missing" in answers}
-
-
-def _nested_histories(root: Path) -> list[str]:
-    """The .git folders that were moved away, if they have more than a generator's first commit."""
-    logs = root.glob(".git/nested-*/logs/HEAD")
-    return [f".git/{log.parents[1].name}" for log in logs if b"\tcommit: " in log.read_bytes()]
+            (root / path / ".git").rename(git.own_folder() / (NESTED_PREFIX + secrets.token_hex(4)))

@@ -34,6 +34,7 @@ class KeptFiles:
 
     def __init__(self, records: BranchRecords, task_id: str) -> None:
         self.folder = records.home.kept / task_id
+        self.copies_folder = records.home.kept / f"{task_id}-copies"
         self._records = records
         self._task_id = task_id
 
@@ -105,6 +106,7 @@ class KeptFiles:
 
     def remove(self) -> None:
         remove_tree(self.folder)
+        remove_tree(self.copies_folder)
 
     def _paths(self) -> list[str]:
         found = []

@@ -30,7 +30,7 @@ from nightshift_desktop.snapshots.store import store_path
 from nightshift_desktop.store.branch import Dropped
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.path_spelling import real_path
-from nightshift_desktop.tasks.branch import Review, branch_of, title_of
+from nightshift_desktop.tasks.branch import branch_of, title_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.lifecycle.attempts import Leftover
 from nightshift_desktop.tasks.retention import copy_may_go, task_may_go
@@ -40,7 +40,6 @@ from nightshift_desktop.text.language import joined, tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.workspaces.branch import closing, opening
 from nightshift_desktop.workspaces.branch.committing import (
-    pin_commits_left_aside,
     still_marked,
     tree_now,
     trial_commit,
@@ -50,6 +49,7 @@ from nightshift_desktop.workspaces.branch.diffs import diff_of, plan_to_drop, ra
 from nightshift_desktop.workspaces.branch.evidence import checked_change, findings_on
 from nightshift_desktop.workspaces.branch.kept_files import KeptFiles
 from nightshift_desktop.workspaces.branch.records import BranchRecords
+from nightshift_desktop.workspaces.branch.stranded import keep_stranded
 from nightshift_desktop.workspaces.branch.warnings import program_warnings
 from nightshift_desktop.workspaces.guarded_run import Run, run_of
 from nightshift_desktop.workspaces.locks import FolderLock
@@ -303,13 +303,16 @@ class OnBranch(Workspace):
             self._remove_delivered_copy()
 
     def _remove_delivered_copy(self) -> None:
-        """Takes out what only the copy has, apart from a discarded task's files, and removes it."""
+        """Removes the copy. What only the copy has is kept elsewhere until the task is pruned."""
         branch = branch_of(self._task)
         if branch.needs_its_copy and is_ready(self._holder):
-            pin_commits_left_aside(self._copy)
-            if self._task.review != Review.DISCARDED:
-                self._kept.take_from(self._copy, whatever_the_size=True)
-            self._task = self._records.note(self._kept.record(), stranded=[])
+            self._task = self._kept.take_from(self._copy, whatever_the_size=True)
+            if branch.stranded:
+                # Noted first, so that no crash can leave the moved copy unknown.
+                self._records.note(self._task, earlier_copies=str(self._kept.copies_folder))
+                keep_stranded(self._copy, self._kept.copies_folder)
+        if branch.stranded:
+            self._task = self._records.note(self._task, stranded=[])
         self._remove_copy()
 
     def _catch_up(self) -> None:

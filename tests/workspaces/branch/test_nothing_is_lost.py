@@ -11,7 +11,7 @@ from nightshift_desktop.guard import Action
 from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.retention import left_nothing
 from nightshift_desktop.workspaces.branch import kept_files
-from tests.support.repositories import commit, files_changed, git, write
+from tests.support.repositories import commit, files_changed, git, new_repository, write
 
 DAY = 86_400
 
@@ -92,8 +92,8 @@ def test_a_reply_finds_the_kept_files_where_they_were(bench, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("decision", "left"), [("accept", ["big.log"]), ("discard", [])])
-def test_past_the_size_limit_the_copy_stays_until_the_decision(bench, monkeypatch, decision, left):
+@pytest.mark.parametrize("decision", ["accept", "discard"])
+def test_past_the_size_limit_the_copy_stays_until_the_decision(bench, monkeypatch, decision):
     monkeypatch.setattr(kept_files, "MAX_KEPT_BYTES", 3)
     task_id = bench.run("Label", {"big.log": "1234", "code.py": ""})
     bench.decide("tidy")
@@ -105,7 +105,7 @@ def test_past_the_size_limit_the_copy_stays_until_the_decision(bench, monkeypatc
 
     bench.decide(decision, task_id)
     assert not copy.exists()
-    assert bench.task(task_id)["keptFiles"] == left
+    assert bench.task(task_id)["keptFiles"] == ["big.log"]
 
 
 @pytest.mark.slow
@@ -146,6 +146,38 @@ def test_commits_that_a_task_left_aside_wait_for_review(bench, monkeypatch, plac
     bench.decide("accept", task_id)
     assert not Path(task["delivery"]["workdir"]).exists()
     assert git(bench.folder, "for-each-ref", "--contains", made[0])
+
+
+@pytest.mark.slow
+def test_commits_in_a_submodule_or_a_nested_repository_stay_until_the_task_is_pruned(bench, home, tmp_path):
+    library = new_repository(tmp_path / "library", {"a": ""})
+    git(bench.folder, "submodule", "add", library, "library")
+    git(bench.folder, "commit", "-qm", "Add a library")
+    made = {}
+
+    def work(folder):
+        git(folder / "library", "checkout", "-qb", "side")
+        made["library/.git"] = commit(folder / "library", {"idea": ""})
+        git(folder / "library", "checkout", "-q", "-")
+        made[".git/nested-*"] = commit(new_repository(folder / "tool", {"a": ""}), {"b": ""})
+        git(folder, "submodule", "add", library, "added")
+        git(folder / "added", "config", "user.name", "Agent")
+        git(folder / "added", "config", "user.email", "agent@example.org")
+        made[".git/modules/added"] = commit(folder / "added", {"patch": ""})
+        return {}
+
+    task_id = bench.run("Try", work)
+    bench.decide("discard", task_id)
+    bench.decide("restore", task_id)
+
+    [copy] = home.kept.glob(f"*/copy/{bench.folder.name}")
+    assert str(copy.parents[1]) in bench.task(task_id)["warnings"][-1]
+    for place, made_there in made.items():
+        assert git(next(copy.glob(place)), "for-each-ref", "--contains", made_there)
+    bench.decide("discard", task_id)
+    bench.ask("save_settings", {("queue", "history_days"): 0})
+    assert prune(bench)
+    assert list(home.kept.iterdir()) == []
 
 
 def commit_on_branch(bench, task_id):
