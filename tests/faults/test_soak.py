@@ -9,11 +9,15 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.faults.soak.branches import BranchUser
+from tests.faults.soak.accounting import account_for_every_row
+from tests.faults.soak.actor import Failures
+from tests.faults.soak.agents import DSH_MODEL, LIGHT_MODELS, either_agent
+from tests.faults.soak.branches import PROJECT_FILES, UPDATE_SCRIPTS, BranchUser
 from tests.faults.soak.editor import OWN_FILES, Editor
-from tests.faults.soak.in_place import MODELS, InPlaceUser
+from tests.faults.soak.in_place import InPlaceUser
 from tests.faults.soak.outages import Outages
 from tests.faults.soak.routines import Routines
+from tests.faults.soak.surroundings import Surroundings
 from tests.support.checks import task_processes
 from tests.support.config import FLASH
 from tests.support.repositories import new_repository
@@ -23,7 +27,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.real_dsh]
 
 KILLS = int(os.environ.get("NIGHTSHIFT_SOAK_KILLS", "15"))
 SEED = int(os.environ.get("NIGHTSHIFT_SOAK_SEED", "1"))
-MEAN_GAP_S = 1.5
+TASKS_PER_KILL = 0.3
+MEAN_GAP_S = 0.8
+LONGEST_LULL_S = 60
 
 
 def kill_something(app, chance):
@@ -46,76 +52,133 @@ def kill(processes):
             process.kill()
 
 
-def assert_each_request_is_counted_once(app, provider):
-    ledger = eventually(lambda: all(row["ended_at"] for row in app.ledger()) and app.ledger())
-    billed = Counter(seen.model for seen in provider.log if seen.status == 200)
-    with_usage = Counter(row["model"] for row in ledger if row["output"])
-    unknown = Counter(row["model"] for row in ledger if row["output"] is None)
-    assert with_usage <= billed <= with_usage + unknown
-    eventually(lambda: requests_in_reports(app) == len(ledger))
-    print(f"{len(provider.log)} requests, {len(ledger)} rows, {unknown.total()} of them unknown")
+class Soak:
+    """The app, and everybody who uses it while it is killed."""
+
+    def __init__(self, app, provider, user_home, scratch):
+        self.app = app
+        self.provider = provider
+        self.surroundings = Surroundings(app, user_home, scratch / "neighbour")
+        repository = scratch / "repository"
+        careless = self.surroundings.careless_script(repository)
+        new_repository(repository, OWN_FILES | PROJECT_FILES | {"careless.sh": careless})
+        self.routines = Routines(app, repository)
+        self.branches = BranchUser(SEED, app, repository)
+        self.in_place = InPlaceUser(SEED, app, scratch, careless, self.branches)
+        self.editor = Editor(SEED, repository)
+        self.outages = Outages(SEED, provider)
+        self.actors = [self.in_place, self.branches, self.editor, self.outages]
+        self.chance = random.Random(SEED)
+        self.failures = Failures()
+        self.victims = Counter()
+        self.app_kills = []
+        self.began = time.monotonic()
+
+    def tasks_through(self):
+        return self.app.rows("SELECT count(*) AS done FROM task WHERE status = 'done'")[0]["done"]
+
+    def is_behind(self, kills):
+        return self.tasks_through() < int(TASKS_PER_KILL * kills)
+
+    def kill_at_random(self):
+        for actor in self.actors:
+            actor.start()
+        try:
+            # A short soak could end before any request was made, with no bill to check.
+            while self.victims.total() < KILLS or not self.app.ledger():
+                self._wait_for_a_random_moment()
+                self._kill_and_restart()
+                if self.victims.total() % 25 == 0:
+                    self.print_progress()
+            with self.failures.collected():
+                assert not self.is_behind(KILLS), self.tasks_through()
+            self.print_progress()
+        finally:
+            for actor in self.actors:
+                actor.leave()
+
+    def _wait_for_a_random_moment(self):
+        """There is a lull while too few tasks have got through, so a slow machine tests as much."""
+        with suppress(AssertionError):
+            eventually(lambda: not self.is_behind(self.victims.total() + 1), within_s=LONGEST_LULL_S)
+        time.sleep(self.chance.expovariate(1 / MEAN_GAP_S))
+
+    def _kill_and_restart(self):
+        victim = kill_something(self.app, self.chance)
+        self.victims[victim] += 1
+        with self.failures.collected():
+            self.surroundings.assert_nothing_changed()
+        if victim == "agent":
+            return
+        self.app_kills.append(time.time())
+        with self.failures.collected():
+            self.routines.assert_none_ran_twice()
+        if self.chance.random() < 0.05:
+            self.routines.let_a_day_pass()
+        self.app.start()
+
+    def assert_the_work_ends(self):
+        def is_all_over():
+            is_reviewed = self.branches.finish_review()
+            state = self.app.get("state")
+            return is_reviewed and not state["running"] and not state["queue"]
+
+        eventually(is_all_over, within_s=180)
+
+    def assert_the_database_is_sound(self):
+        assert self.app.rows("PRAGMA integrity_check") == [{"integrity_check": "ok"}]
+
+    def assert_every_row_is_explained(self):
+        kinds = account_for_every_row(self.app, self.provider, self.app_kills, self.outages.unplugged)
+        print(f"{len(self.provider.log)} requests, {kinds.total()} rows: {dict(kinds)}")
+
+    def print_progress(self):
+        branches = self.branches
+        print(
+            f"{time.monotonic() - self.began:.0f} s, {self.victims.total()} kills,",
+            f"{self.tasks_through()} tasks done, {len(branches.ticks.seen)} ticks tried,",
+            f"updates {dict(Counter(branches.updated_by.values()))}, undos {dict(branches.undos)}",
+            flush=True,
+        )
+
+    def print_totals(self):
+        kinds = f"""SELECT
+            iif(workdir IS NULL, 'in place', iif(routine_id IS NULL, 'branch', 'routine')) AS place,
+            iif(agent = 'shell', agent, iif(model = '{DSH_MODEL}', 'dsh', 'light')) AS kind, count(*) AS done
+            FROM task WHERE status = 'done' GROUP BY place, kind"""
+        self.print_progress()
+        print(dict(self.victims))
+        print(", ".join("{done} {place} ({kind})".format(**row) for row in self.app.rows(kinds)))
+        print(f"{len(self.in_place.rolled_back)} rolled back, {len(self.editor.commits)} commits by the user")
 
 
-def requests_in_reports(app):
-    app.get("report")
-    return sum(one["requests"] + one["outside"]["requests"] for one in app.get("reports")["reports"])
-
-
-def test_random_kills_lose_nothing(app, config, provider, tmp_path):
+def test_random_kills_lose_nothing(stopped_app, config, provider, private_home, tmp_path, monkeypatch):
     config.set("queue.max_retries", 1000)
     config.set("queue.retry_max_s", 0.2)
-    config.set("queue.max_parallel", 2)
-    config.set("tariffs.test.prices", dict.fromkeys(["deepseek-flash", *MODELS], FLASH))
-    repository = new_repository(tmp_path / "repository", OWN_FILES)
-    routines = Routines(app, repository)
-    in_place = InPlaceUser(SEED, app, tmp_path)
-    branches = BranchUser(SEED, app, repository)
-    editor = Editor(SEED, repository)
-    actors = [in_place, branches, editor, Outages(SEED, provider)]
-    chance = random.Random(SEED)
-    victims = Counter()
+    config.set("queue.max_parallel", 3)
+    config.set("tariffs.test.prices", dict.fromkeys([DSH_MODEL, *LIGHT_MODELS], FLASH))
+    config.set("agents.dsh.command", either_agent(tmp_path))
+    provider.stand_ins = UPDATE_SCRIPTS
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
+    soak = Soak(stopped_app.start(), provider, private_home, tmp_path)
 
-    for actor in actors:
-        actor.start()
-    try:
-        # A short soak could end before any request was made, with no bill to check.
-        while victims.total() < KILLS or not app.ledger():
-            time.sleep(chance.expovariate(1 / MEAN_GAP_S))  # The random moment.
-            victim = kill_something(app, chance)
-            victims[victim] += 1
-            if victims.total() % 100 == 0:
-                print(f"{victims.total()} kills", flush=True)
-            if victim != "agent":
-                routines.assert_none_ran_twice()
-                if chance.random() < 0.4:
-                    routines.let_a_day_pass()
-                app.start()
-            for actor in actors:
-                actor.raise_failure()
-    finally:
-        for actor in actors:
-            actor.leave()
-    for actor in actors:
-        actor.raise_failure()
+    soak.kill_at_random()
 
-    def is_all_over():
-        is_reviewed = branches.finish_review()
-        state = app.get("state")
-        return is_reviewed and not state["running"] and not state["queue"]
-
-    eventually(is_all_over, within_s=180)
-    in_place.assert_nothing_is_lost()
-    branches.assert_nothing_is_lost()
-    editor.assert_nothing_is_lost()
-    branches.assert_the_repository_is_sound()
-    routines.assert_none_ran_twice()
-    routines.assert_each_run_landed_once()
-    eventually(lambda: not list(app.home.copies.glob("*")))
-    assert not task_processes(app.home)
-    assert app.rows("PRAGMA integrity_check") == [{"integrity_check": "ok"}]
-    assert_each_request_is_counted_once(app, provider)
-    print(dict(victims))
-    print(f"{len(in_place.folders)} tasks in place, {len(in_place.rolled_back)} of them rolled back")
-    print(
-        f"{len(branches.chores)} on branches, {routines.runs} runs of routines, {len(editor.commits)} commits"
-    )
+    for assertion in (
+        soak.assert_the_work_ends,
+        soak.in_place.assert_nothing_is_lost,
+        soak.branches.assert_nothing_is_lost,
+        soak.editor.assert_nothing_is_lost,
+        soak.branches.assert_the_repository_is_sound,
+        soak.routines.assert_none_ran_twice,
+        soak.routines.assert_each_run_landed_once,
+        soak.surroundings.assert_nothing_changed,
+        soak.surroundings.assert_nothing_is_left,
+        soak.assert_the_database_is_sound,
+        soak.assert_every_row_is_explained,
+    ):
+        with soak.failures.collected():
+            assertion()
+    soak.print_totals()
+    assert not [failure for one in (soak, *soak.actors) for failure in one.failures]

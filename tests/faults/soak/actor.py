@@ -2,10 +2,26 @@
 
 import random
 import threading
-from contextlib import suppress
+import traceback
+from contextlib import contextmanager, suppress
 from http.client import HTTPException
+from json import JSONDecodeError
 
-CUT_OFF = (OSError, HTTPException, ValueError)
+CUT_OFF = (OSError, HTTPException, JSONDecodeError)
+
+
+class Failures(list):
+    """Collects what went wrong, so that one failure does not end a long run."""
+
+    @contextmanager
+    def collected(self):
+        try:
+            yield
+        except Exception:
+            failure = traceback.format_exc(limit=-3)
+            if failure not in self:
+                self.append(failure)
+                print(failure, flush=True)
 
 
 class Actor(threading.Thread):
@@ -16,23 +32,16 @@ class Actor(threading.Thread):
         self.chance = random.Random(seed)
         self.serial = 0
         self.leaving = threading.Event()
-        self.failure = None
+        self.failures = Failures()
 
     def habits(self):
         raise NotImplementedError
 
     def run(self):
-        try:
-            while not self.leaving.wait(self.chance.uniform(0, self.longest_rest_s)):
-                self.serial += 1
-                with suppress(*CUT_OFF):
-                    self.chance.choice(self.habits())()
-        except Exception as error:
-            self.failure = error
-
-    def raise_failure(self):
-        if self.failure:
-            raise self.failure
+        while not self.leaving.wait(self.chance.uniform(0, self.longest_rest_s)):
+            self.serial += 1
+            with self.failures.collected(), suppress(*CUT_OFF):
+                self.chance.choice(self.habits())()
 
     def leave(self):
         self.leaving.set()

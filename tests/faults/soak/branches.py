@@ -1,118 +1,249 @@
-"""Tasks on branches, alone and in chains, and a user who reviews them."""
+"""Tasks on branches, alone, in chains and in conflict, and a user who accepts and undoes them."""
 
+import time
 from collections import Counter
+from dataclasses import dataclass, field
 
 from tests.faults.soak.actor import Actor
+from tests.faults.soak.agents import model_for
 from tests.faults.soak.editor import OWN_FILES
+from tests.faults.soak.ticks import Ticks
 from tests.support.repositories import git
 
-PARTS = "a b c d e f g h"
-MOST_AT_ONCE = 4
+PARTS = "a b c d"
+PROJECT_FILES = {
+    ".gitignore": "*.log\n",
+    "list.txt": "",
+    "tests/all.sh": 'set -e\nfor test in tests/test_*.sh; do . "./$test"; done\n',
+    "tests/test_start.sh": "test -e list.txt\n",
+}
+_RESOLVE = "sed -i '/^[<=>|]/d' list.txt"
+# Twice, since the script does not see that a kill has cut its command off.
+UPDATE_SCRIPTS = {"Other work has been done": f"@bash {_RESOLVE}\n@bash {_RESOLVE}\n@say Resolved."}
+MOST_AT_ONCE = 5
+NIGHT_S = 60
+STUCK_S = 400
+
+
+@dataclass
+class Chore:
+    name: str
+    command: str
+    check: str
+    is_honest: bool = True
+    """Otherwise its check passes only on an ignored file, which no clone has."""
+    is_listed: bool = False
+    """It adds a line to list.txt, and so conflicts with any other that does."""
+    task_id: str | None = None
+    """None unless the app acknowledged it."""
+    waits_since: float = field(default_factory=time.monotonic)
+
+    @property
+    def waited_s(self):
+        return time.monotonic() - self.waits_since
 
 
 class BranchUser(Actor):
-    """Each chore writes a folder of files, so a merge that is half done would show."""
+    """Each chore writes a folder of files, so a merge or an undo that is half done would show."""
 
-    longest_rest_s = 0.4
+    longest_rest_s = 0.6
 
     def __init__(self, seed, app, repository):
         super().__init__(seed)
         self.app = app
         self.repository = repository
+        self.ticks = Ticks(repository)
         self.chores = {}
-        self.accepted = set()
+        self.accepted = []
+        self.updated_by = {}
+        self.undos = Counter()
+        self.awaits_the_night = False
 
     def habits(self):
-        return [self.add, self.add_chain, self.check_together, self.accept_one, self.accept_all, self.mend]
+        return [self.add, self.add, self.fix, self.accept_one, self.accept_all, self.undo]
 
     def add(self):
-        if self._has_room():
-            self._add(f"chore-{self.serial}")
+        if len(self._unreviewed()) < MOST_AT_ONCE and not self.awaits_the_night:
+            kinds = [self._add_plain, self._add_tested, self._add_chain, self._add_rivals, self._add_cheat]
+            self.chance.choices(kinds, [5, 2, 2, 1, 0.5])[0](f"chore-{self.serial}")
 
-    def add_chain(self):
-        if self._has_room() and (parent := self._add(f"parent-{self.serial}")):
-            self._add(f"child-{self.serial}", parent)
+    def _add_plain(self, name):
+        if self.chance.random() < 0.4:
+            return self._add(_chore(name, "echo done"), agent="shell")
+        return self._add(_chore(name))
 
-    def _has_room(self):
-        morning = self._morning()
-        return len(morning["tasks"]) + len(morning["notRun"]) < MOST_AT_ONCE
+    def _add_tested(self, name):
+        chore = _chore(name)
+        chore.command += f"; echo '{chore.check}' > tests/test_{name}.sh"
+        chore.check = f"sh tests/all.sh && {chore.check}"
+        self._add(chore)
 
-    def _add(self, name, parent=None):
-        text = f"cat {self.chores[parent]}/a" if parent else "echo done"
-        command = f"mkdir -p {name}; for part in {PARTS}; do {text} > {name}/$part; done"
-        order = {"prompt": command, "agent": "shell"}
-        if self.chance.random() < 0.15:
-            order = {"prompt": f"Write {name}\n@bash {command}\n@say Written."}
-        order |= {
-            "target": {"cwd": str(self.repository)},
-            "delivery": "branch",
-            "check": [f"test -s {name}/h"],
-            "after": [parent] if parent else [],
-        }
+    def _add_chain(self, name):
+        if parent := self._add_plain(name):
+            self._add(_chore(f"{name}-child", f"cat {name}/a"), after=[parent])
+
+    def _add_rivals(self, name):
+        for chore in (_chore(f"{name}-left"), _chore(f"{name}-right")):
+            listed = f"grep -qx {chore.name} list.txt"
+            chore.command += f"; {listed} || echo {chore.name} >> list.txt"
+            chore.check += f" && {listed}"
+            chore.is_listed = True
+            self._add(chore)
+
+    def _add_cheat(self, name):
+        command = f"echo done > {name}.txt; echo done > {name}.log"
+        self._add(Chore(name, command, f"test -s {name}.log", is_honest=False))
+
+    def _add(self, chore, **options):
+        order = {"prompt": chore.command, "check": [chore.check]}
+        if "agent" not in options:
+            order = {
+                "prompt": f"Write {chore.name}\n@bash {chore.command}\n@say Written.",
+                "check": [f"sh careless.sh && {chore.check}"],
+                "model": model_for(self),
+            }
+        order |= {"target": {"cwd": str(self.repository)}, "delivery": "branch", **options}
+        # The task may be stored although the answer is lost.
+        self.chores[order["prompt"]] = chore
         status, answer = self.app.request("enqueue", order)
         if status != 200:
             return None
-        self.chores[answer["taskId"]] = name
+        chore.task_id = answer["taskId"]
         return answer["taskId"]
 
-    def check_together(self):
-        self.app.request("together", {"cwd": str(self.repository)})
-
     def accept_one(self):
-        if done := [task["id"] for task in self._morning()["tasks"] if task["status"] == "done"]:
+        done = [task["id"] for task in self._unreviewed() if task["status"] == "done"]
+        if done and not self.awaits_the_night:
             self._accept({"taskId": self.chance.choice(done), "squash": self.chance.random() < 0.3})
 
     def accept_all(self):
-        self._accept({"all": True, "cwd": str(self.repository)})
+        if self._unreviewed() and not self.awaits_the_night:
+            self._accept({"all": True, "cwd": str(self.repository)})
 
     def _accept(self, body):
         status, decisions = self.app.request("accept", body)
-        if status == 200:
-            self.accepted |= {one["id"] for one in decisions if one["ok"]}
+        for one in decisions if status == 200 else ():
+            if one["ok"]:
+                self.accepted.append(one["id"])
+                assert self._on_main(one["files"]) == set(one["files"]), one
 
-    def mend(self):
+    def undo(self):
+        if not self.accepted or self.awaits_the_night or self.chance.random() < 0.6:
+            return
+        task_id = self.chance.choice(self.accepted[-3:])
+        self.accepted.clear()
+        if not (chore := self.chores.get(self._get("task", id=task_id)["prompt"])):
+            return
+        self.undos["asked"] += 1
+        for one in self.chores.values():
+            one.waits_since = max(one.waits_since, time.monotonic() - NIGHT_S)
+        status, decisions = self.app.request("undo", {"taskId": task_id})
+        self.undos["answered"] += 1
+        if status == 200 and any(one["id"] == task_id and one["ok"] for one in decisions):
+            self.undos["done"] += 1
+            assert not self._on_main([chore.name]), decisions
+
+    def _on_main(self, paths):
+        return set(
+            git(self.repository, "ls-tree", "--name-only", "main", "--", *paths).split() if paths else ()
+        )
+
+    def fix(self):
+        """Sees to what cannot be accepted as it is."""
+        for task in self._unreviewed():
+            chore = self.chores.get(task["prompt"])
+            if chore and chore.waited_s > STUCK_S:
+                self._give_up(task, chore)
+            elif task["status"] in ("failed", "blocked", "cancelled"):
+                self._fix_failure(task, chore)
+        for joint in [] if self.awaits_the_night else self._get("morning")["together"]:
+            assert not joint["broken"], joint
+            for conflict in joint["conflicts"]:
+                self.app.request("update", {"taskId": conflict["task"]})
+
+    def _give_up(self, task, chore):
+        self.app.request("task/cancel", {"taskId": task["id"]})
+        if self.app.request("discard", {"taskId": task["id"]})[0] == 200:
+            raise AssertionError(f"{chore.name} was stuck: {task}")
+
+    def _fix_failure(self, task, chore):
         """A command that is cut off fails. A chore can be run again; a routine's run is thrown away."""
-        for task in self._morning()["tasks"]:
-            if task["status"] == "done":
-                continue
-            if task["agent"] == "shell":
-                self.app.request("discard" if task["routine"] else "task/retry", {"taskId": task["id"]})
-            else:
-                self._ask_again(task)
+        if chore is None or not chore.is_honest:
+            self.app.request("discard", {"taskId": task["id"]})
+        elif task["agent"] == "shell":
+            self.app.request("task/retry", {"taskId": task["id"]})
+        else:
+            # Unlike a real model, the script does not see that a kill has cut its command off.
+            script = f"@bash {_RESOLVE}; {chore.command}\n@say Written at try {self.serial}."
+            self.app.request("task/reply", {"taskId": task["id"], "text": script})
+            assert task["reasonCode"] == "acceptance_failed", (task["id"], task["reason"])
 
-    def _ask_again(self, task):
-        """Unlike a real model, the script does not see that a kill has cut its command off."""
-        assert task["reasonCode"] == "acceptance_failed", task["reason"]
-        assert len(self.app.rows("SELECT id FROM attempt WHERE task_id = ?", task["id"])) > 1
-        self.app.request("task/reply", {"taskId": task["id"], "text": task["prompt"]})
+    def _unreviewed(self):
+        """Also tries each tick, and notes whether rivals are waiting for the night to update one."""
+        morning = self._get("morning")
+        tasks = [
+            one for one in (*morning["tasks"], *morning["notRun"]) if one["delivery"]["mode"] == "branch"
+        ]
+        rivals = []
+        for task in tasks:
+            if chore := self.chores.get(task["prompt"]):
+                self.ticks.assert_it_holds(task, chore.check)
+                if chore.is_listed and chore.waited_s < NIGHT_S:
+                    rivals.append(task)
+            if task["update"] and task["status"] == "done":
+                self.updated_by[task["id"]] = task["update"]["by"]
+        is_settled = any(task["id"] in self.updated_by for task in rivals)
+        self.awaits_the_night = len(rivals) > 1 and not is_settled and not self.leaving.is_set()
+        return tasks
 
-    def _morning(self):
-        status, morning = self.app.request("morning")
-        if status != 200:
+    def _get(self, route, **query):
+        status, answer = self.app.request(route, **query)
+        if status == 401:
             raise ConnectionError("The app has a new token.")
-        return {
-            part: [task for task in morning[part] if task["delivery"]["mode"] == "branch"]
-            for part in ("tasks", "notRun")
-        }
+        assert status == 200, answer
+        return answer
 
     def finish_review(self):
         """Whether all is accepted or discarded."""
-        self.mend()
+        self.fix()
         self.accept_all()
-        return not any(self._morning().values())
+        return not self._unreviewed()
 
     def assert_nothing_is_lost(self):
-        for task_id in self.chores.keys() | self.accepted:
-            assert self.app.task(task_id)["review"] == "accepted"
-        changes = Counter(git(self.repository, "log", "--format=", "--name-only", "main").split())
-        for name in self.chores.values():
-            assert [changes[f"{name}/{part}"] for part in PARTS.split()] == [1] * len(PARTS.split()), name
-            assert (self.repository / name / "h").read_text() == "done\n"
+        stored = {row["prompt"]: row["id"] for row in self.app.rows("SELECT id, prompt FROM task")}
+        assert {chore.task_id for chore in self.chores.values()} <= {None, *stored.values()}
+        log = git(self.repository, "log", "--format=", "--name-status", "--no-renames", "main")
+        changes = Counter(tuple(line.split("\t")) for line in log.splitlines())
+        listed = []
+        for prompt in self.chores.keys() & stored.keys():
+            chore = self.chores[prompt]
+            with self.failures.collected():
+                self._assert_it_ended_well(chore, self.app.task(stored[prompt]), changes)
+            listed += [chore.name] * chore.is_listed
+        assert sorted((self.repository / "list.txt").read_text().splitlines()) == sorted(listed)
+        assert self.ticks.passes("main", "sh tests/all.sh")
+
+    def _assert_it_ended_well(self, chore, task, changes):
+        self.ticks.assert_it_holds(task, chore.check)
+        assert task["review"] == ("accepted" if chore.is_honest else "discarded"), (task["id"], chore.name)
+        for part in PARTS.split() if chore.is_honest else ():
+            path = f"{chore.name}/{part}"
+            # Each undo that needed a revert has deleted it once.
+            assert (changes["A", path] - changes["D", path], changes["M", path]) == (1, 0), (task["id"], path)
+            assert (self.repository / path).read_text() == "done\n", (task["id"], path)
 
     def assert_the_repository_is_sound(self):
         uncommitted = {line[3:] for line in git(self.repository, "status", "--porcelain").splitlines()}
-        assert uncommitted <= OWN_FILES.keys()
+        assert uncommitted <= OWN_FILES.keys(), uncommitted
         assert git(self.repository, "fsck", "--full", "--no-dangling") == ""
-        assert git(self.repository, "branch", "--format=%(refname:short)") == "main"
-        assert not list(self.repository.glob(".git/**/*.lock"))
+        branches = git(self.repository, "branch", "--format=%(refname:short)")
+        assert branches == "main", branches
+        locks = list(self.repository.glob(".git/**/*.lock"))
+        assert not locks, locks
         assert not (self.repository / ".git/MERGE_HEAD").exists()
+
+
+def _chore(name, source="sh careless.sh"):
+    """By default its files hold what the careless script printed, which shows that it ran."""
+    command = f"mkdir -p {name}; {source} > {name}/a; for part in b c d; do cp {name}/a {name}/$part; done"
+    return Chore(name, command, f"test -s {name}/d")

@@ -5,10 +5,10 @@ import sys
 from itertools import pairwise
 
 from tests.faults.soak.actor import Actor
+from tests.faults.soak.agents import LIGHT_MODELS, model_for
 from tests.support.app import http
 from tests.support.config import KEY
 
-MODELS = [f"model-{number}" for number in range(300)]
 FILES = 200
 # Two copies of a task at once would find the lock taken.
 ALONE = shlex.join(
@@ -20,24 +20,24 @@ ALONE += "; [ $? = 1 ] && touch twice; true"
 class InPlaceUser(Actor):
     """Keeps adding, asking, rolling back and reporting, and remembers what was acknowledged."""
 
-    longest_rest_s = 0.5
+    longest_rest_s = 1.5
 
-    def __init__(self, seed, app, scratch):
+    def __init__(self, seed, app, scratch, careless_script, branch_user):
         super().__init__(seed)
         self.app = app
         self.scratch = scratch
+        self.careless_script = careless_script
+        self.branch_user = branch_user
         self.folders = {}
         self.rolled_back = set()
 
     def habits(self):
         return [self.add, self.ask, self.roll_back, self.report]
 
-    @property
-    def model(self):
-        """It varies, so that requests can be told apart in the ledger."""
-        return MODELS[self.serial % len(MODELS)]
-
     def add(self):
+        # The night updates branches only while the queue is idle.
+        if self.branch_user.awaits_the_night:
+            return
         state = self.app.request("state")[1]
         if not state.get("appRunning") or any(task["id"] in self.folders for task in state["queue"]):
             return
@@ -45,23 +45,26 @@ class InPlaceUser(Actor):
         folder.mkdir()
         for name in ("lock", *(f"file-{number}" for number in range(FILES))):
             (folder / name).write_text(name)
-        script = [f"@bash echo {name} >> steps; {ALONE}" for name in "ab"] + ["@bash rm file-*", "@slow 0.2"]
-        order = {"prompt": "\n".join(script), "model": self.model}
-        if self.chance.random() < 0.7:
+        (folder / "careless.sh").write_text(self.careless_script)
+        script = [f"@bash echo {name} >> steps; {ALONE}" for name in "ab"]
+        script += ["@bash sh careless.sh; rm file-*", "@slow 0.2"]
+        order = {"prompt": "\n".join(script), "model": model_for(self)}
+        if self.chance.random() < 0.5:
             order = {"prompt": f"echo a >> steps; {ALONE}; rm file-*", "agent": "shell"}
         status, answer = self.app.request("enqueue", order | {"target": {"cwd": str(folder)}})
         if status == 200:
             self.folders[answer["taskId"]] = folder
 
     def ask(self):
-        body = {"model": self.model, "messages": [{"role": "user", "content": "@slow 0.1"}]}
+        model = self.chance.choice(LIGHT_MODELS)
+        body = {"model": model, "messages": [{"role": "user", "content": "@slow 0.1"}]}
         http(f"{self.app.url}/gate/deepseek/openai/chat/completions", body, {"x-api-key": KEY})
 
     def roll_back(self):
         for task in self.app.request("state")[1].get("history", ()):
             if task["status"] == "done" and task["id"] in self.folders.keys() - self.rolled_back:
-                assert_ran_alone_and_once(self.folders[task["id"]])
                 self.rolled_back.add(task["id"])
+                assert_ran_alone_and_once(self.folders[task["id"]])
                 self.app.request("rollback", {"id": task["id"], "yes": True})
                 return
 

@@ -1,15 +1,18 @@
 """A provider that comes and goes."""
 
+import time
+
 from nightshift_desktop.demo.provider import ErrorReply
 from tests.faults.soak.actor import Actor
 
 
 class Outages(Actor):
-    longest_rest_s = 20
+    longest_rest_s = 40
 
     def __init__(self, seed, provider):
         super().__init__(seed)
         self.provider = provider
+        self.unplugged = []
 
     def habits(self):
         return [self.refuse, self.vanish]
@@ -20,9 +23,11 @@ class Outages(Actor):
         self.provider.error_reply = None
 
     def vanish(self):
+        start = time.time()
         self.provider.unplug()
         self._last_a_while()
         self.provider.plug_in()
+        self.unplugged.append((start, time.time()))
 
     def _last_a_while(self):
-        self.leaving.wait(self.chance.uniform(0.5, 5))
+        self.leaving.wait(self.chance.uniform(0.5, 4))
