@@ -35,6 +35,8 @@ _OPERATIONS = {
     "REVERT_HEAD": "revert",
 }
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+# git cannot delete any ref while one of these is there.
+_DELETION_LOCKS = ("packed-refs.lock", "packed-refs.new")
 _WAIT_FOR_GIT_S = 5
 
 
@@ -212,6 +214,7 @@ class Repository:
         self._update(HEADS + branch, new, old or "")
 
     def delete_branch(self, branch: str, old: str) -> None:
+        self._clear_locks_for_deleting([HEADS + branch])
         self.git.run("update-ref", "-d", HEADS + branch, old)
 
     def pin(self, owner: str, name: str, commit: str) -> None:
@@ -223,11 +226,16 @@ class Repository:
 
     def unpin(self, owner: str) -> None:
         orders = self.git.run("for-each-ref", "--format=delete %(refname)", f"{PINS}{owner}/").stdout
+        self._clear_locks_for_deleting(os.fsdecode(orders).split()[1::2])
         self.git.run("update-ref", "--stdin", feed=orders)
 
     def _update(self, ref: str, *values: str) -> None:
         self.clear_stale_locks([self.shared_dir / f"{ref}.lock"])
         self.as_user.run("update-ref", "-m", "nightshift", ref, *values)
+
+    def _clear_locks_for_deleting(self, refs: Iterable[str]) -> None:
+        names = [*_DELETION_LOCKS, *(f"{ref}.lock" for ref in refs)]
+        self.clear_stale_locks(self.shared_dir / name for name in names)
 
     def clear_stale_locks(self, locks: Iterable[Path]) -> None:
         """Removes the lock files that a killed git left, which is certain only while no git runs here."""

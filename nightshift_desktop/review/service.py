@@ -334,7 +334,9 @@ class ReviewService:
         """Takes up branches that were merged, deleted or committed on by hand. Cheap if there are none."""
         with suppress(StoreError):
             await threads.folders.run(self._try_copies.take_commits, wait_s=0)
-            for task_id in await threads.folders.run(self._outside_changes.look_everywhere):
+            changed = await threads.folders.run(undoing.recover, self._workspaces)
+            changed += await threads.folders.run(self._outside_changes.look_everywhere)
+            for task_id in changed:
                 self._events.emit(Topic.TASK, task_id)
             await self._settle_updates()
 
@@ -364,6 +366,7 @@ class ReviewService:
 
         def locked() -> _Result:
             with records.lock(records.store.get(task_id)):
+                undoing.recover(self._workspaces)
                 task = records.store.get(task_id)
                 reviewing.require_stopped(TaskState.of(task))
                 if task.branch and not records.is_lost(task):

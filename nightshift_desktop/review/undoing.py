@@ -1,18 +1,20 @@
 """Takes accepted work out of its base again. Every call blocks, and needs the repository's lock held.
 
 Work that is the last on its base and was never pushed is simply dropped. Any other is reverted by a new
-commit, so that no later commit and nothing public is rewritten.
+commit, so that no later commit and nothing public is rewritten. The plan is stored before the base moves,
+so that an undo which a crash cut short is finished or taken back.
 """
 
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from sqlmodel import col, select
+from filelock import Timeout
+from sqlmodel import col, delete, select
 
 from nightshift_desktop.api_types import DecisionView
-from nightshift_desktop.errors import WrongState
+from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.git.commits import (
     Conflict,
     Work,
@@ -25,18 +27,34 @@ from nightshift_desktop.git.commits import (
     replay,
     write,
 )
-from nightshift_desktop.git.program import Git
+from nightshift_desktop.git.program import Git, GitError
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.review import landing
 from nightshift_desktop.review.decisions import decision
 from nightshift_desktop.review.work import landed_work, own_work, reverted, work_to_accept
-from nightshift_desktop.store.tables import Task
+from nightshift_desktop.store.tables import Mark, Task
 from nightshift_desktop.tasks.branch import Review, branch_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_work
 from nightshift_desktop.workspaces.catalog import Workspaces
 from nightshift_desktop.workspaces.locks import alone_in
+
+_MARK_PREFIX = "undo "
+
+
+@dataclass(frozen=True)
+class _Undo:
+    """An undo that is under way. `move` adds the commits that revert the tasks."""
+
+    task_ids: list[str]
+    move: landing.Landing
+    earlier: str | None
+    """Where the base then goes back to, if the commits can be dropped."""
+
+    @property
+    def mark(self) -> str:
+        return _MARK_PREFIX + self.task_ids[0]
 
 
 def undo(workspaces: Workspaces, chosen: Sequence[Task], dry_run: bool) -> list[DecisionView]:
@@ -64,14 +82,33 @@ def undo(workspaces: Workspaces, chosen: Sequence[Task], dry_run: bool) -> list[
     ]
     if dry_run:
         return decisions
+    under_way = _Undo([task.id for task in tasks], plan, earlier)
     with alone_in(records.home, records.database, Path(plan.checkout)) if plan.checkout else nullcontext():
-        landing.carry_out(repository, plan)
-        if earlier:
-            # Both commits have the same files, so the checkout needs no change.
-            repository.move_branch(base, earlier, new)
-    for task in tasks:
-        reopen_branch(workspaces, task, repository)
+        records.database.set_mark(under_way.mark, asdict(under_way))
+        try:
+            landing.carry_out(repository, plan)
+        except NightshiftError:
+            _forget(records, under_way)
+            raise
+    _finish(workspaces, repository, under_way)
     return decisions
+
+
+def recover(workspaces: Workspaces) -> list[str]:
+    """Finishes or takes back each undo that a crash cut short, and gives the ids of its tasks.
+
+    It takes the lock itself. Whoever holds it is still undoing, or does this before deciding.
+    """
+    records = workspaces.branch_records
+    changed = []
+    for undo in _under_way(records):
+        with suppress(Timeout, NightshiftError):
+            task = records.store.get(undo.task_ids[0])
+            with records.lock(task, wait_s=0):
+                if undo in _under_way(records):
+                    _recover(workspaces, records.repository(task), undo)
+                    changed += undo.task_ids
+    return changed
 
 
 def undo_without_landing(records: BranchRecords, task: Task, dry_run: bool) -> DecisionView:
@@ -97,6 +134,41 @@ def reopen_branch(workspaces: Workspaces, task: Task, repository: Repository) ->
     if base_tip and _is_in_history(repository, task, base_tip):
         _commit_again(workspaces.branch_records, task, repository, base_tip)
     return workspaces.of(task).restore()
+
+
+def _under_way(records: BranchRecords) -> list[_Undo]:
+    query = select(Mark).where(col(Mark.name).startswith(_MARK_PREFIX))
+    with records.database.reading() as session:
+        stored = [mark.value for mark in session.exec(query)]
+    return [_Undo(one["task_ids"], landing.Landing(**one["move"]), one["earlier"]) for one in stored]
+
+
+def _recover(workspaces: Workspaces, repository: Repository, undo: _Undo) -> None:
+    is_reverted = landing.recover(repository, undo.move)
+    tip = repository.base_tip(undo.move.base)
+    is_dropped = undo.earlier is not None and not repository.git.is_ancestor(undo.move.old, tip)
+    if is_reverted or is_dropped:
+        _finish(workspaces, repository, undo)
+    else:
+        _forget(workspaces.branch_records, undo)
+
+
+def _finish(workspaces: Workspaces, repository: Repository, undo: _Undo) -> None:
+    """Does all that follows the revert. It may be repeated."""
+    records = workspaces.branch_records
+    if undo.earlier:
+        # Both commits have the same files, so the checkout needs no change.
+        # If the user has committed since, git refuses, and the revert stays.
+        with suppress(GitError):
+            repository.move_branch(undo.move.base, undo.earlier, undo.move.new)
+    for task in filter(has_landed, records.among(undo.task_ids)):
+        reopen_branch(workspaces, task, repository)
+    _forget(records, undo)
+
+
+def _forget(records: BranchRecords, undo: _Undo) -> None:
+    with records.database.writing() as session:
+        session.exec(delete(Mark).where(col(Mark.name) == undo.mark))
 
 
 def _with_landed_children(records: BranchRecords, chosen: Sequence[Task]) -> list[Task]:
@@ -157,7 +229,10 @@ def _is_in_history(repository: Repository, task: Task, base_tip: str) -> bool:
         if marks == {"-"} or git.is_ancestor(work.tip, base_tip):
             return True
     landed = branch_of(task).landed_commit
-    return landed is not None and git.is_ancestor(landed, base_tip)
+    if landed is None or not git.is_ancestor(landed, base_tip):
+        return False
+    # An undo that a crash cut short may have given it new commits already.
+    return not git.is_ancestor(landed, whole_work(task).start)
 
 
 def _commit_again(records: BranchRecords, task: Task, repository: Repository, base_tip: str) -> None:

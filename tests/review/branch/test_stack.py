@@ -8,6 +8,7 @@ from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.tasks.labels import is_verified, standing
 from nightshift_desktop.tasks.outcomes import Outcome
+from tests.support.kills import Killed, dying_after
 from tests.support.repositories import commit, git, subjects, write
 
 CHANGELOG = "# Changes\n\n## 1.0\n\n- Start\n"
@@ -322,20 +323,6 @@ def test_a_branch_squashed_by_hand_and_then_edited_is_accepted(project, bench):
     commit(project.root, project.edited(n1="edited again"))
 
     assert [bench.task(one)["review"] for one in (squashed, other)] == ["accepted", "pending"]
-
-
-class Killed(BaseException):
-    pass
-
-
-def dying_after(monkeypatch, owner, name):
-    act = getattr(owner, name)
-
-    def dying(*arguments, **options):
-        act(*arguments, **options)
-        raise Killed
-
-    monkeypatch.setattr(owner, name, dying)
 
 
 @pytest.mark.slow

@@ -3,6 +3,10 @@
 import pytest
 
 from nightshift_desktop.errors import WrongState
+from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.review import landing
+from nightshift_desktop.store.database import Database
+from tests.support.kills import Killed, dying_after
 from tests.support.repositories import commit, files_changed, git, subjects, write
 
 
@@ -111,3 +115,46 @@ def test_a_child_does_not_land_without_a_parent_that_git_took_out(project, bench
         bench.decide("accept", child)
     bench.decide("restore", parent)
     assert [one["files"] for one in bench.decide("accept", child)] == [["a"], ["b"]]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("last_step", "is_last_landing"),
+    [
+        ((landing, "carry_out"), True),
+        ((Repository, "move_branch"), True),
+        ((Repository, "move_branch"), False),
+    ],
+)
+def test_an_undo_that_is_killed_after_the_base_moved_is_finished(
+    project, bench, monkeypatch, last_step, is_last_landing
+):
+    task_id = accepted(bench, "New", {"new.txt": ""})
+    if not is_last_landing:
+        commit(project.root, {"mine.txt": ""}, "Mine")
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        dying_after(patch, *last_step)
+        bench.decide("undo", [task_id])
+    monkeypatch.setenv("GIT_COMMITTER_NAME", "So that no commit is made twice by chance")
+
+    assert bench.task(task_id)["review"] == "pending"
+    assert subjects(project.root, "main")[-1] == ("Start" if is_last_landing else 'Revert "New"')
+    assert list(project.repository.branches()) == ["main", "nightshift/new"]
+    assert bench.decide("accept", task_id)[0]["files"] == ["new.txt"]
+
+
+@pytest.mark.slow
+def test_a_power_cut_in_an_undo_puts_the_files_back_and_leaves_no_lock(project, bench, monkeypatch):
+    task_id = accepted(bench, "New", {"new.txt": "", "newer.txt": ""})
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        dying_after(patch, Database, "set_mark")
+        bench.decide("undo", [task_id])
+    write(project.root, {"new.txt": None, ".git/index.lock": ""})
+
+    assert bench.task(task_id)["review"] == "accepted"
+    assert git(project.root, "status", "--porcelain") == ""
+    assert bench.decide("undo", [task_id])[0]["ok"]
+
+    write(project.root, {".git/packed-refs.lock": "", ".git/refs/heads/nightshift/new.lock": ""})
+    assert bench.decide("accept", task_id)[0]["ok"]
+    assert list(project.repository.branches()) == ["main"]
