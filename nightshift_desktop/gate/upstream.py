@@ -67,6 +67,7 @@ class Exchange:
     _meaning: Outcome | None = field(default=None, init=False)
     _proxy: Proxy | None = field(default=None, init=False)
     _refusal: tuple[int, CIMultiDict[str], bytes] | None = field(default=None, init=False)
+    _has_left: bool = field(default=False, init=False)
     _begun: bool = field(default=False, init=False)
 
     @property
@@ -88,7 +89,7 @@ class Exchange:
     @property
     def tokens(self) -> Tokens | None:
         """The tokens to bill: none for a request that never left or was refused, and None if unknown."""
-        if self.status is None or self.status >= 300:
+        if not self._has_left or self.status is None or self.status >= 300:
             return Tokens()
         return self.meter.tokens if self.meter else None
 
@@ -103,7 +104,12 @@ class Exchange:
         try:
             self._proxy = await network.proxy_to(self.url)
             response = await network.open(
-                self.method, self.url, self._proxy, headers=self.headers, data=self.body or None
+                self.method,
+                self.url,
+                self._proxy,
+                self._note_leaving,
+                headers=self.headers,
+                data=self.body or None,
             )
             async with response:
                 self.status = response.status
@@ -134,6 +140,9 @@ class Exchange:
         else:
             await reply.begin(status, headers)
             await reply.write(body)
+
+    def _note_leaving(self) -> None:
+        self._has_left = True
 
     async def _pass_on(self, response: aiohttp.ClientResponse, reply: Reply) -> None:
         self.meter = meter = Meter(streamed=response.content_type == "text/event-stream")

@@ -5,6 +5,8 @@ import errno
 import ssl
 import sys
 import time
+from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any, Self
 
 import aiohttp
@@ -35,12 +37,19 @@ class NotSent(NightshiftError):
 
 def _new_session(connector: aiohttp.BaseConnector | None = None) -> aiohttp.ClientSession:
     """A session that keeps no cookies, and leaves a reply's bytes as they are."""
+    tracing = aiohttp.TraceConfig()
+    tracing.on_request_headers_sent.append(_tell_of_sending)
     return aiohttp.ClientSession(
         connector=connector or aiohttp.TCPConnector(limit=0),
         timeout=aiohttp.ClientTimeout(connect=CONNECT_LIMIT_S, sock_read=SILENCE_LIMIT_S),
         cookie_jar=aiohttp.DummyCookieJar(),
         auto_decompress=False,
+        trace_configs=[tracing],
     )
+
+
+async def _tell_of_sending(_session: aiohttp.ClientSession, context: SimpleNamespace, _sent: object) -> None:
+    context.trace_request_ctx["on_sending"]()
 
 
 class Network:
@@ -80,9 +89,18 @@ class Network:
         return proxy
 
     async def open(
-        self, method: str, url: URL, proxy: Proxy | None, **options: Any
+        self,
+        method: str,
+        url: URL,
+        proxy: Proxy | None,
+        on_sending: Callable[[], None] = lambda: None,
+        **options: Any,
     ) -> aiohttp.ClientResponse:
-        """Sends a request, following no redirect. Raises NotSent, or aiohttp's error if it may have left."""
+        """Sends a request, following no redirect. Raises NotSent, or aiohttp's error if it may have left.
+
+        `on_sending` is called once there is a connection, just before the first byte leaves.
+        """
+        options["trace_request_ctx"] = {"on_sending": on_sending}
         session = self._session
         not_sent: tuple[type[Exception], ...] = _NEVER_CONNECTED
         if url.scheme == "https" or (proxy and proxy.scheme == "https"):

@@ -1,10 +1,14 @@
 """A policy may record a request off the event loop."""
 
 import asyncio
+import socket
+
+import pytest
 
 from nightshift_desktop.demo.wires import USAGE
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.gate import relay
+from nightshift_desktop.pricing.tokens import Tokens
 from tests.gate.bare import Notebook, bare_gate, chat, until
 
 
@@ -53,6 +57,28 @@ def test_a_record_that_is_opened_is_closed_though_the_client_hangs_up_and_the_ga
 
     monkeypatch.setattr(relay, "ORPHAN_GRACE_S", 0)
     asyncio.run(scene())
+
+
+@pytest.mark.parametrize(("scheme", "billed"), [("https", Tokens()), ("http", None)])
+def test_a_request_that_is_given_up_is_of_unknown_cost_only_if_it_left(monkeypatch, scheme, billed):
+    """The provider never speaks, so with TLS there is never a connection to send on."""
+
+    async def scene(silent):
+        policy = Notebook(f"{scheme}://127.0.0.1:{silent.getsockname()[1]}")
+        async with bare_gate(policy) as (_, client):
+            asking = asyncio.create_task(client.post("chat/completions", json=chat()))
+            loop = asyncio.get_running_loop()
+            connection, _ = await loop.sock_accept(silent)
+            with connection:
+                await loop.sock_recv(connection, 1)
+                asking.cancel()
+                await until(lambda: policy.ends)
+        assert [tokens for _, tokens in policy.ends] == [billed]
+
+    monkeypatch.setattr(relay, "ORPHAN_GRACE_S", 0)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        silent.setblocking(False)
+        asyncio.run(scene(silent))
 
 
 def test_a_request_that_cannot_be_recorded_is_not_sent(provider):
