@@ -49,7 +49,8 @@ def git_in(root: Path, source: Repository) -> Git:
     if not source.sandboxes_copies:
         return git
     folders = GitFolders(source.root, source.git_dir, source.shared_dir)
-    return replace(git, sandbox=git_sandbox(root, folders, environment))
+    sandbox = git_sandbox(root, folders, environment)
+    return replace(git, sandbox=sandbox and replace(sandbox, scratch_root=source.sandbox_scratch))
 
 
 def inside(git: Git, path: str) -> Git:
@@ -135,7 +136,8 @@ def submodule_of(source: Repository, path: str) -> Repository | None:
     root = source.root / path
     if not (root / ".git").exists():
         return None
-    return replace(Repository.at(root, source.git.environment), sandboxes_copies=source.sandboxes_copies)
+    inner = Repository.at(root, source.git.environment)
+    return replace(inner, sandboxes_copies=source.sandboxes_copies, sandbox_scratch=source.sandbox_scratch)
 
 
 def unpin(source: Repository, owner: str) -> None:

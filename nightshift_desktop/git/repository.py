@@ -50,6 +50,8 @@ class Repository:
     git: Git
     sandboxes_copies: bool = True
     """Whether git runs in the sandbox in the copies that are made of it."""
+    sandbox_scratch: Path | None = None
+    """Where that sandbox makes its temporary folders, so that recovery finds those that a kill leaves."""
 
     @classmethod
     def find(cls, folder: Path, environment: Mapping[str, str] | None = None) -> "Repository":

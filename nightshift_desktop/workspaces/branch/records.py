@@ -54,7 +54,8 @@ class BranchRecords:
         branch = branch_of(task)
         root = branch.checkout if os.path.exists(os.path.join(branch.checkout, ".git")) else branch.repository
         repository = Repository.at(Path(root), self.environment(task))
-        return replace(repository, sandboxes_copies=is_switched_on(self._config.settings, task.agent))
+        is_sandboxed = is_switched_on(self._config.settings, task.agent)
+        return replace(repository, sandboxes_copies=is_sandboxed, sandbox_scratch=self.home.attempts)
 
     def is_lost(self, task: Task) -> bool:
         """Whether its repository has been moved or deleted."""
