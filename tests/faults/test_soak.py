@@ -27,8 +27,10 @@ pytestmark = [pytest.mark.slow, pytest.mark.real_dsh]
 
 KILLS = int(os.environ.get("NIGHTSHIFT_SOAK_KILLS", "15"))
 SEED = int(os.environ.get("NIGHTSHIFT_SOAK_SEED", "1"))
+# A run that takes longer stops killing, makes its checks, and fails for having had too few kills.
+MOST_MINUTES = float(os.environ.get("NIGHTSHIFT_SOAK_MINUTES", "inf"))
 TASKS_PER_KILL = 0.3
-MEAN_GAP_S = 0.8
+MEAN_GAP_S = 0.7
 LONGEST_LULL_S = 60
 
 
@@ -86,11 +88,14 @@ class Soak:
         try:
             # A short soak could end before any request was made, with no bill to check.
             while self.victims.total() < KILLS or not self.app.ledger():
+                if time.monotonic() - self.began > 60 * MOST_MINUTES:
+                    break
                 self._wait_for_a_random_moment()
                 self._kill_and_restart()
                 if self.victims.total() % 25 == 0:
                     self.print_progress()
             with self.failures.collected():
+                assert self.victims.total() >= KILLS
                 assert not self.is_behind(KILLS), self.tasks_through()
             self.print_progress()
         finally:

@@ -20,7 +20,7 @@ PROJECT_FILES = {
 _RESOLVE = "sed -i '/^[<=>|]/d' list.txt"
 # Twice, since the script does not see that a kill has cut its command off.
 UPDATE_SCRIPTS = {"Other work has been done": f"@bash {_RESOLVE}\n@bash {_RESOLVE}\n@say Resolved."}
-MOST_AT_ONCE = 5
+MOST_AT_ONCE = 4
 NIGHT_S = 60
 STUCK_S = 400
 

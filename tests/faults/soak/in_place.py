@@ -9,7 +9,7 @@ from tests.faults.soak.agents import LIGHT_MODELS, model_for
 from tests.support.app import http
 from tests.support.config import KEY
 
-FILES = 200
+FILES = 100
 # Two copies of a task at once would find the lock taken.
 ALONE = shlex.join(
     [sys.executable, "-Sc", "import fcntl, time; f = open('lock'); fcntl.flock(f, 6); time.sleep(0.2)"]
@@ -20,7 +20,7 @@ ALONE += "; [ $? = 1 ] && touch twice; true"
 class InPlaceUser(Actor):
     """Keeps adding, asking, rolling back and reporting, and remembers what was acknowledged."""
 
-    longest_rest_s = 1.5
+    longest_rest_s = 0.8
 
     def __init__(self, seed, app, scratch, careless_script, branch_user):
         super().__init__(seed)
@@ -32,7 +32,7 @@ class InPlaceUser(Actor):
         self.rolled_back = set()
 
     def habits(self):
-        return [self.add, self.ask, self.roll_back, self.report]
+        return [self.add, self.add, self.ask, self.roll_back, self.report]
 
     def add(self):
         # The night updates branches only while the queue is idle.
