@@ -1,4 +1,17 @@
-"""One SQLite file per working folder: its snapshots, and their content addressed by hash."""
+"""One SQLite file per working folder: its snapshots, and their content addressed by hash.
+
+The file is named `<hash of the folder's path>.snapshots`. All of the folder's tasks and runs share it, under
+a file lock, and it is deleted with the last of them. `PRAGMA user_version` is its format. A newer format is
+refused, and left untouched. The tables are:
+
+- `objects`: zlib data by SHA-256, verified on every read. It holds file content in 1 MiB chunks, the chunk
+  lists of larger files, link targets, lists of what was left out, and folders as JSON
+  `{name: [mode, size, digest]}`.
+- `snapshots`: one JSON record for each snapshot, by run.
+- `surroundings`: for a snapshot, the sizes of the files that it left out, and what an outer repository had
+  committed. It is optional; without it, a rollback keeps more.
+- `stat_cache`: the file stamps last seen in each folder. It is safe to empty.
+"""
 
 import hashlib
 import os

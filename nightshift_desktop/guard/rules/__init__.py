@@ -1,4 +1,23 @@
-"""What each program does. A program with no rule is opaque."""
+"""What each program does. A program with no rule is opaque.
+
+Most rules are a line in a table. Add a program that:
+
+- only reads, to `readers.HARMLESS`;
+- deletes or overwrites its operands, to `files.EVERY_OPERAND`;
+- rewrites its operands in place, to `editors.REWRITES`;
+- runs another command, to `wrappers.PREFIXES` or `wrappers.RUNNERS`;
+- destroys or publishes something elsewhere, to `services.IRREVERSIBLE`;
+- changes the user's settings, services or schedule, to `machine.CHANGES_THE_MACHINE`;
+- pushes commits, to `git.PUSHES`;
+- is a database client, to `databases.DESTRUCTIVE`;
+- is a cmdlet, to `CMDLETS` in a module of `guard/powershell/cmdlets/`.
+
+`forms.Forms` explains a line such as `"helm": Forms("uninstall|delete", "upgrade --force")`.
+
+For anything else, write a function that takes a `Call` and reports through `call.touch`, `call.run`,
+`call.irreversible` or `call.opaque`, and put it in its module's `RULES`. An agent's own tools are named in
+`guard/actions.py`.
+"""
 
 import os
 import re
