@@ -6,6 +6,7 @@ be repeated after a crash.
 
 import re
 import secrets
+from collections.abc import Collection
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -166,8 +167,10 @@ def _commit_all(
 ) -> str:
     name, email = copy.repository.identity
     git = clone.git_in(root, source).with_settings(f"user.name={name}", f"user.email={email}")
+    submodules = clone.submodules(git, start)
+    _unstage_new_repositories(git, submodules)
     _flatten_new_repositories(git, root)
-    _commit_submodules(copy, source, root, clone.submodules(git, start), message)
+    _commit_submodules(copy, source, root, submodules, message)
     with scratch_index(git, like_own=True) if is_trial else nullcontext(git) as staging:
         staging.with_settings("core.safecrlf=false").run(
             "add", "--all", "--sparse", limit_s=LONG_TIME_LIMIT_S
@@ -210,6 +213,19 @@ def _commit_submodules(
         if branch in tips and (inner.checkout_of(branch) or not inner.git.is_ancestor(tips[branch], commit)):
             branch = unused_name(branch, tips)
         inner.move_branch(branch, commit, tips.get(branch))
+
+
+def _unstage_new_repositories(git: Git, submodules: Collection[str]) -> None:
+    """Undoes a `git add` of a nested repository, which stages a link to its commit and none of its files."""
+    entries = git.fields("ls-files", "--stage", "-z")
+    links = [entry.split("\t", 1)[1] for entry in entries if entry.startswith(clone.SUBMODULE_MODE)]
+    new = [path for path in links if path not in submodules and (git.folder / path / ".git").is_dir()]
+    if not new:
+        return
+    settings = git.answer("config", "--file", ".gitmodules", "-z", "--get-regexp", r"\.path$") or ""
+    declared = {setting.partition("\n")[2] for setting in settings.split("\0")}
+    undeclared = [path for path in new if path not in declared]
+    git.run("update-index", "--force-remove", "-z", "--stdin", feed=nul_separated(undeclared))
 
 
 def _flatten_new_repositories(git: Git, root: Path) -> None:

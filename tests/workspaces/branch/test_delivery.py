@@ -72,6 +72,14 @@ def test_whatever_the_agent_does_to_git_its_files_are_delivered(project, mess):
     assert files_changed(project.root, "main", work.tip) == ["app/new.py"]
 
 
+def test_a_nested_repository_that_the_agent_added_is_delivered_as_files(project):
+    copy = project.copy()
+    new_repository(copy.root / "app", {"new.py": ""})
+    git(copy.root, "add", "--all")
+    git(copy.root, "commit", "-qm", "Generate the app")
+    assert files_changed(project.root, "main", project.finish(copy).tip) == ["app/new.py"]
+
+
 def test_what_a_branch_cannot_hold_is_named(project):
     copy = project.copy()
     assert commit_work(copy, "Task").stranded == []
