@@ -10,6 +10,7 @@ from nightshift_desktop.git.program import Git
 MAX_READ_BYTES = 2 * 1024**2
 _ABSENT = "000000"
 _FILE = "100644"
+_SUBMODULE = "160000"
 
 
 def unnamed_commit(git: Git, tree: str, parent: str) -> str:
@@ -28,6 +29,10 @@ class Version:
     @property
     def exists(self) -> bool:
         return self.mode != _ABSENT
+
+    @property
+    def is_submodule(self) -> bool:
+        return self.mode == _SUBMODULE
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,8 @@ def separate(change: Change, commands: Sequence[str], subfolder: str, base_outpu
             _add_source_with_tests(separation, change, path)
         else:
             separation.source.append(path)
-            if _BUILD_FILES.search(path):
+            # A submodule is one entry, which holds its own tests too.
+            if _BUILD_FILES.search(path) or file.new.is_submodule:
                 separation.inseparable.append(path)
     return separation
 

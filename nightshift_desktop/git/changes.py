@@ -48,11 +48,15 @@ def changed_files(git: Git, old: str, new: str) -> list[FileChange]:
     return changes
 
 
-def patch(git: Git, old: str, new: str) -> str:
-    """A unified diff, which is cut short past the limits. git's output is read only as far as it is shown."""
+def patch(git: Git, old: str, new: str, folder: str = "") -> str:
+    """A unified diff, which is cut short past the limits. git's output is read only as far as it is shown.
+
+    `folder` is put before each path.
+    """
+    options = ("-p", f"--src-prefix=a/{folder}", f"--dst-prefix=b/{folder}")
     shown = []
     length = 0
-    with git.with_settings(_LARGEST_COMPARED).streaming(*_COMPARE, "-p", old, new) as output:
+    with git.with_settings(_LARGEST_COMPARED).streaming(*_COMPARE, *options, old, new) as output:
         for section in _sections(output):
             text = (
                 section[:MAX_FILE_CHARACTERS].decode(errors="replace").replace("\r", "␍").replace("\x1b", "␛")

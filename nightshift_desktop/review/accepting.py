@@ -11,8 +11,9 @@ from nightshift_desktop.api_types import DecisionView
 from nightshift_desktop.checker.environment import reinstall_commands
 from nightshift_desktop.checker.manifests import language_of
 from nightshift_desktop.contract.acceptance import Result
+from nightshift_desktop.copies import clone
 from nightshift_desktop.errors import NightshiftError, WrongState
-from nightshift_desktop.git.commits import Conflict, changed_paths
+from nightshift_desktop.git.commits import Conflict, changed_paths, named
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.home import Home
 from nightshift_desktop.review import inspection, landing
@@ -251,6 +252,7 @@ def _landed(repository: Repository, task: Task, plan: landing.Landing, note: str
     warnings = [note, _warning(task), _kept_files_warning(task)]
     if any(map(language_of, files)):
         warnings += _reinstall_warnings(repository, plan.commit_before(task.id), commit)
+    warnings.append(_submodule_warning(repository, commit, files))
     warning = " ".join(filter(None, warnings)) or None
     return {
         **decision(task, Review.ACCEPTED, files=files, undo=undo, warning=warning),
@@ -262,6 +264,17 @@ def _reinstall_warnings(repository: Repository, old: str, new: str) -> list[str]
     words = tr("It changes the dependencies. Install them again with `{command}` in {folder}.")
     commands = reinstall_commands(repository, old, new)
     return [words.format(command=command, folder=repository.root / folder) for folder, command in commands]
+
+
+def _submodule_warning(repository: Repository, commit: str, files: Sequence[str]) -> str | None:
+    if not (repository.root / ".gitmodules").exists():
+        return None
+    moved = [path for path in clone.submodules(repository.git, commit) if path in files]
+    words = tr(
+        "It changes the submodule {paths}. Run `git submodule update`, and push any new commits "
+        "in the submodule before you push this repository."
+    )
+    return words.format(paths=named(moved)) if moved else None
 
 
 def _kept_files_warning(task: Task) -> str | None:

@@ -1788,6 +1788,10 @@
         <translation>它改变了依赖。请在 {folder} 中运行 `{command}` 重新安装。</translation>
     </message>
     <message>
+        <source>It changes the submodule {paths}. Run `git submodule update`, and push any new commits in the submodule before you push this repository.</source>
+        <translation>它改动了子模块 {paths}。请运行 `git submodule update`，并在推送本仓库之前先推送子模块中的新提交。</translation>
+    </message>
+    <message>
         <source>It changes {subject}, outside the task&apos;s folder, and that cannot be undone.</source>
         <translation>它会改动任务文件夹之外的 {subject}，且无法撤销。</translation>
     </message>

@@ -81,6 +81,15 @@ def _is_in_use(repository: Repository, name: str, own_commits: tuple[str, str]) 
     return repository.tip(name) not in own_commits or repository.checkout_of(name) is not None
 
 
+def is_outdated(task: Task, copy: PrivateCopy) -> bool:
+    """Whether the copy was kept after its delivery, and the branch has moved since."""
+    branch = branch_of(task)
+    if not (branch.needs_its_copy and branch.tip and copy.is_ready):
+        return False
+    # With the user's edits under the work, the copy and the branch never have the same commits.
+    return copy.state.carried is None and copy.state.floor != branch.tip
+
+
 def commit_message(task: Task) -> str:
     """The agent's own message. Without one, the task's title, or for a later commit the reply."""
     branch = branch_of(task)

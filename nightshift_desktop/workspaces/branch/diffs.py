@@ -3,16 +3,19 @@
 from pathlib import Path
 
 from nightshift_desktop.api_types import CommitView, DiffView, RollbackPlan, RollbackStep
+from nightshift_desktop.copies import clone
 from nightshift_desktop.copies.private_copy import PrivateCopy, is_ready
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.git.changes import changed_files, lines_of, patch
 from nightshift_desktop.git.commits import commits_of, merge
 from nightshift_desktop.git.program import Git
+from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
+from nightshift_desktop.workspaces.branch.closing import is_outdated
 from nightshift_desktop.workspaces.branch.committing import tree_now
 from nightshift_desktop.workspaces.branch.records import BranchRecords, change_view
 
@@ -33,7 +36,23 @@ def diff_of(records: BranchRecords, task: Task, holder: Path, since: str | None 
         # What an update brought in from the base is no news of the task's.
         old = seen if git.is_ancestor(old, seen) else merge(git, git.tree_of(old), [old], seen)[0]
     changes = [change_view(change) for change in changed_files(git, old, new)]
-    return {"id": task.id, "changes": changes, "patch": patch(git, old, new), "keptFiles": kept_files}
+    text = patch(git, old, new)
+    if "\n+Subproject commit " in text:
+        text += _patch_in_submodules(records.repository(task), git, old, new)
+    return {"id": task.id, "changes": changes, "patch": text, "keptFiles": kept_files}
+
+
+def _patch_in_submodules(repository: Repository, git: Git, old: str, new: str, folder: str = "") -> str:
+    """The changes inside the submodules, of which git's own patch shows only the commit ids."""
+    before = clone.submodules(git, old)
+    text = ""
+    for path, commit in clone.submodules(git, new).items():
+        start = before.get(path, commit)
+        inner = clone.submodule_of(repository, path) if start != commit else None
+        if inner and all(inner.git.objects_at(start, commit)):
+            text += patch(inner.git, start, commit, f"{folder}{path}/")
+            text += _patch_in_submodules(inner, inner.git, start, commit, f"{folder}{path}/")
+    return text
 
 
 def lines_in_work(records: BranchRecords, task: Task, path: str, start: int, count: int) -> list[str] | None:
@@ -76,7 +95,8 @@ def _compared(records: BranchRecords, task: Task, holder: Path) -> tuple[Git, st
         return None
     if is_ready(holder):
         copy = PrivateCopy(records.repository(task), holder)
-        return copy.git, *range_in_copy(task, copy)
+        if not is_outdated(task, copy):
+            return copy.git, *range_in_copy(task, copy)
     return (records.repository(task).as_user, branch.start, branch.tip) if branch.tip else None
 
 

@@ -103,7 +103,7 @@ class OnBranch(Workspace):
     def prepare(self) -> None:
         self._task = self._records.store.get(self._task.id)
         self._starts_afresh = not branch_of(self._task).is_open
-        if self._starts_afresh:
+        if self._starts_afresh or closing.is_outdated(self._task, self._copy):
             self._remove_delivered_copy()
         self._task = self._records.note(self._task, stranded=[], kept_in_copy=False)
         if self._copy.is_ready and self._copy.root.is_dir():
@@ -299,7 +299,7 @@ class OnBranch(Workspace):
         if is_ready(self._holder) and branch_of(self._task).is_open:
             closing.deliver_copy(self._records, self._task, self._copy)
             self._task = self._kept.take_from(self._copy)
-        if copy_may_go(self._task):
+        if copy_may_go(self._task) or closing.is_outdated(self._task, self._copy):
             self._remove_delivered_copy()
 
     def _remove_delivered_copy(self) -> None:

@@ -94,6 +94,22 @@ def test_discarding_a_task_takes_it_out_of_those_updated_on_it(project, bench, s
 
 
 @pytest.mark.slow
+def test_a_copy_that_was_kept_does_not_bring_a_discarded_task_back(project, bench, pair):
+    def resolve_and_leave_a_tag(folder):
+        git(folder, "tag", "aside", git(folder, "commit-tree", "-m", "Aside", "HEAD^{tree}"))
+        return project.edited(n1="one two")
+
+    bench.night()
+    bench.play(pair[1], resolve_and_leave_a_tag)
+    bench.decide("discard", pair[0])
+    assert [one["path"] for one in bench.ask("diff", pair[1])["changes"]] == ["notes.txt", "second"]
+
+    bench.ask("reply", pair[1], "More")
+    bench.play(pair[1], {"more": ""})
+    assert bench.decide("accept", pair[1])[0]["files"] == ["more", "notes.txt", "second"]
+
+
+@pytest.mark.slow
 def test_work_that_cannot_go_back_is_held_until_its_agent_takes_the_other_out(project, bench, stacked):
     bench.ask("reply", stacked[1], "More")
     bench.play(stacked[1], project.edited(n1="one two three"))

@@ -7,7 +7,7 @@ import pytest
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.review.decision_words import landable, together_in_words
 from nightshift_desktop.review.decisions import NeedsForce
-from tests.support.repositories import commit, files_changed, git, subjects, write
+from tests.support.repositories import commit, files_changed, git, new_repository, subjects, write
 
 NOT_BOTH = "! test -f tea.txt -a -f coffee.txt"
 
@@ -174,3 +174,14 @@ def test_the_page_is_the_one_that_the_push_printed(bench, remote, page):
     (remote / "hooks/post-receive").chmod(0o755)
     published = bench.decide("pr", bench.run("New", {"a": ""}), yes=True)
     assert (published["url"], published["problem"]) == (page, None)
+
+
+@pytest.mark.slow
+def test_work_in_a_submodule_is_shown_and_is_never_proven(bench, tmp_path):
+    git(bench.folder, "submodule", "add", new_repository(tmp_path / "lib", {"test.sh": "false\n"}), "lib")
+    git(bench.folder, "commit", "-qm", "Add a library")
+    task_id = bench.run("Skip the test", {"lib/test.sh": "true\n"}, check=["cd lib && sh test.sh"])
+
+    assert bench.task(task_id)["evidence"]["level"] == "passed"
+    assert "+++ b/lib/test.sh\n@@ -1 +1 @@\n-false\n+true" in bench.ask("diff", task_id)["patch"]
+    assert "git submodule update" in bench.decide("accept", task_id)[0]["warning"]
