@@ -41,6 +41,8 @@ from nightshift_desktop.text.language import in_english, tr
 
 ROUTE = "/gate/{provider}/{wire}{path:(/.*)?}"
 MAX_BODY_BYTES = 64 * 1024**2
+# With these, dsh 0.2.1rc2, claude-agent-acp 0.101 and opencode 1.19 each kept one request open, with no
+# retry, through a hold of 13 minutes (`step_hold_s = 7200`, against the scripted provider).
 FIRST_KEEP_ALIVE_S = 1
 KEEP_ALIVE_S = 3
 # A reply whose client has gone is still billed, so it gets this long to say what it cost.
