@@ -58,16 +58,17 @@ def findings_in_place(patch: str, commands: list[str]) -> list[Finding]:
     """What a patch alone shows. Scratch files are not named, since they may be the user's own."""
     files = parse_patch(patch)
     judging = JudgingFiles(commands)
-    with_secret = [
-        file for file in files if _gains_a_secret(_lines_of(file, "removed"), _lines_of(file, "added"))
-    ]
     files_by_kind = {
-        Kind.SECRET: with_secret,
+        Kind.SECRET: list(filter(adds_a_secret, files)),
         Kind.TESTS_CHANGED: [file for file in files if judging.include(file.path)],
         Kind.CI_CHANGED: [file for file in files if _CI.search(file.path)],
     }
     found = [Finding(kind, [file.path for file in some]) for kind, some in files_by_kind.items() if some]
     return [Finding(Kind.IN_PLACE), *found]
+
+
+def adds_a_secret(file: FileDiff) -> bool:
+    return _gains_a_secret(_lines_of(file, "removed"), _lines_of(file, "added"))
 
 
 def is_code(path: str) -> bool:

@@ -296,8 +296,8 @@ def _commits_to_publish(repository: Repository, chain: Sequence[Task]) -> dict[s
     own_files, files = (
         set(_files_in(git, commits_of(git, tip, onto))) for tip in (last.tip, commits[last.id])
     )
-    has_edits = any(branch_of(task).needs_edits for task in chain)
-    if not has_edits and own_files <= files and git.tree_of(last.tip) == git.tree_of(commits[last.id]):
+    is_private = any(branch_of(one).needs_edits or branch_of(one).has_secret_in_history for one in chain)
+    if not is_private and own_files <= files and git.tree_of(last.tip) == git.tree_of(commits[last.id]):
         commits[last.id] = last.tip
     return commits
 

@@ -48,7 +48,10 @@ def work_to_accept(task: Task, repository: Repository) -> Work:
     """What is checked together, landed and published: the task's own work, without the files left out."""
     branch = branch_of(task)
     work = without_paths(repository.as_user, own_work(task, repository), branch.left_out)
-    return as_one_commit(repository.as_user, work, branch.edited_message) if branch.edited_message else work
+    message = branch.edited_message
+    if message is None and branch.has_secret_in_history:
+        message = work.message or work.title
+    return as_one_commit(repository.as_user, work, message) if message else work
 
 
 def require_deliverable(task: Task, repository: Repository) -> None:

@@ -120,6 +120,8 @@ class Branch:
     """The agent's commit message for its first delivery, which stands for the work as a whole."""
     edited_message: str | None = None
     """The user's own. With one, the work lands as one commit."""
+    has_secret_in_history: bool = False
+    """An earlier commit adds a secret, so the work is accepted and published as one commit."""
     left_out: list[str] = field(default_factory=list)
     tree: str | None = None
     """The files of what would be accepted."""

@@ -612,6 +612,10 @@
         <translation>Apprise URL，例如 ntfy://my-topic</translation>
     </message>
     <message>
+        <source>An earlier commit on its branch has what looks like a key or a token, so its commits are squashed when it is accepted or published.</source>
+        <translation>它的分支上较早的提交里有疑似密钥或令牌的内容，因此接受或发布时会把它的提交压缩为一个。</translation>
+    </message>
+    <message>
         <source>Another Nightshift command is working in this folder.</source>
         <translation>另一条 Nightshift 命令正在这个文件夹中工作。</translation>
     </message>

@@ -42,6 +42,13 @@ def delivery_warnings(task: Task) -> list[str]:
         warnings.append(
             tr("The work needs your uncommitted edits, so they are on its branch as a WIP commit.")
         )
+    if branch.has_secret_in_history and branch.has_work:
+        warnings.append(
+            tr(
+                "An earlier commit on its branch has what looks like a key or a token, "
+                "so its commits are squashed when it is accepted or published."
+            )
+        )
     if task.left_open_at and task.review == Review.PENDING:
         warnings.append(
             tr("Its work is not on a branch yet. It is safe in {folder}.").format(folder=task.workdir)

@@ -5,17 +5,14 @@ from collections.abc import Sequence
 from nightshift_desktop.api_types import CheckView
 from nightshift_desktop.checker.checker import CheckSession
 from nightshift_desktop.checker.results import checks_of
-from nightshift_desktop.contract.terms import Contract
-from nightshift_desktop.copies.ignored_files import paths_to_bring
 from nightshift_desktop.copies.private_copy import PrivateCopy
 from nightshift_desktop.evidence.change import Change, unnamed_commit
 from nightshift_desktop.evidence.findings import Finding, Kind
 from nightshift_desktop.evidence.gathering import Subject, gather
-from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
-from nightshift_desktop.workspaces.branch.private_files import files_with_private_values
+from nightshift_desktop.workspaces.branch.private_files import files_with_brought_secrets
 
 
 def checked_change(task: Task, copy: PrivateCopy) -> Change | None:
@@ -46,14 +43,7 @@ async def findings_on(
     subject = Subject(change, after, branch_of(task).subfolder, task.prompt)
     findings = await gather(subject, run_checks, run_again)
     named = {path for finding in findings if finding.kind is Kind.SECRET for path in finding.paths}
-    with_values = await threads.folders.run(_files_with_brought_secrets, task, change)
+    with_values = await threads.folders.run(files_with_brought_secrets, task, change)
     if others := [path for path in with_values if path not in named]:
         findings.append(Finding(Kind.SECRET, others))
     return findings
-
-
-def _files_with_brought_secrets(task: Task, change: Change) -> list[str]:
-    repository = Repository.at(change.git.folder, change.git.environment)
-    patterns = Contract.model_validate(task.contract).delivery.brought
-    brought = paths_to_bring(repository, patterns, branch_of(task).subfolder)
-    return files_with_private_values(repository.root, brought, change)

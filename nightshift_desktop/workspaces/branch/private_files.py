@@ -1,15 +1,22 @@
-"""Finds a task's copies of the private files that were brought for it, such as .env.bak for .env."""
+"""Finds secrets in a task's commits, and its copies of private files, such as .env.bak for .env."""
 
 import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from nightshift_desktop.copies.ignored_files import is_dependency
+from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.copies.ignored_files import is_dependency, paths_to_bring
 from nightshift_desktop.copies.private_copy import PrivateCopy
 from nightshift_desktop.evidence.change import Change
-from nightshift_desktop.git.commits import Work
+from nightshift_desktop.evidence.contents import adds_a_secret
+from nightshift_desktop.git.changes import patch
+from nightshift_desktop.git.commits import Work, commits_of
+from nightshift_desktop.git.patch import parse_patch
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git
+from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.store.tables import Task
+from nightshift_desktop.tasks.branch import branch_of
 
 MOST_FILES = 200
 MAX_FILE_BYTES = 1024**2
@@ -43,10 +50,25 @@ def copies_of_private_files(copy: PrivateCopy, work: Work) -> list[str]:
     return sorted(leaked - {path for _, path in in_start} - set(copy.state.brought))
 
 
-def files_with_private_values(checkout: Path, brought: Sequence[str], change: Change) -> list[str]:
+def files_with_brought_secrets(task: Task, change: Change) -> list[str]:
     """The files into which a change writes a secret of a private file, tracked ones included."""
-    contents = {file.read_bytes() for file in _originals(checkout, brought)}
+    repository = Repository.at(change.git.folder, change.git.environment)
+    patterns = Contract.model_validate(task.contract).delivery.brought
+    brought = paths_to_bring(repository, patterns, branch_of(task).subfolder)
+    contents = {file.read_bytes() for file in _originals(repository.root, brought)}
     return _files_with(change.git, _secrets_in(contents, change.git, change.base), change.commit)
+
+
+def has_secret_in_history(task: Task, git: Git, work: Work) -> bool:
+    """Whether a commit before the work's last one adds a secret, which its diff may no longer show."""
+    earlier = [commit for commit in commits_of(git, work.tip, work.start)[:-1] if len(commit.parents) == 1]
+    for commit in earlier:
+        parent = commit.parents[0]
+        if any(map(adds_a_secret, parse_patch(patch(git, parent, commit.id)))):
+            return True
+        if files_with_brought_secrets(task, Change(git, parent, commit.id)):
+            return True
+    return False
 
 
 def _private_files(copy: PrivateCopy) -> list[Path]:

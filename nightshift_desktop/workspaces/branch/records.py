@@ -32,6 +32,7 @@ from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.store import TaskStore
 from nightshift_desktop.tasks.tries import tries_in
 from nightshift_desktop.text.language import tr
+from nightshift_desktop.workspaces.branch.private_files import has_secret_in_history
 
 _MAX_LISTED_CHANGES = 2000
 
@@ -150,6 +151,7 @@ class BranchRecords:
             kept = without_paths(repository.as_user, whole, branch.left_out)
             changes = changed_files(repository.git, kept.start, kept.tip)
             tree = repository.git.tree_of(kept.tip)
+            facts["has_secret_in_history"] = has_secret_in_history(task, repository.git, kept)
         self.journal_changes(task, changes)
         added = sum(change.added or 0 for change in changes)
         removed = sum(change.removed or 0 for change in changes)

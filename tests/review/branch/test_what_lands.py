@@ -185,3 +185,20 @@ def test_work_in_a_submodule_is_shown_and_is_never_proven(bench, tmp_path):
     assert bench.task(task_id)["evidence"]["level"] == "passed"
     assert "+++ b/lib/test.sh\n@@ -1 +1 @@\n-false\n+true" in bench.ask("diff", task_id)["patch"]
     assert "git submodule update" in bench.decide("accept", task_id)[0]["warning"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("secret", ["ghp_" + "a1B2c3" * 6, "from-the-env-file"])
+def test_a_secret_that_a_reply_removed_is_neither_pushed_nor_merged(bench, remote, secret):
+    write(bench.folder, {".env": "API_KEY=from-the-env-file", ".worktreeinclude": ".env"})
+    parent = bench.run("Log in", {"other.txt": secret})
+    bench.ask("reply", parent, "Read it from the environment")
+    bench.play(parent, {"other.txt": "getenv"})
+    child = bench.run("Log out", {"new": ""}, after=[parent])
+    assert "squashed" in bench.task(parent)["warnings"][-1]
+
+    bench.decide("pr", child, True)
+    bench.decide("accept", child)
+
+    assert subjects(bench.folder, "main") == ["Start", "Log in", "Log out"]
+    assert secret not in git(bench.folder, "log", "--patch", "main") + git(remote, "log", "--patch", "--all")
