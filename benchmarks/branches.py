@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.scratch import milliseconds, scratch_app
-from benchmarks.snapshots import USUAL_FILES, _source_tree
+from benchmarks.scratch import run_nightshift, scratch_app, seconds
+from benchmarks.snapshots import USUAL_FILES, source_tree
 from benchmarks.table import Row, show
 from nightshift_desktop.checker.cache import DependencyCache
 from nightshift_desktop.checker.checkout import CleanCheckout
@@ -19,7 +19,6 @@ from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.copies.ignored_files import find_files_to_bring
 from nightshift_desktop.copies.private_copy import CopyState, PrivateCopy
 from nightshift_desktop.git.repository import Repository
-from tests.support.app import cli
 from tests.support.repositories import commit, git, new_repository
 
 DEPENDENCY_FILES = 30_000
@@ -30,14 +29,14 @@ def rows() -> Iterator[Row]:
     with TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         folder = new_repository(
-            _source_tree(scratch / "project", USUAL_FILES), {".gitignore": "node_modules\n"}
+            source_tree(scratch / "project", USUAL_FILES), {".gitignore": "node_modules\n"}
         )
         git(folder, "add", "--all")
         git(folder, "-c", "gc.auto=0", "commit", "--quiet", "--message=Sources")
         git(folder, "gc", "--quiet")
         yield _copy_row("A private copy of 10,000 files, beside `git worktree add`", folder, 1.5)
         yield _accept_row(folder)
-        _source_tree(folder / "node_modules", DEPENDENCY_FILES)
+        source_tree(folder / "node_modules", DEPENDENCY_FILES)
         yield _copy_row("The same with 30,000 files of dependencies, beside that and `cp -a`", folder, 1.2)
         yield _copy_row("A clean checkout of that, ready for a check", folder, 1.2, _clean_checkout)
 
@@ -50,7 +49,7 @@ def _copy_row(
     for _ in range(ROUNDS):
         for column, make in zip(times, (ours or _private_copy, _worktree), strict=True):
             os.sync()
-            column.append(milliseconds(partial(make, folder, place)) / 1000)
+            column.append(seconds(partial(make, folder, place)))
             shutil.rmtree(place)
         git(folder, "worktree", "prune")
     return Row(what, median(times[0]), median(times[1]), target=target)
@@ -63,12 +62,10 @@ def _accept_row(folder: Path) -> Row:
         names = [f"new{number}" for number in range(2 * ROUNDS)]
         tasks = [app.run(f"echo > {name}", agent="shell", cwd=folder, delivery="branch") for name in names]
         commit(folder, {"moved": ""})
-        ours = [milliseconds(partial(cli, "accept", task["id"])) for task in tasks[:ROUNDS]]
-        by_hand = [
-            milliseconds(partial(_by_hand, folder, task["delivery"]["branch"])) for task in tasks[ROUNDS:]
-        ]
-    baseline = median(by_hand) / 1000
-    return Row("`accept`, beside the same in git", median(ours) / 1000, baseline, limit=baseline + 0.3)
+        ours = [seconds(partial(run_nightshift, app, "accept", task["id"])) for task in tasks[:ROUNDS]]
+        by_hand = [seconds(partial(_by_hand, folder, task["delivery"]["branch"])) for task in tasks[ROUNDS:]]
+    baseline = median(by_hand)
+    return Row("`accept`, beside the same in git", median(ours), baseline, limit=baseline + 0.3)
 
 
 def _by_hand(folder: Path, branch: str) -> None:

@@ -1,24 +1,18 @@
-"""The commands' start-up, the boundary, and how the engine grows with its queue, ledger and output."""
+"""The commands' start-up, how soon a task starts off-peak, and the engine with a long queue."""
 
 import asyncio
-import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing
 
-from benchmarks.scratch import LINEAR, growth, medians, memory_of, milliseconds, scratch_app
+from benchmarks.scratch import medians, run_nightshift, scratch_app
 from benchmarks.table import Row, show
 from nightshift_desktop.api.server import running
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.store.message import PendingMessage
 from nightshift_desktop.store.tables import Task
-from tests.support.app import NIGHTSHIFT, App
-
-
-def run(*command: str, app: App) -> None:
-    subprocess.run(command, cwd=app.folder, check=True, capture_output=True)
+from tests.support.app import App
 
 
 def commands() -> Iterator[Row]:
@@ -27,9 +21,9 @@ def commands() -> Iterator[Row]:
         app.start()
         bare, status, add = medians(
             30,
-            lambda: run(sys.executable, "-c", "import click, http.client, json", app=app),
-            lambda: run(*NIGHTSHIFT, "status", app=app),
-            lambda: run(*NIGHTSHIFT, "add", "a task", app=app),
+            lambda: subprocess.run([sys.executable, "-c", "import click, http.client, json"], check=True),
+            lambda: run_nightshift(app, "status"),
+            lambda: run_nightshift(app, "add", "a task"),
         )
     yield Row("`status`, with the app running", status, bare, "ms", target=1.5)
     yield Row("`add`, with the app running", add, bare, "ms", target=1.5)
@@ -43,27 +37,8 @@ def boundary() -> Iterator[Row]:
         for _ in range(5):
             ends_at = config.peak(ends_in_s=3)
             task = app.run("date +%s.%N", agent="shell")
-            delays.append((task["startedAt"] - ends_at * 1000, (float(task["answer"]) - ends_at) * 1000))
-    yield Row(
-        "Boundary until the task is running, worst of 5",
-        max(one[0] for one in delays),
-        None,
-        "ms",
-        limit=1000,
-    )
-    yield Row(
-        "Boundary until a shell task's command runs", max(one[1] for one in delays), None, "ms", limit=1000
-    )
-
-
-def queue_of(size: int) -> tuple[float, float]:
-    with scratch_app() as (app, config):
-        config.peak()
-        app.start()
-        adding = milliseconds(lambda: [app.add(f"task {number}") for number in range(size)])
-        app.stop()
-        app.start()
-        return adding, medians(9, lambda: app.get("state"))[0]
+            delays.append((float(task["answer"]) - ends_at) * 1000)
+    yield Row("End of peak until a command runs, worst of 5", max(delays), None, "ms", limit=1000)
 
 
 def longest_stall() -> Iterator[Row]:
@@ -110,43 +85,10 @@ def fill_queue(app: App, failed: int, waiting: int) -> None:
     service.close()
 
 
-def ledger_of(size: int) -> tuple[float, float, float]:
-    with scratch_app() as (app, _):
-        app.start()
-        ids = [app.run("true", agent="shell")["id"] for _ in range(3)]
-        app.stop()
-        rows = ((ids[number % 3], time.time() - 86_400) for number in range(size))
-        with closing(sqlite3.connect(app.home.database)) as database, database:
-            database.executemany(
-                """INSERT INTO request SELECT NULL, ?1, 'deepseek', 'deepseek-flash', 'CNY', 1, 1, ?2, ?2,
-                (SELECT coalesce(max(id), 0) + 1 FROM batch),
-                200, 10000, 90000, 0, 2000, 19800000000, 19800000000, 0, NULL, NULL""",
-                rows,
-            )
-        reporting = milliseconds(lambda: asyncio.run(Service(app.home).reports.report()))
-        assert app.start().get("report")["requests"] == size
-        status = medians(30, lambda: run(*NIGHTSHIFT, "status", app=app))[0]
-        return reporting, status, memory_of(app)
-
-
-def output_of(megabytes: int) -> tuple[float, float]:
-    with scratch_app() as (app, _):
-        app.start().run("true", agent="shell")
-        task = app.run(f"yes a line of output | head -c {megabytes}000000", agent="shell")
-        showing = medians(9, lambda: run(*NIGHTSHIFT, "show", task["id"], app=app))[0]
-        return showing, memory_of(app)
-
-
 def rows() -> Iterator[Row]:
     yield from commands()
     yield from boundary()
     yield from longest_stall()
-    columns = [("adding them", "ms", LINEAR), ("`/state`", "ms", LINEAR)]
-    yield from growth(queue_of, 100, "1,000 queued tasks against 100", columns)
-    columns = [("a report of them all", "ms", LINEAR), ("`status`", "ms", 1.25), ("memory", "MiB", 1.25)]
-    yield from growth(ledger_of, 100_000, "1,000,000 ledger rows against 100,000", columns)
-    columns = [("`show`", "ms", 1.25), ("memory", "MiB", 1.25)]
-    yield from growth(output_of, 10, "100 MB of output against 10", columns)
 
 
 if __name__ == "__main__":

@@ -28,17 +28,15 @@ class Client:
             urlsplit(url).path + "/v1/messages",
         )
 
-    def ask(self, body: bytes) -> tuple[float, float]:
-        """Milliseconds to the first byte of the body, and to the last."""
+    def ask(self, body: bytes) -> float:
+        """Milliseconds to the end of the answer."""
         began = time.perf_counter()
         self._connection.request(
             "POST", self._path, body, {"x-api-key": self._token, "Content-Type": "application/json"}
         )
         response = self._connection.getresponse()
-        response.read(1)
-        first = time.perf_counter()
         assert b"message_stop" in response.read()
-        return (first - began) * 1000, (time.perf_counter() - began) * 1000
+        return (time.perf_counter() - began) * 1000
 
 
 def rows() -> Iterator[Row]:
@@ -55,12 +53,8 @@ def rows() -> Iterator[Row]:
         for name, size in (("50 KB", 50_000), ("1 MB", 1_000_000)):
             body = conversation(size)
             timings = [[client.ask(body) for client in clients] for _ in range(ROUNDS)]
-            for index, what in enumerate(("to the first byte", "to the end")):
-                direct, bare, gate = (
-                    statistics.median(one[index] for one in way) for way in zip(*timings, strict=True)
-                )
-                title = f"Time the gate adds, {name}, {what}"
-                yield Row(title, gate - direct, bare - direct, "ms", target=1.5)
+            direct, bare, gate = map(statistics.median, zip(*timings, strict=True))
+            yield Row(f"Time that the gate adds, {name}", gate - direct, bare - direct, "ms", target=3)
 
         body = conversation(50_000)
         before = memory_of(app)

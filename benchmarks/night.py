@@ -1,117 +1,180 @@
-"""How a night grows with its branches, routines and chains, and what it leaves behind."""
+"""A night on a real project, beside a plain script; accepting it, beside git; and what is left on disk.
 
+PROJECT is a Python project's repository, which is cloned and not changed. CHECK runs its tests/ folder.
+"""
+
+import argparse
+import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
-from benchmarks.scratch import LINEAR, growth, medians, memory_of, milliseconds, scratch_app
+from benchmarks.plain_dsh import run_dsh
+from benchmarks.scratch import memory_of, run_nightshift, scratch_app, seconds
 from benchmarks.table import Row, show
+from nightshift_desktop.checker.cache import LIMIT_BYTES
+from nightshift_desktop.copies.ignored_files import measured
+from nightshift_desktop.demo.provider import ScriptedProvider
 from tests.support.app import App
-from tests.support.config import Config
-from tests.support.repositories import new_repository
+from tests.support.config import KEY
+from tests.support.repositories import commit, git
 
-FLAT = 1.25
+AT_ONCE = 2
+USUAL_TASKS = 10
+_TEST = """import unittest
 
-
-@contextmanager
-def app_at_peak() -> Iterator[tuple[App, Config]]:
-    with scratch_app() as (app, config):
-        new_repository(app.folder, {"README.md": "A project\n"})
-        config.set("queue.max_parallel", 2)
-        config.peak()
-        yield app.start(), config
+from chores.chore_{number} import total
 
 
-def add_chore(app: App, number: int, **options: object) -> str:
-    return app.add(f"echo > file-{number}", agent="shell", delivery="branch", check=["true"], **options)
+class TotalTest(unittest.TestCase):
+    def test_it_adds(self):
+        self.assertEqual(total(2, 3), 5)
+"""
 
 
-def run_queue(app: App, config: Config) -> None:
-    config.off_peak()
+@dataclass(frozen=True)
+class Night:
+    """What one night in Nightshift took, and what it left."""
+
+    running_s: float
+    check_runs: int
+    accepting_s: float
+    memory_mib: float
+    copies_left: int
+    cache_bytes: int
+
+
+def rows(project: Path, check: str, with_hundred: bool = True) -> Iterator[Row]:
+    with ScriptedProvider(KEY) as provider:
+        ten = in_nightshift(project, check, USUAL_TASKS, provider.url)
+        running_s, merging_s = in_a_script(project, check, USUAL_TASKS, provider.url, ten.check_runs)
+        what = f"Ten tasks with {ten.check_runs} runs of the check, until the joint check has passed"
+        yield Row(what, ten.running_s, running_s, target=1.15)
+        yield Row("`accept --all` of those", ten.accepting_s, merging_s, limit=merging_s + 0.5)
+        last = ten
+        if with_hundred:
+            last = in_nightshift(project, check, 10 * USUAL_TASKS, provider.url)
+            yield Row("100 tasks against the ten", last.running_s, ten.running_s, target=12)
+            yield Row("`accept --all` of 100 against ten", last.accepting_s, ten.accepting_s, target=12)
+            yield Row("Memory after 100 against ten", last.memory_mib, ten.memory_mib, "MiB", target=1.25)
+    yield Row("Copies left once all is accepted", last.copies_left, unit="copies", limit=0)
+    yield Row("Caches by then", last.cache_bytes / 1024**2, unit="MiB", limit=2 * LIMIT_BYTES / 1024**2)
+
+
+def in_nightshift(project: Path, check: str, tasks: int, provider_url: str) -> Night:
+    with scratch_app(provider_url) as (app, config):
+        _clone_with_bugs(project, app.folder, tasks)
+        tally = app.folder.with_name("tally") / "runs"
+        tally.parent.mkdir()
+        config.set("sandbox.write", [str(tally.parent)])
+        config.set("queue.max_parallel", AT_ONCE)
+        app.start()
+
+        running_s = seconds(partial(_work_through, app, f"echo >> {tally}; {check}", tasks))
+        check_runs = len(tally.read_text())
+        levels = {app.task(row["id"])["evidence"]["level"] for row in app.rows("SELECT id FROM task")}
+        assert levels == {"proven"}, levels
+
+        accepting_s = seconds(partial(run_nightshift, app, "accept", "--all"))
+        assert app.rows("SELECT DISTINCT review FROM task") == [{"review": "accepted"}]
+        caches = [folder for folder in (app.home.cache, app.home.environments) if folder.exists()]
+        cache_bytes = sum(measured("", folder).size for folder in caches)
+        copies_left = len(list(app.home.copies.iterdir()))
+        return Night(running_s, check_runs, accepting_s, memory_of(app), copies_left, cache_bytes)
+
+
+def _work_through(app: App, check: str, tasks: int) -> None:
+    for number in range(tasks):
+        app.add(_prompt(number), delivery="branch", check=[check])
     # Asking the database costs the app nothing, however long its queue.
     while app.rows("SELECT id FROM task WHERE ended_at IS NULL LIMIT 1"):
-        time.sleep(0.05)
-    assert app.rows("SELECT DISTINCT status FROM task") == [{"status": "done"}]
+        time.sleep(0.1)
+    [joint] = app.post("together")
+    assert (joint["verdict"], len(joint["tasks"])) == ("passed", tasks), joint
 
 
-def accept(app: App, expected: int, **which: object) -> None:
-    decisions = app.post("accept", **which)
-    assert [one["ok"] for one in decisions] == [True] * expected
+def in_a_script(
+    project: Path, check: str, tasks: int, provider_url: str, check_runs: int
+) -> tuple[float, float]:
+    """The seconds for the same work in worktrees, and for merging it."""
+    with scratch_app(provider_url) as (app, _):
+        _clone_with_bugs(project, app.folder, tasks)
+        branches = [f"chore-{number}" for number in range(tasks)]
+        # One run is on the base and one on the merge. The tasks share the rest.
+        own_runs = range(check_runs - 2)
+
+        def add_worktree(branch: str) -> Path:
+            folder = app.folder.with_name(branch)
+            git(app.folder, "worktree", "add", "--quiet", "-b", branch, folder)
+            return folder
+
+        def run_check(folder: Path) -> None:
+            subprocess.run(check, shell=True, cwd=folder, check=True, capture_output=True)
+
+        def check_commits(branch: str, *commits: str) -> None:
+            folder = add_worktree(branch)
+            if commits:
+                git(folder, "cherry-pick", *commits)
+            run_check(folder)
+            git(app.folder, "worktree", "remove", "--force", folder)
+
+        def do_task(number: int) -> None:
+            folder = add_worktree(branches[number])
+            run_dsh(app.home, folder, provider_url, _prompt(number))
+            git(folder, "add", "--all")
+            git(folder, "commit", "--quiet", f"--message=Fix chore {number}")
+            for _ in own_runs[number::tasks]:
+                run_check(folder)
+            git(app.folder, "worktree", "remove", "--force", folder)
+
+        def work_through() -> None:
+            check_commits("base")
+            with ThreadPoolExecutor(AT_ONCE) as pool:
+                list(pool.map(do_task, range(tasks)))
+            check_commits("joint", *branches)
+
+        def merge() -> None:
+            git(app.folder, "cherry-pick", *branches)
+            git(app.folder, "branch", "--delete", "--force", *branches)
+
+        return seconds(work_through), seconds(merge)
 
 
-def branches_of(size: int) -> tuple[float, ...]:
-    with app_at_peak() as (app, config):
-        for number in range(size):
-            add_chore(app, number)
-        running = milliseconds(partial(run_queue, app, config))
-        while app.post("together")[0]["verdict"] is None:
-            time.sleep(0.5)
-        [listing] = medians(9, lambda: app.get("morning"))
-        accepting = milliseconds(partial(accept, app, size, all=True, cwd=str(app.folder)))
-        return running, listing, accepting, memory_of(app)
+def _clone_with_bugs(project: Path, folder: Path, count: int) -> None:
+    git(folder, "clone", "--quiet", project.resolve(), ".")
+    git(folder, "switch", "--quiet", "--force-create", "main")
+    git(folder, "config", "user.name", "The User")
+    git(folder, "config", "user.email", "user@example.org")
+    bug = "def total(one, other):\n    return one - other\n"
+    commit(folder, {f"chores/chore_{number}.py": bug for number in range(count)})
 
 
-def routines_of(size: int) -> tuple[float, ...]:
-    with app_at_peak() as (app, config):
-        adding = milliseconds(lambda: [add_chore(app, number, every="night") for number in range(size)])
-        listing, forecasting = medians(9, lambda: app.get("routines"), lambda: app.get("tonight"))
-        running = milliseconds(partial(run_queue, app, config))
-        return adding, listing, forecasting, running, memory_of(app)
+def _prompt(number: int) -> str:
+    """A script that reads a file, fixes it and adds a test, so that all of the evidence is gathered."""
+    source = f"chores/chore_{number}.py"
+    test = _TEST.format(number=number).replace("\n", "\\n")
+    steps = [
+        f"Fix chore {number}",
+        f"@bash cat {source}",
+        f"@bash sed -i 's/one - other/one + other/' {source}",
+        f"@bash printf '{test}' > tests/test_chore_{number}.py",
+        "@bash git diff",
+        "@say It adds now.",
+    ]
+    return "\n".join(steps)
 
 
-def chain_of(size: int) -> tuple[float, ...]:
-    with app_at_peak() as (app, config):
-        chain: list[str] = []
-
-        def add_all() -> None:
-            for number in range(size):
-                chain.append(add_chore(app, number, after=chain[-1:]))
-
-        adding = milliseconds(add_all)
-        [listing] = medians(9, lambda: app.get("state"))
-        running = milliseconds(partial(run_queue, app, config))
-        accepting = milliseconds(partial(accept, app, size, taskId=chain[-1]))
-        return adding, listing, running, accepting, memory_of(app)
-
-
-def copies_left() -> Row:
-    with app_at_peak() as (app, config):
-        for number in range(10):
-            add_chore(app, number)
-        run_queue(app, config)
-        accept(app, 10, all=True, cwd=str(app.folder))
-        left = list(app.home.copies.iterdir())
-    return Row("Copies on disk once ten branches are accepted", len(left), unit="copies", limit=0)
-
-
-def memory_over_many_tasks() -> Row:
-    """Ten at a time, and every second ten on branches, each batch reviewed before the next."""
-    with app_at_peak() as (app, config):
-        sizes = []
-        for batch in range(110):
-            delivery = "branch" if batch % 2 else "in-place"
-            commands = [f"echo {batch} > {delivery}-{number}" for number in range(10)]
-            ids = [app.add(command, agent="shell", delivery=delivery) for command in commands]
-            run_queue(app, config)
-            accept(app, 10, taskIds=ids)
-            sizes.append(memory_of(app))
-    return Row("Memory after 1,000 more tasks, against after 100", sizes[-1], sizes[9], "MiB", target=1.5)
-
-
-def rows() -> Iterator[Row]:
-    def times(*names: str) -> list[tuple[str, str, float]]:
-        return [*((name, "ms", LINEAR) for name in names), ("memory", "MiB", FLAT)]
-
-    columns = times("running them", "`/morning`", "`accept --all`")
-    yield from growth(branches_of, 10, "100 unreviewed branches against 10", columns)
-    columns = times("adding them", "`/routines`", "`/tonight`", "running them")
-    yield from growth(routines_of, 20, "200 routines against 20", columns)
-    columns = times("adding it", "`/state`", "running it", "accepting its last task")
-    yield from growth(chain_of, 10, "A chain of 100 against 10", columns)
-    yield copies_left()
-    yield memory_over_many_tasks()
+def parser() -> argparse.ArgumentParser:
+    made = argparse.ArgumentParser(description=__doc__)
+    made.add_argument("project", metavar="PROJECT", type=Path)
+    made.add_argument("check", metavar="CHECK")
+    made.add_argument("--only-ten", action="store_true", help="leave out the night of 100 tasks")
+    return made
 
 
 if __name__ == "__main__":
-    raise SystemExit(not show(rows()))
+    given = parser().parse_args()
+    raise SystemExit(not show(rows(given.project, given.check, not given.only_ten)))

@@ -6,20 +6,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
 import psutil
 
-from benchmarks.table import Row
 from nightshift_desktop.home import Home
-from tests.support.app import App
+from tests.support.app import NIGHTSHIFT, App
 from tests.support.config import KEY, Config
-
-LINEAR = 13
-"""Ten times the work, with room for noise."""
 
 
 @contextmanager
@@ -30,6 +26,9 @@ def scratch_app(provider_url: str = "http://127.0.0.1:1") -> Iterator[tuple[App,
         folder.mkdir()
         private = {"HOME": name, "NIGHTSHIFT_HOME": str(home.root), "DEEPSEEK_API_KEY": KEY}
         with patch.dict(os.environ, private, PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring"):
+            # As for a user, Python keeps its bytecode. `python` is the one that runs the benchmarks.
+            os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+            os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
             app = App(home, folder)
             try:
                 yield app, Config(home.config, provider_url)
@@ -50,29 +49,25 @@ def server(module: str, *arguments: str) -> Iterator[str]:
             process.kill()
 
 
-def milliseconds(action: Callable[[], object]) -> float:
+def run_nightshift(app: App, *arguments: str) -> bytes:
+    """Runs a command as a terminal does, with Python's start-up."""
+    return subprocess.run(
+        [*NIGHTSHIFT, *arguments], cwd=app.folder, check=True, stdout=subprocess.PIPE
+    ).stdout
+
+
+def seconds(action: Callable[[], object]) -> float:
     began = time.perf_counter()
     action()
-    return (time.perf_counter() - began) * 1000
+    return time.perf_counter() - began
 
 
 def medians(rounds: int, *actions: Callable[[], object]) -> list[float]:
     """In milliseconds. The actions take turns, so that a busy moment hits them all."""
-    timings = [[milliseconds(action) for action in actions] for _ in range(rounds + 1)][1:]
+    timings = [[1000 * seconds(action) for action in actions] for _ in range(rounds + 1)][1:]
     return [statistics.median(column) for column in zip(*timings, strict=True)]
 
 
 def memory_of(app: App) -> float:
     """Resident, in MiB."""
     return psutil.Process(app.process.pid).memory_info().rss / 1024**2
-
-
-def growth(
-    measure: Callable[[int], Sequence[float]],
-    size: int,
-    title: str,
-    columns: Sequence[tuple[str, str, float]],
-) -> Iterator[Row]:
-    """Ten times the size beside the usual one. A column is a figure's name, its unit and its target."""
-    for usual, tenfold, (what, unit, target) in zip(measure(size), measure(10 * size), columns, strict=True):
-        yield Row(f"{title}: {what}", tenfold, usual, unit, target=target)

@@ -12,6 +12,7 @@ from unittest import mock
 
 import psutil
 
+from benchmarks.scratch import memory_of
 from benchmarks.table import Row, show
 from nightshift_desktop.demo.provider import ScriptedProvider
 from nightshift_desktop.home import Home
@@ -110,10 +111,11 @@ def _idle(desktop: XDesktop, app: App) -> Iterator[Row]:
     eventually(lambda: desktop.window("Baseline"))
     app.start([*NIGHTSHIFT, "--hidden"], env=desktop.environment)
     try:
-        yield from _at_rest("Idle in the tray", app, bare.pid, target=1.8)
+        yield _memory("Memory, idle", app, bare.pid, target=1.8)
         _night(app)
         _review(desktop, app)
-        yield from _at_rest("Idle after a night and its review", app, bare.pid, target=2.8)
+        yield _memory("Memory, idle after a night and its review", app, bare.pid, target=2.8)
+        yield _processor(app)
     finally:
         app.stop()
 
@@ -140,16 +142,19 @@ def _review(desktop: XDesktop, app: App) -> None:
     desktop.press(window, "alt+F4")
 
 
-def _at_rest(what: str, app: App, baseline_pid: int, target: float) -> Iterator[Row]:
-    process = psutil.Process(app.process.pid)
+def _memory(what: str, app: App, baseline_pid: int, target: float) -> Row:
     time.sleep(SETTLING_S)
+    baseline = psutil.Process(baseline_pid).memory_info().rss / 1024**2
+    return Row(what, memory_of(app), baseline, "MiB", target=target)
+
+
+def _processor(app: App) -> Row:
+    process = psutil.Process(app.process.pid)
     used_before = sum(process.cpu_times()[:2])
     time.sleep(WATCHED_S)
     share = (sum(process.cpu_times()[:2]) - used_before) / WATCHED_S
-    ours, bare = (one.memory_info().rss / 2**20 for one in (process, psutil.Process(baseline_pid)))
-    yield Row(f"{what}: memory", ours, bare, "MiB", target=target)
-    yield Row(f"{what}: processor", 100 * share, unit="% of a core", limit=0.1)
-    yield Row(f"{what}: child processes", len(process.children(recursive=True)), unit="alive", limit=0)
+    assert not process.children(), "The idle app has a child process"
+    return Row("Processor, idle after that", 100 * share, unit="% of a core", limit=0.1)
 
 
 if __name__ == "__main__":

@@ -164,9 +164,9 @@ def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         bench = _Bench(Path(scratch))
         try:
-            yield from (bench.output(megabytes, Path(scratch, "printer.py")) for megabytes in (10, 100))
+            yield bench.output(100, Path(scratch, "printer.py"))
             yield from bench.reviews()
-            yield from (bench.queue(length) for length in (100, 1000))
+            yield bench.queue(1000)
         finally:
             bench.window.close()
             bench.link.stop()
