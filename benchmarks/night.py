@@ -92,7 +92,8 @@ def _work_through(app: App, check: str, tasks: int) -> None:
     # Asking the database costs the app nothing, however long its queue.
     while app.rows("SELECT id FROM task WHERE ended_at IS NULL LIMIT 1"):
         time.sleep(0.1)
-    [joint] = app.post("together")
+    while (joint := app.post("together")[0])["verdict"] is None:
+        time.sleep(0.2)
     assert (joint["verdict"], len(joint["tasks"])) == ("passed", tasks), joint
 
 

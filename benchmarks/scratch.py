@@ -18,6 +18,13 @@ from tests.support.app import NIGHTSHIFT, App
 from tests.support.config import KEY, Config
 
 
+class UnforkedApp(App):
+    """Starts from nothing. The tests' app is forked with everything loaded, which hides time and memory."""
+
+    def start(self) -> App:
+        return super().start([*NIGHTSHIFT, "serve"])
+
+
 @contextmanager
 def scratch_app(provider_url: str = "http://127.0.0.1:1") -> Iterator[tuple[App, Config]]:
     """Not yet started."""
@@ -29,7 +36,7 @@ def scratch_app(provider_url: str = "http://127.0.0.1:1") -> Iterator[tuple[App,
             # As for a user, Python keeps its bytecode. `python` is the one that runs the benchmarks.
             os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
             os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-            app = App(home, folder)
+            app = UnforkedApp(home, folder)
             try:
                 yield app, Config(home.config, provider_url)
             finally:
@@ -51,9 +58,7 @@ def server(module: str, *arguments: str) -> Iterator[str]:
 
 def run_nightshift(app: App, *arguments: str) -> bytes:
     """Runs a command as a terminal does, with Python's start-up."""
-    return subprocess.run(
-        [*NIGHTSHIFT, *arguments], cwd=app.folder, check=True, stdout=subprocess.PIPE
-    ).stdout
+    return subprocess.check_output([*NIGHTSHIFT, *arguments], cwd=app.folder)
 
 
 def seconds(action: Callable[[], object]) -> float:

@@ -186,7 +186,9 @@ def _dependencies(path: str, content: bytes) -> str:
 
 def _is_workspace(project: Project, files: Files) -> bool:
     def settings(name: str) -> dict[str, Any]:
-        return table(name, files.get(project.path(name), b""))
+        content = files.get(project.path(name), b"")
+        # This is asked once for each inner project, and parsing takes milliseconds.
+        return table(name, content) if b"workspace" in content else {}
 
     match project.manager.language:
         case Language.NODE:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from nightshift_desktop.attempts.dependencies import AttemptDependencies
+from nightshift_desktop.engine.cache_limit import CacheLimit
 from nightshift_desktop.engine.keep_awake import SleepBlocker
 from nightshift_desktop.engine.scheduler import Scheduler
 from nightshift_desktop.engine.wiring import Wiring
@@ -46,6 +47,7 @@ class RunningEngine:
         parts.holds.calls = self.gate.held
         self._dispatcher = dispatcher_of(parts, self._start_attempt, self.wake)
         self._sleep_blocker = SleepBlocker(parts.config)
+        self._cache_limit = CacheLimit(parts.home)
         self._scheduler: Scheduler | None = None
         self._pending: asyncio.TimerHandle | None = None
         self._passing = asyncio.Lock()
@@ -189,6 +191,8 @@ class RunningEngine:
         if event.topic is Topic.SETTINGS:
             self._scheduler.follow(parts.config.settings)
             parts.quiet.keep_only(())
+        if event.topic is Topic.REPORT:
+            self._cache_limit.may_have_grown = True
         if event.topic in (Topic.SETTINGS, Topic.REPORT):
             parts.jobs.start("tidy", self._tidy())
         if event.topic in (Topic.TASK, Topic.QUEUE, Topic.SETTINGS):
@@ -246,6 +250,7 @@ class RunningEngine:
             await threads.folders.run(parts.attachments.prune)
             await threads.folders.run(parts.recovery.finish_what_was_left_open)
             await parts.review.tidy()
+            await asyncio.to_thread(self._cache_limit.enforce)
 
     async def _look_for_new_keys(self) -> None:
         """Reads again the keys that were refused. Reading the others could make the keyring prompt."""
