@@ -77,6 +77,8 @@ class Runner:
             raise OSError(text.strip())
         if self.sandbox:
             self.sandbox.notice_refusals(text)
+        if exit_code and self.sandbox:
+            await asyncio.to_thread(self.sandbox.notice_closed_ports, text)
         return Ran(exit_code, text)
 
     async def _exit_code_of(self, command: str, time_limit_s: float, output: IO[bytes]) -> int | None:

@@ -14,6 +14,7 @@ from pathlib import Path
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.sandbox import listeners, seatbelt
 from nightshift_desktop.sandbox.bubblewrap import FAILURE_PREFIX, Bubblewrap
+from nightshift_desktop.sandbox.closed_ports import unreached_ports
 from nightshift_desktop.sandbox.enforcement import SEATBELT, Enforcement, Protection
 from nightshift_desktop.sandbox.policy import PRIVATE_PLACES, Access, Kind, Policy, Rule, make_policy, paths
 from nightshift_desktop.sandbox.proxy import Network, ProxyServer
@@ -87,6 +88,12 @@ class Sandbox:
         databases = [path for path in self.irreplaceable if path.suffix in _DATABASES]
         for path in named or (databases if "database" in complaint[0] else []):
             self.refused(str(path))
+
+    def notice_closed_ports(self, output: str) -> None:
+        """Looks in a failed command's output for local ports that the sandbox keeps closed. Blocks."""
+        if self.is_enforced and self.has_own_loopback:
+            for port in sorted(unreached_ports(output).difference(self.access.ports)):
+                self.refused(str(port))
 
     def failed_to_start(self, output: str) -> bool:
         """Whether this output of a failed command is the sandbox's own complaint."""

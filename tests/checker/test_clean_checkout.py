@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 from pathlib import Path
 
 import pytest
@@ -198,3 +199,12 @@ def test_a_package_beside_the_repository_can_be_read_and_not_changed(bench, tmp_
     assert [one["result"] for one in results(bench, task_id)] == ["passed"] * 3
     write(bench.folder, {f"{path}/Cargo.toml": "changed"})
     assert results(bench, task_id)[0]["result"] == "failed"
+
+
+def test_a_check_that_cannot_reach_a_local_service_names_its_port(bench):
+    with socket.create_server(("127.0.0.1", 0)) as service, socket.socket() as idle:
+        idle.bind(("127.0.0.1", 0))
+        ports = [one.getsockname()[1] for one in (service, idle)]
+        said = "".join(f"connect ECONNREFUSED 127.0.0.1:{port}\n" for port in ports)
+        task_id = bench.queue("Any", check=[f"echo '{said}'; false"])
+        assert results(bench, task_id)[0]["denied"] == [str(ports[0])]
