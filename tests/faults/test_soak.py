@@ -32,6 +32,7 @@ MOST_MINUTES = float(os.environ.get("NIGHTSHIFT_SOAK_MINUTES", "inf"))
 TASKS_PER_KILL = 0.3
 MEAN_GAP_S = 0.7
 LONGEST_LULL_S = 60
+MOST_ATTEMPTS_BEFORE_A_LULL = 25
 
 
 def kill_something(app, chance):
@@ -103,10 +104,15 @@ class Soak:
                 actor.leave()
 
     def _wait_for_a_random_moment(self):
-        """There is a lull while too few tasks have got through, so a slow machine tests as much."""
         with suppress(AssertionError):
-            eventually(lambda: not self.is_behind(self.victims.total() + 1), within_s=LONGEST_LULL_S)
+            eventually(lambda: not self._needs_a_lull(), within_s=LONGEST_LULL_S)
         time.sleep(self.chance.expovariate(1 / MEAN_GAP_S))
+
+    def _needs_a_lull(self):
+        """Whether too few tasks get through, or a slow one never does. So a slow machine tests as much."""
+        starved = """SELECT task_id FROM attempt JOIN task ON task.id = task_id WHERE status = 'running'
+            GROUP BY task_id HAVING count(*) > ?"""
+        return self.is_behind(self.victims.total() + 1) or self.app.rows(starved, MOST_ATTEMPTS_BEFORE_A_LULL)
 
     def _kill_and_restart(self):
         victim = kill_something(self.app, self.chance)

@@ -22,7 +22,7 @@ _RESOLVE = "sed -i '/^[<=>|]/d' list.txt"
 UPDATE_SCRIPTS = {"Other work has been done": f"@bash {_RESOLVE}\n@bash {_RESOLVE}\n@say Resolved."}
 MOST_AT_ONCE = 4
 NIGHT_S = 60
-STUCK_S = 400
+STUCK_S = 600
 
 
 @dataclass
