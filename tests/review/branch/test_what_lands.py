@@ -93,7 +93,7 @@ def test_the_joint_check_says_only_what_it_knows(project, bench):
 
     commit(project.root, {"moved": ""})
     [joint] = bench.ask("morning")["together"]
-    assert together_in_words(joint)[0].startswith("joint check")
+    assert together_in_words(joint)[0].startswith("The joint check has not run")
     assert landable(joint) == []
 
 
