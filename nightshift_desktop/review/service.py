@@ -2,12 +2,10 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import TypeVar
 
 from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.api_types import (
@@ -28,47 +26,35 @@ from nightshift_desktop.attempts.active import ActiveAttempts
 from nightshift_desktop.errors import NightshiftError, WrongState
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.queue.views.overview import Overview
-from nightshift_desktop.review import accepting, commit_messages, discarding, inspection, publishing, undoing
-from nightshift_desktop.review.accepting import Inputs, Options, Unchecked
-from nightshift_desktop.review.decision_words import came_out_with_it, held_back_in_words, troubles_in_words
+from nightshift_desktop.review import commit_messages, discarding, inspection, publishing, undoing
+from nightshift_desktop.review.accepting import Options
+from nightshift_desktop.review.acceptor import Acceptor
+from nightshift_desktop.review.decider import Decider
+from nightshift_desktop.review.decision_words import came_out_with_it
 from nightshift_desktop.review.decisions import (
-    NeedsForce,
-    decision,
     has_work_on_branch,
-    refusal,
     with_work_on_branch,
 )
 from nightshift_desktop.review.idle_copies import IdleCopies
 from nightshift_desktop.review.inbox import morning_of
 from nightshift_desktop.review.inspection import Subject
-from nightshift_desktop.review.joint_check import Group, groups
-from nightshift_desktop.review.outside_changes import OutsideChanges
+from nightshift_desktop.review.joint_check import Group
 from nightshift_desktop.review.rechecking import Rechecker
-from nightshift_desktop.review.stack import settling
 from nightshift_desktop.review.stack.night import NightUpdates
 from nightshift_desktop.review.stack.updating import queue_update
-from nightshift_desktop.review.tries import cancelled_unless_stopped, pending_rivals
 from nightshift_desktop.review.try_copies import TryCopies
 from nightshift_desktop.review.versions import in_stack_order, only_updated_on
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
-from nightshift_desktop.store.database import StoreError
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.path_spelling import existing_folder
-from nightshift_desktop.tasks.branch import Review, branch_of
-from nightshift_desktop.tasks.lifecycle import reviewing
-from nightshift_desktop.tasks.state import TaskState
+from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.tasks.status import STOPPED
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.workspaces.branch.diffs import commits_in_work
 from nightshift_desktop.workspaces.catalog import Workspaces
-
-_TRIES_ON_A_MOVING_BASE = 3
-_STOPPING_TAKES_S = 15
-
-_Result = TypeVar("_Result")
 
 
 @dataclass
@@ -89,10 +75,13 @@ class ReviewService:
 
     def __post_init__(self) -> None:
         self._records = self._workspaces.branch_records
-        self._outside_changes = OutsideChanges(self._records)
         self._idle_copies = IdleCopies(self._records, self._workspaces)
         self._try_copies = TryCopies(self._workspaces)
         self._rechecker = Rechecker(self._records, self._workspaces.checker, self._events, self._jobs)
+        self._decider = Decider(self._workspaces, self._events, self._try_copies)
+        self._acceptor = Acceptor(
+            self._workspaces, self._decider, self._rechecker, self._active_attempts, self.discard
+        )
         self._night = NightUpdates(
             self._workspaces, self._overview, self._agents, self._events, self._rechecker
         )
@@ -119,7 +108,7 @@ class ReviewService:
 
     async def commits(self, task_id: str) -> list[CommitView]:
         """The commits on a task's branch, oldest first. Work in place has none."""
-        [task] = await self._tasks([task_id])
+        [task] = await self._decider.tasks([task_id])
         return await threads.folders.run(commits_in_work, self._records, task) if task.branch else []
 
     async def tries(self, task_id: str) -> list[TaskView]:
@@ -128,14 +117,14 @@ class ReviewService:
 
     async def checkout(self, task_id: str) -> str:
         """A folder with the task's work in it, to open in an editor."""
-        [task] = await self._tasks([task_id])
+        [task] = await self._decider.tasks([task_id])
         if task.status in STOPPED and has_work_on_branch(task):
             return (await self.try_task(task.id))["folder"]
         return task.workdir if task.workdir and os.path.isdir(task.workdir) else task.folder
 
     async def try_task(self, task_id: str, variables: Mapping[str, str] | None = None) -> TryView:
         """A ready copy of the task's work. Commits that are made there join its branch."""
-        task = await self._decide(task_id, with_work_on_branch)
+        task = await self._decider.decide(task_id, with_work_on_branch)
         return await self._try_copies.open([task], variables or {}, is_joint=False)
 
     async def try_all(
@@ -147,7 +136,7 @@ class ReviewService:
         )
 
     async def commit_message(self, task_id: str) -> CommitMessageView:
-        return await self._decide(task_id, partial(commit_messages.view_message, self._records))
+        return await self._decider.decide(task_id, partial(commit_messages.view_message, self._records))
 
     async def together(
         self, cwd: str | None = None, again: bool = False, wait: bool = False
@@ -160,8 +149,10 @@ class ReviewService:
         await self.notice()
         if wait and not self._is_app:
             await self._rechecker.check_changed_tasks()
-            return [(await self._rechecker.check(group, again)).view for group in await self._groups(cwd)]
-        return [await self._without_waiting(group, again) for group in await self._groups(cwd)]
+            return [
+                (await self._rechecker.check(group, again)).view for group in await self._decider.groups(cwd)
+            ]
+        return [await self._without_waiting(group, again) for group in await self._decider.groups(cwd)]
 
     # Deciding
 
@@ -169,31 +160,15 @@ class ReviewService:
         self, task_id: str, squash: bool = False, force: bool = False, dry_run: bool = False
     ) -> list[DecisionView]:
         """Accepts a task. Its decision comes last, after those of its other tries and of its parents."""
-        options = Options(squash, force, dry_run)
-
-        async def accept_if(checked: Inputs | None) -> list[DecisionView]:
-            accept = partial(accepting.accept, self._workspaces, options=options, checked=checked)
-            return await self._with_rivals_discarded(await self._decide(task_id, accept), dry_run)
-
-        checked = None
-        for _ in range(_TRIES_ON_A_MOVING_BASE):
-            try:
-                return await accept_if(checked)
-            except Unchecked as unchecked:
-                try:
-                    await self._rechecker.require_passing(unchecked.tasks, unchecked.commit)
-                except NeedsForce as failure:
-                    raise unchecked.refusal or failure from None
-                checked = unchecked.inputs
-        return await accept_if(checked)
+        return await self._acceptor.accept(task_id, Options(squash, force, dry_run))
 
     async def accept_each(
         self, task_ids: Sequence[str], squash: bool = False, force: bool = False, dry_run: bool = False
     ) -> list[DecisionView]:
         """Accepts each task, after any of the others that it builds on."""
-        tasks = await self._tasks(task_ids)
+        tasks = await self._decider.tasks(task_ids)
         ordered = await threads.reading.run(in_stack_order, self._records, tasks)
-        return await self._each(ordered, lambda task: self.accept(task.id, squash, force, dry_run))
+        return await self._decider.each(ordered, lambda task: self.accept(task.id, squash, force, dry_run))
 
     async def accept_all(
         self, cwd: str, squash: bool = False, dry_run: bool = False, only: Collection[str] | None = None
@@ -202,18 +177,12 @@ class ReviewService:
 
         `only` limits it to the tasks that the user was shown.
         """
-        await self.notice()
-        await self._rechecker.check_changed_tasks()
-        decisions = []
-        for group in await self._groups(cwd):
-            shown = group if only is None else group.limited_to(only)
-            decisions += await self._land_group(shown, Options(squash, dry_run=dry_run), only is not None)
-        return decisions
+        return await self._acceptor.accept_all(cwd, Options(squash, dry_run=dry_run), only)
 
     async def undo(self, task_ids: Sequence[str], dry_run: bool = False) -> list[DecisionView]:
         """Takes accepted tasks out of their bases, with those that build on them, and back into review."""
         by_base = defaultdict(list)
-        for task in filter(undoing.has_landed, await self._tasks(task_ids)):
+        for task in filter(undoing.has_landed, await self._decider.tasks(task_ids)):
             by_base[branch_of(task).repository, branch_of(task).base].append(task.id)
 
         def undo(task: Task) -> list[DecisionView]:
@@ -223,31 +192,37 @@ class ReviewService:
             others = filter(undoing.has_landed, map(self._records.store.get, named))
             return undoing.undo(self._workspaces, [task, *others], dry_run)
 
-        decisions = self._announce(await self._each(task_ids, lambda task: self._decide(task.id, undo)))
-        decisions = await self._with_bystanders_landed(decisions, await self._tasks(task_ids), dry_run)
+        decisions = self._decider.announce(
+            await self._decider.each(task_ids, lambda task: self._decider.decide(task.id, undo))
+        )
+        decisions = await self._with_bystanders_landed(
+            decisions, await self._decider.tasks(task_ids), dry_run
+        )
         if self._is_app:
             self._jobs.start("check again", self._rechecker.check_changed_tasks())
         return decisions
 
     async def discard(self, task_id: str, dry_run: bool = False) -> DecisionView:
         discard = partial(discarding.discard, self._workspaces, dry_run=dry_run)
-        discarded = await self._decide(task_id, discard)
+        discarded = await self._decider.decide(task_id, discard)
         if not dry_run and (
             stays := await threads.folders.run(self._try_copies.why_it_stays, discarded["id"])
         ):
             discarded["warning"] = " ".join(filter(None, (discarded["warning"], stays)))
-        await self._settle_updates()
-        return self._announce([discarded])[0]
+        await self._decider.settle_updates()
+        return self._decider.announce([discarded])[0]
 
     async def discard_each(self, task_ids: Sequence[str], dry_run: bool = False) -> list[DecisionView]:
         async def discard(task: Task) -> list[DecisionView]:
             return [await self.discard(task.id, dry_run)]
 
-        return await self._each(task_ids, discard)
+        return await self._decider.each(task_ids, discard)
 
     async def restore(self, task_id: str) -> DecisionView:
         """Makes the task pending again, with its work back where it was."""
-        return self._announce([await self._decide(task_id, partial(discarding.restore, self._workspaces))])[0]
+        return self._decider.announce(
+            [await self._decider.decide(task_id, partial(discarding.restore, self._workspaces))]
+        )[0]
 
     async def rollback(self, subject: Subject, to: str | None, yes: bool, overwrite: bool) -> RollbackPlan:
         """Undoes a task's or a run's changes. Without `yes`, this only gives the plan."""
@@ -256,19 +231,19 @@ class ReviewService:
     async def update(self, task_id: str) -> TaskDetails:
         """Queues the task, for its agent to merge in the base and the tasks that it clashes with."""
         await self.notice()
-        [task] = await self._tasks([task_id])
+        [task] = await self._decider.tasks([task_id])
         joint = None
-        for group in await self._groups(None):
+        for group in await self._decider.groups(None):
             if task.id in group.parents:
                 joint = await self._rechecker.latest(group) or await self._rechecker.from_memory(group)
         update = partial(
             queue_update, self._records, joint=joint, converses=self._agents.converses(task.agent)
         )
-        return await self._changed(await self._decide(task.id, update))
+        return await self._changed(await self._decider.decide(task.id, update))
 
     async def leave_out(self, task_id: str, paths: Sequence[str]) -> TaskDetails:
         """Sets the whole list of files that are not to land, and runs the task's checks without them."""
-        task = await self._decide(task_id, partial(discarding.leave_out, self._records, paths=paths))
+        task = await self._decider.decide(task_id, partial(discarding.leave_out, self._records, paths=paths))
         if self._is_app:
             self._jobs.start("check again", self._rechecker.check_changed_tasks())
         else:
@@ -283,7 +258,9 @@ class ReviewService:
 
     async def edit_commit_message(self, task_id: str, text: str | None) -> CommitMessageView:
         """Has the work land as one commit with this message, or with None, as its own commits again."""
-        edited = await self._decide(task_id, partial(commit_messages.edit_message, self._records, text=text))
+        edited = await self._decider.decide(
+            task_id, partial(commit_messages.edit_message, self._records, text=text)
+        )
         self._events.emit(Topic.TASK, edited["id"])
         return edited
 
@@ -300,7 +277,7 @@ class ReviewService:
         Given the `fingerprint` of that answer, it refuses to publish anything else.
         """
         request = publishing.Request(yes, fingerprint, title, body)
-        return await self._decide(
+        return await self._decider.decide(
             task_id, partial(publishing.pull_request, self._workspaces, request=request)
         )
 
@@ -316,7 +293,7 @@ class ReviewService:
         """As `pr`, with one pull request for all that passes together in the folder's repository."""
         request = publishing.Request(yes, fingerprint, title, body)
         tasks = await self._passing_together(cwd, base)
-        return await self._decide(
+        return await self._decider.decide(
             tasks[0].id, lambda _: publishing.joint_pull_request(self._workspaces, tasks, request)
         )
 
@@ -328,17 +305,11 @@ class ReviewService:
 
     def have_refs_changed(self) -> bool:
         """Whether git has written to a branch that `notice` follows. Blocks, to read a few files' dates."""
-        return self._outside_changes.have_refs_changed() or self._try_copies.have_new_commits()
+        return self._decider.have_refs_changed()
 
     async def notice(self) -> None:
         """Takes up branches that were merged, deleted or committed on by hand. Cheap if there are none."""
-        with suppress(StoreError):
-            await threads.folders.run(self._try_copies.take_commits, wait_s=0)
-            changed = await threads.folders.run(undoing.recover, self._workspaces)
-            changed += await threads.folders.run(self._outside_changes.look_everywhere)
-            for task_id in changed:
-                self._events.emit(Topic.TASK, task_id)
-            await self._settle_updates()
+        await self._decider.notice()
 
     async def tidy(self) -> None:
         """Delivers and removes the copies that no attempt will."""
@@ -352,41 +323,15 @@ class ReviewService:
         await self._rechecker.check_what_is_new()
         await self._night.advance()
 
-    async def _settle_updates(self) -> None:
-        for task_id in await threads.folders.run(settling.settle_everywhere, self._workspaces):
-            self._events.emit(Topic.TASK, task_id)
-
     @property
     def _is_app(self) -> bool:
         return self._address.url is not None
-
-    async def _decide(self, task_id: str, decide: Callable[[Task], _Result]) -> _Result:
-        """Calls `decide` under the lock, with the stopped task as it is once the lock is held."""
-        records = self._records
-
-        def locked() -> _Result:
-            with records.lock(records.store.get(task_id)):
-                undoing.recover(self._workspaces)
-                task = records.store.get(task_id)
-                reviewing.require_stopped(TaskState.of(task))
-                if task.branch and not records.is_lost(task):
-                    workspace = self._workspaces.of(task)
-                    with workspace.alone():
-                        workspace.finish_if_left_open()
-                    self._try_copies.take_commits(wait_s=0)
-                    self._outside_changes.look_at(task)
-                    settling.settle_repository(self._workspaces, task)
-                return decide(records.store.get(task.id))
-
-        result = await threads.folders.run(locked)
-        await threads.folders.run(self._try_copies.tidy)
-        return result
 
     async def _passing_together(self, cwd: str, base: str | None) -> list[Task]:
         """The tasks that pass together on that base, or on the only one, or on the one checked out."""
         await self.notice()
         await self._rechecker.check_changed_tasks()
-        found = await self._groups(cwd)
+        found = await self._decider.groups(cwd)
         if base is None and len(found) > 1:
             base = await threads.folders.run(lambda: Repository.find(existing_folder(cwd)).current_branch())
         for group in found:
@@ -395,32 +340,8 @@ class ReviewService:
                 if view["problem"]:
                     raise WrongState(view["problem"])
                 if view["tasks"]:
-                    return await self._tasks(view["tasks"])
+                    return await self._decider.tasks(view["tasks"])
         raise WrongState(tr("No branch here is ready to accept."), tr("`nightshift together` says why."))
-
-    async def _each(
-        self, task_ids: Sequence[str], decide: Callable[[Task], Awaitable[list[DecisionView]]]
-    ) -> list[DecisionView]:
-        decisions: dict[str, DecisionView] = {}
-        for task in await self._tasks(task_ids):
-            if task.id in decisions:
-                continue
-            try:
-                decisions |= {one["id"]: one for one in await decide(task)}
-            except NightshiftError as error:
-                decisions[task.id] = refusal(task, error)
-        return list(decisions.values())
-
-    async def _tasks(self, task_ids: Sequence[str]) -> list[Task]:
-        """Finds them all first, so that a mistyped id stops a command before it changes anything."""
-        return [await threads.reading.run(self._records.store.get, task_id) for task_id in task_ids]
-
-    async def _groups(self, cwd: str | None) -> list[Group]:
-        found = await threads.reading.run(groups, self._records)
-        if cwd is None:
-            return found
-        root = await threads.folders.run(lambda: Repository.find(existing_folder(cwd)).main_root)
-        return [group for group in found if Path(group.folder) == root]
 
     async def _without_waiting(self, group: Group, again: bool) -> TogetherView:
         view = group.view()
@@ -431,68 +352,12 @@ class ReviewService:
             return {**view, "checking": True}
         return view
 
-    async def _land_group(self, group: Group, options: Options, has_passed: bool) -> list[DecisionView]:
-        """Lands those that pass together. If some must stay, the rest are checked again without them.
-
-        Once the group `has_passed`, each task that drops out of it is reported as refused.
-        """
-        refusals: list[DecisionView] = []
-        moves = 0
-        while group.tasks:
-            finding = await self._rechecker.check(group)
-            if problem := finding.view["problem"]:
-                return [refusal(task, problem) for task in group.tasks] + refusals
-            if has_passed:
-                troubles = troubles_in_words(finding.view) | held_back_in_words(finding.view)
-                refusals += [refusal(task, troubles[task.id]) for task in group.tasks if task.id in troubles]
-            has_passed = True
-            group = group.limited_to(finding.view["tasks"])
-            if not group.tasks:
-                break
-            if left := await threads.folders.run(accepting.left_by_accept_all, self._records, group.tasks):
-                refusals += left
-                group = group.limited_to(group.parents.keys() - {one["id"] for one in left})
-                continue
-            checked = Inputs.of(finding.base_tip, group.tasks)
-            try:
-                landed = await self._decide(group.tasks[0].id, partial(self._land, group, options, checked))
-            except NightshiftError as error:
-                moves += 1
-                if not isinstance(error, Unchecked) or moves == _TRIES_ON_A_MOVING_BASE:
-                    return [refusal(task, error) for task in group.tasks] + refusals
-            else:
-                return await self._with_rivals_discarded(landed, options.dry_run) + refusals
-        return refusals
-
-    def _land(self, group: Group, options: Options, checked: Inputs, _: Task) -> list[DecisionView]:
-        """Another client may have decided about some of the tasks while the checks ran."""
-        tasks = [self._records.store.get(task.id) for task in group.tasks]
-        pending = [task for task in tasks if task.review == Review.PENDING]
-        return accepting.land(self._workspaces, pending, options, checked) if pending else []
-
-    async def _with_rivals_discarded(self, accepted: list[DecisionView], dry_run: bool) -> list[DecisionView]:
-        """Discards the other tries of the accepted tasks, and cancels those that have not ended."""
-        tasks = await self._tasks([one["id"] for one in accepted])
-        rivals = await threads.reading.run(pending_rivals, self._records.database, tasks)
-        if dry_run:
-            return [decision(rival, Review.DISCARDED) for rival in rivals] + accepted
-        # All are cancelled before any is waited for, or the next would take the slot that one leaves.
-        for rival in rivals:
-            await threads.writing.run(self._records.store.change, rival.id, cancelled_unless_stopped)
-
-        async def discard(rival: Task) -> list[DecisionView]:
-            await self._active_attempts.follow(rival.id)
-            await self._active_attempts.wait_for(rival.id, _STOPPING_TAKES_S)
-            return [await self.discard(rival.id)]
-
-        return await self._each([rival.id for rival in rivals], discard) + self._announce(accepted)
-
     async def _with_bystanders_landed(
         self, undone: list[DecisionView], named: Sequence[Task], dry_run: bool
     ) -> list[DecisionView]:
         """Lands again, in their earlier versions, the tasks that came out only because of an update."""
-        await self._settle_updates()
-        tasks = await self._tasks([one["id"] for one in undone if one["ok"]])
+        await self._decider.settle_updates()
+        tasks = await self._decider.tasks([one["id"] for one in undone if one["ok"]])
         bystanders = await threads.reading.run(only_updated_on, self._records, tasks, named)
         decisions = {one["id"]: one for one in undone}
         for task_id in bystanders:
@@ -501,11 +366,6 @@ class ReviewService:
                 with suppress(NightshiftError):
                     decisions[task_id] = {**(await self.accept(task_id))[-1], "undo": None}
         return list(decisions.values())
-
-    def _announce(self, decisions: list[DecisionView]) -> list[DecisionView]:
-        for one in decisions:
-            self._events.emit(Topic.TASK, one["id"])
-        return decisions
 
     async def _changed(self, task: Task) -> TaskDetails:
         self._events.emit(Topic.TASK, task.id)
