@@ -118,6 +118,8 @@ class TaskDetails(TaskView):
     order: dict[str, Any]
     """Its options, as the fields of `/enqueue`."""
     usesRememberedChecks: bool
+    budgetApplies: bool
+    """False if it has no budget, or only the default one and a model with no price."""
     runs: list[AttemptView]
     preflight: PreflightView | None
     contract: dict[str, Any]

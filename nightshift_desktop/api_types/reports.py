@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NotRequired, TypedDict, cast
 
 from nightshift_desktop.api_types.evidence import EvidenceView
-from nightshift_desktop.api_types.money import Amounts, Money, TokensView
+from nightshift_desktop.api_types.money import Amounts, CostView, Money, TokensView
 from nightshift_desktop.api_types.providers import OutageView
 from nightshift_desktop.api_types.times import ms
 
@@ -42,6 +42,25 @@ class PeakSpend(TypedDict):
     extra: float
 
 
+class TasksCost(CostView):
+    """What some tasks cost."""
+
+    tasks: int
+
+
+class SpentOnView(TypedDict):
+    """The whole cost of some tasks in one currency, by what has become of their work until now."""
+
+    currency: str
+    accepted: TasksCost
+    discarded: TasksCost
+    unchanged: TasksCost
+    undecided: TasksCost
+    unknown: TasksCost
+    perAccepted: CostView | None
+    perAcceptedWithDiscarded: CostView | None
+
+
 class ReportLine(Money):
     """One task in a report."""
 
@@ -57,6 +76,9 @@ class ReportLine(Money):
     review: NotRequired[str]
     rolledBack: NotRequired[bool]
     wasRetried: NotRequired[bool]
+    spentOn: NotRequired[str]
+    wholeCost: NotRequired[CostView]
+    """With what it spent on other days."""
     attempts: int
     unmetered: bool
     createdAt: int
@@ -86,6 +108,7 @@ class ReportView(ReportSummary):
     """A day's whole report."""
 
     perTask: list[ReportLine]
+    spentOn: list[SpentOnView]
 
 
 class ReportsOverview(TypedDict):
@@ -93,6 +116,8 @@ class ReportsOverview(TypedDict):
 
     reports: list[ReportSummary]
     savedInTotal: dict[str, float]
+    spentOn: list[SpentOnView]
+    """Of all tasks, pruned ones included."""
 
 
 def report_summary(date: str, generated_at: float, unread: bool, summary: Mapping[str, Any]) -> ReportSummary:

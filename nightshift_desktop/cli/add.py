@@ -227,7 +227,7 @@ def _terms_in_words(task: TaskDetails) -> Iterator[str]:
         yield tr('These checks were last used in this folder. To run without them, give --check "".')
     if not checks:
         yield tr("No check, so nothing will test the work. Add one with --check.")
-    if task["maxCost"]:
+    if task["budgetApplies"]:
         yield tr("Budget: {amount}").format(amount=money(task["maxCost"], task["currency"]))
 
 

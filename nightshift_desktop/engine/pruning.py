@@ -7,6 +7,7 @@ from sqlmodel import Session, col, delete, select
 
 from nightshift_desktop.home import Home
 from nightshift_desktop.queue.chains import without_needed_parents
+from nightshift_desktop.reports.spent_on import record_of
 from nightshift_desktop.review.try_copies import has_try_copy
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
@@ -46,6 +47,8 @@ class Pruning:
             # Noted in the same transaction, so that a crash leaves no files behind for good.
             to_forget = _still_to_forget(session) + expired
             session.merge(Mark(name=_TO_FORGET, value=to_forget))
+            tasks = session.exec(select(Task).where(col(Task.id).in_(expired)))
+            session.add_all([record_of(task) for task in tasks])
             TaskStore.remove(session, expired)
             session.exec(delete(FolderRun).where(col(FolderRun.id).in_(expired)))
         self._workspaces.forget(to_forget)

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 
 from nightshift_desktop.forecast.estimate import Forecast, Kind, Planned, Sample, forecast
 from nightshift_desktop.pricing.own_hours import first_start
-from nightshift_desktop.providers.rates import Rates
+from nightshift_desktop.queue.budgets import has_price
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Task, from_pico
 from nightshift_desktop.tasks.eligibility import QueueState, may_pay_peak, why_not_start, why_still_paused
@@ -136,9 +136,7 @@ def _planned(task: Task, queue_state: QueueState, settings: Settings, wait: Wait
 
 def _budget_in_force(task: Task, settings: Settings) -> float | None:
     """The task's budget, unless it is the default one and the model has no price, when nothing caps it."""
-    provider = settings.all_providers.get(task.provider)
-    is_priced = provider is not None and Rates(provider, task.currency).can_count(task.model)
-    return task.max_cost if is_priced else task.chosen_budget
+    return task.max_cost if has_price(task, settings) else task.chosen_budget
 
 
 def _kind_of(task: Task) -> Kind:

@@ -96,6 +96,7 @@ class Forecaster:
         findings = [
             *warnings.of_stuck_tasks(night, blockers),
             *warnings.of_setups(night),
+            *warnings.of_budgets(night.tasks, settings),
             *warnings.of_bases(night.tasks),
             *warnings.of_programs(night.tasks, self._agents, settings),
         ]

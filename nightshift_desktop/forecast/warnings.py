@@ -21,6 +21,7 @@ from nightshift_desktop.git.remotes import lag_warning
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.providers.account import Account, KeyRefused
 from nightshift_desktop.providers.key_store import NoKey
+from nightshift_desktop.queue.budgets import missing_price
 from nightshift_desktop.sandbox.enforcement import required_for
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Task
@@ -83,6 +84,16 @@ def of_unchecked(tasks: Sequence[Task]) -> Iterator[TonightFinding]:
         )
         remedy = tr("Edit them to add one, such as the project's tests.")
         yield warning("checks", cause, remedy, _ids(unchecked))
+
+
+def of_budgets(tasks: Sequence[Task], settings: Settings) -> Iterator[TonightFinding]:
+    """Finds tasks whose budget cannot count their model. Blocks."""
+    affected: dict[tuple[str, str], list[Task]] = defaultdict(list)
+    for task in tasks:
+        if task.max_cost and (problem := missing_price(task, settings)):
+            affected[problem].append(task)
+    for (cause, remedy), alike in affected.items():
+        yield warning("budget", cause, remedy, _ids(alike))
 
 
 def of_misplaced_checks(tasks: Sequence[Task]) -> Iterator[TonightFinding]:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from nightshift_desktop.gate.cache_misses import CacheWatch
 from nightshift_desktop.gate.calls import Call
-from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
+from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY, YUAN_PER_DOLLAR, converted
 from nightshift_desktop.pricing.tokens import Charge, Tokens
 from nightshift_desktop.providers.ledger import Estimated, Ledger, OpenRow
 from nightshift_desktop.providers.rates import Rates
@@ -49,8 +49,10 @@ class Bill:
 
     @property
     def counted(self) -> Charge | None:
-        """What a budget counts. No currency is converted."""
-        return self.charge or (self.estimate if self.rates.currency == ESTIMATE_CURRENCY else None)
+        """What a budget counts, in the currency of its rates."""
+        if self.charge or not self.estimate or self.rates.currency == ESTIMATE_CURRENCY:
+            return self.charge or self.estimate
+        return self.estimate.times(YUAN_PER_DOLLAR)
 
 
 @dataclass(frozen=True)
@@ -81,17 +83,13 @@ class Billing:
         """How many requests with the stored key are of unknown cost."""
         self.estimated_today = Estimated()
         """Those of them that have an estimate."""
+        self.counted_today = 0
+        """What the daily budget counts: also estimates, and what was paid in the other currency."""
         self._has_list = False
 
     @cached_property
     def ledger(self) -> Ledger:
         return Ledger(self._database)
-
-    @property
-    def counted_today(self) -> int:
-        """What the daily budget counts, in picounits."""
-        counts_estimates = self._day.currency == ESTIMATE_CURRENCY
-        return self.spent_today + (self.estimated_today.cost if counts_estimates else 0)
 
     @property
     def daily_budget_spent(self) -> bool:
@@ -160,7 +158,10 @@ class Billing:
             self.unpriced_today += 1
         if charge and call.grant and currency == self._day.currency:
             self.spent_today += to_pico(charge.cost)
-        return Bill(sent.row, rates, now, answer.status, tokens, charge, estimate, answer.reports_cache)
+        bill = Bill(sent.row, rates, now, answer.status, tokens, charge, estimate, answer.reports_cache)
+        if bill.counted and call.grant:
+            self.counted_today += converted(to_pico(bill.counted.cost), currency, self._day.currency)
+        return bill
 
     def record(self, *bills: Bill) -> "asyncio.Future[str | None]":
         """Starts writing these, after any that the database would not take before."""
@@ -197,10 +198,14 @@ class Billing:
             before = self.spent_today
             unpriced_before = self.unpriced_today
             estimated_before = self.estimated_today
-            counted, unpriced, estimated = await self._thread.run(self._spent_in, day)
+            counted_before = self.counted_today
+            spent, unpriced, estimated = await self._thread.run(self._spent_in, day)
             self._day = day
             # Requests that ended meanwhile reach the ledger after the count.
-            self.spent_today += counted - before
+            self.spent_today += spent.get(day.currency, 0) - before
+            amounts = [*spent.items(), (ESTIMATE_CURRENCY, estimated.cost)]
+            counted = sum(converted(amount, currency, day.currency) for currency, amount in amounts)
+            self.counted_today += counted - counted_before
             self.unpriced_today += unpriced - unpriced_before
             self.estimated_today += estimated - estimated_before
 
@@ -216,8 +221,8 @@ class Billing:
             return None
         return _Day(midnight(now), midnight(now, 1), currency)
 
-    def _spent_in(self, day: _Day) -> tuple[int, int, Estimated]:
-        spent = self.ledger.spent_since(day.start, day.currency)
+    def _spent_in(self, day: _Day) -> tuple[dict[str, int], int, Estimated]:
+        spent = self.ledger.spent_since(day.start)
         return spent, self.ledger.unpriced_since(day.start), self.ledger.estimated_since(day.start)
 
     def _rates(self, call: Call, currency: str) -> Rates:

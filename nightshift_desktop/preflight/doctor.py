@@ -19,6 +19,7 @@ from nightshift_desktop.providers.account import look_up_account
 from nightshift_desktop.providers.rates import Rates
 from nightshift_desktop.settings.model import Provider, Settings
 from nightshift_desktop.store.database import Database
+from nightshift_desktop.tasks.budget import exchange_rate_in_words
 from nightshift_desktop.text.language import joined, tr
 from nightshift_desktop.text.plain import money
 
@@ -108,14 +109,9 @@ def _price(provider: Provider, currency: str) -> Finding:
     if provider.tariff.price(provider.model, currency, time.time()):
         return Finding(name, CheckResult.OK, provider.tariff.name)
     if Rates(provider, currency).has_estimate(provider.model):
-        detail = tr("The cost of {model} is estimated from a price list, in USD.").format(
-            model=provider.model
-        )
-        if currency == ESTIMATE_CURRENCY:
-            return Finding(name, CheckResult.OK, detail)
-        remedy = tr(
-            "A budget in {currency} cannot count it. Change the currency, or add a price under [tariffs]."
-        )
-        return Finding(name, CheckResult.ATTENTION, f"{detail} {remedy.format(currency=currency)}")
+        detail = tr("The cost of {model} is estimated, in USD.").format(model=provider.model)
+        if currency != ESTIMATE_CURRENCY:
+            detail += " " + exchange_rate_in_words()
+        return Finding(name, CheckResult.OK, detail)
     detail = tr("The model {model} has no price, so its cost shows as unknown. Add one under [tariffs].")
     return Finding(name, CheckResult.ATTENTION, detail.format(model=provider.model or "–"))

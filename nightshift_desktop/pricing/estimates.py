@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 ESTIMATE_CURRENCY = "USD"
 FLEX = "flex"
+YUAN_PER_DOLLAR = 7
+"""Fixed, since it serves only to bound spending. The default budgets, ¥35 and $5, have the same ratio."""
 
 
 @dataclass(frozen=True)
@@ -74,9 +76,18 @@ def estimate(
 ) -> Charge | None:
     """Estimates a request's cost in ESTIMATE_CURRENCY. Blocks if the price list has yet to be loaded."""
     if not needs_list(tariff, model, at):
-        return tariff.charge(model, tokens, ESTIMATE_CURRENCY, at)
+        in_yuan = tariff.charge(model, tokens, "CNY", at)
+        from_yuan = in_yuan.times(Decimal(1) / YUAN_PER_DOLLAR) if in_yuan else None
+        return tariff.charge(model, tokens, ESTIMATE_CURRENCY, at) or from_yuan
     listed = list_price(model, tuple(urls))
     return listed.charge(tokens, at, tier) if listed else None
+
+
+def converted(picounits: int, currency: str, into: str) -> int:
+    """An amount as a budget in the other currency counts it."""
+    if currency == into:
+        return picounits
+    return picounits * YUAN_PER_DOLLAR if into == "CNY" else picounits // YUAN_PER_DOLLAR
 
 
 def at_half_price(charge: Charge) -> Charge:

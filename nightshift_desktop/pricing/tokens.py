@@ -71,3 +71,6 @@ class Charge:
     cost: Decimal
     off_peak: Decimal
     peak: Decimal
+
+    def times(self, factor: Decimal | int) -> "Charge":
+        return Charge(self.cost * factor, self.off_peak * factor, self.peak * factor)

@@ -27,7 +27,7 @@ _ADD_TO_TASK = """UPDATE task SET requests = requests + 1, unknown_requests = un
 _SINCE = """FROM request
     WHERE batch >= coalesce((SELECT min(id) FROM batch WHERE date >= ?), (SELECT max(id) + 1 FROM batch), 0)
     AND ended_at >= ? AND stored_key"""
-_SPENT = f"SELECT sum(cost) {_SINCE} AND currency = ?"
+_SPENT = f"SELECT currency, coalesce(sum(cost), 0) {_SINCE} GROUP BY currency"
 _UNPRICED = f"SELECT count(*) {_SINCE} AND cost IS NULL"
 _ESTIMATED = f"SELECT count(estimated_cost), sum(estimated_cost), sum(estimated_saving) {_SINCE}"
 
@@ -135,10 +135,11 @@ class Ledger:
         for row_id, task_id, started_at in rows:
             self.close(OpenRow(row_id, task_id, deferred=False), started_at, None, None, None)
 
-    def spent_since(self, moment: float, currency: str) -> int:
+    def spent_since(self, moment: float) -> dict[str, int]:
+        """What was spent with the stored key, in each currency."""
         date = time.strftime("%Y-%m-%d", time.localtime(moment))
         with self._database.explained():
-            return self._connection.execute(_SPENT, (date, moment, currency)).fetchone()[0] or 0
+            return dict(self._connection.execute(_SPENT, (date, moment)).fetchall())
 
     def unpriced_since(self, moment: float) -> int:
         date = time.strftime("%Y-%m-%d", time.localtime(moment))

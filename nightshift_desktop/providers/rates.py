@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from nightshift_desktop.pricing import estimates
-from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY, FLEX, at_half_price
+from nightshift_desktop.pricing.estimates import FLEX, at_half_price
 from nightshift_desktop.pricing.tokens import Charge, Tokens
 from nightshift_desktop.settings.model import Provider
 
@@ -43,7 +43,7 @@ class Rates:
         """Whether a budget can count the model's requests. Blocks as `estimate` does."""
         if self.provider.tariff.price(model, self.currency, time.time()):
             return True
-        return self.currency == ESTIMATE_CURRENCY and self.has_estimate(model)
+        return self.has_estimate(model)
 
     def _is_half_price(self, tier: str) -> bool:
         # Some providers have a tier of this name at the full price, so it takes the user's setting.

@@ -150,8 +150,13 @@ def _entry_of(task: Task) -> ReportLine:
         "attempts": task.retries,
         "unmetered": task.unmetered,
         "createdAt": round(task.created_at * 1000),
-        **_spend([], task.currency),
+        "requests": 0,
+        "unpricedRequests": 0,
+        "tokens": Tokens().to_json(),
+        "cost": 0,
         "knownCost": 0,
+        "savedVsPeak": 0,
+        "currency": task.currency,
     }
 
 

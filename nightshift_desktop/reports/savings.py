@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from nightshift_desktop.api_types import (
@@ -14,6 +14,7 @@ from nightshift_desktop.api_types import (
     TokensView,
 )
 from nightshift_desktop.api_types.providers import OutageView
+from nightshift_desktop.api_types.reports import SpentOnView
 from nightshift_desktop.pricing.words import cost_of, estimated_saving, saved_of, tokens_in_words
 from nightshift_desktop.tasks.labels import standing
 from nightshift_desktop.tasks.provider_words import outage_in_full
@@ -28,7 +29,38 @@ MAX_LISTED = 10
 
 
 def render_report(report: ReportView, form: str) -> str:
-    return _spreadsheet(report) if form == "csv" else render([*summary_of(report), *_table(report)], form)
+    return _spreadsheet(report) if form == "csv" else render(_blocks(report), form)
+
+
+def _blocks(report: ReportView) -> list[Block]:
+    spent_on = spent_on_blocks(report["spentOn"])
+    heading = [Block("heading", tr("What these tasks have cost in all"))] if spent_on else []
+    return [*summary_of(report), *heading, *spent_on, *_table(report)]
+
+
+def spent_on_blocks(sums: Sequence[SpentOnView]) -> list[Block]:
+    """The cost of accepted changes, of discarded work and of the rest, in each currency."""
+    return [Block("line", line) for one in sums for line in _spent_on_lines(one)]
+
+
+def _spent_on_lines(sums: SpentOnView) -> Iterator[str]:
+    each = sums["perAccepted"]
+    with_discarded = sums["perAcceptedWithDiscarded"]
+    discarded = tr("Discarded or failed tasks: {count}, for {cost}")
+    if with_discarded:
+        discarded = tr(
+            "Discarded or failed tasks: {count}, for {cost}. With those, each accepted change cost {each}"
+        )
+    lines = (
+        (tr("Accepted changes: {count}, for {cost}, which is {each} each"), sums["accepted"], each),
+        (discarded, sums["discarded"], with_discarded),
+        (tr("Tasks that changed nothing: {count}, for {cost}"), sums["unchanged"], None),
+        (tr("Tasks not yet decided: {count}, for {cost}"), sums["undecided"], None),
+        (tr("Tasks whose decision is no longer known: {count}, for {cost}"), sums["unknown"], None),
+    )
+    for text, tasks, average in lines:
+        if tasks["tasks"]:
+            yield text.format(count=tasks["tasks"], cost=cost_of(tasks), each=average and cost_of(average))
 
 
 def counts_to_tell(report: ReportSummary) -> dict[str, object]:
@@ -108,17 +140,17 @@ def _spreadsheet(report: ReportView) -> str:
     sheet = io.StringIO()
     sheet.write("\ufeff")
     writer = csv.writer(sheet)
-    money_columns = ("cost", "savedVsPeak")
-    writer.writerow(
-        ["date", "id", "prompt", "status", *_TOKEN_KINDS, *money_columns, "currency", "unpricedRequests"]
-    )
+    money_columns = ("cost", "savedVsPeak", "currency", "unpricedRequests", "spentOn", "wholeCost")
+    writer.writerow(["date", "id", "prompt", "status", *_TOKEN_KINDS, *money_columns])
     for task in report["perTask"]:
         prompt = printable(task["prompt"])
         if prompt.startswith(_FORMULA_STARTS):
             prompt = f"'{prompt}"
-        writer.writerow([report["date"], task["id"], prompt, task["status"], *_figures(task)])
+        whole_cost = task["wholeCost"]["cost"]
+        spent_on = (task["spentOn"], "unknown" if whole_cost is None else whole_cost)
+        writer.writerow([report["date"], task["id"], prompt, task["status"], *_figures(task), *spent_on])
     if report["outside"]["requests"]:
-        writer.writerow([report["date"], "outside", "", "", *_figures(report["outside"])])
+        writer.writerow([report["date"], "outside", "", "", *_figures(report["outside"]), "", ""])
     return sheet.getvalue()
 
 

@@ -1,23 +1,19 @@
 """Making and reading the savings reports."""
 
 import asyncio
-from collections import defaultdict
 from dataclasses import dataclass, field
-from decimal import Decimal
-from typing import cast
 
 from sqlmodel import col, select, update
 
-from nightshift_desktop.api_types import ReportLine, ReportsOverview, ReportView
-from nightshift_desktop.api_types.reports import report_summary
+from nightshift_desktop.api_types import ReportsOverview, ReportView
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.evidence.words import level_view
+from nightshift_desktop.reports import reading
 from nightshift_desktop.reports.compile import has_news, make_report
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
-from nightshift_desktop.store.tables import Report, Task
+from nightshift_desktop.store.tables import Report
 from nightshift_desktop.tasks.store import TaskStore
 from nightshift_desktop.tasks.times import parse_date
 from nightshift_desktop.text.language import tr
@@ -73,36 +69,14 @@ class Reports:
         latest = select(Report).order_by(col(Report.date).desc()).limit(1)
         with self._database.reading() as session:
             report = session.get(Report, date) if date else session.exec(latest).first()
-        if report is None:
-            cause = tr("There is no report for {date}.") if date else tr("There is no report yet.")
-            raise NoReport(cause.format(date=date), tr("One is made when the queue has run."))
-        summary = report_summary(report.date, report.generated_at, report.unread, report.summary)
-        return {**summary, "perTask": self._as_decided_since(report)}
-
-    def _as_decided_since(self, report: Report) -> list[ReportLine]:
-        """Returns a report's lines, with later decisions about tasks that have not run again."""
-        lines = {line["id"]: cast(ReportLine, dict(line)) for line in report.per_task}
-        as_reported = (col(Task.id).in_(lines), col(Task.ended_at) <= report.generated_at)
-        with self._database.reading() as session:
-            for task in session.exec(select(Task).where(*as_reported)):
-                lines[task.id]["result"] = task.result
-                lines[task.id]["review"] = task.review
-                lines[task.id]["rolledBack"] = task.rolled_back
-                if not task.rolled_back:
-                    lines[task.id]["verdict"] = task.verdict
-                    lines[task.id]["evidence"] = level_view(task.evidence)
-        return list(lines.values())
+            if report is None:
+                cause = tr("There is no report for {date}.") if date else tr("There is no report yet.")
+                raise NoReport(cause.format(date=date), tr("One is made when the queue has run."))
+            return reading.report_view(session, report)
 
     def _read_all(self) -> ReportsOverview:
-        query = select(Report.date, Report.generated_at, Report.unread, Report.summary).order_by(Report.date)
         with self._database.reading() as session:
-            reports = [report_summary(*row) for row in session.exec(query)]
-        totals: defaultdict[str, Decimal] = defaultdict(Decimal)
-        for report in reports:
-            for spend in (report, *report["otherCurrencies"]):
-                totals[spend["currency"]] += Decimal(str(spend["savedVsPeak"] or 0))
-        saved = {currency: float(total) for currency, total in totals.items()}
-        return {"reports": reports, "savedInTotal": saved}
+            return reading.overview(session)
 
     def _mark_read(self) -> bool:
         with self._database.writing() as session:

@@ -9,7 +9,7 @@ from typing import Any, Self
 from sqlalchemy import JSON, Dialect, String, TypeDecorator
 from sqlmodel import Field, SQLModel
 
-from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
+from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY, converted
 from nightshift_desktop.pricing.tokens import Tokens
 from nightshift_desktop.store.branch import Branch
 from nightshift_desktop.store.message import PendingMessage
@@ -215,7 +215,7 @@ class Task(SQLModel, table=True):
     @property
     def counted_cost(self) -> int:
         """What its budget counts."""
-        return self.cost + (self.estimated_cost if self.currency == ESTIMATE_CURRENCY else 0)
+        return self.cost + converted(self.estimated_cost, ESTIMATE_CURRENCY, self.currency)
 
     @property
     def tokens(self) -> Tokens:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from nightshift_desktop.api_types import BudgetView
+from nightshift_desktop.pricing.estimates import YUAN_PER_DOLLAR
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import duration, money
 
@@ -54,6 +55,10 @@ def overrun(limits: Limits, spent: Spent) -> str | None:
     if is_spent(limits.steps, spent.steps):
         return "steps: " + _share(spent.steps, limits.steps)
     return None
+
+
+def exchange_rate_in_words() -> str:
+    return tr("A budget counts $1 as ¥{rate}.").format(rate=YUAN_PER_DOLLAR)
 
 
 def _share(spent: object, limit: object) -> str:

@@ -17,6 +17,7 @@ class TaskState:
     position: float
     not_before: float | None
     currency: str
+    default_budget: float | None
     requests: int
     unmetered: bool
     preflight: dict[str, Any] | None

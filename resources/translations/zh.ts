@@ -204,8 +204,8 @@
         <translation>使用分支需要 git，但它尚未安装。</translation>
     </message>
     <message>
-        <source>A budget in {currency} cannot count it. Change the currency, or add a price under [tariffs].</source>
-        <translation>以 {currency} 计的预算无法计入它。请更改货币，或在 [tariffs] 下添加价格。</translation>
+        <source>A budget counts $1 as ¥{rate}.</source>
+        <translation>预算按 $1 = ¥{rate} 折算。</translation>
     </message>
     <message>
         <source>A check needs {program}, which is not installed.</source>
@@ -452,6 +452,10 @@
         <translation>已接受</translation>
     </message>
     <message>
+        <source>Accepted changes: {count}, for {cost}, which is {each} each</source>
+        <translation>接受的改动：{count} 项，共 {cost}，平均每项 {each}</translation>
+    </message>
+    <message>
         <source>Accepting merges the work as one commit, with this message.</source>
         <translation>接受时，改动将合并为一个提交，并使用这条说明。</translation>
     </message>
@@ -562,6 +566,10 @@
     <message>
         <source>Alibaba Model Studio</source>
         <translation>阿里云百炼</translation>
+    </message>
+    <message>
+        <source>All tasks so far</source>
+        <translation>迄今所有任务</translation>
     </message>
     <message>
         <source>Allow</source>
@@ -1204,6 +1212,14 @@
         <translation>已丢弃</translation>
     </message>
     <message>
+        <source>Discarded or failed tasks: {count}, for {cost}</source>
+        <translation>丢弃或失败的任务：{count} 个，共 {cost}</translation>
+    </message>
+    <message>
+        <source>Discarded or failed tasks: {count}, for {cost}. With those, each accepted change cost {each}</source>
+        <translation>丢弃或失败的任务：{count} 个，共 {cost}。算上这些，每项接受的改动花费 {each}</translation>
+    </message>
+    <message>
         <source>Dismiss</source>
         <translation>知道了</translation>
     </message>
@@ -1526,6 +1542,14 @@
     <message>
         <source>Give it a name that no other provider has.</source>
         <translation>请取一个不与其他服务商重复的名称。</translation>
+    </message>
+    <message>
+        <source>Give it a price under [tariffs] in config.toml, or set `tokens` under [budget] in nightshift.toml.</source>
+        <translation>请在 config.toml 的 [tariffs] 下为它添加价格，或在 nightshift.toml 的 [budget] 下设置 `tokens`。</translation>
+    </message>
+    <message>
+        <source>Give it a price under [tariffs] in config.toml.</source>
+        <translation>请在 config.toml 的 [tariffs] 下为它添加价格。</translation>
     </message>
     <message>
         <source>Give it as an argument, with --file, or as - to read standard input.</source>
@@ -2590,6 +2614,10 @@
     <message>
         <source>No branch here is ready to accept.</source>
         <translation>这里没有可以接受的分支。</translation>
+    </message>
+    <message>
+        <source>No budget applies, because the model {model} has no price.</source>
+        <translation>模型 {model} 没有价格，因此不受任何预算限制。</translation>
     </message>
     <message>
         <source>No check, so nothing will test the work. Add one with --check.</source>
@@ -4188,6 +4216,10 @@
         <translation>在你输入新密钥之前，{provider} 的任务无法运行。</translation>
     </message>
     <message>
+        <source>Tasks not yet decided: {count}, for {cost}</source>
+        <translation>尚未决定的任务：{count} 个，共 {cost}</translation>
+    </message>
+    <message>
         <source>Tasks queued: {count}</source>
         <translation>已加入队列：{count} 个任务</translation>
     </message>
@@ -4200,6 +4232,10 @@
         <translation>相互依赖的任务必须使用同一个基础分支，而这些任务有多个：{bases}。</translation>
     </message>
     <message>
+        <source>Tasks that changed nothing: {count}, for {cost}</source>
+        <translation>没有改动的任务：{count} 个，共 {cost}</translation>
+    </message>
+    <message>
         <source>Tasks that wait for “{title}”, which needs you: {count}.</source>
         <translation>有 {count} 个任务在等“{title}”，而它需要你处理。</translation>
     </message>
@@ -4210,6 +4246,10 @@
     <message>
         <source>Tasks use it with `--provider {name}`. To make it the default, add it again with `--default`.</source>
         <translation>任务加上 `--provider {name}` 即可使用它。带 `--default` 再添加一次，可设为默认。</translation>
+    </message>
+    <message>
+        <source>Tasks whose decision is no longer known: {count}, for {cost}</source>
+        <translation>已无法得知决定的任务：{count} 个，共 {cost}</translation>
     </message>
     <message>
         <source>Tasks will use {model} at {name}.</source>
@@ -4352,10 +4392,6 @@
         <translation>简报中有检查的输出。</translation>
     </message>
     <message>
-        <source>The budget cannot be enforced, because it is in {currency} and the cost of {model} is estimated in USD. Change the currency, or add a price under [tariffs].</source>
-        <translation>预算无法生效，因为预算以 {currency} 计，而 {model} 的费用按 USD 估算。请更改货币，或在 [tariffs] 下添加价格。</translation>
-    </message>
-    <message>
         <source>The budget cannot be enforced, because the model {model} has no price.</source>
         <translation>模型 {model} 没有价格，预算无法生效。</translation>
     </message>
@@ -4436,8 +4472,8 @@
         <translation>它有三个请求的费用未知，因此预算无法生效。</translation>
     </message>
     <message>
-        <source>The cost of {model} is estimated from a price list, in USD.</source>
-        <translation>{model} 的费用按价目表以美元估算。</translation>
+        <source>The cost of {model} is estimated, in USD.</source>
+        <translation>{model} 的费用为估算值，以美元计。</translation>
     </message>
     <message>
         <source>The current branch</source>
@@ -5694,6 +5730,10 @@
     <message>
         <source>What the update changed</source>
         <translation>只看更新的改动</translation>
+    </message>
+    <message>
+        <source>What these tasks have cost in all</source>
+        <translation>这些任务的累计费用</translation>
     </message>
     <message>
         <source>What to allow</source>

@@ -65,11 +65,6 @@ def test_diff_tells_a_task_that_has_not_run_from_one_that_changed_nothing(run, b
     assert "Nothing was changed" in run("diff", task_id)
 
 
-def test_a_model_with_an_estimate_is_not_said_to_have_no_price(bench, folder):
-    [warning] = bench.ask("task", bench.add(folder=folder, model="gpt-4o", maxCost=1))["warnings"]
-    assert "it is in CNY and the cost of gpt-4o is estimated in USD" in warning
-
-
 @pytest.mark.slow
 def test_leave_out_says_what_is_left_out(run, bench, folder):
     new_repository(folder, {"readme": ""})

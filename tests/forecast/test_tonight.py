@@ -91,7 +91,7 @@ def test_each_thing_that_would_spoil_the_night_has_a_remedy(
     bench.ask("pause")
 
     night = tonight()
-    assert set(found(night)) == {*expected, "balance", "battery", "sleep", "queue"}
+    assert set(found(night)) == {*expected, "balance", "budget", "battery", "sleep", "queue"}
     assert {check: found(night)[check]["taskIds"] for check in expected} == {
         check: [task_id] for check, task_id in expected.items()
     }

@@ -48,9 +48,7 @@ def test_each_presets_model_has_a_price_or_an_estimate(home, preset):
     bench = Bench(home)
     add(bench, preset.name)
     provider = bench.service.settings.provider(preset.name)
-    assert Rates(provider, "CNY").can_count(provider.model) or Rates(provider, "USD").can_count(
-        provider.model
-    )
+    assert all(Rates(provider, currency).can_count(provider.model) for currency in ("CNY", "USD"))
 
 
 def test_each_preset_is_metered_on_each_of_its_wires(app, provider):

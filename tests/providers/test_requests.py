@@ -51,9 +51,9 @@ def test_a_listed_model_is_estimated_and_a_budget_in_dollars_counts_it(app, lent
     assert "Cost: about $0.1" in cli("report").stdout
 
 
-def test_no_currency_is_converted(app, lent_task, config):
+def test_an_estimate_is_shown_in_dollars_whatever_the_currency(app, lent_task, config):
     config.set("currency", "CNY")
-    task = lent_task("other", maxCost=0.01)
+    task = lent_task("other", maxCost=1)
     assert [task.chat(model)[0] for model in (LISTED, "unheard-of")] == [200, 200]
     shown = task.finish()
     assert (shown["cost"], shown["currency"]) == (None, "CNY")

@@ -90,7 +90,7 @@ def test_the_default_budget_is_an_agent_s_and_is_not_divided_among_tries(bench, 
     assert added(bench, folder, tries=3, maxCost=6)["maxCost"] == 2
     assert added(bench, folder, agent="shell")["maxCost"] is None
     unpriced = added(bench, folder, model="unpriced")
-    assert (unpriced["maxCost"], unpriced["warnings"]) == (35, [])
+    assert (unpriced["maxCost"], unpriced["budgetApplies"]) == (35, False)
     assert bench.ask("brief", unpriced["id"])["budget"]["cost"]["limit"] == 35
 
     config.set("currency", "USD")
@@ -100,6 +100,7 @@ def test_the_default_budget_is_an_agent_s_and_is_not_divided_among_tries(bench, 
     bench.ask("follow_settings")
     assert added(bench, folder)["maxCost"] is None
     assert bench.ask("amend", unpriced["id"], {"priority": 1})["maxCost"] == 35
+    assert bench.store.claim(unpriced["id"], "USD").max_cost == 5
 
 
 def test_tonight_shows_the_default_budgets_and_does_not_hold_them_against_the_balance(bench, folder):

@@ -6,11 +6,11 @@ from decimal import Decimal
 import pytest
 from sqlmodel import select
 
-from nightshift_desktop.api_types.reports import report_summary
 from nightshift_desktop.demo.wires import USAGE
 from nightshift_desktop.pricing.tokens import Charge
 from nightshift_desktop.providers.ledger import Ledger
 from nightshift_desktop.reports.compile import has_news, make_report
+from nightshift_desktop.reports.reading import report_view
 from nightshift_desktop.reports.savings import render_report
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.message import PendingMessage
@@ -41,9 +41,7 @@ class Books:
         date = make_report(self.database, "CNY", unread=True)
         with self.database.reading() as session:
             made = session.exec(select(Report).where(Report.date == date)).one()
-        return report_summary(made.date, made.generated_at, made.unread, made.summary) | {
-            "perTask": made.per_task
-        }
+            return report_view(session, made)
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ from nightshift_desktop.home import Home
 from nightshift_desktop.pricing.estimates import ESTIMATE_CURRENCY
 from nightshift_desktop.providers.cache_use import cached_share, misses_in_words, misses_view
 from nightshift_desktop.providers.ledger import Estimated
-from nightshift_desktop.providers.rates import Rates
+from nightshift_desktop.queue.budgets import has_price, has_strict_budget, missing_price
 from nightshift_desktop.queue.journal_entries import was_partial
 from nightshift_desktop.queue.stored_order import StoredOrder, order_of
 from nightshift_desktop.queue.views.delivery import delivery_of, delivery_warnings, kept_files_of
@@ -31,11 +31,13 @@ from nightshift_desktop.queue.views.updates import update_of, update_warnings
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Attempt, Json, Task, from_pico
 from nightshift_desktop.tasks.branch import repository_of, title_of
+from nightshift_desktop.tasks.budget import exchange_rate_in_words
 from nightshift_desktop.tasks.eligibility import QueueState
+from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.tasks.queries import attempts_of
 from nightshift_desktop.tasks.results import NEEDS_THE_USER, TaskResult, tally_of
 from nightshift_desktop.tasks.second_opinion import opinion_view
-from nightshift_desktop.tasks.status import STOPPED, Status
+from nightshift_desktop.tasks.status import FINISHED, STOPPED, Status
 from nightshift_desktop.tasks.tries import ranked
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.stored import translated, translated_findings
@@ -124,6 +126,7 @@ class TaskViews:
             "evidence": None if task.rolled_back else evidence_view(task.evidence, with_output=True),
             "order": _editable_fields(order),
             "usesRememberedChecks": bool(order.defaults.get("check")),
+            "budgetApplies": bool(task.chosen_budget or (task.max_cost and has_price(task, self.settings))),
             "runs": [_attempt(attempt) for attempt in attempts_of(self.session, task.id)],
             "preflight": _preflight(task),
             "contract": task.contract,
@@ -171,24 +174,15 @@ class TaskViews:
         return warnings
 
     def _budget_warnings(self, task: Task) -> list[str]:
-        if not task.chosen_budget and self.settings.queue.daily_budget is None:
-            return []
-        provider = self.settings.all_providers.get(task.provider)
-        rates = Rates(provider, task.currency) if provider else None
-        if not (rates and rates.can_count(task.model)):
-            if rates and rates.has_estimate(task.model):
-                message = tr(
-                    "The budget cannot be enforced, because it is in {currency} and the cost of {model} is "
-                    "estimated in USD. Change the currency, or add a price under [tariffs]."
-                )
-                return [message.format(currency=task.currency, model=task.model)]
-            message = tr("The budget cannot be enforced, because the model {model} has no price.")
-            return [message.format(model=task.model)]
-        counted = task.estimated_requests if task.currency == ESTIMATE_CURRENCY else 0
-        if uncounted := task.unknown_requests - counted:
+        is_strict = has_strict_budget(task, self.settings)
+        # Once a task has ended, it is too late to hear that the default budget does not apply.
+        if (is_strict or task.status not in FINISHED) and (problem := missing_price(task, self.settings)):
+            return [" ".join(problem)]
+        if is_strict and (uncounted := task.unknown_requests - task.estimated_requests):
             message = tr("Requests of unknown cost, which no budget counts: {count}.")
             return [message.format(count=uncounted)]
-        return []
+        is_converted = task.estimated_requests and task.currency != ESTIMATE_CURRENCY
+        return [exchange_rate_in_words()] if is_converted and task.outcome == Outcome.BUDGET_SPENT else []
 
 
 def _target(task: Task) -> TargetView:

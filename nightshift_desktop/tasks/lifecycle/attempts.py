@@ -2,6 +2,8 @@
 
 from dataclasses import asdict, dataclass, replace
 
+from nightshift_desktop.pricing.estimates import converted
+from nightshift_desktop.store.tables import from_pico, to_pico
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.tasks.lifecycle.steps import back_in_line, halted
 from nightshift_desktop.tasks.lifecycle.undoing import work_undone
@@ -45,6 +47,11 @@ class Closing:
 
 def claimed(task: TaskState, attempt_id: str, now: float, currency: str) -> TaskState:
     """A queued task starts. Until its first request, it follows the currency of the settings."""
+    if not task.requests and currency != task.currency:
+        # The user never chose this number, and ¥35 must not become $35.
+        default = task.default_budget
+        default = default and from_pico(converted(to_pico(default), task.currency, currency))
+        task = replace(task, currency=currency, default_budget=default)
     return replace(
         task,
         status=Status.RUNNING,
@@ -54,7 +61,6 @@ def claimed(task: TaskState, attempt_id: str, now: float, currency: str) -> Task
         next_retry_at=None,
         started_at=task.started_at or now,
         rolled_back=False,
-        currency=task.currency if task.requests else currency,
     )
 
 

@@ -160,7 +160,7 @@ def _terms(task: TaskDetails) -> str:
     parts = [tr("On a branch")] if task["delivery"]["mode"] == "branch" else []
     if checks := [check["run"] for check in task["contract"]["acceptance"]]:
         parts.append(tr("Checks: {checks}").format(checks=headline(", ".join(checks), 60)))
-    if task["maxCost"]:
+    if task["budgetApplies"]:
         parts.append(tr("Budget: {amount}").format(amount=money(task["maxCost"], task["currency"])))
     return "  ·  ".join(parts)
 

@@ -1,5 +1,6 @@
 """Makes a task's private copy: for its first attempt, or again for a reply."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 from nightshift_desktop.checker import preparing
@@ -13,6 +14,7 @@ from nightshift_desktop.git.commits import Conflict, put_on
 from nightshift_desktop.git.merging import start_of
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.guidance.files import untracked_files
+from nightshift_desktop.providers.costs import Cost
 from nightshift_desktop.sandbox.tasks import SHELL
 from nightshift_desktop.store.branch import Open
 from nightshift_desktop.store.tables import Task
@@ -88,8 +90,10 @@ def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
     if earlier := repository.pinned(task.id, "tip"):
         repository.pin(task.id, f"earlier/{earlier[:12]}", earlier)
     records.share_start(task, start)
+    accepted_cost = branch_of(task).accepted_cost
     if branch_of(task).landed_commit:
         records.release_children(task)
+        accepted_cost = asdict(Cost.of(task))
     taken = [branch_of(other).name or "" for other in records.pending() if other.id != task.id]
     return records.note(
         task,
@@ -107,6 +111,7 @@ def _begun(records: BranchRecords, task: Task, repository: Repository) -> Task:
         failed_with=[],
         published=None,
         landed_on=None,
+        accepted_cost=accepted_cost,
         needs_edits=False,
         update_wanted=False,
         state=Open(),

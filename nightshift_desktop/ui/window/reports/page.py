@@ -4,13 +4,19 @@ import asyncio
 from pathlib import Path
 from typing import Any, cast
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QStackedLayout
 
 from nightshift_desktop.api_types import ReportsOverview, ReportView
 from nightshift_desktop.engine.service import Service
 from nightshift_desktop.pricing.words import cost_of, estimated_saving
-from nightshift_desktop.reports.savings import render_report, saving_of, summary_of, task_rows
+from nightshift_desktop.reports.savings import (
+    render_report,
+    saving_of,
+    spent_on_blocks,
+    summary_of,
+    task_rows,
+)
 from nightshift_desktop.runtime.events import Event, Topic
 from nightshift_desktop.tasks.labels import standing
 from nightshift_desktop.text.language import tr
@@ -25,6 +31,7 @@ from nightshift_desktop.ui.window.reports.chart import SavingsChart
 from nightshift_desktop.ui.window.task_status import tone_of
 
 _NO_REPORT = cast(ReportView, {})
+_READ_AGAIN_MS = 500
 
 
 class ReportsPage(Page):
@@ -41,6 +48,8 @@ class ReportsPage(Page):
         self.saving = Label(scale=2.1, bold=True, wrap=True)
         self.total = Label(bold=True)
         self._lines = column(gap=4)
+        self._spent_on = column(gap=4)
+        self._spent_on_ever = column(gap=4)
         self._export = button(tr("Export…"), self._offer_formats)
         heading = row(Label(tr("Report"), scale=1.1, bold=True), self.dates, None, self._export, gap=12)
         self._measure = Label(tone="muted", wrap=True)
@@ -49,6 +58,13 @@ class ReportsPage(Page):
         cards, table = row(card(lead, self._lines, None), by_day, gap=12), card(self.table, margin=6)
         cards.setStretch(0, 1)
         cards.setStretch(1, 1)
+        self.spending = panel(
+            row(
+                card(Label(tr("What these tasks have cost in all"), "muted"), self._spent_on, None),
+                card(Label(tr("All tasks so far"), "muted"), self._spent_on_ever, None),
+                gap=12,
+            )
+        )
         self._faces = QStackedLayout(self)
         self._faces.addWidget(
             empty_state(
@@ -59,7 +75,9 @@ class ReportsPage(Page):
                 hub.composer_wanted.emit,
             )
         )
-        self._faces.addWidget(panel(column(heading, cards, table, grow=table, gap=12)))
+        self._faces.addWidget(panel(column(heading, cards, self.spending, table, grow=table, gap=12)))
+        self._read_again = QTimer(self, singleShot=True, interval=_READ_AGAIN_MS)
+        self._read_again.timeout.connect(self._refresh)
         self.setFocusProxy(self.dates)
         self.dates.activated.connect(lambda: self._choose(self.dates.value()))
         self.chart.day_chosen.connect(self._choose)
@@ -78,7 +96,15 @@ class ReportsPage(Page):
         self.hub.call(self, read, lambda found: self._show(*found))
 
     def follow_event(self, event: Event) -> None:
+        listed = {line["id"] for line in self.report.get("perTask", ())}
         if event.topic is Topic.REPORT:
+            self.enter()
+        elif event.topic is Topic.TASK and event.subject in listed:
+            # A decision changes what the money went on. Many may come at once.
+            self._read_again.start()
+
+    def _refresh(self) -> None:
+        if self.isVisible():
             self.enter()
 
     def remember(self) -> Any:
@@ -102,6 +128,10 @@ class ReportsPage(Page):
         lines = [block for block in summary_of(report) if block.kind == "line"]
         lines = [line for line in lines if line.text != self.saving.text()]
         replace_widgets(self._lines, *(Label(line.text, line.tone, wrap=True) for line in lines))
+        for lines_of, found in ((self._spent_on, report), (self._spent_on_ever, overview)):
+            blocks = spent_on_blocks(found["spentOn"])
+            replace_widgets(lines_of, *(Label(block.text, wrap=True) for block in blocks))
+        self.spending.setVisible(bool(report["spentOn"]))
         has_saved = any(overview["savedInTotal"].values())
         self.total.say(tr("Total saved: {amount}").format(amount=_running_total(overview)) * has_saved)
         self.chart.show_reports(overview["reports"], report)

@@ -48,7 +48,7 @@ class Details(FoldedSection):
 
 def _summary_blocks(task: TaskDetails) -> list[Block]:
     cost = tr("Cost: {cost}").format(cost=cost_of(task))
-    if task["maxCost"]:
+    if task["budgetApplies"]:
         cost += " · " + tr("Budget: {budget}").format(budget=money(task["maxCost"], task["currency"]))
     saved = tr("Saved compared with the peak price: {saved}").format(saved=saved_of(task))
     tokens = tr("Tokens: {tokens}").format(tokens=task_tokens_in_words(task))
