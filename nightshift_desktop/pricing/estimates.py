@@ -54,6 +54,7 @@ class ListPrice:
 @lru_cache(maxsize=256)
 def list_price(model: str, urls: tuple[str, ...]) -> ListPrice | None:
     """What the seller at these URLs asks for the model, or else its maker. The first call blocks."""
+    # The list takes about half a second and 19 MiB, so it is loaded only when a model needs it.
     from genai_prices.data_snapshot import get_snapshot
 
     places: list[tuple[str, str | None]] = [(model, url) for url in urls]
