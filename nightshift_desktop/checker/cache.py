@@ -25,7 +25,7 @@ _CARGO_FOLDERS = (".fingerprint", "build", "deps")
 
 
 class Turns:
-    """One lock for each key, so that whoever wants the same thing meanwhile waits, and then finds it."""
+    """Gives one lock for each key, so that a second caller waits for the first and reuses its result."""
 
     def __init__(self) -> None:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -36,13 +36,16 @@ class Turns:
 
 @dataclass(frozen=True)
 class DependencyCache:
-    """A folder of entries. One appears whole or not at all, and the least recently used go first. Blocks."""
+    """Caches installed dependencies in a folder, and evicts the least recently used. Blocks.
+
+    An entry is written whole or not at all.
+    """
 
     folder: Path
     limit_bytes: int = LIMIT_BYTES
 
     def bring(self, key: str, copy: PrivateCopy) -> bool:
-        """Puts what an installation made into the copy. False if it is not here."""
+        """Copies a cached installation into the copy. Returns False if it is not cached."""
         entry = self.folder / key
         try:
             os.utime(entry)

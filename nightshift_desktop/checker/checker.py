@@ -36,7 +36,7 @@ from nightshift_desktop.tasks.branch import branch_of
 
 SCRATCH_PREFIX = "scratch-"
 FAILURE_HOLDS_S = 900
-"""How long a failure on a base counts. Its cause may be outside the repository, and be mended there."""
+"""How long a cached failure on a base is trusted. Its cause may be outside the repository, and get fixed."""
 
 
 class NotRunYet(Exception):
@@ -79,7 +79,7 @@ class Checker:
 
 @dataclass(frozen=True)
 class Rules:
-    """Which kept results count, and who hears of a run."""
+    """Says which cached results may be reused, and how checks are run and followed."""
 
     since: float = 0
     """Results from before this time do not count."""
@@ -89,7 +89,7 @@ class Rules:
     has_low_priority: bool = False
     follow: Follow = unfollowed
     attempt: Runner | None = None
-    """The attempt whose work is checked. Its recovery ends the checks, and it hears what was refused."""
+    """The runner of the attempt whose work is checked. The checks share its process mark and its refusals."""
 
 
 class CheckSession:
@@ -139,7 +139,10 @@ class CheckSession:
         return await self._result(subject, check, replace(self._rules, failures_since=math.inf))
 
     async def lock_file_made_again(self, commit: str, task: Task, path: str) -> bytes | None:
-        """What the manager makes of the commit's lock file, in the task's sandbox. None if it fails."""
+        """Has the package manager regenerate a lock file, in the task's sandbox.
+
+        Returns None if that fails.
+        """
         repository = self._checker.repository_of(task).marked(self._name)
         files = await self._thread.run(files_in_commit, repository.git, commit)
         projects = (one for one in projects_in(files) if path in map(one.path, one.manager.lock_files))
@@ -162,7 +165,7 @@ class CheckSession:
         task = one.task
         repository = self._checker.repository_of(task).marked(self._name)
         environment = plan_environment(repository, commit, branch_of(task).subfolder, one.contract)
-        # What the sandbox lets in decides results too: `allow` must not be answered from memory.
+        # The sandbox's settings are part of the key, so that a check runs again after `allow`.
         openings = [self._checker.config.settings.sandbox, one.contract.sandbox, task.opened]
         circumstances = [repository.git.tree_of(commit), environment.key, json.dumps(openings, default=repr)]
         return _Subject(repository, commit, environment, circumstances)
@@ -271,7 +274,7 @@ class CheckSession:
 
 @dataclass
 class _Subject:
-    """A commit, as one task's checks find it."""
+    """A commit to check, with the environment that one task's checks get."""
 
     repository: Repository
     commit: str

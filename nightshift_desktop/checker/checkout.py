@@ -32,7 +32,7 @@ class HolderLock:
         self._lock = FileLock(home.locks / f"{name}.lock", timeout=0, thread_local=False)
 
     def take(self) -> bool:
-        """Whether it was free, or already this one's."""
+        """Takes the lock without waiting, and returns whether this object now holds it."""
         with suppress(Timeout):
             self._lock.acquire()
         return self._lock.is_locked
@@ -53,7 +53,7 @@ def remove_if_abandoned(home: Home, name: str) -> None:
 
 
 class CleanCheckout:
-    """It is made once, and serves checks for as long as what they wrote can simply be deleted. Blocks."""
+    """A checkout that is reused from check to check, until one changes a file that was there. Blocks."""
 
     def __init__(
         self,

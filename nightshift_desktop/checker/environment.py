@@ -28,7 +28,7 @@ class Installation:
     commands: Sequence[str]
     """Empty if Nightshift cannot install them."""
     key: str
-    """Equal for two installations that would give the same."""
+    """The cache key. It is equal for two installations that would give the same files."""
     venv: str | None = None
     """The Python environment that it makes, from the top of the repository."""
     python: Path | None = None

@@ -1,4 +1,4 @@
-"""Which programs a check needs that are not installed. In doubt, it names none."""
+"""Finds the programs that a check needs and that are not installed. It reports only what is certain."""
 
 import os
 import re

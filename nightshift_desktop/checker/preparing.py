@@ -41,7 +41,7 @@ class Unprepared(Exception):
 def make_copy(
     copy: PrivateCopy, state: CopyState, base: str, subfolder: str, environment: Environment
 ) -> None:
-    """Checks out the commit, with all that comes from the user. Blocks."""
+    """Checks out the commit, and copies in the user's dependencies and ignored files. Blocks."""
     copy.make(state, base, environment.files_to_bring(), subfolder)
     for path in environment.outside_packages:
         if place := link_outside_package(path, copy.repository.root, copy.root, copy.holder):
@@ -68,7 +68,7 @@ class Preparation:
     copy: PrivateCopy
     subfolder: str
     runner: Runner
-    """It is brought up to date after each step."""
+    """Replaced after each step, since an installation can change the variables."""
     thread: Threads
     note: Callable[[str, str], None]
 
@@ -149,7 +149,7 @@ class Preparation:
         variables |= dict(one.project.manager.variables)
         sandbox = self.runner.sandbox
         if sandbox and sandbox.only is not None:
-            # The checks come from an untrusted file, and so does the reason to install.
+            # An installation is sandboxed whenever the checks that need it come from an untrusted file.
             sandbox = replace(sandbox, only=frozenset(one.commands))
         if sandbox and sandbox.is_enforced and one.python:
             sandbox = sandbox.allowing(program_access([os.fspath(one.python)], sandbox.policy()))

@@ -1,4 +1,4 @@
-"""Says which checks are the same, and remembers what each said of a tree in an environment."""
+"""Identifies equal checks, and caches each check's result for a tree and an environment."""
 
 import hashlib
 import json

@@ -11,12 +11,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from nightshift_desktop.git.commits import SUBMODULE_MODE
 from nightshift_desktop.git.program import LONG_TIME_LIMIT_S, Git, hook_switches
 from nightshift_desktop.git.repository import HEADS, Repository
 from nightshift_desktop.sandbox.copy_git import git_sandbox
 from nightshift_desktop.sandbox.repositories import GitFolders
-
-SUBMODULE_MODE = "160000"
 
 # The settings that decide what a checked-out or committed file holds.
 _INHERITED = re.compile(

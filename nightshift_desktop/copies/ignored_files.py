@@ -75,7 +75,7 @@ def paths_to_bring(repository: Repository, patterns: Sequence[str], subfolder: s
 
 
 def pack(ignored_files: Sequence[IgnoredFile], repository: Repository, staging_folder: Path) -> None:
-    """Copies them to a folder beside the copy, which can be done while it is being checked out."""
+    """Copies the files to a staging folder. That can be done while the copy is being checked out."""
     for one in ignored_files:
         (staging_folder / one.path).parent.mkdir(parents=True, exist_ok=True)
         _duplicate(one, staging_folder / one.path, repository)
@@ -84,7 +84,10 @@ def pack(ignored_files: Sequence[IgnoredFile], repository: Repository, staging_f
 def unpack(
     ignored_files: Sequence[IgnoredFile], repository: Repository, staging_folder: Path, root: Path
 ) -> list[str]:
-    """Moves them into the copy, so that none leads back to the user's checkout. Gives their paths."""
+    """Moves the staged files into the copy, and redirects their links and paths to it.
+
+    Returns their paths.
+    """
     fresh = [one for one in ignored_files if has_room(root, one.path)]
     relocation = _relocation(fresh, repository, root)
     for one in fresh:
@@ -94,11 +97,11 @@ def unpack(
         for link in one.links:
             _relink(link, place / link.relative_to(one.source), relocation)
         for folder in one.launcher_folders:
-            relocation.mend_launchers(place / folder.relative_to(one.source))
+            relocation.rewrite_launchers(place / folder.relative_to(one.source))
         if is_python_environment(place):
-            relocation.mend_python_environment(place)
+            relocation.rewrite_python_environment(place)
         elif place.name.startswith(".env") and place.is_file():
-            relocation.mend_text(place)
+            relocation.rewrite_text(place)
     return [one.path for one in fresh]
 
 
@@ -201,7 +204,7 @@ def _measured_recently(path: str, source: Path, _written_at: int, _minute: float
 
 
 def measured(path: str, source: Path) -> IgnoredFile:
-    """Walks through it for its size and its links."""
+    """Walks a file or folder, to find its size and its links."""
     found = IgnoredFile(path, source, source.stat().st_size)
     folders = [str(source)] if source.is_dir() else []
     while folders:

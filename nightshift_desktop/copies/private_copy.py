@@ -149,8 +149,11 @@ class PrivateCopy:
             self.state.not_made = ignored_outputs(self.repository, self.root)
         write_atomically(self.holder / _STATE_FILE, json.dumps(asdict(self.state)))
 
-    def mend(self) -> None:
-        """Undoes what a killed or careless agent did to the copy's .git. Nothing may be running in it."""
+    def repair_git(self) -> None:
+        """Removes stale locks from the copy's .git, and rebuilds it if it is broken.
+
+        Nothing may be running there.
+        """
         data = self.root / ".git"
         for lock in [*data.glob("*.lock"), *data.glob("refs/**/*.lock")]:
             lock.unlink()

@@ -50,21 +50,21 @@ class Relocation:
                 return new / path.relative_to(folder)
         return path
 
-    def mend_python_environment(self, environment: Path) -> None:
+    def rewrite_python_environment(self, environment: Path) -> None:
         sites = sites_in(environment)
         for path in editable_folders(sites):
             # This learns how the checkout was spelled when the project was installed.
             self.moved(path)
-        self.mend_launchers(environment / SCRIPTS)
-        self.mend_text(environment / "pyvenv.cfg")
+        self.rewrite_launchers(environment / SCRIPTS)
+        self.rewrite_text(environment / "pyvenv.cfg")
         for file in _files_in(sites, *_EDITABLE_FILES):
-            self.mend_text(file)
+            self.rewrite_text(file)
 
-    def mend_launchers(self, folder: Path) -> None:
+    def rewrite_launchers(self, folder: Path) -> None:
         for file in folder.glob("*"):
-            self.mend_text(file)
+            self.rewrite_text(file)
 
-    def mend_text(self, file: Path) -> None:
+    def rewrite_text(self, file: Path) -> None:
         if file.is_symlink() or not file.is_file() or file.stat().st_size > MAX_SCRIPT_BYTES:
             return
         data = file.read_bytes()

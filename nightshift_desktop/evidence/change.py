@@ -4,13 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from nightshift_desktop.git.commits import new_commit, scratch_index
+from nightshift_desktop.git.commits import PLAIN_FILE_MODE, SUBMODULE_MODE, new_commit, scratch_index
 from nightshift_desktop.git.program import Git
 
 MAX_READ_BYTES = 2 * 1024**2
 _ABSENT = "000000"
-_FILE = "100644"
-_SUBMODULE = "160000"
 
 
 def unnamed_commit(git: Git, tree: str, parent: str) -> str:
@@ -32,7 +30,7 @@ class Version:
 
     @property
     def is_submodule(self) -> bool:
-        return self.mode == _SUBMODULE
+        return self.mode == SUBMODULE_MODE
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,7 @@ class Change:
     def stored(self, text: str) -> Version:
         """Writes a text to git's objects, for a mixed commit."""
         data = text.encode(errors="surrogateescape")
-        return Version(_FILE, self.git.text("hash-object", "-w", "--stdin", feed=data))
+        return Version(PLAIN_FILE_MODE, self.git.text("hash-object", "-w", "--stdin", feed=data))
 
     def with_files(self, start: str, versions: Mapping[str, Version]) -> str:
         """A commit on `start` that has these versions. It is on no branch."""

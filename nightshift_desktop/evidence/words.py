@@ -1,4 +1,4 @@
-"""Evidence in words: for the user, for a pull request and for the agent. They describe, and never accuse."""
+"""Describes the evidence for the user, for a pull request and for the agent."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -30,7 +30,7 @@ def evidence_view(stored: Mapping[str, Any] | None, with_output: bool = False) -
 
 
 def level_view(stored: Mapping[str, Any] | None) -> EvidenceView | None:
-    """The level alone, for a report, which is stored in no language."""
+    """Gives the level without the findings' sentences, since a stored report must suit any language."""
     return {"level": stored["level"], "findings": []} if stored else None
 
 

@@ -15,6 +15,7 @@ from nightshift_desktop.text.language import tr
 
 MAX_NAMED_PATHS = 8
 PLAIN_FILE_MODE = "100644"
+SUBMODULE_MODE = "160000"
 
 _FIELDS = ("%H", "%P", "%T", "%an", "%ae", "%ad", "%cd", "%B")
 

@@ -59,7 +59,7 @@ class Options:
 
 @dataclass(frozen=True)
 class Inputs:
-    """What a landing is made of. A run of the checks holds for as long as this stays the same."""
+    """The base's tip and the tasks' trees. A result of the checks is valid while these stay the same."""
 
     base_tip: str | None
     trees: dict[str, str | None]
@@ -88,7 +88,7 @@ class Unchecked(WrongState):
 def accept(
     workspaces: Workspaces, task: Task, options: Options, checked: Inputs | None
 ) -> list[DecisionView]:
-    """Gives a decision for each task that is accepted. Those that it builds on come first."""
+    """Accepts a task and those that it builds on. Returns a decision for each, the parents first."""
     records = workspaces.branch_records
     if task.review == Review.ACCEPTED and not _was_taken_off_base(records, task):
         return [decision(task, reason=tr("It was accepted already."))]
@@ -154,7 +154,7 @@ def would_break(base: str, check: str) -> NeedsForce:
 
 
 def left_by_accept_all(records: BranchRecords, tasks: Sequence[Task]) -> list[DecisionView]:
-    """Refuses the tasks that pass together but must not land unless they are named."""
+    """Gives a refusal for each task that `accept --all` must skip, although it passed the joint check."""
     repository = records.repository(tasks[0])
     checkout = repository.checkout_of(branch_of(tasks[0]).base)
     edited = set(checkout.uncommitted(untracked="all")) if checkout else set()

@@ -32,7 +32,7 @@ _STOPPING_TAKES_S = 15
 
 @dataclass
 class Acceptor:
-    """Checks run without the repository's lock, so they run again if the base has moved meanwhile."""
+    """Accepts tasks. Checks run without the repository's lock, so they are repeated if the base moves."""
 
     _workspaces: Workspaces
     _decider: Decider
@@ -108,7 +108,10 @@ class Acceptor:
         return refusals
 
     def _land(self, group: Group, options: Options, checked: Inputs, _: Task) -> list[DecisionView]:
-        """Another client may have decided about some of the tasks while the checks ran."""
+        """Merges the tasks that are still pending.
+
+        Another client may have decided some while the checks ran.
+        """
         tasks = [self._records.store.get(task.id) for task in group.tasks]
         pending = [task for task in tasks if task.review == Review.PENDING]
         return accepting.land(self._workspaces, pending, options, checked) if pending else []

@@ -50,7 +50,7 @@ def compute_brief(run_id: str, entries: list[Entry]) -> Brief:
     changes = _last(entries, ChangesEntry) or _NO_CHANGES
     spend = _last(entries, SpendEntry) or SpendEntry()
 
-    # An ending or a check says nothing of work that was done after it.
+    # An ending or a check's result does not apply to work that was done after it.
     starts = written(entries, BeganEntry)
     latest_start = starts[-1].number if starts else 0
     accepted = _last(entries, AcceptanceEntry, since=latest_start)

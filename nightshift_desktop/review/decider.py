@@ -1,4 +1,4 @@
-"""What every decision goes through: the repository's lock, and catching up with what git was used for."""
+"""Runs each decision under the repository's lock, after noticing what the user has done with git."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -80,7 +80,7 @@ class Decider:
         return list(decisions.values())
 
     async def tasks(self, task_ids: Sequence[str]) -> list[Task]:
-        """Finds them all first, so that a mistyped id stops a command before it changes anything."""
+        """Reads all the tasks at once, so that a mistyped id stops a command before it changes anything."""
         return [await threads.reading.run(self._records.store.get, task_id) for task_id in task_ids]
 
     async def groups(self, cwd: str | None) -> list[Group]:

@@ -65,7 +65,7 @@ def troubles_in_words(joint: TogetherView) -> dict[str, str]:
 
 
 def held_back_in_words(joint: TogetherView) -> dict[str, str]:
-    """For each task whose trouble is that of a task that it builds on, a sentence that names that one."""
+    """For each task that is held back by a task that it builds on, a sentence that names that parent."""
     titles = joint["titles"]
     return {
         one["task"]: needs_its_parent(titles[one["task"]], one["parentTitle"]) for one in joint["heldBack"]

@@ -44,7 +44,7 @@ class Group:
 
     @property
     def contents(self) -> list[object]:
-        """The same for as long as the joint check would find the same on the same base."""
+        """Returns a key that changes whenever the joint check must be run again on the same base."""
         return [(task.id, branch_of(task).tree, task.contract["acceptance"]) for task in self.tasks]
 
     def limited_to(self, task_ids: Collection[str]) -> "Group":
@@ -63,7 +63,7 @@ class Group:
         return None
 
     def view(self, problem: str | None = None) -> TogetherView:
-        """The view before anything is known, or with the reason why nothing can be."""
+        """Returns the view before the check has run, or with the problem that keeps it from running."""
         return {
             "folder": self.folder,
             "base": self.base,
@@ -201,8 +201,8 @@ class JointCheck:
             if any(one.identity == check.identity for one in self._group.checks_for([task]))
         ]
         if await self._failure_of(check, self._base_tip):
-            owners = [task for task in owners if self._may_mend(task, failure["run"])]
-            # With no task that was to mend it, the base has been broken since they began.
+            owners = [task for task in owners if self._may_fix(task, failure["run"])]
+            # No task was meant to fix it, so the base broke after the tasks began.
             if not owners:
                 return None
         # The check counts from the first task that has it.
@@ -217,8 +217,8 @@ class JointCheck:
                 passing = middle
         return tasks[failing - 1], failure
 
-    def _may_mend(self, task: Task, command: str) -> bool:
-        """Whether it passes a check that failed on its base, by its own work or by its parents'."""
+    def _may_fix(self, task: Task, command: str) -> bool:
+        """Whether the task or its parents may be meant to fix a check that fails on the base."""
         return branch_of(task).before.get(command) == Result.FAILED or bool(self._group.parents[task.id])
 
 
@@ -230,7 +230,7 @@ def could_not_check(result: CheckView) -> str:
 
 
 def _never_checked(tasks: Sequence[Task], result: CheckView) -> Task:
-    """The first task whose own checks could not be run either. With none, the trouble is no task's."""
+    """Finds the first task whose own checks could not be run either. Raises if no task is to blame."""
     for task in tasks:
         before = branch_of(task).before.values()
         if task.verdict == Result.UNVERIFIED and before and Result.UNVERIFIED not in before:

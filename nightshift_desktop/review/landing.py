@@ -11,9 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nightshift_desktop.copies.clone import SUBMODULE_MODE
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.commits import (
+    SUBMODULE_MODE,
     Work,
     changed_paths,
     commits_of,
@@ -140,7 +140,7 @@ def _add(git: Git, work: Work, onto: str, squash: bool, signs: bool) -> str:
 
 
 def _continues(git: Git, work: Work, onto: str) -> bool:
-    """Whether the work's own commits already stand in one line on `onto`, and can keep their names."""
+    """Whether the work's commits already follow `onto` with no merge, so that they can keep their ids."""
     commits = commits_of(git, work.tip, work.start, onto)
     parents = [(onto,), *((commit.id,) for commit in commits[:-1])]
     return [commit.parents for commit in commits] == parents
@@ -203,7 +203,7 @@ def _staged(git: Git, commit: str) -> set[str]:
 
 
 def _is_gits_doing(checkout: Repository, landing: Landing, path: str, new_mode: str) -> bool:
-    """Whether the file is gone, or holds the new version or the beginning of it."""
+    """Whether the interrupted git deleted the file, or wrote all or the beginning of its new version."""
     place = checkout.root / path
     if not place.is_symlink() and not place.is_file():
         # Outside a sparse checkout, it was never there.

@@ -1,4 +1,4 @@
-"""Keeps up with what happens to branches behind Nightshift's back: the user's git commands, and crashes."""
+"""Notices what the user's git commands, or a crash, have done to the tasks' branches."""
 
 import os
 from collections import defaultdict
@@ -29,7 +29,7 @@ from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_wo
 
 @dataclass(frozen=True)
 class Compared:
-    """A task's work, which was found not to be in this tip of its base."""
+    """Remembers that a task's work was not in this tip of its base, to save comparing them again."""
 
     work: tuple[str | None, ...]
     base_tip: str | None
@@ -73,7 +73,7 @@ class OutsideChanges:
             dates = self._dates_of_refs(root, tasks)
             if self._is_seen(root, dates):
                 continue
-            # Whoever holds the lock is deciding, and looks first. A repository that has gone may come back.
+            # The lock's holder does this itself before it decides. A missing repository may come back.
             with suppress(Timeout, NightshiftError), self._records.lock(tasks[0], wait_s=0):
                 changed += self.look_at(tasks[0])
                 self._dates[root] = dates

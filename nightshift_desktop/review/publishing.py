@@ -161,7 +161,7 @@ def _view(
     body: str,
     request: Request,
 ) -> PullRequestView:
-    """What would be published, in the user's words if they gave any. Raises if it is not what they saw."""
+    """Describes what would be published. Raises if it differs from the preview that the user confirmed."""
     view: PullRequestView = {
         "id": tasks[-1].id,
         "tasks": [task.id for task in tasks],
@@ -291,7 +291,7 @@ def _commits_to_publish(repository: Repository, chain: Sequence[Task]) -> dict[s
         if any(task.id == conflict.work.id and branch_of(task).needs_edits for task in chain):
             raise needs_edits_error(conflict.work.title) from None
         raise
-    # The branch's own commits go, with their names, if they show no more than these.
+    # Push the branch's own commits, which keeps their ids, if they expose no other file.
     last = works[-1]
     own_files, files = (
         set(_files_in(git, commits_of(git, tip, onto))) for tip in (last.tip, commits[last.id])
@@ -311,7 +311,7 @@ def _after_last_push(
         return commit
     on_remote = git.commit_at(f"refs/remotes/{_remote(repository, branch_of(tasks[-1]).base)}/{name}")
     if on_remote != pushed:
-        # Nothing is there, or someone else has pushed, whose changes such a commit would take back.
+        # The remote branch is gone, or someone else has pushed and a commit on top would revert their work.
         return commit
     if git.tree_of(commit) == git.tree_of(pushed):
         return pushed

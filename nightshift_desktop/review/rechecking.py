@@ -71,7 +71,10 @@ class Rechecker:
         return group.key in self._under_way
 
     async def check_what_is_new(self) -> None:
-        """Checks the groups whose tasks have changed. A base that has only moved waits to be asked."""
+        """Checks the groups whose tasks have changed.
+
+        If only the base has moved, that waits for a request.
+        """
         await self.check_changed_tasks()
         found = await threads.reading.run(groups, self._records)
         self._findings = {
@@ -105,7 +108,10 @@ class Rechecker:
         return known.view if known.base_tip == await threads.folders.run(self._base_tip, group) else None
 
     async def from_memory(self, group: Group) -> TogetherView:
-        """Merges, and runs no check. The verdict is None if one would have to be run."""
+        """Gives the joint check from cached results alone.
+
+        The verdict is None if a check would have to run.
+        """
         finding = await self._find(group, since=0, may_run=False)
         if finding.view["verdict"] is not None:
             self._findings[group.key] = finding
@@ -167,7 +173,7 @@ class Rechecker:
             self._records.note(task, fails_together=task.id in culprits)
         for task in group.tasks:
             if task.id in judged - culprits and branch_of(task).failed_update:
-                # It is in the stack after all, so why it could not be updated no longer matters.
+                # It now merges and passes, so the reason for its failed update no longer matters.
                 changed.append(self._records.note(task, failed_update=None))
         order = list(view["titles"])
         for breakage in view["broken"]:

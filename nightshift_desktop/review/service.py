@@ -308,11 +308,11 @@ class ReviewService:
         return self._decider.have_refs_changed()
 
     async def notice(self) -> None:
-        """Takes up branches that were merged, deleted or committed on by hand. Cheap if there are none."""
+        """Notices branches that were merged, deleted or committed on by hand. Cheap if there are none."""
         await self._decider.notice()
 
     async def tidy(self) -> None:
-        """Delivers and removes the copies that no attempt will."""
+        """Delivers and removes the copies of tasks that have stopped."""
         await threads.folders.run(self._try_copies.tidy)
         for task_id in await threads.folders.run(self._idle_copies.tidy):
             self._events.emit(Topic.TASK, task_id)
@@ -355,7 +355,7 @@ class ReviewService:
     async def _with_bystanders_landed(
         self, undone: list[DecisionView], named: Sequence[Task], dry_run: bool
     ) -> list[DecisionView]:
-        """Lands again, in their earlier versions, the tasks that came out only because of an update."""
+        """Accepts again, in their earlier versions, the tasks that were undone only because of an update."""
         await self._decider.settle_updates()
         tasks = await self._decider.tasks([one["id"] for one in undone if one["ok"]])
         bystanders = await threads.reading.run(only_updated_on, self._records, tasks, named)

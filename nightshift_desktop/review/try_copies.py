@@ -1,4 +1,4 @@
-"""The copies in which the user tries a task's work, or mends it by hand."""
+"""The copies in which the user tries a task's work, or fixes it by hand."""
 
 import hashlib
 import json
@@ -118,7 +118,7 @@ class TryCopies:
                 lock.discard()
 
     def why_it_stays(self, task_id: str) -> str | None:
-        """For a reviewed task whose copy `tidy` has left. Blocks."""
+        """Explains why a reviewed task's copy was not removed. None if it was. Blocks."""
         home = self._records.home
         words = tr("The copy in {folder} is kept, because you have edited it.")
         return (
@@ -128,7 +128,7 @@ class TryCopies:
     async def _bring_to(
         self, copy: PrivateCopy, commit: str, tasks: Sequence[Task], thread: threads.Threads
     ) -> str | None:
-        """Gives the problem, if the copy is not as it should be."""
+        """Makes or updates the copy so that it has the commit. Returns a problem to show the user, if any."""
         last = tasks[-1]
         branch = branch_of(last)
         contract = Contract.model_validate(last.contract)
@@ -163,7 +163,7 @@ class TryCopies:
         setup: str,
         thread: threads.Threads,
     ) -> str | None:
-        """Runs in the sandbox: the user asked to try the work, and not to run its install scripts."""
+        """Installs dependencies and runs the set-up in the sandbox, since the work is not accepted yet."""
         if not (environment.installations or setup):
             return None
         checker = self._workspaces.checker
@@ -266,7 +266,7 @@ def _commit_to_try(repository: Repository, tasks: Sequence[Task], is_joint: bool
 
 
 def _take_commits(records: BranchRecords, task: Task) -> None:
-    """Moves the branch. The task's record then follows, as for any commit of the user's."""
+    """Puts the copy's new commits on the task's branch. `OutsideChanges` then records them."""
     branch = branch_of(records.store.get(task.id))
     copy = _copy_named(records, PREFIX + task.id, task)
     repository = copy.repository
@@ -296,7 +296,7 @@ def _take_commits(records: BranchRecords, task: Task) -> None:
 
 
 def _latest_commit(copy: PrivateCopy) -> str:
-    """The tip of the copy's branch, or HEAD if that goes on from it. An older HEAD is only a look back."""
+    """Returns HEAD if it follows the tip of the copy's branch, and otherwise that tip."""
     tip = copy.git.commit_at(HEADS + copy.state.branch) or copy.state.floor
     head = copy.git.commit_at("HEAD")
     return head if head and copy.git.is_ancestor(tip, head) else tip

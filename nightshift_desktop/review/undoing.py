@@ -245,7 +245,7 @@ def _commit_again(records: BranchRecords, task: Task, repository: Repository, ba
             start = put_on(git, work_to_accept(parent, repository), start)
     conflicted: list[str] = []
     try:
-        # With the same files and none of the history, or git would find nothing left to replay.
+        # Replay on a commit with `start`'s files but not its history, or git would skip every commit.
         steps = replay(git, work, new_commit(git, git.tree_of(start), [work.start], "replay"))
     except Conflict:
         tree, conflicted = merge(git, git.tree_of(start), [work.start], work.tip)

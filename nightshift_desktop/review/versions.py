@@ -129,7 +129,7 @@ class Selection:
         return words.format(others=_titles(self._left_out())) if task.id in self._earlier else None
 
     def needs_others(self) -> WrongState:
-        """The refusal for when an earlier version does not fit."""
+        """Returns the error for a task whose earlier version does not merge or pass without the others."""
         title = title_of(self._chosen[-1].prompt)
         cause = tr('"{title}" was updated on top of {others}, and cannot be merged without that work.')
         remedy = tr("Accept them together: nightshift accept {ids}")

@@ -37,7 +37,7 @@ def own_work(task: Task, repository: Repository) -> Work:
         return work
     if edits.parents == (work.start,):
         return replace(work, start=edits.id)
-    # A reply or an update has buried the edits. They go first, and the work becomes one commit after them.
+    # The edits are not the first commit. Move them first, and squash the work into one commit after them.
     with_edits, _ = merge(git, git.tree_of(work.start), edits.parents, edits.id)
     start = write(git, [replace(edits, tree=with_edits)], work.start)
     tip = write(git, [replace(commits[-1], message=work.message or work.title)], start)

@@ -43,7 +43,10 @@ def record_spend(run: "Run", record: FolderRun) -> None:
 
 
 def end_killed_step(run: "Run", record: FolderRun) -> None:
-    """Ends a killed step at its start, since nothing says when it died. Call it with the folder locked."""
+    """Records a killed step as ending when it began, since its real end is unknown.
+
+    Needs the folder's lock.
+    """
     began = [entry.at for entry in run.journal.entries() if entry.kind == Kind.BEGAN]
     if began and not record.owns_folder:
         run.end_if_left_open(began[-1])

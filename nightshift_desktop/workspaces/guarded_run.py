@@ -52,11 +52,14 @@ class Run:
         return self._history
 
     def irreplaceable_paths(self) -> list[Path]:
-        """What nothing could bring back. Empty without snapshots, since the user then wants no undo."""
+        """Lists the files that no snapshot covers.
+
+        Empty if snapshots are off, since the user then wants no undo.
+        """
         return self._history.irreplaceable_paths() if self._history else []
 
     def _marks(self) -> list[str]:
-        """What the run's processes carry: its own id, or that of one of its attempts."""
+        """Lists the marks that identify the run's processes: its own id, and those of its attempts."""
         with self._database.reading() as session:
             return [self.id, *session.exec(select(Attempt.id).where(Attempt.task_id == self.id))]
 
@@ -66,14 +69,14 @@ class Run:
         return snapshot
 
     def end(self, last_alive: float | None = None) -> bool:
-        """Whether the run has changed files, or may have."""
+        """Ends the run, and returns whether it has changed files or may have."""
         if self._history is None:
             return True
         self.snapshot("end", last_alive=last_alive)
         return self.record_changes()
 
     def step_aside(self) -> None:
-        """While the task is held, what changes in the folder is someone else's."""
+        """Stops counting changes in the folder as the task's, while the task is held."""
         with self._judging:
             if not self._is_aside:
                 self._is_aside = True
@@ -214,7 +217,7 @@ class Run:
         remains = self.record_changes()
         if journalled:
             to_start = to is None or plan.to_start or not remains
-            # After a second go at it, the work is still in the snapshot before the first.
+            # After a repeated rollback, the work is still in the snapshot from before the first one.
             earlier = self.last_rollback() if to_start else None
             summary: RollbackEntry = {
                 "undo": earlier["undo"] if earlier else plan.undo,

@@ -39,7 +39,7 @@ class Workspace(ABC):
 
     @abstractmethod
     def try_lock(self) -> bool:
-        """Whether the folder was free, and is now this workspace's."""
+        """Locks the folder without waiting, and returns whether that worked."""
 
     @abstractmethod
     def unlock(self) -> None: ...
@@ -53,7 +53,7 @@ class Workspace(ABC):
         """Makes the folder ready for work. Raises NightshiftError if no work can be done there."""
 
     def read_only_paths(self) -> list[Path]:
-        """What the sandbox must protect in the folder, since nothing could bring it back."""
+        """Lists the files that the sandbox makes read-only, since no snapshot could restore them."""
         return []
 
     def variables(self, environment: Mapping[str, str]) -> dict[str, str]:
@@ -110,7 +110,7 @@ class Workspace(ABC):
 
     @abstractmethod
     def finish_if_left_open(self) -> None:
-        """Takes a last snapshot that is owed, as after a full disk. Call it with the lock held."""
+        """Finishes work that was left open, as after a full disk. Call it with the lock held."""
 
     @abstractmethod
     def diff(self) -> DiffView: ...
@@ -120,7 +120,7 @@ class Workspace(ABC):
 
     @abstractmethod
     def roll_back(self, to: str | None, overwrite: bool) -> tuple[RollbackPlan, bool]:
-        """The plan that was carried out, and whether changes remain. Call it with the lock held."""
+        """Rolls the work back. Returns the plan, and whether changes remain. Call it with the lock held."""
 
     @abstractmethod
     def deciding(self) -> AbstractContextManager[object]:

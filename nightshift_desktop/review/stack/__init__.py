@@ -1,1 +1,1 @@
-"""Keeps a base's finished branches in one stack: updates those that clash, and keeps what they were."""
+"""Updates conflicting branches so that all can be merged in order, and keeps their earlier versions."""

@@ -42,7 +42,10 @@ class Relocking:
     _clash: Clash
 
     async def run(self) -> Relocked | None:
-        """None if a manager cannot do it, or the task's checks then fail."""
+        """Merges and regenerates the lock files.
+
+        Returns None if that fails, or if the task's checks then do.
+        """
         await threads.folders.run(self._merge)
         if not are_lock_files(self._conflicts):
             return None
@@ -92,7 +95,10 @@ class Relocking:
 
 
 def put_on_branch(records: BranchRecords, task: Task, clash: Clash, relocked: Relocked) -> Task:
-    """Makes it the task's work. Blocks, and needs the lock. After a crash, settling takes it back."""
+    """Moves the task's branch to the relocked commit. Blocks, and needs the lock.
+
+    If a crash interrupts this, `settling` takes the update back.
+    """
     repository = records.repository(task)
     branch = branch_of(task)
     update = replace(new_update(records, task, clash, "manager"), tip=relocked.tip)

@@ -1,4 +1,4 @@
-"""Resolves a stack's clashes unasked, one at a time, while the queue has nothing else to do."""
+"""Updates conflicting branches automatically, one at a time, while the queue is idle."""
 
 import asyncio
 import time
@@ -40,7 +40,10 @@ _END_OF_NIGHT = (WaitsFor.OFF_PEAK, WaitsFor.OWN_HOURS, WaitsFor.DAILY_BUDGET)
 
 @dataclass
 class NightUpdates:
-    """Each call takes one step for each stack. The step changes a task, which leads to the next call."""
+    """Makes the automatic updates.
+
+    Each `advance` changes one task of each base, which causes the next call.
+    """
 
     _workspaces: Workspaces
     _overview: Overview
@@ -88,7 +91,7 @@ class NightUpdates:
                     return
 
     async def _update(self, group: Group, task: Task, clash: Clash) -> bool:
-        """Whether it has updated the task, or queued it for its agent."""
+        """Updates the task's lock files, or queues it for its agent. Returns whether it did either."""
         inputs = await threads.folders.run(self._inputs, task, clash)
         async with self._workspaces.checker.session(group.tasks) as session:
             if are_lock_files(clash.files) and self._relocked_in_vain.get(task.id) != inputs:
@@ -111,7 +114,7 @@ class NightUpdates:
     async def _partners(
         self, session: CheckSession, group: Group, task: Task, earlier: Sequence[str]
     ) -> Sequence[str]:
-        """The fewest of the earlier tasks with which this one fails, so that it is tied to no other."""
+        """Finds the fewest earlier tasks with which this one fails, to update it on those alone."""
 
         async def fails_with(others: Sequence[str]) -> bool:
             try:
@@ -139,7 +142,7 @@ class NightUpdates:
         return tasks, landing.stack(repository, works, tip_to_land_on(repository, tasks))[task.id]
 
     async def _change(self, seen: Task, change: Callable[[Task], Task]) -> None:
-        """Makes the change under the lock, unless the user has taken the task up meanwhile."""
+        """Makes the change under the lock, unless the user has used the branch meanwhile."""
 
         def locked() -> None:
             with self._records.lock(seen):
@@ -172,7 +175,7 @@ class NightUpdates:
         return self._agents.converses(task.agent) and self._may_start(task)
 
     def _inputs(self, task: Task, clash: Clash) -> str:
-        """The same for as long as an update would meet the same work."""
+        """Returns a key for the commits that an update would merge, so that a failed one is not repeated."""
         base_tip = self._records.repository(task).base_tip(branch_of(task).base)
         trees = [branch_of(one).tree or "" for one in [task, *self._records.among(clash.under)]]
         return " ".join(commit[:12] for commit in [base_tip, *trees])

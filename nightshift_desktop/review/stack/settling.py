@@ -26,12 +26,15 @@ from nightshift_desktop.workspaces.catalog import Workspaces
 
 
 def settle_everywhere(workspaces: Workspaces) -> list[str]:
-    """Gives the ids of the tasks that changed. It runs no git command unless there is something to do."""
+    """Judges the ended updates in all repositories, and returns the ids of the tasks that changed.
+
+    It runs no git command unless there is something to do.
+    """
     records = workspaces.branch_records
     changed = []
     for task in records.pending():
         if _is_due(records, task):
-            # Whoever holds the lock is deciding, and settles first.
+            # The lock's holder does this itself before it decides.
             with suppress(Timeout, NightshiftError), records.lock(task, wait_s=0):
                 changed += [task.id] * _settle(workspaces, records.store.get(task.id))
     return changed
@@ -42,7 +45,7 @@ def settle_repository(workspaces: Workspaces, member: Task) -> None:
     records = workspaces.branch_records
     for task in records.pending():
         if repository_of(task) == repository_of(member):
-            # A branch that is checked out, or a copy that is in use, is seen to later.
+            # If the branch is checked out or the copy is in use, a later call tries again.
             with suppress(WrongState):
                 _settle(workspaces, task)
 
@@ -57,7 +60,7 @@ def _is_due(records: BranchRecords, task: Task) -> bool:
 
 
 def _settle(workspaces: Workspaces, task: Task) -> bool:
-    """Whether it changed the task."""
+    """Keeps or takes back the task's update. Returns whether that changed the task."""
     records = workspaces.branch_records
     if not _is_due(records, task):
         return False
@@ -91,7 +94,7 @@ def _failure(git: Git, task: Task, update: Update) -> FailedUpdate | None:
     """Why an agent's update must be taken back, if it must."""
     if update.by == "night":
         return _unfinished(git, task, update) or _dropped_work(git, task, update)
-    # One that the user asked for is left unfinished, for them to answer or to retry.
+    # An unfinished update that the user asked for stays, so that they can reply or retry.
     if update.by == "user" and not _unfinished(git, task, update):
         return _dropped_work(git, task, update)
     return None

@@ -43,7 +43,7 @@ _ANSWER_TOLD = 600
 
 @dataclass(frozen=True)
 class Clash:
-    """Why a task is out of the stack, and the tasks on top of which it must go."""
+    """Why a task conflicts or fails in the joint check, and the tasks on top of which it must be updated."""
 
     under: Sequence[str]
     files: Sequence[str] = ()
@@ -51,7 +51,7 @@ class Clash:
 
 
 def clash_of(records: BranchRecords, task: Task, joint: TogetherView | None) -> Clash:
-    """What the joint check holds against the task, with the waiting updates that would clash with it."""
+    """Finds the task's conflict or failure in the joint check, and queued updates of its files."""
     repository = records.repository(task)
     stack = records.among(joint["tasks"] if joint else ())
     clash = Clash([])
@@ -90,7 +90,7 @@ def queue_update(records: BranchRecords, task: Task, joint: TogetherView | None,
     require_branch(task)
     clash = clash_of(records, task, joint)
     if first_outdated(records, task) is not None:
-        # It could not go back, so its agent takes the discarded work out, and no earlier version is left.
+        # No earlier version fits, so its agent must take the discarded task's work out.
         others = records.among(branch_of(task).parents)
         own = branch_of(task).own_parents
         parents = [one.id for one in others if one.id in own or one.review != Review.DISCARDED]

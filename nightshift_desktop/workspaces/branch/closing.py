@@ -27,7 +27,7 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     state = copy.state
     title = title_of(task.prompt)
     if _is_still_as_marked(copy, branch.conflicted):
-        # Nobody has worked on the conflicts, so the branch stays as it was, and the update is still to do.
+        # Nobody has worked on the conflicts, so the branch is unchanged and the update is still to do.
         # Its checks ran on other files than the branch's, so it is no longer verified.
         return records.note(task, tree=branch.tree, stranded=stranded_in(copy))
     committed = commit_work(copy, commit_message(task))
@@ -44,7 +44,7 @@ def deliver_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> Task:
     is_empty = tree == floor_tree and not has_caught_up
     with records.lock(task):
         if branch.is_updated_unasked and _is_in_use(repository, branch.name or "", (state.floor, commit)):
-            # The user has taken the branch up meanwhile, so the night leaves it alone.
+            # The user has committed on the branch or checked it out, so the automatic update is dropped.
             is_empty = True
         if not is_empty:
             delivered = deliver(copy, commit, branch.name or state.branch, title)
@@ -73,7 +73,7 @@ def _is_still_as_marked(copy: PrivateCopy, conflicted: list[str]) -> bool:
     """Whether an update left conflicts in the copy, and no file has been changed since."""
     if copy.state.marked_tree is None:
         return False
-    copy.mend()
+    copy.repair_git()
     return copy.state.marked_tree == tree_now(copy) and has_conflicts(copy, conflicted)
 
 

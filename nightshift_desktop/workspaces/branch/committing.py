@@ -14,6 +14,7 @@ from pathlib import Path
 from nightshift_desktop.copies import clone
 from nightshift_desktop.copies.private_copy import PrivateCopy
 from nightshift_desktop.git.commits import (
+    SUBMODULE_MODE,
     Conflict,
     Work,
     content_at,
@@ -62,7 +63,7 @@ def trial_commit(copy: PrivateCopy, message: str) -> str:
 
 
 def _commit(copy: PrivateCopy, message: str, is_trial: bool) -> str:
-    copy.mend()
+    copy.repair_git()
     start = copy.state.carried or copy.state.floor
     commit = _commit_all(copy, copy.repository, copy.root, start, message, is_trial)
     work = Work(copy.owner, message, start, commit)
@@ -75,7 +76,7 @@ def _commit(copy: PrivateCopy, message: str, is_trial: bool) -> str:
 
 
 def without_carried(copy: PrivateCopy, commit: str, title: str) -> str | None:
-    """The work alone, without the user's edits under it. None if it changes the same lines."""
+    """Rebases the work off the user's uncommitted edits. Returns None if both change the same lines."""
     try:
         work = Work(copy.owner, title, copy.state.carried or copy.state.floor, commit)
         return put_on(copy.git, work, copy.state.floor)
@@ -128,7 +129,7 @@ def update_target(git: Git, start: str, target: str) -> str:
     """A commit with the files of `target` that can be merged into work which began at `start`."""
     if git.is_ancestor(start, target):
         return target
-    # Without this parent, whatever is under the work would count as the work's own change.
+    # `start` is a parent so that the changes which the work builds on do not count as its own.
     return new_commit(git, git.tree_of(target), [target, start], "Catch up with the base")
 
 
@@ -177,7 +178,7 @@ def _commit_all(
         )
         tree = staging.text("write-tree")
     head, head_tree, merging = git.objects_at("HEAD^{commit}", "HEAD^{tree}", "MERGE_HEAD^{commit}")
-    # History that the agent rewrote or left is not the user's branch any more; the files are what count.
+    # If the agent rewrote or left the branch's history, its files are committed on `start` instead.
     commit = head if head and git.is_ancestor(start, head) else start
     new_start = copy.state.new_start if root == copy.root else None
     if head and new_start and git.is_ancestor(new_start, head):
@@ -218,7 +219,7 @@ def _commit_submodules(
 def _unstage_new_repositories(git: Git, submodules: Collection[str]) -> None:
     """Undoes a `git add` of a nested repository, which stages a link to its commit and none of its files."""
     entries = git.fields("ls-files", "--stage", "-z")
-    links = [entry.split("\t", 1)[1] for entry in entries if entry.startswith(clone.SUBMODULE_MODE)]
+    links = [entry.split("\t", 1)[1] for entry in entries if entry.startswith(SUBMODULE_MODE)]
     new = [path for path in links if path not in submodules and (git.folder / path / ".git").is_dir()]
     if not new:
         return

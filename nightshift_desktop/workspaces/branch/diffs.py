@@ -33,7 +33,7 @@ def diff_of(records: BranchRecords, task: Task, holder: Path, since: str | None 
         if seen is None:
             cause = tr('The repository has no commit "{commit}".').format(commit=headline(since))
             raise BadInput(cause, tr("Give one that `git log` shows for the task's branch."))
-        # What an update brought in from the base is no news of the task's.
+        # Changes that an update merged in from the base are not shown as the task's.
         old = seen if git.is_ancestor(old, seen) else merge(git, git.tree_of(old), [old], seen)[0]
     changes = [change_view(change) for change in changed_files(git, old, new)]
     text = patch(git, old, new)
@@ -108,7 +108,7 @@ def range_in_copy(task: Task, copy: PrivateCopy) -> tuple[str, str]:
 
 
 def plan_to_drop(records: BranchRecords, task: Task) -> RollbackPlan:
-    """Discarding the branch, in the terms of a rollback. Blocks."""
+    """Describes discarding the branch as a rollback plan. Blocks."""
     branch = branch_of(task)
     steps: list[RollbackStep] = []
     if branch.has_work and branch.start and branch.tip:

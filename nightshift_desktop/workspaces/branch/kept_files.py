@@ -39,7 +39,7 @@ class KeptFiles:
         self._task_id = task_id
 
     def take_from(self, copy: PrivateCopy, whatever_the_size: bool = False) -> Task:
-        """Moves them out of the copy, unless they are past the limits, and lists them with the task."""
+        """Moves the ignored files out of the copy, if they are within the limits, and records them."""
         sizes = copy.ignored_files_made()
         fits = len(sizes) <= MAX_KEPT_FILES and sum(sizes.values()) <= MAX_KEPT_BYTES
         if not (fits or whatever_the_size):
@@ -51,7 +51,7 @@ class KeptFiles:
         return self.record()
 
     def put_back(self, copy: PrivateCopy) -> None:
-        """Moves them into the copy, for the task to go on with. One whose path is now tracked stays here."""
+        """Moves the kept files back into the copy for a reply. One whose path is now tracked is not moved."""
         for path in self._paths():
             is_brought_again = path in copy.state.not_made and (copy.root / path).resolve().is_relative_to(
                 copy.root.resolve()
@@ -60,13 +60,16 @@ class KeptFiles:
                 _move(self.folder / path, copy.root / path)
 
     def record(self, in_copy: Sequence[str] = ()) -> Task:
-        """Lists those in the folder with the task, and those that stay in the copy."""
+        """Records the task's kept files: those in `folder`, and those that are still `in_copy`."""
         paths = sorted({*self._paths(), *in_copy})[:MAX_KEPT_FILES]
         task = self._records.store.get(self._task_id)
         return self._records.note(task, kept_files=paths, kept_in_copy=bool(in_copy))
 
     def add_to_branch(self, wanted: Sequence[str]) -> Task:
-        """Commits these, or else all but those that came from the checkout, such as a changed .env."""
+        """Commits the wanted files.
+
+        By default that is all, except those copied from the checkout, such as .env.
+        """
         with self._records.lock(self._records.store.get(self._task_id)):
             task = self._records.store.get(self._task_id)
             branch = branch_of(task)
@@ -88,7 +91,7 @@ class KeptFiles:
             return self.record()
 
     def save(self, destination: Path, wanted: Sequence[str]) -> None:
-        """Copies these, or else all, to the same paths under the destination. It overwrites nothing."""
+        """Copies the wanted files, or all, to the same paths under the destination. It overwrites nothing."""
         paths = [
             path for path in self._chosen(wanted) if not _is_same(self.folder / path, destination / path)
         ]
@@ -133,7 +136,10 @@ class KeptFiles:
         return [by_name[name] for name in wanted or by_name]
 
     def _not_brought(self, task: Task, repository: Repository) -> list[str]:
-        """What was brought from the checkout may hold secrets, so it is committed only by name."""
+        """Lists the kept files that were not copied from the user's checkout.
+
+        Those others may hold secrets.
+        """
         patterns = Contract.model_validate(task.contract).delivery.brought
         brought = paths_to_bring(repository, patterns, branch_of(task).subfolder)
         everything = self._chosen(())

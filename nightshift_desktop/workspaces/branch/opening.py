@@ -46,7 +46,7 @@ def make_copy(records: BranchRecords, task: Task, copy: PrivateCopy) -> tuple[Ta
         try:
             state.carried = carry_edits(repository, state.floor, patterns, branch.subfolder)
         except WrongState:
-            # A reply is not held up by edits that the user has made since.
+            # Edits that the user made after the first run must not block a reply.
             if branch.tip is None:
                 raise
     environment = plan_environment(repository, state.carried or state.floor, branch.subfolder, contract)
@@ -73,7 +73,10 @@ def _fetched(records: BranchRecords, task: Task, repository: Repository, remote:
 
 
 def _resumed(records: BranchRecords, task: Task, repository: Repository) -> Task | None:
-    """Goes on from the branch as it is now, with any commits of the user's."""
+    """Records the branch's present tip, with any commits of the user's.
+
+    Returns None if it has no work yet.
+    """
     branch = branch_of(task)
     if not branch.has_work or not branch.name:
         return None

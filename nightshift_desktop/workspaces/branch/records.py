@@ -130,7 +130,7 @@ class BranchRecords:
                 self.note(other, parents=[one for one in branch.parents if one != task.id])
 
     def share_start(self, task: Task, start: str) -> None:
-        """Has the other tries begin where the first did, whatever has happened to the base since."""
+        """Makes the task's other tries start from the same commit, even if the base moves."""
         if task.group_id is None:
             return
         with self.database.reading() as session:
@@ -142,7 +142,7 @@ class BranchRecords:
                 self.note(sibling, from_commit=start)
 
     def record_work(self, task: Task, repository: Repository, **facts: Any) -> Task:
-        """Notes new facts about the work, with all that follows from them."""
+        """Stores changed fields of the branch, and works out its tree and its changed files again."""
         branch = replace(branch_of(task), **facts)
         changes = []
         tree = None

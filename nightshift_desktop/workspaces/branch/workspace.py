@@ -108,7 +108,7 @@ class OnBranch(Workspace):
         self._task = self._records.note(self._task, stranded=[], kept_in_copy=False)
         if self._copy.is_ready and self._copy.root.is_dir():
             self.folder.mkdir(parents=True, exist_ok=True)
-            self._copy.mend()
+            self._copy.repair_git()
         else:
             self._task, environment = opening.make_copy(self._records, self._task, self._copy)
             self._installations = environment.installations
@@ -139,7 +139,7 @@ class OnBranch(Workspace):
             rules = Rules(failures_since=math.inf, follow=follow, attempt=runner)
             checks = await self._results(commit, rules)
         else:
-            await thread.run(copy.mend)
+            await thread.run(copy.repair_git)
         if marked := await thread.run(still_marked, copy.root, branch.conflicted):
             output = "These files still have conflict markers:\n" + "\n".join(marked)
             checks.append(checked("git diff --check", Result.FAILED, output, "exited", exitCode=2))
@@ -243,7 +243,7 @@ class OnBranch(Workspace):
         return self._records.store.change(task.id, partial(reviewing.restored, branch_name=name))
 
     def tidy(self) -> None:
-        # A copy that is in use, or whose repository is away, is seen to later.
+        # If the copy is in use or its repository is missing, a later call tries again.
         with suppress(WrongState), self.alone():
             self.finish_if_left_open()
 
@@ -334,7 +334,7 @@ class OnBranch(Workspace):
         try:
             await preparation.install(installations)
         except Unprepared as trouble:
-            # The task may be the one that mends this. If it is not, its checks will say so.
+            # The task may be meant to fix the installation. Otherwise its checks will fail.
             note("✗", f"{trouble}\n{trouble.outcome['output']}".strip())
         try:
             await preparation.set_up(contract.delivery.setup)
@@ -366,7 +366,10 @@ class OnBranch(Workspace):
         self._task = await thread.run(self._records.note, self._task, before=before)
 
     async def _check_without_edits(self, commit: str, runner: Runner, thread: Threads) -> None:
-        """Checks the work without the user's edits. They leave the branch only if that passes."""
+        """Checks the work without the user's uncommitted edits.
+
+        Unless that passes, they stay on the branch.
+        """
         copy = self._copy
         task = self._task
         alone = await thread.run(without_carried, copy, commit, title_of(task.prompt))
