@@ -15,8 +15,8 @@ from dataclasses import dataclass
 
 import psutil
 
+from nightshift_desktop.system.process_marks import current_sessions, marked_processes
 from nightshift_desktop.system.process_marks import is_alive as is_alive
-from nightshift_desktop.system.process_marks import marked_processes
 
 JOBS_ENDED = (
     "The background jobs that you left running have now ended. Look at their results, finish the task, and "
@@ -46,6 +46,7 @@ class Jobs:
     _seconds_left: Callable[[], float]
 
     def __post_init__(self) -> None:
+        self._earlier_sessions = current_sessions()
         self._seen: set[psutil.Process] = set()
         self._jobs: dict[psutil.Process, str] = {}
         self._outlasted_a_wait: set[str] = set()
@@ -107,7 +108,9 @@ class Jobs:
 
     def _list(self) -> tuple[set[psutil.Process], dict[psutil.Process, str]]:
         """The attempt's processes, and those of them that are jobs. Blocks."""
-        alive = marked_processes(self._mark, None)
+        # The number of a session that has ended may be given out again.
+        self._earlier_sessions &= current_sessions()
+        alive = marked_processes(self._mark, None, self._earlier_sessions)
         new = alive - self._seen
         jobs = {process: command for process, command in self._jobs.items() if process in alive}
         # A job that has just ended may have handed its work to a process of its own.

@@ -11,6 +11,7 @@ import shutil
 import sys
 import time
 import zlib
+from collections.abc import Collection
 from contextlib import suppress
 
 import psutil
@@ -80,16 +81,38 @@ def end_marked(mark: str, leader: int | None = None) -> None:
         _wait_for(doomed)
 
 
-def marked_processes(mark: str, leader: int | None) -> set[psutil.Process]:
-    everyone = [process for process in psutil.process_iter() if process.pid != os.getpid()]
+def current_sessions() -> set[int]:
+    """The sessions that exist now. A process that is started apart later is in none of them."""
+    return {session for session in map(_session_id, psutil.pids()) if session is not None}
+
+
+def marked_processes(
+    mark: str, leader: int | None, ignored_sessions: Collection[int] = ()
+) -> set[psutil.Process]:
+    """Finds the processes with the mark, and all that they started, outside the ignored sessions."""
+    everyone = [
+        process
+        for process in psutil.process_iter()
+        if process.pid != os.getpid() and _session_id(process.pid) not in ignored_sessions
+    ]
     found = {process for process in everyone if f"{_mark_of(process)}.".startswith(f"{mark}.")}
     found.update(process for process in everyone if carries_mark(process, mark))
     sessions = {leader, *map(_session_of, found)} - {None, _session_of(psutil.Process())}
     found.update(process for process in everyone if _session_of(process) in sessions)
-    for process in list(found):
-        with suppress(*_GONE):
-            found.update(process.children(recursive=True))
+    if not found.issuperset(everyone):
+        found |= _descendants_of(found)
     return set(filter(is_alive, found))
+
+
+def _descendants_of(processes: set[psutil.Process]) -> set[psutil.Process]:
+    """Asks only about the topmost ones, since psutil reads every process for each answer."""
+    pids = {process.pid for process in processes}
+    descendants: set[psutil.Process] = set()
+    for process in processes:
+        with suppress(*_GONE):
+            if process.ppid() not in pids:
+                descendants.update(process.children(recursive=True))
+    return descendants
 
 
 def _mark_of(process: psutil.Process) -> str | None:
@@ -100,9 +123,14 @@ def _mark_of(process: psutil.Process) -> str | None:
 
 
 def _session_of(process: psutil.Process) -> int | None:
+    # The kernel's own threads all have the session 0.
+    return _session_id(process.pid) or None
+
+
+def _session_id(pid: int) -> int | None:
     if sys.platform != "win32":
-        with suppress(*_GONE):
-            return os.getsid(process.pid) or None
+        with suppress(OSError):
+            return os.getsid(pid)
     return None
 
 
@@ -116,4 +144,4 @@ def _wait_for(processes: set[psutil.Process]) -> None:
     # Not psutil.wait_procs, which would reap children whose exit status their owner is waiting for.
     deadline = time.monotonic() + GRACE_S
     while any(map(is_alive, processes)) and time.monotonic() < deadline:
-        time.sleep(0.02)
+        time.sleep(0.005)
