@@ -30,9 +30,9 @@ SEED = int(os.environ.get("NIGHTSHIFT_SOAK_SEED", "1"))
 # A run that takes longer stops killing, makes its checks, and fails for having had too few kills.
 MOST_MINUTES = float(os.environ.get("NIGHTSHIFT_SOAK_MINUTES", "inf"))
 TASKS_PER_KILL = 0.3
-MEAN_GAP_S = 0.7
+MEAN_GAP_S = 0.6
 LONGEST_LULL_S = 60
-MOST_ATTEMPTS_BEFORE_A_LULL = 25
+MOST_ATTEMPTS_BEFORE_A_LULL = 20
 
 
 def kill_something(app, chance):
@@ -166,7 +166,7 @@ class Soak:
 def test_random_kills_lose_nothing(stopped_app, config, provider, private_home, tmp_path, monkeypatch):
     config.set("queue.max_retries", 1000)
     config.set("queue.retry_max_s", 0.2)
-    config.set("queue.max_parallel", 3)
+    config.set("queue.max_parallel", 4)
     config.set("tariffs.test.prices", dict.fromkeys([DSH_MODEL, *LIGHT_MODELS], FLASH))
     config.set("agents.dsh.command", either_agent(tmp_path))
     provider.stand_ins = UPDATE_SCRIPTS

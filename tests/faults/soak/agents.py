@@ -26,4 +26,4 @@ def either_agent(scratch):
 
 def model_for(actor):
     """Mostly the light agent's. It varies, so that requests can be told apart in the ledger."""
-    return DSH_MODEL if actor.chance.random() < 0.1 else actor.chance.choice(LIGHT_MODELS)
+    return DSH_MODEL if actor.chance.random() < 0.07 else actor.chance.choice(LIGHT_MODELS)

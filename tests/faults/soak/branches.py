@@ -20,8 +20,8 @@ PROJECT_FILES = {
 _RESOLVE = "sed -i '/^[<=>|]/d' list.txt"
 # Twice, since the script does not see that a kill has cut its command off.
 UPDATE_SCRIPTS = {"Other work has been done": f"@bash {_RESOLVE}\n@bash {_RESOLVE}\n@say Resolved."}
-MOST_AT_ONCE = 4
-NIGHT_S = 60
+MOST_AT_ONCE = 3
+NIGHT_S = 90
 STUCK_S = 600
 
 
@@ -46,7 +46,7 @@ class Chore:
 class BranchUser(Actor):
     """Each chore writes a folder of files, so a merge or an undo that is half done would show."""
 
-    longest_rest_s = 0.6
+    longest_rest_s = 1.2
 
     def __init__(self, seed, app, repository):
         super().__init__(seed)
@@ -58,12 +58,13 @@ class BranchUser(Actor):
         self.updated_by = {}
         self.undos = Counter()
         self.awaits_the_night = False
+        self.are_rivals_done = False
 
     def habits(self):
         return [self.add, self.add, self.fix, self.accept_one, self.accept_all, self.undo]
 
     def add(self):
-        if len(self._unreviewed()) < MOST_AT_ONCE and not self.awaits_the_night:
+        if self._count("true") < MOST_AT_ONCE and not self.awaits_the_night:
             kinds = [self._add_plain, self._add_tested, self._add_chain, self._add_rivals, self._add_cheat]
             self.chance.choices(kinds, [5, 2, 2, 1, 0.5])[0](f"chore-{self.serial}")
 
@@ -112,12 +113,14 @@ class BranchUser(Actor):
         return answer["taskId"]
 
     def accept_one(self):
+        if not self._count("status = 'done'"):
+            return
         done = [task["id"] for task in self._unreviewed() if task["status"] == "done"]
         if done and not self.awaits_the_night:
             self._accept({"taskId": self.chance.choice(done), "squash": self.chance.random() < 0.3})
 
     def accept_all(self):
-        if self._unreviewed() and not self.awaits_the_night:
+        if self._count("status = 'done'") and self._unreviewed() and not self.awaits_the_night:
             self._accept({"all": True, "cwd": str(self.repository)})
 
     def _accept(self, body):
@@ -178,6 +181,11 @@ class BranchUser(Actor):
             self.app.request("task/reply", {"taskId": task["id"], "text": script})
             assert task["reasonCode"] == "acceptance_failed", (task["id"], task["reason"])
 
+    def _count(self, condition):
+        """Of the unreviewed tasks. Asking the app this often would take most of its time."""
+        query = "SELECT id FROM task WHERE review = 'pending' AND workdir IS NOT NULL"
+        return len(self.app.rows(f"{query} AND {condition}"))
+
     def _unreviewed(self):
         """Also tries each tick, and notes whether rivals are waiting for the night to update one."""
         morning = self._get("morning")
@@ -194,6 +202,7 @@ class BranchUser(Actor):
                 self.updated_by[task["id"]] = task["update"]["by"]
         is_settled = any(task["id"] in self.updated_by for task in rivals)
         self.awaits_the_night = len(rivals) > 1 and not is_settled and not self.leaving.is_set()
+        self.are_rivals_done = self.awaits_the_night and all(task["status"] == "done" for task in rivals)
         return tasks
 
     def _get(self, route, **query):

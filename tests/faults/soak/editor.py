@@ -9,7 +9,7 @@ OWN_FILES = {"committed.txt": "", "never-committed.txt": ""}
 
 
 class Editor(Actor):
-    longest_rest_s = 6
+    longest_rest_s = 10
 
     def __init__(self, seed, repository):
         super().__init__(seed)

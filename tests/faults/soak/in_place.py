@@ -10,6 +10,7 @@ from tests.support.app import http
 from tests.support.config import KEY
 
 FILES = 100
+MOST_AT_ONCE = 2
 # Two copies of a task at once would find the lock taken.
 ALONE = shlex.join(
     [sys.executable, "-Sc", "import fcntl, time; f = open('lock'); fcntl.flock(f, 6); time.sleep(0.2)"]
@@ -20,7 +21,7 @@ ALONE += "; [ $? = 1 ] && touch twice; true"
 class InPlaceUser(Actor):
     """Keeps adding, asking, rolling back and reporting, and remembers what was acknowledged."""
 
-    longest_rest_s = 0.8
+    longest_rest_s = 0.6
 
     def __init__(self, seed, app, scratch, careless_script, branch_user):
         super().__init__(seed)
@@ -32,15 +33,14 @@ class InPlaceUser(Actor):
         self.rolled_back = set()
 
     def habits(self):
-        return [self.add, self.add, self.ask, self.roll_back, self.report]
+        return [self.add] * 8 + [self.ask, self.ask, self.roll_back, self.report]
 
     def add(self):
         # The night updates branches only while the queue is idle.
-        if self.branch_user.awaits_the_night:
+        if self.branch_user.are_rivals_done or len(self._with_status("queued", "running")) >= MOST_AT_ONCE:
             return
-        state = self.app.request("state")[1]
-        if not state.get("appRunning") or any(task["id"] in self.folders for task in state["queue"]):
-            return
+        # Without an app to add it to, no folder is made.
+        self.app.request("tariff")
         folder = self.scratch / f"task-{self.serial}"
         folder.mkdir()
         for name in ("lock", *(f"file-{number}" for number in range(FILES))):
@@ -49,7 +49,7 @@ class InPlaceUser(Actor):
         script = [f"@bash echo {name} >> steps; {ALONE}" for name in "ab"]
         script += ["@bash sh careless.sh; rm file-*", "@slow 0.2"]
         order = {"prompt": "\n".join(script), "model": model_for(self)}
-        if self.chance.random() < 0.5:
+        if self.chance.random() < 0.6:
             order = {"prompt": f"echo a >> steps; {ALONE}; rm file-*", "agent": "shell"}
         status, answer = self.app.request("enqueue", order | {"target": {"cwd": str(folder)}})
         if status == 200:
@@ -61,12 +61,15 @@ class InPlaceUser(Actor):
         http(f"{self.app.url}/gate/deepseek/openai/chat/completions", body, {"x-api-key": KEY})
 
     def roll_back(self):
-        for task in self.app.request("state")[1].get("history", ()):
-            if task["status"] == "done" and task["id"] in self.folders.keys() - self.rolled_back:
-                self.rolled_back.add(task["id"])
-                assert_ran_alone_and_once(self.folders[task["id"]])
-                self.app.request("rollback", {"id": task["id"], "yes": True})
-                return
+        if done := self._with_status("done") - self.rolled_back:
+            task_id = self.chance.choice(sorted(done))
+            self.rolled_back.add(task_id)
+            assert_ran_alone_and_once(self.folders[task_id])
+            self.app.request("rollback", {"id": task_id, "yes": True})
+
+    def _with_status(self, *statuses):
+        tasks = self.app.rows("SELECT id, status FROM task WHERE workdir IS NULL")
+        return {task["id"] for task in tasks if task["status"] in statuses} & self.folders.keys()
 
     def report(self):
         self.app.request("report")
