@@ -102,9 +102,15 @@ def check_out(source: Repository, root: Path, commit: str, branch: str, owner: s
     _fetch_missing_files(source, commit)
     git = git_in(root, source).with_settings("checkout.workers=0", f"lfs.storage={lfs_folder(source)}")
     git.run("reset", "--quiet", "--hard", "--no-recurse-submodules", commit, "--", limit_s=LONG_TIME_LIMIT_S)
-    if not (root / ".gitmodules").exists():
-        return
-    for path, wanted in submodules(git, commit).items():
+    if (root / ".gitmodules").exists():
+        check_out_submodules(source, root, submodules(git, commit), branch, owner)
+
+
+def check_out_submodules(
+    source: Repository, root: Path, commits: Mapping[str, str], branch: str, owner: str
+) -> None:
+    """Puts each of these submodules at its commit, if the user's checkout of it has that commit."""
+    for path, wanted in commits.items():
         inner = submodule_of(source, path)
         if inner is None or inner.git.commit_at(wanted) is None:
             continue

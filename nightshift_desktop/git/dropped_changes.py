@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from nightshift_desktop.git.commits import changed_paths, content_at
+from nightshift_desktop.git.commits import SUBMODULE_MODE, changed_paths, content_at
 from nightshift_desktop.git.program import Git
 
 
@@ -40,8 +40,14 @@ def dropped_changes(git: Git, resolution: Resolution, paths: Collection[str]) ->
 
 
 def _lines(git: Git, commit: str, path: str) -> list[bytes]:
-    """The lines that are not blank, without their indentation."""
-    return list(filter(None, map(bytes.strip, content_at(git, commit, path).splitlines())))
+    """The lines that are not blank, without their indentation. A submodule's only line is its commit."""
+    content = content_at(git, commit, path) or _submodule_commit(git, commit, path)
+    return list(filter(None, map(bytes.strip, content.splitlines())))
+
+
+def _submodule_commit(git: Git, commit: str, path: str) -> bytes:
+    entry = git.text("ls-tree", commit, "--", f":(literal){path}")
+    return entry.split()[2].encode() if entry.startswith(SUBMODULE_MODE) else b""
 
 
 def _is_dropped(

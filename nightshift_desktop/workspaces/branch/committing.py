@@ -122,7 +122,19 @@ def start_update(copy: PrivateCopy, start: str, target: str) -> tuple[str, list[
     if resolved:
         stage_entries(copy.git, resolved)
         copy.git.run("checkout-index", "--force", "-z", "--stdin", feed=nul_separated(list(resolved)))
+    _follow_merged_submodules(copy)
     return target, conflicted
+
+
+def _follow_merged_submodules(copy: PrivateCopy) -> None:
+    """Checks out the submodules that a merge has moved, or the next commit would move them back."""
+    fields = copy.git.fields("diff-index", "--cached", "--no-renames", "-z", "HEAD", "--")
+    moved = {}
+    for facts, path in zip(fields[::2], fields[1::2], strict=True):
+        _, new_mode, _, commit, _ = facts.split()
+        if new_mode == SUBMODULE_MODE:
+            moved[path] = commit
+    clone.check_out_submodules(copy.repository, copy.root, moved, copy.state.branch, copy.owner)
 
 
 def update_target(git: Git, start: str, target: str) -> str:
