@@ -125,7 +125,7 @@ def land(
     if not options.force and inputs != checked:
         _require_no_new_failure(workspaces, tasks[-1])
         landed = landed_among(records, (other for task in tasks for other in branch_of(task).failed_with))
-        if checked or landed or needs_others or _is_in_doubt(tasks):
+        if checked or landed or needs_others or _is_in_doubt(tasks) or _has_changed_parent(repository, tasks):
             raise Unchecked(inputs, plan.new, [*tasks, *landed], needs_others)
     decisions = [_landed(repository, task, plan, selection.warning_for(task)) for task in tasks]
     if not options.dry_run:
@@ -229,6 +229,18 @@ def _is_in_doubt(tasks: Sequence[Task]) -> bool:
             return True
         if branch.needs_edits or failed_on_other_files or ids.intersection(branch.failed_with):
             return True
+    return False
+
+
+def _has_changed_parent(repository: Repository, tasks: Sequence[Task]) -> bool:
+    """Whether a task that passed its checks may have begun on other work than its parent's is now."""
+    branches = {task.id: branch_of(task) for task in tasks}
+    for task in tasks:
+        branch = branches[task.id]
+        parents = [branches[one] for one in branch.parents if one in branches]
+        for parent in parents if task.verdict == Result.PASSED else ():
+            if parent.left_out or not repository.git.is_ancestor(parent.tip or "", branch.start or ""):
+                return True
     return False
 
 

@@ -146,6 +146,9 @@ class OutsideChanges:
         records = self._records
         has_moved = tip is not None and tip != branch_of(task).tip
         if tip and has_moved:
+            # The user may have reset the branch, and nothing else keeps the task's commits.
+            earlier = whole_work(task).tip
+            repository.pin(task.id, f"earlier/{earlier[:12]}", earlier)
             repository.pin(task.id, "tip", tip)
             start = start_of(repository, replace(whole_work(task), tip=tip), base_tip)
             task = records.record_work(task, repository, tip=tip, start=start)

@@ -42,6 +42,8 @@ MAX_TITLE_CHARACTERS = 256
 MAX_BODY_CHARACTERS = 65_536
 MAX_ANSWER_CHARACTERS = 30_000
 _JOINT_PIN = "published-together"
+_RAN_WITH_EDITS = "They ran with uncommitted edits that are not in this pull request."
+_RAN_ON_OTHER_FILES = "They ran on an earlier version of the files in this pull request."
 
 _RESULTS = {
     ("failed", "passed"): "was failing, now passes",
@@ -104,9 +106,11 @@ def pull_request(workspaces: Workspaces, task: Task, request: Request) -> PullRe
     name = branch.name or ""
     commits[task.id] = _after_last_push(repository, chain, name, branch.published, commits[task.id], title)
     publication = prepare(repository, name, branch.base, commits[task.id])
-    tree = repository.git.tree_of(publication.tip)
-    used_edits = any(branch_of(one).needs_edits for one in chain) and tree != branch.checked_tree
-    view = _view(repository, publication, chain, title, _description(workspaces, task, used_edits), request)
+    caveat = ""
+    if repository.git.tree_of(publication.tip) != branch.checked_tree:
+        used_edits = any(branch_of(one).needs_edits for one in chain)
+        caveat = _RAN_WITH_EDITS if used_edits else _RAN_ON_OTHER_FILES
+    view = _view(repository, publication, chain, title, _description(workspaces, task, caveat), request)
     if not request.confirmed:
         return view
     printed = push(repository, publication)
@@ -214,10 +218,8 @@ def _subject(task: Task, repository: Repository) -> str:
     return headline(message_of(task, repository).partition("\n")[0], MAX_TITLE_CHARACTERS)
 
 
-def _description(workspaces: Workspaces, task: Task, used_edits: bool = False) -> str:
-    return _body(
-        task, _summary(workspaces, task), inspection.brief(workspaces, task)["acceptance"], used_edits
-    )
+def _description(workspaces: Workspaces, task: Task, caveat: str = "") -> str:
+    return _body(task, _summary(workspaces, task), inspection.brief(workspaces, task)["acceptance"], caveat)
 
 
 def prepare(repository: Repository, branch: str, base: str, tip: str) -> Publication:
@@ -358,13 +360,13 @@ def _summary(workspaces: Workspaces, task: Task) -> str:
     return printable("\n\n".join(parts)[:MAX_ANSWER_CHARACTERS]).strip()
 
 
-def _body(task: Task, summary: str, checks: Sequence[CheckView], used_edits: bool) -> str:
+def _body(task: Task, summary: str, checks: Sequence[CheckView], caveat: str) -> str:
     """The agent's summary, the evidence and the checks' results, in English. Output may hold secrets."""
     lines = [f"- {_as_code(check['run'])}: {_result(check)}" for check in checks]
-    if lines and used_edits:
-        lines.append("\nThey ran with uncommitted edits that are not in this pull request.")
+    if lines and caveat:
+        lines.append(f"\n{caveat}")
     results = "\n".join(lines) or "No check was run."
-    evidence = "" if used_edits else evidence_in_markdown(task.evidence)
+    evidence = "" if caveat else evidence_in_markdown(task.evidence)
     return "\n\n".join(filter(None, (summary, evidence, f"## Checks\n\n{results}")))
 
 

@@ -202,3 +202,36 @@ def test_a_secret_that_a_reply_removed_is_neither_pushed_nor_merged(bench, remot
 
     assert subjects(bench.folder, "main") == ["Start", "Log in", "Log out"]
     assert secret not in git(bench.folder, "log", "--patch", "main") + git(remote, "log", "--patch", "--all")
+
+
+@pytest.mark.slow
+def test_a_childs_tick_does_not_cover_a_parent_that_has_changed(bench, remote):
+    parent = bench.run("Parent", {"needed": "", "other": ""})
+    child = bench.run("Child", {"new": ""}, after=[parent], check=["test -f needed"])
+    bench.ask("reply", parent, "Delete it")
+    bench.play(parent, {"needed": None})
+
+    assert "They ran on an earlier version" in bench.decide("pr", child)["body"]
+    with pytest.raises(WrongState, match="--force"):
+        bench.decide("accept", child)
+
+
+@pytest.mark.slow
+def test_an_update_keeps_the_commit_to_which_the_base_moved_a_submodule(bench, tmp_path):
+    library = new_repository(tmp_path / "lib", {"version": "1"})
+    git(bench.folder, "submodule", "add", library, "lib")
+    git(bench.folder, "commit", "-qm", "Add a library")
+    task_id = bench.run("Task", {"new": ""})
+    commit(library, {"version": "2"})
+    git(bench.folder / "lib", "pull", "-q")
+    git(bench.folder, "commit", "-qam", "Upgrade the library")
+
+    def downgrade(folder):
+        git(folder / "lib", "reset", "-q", "--hard", "HEAD^")
+        return {}
+
+    bench.decide("update", task_id)
+    assert "change to lib" in bench.task(bench.play(task_id, downgrade))["warnings"][-1]
+    bench.decide("update", task_id)
+    assert bench.task(bench.play(task_id, {}))["update"]
+    assert bench.decide("accept", task_id)[0]["files"] == ["new"]

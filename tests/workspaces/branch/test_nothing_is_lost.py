@@ -239,6 +239,16 @@ def test_a_fresh_run_after_a_discard_keeps_the_earlier_commits_on_a_ref(bench):
 
 
 @pytest.mark.slow
+def test_a_branch_that_the_user_resets_keeps_the_tasks_commits_on_a_ref(bench):
+    task_id = bench.run("Write", {"a": ""})
+    delivery = bench.task(task_id)["delivery"]
+    git(bench.folder, "branch", "-f", delivery["branch"], "main")
+    bench.decide("notice")
+
+    assert git(bench.folder, "for-each-ref", "--contains", delivery["commit"])
+
+
+@pytest.mark.slow
 def test_history_counts_from_the_decision(bench, monkeypatch):
     task_id = bench.run("Write", {"a": ""})
     ended_at = bench.store.get(task_id).ended_at
