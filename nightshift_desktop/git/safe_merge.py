@@ -1,4 +1,4 @@
-"""Resolves the conflicts that need no judgement: entries added to a changelog, dependencies to a manifest."""
+"""Resolves the conflicts that need no judgement, in changelogs, to-do lists and lists of dependencies."""
 
 import json
 import posixpath
@@ -12,9 +12,11 @@ from typing import Any
 _CHANGELOG = re.compile(
     r"(change-?log|changes|history|news|release[-_]?notes)(([._-][\w-]+)?\.(md|markdown|rst|txt|adoc))?", re.I
 )
+_TO_DO_LIST = re.compile(r"(to-?dos?|tasks|chores|backlog)(\.(md|markdown|rst|txt))?", re.I)
 _LINE_MANIFEST = re.compile(r"requirements[\w.-]*\.(txt|in)|pyproject\.toml|Cargo\.toml|go\.mod")
 _DEPENDENCY = re.compile(r"""\s*(?:require |-e )?["']?([\w.][\w./-]*)""")
 _LIST_ITEM = re.compile(r"\s*[-*+] ")
+_TICKED = re.compile(r"^([ \t]*(?:[-*+]|\d+[.)]) +)\[[xX]\]", re.MULTILINE)
 _ABSENT = object()
 
 _Lines = list[str]
@@ -35,7 +37,8 @@ class _Edits:
 
 def has_safe_merge(path: str) -> bool:
     name = posixpath.basename(path)
-    return name == "package.json" or bool(_CHANGELOG.fullmatch(name) or _LINE_MANIFEST.fullmatch(name))
+    kinds = (_CHANGELOG, _TO_DO_LIST, _LINE_MANIFEST)
+    return name == "package.json" or any(kind.fullmatch(name) for kind in kinds)
 
 
 def safe_merge(path: str, ancestor: bytes, ours: bytes, theirs: bytes) -> bytes | None:
@@ -47,6 +50,8 @@ def safe_merge(path: str, ancestor: bytes, ours: bytes, theirs: bytes) -> bytes 
             return _merge_json(*texts).encode()
         if _CHANGELOG.fullmatch(name):
             return _merge_lines(texts, _both_entries).encode()
+        if _TO_DO_LIST.fullmatch(name):
+            return _merge_to_do_list(texts).encode()
         merged = _merge_lines(texts, _both_dependencies)
         if name.endswith(".toml"):
             tomllib.loads(merged)
@@ -72,6 +77,24 @@ def _merge_lines(texts: list[str], both: Callable[[_Lines, _Lines], _Lines]) -> 
         if number not in removed:
             merged += ancestor[number : number + 1]
     return "".join(merged)
+
+
+def _merge_to_do_list(texts: list[str]) -> str:
+    """Items may be added or removed as in a changelog. An item that either side has ticked ends up ticked."""
+    ancestor, ours, theirs = texts
+    ticks = {_unticked(line): line for line in _lines_of(ours) + _lines_of(theirs) if _TICKED.match(line)}
+    for line in filter(_TICKED.match, _lines_of(ancestor)):
+        if any(_unticked(line) in _lines_of(text) for text in texts):
+            # The item was opened again, or is there twice.
+            raise _Unsafe
+    merged = _lines_of(_merge_lines([_unticked(text) for text in texts], _both_entries))
+    if any(merged.count(item) > 1 for item in ticks):
+        raise _Unsafe
+    return "".join(ticks.get(line, line) for line in merged)
+
+
+def _unticked(text: str) -> str:
+    return _TICKED.sub(r"\1[ ]", text)
 
 
 def _lines_of(text: str) -> _Lines:

@@ -57,6 +57,23 @@ def test_dependencies_are_all_kept(path, ancestor, ours, theirs, expected):
     assert merged(path, ancestor, ours, theirs) == expected
 
 
+@pytest.mark.parametrize(
+    ("ancestor", "ours", "theirs", "expected"),
+    [
+        ("- [ ] a|- [ ] b|", "- [x] a|- [ ] b|", "- [ ] a|- [X] b|", "- [x] a|- [X] b|"),
+        ("- [x] a|- [ ] b|- [ ] c|", "- [x] a|- [x] b|- [ ] c|", "- [x] a|- [ ] b|", "- [x] a|- [x] b|"),
+        ("1. a|2. b|3. c|", "2. b|3. c|", "1. a|3. c|", "3. c|"),
+        ("- [ ] a|", "- [x] a|", "- [ ] a|- [ ] b|", "- [x] a|- [ ] b|"),
+        pytest.param("- [x] a|- [ ] b|", "- [ ] a|- [ ] b|", "- [x] a|- [x] b|", None, id="opened again"),
+        pytest.param("- [ ] a|- [ ] a|", "- [x] a|- [ ] a|", "- [ ] a|- [ ] a|b|", None, id="there twice"),
+        pytest.param("- [ ] a|", "- [ ] one|", "- [ ] another|", None, id="both reword it"),
+    ],
+)
+def test_the_ticks_in_a_to_do_list_are_all_kept(ancestor, ours, theirs, expected):
+    assert has_safe_merge("TODO.md")
+    assert merged("TODO.md", ancestor, ours, theirs) == expected
+
+
 def test_a_package_json_is_merged_key_by_key():
     def manifest(**dependencies):
         tables = {"dependencies": dependencies} if dependencies else {}
