@@ -15,9 +15,14 @@ from nightshift_desktop.contract.journal_entries import AcceptanceEntry
 from nightshift_desktop.contract.regexes import found
 from nightshift_desktop.contract.terms import AcceptanceCheck, Contract
 from nightshift_desktop.contract.test_files import JudgingFiles
+from nightshift_desktop.text.check_output import excerpt_of
 
 _FEEDBACK_CHARACTERS = 3000
 _IGNORED_FILES_NAMED = 20
+_FIX_IT = (
+    "The work does not pass yet. Fix the cause; do not weaken the checks. "
+    "Your next answer replaces your last, so sum up the whole work again."
+)
 
 Follow = Callable[[AcceptanceCheck, Callable[[], Awaitable[CheckView]]], Awaitable[CheckView]]
 """Is given a check and a way to get its result, so that it can show the check while it runs."""
@@ -53,12 +58,11 @@ class Acceptance:
 
     def feedback(self) -> str:
         """Describes the failures for the agent, in English whatever the interface's language."""
-        parts = ["The work is not accepted yet. Fix the cause; do not weaken the checks."]
+        parts = [_FIX_IT]
         for check in self.checks:
             if check["result"] == Result.FAILED:
-                output = "\n".join(
-                    f"> {line}" for line in check["output"][-_FEEDBACK_CHARACTERS:].splitlines()
-                )
+                excerpt = excerpt_of(check["output"], _FEEDBACK_CHARACTERS)
+                output = "\n".join(f"> {line}" for line in excerpt.splitlines())
                 parts.append(f"This check failed ({check['detail']}): {check['run']}\n{output}")
         parts += [
             f"This deliverable is missing: {one['path']}" for one in self.deliverables if not one["exists"]

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 import secrets
 import subprocess
 import tempfile
@@ -17,10 +16,10 @@ from nightshift_desktop.sandbox.sandbox import Sandbox
 from nightshift_desktop.system.key_masking import masked
 from nightshift_desktop.system.process_marks import MARK
 from nightshift_desktop.system.processes import Confined, Process, lower_priority, start_shell, unconfined
+from nightshift_desktop.text.check_output import excerpt_of
 
 SEARCHED_BYTES = 1024**2
 KEPT_CHARACTERS = 8000
-_FAILED_IN_TAP = re.compile(r"^ *not ok \d", re.MULTILINE)
 
 _turns: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, str], asyncio.Lock] = WeakValueDictionary()
 
@@ -35,12 +34,7 @@ class Ran:
 
     @property
     def excerpt(self) -> str:
-        """The end of the output, after the first failure if that came earlier, as it does in TAP."""
-        failure = _FAILED_IN_TAP.search(self.output[:-KEPT_CHARACTERS]) if self.exit_code else None
-        if failure is None:
-            return self.output[-KEPT_CHARACTERS:]
-        half = KEPT_CHARACTERS // 2
-        return f"{self.output[failure.start() :][:half]}\n…\n{self.output[-half:]}"
+        return excerpt_of(self.output, KEPT_CHARACTERS)
 
 
 @dataclass(frozen=True)

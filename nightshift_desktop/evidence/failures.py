@@ -2,7 +2,8 @@
 
 import re
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+from nightshift_desktop.text.plain import without_colours
+
 _FAILED_TEST = re.compile(
     r"^(?:FAILED (\S+::\S+)"  # pytest
     r"|(?:FAIL|ERROR): (\w+) \("  # unittest
@@ -23,15 +24,12 @@ _EXPECTATION_FAILED = re.compile(
     r"AssertionError|^E +assert |^\s*--- FAIL: |panicked at|expect\(", re.MULTILINE
 )
 _LACKS_COVERAGE = re.compile(r"(?i)coverage.*(not reached|less than|does not meet|not met)")
-_FAILED_IN_TAP = re.compile(r"^ *not ok \d", re.MULTILINE)
 _MOST_NAMED = 10
-_LINES_KEPT = 25
-_CHARACTERS_KEPT = 3000
 
 
 def failed_tests(output: str) -> list[str]:
     """The names of the first failing tests, where the test runner is a known one."""
-    names = ("".join(groups) for groups in _FAILED_TEST.findall(_COLOUR.sub("", output)))
+    names = ("".join(groups) for groups in _FAILED_TEST.findall(without_colours(output)))
     return list(dict.fromkeys(names))[:_MOST_NAMED]
 
 
@@ -42,14 +40,6 @@ def are_different_failures(output: str, other_output: str) -> bool:
     return bool(names and other_names) and set(names).isdisjoint(other_names)
 
 
-def part_that_failed(output: str) -> str:
-    """The end of the output, where most runners put their failures. TAP leaves them where they happen."""
-    output = _COLOUR.sub("", output)
-    if found := _FAILED_IN_TAP.search(output):
-        return "\n".join(output[found.start() :].splitlines()[:_LINES_KEPT])[:_CHARACTERS_KEPT]
-    return "\n".join(output.rstrip().splitlines()[-_LINES_KEPT:])[-_CHARACTERS_KEPT:]
-
-
 def lacks_only_coverage(output: str) -> bool:
     """Whether it failed on a threshold of coverage, and on no test."""
     return bool(_LACKS_COVERAGE.search(output)) and not failed_tests(output)
@@ -57,5 +47,5 @@ def lacks_only_coverage(output: str) -> bool:
 
 def could_not_load(output: str) -> bool:
     """Whether it failed on an import or in the compiler, and no test got as far as an expectation."""
-    output = _COLOUR.sub("", output)
+    output = without_colours(output)
     return bool(_CANNOT_LOAD.search(output)) and not _EXPECTATION_FAILED.search(output)

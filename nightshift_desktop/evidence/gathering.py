@@ -15,10 +15,10 @@ from nightshift_desktop.evidence.failures import (
     could_not_load,
     failed_tests,
     lacks_only_coverage,
-    part_that_failed,
 )
 from nightshift_desktop.evidence.findings import Finding, Kind
 from nightshift_desktop.evidence.separation import Separation, is_configuration, separate
+from nightshift_desktop.text.check_output import part_that_failed
 
 RunChecks = Callable[[str], Awaitable[list[CheckView]]]
 """Gives the result of each check, in order, in a clean checkout of a commit."""

@@ -13,7 +13,6 @@ from nightshift_desktop.checker.results import checks_of
 from nightshift_desktop.contract.acceptance import Result
 from nightshift_desktop.contract.check_causes import shown
 from nightshift_desktop.errors import NightshiftError
-from nightshift_desktop.evidence.failures import part_that_failed
 from nightshift_desktop.git.remotes import REMOTES
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.address import Address
@@ -23,6 +22,7 @@ from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.tasks.store import TaskStore
+from nightshift_desktop.text.check_output import part_that_failed
 from nightshift_desktop.text.language import in_english
 
 RUNNING = "running"

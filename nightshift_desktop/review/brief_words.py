@@ -10,6 +10,7 @@ from nightshift_desktop.review.decision_words import kept_files_in_words
 from nightshift_desktop.snapshots.coverage import Reason
 from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.tasks.labels import is_verified, standing
+from nightshift_desktop.text.check_output import part_that_failed
 from nightshift_desktop.text.document import Block, Tone
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, local_time
@@ -69,7 +70,7 @@ def _checks(brief: Brief) -> Iterator[Block]:
         detail = "".join(f" ({remark})" for remark in remarks)
         yield Block("line", f"{_SIGNS[result]} {result_name(result)}: {check['run']}{detail}", _TONES[result])
         if result != "passed" and check["output"].strip():
-            yield Block("code", "\n".join(check["output"].rstrip().splitlines()[-15:]))
+            yield Block("code", part_that_failed(check["output"]))
     for deliverable in brief["deliverables"]:
         result, message = {
             True: ("passed", tr("delivered: {path}")),

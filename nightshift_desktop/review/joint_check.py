@@ -20,6 +20,7 @@ from nightshift_desktop.tasks.branch import branch_of, title_of
 from nightshift_desktop.tasks.results import NEEDS_THE_USER, is_doubtful
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.tasks.tries import is_the_one_to_offer
+from nightshift_desktop.text.check_output import excerpt_of
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.workspaces.branch.records import BranchRecords
@@ -161,7 +162,7 @@ class JointCheck:
                 view["problem"] = problem.format(check=headline(failure["run"]), base=self._group.base)
                 view["tasks"] = []
                 return Result.FAILED
-            output = (failure["output"] or failure["detail"])[-_SHOWN_OUTPUT:]
+            output = excerpt_of(failure["output"] or failure["detail"], _SHOWN_OUTPUT)
             view["broken"].append(BreakageView(task=culprit.id, check=failure["run"], output=output))
             view["breaks"] = view["broken"][0]["task"]
             tasks.remove(culprit)

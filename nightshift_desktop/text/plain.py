@@ -59,9 +59,13 @@ def checked_prompt(text: str) -> str:
     return prompt
 
 
+def without_colours(text: str) -> str:
+    return re.sub(_ESCAPE_SEQUENCE, "", text)
+
+
 def printable(text: str) -> str:
     """Drop colour codes and defuse every other control, so that a terminal only displays the text."""
-    plain = _with_plain_line_ends(re.sub(_ESCAPE_SEQUENCE, "", text))
+    plain = _with_plain_line_ends(without_colours(text))
     return re.sub(_CONTROL, "\ufffd", plain)
 
 

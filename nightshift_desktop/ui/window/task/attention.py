@@ -6,6 +6,7 @@ from nightshift_desktop.api_types import TaskDetails, TogetherView
 from nightshift_desktop.review.decision_words import held_back_in_words, troubles_in_words
 from nightshift_desktop.sandbox.words import denied_in_words
 from nightshift_desktop.tasks.status import ALLOWED_IN, Control
+from nightshift_desktop.text.check_output import part_that_failed
 from nightshift_desktop.text.document import Block
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.actions.decisions import bring_up_to_date
@@ -16,8 +17,6 @@ from nightshift_desktop.ui.window.parts.panels import Notice, column
 from nightshift_desktop.ui.window.task.prose import fitted_blocks
 from nightshift_desktop.ui.window.task.section import Section
 from nightshift_desktop.ui.window.task_status import awaits_review, gist_of, has_branch, tone_of
-
-_LINES_OF_OUTPUT = 15
 
 
 class Attention(Section):
@@ -73,10 +72,9 @@ class Fit(Section):
         trouble = next(filter(None, troubles + held_back), "")
         self._update.setVisible(any(troubles))
         outputs = [one["output"] for joint in verdicts for one in joint["broken"] if one["task"] == task_id]
-        endings = ["\n".join(output.rstrip().splitlines()[-_LINES_OF_OUTPUT:]) for output in outputs]
         self._trouble.say(trouble, "warn")
-        self._output.show_blocks([Block("code", ending) for ending in endings])
-        self._output.setVisible(any(endings))
+        self._output.show_blocks([Block("code", part_that_failed(output)) for output in outputs])
+        self._output.setVisible(any(outputs))
         self.setVisible(bool(trouble))
 
     def _bring_up_to_date(self) -> None:
