@@ -166,9 +166,8 @@ def passes_in_a_fresh_clone(root, clone):
 
 
 @pytest.mark.slow
-@pytest.mark.real_dsh
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("discards_second", [False, True])
+@pytest.mark.parametrize("discards_second", [pytest.param(False, marks=pytest.mark.real_dsh), True])
 def test_by_morning_all_ten_can_land(project, config, provider, stopped_app, tmp_path, discards_second):
     root = project.root
     config.set("queue.max_parallel", 2)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_for_filename
 from pygments.util import ClassNotFound
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from nightshift_desktop.git.patch import FileDiff, Line
 
@@ -78,6 +78,7 @@ class Styles:
 
     def __init__(self) -> None:
         self._batches: dict[tuple[FileDiff, int], Future[list[Style]]] = {}
+        self._wanted: set[tuple[FileDiff, int]] = set()
 
     def forget(self, file: FileDiff) -> None:
         """Drops the styles of a file whose lines have changed."""
@@ -87,12 +88,20 @@ class Styles:
         start = index - index % _LINES_AT_ONCE
         batch = self._batches.get((file, start))
         if batch is None:
+            if not self._wanted:
+                # This is asked while painting, which would have to share Python's lock with the worker.
+                QTimer.singleShot(0, worker(), self._start_wanted)
+            self._wanted.add((file, start))
+        if batch is None or not batch.done() or batch.exception():
+            return Style()
+        return batch.result()[index - start]
+
+    def _start_wanted(self) -> None:
+        while self._wanted:
+            file, start = self._wanted.pop()
             batch = worker().pool.submit(styles_of, file.path, file.lines[start : start + _LINES_AT_ONCE])
             batch.add_done_callback(lambda _: worker().finished.emit())
             self._batches[file, start] = batch
-        if not batch.done() or batch.exception():
-            return Style()
-        return batch.result()[index - start]
 
 
 def styles_of(path: str, lines: Sequence[Line]) -> list[Style]:
