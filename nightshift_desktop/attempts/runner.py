@@ -156,6 +156,8 @@ class AttemptRunner:
         tools.sandbox = runner.sandbox
         if runner.sandbox:
             await self._thread.run(workspace.run.guard.allow_saving_in, runner.sandbox.opened_paths)
+        if runner.sandbox and runner.sandbox.is_enforced:
+            workspace.run.guard.expect_tmpdir()
         session = await self._process.start(agent, provider, self._key, runner, tools)
         check = partial(check_work, workspace, self._thread, runner, self.record, self.log)
         ask = partial(self._process.ask_model, provider)

@@ -1,13 +1,13 @@
 """Turns an action's effects into a verdict: first what is forbidden, then the level, curfew and policy."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from nightshift_desktop.contract.terms import Contract, Decision, ForbiddenRule
 from nightshift_desktop.guard.actions import Action, Kind
-from nightshift_desktop.guard.effects import Change, Effects, Touch, shown
+from nightshift_desktop.guard.effects import Change, Effects, Touch, shown, temporary_folder
 from nightshift_desktop.guard.forbidden import Prohibitions
 from nightshift_desktop.guard.languages import follow_command
 from nightshift_desktop.guard.limits import MAX_COMMAND_LENGTH, Unreadable, malformed, too_complex
@@ -52,6 +52,7 @@ class Guard:
     ) -> None:
         self._folder = real_path(folder)
         self._marks = marks
+        self._environment: Mapping[str, str] = os.environ
         self._has_snapshots = coverage is not None
         self._places = Places(self._folder, coverage)
         self.allow_saving_in(contract.sandbox.write)
@@ -67,6 +68,10 @@ class Guard:
     def allow_saving_in(self, places: Iterable[Path | str]) -> None:
         """Let files be saved in places that the user has opened. Deleting them there stays terminal."""
         self._places.opened += [real_path(self._folder / os.path.expanduser(place)) for place in places]
+
+    def expect_tmpdir(self) -> None:
+        """Take $TMPDIR to be a temporary folder. The sandbox sets it, even where the user has none."""
+        self._environment = {**os.environ, "TMPDIR": temporary_folder()}
 
     def judge(self, action: Action, past_curfew: bool = False) -> Verdict:
         """Decide on an action without running it. One that cannot be read is refused, whatever the policy."""
@@ -142,7 +147,7 @@ class Guard:
         if action.kind in _SHELLS:
             if "\0" in action.text:
                 raise malformed()
-            follow_command(action, cwd, effects)
+            follow_command(action, cwd, self._environment, effects)
             if action.unknown_tool:
                 effects.opaque.append(action.unknown_tool)
                 effects.commands.append(f"{action.unknown_tool} {action.text}")

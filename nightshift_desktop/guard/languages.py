@@ -3,6 +3,7 @@
 import ntpath
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from nightshift_desktop.errors import BadInput
@@ -55,11 +56,12 @@ def why_unreadable(shell: str) -> str | None:
     return None
 
 
-def follow_command(action: Action, cwd: Path, effects: Effects) -> None:
+def follow_command(action: Action, cwd: Path, environment: Mapping[str, str], effects: Effects) -> None:
     """Add what a shell command would do to `effects`."""
     bash = Bash(effects, {Kind.POWERSHELL: follow_powershell, Kind.CMD: follow_cmd})
+    scope = first_scope(cwd, environment)
     if action.kind is Kind.SHELL:
-        bash.script(action.text, first_scope(cwd), unknown_text)
+        bash.script(action.text, scope, unknown_text)
     else:
         effects.caseless.append(action.text)
-        bash.script_in(action.kind, action.text, first_scope(cwd))
+        bash.script_in(action.kind, action.text, scope)

@@ -69,8 +69,8 @@ def common_to(scopes: list[Scope]) -> Scope:
     )
 
 
-def first_scope(cwd: Path) -> Scope:
-    variables = {name: (os.environ[name],) for name in INHERITED if os.environ.get(name)}
+def first_scope(cwd: Path, environment: Mapping[str, str]) -> Scope:
+    variables = {name: (environment[name],) for name in INHERITED if environment.get(name)}
     variables |= {"HOME": (os.path.expanduser("~"),), "RANDOM": ("0",)}
     variables |= dict.fromkeys(("$", "!", "BASHPID"), (OWN_PROCESS,))
     return Scope(str(cwd), variables).exporting(*variables)

@@ -2,6 +2,9 @@
 
 import tempfile
 
+from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.guard import Action, Guard
+
 TERMINAL, RECOVERABLE = "one_way_terminal", "one_way_recoverable"
 WITHOUT_DATA = {"exclude": ["data/"]}
 
@@ -81,6 +84,15 @@ def test_saving_scratch_and_rebuildable_files_are_free(misjudged):
         """
     assert not misjudged(free, "two_way")
     assert not misjudged(free, "two_way", snapshots=False)
+
+
+def test_tmpdir_is_known_only_where_it_is_set(folder, monkeypatch):
+    monkeypatch.delenv("TMPDIR", raising=False)
+    guard = Guard(Contract(), None, folder)
+    scratch = Action.shell('ls > "$TMPDIR/out.log"; rm -rf "$TMPDIR/build-123"', folder)
+    assert guard.judge(scratch).level == TERMINAL
+    guard.expect_tmpdir()
+    assert guard.judge(scratch).level == "two_way"
 
 
 def test_the_temporary_folder_is_not_all_scratch(misjudged, folder):
