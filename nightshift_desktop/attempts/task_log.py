@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.system.key_masking import masked
+from nightshift_desktop.tasks.commit_message import split_streamed
 from nightshift_desktop.tasks.step_log import StepLog, steps_file
 from nightshift_desktop.text.plain import headline
 
@@ -21,12 +22,22 @@ class TextLog:
         self._on_growth = on_growth
         self._mid_line = False
         self._size = 0
+        self._held_back = ""
 
     def note(self, sign: str, text: str) -> None:
+        self._write(self._held_back)
+        self._held_back = ""
         opening = "\n" if self._mid_line else ""
-        self.write(f"{opening}{time.strftime('%H:%M:%S')} {sign} {headline(text, 500)}\n")
+        self._write(f"{opening}{time.strftime('%H:%M:%S')} {sign} {headline(text, 500)}\n")
 
-    def write(self, text: str) -> None:
+    def write(self, words: str) -> None:
+        """Adds a piece of the agent's words. Its commit message is left out."""
+        ready, self._held_back = split_streamed(self._held_back + words)
+        self._write(ready)
+
+    def _write(self, text: str) -> None:
+        if not text:
+            return
         self._mid_line = not text.endswith("\n")
         with suppress(OSError), self._path.open("ab") as log:
             log.write(masked(text).encode(errors="replace"))

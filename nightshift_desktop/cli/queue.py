@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import codecs
 import os
+import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,6 +43,8 @@ if TYPE_CHECKING:
 
 _LOOK_AGAIN_S = 0.25
 _SHOWN_BYTES = 16 * 1024
+# A line of Nightshift's own. The agent's words lie between these.
+_LOG_NOTE = re.compile(r"^(\d\d:\d\d:\d\d .*\n)", re.MULTILINE)
 _UNDER_WAY = ("queued", "running", "paused")
 _STATUSES = (*_UNDER_WAY, "blocked", "done", "failed", "cancelled")
 
@@ -124,8 +127,20 @@ def show(task_id: str, follow: bool, as_json: bool) -> None:
     if as_json:
         activity = "".join(_Log(task["log"], from_start=False).news())
         return show_json({**task, "activity": activity, "commits": client.call(routes.commits, task["id"])})
-    log.show_news(is_a_scripts=task["agent"] == "shell")
-    return _show_details(task)
+    # With --follow, they were printed as they came.
+    answers = [] if follow else _answers_of(task)
+    log.show_news(is_a_scripts=task["agent"] == "shell", leaving_out=answers)
+    _show_details(task)
+    for answer in answers:
+        say(f"\n{answer}")
+    return None
+
+
+def _answers_of(task: TaskDetails) -> list[str]:
+    if not task["answer"] or task["agent"] == "shell":
+        return []
+    thread = client.call(routes.thread, task["id"])
+    return [without_declaration(answer) for answer in summaries_in(thread, task["answer"])]
 
 
 def _show_details(task: TaskDetails) -> None:
@@ -154,10 +169,6 @@ def _show_details(task: TaskDetails) -> None:
     if opinion := task["secondOpinion"]:
         say(f"\n{opinion_in_words(opinion)}", bold=True)
         say(opinion["text"])
-    if task["answer"] and task["agent"] != "shell":
-        thread = client.call(routes.thread, task["id"])
-        for answer in summaries_in(thread, task["answer"]):
-            say(f"\n{without_declaration(answer)}")
 
 
 class _Log:
@@ -176,12 +187,17 @@ class _Log:
                     self._offset += len(chunk)
                     yield self._decoder.decode(chunk)
 
-    def show_news(self, is_a_scripts: bool) -> None:
+    def show_news(self, is_a_scripts: bool, leaving_out: Sequence[str] = ()) -> None:
         if self._offset and not self._shown:
             say(tr("…the whole log is in {path}").format(path=self._path), dim=True)
         self._shown = True
         for text in self.news():
-            say(text if is_a_scripts else without_declaration(text), nl=False)
+            say(text if is_a_scripts else _without_answers(without_declaration(text), leaving_out), nl=False)
+
+
+def _without_answers(log: str, answers: Sequence[str]) -> str:
+    left_out = [answer.split() for answer in answers]
+    return "".join(part for part in _LOG_NOTE.split(log) if part.split() not in left_out)
 
 
 @click.command()

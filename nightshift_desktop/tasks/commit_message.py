@@ -14,6 +14,7 @@ _REQUEST = (
 )
 _OPENING = "<commit-message>"
 _CLOSING = "</commit-message>"
+_WHOLE_MESSAGE = re.compile(f"{_OPENING}(?:(?!{_OPENING}).)*?{_CLOSING}", re.DOTALL)
 _DECLARATION = re.compile(r"^[\W_]*(NEEDS?[ _]ANSWER|COULD[ _]NOT[ _]FINISH)", re.MULTILINE)
 _FENCED = re.compile(r"```\w*\n(.*)\n```", re.DOTALL)
 _EMPTY_FENCE = re.compile(r"```\w*\s*\0\s*```")
@@ -46,6 +47,18 @@ def split_answer(answer: str) -> tuple[str, str | None]:
     parts = _EMPTY_FENCE.sub("\0", f"{before}\0{after}").split("\0")
     remainder = "\n\n".join(filter(None, map(str.strip, parts)))
     return remainder or message, message or None
+
+
+def split_streamed(words: str) -> tuple[str, str]:
+    """The words without their commit messages, and the rest, which may be the start of one."""
+    words = _WHOLE_MESSAGE.sub("", words)
+    start = words.find(_OPENING)
+    if start < 0:
+        start = words.rfind("<")
+    may_be_one = start >= 0 and _OPENING.startswith(words[start : start + len(_OPENING)])
+    if may_be_one and len(words) - start <= MAX_MESSAGE_CHARACTERS:
+        return words[:start], words[start:]
+    return words, ""
 
 
 def tidied(message: str) -> str:

@@ -50,10 +50,12 @@ def test_a_bad_option_is_explained_in_the_users_language(bench, folder):
 
 def test_show_gives_a_question_without_its_marker_and_a_script_without_a_model(run, bench, home, folder):
     asking = work(bench, bench.add(folder=folder), answer="NEEDS ANSWER: Oak or ash?")
-    home.activity(asking["id"]).write_text("I looked.\nNEEDS ANSWER: Oak or ash?\n")
+    log = "I looked.\n23:00:01 ▸ ls\nNEEDS ANSWER: Oak or ash?\n\n23:00:02 ■ done\n"
+    home.activity(asking["id"]).write_text(log, encoding="utf-8")
     shown = run("show", asking["id"])
     assert "NEEDS ANSWER" not in shown
-    assert "Oak or ash?" in shown
+    assert shown.startswith("I looked.\n23:00:01 ▸ ls\n23:00:02 ■ done\n")
+    assert shown.count("Oak or ash?") == 1
     assert asking["model"] in shown
     assert asking["model"] not in run("show", bench.add("ls", folder, agent="shell"))
 
