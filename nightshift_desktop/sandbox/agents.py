@@ -61,8 +61,8 @@ def note_for_agent(sandbox: Sandbox | None) -> str:
     network = "any other computer" if ANY_HOST in access.hosts else f"the package registries, and {others}"
     sentences = [
         "You and your commands run in a sandbox, whatever your own settings say.",
-        "You can write to your folder and to the temporary folder, and install packages as usual.",
-        "The user's other files are hidden, and what you write elsewhere in the home folder is not kept.",
+        "Write only to your folder and to $TMPDIR. The user's other files are hidden.",
+        "You can install packages there as usual, but not globally or for the user.",
         f"Through the proxy in your variables you can reach {network}.",
     ]
     if sandbox.has_own_loopback:

@@ -14,7 +14,7 @@ UNATTENDED = (
     "Nobody is here to answer questions until the morning. Where something is unclear, take the safe and "
     "likely choice, and say in your answer which you took. If you cannot go on without an answer, make your "
     'last line "NEEDS ANSWER: " and your question. If you could not finish, make your last line '
-    '"COULD NOT FINISH: " and the reason.'
+    '"COULD NOT FINISH: " and the reason. Before you answer, stop any server that you started.'
 )
 
 

@@ -14,6 +14,7 @@ from nightshift_desktop.runtime import threads
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.tasks.branch import branch_of
 from nightshift_desktop.tasks.lifecycle import updates
+from nightshift_desktop.workspaces.branch.closing import update_message
 from nightshift_desktop.workspaces.branch.committing import update_target
 from nightshift_desktop.workspaces.branch.opening import foundation
 from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_work
@@ -90,7 +91,7 @@ class Relocking:
 
     def _commit(self) -> str:
         tree = with_entries(self._git, self._tree, self._files)
-        message = f"Bring the work up to date with {branch_of(self._task).base}"
+        message = update_message(branch_of(self._task).base, self._clash.under)
         return new_commit(self._git, tree, [whole_work(self._task).tip, self._start], message)
 
 

@@ -29,12 +29,13 @@ from nightshift_desktop.workspaces.branch.closing import drop_unreviewed
 from nightshift_desktop.workspaces.branch.records import BranchRecords, whole_work
 
 _MERGED = (
-    "Other work has been done on {base} since you began, and it has just been merged into your folder. "
-    "The merge is not committed yet. Resolve every conflict that `git status` lists, keeping the intent of "
-    "both sides, and leave no conflict marker. Do not abort the merge. Then make sure that the checks pass."
+    "Other work has been done since you began, on {base} or on other tasks' branches. It has just been "
+    "merged into your folder. Resolve any conflict that `git status` lists, keeping the intent of both "
+    "sides, and leave no conflict marker. Do not abort the merge, and do not rebase. You need not commit. "
+    "Then make sure that the checks pass, and say briefly what you changed."
 )
 _OTHERS = "\n\nThe merge brings in these tasks. Their changes must stay:"
-_OTHER = '\n- "{title}" changed {files}. Its own account: {answer}'
+_OTHER = '\n- "{title}" changed {files}. Its summary: {answer}'
 _LOCK_FILE = "\n\nDo not merge {path} by hand. Take one side, and make it again with `{command}`."
 _BROKEN = "\n\nWith that work merged in, this check failed: {check}\n{output}"
 _FILES_TOLD = 20

@@ -1,5 +1,6 @@
 """Puts what is in a task's copy on its branch, and takes a branch away again."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from nightshift_desktop.copies.private_copy import PrivateCopy
@@ -94,11 +95,17 @@ def commit_message(task: Task) -> str:
     """The agent's own message. Without one, the task's title, or for a later commit the reply."""
     branch = branch_of(task)
     if branch.update_wanted:
-        return f"Bring the work up to date with {branch.base}"
+        update = branch.update_under_way
+        return update_message(branch.base, update.made_on if update else branch.parents)
     if branch.next_message:
         return branch.next_message
     is_reply = branch.tip is not None and task.message.kind == MessageKind.REPLY
     return title_of(task.message.text if is_reply else task.prompt)
+
+
+def update_message(base: str, made_on: Sequence[str]) -> str:
+    """The message of an update's commit. `made_on` are the tasks that it puts under the work."""
+    return "Put the work on top of other tasks" if made_on else f"Bring the work up to date with {base}"
 
 
 def drop_branch(task: Task, repository: Repository) -> None:

@@ -75,6 +75,7 @@ def test_the_review_shows_what_the_update_changed(project, bench, stacked):
     assert task["evidence"] and is_verified(task)
     assert [one["path"] for one in bench.ask("diff", stacked[1], since="look")["changes"]] == ["notes.txt"]
     assert subjects(project.root, "main") == ["Start"]
+    assert subjects(project.root, task["delivery"]["branch"])[-1] == "Put the work on top of other tasks"
 
     bench.decide("accept_all", str(project.root))
     assert (subjects(project.root, "main"), first_line(bench)) == (["Start", "First", "Second"], "one two")
