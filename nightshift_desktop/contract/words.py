@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from nightshift_desktop.api_types import TrustView
 from nightshift_desktop.text.document import Block
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import labelled, tr
 from nightshift_desktop.text.plain import money, spelled_duration
 
 if TYPE_CHECKING:
@@ -69,9 +69,9 @@ def budget_lines(budget: BudgetView) -> list[str]:
         spent, limit = budget[kind]["spent"], budget[kind]["limit"]
         if limit is not None:
             share = tr("{spent} of {limit}").format(spent=amount(kind, spent), limit=amount(kind, limit))
-            lines.append(f"{name}: {share}")
+            lines.append(labelled(name, share))
         elif spent is not None or kind == "cost":
-            lines.append(f"{name}: {amount(kind, spent)}")
+            lines.append(labelled(name, amount(kind, spent)))
     return lines
 
 

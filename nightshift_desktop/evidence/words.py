@@ -109,7 +109,7 @@ def _detail_of(finding: Finding) -> str:
         Kind.FIXES_CHECK: tr("{failed} failed before the change, and passes with it."),
         Kind.TESTS_FAIL_WITHOUT: tr("Without the change, {failed} fails. With it, the checks pass."),
         Kind.OLD_TESTS_FAIL: tr(
-            "{failed} fails with the original tests. It passes only with the task's changes to {paths}."
+            "The original tests fail: {failed}. They pass only with the task's changes to {paths}."
         ),
         Kind.FLAKY: tr("{failed} is flaky: it failed, and then passed on the same files."),
         Kind.SECRET: tr("It adds what looks like a key or a token, in {paths}."),

@@ -131,7 +131,7 @@ class Exchange:
         if not self.withheld:
             return
         if self._refusal is None:
-            message = tr("Nightshift got no whole reply from the provider: {error}")
+            message = tr("Nightshift did not get a complete reply from the provider: {error}")
             await reply.error(502, message.format(error=self.answer.error))
             return
         status, headers, body = self._refusal

@@ -153,7 +153,7 @@ class Repository:
             raise WrongState(*self._busy(operation))
 
     def _busy(self, operation: str) -> tuple[str, str]:
-        cause = tr("A {operation} is under way in {folder}.").format(operation=operation, folder=self.root)
+        cause = tr("A {operation} is in progress in {folder}.").format(operation=operation, folder=self.root)
         remedy = tr("Finish it with `git {operation} --continue`, or drop it with `git {operation} --abort`.")
         return cause, remedy.format(operation=operation)
 

@@ -169,8 +169,8 @@ def _in_words(error: Exception, url: URL, proxy: Proxy | None) -> str:
     """Words a failure to connect. aiohttp's own message could quote a password or a key."""
     if refused := _certificate_error(error):
         text = tr(
-            "The certificate of {host} is not trusted: {why}. Check the clock. If your network "
-            "inspects traffic, add its certificate to the system's trust store."
+            "The certificate of {host} is not trusted: {why}. Make sure that the clock is right. If your "
+            "network inspects traffic, add its certificate to the system's trust store."
         )
         why = getattr(refused, "verify_message", None) or str(refused)
         return text.format(host=url.host, why=why.rstrip("."))

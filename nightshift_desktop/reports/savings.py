@@ -34,7 +34,7 @@ def render_report(report: ReportView, form: str) -> str:
 
 def _blocks(report: ReportView) -> list[Block]:
     spent_on = spent_on_blocks(report["spentOn"])
-    heading = [Block("heading", tr("What these tasks have cost in all"))] if spent_on else []
+    heading = [Block("heading", tr("What these tasks have cost in total"))] if spent_on else []
     return [*summary_of(report), *heading, *spent_on, *_table(report)]
 
 

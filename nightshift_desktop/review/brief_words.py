@@ -12,7 +12,7 @@ from nightshift_desktop.snapshots.words import change_name
 from nightshift_desktop.tasks.labels import is_verified, standing
 from nightshift_desktop.text.check_output import part_that_failed
 from nightshift_desktop.text.document import Block, Tone
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import labelled, tr
 from nightshift_desktop.text.plain import headline, local_time
 from nightshift_desktop.workspaces.rollback_words import caveat_blocks
 
@@ -68,7 +68,8 @@ def _checks(brief: Brief) -> Iterator[Block]:
         result = check["result"]
         remarks = filter(None, ("" if result == "passed" else check["detail"], _compared_with_before(check)))
         detail = "".join(f" ({remark})" for remark in remarks)
-        yield Block("line", f"{_SIGNS[result]} {result_name(result)}: {check['run']}{detail}", _TONES[result])
+        line = labelled(result_name(result), check["run"] + detail)
+        yield Block("line", f"{_SIGNS[result]} {line}", _TONES[result])
         if result != "passed" and check["output"].strip():
             yield Block("code", part_that_failed(check["output"]))
     for deliverable in brief["deliverables"]:
@@ -99,7 +100,7 @@ def _changes(brief: Brief) -> Iterator[Block]:
         yield Block("line", tr("None is left: it was rolled back.") if brief["rolledBack"] else tr("None."))
     yield from caveats
     for change in brief["changes"][:MAX_LINES]:
-        yield Block("line", f"{change_name(change['kind'])}: {change['path']}")
+        yield Block("line", labelled(change_name(change["kind"]), change["path"]))
     if (more := brief["counts"]["changes"] - MAX_LINES) > 0:
         yield Block("line", tr("…and {count} more").format(count=more))
 

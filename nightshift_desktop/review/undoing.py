@@ -120,7 +120,7 @@ def undo_without_landing(records: BranchRecords, task: Task, dry_run: bool) -> D
         records.store.change(task.id, reviewing.restored)
     if task.branch:
         return decision(task, Review.PENDING)
-    reason = tr("Its changes are still in the folder. `nightshift discard {id}` takes them out.")
+    reason = tr("Its changes are still in the folder. `nightshift discard {id}` rolls them back.")
     return decision(task, Review.PENDING, reason=reason.format(id=task.id))
 
 

@@ -103,7 +103,7 @@ def every_in_words(every: str) -> str:
     if every in named:
         return named[every]
     names = (tr("Mon"), tr("Tue"), tr("Wed"), tr("Thu"), tr("Fri"), tr("Sat"), tr("Sun"))
-    days = ", ".join(names[_weekday(day)] for day in every.split(","))
+    days = tr(", ").join(names[_weekday(day)] for day in every.split(","))
     return tr("Every {days}").format(days=days)
 
 

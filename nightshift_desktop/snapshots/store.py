@@ -137,7 +137,9 @@ def _explained(path: Path, error: OSError | sqlite3.Error) -> NightshiftError:
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return _damaged(path)
     cause = tr("The snapshots in {path} cannot be used: {error}.").format(path=path.parent, error=error)
-    return NightshiftError(cause, tr("Check that folder's permissions and the free space on its disk."))
+    return NightshiftError(
+        cause, tr("Make sure that the folder is writable and that its disk has free space.")
+    )
 
 
 def _disk_full(directory: Path) -> NightshiftError:

@@ -81,6 +81,11 @@ def joined(*parts: str) -> str:
     return text
 
 
+def labelled(label: str, text: str) -> str:
+    """The text after its label, with the language's own colon."""
+    return tr("{label}: {text}").format(label=label, text=text)
+
+
 @contextmanager
 def in_english() -> Iterator[None]:
     """Makes `tr` answer in English.

@@ -216,6 +216,10 @@
         <translation>某项检查需要 {program}，但它尚未安装。请安装它，或更正该检查。</translation>
     </message>
     <message>
+        <source>A command that matches one of these is refused. For example: alembic downgrade</source>
+        <translation>与其中任意一条匹配的命令都会被拒绝。例如：alembic downgrade</translation>
+    </message>
+    <message>
         <source>A command that must pass on the finished work, such as your tests, goes in an [[acceptance]] table: a line [[acceptance]], and below it run = &quot;pytest -q&quot;.</source>
         <translation>任务完成后必须通过的命令（例如测试）应写在 [[acceptance]] 表中：先写一行 [[acceptance]]，再在下一行写 run = &quot;pytest -q&quot;。</translation>
     </message>
@@ -276,12 +280,12 @@
         <translation>新备注，例如：不要修改生成的文件</translation>
     </message>
     <message>
-        <source>A new report is ready</source>
-        <translation>有新的报告</translation>
+        <source>A new one per task</source>
+        <translation>为每个任务新建一个空文件夹</translation>
     </message>
     <message>
-        <source>A new, empty one for each task</source>
-        <translation>为每个任务新建一个空文件夹</translation>
+        <source>A new report is ready</source>
+        <translation>有新的报告</translation>
     </message>
     <message>
         <source>A note has at most {limit} characters.</source>
@@ -310,6 +314,10 @@
     <message>
         <source>A pull request&apos;s description has at most {limit} characters.</source>
         <translation>拉取请求的描述最多 {limit} 个字符。</translation>
+    </message>
+    <message>
+        <source>A regex per line</source>
+        <translation>每行一个正则表达式</translation>
     </message>
     <message>
         <source>A routine adds a new task on each evening that you choose. It skips an evening if its last task is unfinished or not yet reviewed.</source>
@@ -404,7 +412,7 @@
         <translation>收到的是网页（HTML）而不是回答：“{title}”。</translation>
     </message>
     <message>
-        <source>A {operation} is under way in {folder}.</source>
+        <source>A {operation} is in progress in {folder}.</source>
         <translation>{folder} 中正在进行 {operation}。</translation>
     </message>
     <message>
@@ -796,6 +804,10 @@
         <translation>缓存读取</translation>
     </message>
     <message>
+        <source>Cached</source>
+        <translation>缓存读取</translation>
+    </message>
+    <message>
         <source>Cancel it instead.</source>
         <translation>请改为取消它。</translation>
     </message>
@@ -838,10 +850,6 @@
     <message>
         <source>Changes undone: {files}</source>
         <translation>已撤销的改动：{files}</translation>
-    </message>
-    <message>
-        <source>Check that folder&apos;s permissions and the free space on its disk.</source>
-        <translation>请检查该文件夹的权限和磁盘剩余空间。</translation>
     </message>
     <message>
         <source>Check: {run}</source>
@@ -992,8 +1000,8 @@
         <translation>在这里所做的提交不会加入任何分支。要修正某个任务，请单独试用它。</translation>
     </message>
     <message>
-        <source>Commits that its branch could not hold are kept in {folder}.</source>
-        <translation>它的分支无法容纳的提交保留在 {folder}。</translation>
+        <source>Commits that could not be stored on its branch are kept in {folder}.</source>
+        <translation>无法保存到其分支上的提交保留在 {folder}。</translation>
     </message>
     <message>
         <source>Compare the docs with the code</source>
@@ -2104,8 +2112,8 @@
         <translation>它的预算已用完。</translation>
     </message>
     <message>
-        <source>Its changes are still in the folder. `nightshift discard {id}` takes them out.</source>
-        <translation>它的改动仍在文件夹中。`nightshift discard {id}` 可将其撤除。</translation>
+        <source>Its changes are still in the folder. `nightshift discard {id}` rolls them back.</source>
+        <translation>它的改动仍在文件夹中。可用 `nightshift discard {id}` 回滚。</translation>
     </message>
     <message>
         <source>Its checks did not pass.</source>
@@ -2356,6 +2364,10 @@
         <translation>请确认该文件夹存在。</translation>
     </message>
     <message>
+        <source>Make sure that the folder is writable and that its disk has free space.</source>
+        <translation>请确认该文件夹可写，且磁盘有剩余空间。</translation>
+    </message>
+    <message>
         <source>Make sure that the name is right. The provider lists {models}.</source>
         <translation>请确认名称正确。服务商列出的模型有：{models}。</translation>
     </message>
@@ -2532,7 +2544,7 @@
         <translation>Nightshift 没有响应。</translation>
     </message>
     <message>
-        <source>Nightshift got no whole reply from the provider: {error}</source>
+        <source>Nightshift did not get a complete reply from the provider: {error}</source>
         <translation>Nightshift 没有从服务商收到完整的回复：{error}</translation>
     </message>
     <message>
@@ -2964,10 +2976,6 @@
         <translation>为全部改动创建一个拉取请求…</translation>
     </message>
     <message>
-        <source>One regex per line, such as: dropdb</source>
-        <translation>每行一个正则，如 dropdb</translation>
-    </message>
-    <message>
         <source>One task for each item: {count}</source>
         <translation>每项一个任务，共 {count} 个</translation>
     </message>
@@ -3260,8 +3268,8 @@
         <translation>服务商</translation>
     </message>
     <message>
-        <source>Public holidays of</source>
-        <translation>节假日所属国家</translation>
+        <source>Public holidays, by country code</source>
+        <translation>节假日（国家代码）</translation>
     </message>
     <message>
         <source>Publish this?</source>
@@ -4400,8 +4408,8 @@
         <translation>找不到内置的智能体：{error}。</translation>
     </message>
     <message>
-        <source>The certificate of {host} is not trusted: {why}. Check the clock. If your network inspects traffic, add its certificate to the system&apos;s trust store.</source>
-        <translation>{host} 的证书不受信任：{why}。请检查系统时间。如果你的网络会检查流量，请把它的证书加入系统信任库。</translation>
+        <source>The certificate of {host} is not trusted: {why}. Make sure that the clock is right. If your network inspects traffic, add its certificate to the system&apos;s trust store.</source>
+        <translation>{host} 的证书不受信任：{why}。请确认系统时间正确。如果你的网络会审查流量，请把它的证书加入系统信任库。</translation>
     </message>
     <message>
         <source>The checks could not be run for a comparison with the base.</source>
@@ -4698,6 +4706,10 @@
     <message>
         <source>The one that your account is billed in. Amounts are never converted.</source>
         <translation>你的账户所用的计费货币。金额从不换算。</translation>
+    </message>
+    <message>
+        <source>The original tests fail: {failed}. They pass only with the task&apos;s changes to {paths}.</source>
+        <translation>原来的测试未通过：{failed}。加上任务对 {paths} 的改动后才通过。</translation>
     </message>
     <message>
         <source>The path is outside the provider&apos;s base URL.</source>
@@ -5736,6 +5748,10 @@
         <translation>这些任务的累计费用</translation>
     </message>
     <message>
+        <source>What these tasks have cost in total</source>
+        <translation>这些任务的累计费用</translation>
+    </message>
+    <message>
         <source>What to allow</source>
         <translation>要允许的内容</translation>
     </message>
@@ -6073,7 +6089,7 @@
     </message>
     <message>
         <source>`{command}` is under [[checks]], so it is a preflight tool: it runs before the task, and never on the finished work.</source>
-        <translation>`{command}` 写在 [[checks]] 下，因此是预检工具：它只在任务开始前运行，不会检查完成后的成果。</translation>
+        <translation>`{command}` 写在 [[checks]] 下，因此是预检工具：它只在任务开始前运行，不会检查完成后的改动。</translation>
     </message>
     <message>
         <source>`{run}` failed ({detail}), and the step could only partly be rolled back.</source>
@@ -6672,10 +6688,6 @@
         <translation>{failed} 在改动前失败，改动后通过。</translation>
     </message>
     <message>
-        <source>{failed} fails with the original tests. It passes only with the task&apos;s changes to {paths}.</source>
-        <translation>使用原来的测试时，{failed} 会失败；加上任务对 {paths} 的改动后才通过。</translation>
-    </message>
-    <message>
         <source>{failed} is flaky: it failed, and then passed on the same files.</source>
         <translation>{failed} 结果不稳定：在同样的文件上先失败，后来又通过了。</translation>
     </message>
@@ -6768,6 +6780,10 @@
         <translation>输入 {input}，输出 {output}（服务商未报告缓存用量）</translation>
     </message>
     <message>
+        <source>{label}: {text}</source>
+        <translation>{label}：{text}</translation>
+    </message>
+    <message>
         <source>{minutes} min</source>
         <translation>{minutes} 分钟</translation>
     </message>
@@ -6786,10 +6802,6 @@
     <message>
         <source>{name} is set up.</source>
         <translation>{name} 已设置好。</translation>
-    </message>
-    <message>
-        <source>{outcome}: {title}</source>
-        <translation>{outcome}：{title}</translation>
     </message>
     <message>
         <source>{path} already exists.</source>

@@ -59,7 +59,7 @@ def delivery_warnings(task: Task) -> list[str]:
         )
         warnings.append(message.format(folder=task.workdir, names=named(branch.stranded)))
     if branch.earlier_copies:
-        message = tr("Commits that its branch could not hold are kept in {folder}.")
+        message = tr("Commits that could not be stored on its branch are kept in {folder}.")
         warnings.append(message.format(folder=branch.earlier_copies))
     if branch.kept_in_copy and task.review == Review.PENDING:
         message = tr(

@@ -10,7 +10,7 @@ from nightshift_desktop.api_types import State, TaskView
 from nightshift_desktop.forecast.words import tonight_in_a_line
 from nightshift_desktop.tasks.labels import standing
 from nightshift_desktop.tasks.provider_words import provider_states_in_words
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import labelled, tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.forecast_watch import TonightWatch
 from nightshift_desktop.ui.link import EngineLink, has_unread_report
@@ -110,7 +110,7 @@ class TrayMenu(QMenu):
         yield _Entry(tr("Quit"), self.quit_requested.emit)
 
     def _task(self, task: TaskView) -> _Entry:
-        text = menu_text(f"{standing(task).capitalize()}: {task['title']}")
+        text = menu_text(labelled(standing(task).capitalize(), task["title"]))
         return _Entry(text, lambda: self._windows.raised().show_task(task["id"]))
 
 

@@ -110,7 +110,7 @@ def test_a_base_that_is_being_rebased_is_left_alone(project):
     other = project.task("b", project.edited(n1="side"))
     commit(project.root, project.edited(n1="user"))
     git(project.root, "rebase", other.tip, check=False)
-    with pytest.raises(WrongState, match="A rebase is under way"):
+    with pytest.raises(WrongState, match="A rebase is in progress"):
         accept(project, work)
 
 

@@ -217,6 +217,10 @@ def test_the_composer_says_that_a_project_is_not_trusted_and_asks_for_consent(pe
     )
     desk.window.compose("Tidy up", folder)
     desk.reads("change [[checks]] to [[acceptance]]")
+    desk.window.resize(720, 500)
+    desk.press("Options")
+    options = desk.page.composer.options
+    desk.until(lambda: options.height() >= options.minimumSizeHint().height())
     desk.reads("This project is not trusted")
     desk.press("Trust…")
     terms = desk.shown(QTextEdit, within=desk.shown(QDialog))

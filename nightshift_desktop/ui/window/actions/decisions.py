@@ -8,7 +8,7 @@ from nightshift_desktop.engine.service import Service
 from nightshift_desktop.review import decision_words as words
 from nightshift_desktop.review.decisions import NeedsForce
 from nightshift_desktop.text.document import Block
-from nightshift_desktop.text.language import tr
+from nightshift_desktop.text.language import labelled, tr
 from nightshift_desktop.text.plain import headline
 from nightshift_desktop.ui.window.hub import Hub, Offer
 from nightshift_desktop.ui.window.parts.documents import BlocksView
@@ -35,7 +35,7 @@ def accept(hub: Hub, task: TaskView) -> None:
         landing = [one for one in plan if one["review"] == "accepted"]
         needs_attention = has_branch(task) and (task["status"] != "done" or task["needsAttention"])
         if objection or needs_attention or plan[-1]["warning"]:
-            text = objection or f"{title_of(task)}: {label_of(task)}"
+            text = objection or labelled(title_of(task), label_of(task))
             _ask(hub, tr("Accept it anyway?"), text, plan, tr("Accept"), lambda: carry_out(bool(objection)))
         elif len(landing) > 1:
             text = tr("It builds on other tasks, which are merged with it.")
@@ -110,7 +110,7 @@ def _ask(
     blocks = []
     for one in plan:
         outcome = words.outcome_in_words(one, dry_run=True)
-        blocks.append(Block("heading", tr("{outcome}: {title}").format(outcome=outcome, title=one["title"])))
+        blocks.append(Block("heading", labelled(outcome, one["title"])))
         blocks += [Block("line", files) for files in [words.files_in_words(one)] if files]
         blocks += [Block("line", remark, "warn") for remark in (one["reason"], one["warning"]) if remark]
     _confirm(hub, title, text, blocks, button, act)
@@ -135,7 +135,7 @@ def _refused(hub: Hub, decisions: Sequence[DecisionView]) -> bool:
     """Says why, if any of them did not happen."""
     reasons = {one["reason"] or "": headline(one["title"]) for one in decisions if not one["ok"]}
     if reasons:
-        hub.told.emit("\n".join(f"{title}: {reason}" for reason, title in reasons.items()), "bad")
+        hub.told.emit("\n".join(labelled(title, reason) for reason, title in reasons.items()), "bad")
     return bool(reasons)
 
 
@@ -156,4 +156,4 @@ def _tell(hub: Hub, decisions: list[DecisionView]) -> None:
 def _summary(decisions: Sequence[DecisionView]) -> str:
     last = decisions[-1]
     what = tr("{count} tasks").format(count=len(decisions)) if len(decisions) > 1 else headline(last["title"])
-    return tr("{outcome}: {title}").format(outcome=words.outcome_in_words(last), title=what)
+    return labelled(words.outcome_in_words(last), what)

@@ -51,7 +51,9 @@ class Options(QWidget):
         several = [(tr("Best of {count}").format(count=count), count) for count in range(2, _MOST_TRIES + 1)]
         self.tries = Choice([(tr("One"), 0), *several])
         self.review = Choice([(tr("None"), False), (tr("By a model"), True)])
-        self.forbidden = GrowingBox(tr("One regex per line, such as: dropdb"), 1, 3)
+        self.forbidden = GrowingBox(tr("A regex per line"), 1, 3)
+        about_forbidden = tr("A command that matches one of these is refused. For example: alembic downgrade")
+        self.forbidden.setToolTip(tooltip(about_forbidden))
         self.setup = entry(tr("Automatic"))
         about_setup = tr(
             "On a branch, this command prepares each copy, and Nightshift installs nothing itself."

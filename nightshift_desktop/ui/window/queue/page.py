@@ -65,8 +65,10 @@ class QueuePage(Page):
         # In a low window the list gives way to the composer first, and then the page scrolls.
         self._faces.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._faces.setMinimumHeight(_LOWEST_LIST)
-        parts = (self.composer, self.receipt, heading, self._paused, self._faces, self.tonight)
-        self.setLayout(column(scrolling(column(*parts, grow=self._faces))))
+        # Without a layout of its own, the page would not count that height, and would squeeze the composer.
+        tasks = column(self._faces)
+        parts = (self.composer, self.receipt, heading, self._paused, tasks, self.tonight)
+        self.setLayout(column(scrolling(column(*parts, grow=tasks))))
         self.setFocusProxy(self.composer.prompt)
         self.composer.queued.connect(self._show_receipt)
         self.composer.queued_many.connect(self._show_receipt_for_many)

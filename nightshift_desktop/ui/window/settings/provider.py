@@ -143,14 +143,17 @@ class TariffForm(QWidget):
             setting(
                 tr("Days with a peak"), edits.words((*table, "days"), as_is if built_in else "mon, tue, …")
             ),
-            setting(tr("Public holidays of"), edits.text((*table, "holidays"), as_is if built_in else "")),
+            setting(
+                tr("Public holidays, by country code"),
+                edits.text((*table, "holidays"), as_is if built_in else ""),
+            ),
             setting(
                 tr("Peak multiplier"),
                 edits.number((*table, "peak_multiplier"), f"{tariff['peakMultiplier']:g}"),
             ),
         ]
         if model := edits.settings.all_providers[self._name].model:
-            kinds = {"uncached_input": tr("Input"), "cache_read": tr("Cache read"), "output": tr("Output")}
+            kinds = {"uncached_input": tr("Input"), "cache_read": tr("Cached"), "output": tr("Output")}
             boxes = [edits.number((*table, "prices", model, kind), name) for kind, name in kinds.items()]
             for box in boxes:
                 box.setAccessibleName(box.placeholderText())

@@ -11,7 +11,7 @@ from nightshift_desktop.sandbox.words import openings_in_words, status_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import Choice, button, entry
-from nightshift_desktop.ui.window.parts.labels import Label
+from nightshift_desktop.ui.window.parts.labels import Label, short_path
 from nightshift_desktop.ui.window.parts.panels import Notice, column, panel, replace_widgets, row
 from nightshift_desktop.ui.window.parts.sheet import confirm
 
@@ -50,7 +50,7 @@ class SandboxSection(QFrame):
         self._hub.call(self, lambda service: service.recent_folders(), self._offer_projects)
 
     def _offer_projects(self, folders: list[str]) -> None:
-        self.project.offer((folder, folder) for folder in folders)
+        self.project.offer((short_path(folder), folder) for folder in folders)
         self._adding.setVisible(bool(folders))
 
     def _show(self, status: SandboxView) -> None:

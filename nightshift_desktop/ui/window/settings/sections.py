@@ -23,7 +23,7 @@ def section(title: str, *lines: QWidget) -> QWidget:
 
 def general(edits: Edits) -> QWidget:
     settings = edits.settings
-    folder = edits.text(("queue", "folder"), tr("A new, empty one for each task"))
+    folder = edits.text(("queue", "folder"), tr("A new one per task"))
     folder.setAccessibleName(tr("Default folder"))
     browse = button(tr("Browse…"), lambda: choose_folder(folder, folder.text(), folder.setText))
     deliveries = [

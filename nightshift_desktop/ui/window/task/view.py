@@ -22,7 +22,7 @@ from nightshift_desktop.ui.window.diff.comments import gathered
 from nightshift_desktop.ui.window.drafts import Draft
 from nightshift_desktop.ui.window.hub import Hub
 from nightshift_desktop.ui.window.parts.controls import button
-from nightshift_desktop.ui.window.parts.labels import Label, Line, short_path
+from nightshift_desktop.ui.window.parts.labels import Label, Line, short_path, tooltip
 from nightshift_desktop.ui.window.parts.panels import card, column, row
 from nightshift_desktop.ui.window.parts.sheet import confirm
 from nightshift_desktop.ui.window.task.activity import Activity
@@ -198,8 +198,9 @@ class TaskView(QWidget):
         branch = task["delivery"]["branch"]
         route = f"{branch} → {task['delivery']['base']}" if branch else ""
         cached = cached_in_words(task["cachedShare"])
-        facts = (spend_of(task), cached, short_path(task["target"]["cwd"]), route)
+        facts = (spend_of(task), short_path(task["target"]["cwd"]), route, cached)
         self._facts.say(headline(" · ".join(filter(None, facts)), 400))
+        self._facts.setToolTip(tooltip("\n".join(filter(None, facts))))
         if self.reply.hasFocus() and not can_reply(task):
             self.sections.setFocus()
         self._reply_bar.setVisible(can_reply(task))
