@@ -108,7 +108,11 @@ def replay(git: Git, work: Work, onto: str) -> list[Commit]:
     What `onto` already has is dropped. Commits that cannot be moved one by one, as after a merge,
     become one.
     """
-    commits = commits_of(git, work.tip, work.start, onto)
+    return replay_commits(git, work, commits_of(git, work.tip, work.start, onto), onto)
+
+
+def replay_commits(git: Git, work: Work, commits: Sequence[Commit], onto: str) -> list[Commit]:
+    """Does what `replay` does, for a caller who has listed the work's commits that `onto` lacks."""
     if not commits:
         return []
     tree = git.tree_of(onto)

@@ -4,7 +4,7 @@ import os
 import re
 import time
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -179,17 +179,24 @@ class Repository:
 
     def checkout_of(self, branch: str) -> "Repository | None":
         """The worktree that is on the branch, or is rebasing it."""
+        return next((self._worktree_at(root) for root, name in self._worktrees() if name == branch), None)
+
+    def checked_out_branches(self) -> set[str]:
+        """The branches that some worktree is on, or is rebasing."""
+        return {name for _, name in self._worktrees() if name}
+
+    def _worktrees(self) -> Iterator[tuple[Path, str | None]]:
+        """Each worktree that is on the disk, with the branch that it is on or is rebasing."""
         for entry in self.git.text("worktree", "list", "--porcelain", "-z").split("\0\0")[:-1]:
-            first, *facts = entry.split("\0")
-            root = Path(first.removeprefix("worktree "))
-            is_on_it = f"branch {HEADS}{branch}" in facts
-            if not (is_on_it or "detached" in facts) or not root.is_dir():
-                continue
-            # For a submodule, git lists its data folder in place of its files.
-            checkout = self if root in (self.root, self.git_dir) else self.find(root, self.git.environment)
-            if is_on_it or checkout._rebased_ref() == HEADS + branch:
-                return checkout
-        return None
+            facts = dict(line.partition(" ")[::2] for line in entry.split("\0"))
+            root = Path(facts["worktree"])
+            if root.is_dir():
+                ref = self._worktree_at(root)._rebased_ref() if "detached" in facts else facts.get("branch")
+                yield root, ref and ref.removeprefix(HEADS)
+
+    def _worktree_at(self, root: Path) -> "Repository":
+        # For a submodule, git lists its data folder in place of its files.
+        return self if root in (self.root, self.git_dir) else self.find(root, self.git.environment)
 
     def require_not_checked_out(self, branch: str) -> None:
         if checkout := self.checkout_of(branch):
@@ -215,13 +222,22 @@ class Repository:
         """Moves a branch of Nightshift's. Fails unless it is at `old`; None means that there is none yet."""
         self._update(HEADS + branch, new, old or "")
 
-    def delete_branch(self, branch: str, old: str) -> None:
-        self._clear_locks_for_deleting([HEADS + branch])
-        self.git.run("update-ref", "-d", HEADS + branch, old)
+    def delete_branches(self, tips: Mapping[str, str]) -> None:
+        """Deletes them all, or none if one is no longer at its tip."""
+        self._clear_locks_for_deleting(HEADS + branch for branch in tips)
+        orders = "".join(f"delete {HEADS}{branch} {tip}\n" for branch, tip in tips.items())
+        self.git.run("update-ref", "--stdin", feed=os.fsencode(orders))
 
     def pin(self, owner: str, name: str, commit: str) -> None:
         """Keeps a commit from git's garbage collection, under a ref that `git branch` does not list."""
         self._update(f"{PINS}{owner}/{name}", commit)
+
+    def pin_all(self, commits: Mapping[tuple[str, str], str]) -> None:
+        """Pins several commits with one command. Each is given by its owner and name."""
+        refs = {f"{PINS}{owner}/{name}": commit for (owner, name), commit in commits.items()}
+        self.clear_stale_locks(self.shared_dir / f"{ref}.lock" for ref in refs)
+        orders = "".join(f"update {ref} {commit}\n" for ref, commit in refs.items())
+        self.as_user.run("update-ref", "-m", "nightshift", "--stdin", feed=os.fsencode(orders))
 
     def pinned(self, owner: str, name: str) -> str | None:
         return self.git.commit_at(f"{PINS}{owner}/{name}")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -42,7 +42,6 @@ from nightshift_desktop.tasks.results import NEEDS_THE_USER, is_doubtful
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
-from nightshift_desktop.workspaces.branch.closing import drop_branch
 from nightshift_desktop.workspaces.branch.records import BranchRecords, tip_to_land_on
 from nightshift_desktop.workspaces.catalog import Workspaces
 from nightshift_desktop.workspaces.locks import alone_in
@@ -138,11 +137,18 @@ def land(
 
 def record_landing(records: BranchRecords, repository: Repository, plan: landing.Landing) -> None:
     """Marks the tasks as accepted. The first one holds the plan, so it is the last to be marked."""
+    tips = repository.branches()
+    # The user may keep a branch checked out. It is merged all the same.
+    droppable = tips.keys() - repository.checked_out_branches()
+    pins = {(task_id, "landed"): commit for task_id, commit in plan.commits.items()}
+    dropped = {}
+    for task in map(records.store.get, plan.commits):
+        if (name := branch_of(task).name) and name in droppable:
+            pins[task.id, "tip"] = tips[name]
+            dropped[name] = tips[name]
+    repository.pin_all(pins)
+    repository.delete_branches(dropped)
     for task_id, commit in reversed(plan.commits.items()):
-        # The user may keep a branch checked out; it has landed all the same.
-        with suppress(WrongState):
-            drop_branch(records.store.get(task_id), repository)
-        repository.pin(task_id, "landed", commit)
         records.note(records.store.get(task_id), landed_on=plan.commit_before(task_id))
         records.store.change(task_id, partial(reviewing.accepted, commit=commit))
 

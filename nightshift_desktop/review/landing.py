@@ -14,11 +14,12 @@ from pathlib import Path
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.commits import (
     SUBMODULE_MODE,
+    Commit,
     Work,
     changed_paths,
     commits_of,
     named,
-    replay,
+    replay_commits,
     squashed,
     write,
 )
@@ -126,9 +127,10 @@ def recover(repository: Repository, landing: Landing) -> bool:
 
 
 def _add(git: Git, work: Work, onto: str, squash: bool, signs: bool) -> str:
-    if not signs and not squash and _continues(git, work, onto):
+    commits = commits_of(git, work.tip, work.start, onto)
+    if not signs and not squash and _continues(commits, onto):
         return work.tip
-    steps = replay(git, work, onto)
+    steps = replay_commits(git, work, commits, onto)
     try:
         return write(git, squashed(work, steps) if squash else steps, onto, signs)
     except GitError as error:
@@ -139,9 +141,8 @@ def _add(git: Git, work: Work, onto: str, squash: bool, signs: bool) -> str:
         raise WrongState(cause.format(error=error.cause), remedy) from None
 
 
-def _continues(git: Git, work: Work, onto: str) -> bool:
+def _continues(commits: Sequence[Commit], onto: str) -> bool:
     """Whether the work's commits already follow `onto` with no merge, so that they can keep their ids."""
-    commits = commits_of(git, work.tip, work.start, onto)
     parents = [(onto,), *((commit.id,) for commit in commits[:-1])]
     return [commit.parents for commit in commits] == parents
 

@@ -116,7 +116,7 @@ def drop_branch(task: Task, repository: Repository) -> None:
         return
     repository.require_not_checked_out(name)
     repository.pin(task.id, "tip", tip)
-    repository.delete_branch(name, tip)
+    repository.delete_branches({name: tip})
 
 
 def drop_unreviewed(records: BranchRecords, task: Task) -> Task:
