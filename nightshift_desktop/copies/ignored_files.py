@@ -36,6 +36,8 @@ _CACHES = re.compile(
     r"bower_components|vendor|Pods|\.bundle|\.pnpm-store|\.npm|\.eggs|\.terraform|\.dart_tool|\.svelte-kit|\.astro"
     r"|\.angular|\.vite|\.hypothesis|\.ipynb_checkpoints|\.nyc_output|\.coverage(\..+)?|\.DS_Store|Thumbs\.db"
     r"|\..*cache|.*\.(py[co]|o|class|tsbuildinfo)"
+    # Where a project ignores its lock file, any build or install writes one.
+    r"|(Cargo|Gemfile|Pipfile|bun|composer|pdm|poetry|pubspec|uv|yarn)\.lock|package-lock\.json|pnpm-lock\.yaml"
 )
 
 

@@ -102,7 +102,11 @@ def _with_result(task: TaskState, closing: Closing) -> TaskState:
     # Without a last snapshot, nothing shows that it changed nothing.
     is_unknown = tally is None or (closing.leftover is not None and closing.leftover.left_open)
     has_other_work = task.branch is not None and task.branch.has_other_work
-    has_changes = is_unknown or has_other_work or (tally is not None and tally.files > 0)
+    has_changed_files = tally is not None and tally.files > 0
+    if has_other_work and not has_changed_files and task.verdict == "passed":
+        # Its checks saw only the base, since nothing that it made is in a commit.
+        task = replace(task, verdict="unverified", evidence=None)
+    has_changes = is_unknown or has_other_work or has_changed_files
     return replace(task, result=result_of(task.answer if closing.converses else "", has_changes))
 
 

@@ -38,11 +38,13 @@ def play_with(bench, monkeypatch, task_id, act, outcome=None):
 
 @pytest.mark.slow
 def test_an_ignored_file_is_kept_and_listed_and_one_action_adds_it(bench):
+    commit(bench.folder, {"out/.gitignore": "Cargo.lock\n"})
     caches = {"node_modules/a/b.js": "", "src/__pycache__/a.pyc": "", "node_modules/debug.log": ""}
-    task_id = bench.run("Label", {"out/labels.log": "a,b\n", **caches})
+    task_id = bench.run("Label", {"out/labels.log": "a,b\n", "out/Cargo.lock": "", **caches}, check=["true"])
 
     task = bench.task(task_id)
     assert (task["result"], task["keptFiles"]) == ("changed", ["out/labels.log"])
+    assert task["verdict"] == "unverified"
     assert bench.ask("diff", task_id)["keptFiles"] == ["out/labels.log"]
     assert not Path(task["delivery"]["workdir"]).exists()
 
