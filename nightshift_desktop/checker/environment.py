@@ -75,9 +75,7 @@ def reinstall_commands(repository: Repository, old: str, new: str) -> list[tuple
 def _typed_command(project: Project, files: Files) -> str:
     manager = project.manager
     if manager is PIP:
-        return "pip install " + (
-            "-r requirements.txt" if project.path("requirements.txt") in files else "-e ."
-        )
+        return python.typed_pip_command(project, files)
     return (manager.install or manager.name).partition(" --")[0]
 
 

@@ -146,6 +146,20 @@ def requirements_of(project: Project, files: Files) -> Iterator[Requirement]:
 
 def pip_commands(project: Project, files: Files, python: Path, venv: str, tools: Sequence[str]) -> list[str]:
     """The commands that make a new environment in the project's folder, and fill it."""
+    wanted = [*_pip_arguments(project, files), *tools]
+    commands = [_command_line([str(python), "-m", "venv", venv])]
+    if wanted:
+        program = os.path.join(venv, SCRIPTS, "python")
+        commands.append(f"{_command_line([program])} {PIP.install} {_command_line(wanted)}")
+    return commands
+
+
+def typed_pip_command(project: Project, files: Files) -> str:
+    """What the user would type to install the same in their own environment."""
+    return "pip install " + _command_line(_pip_arguments(project, files) or ["-e", "."])
+
+
+def _pip_arguments(project: Project, files: Files) -> list[str]:
     settings = table("pyproject.toml", files.get(project.path("pyproject.toml"), b""))
     wanted = [word for name in _requirement_files(project, files) for word in ("-r", name)]
     extras = ",".join(filter(_FOR_CHECKS.fullmatch, subtable(settings, _EXTRAS)))
@@ -153,12 +167,7 @@ def pip_commands(project: Project, files: Files, python: Path, venv: str, tools:
         wanted += ["-e", f".[{extras}]" if extras else "."]
     else:
         wanted += [*items(settings, "project.dependencies", str), *_for_checks(settings, _EXTRAS)]
-    wanted += [*_for_checks(settings, _GROUPS), *tools]
-    commands = [_command_line([str(python), "-m", "venv", venv])]
-    if wanted:
-        program = os.path.join(venv, SCRIPTS, "python")
-        commands.append(f"{_command_line([program])} {PIP.install} {_command_line(wanted)}")
-    return commands
+    return wanted + _for_checks(settings, _GROUPS)
 
 
 def undeclared_tools(user: UserPython, manifests: Iterable[Files], commands: Sequence[str]) -> list[str]:

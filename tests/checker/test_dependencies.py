@@ -17,9 +17,10 @@ from pathlib import Path
 import pytest
 
 from nightshift_desktop.checker.cache import DependencyCache
-from nightshift_desktop.checker.environment import plan_environment
+from nightshift_desktop.checker.environment import plan_environment, reinstall_commands
 from nightshift_desktop.checker.managers import manager_of_lock_file
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.platforms import needs_tool
 from tests.support.repositories import commit, git, write
@@ -297,3 +298,11 @@ def test_cargo_keeps_compiled_downloads_and_never_the_projects_own_code(project,
     assert (result["before"], result["result"]) == ("failed", "passed")
     assert "Compiling shop" in result["output"]
     assert "Compiling far" not in result["output"]
+
+
+def test_the_command_to_reinstall_includes_the_extra_that_changed(project):
+    manifest = '[build-system]\n[project]\nname = "shop"\noptional-dependencies.tests = [{}]\n'
+    old = commit(project.root, {"pyproject.toml": manifest.format('"pytest"')})
+    new = commit(project.root, {"pyproject.toml": manifest.format('"pytest", "hypothesis"')})
+    [(_, command)] = reinstall_commands(Repository.find(project.root), old, new)
+    assert command.replace("'", "") == "pip install -e .[tests]"
