@@ -20,6 +20,7 @@ from nightshift_desktop.review.morning_words import (
     without_declaration,
 )
 from nightshift_desktop.sandbox.words import denied_lines
+from nightshift_desktop.tasks.results import declared_in
 from nightshift_desktop.tasks.second_opinion import opinion_in_words
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
@@ -82,7 +83,8 @@ def _show_row(task: TaskView) -> None:
         say(_INDENT + task["update"]["summary"], dim=True)
     for line in (*task["warnings"], *denied_lines(task), *kept_files_lines(task["id"], task["keptFiles"])):
         say(_INDENT + line, "yellow")
-    if task["result"] in ("question", "gave_up", "no_change") and task["answer"]:
+    gave_up_on_a_check = task["status"] == "failed" and declared_in(task["answer"] or "") is not None
+    if task["answer"] and (task["result"] in ("question", "gave_up", "no_change") or gave_up_on_a_check):
         say(_INDENT + _ending_of(task["answer"]))
 
 

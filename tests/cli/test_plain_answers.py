@@ -8,6 +8,7 @@ from nightshift_desktop.api.server import running
 from nightshift_desktop.cli import client
 from nightshift_desktop.cli.doctor_live import _exit_code
 from nightshift_desktop.errors import BadInput
+from nightshift_desktop.tasks.outcomes import Outcome
 from nightshift_desktop.text.language import set_language
 from tests.review.test_inbox import work
 from tests.support.branch_bench import BranchBench
@@ -58,6 +59,12 @@ def test_show_gives_a_question_without_its_marker_and_a_script_without_a_model(r
     assert shown.count("Oak or ash?") == 1
     assert asking["model"] in shown
     assert asking["model"] not in run("show", bench.add("ls", folder, agent="shell"))
+
+
+def test_the_morning_says_why_an_agent_gave_up_on_a_check(run, bench, folder):
+    answer = "COULD NOT FINISH: The test pins the old value."
+    bench.play(bench.add(folder=folder), {}, Outcome.ACCEPTANCE_FAILED, answer)
+    assert "The test pins the old value." in run("morning")
 
 
 def test_diff_tells_a_task_that_has_not_run_from_one_that_changed_nothing(run, bench, folder):
