@@ -82,6 +82,8 @@ class TaskView(Money):
     update: UpdateView | None
     # It passes alone, but broke a check in the last joint check.
     failsTogether: bool
+    # Its files have changed since its checks ran, as after an undo, and they will be run again.
+    awaitsChecks: bool
     runningSince: int | None
     rolledBack: bool
     partlyRolledBack: bool

@@ -29,7 +29,7 @@ from nightshift_desktop.runtime import threads
 from nightshift_desktop.runtime.background_jobs import BackgroundJobs
 from nightshift_desktop.runtime.events import Events, Topic
 from nightshift_desktop.store.tables import Task
-from nightshift_desktop.tasks.branch import branch_of, title_of
+from nightshift_desktop.tasks.branch import awaits_checks, branch_of, title_of
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.text.language import tr
@@ -87,7 +87,7 @@ class Rechecker:
 
     async def check_changed_tasks(self) -> None:
         """Checks again each task whose files are no longer the ones that its checks ran on."""
-        for task in filter(_needs_checking, await threads.reading.run(self._records.pending)):
+        for task in filter(awaits_checks, await threads.reading.run(self._records.pending)):
             with suppress(NightshiftError):
                 await self._check_again(task)
 
@@ -237,9 +237,3 @@ def _deliverables_left_out(task: Task, repository: Repository, kept: str) -> lis
 def _was_stopped(view: TogetherView) -> bool:
     """Whether something such as a full disk stopped the check, which is then worth another try."""
     return view["problem"] is not None and view["verdict"] == Result.UNVERIFIED
-
-
-def _needs_checking(task: Task) -> bool:
-    branch = branch_of(task)
-    is_outdated = branch.has_work and branch.tree != branch.checked_tree
-    return task.status == Status.DONE and is_outdated and bool(task.contract["acceptance"])

@@ -160,6 +160,8 @@ class Branch:
     """The commit that `pr` last pushed with this work in it."""
     landed_on: str | None = None
     """The base's tip just before `accept` put this work on it."""
+    was_undone: bool = False
+    """The user took it out of the base again, so no update is made unasked."""
     accepted_cost: dict[str, int] | None = None
     """What the task had cost when its earlier work was accepted, if it has been sent back since."""
     state: BranchState = field(default_factory=Open)

@@ -2,10 +2,14 @@
 
 import re
 from enum import StrEnum
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from nightshift_desktop.store.branch import Branch
+from nightshift_desktop.tasks.status import Status
 from nightshift_desktop.text.plain import headline
+
+if TYPE_CHECKING:
+    from nightshift_desktop.store.tables import Task
 
 MAX_TITLE_LENGTH = 72
 
@@ -41,6 +45,13 @@ class HasFolder(HasBranch, Protocol):
 def repository_of(task: HasFolder) -> str:
     """What tasks are grouped by: the repository of a branch, or else the folder."""
     return task.folder if task.branch is None else branch_of(task).repository
+
+
+def awaits_checks(task: "Task") -> bool:
+    """Whether its files are no longer the ones that its checks ran on."""
+    branch = task.branch
+    is_outdated = branch is not None and branch.has_work and branch.tree != branch.checked_tree
+    return task.status == Status.DONE and is_outdated and bool(task.contract["acceptance"])
 
 
 def title_of(prompt: str) -> str:

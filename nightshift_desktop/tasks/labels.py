@@ -64,5 +64,7 @@ def _done_label(task: TaskView | ReportLine | Brief) -> str:
     if task.get("failsTogether"):
         return tr("done, fails once merged")
     if not is_verified(task):
-        return tr("done, nothing was verified")
+        return (
+            tr("done, to be checked again") if task.get("awaitsChecks") else tr("done, nothing was verified")
+        )
     return tr("done, proven") if level == "proven" else tr("done, checks pass")

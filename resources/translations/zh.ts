@@ -6216,6 +6216,10 @@
         <translation>已完成，已证实</translation>
     </message>
     <message>
+        <source>done, to be checked again</source>
+        <translation>已完成，待重新检查</translation>
+    </message>
+    <message>
         <source>dsh&apos;s own sandbox cannot work in this folder. Set `sandbox = false` under [agents.dsh] to run without one.</source>
         <translation>dsh 自带的沙箱无法在此文件夹中工作。如要不用沙箱运行，请在 [agents.dsh] 下设置 `sandbox = false`。</translation>
     </message>

@@ -30,7 +30,7 @@ from nightshift_desktop.queue.views.reasons import outcome_in_words, reason_of
 from nightshift_desktop.queue.views.updates import update_of, update_warnings
 from nightshift_desktop.settings.model import Settings
 from nightshift_desktop.store.tables import Attempt, Json, Task, from_pico
-from nightshift_desktop.tasks.branch import repository_of, title_of
+from nightshift_desktop.tasks.branch import awaits_checks, repository_of, title_of
 from nightshift_desktop.tasks.budget import exchange_rate_in_words
 from nightshift_desktop.tasks.eligibility import QueueState
 from nightshift_desktop.tasks.outcomes import Outcome
@@ -99,6 +99,7 @@ class TaskViews:
             "sentBack": task.last_look is not None,
             "update": update_of(task, self._title_of),
             "failsTogether": bool(task.branch and task.branch.fails_together and task.branch.is_open),
+            "awaitsChecks": awaits_checks(task),
             "runningSince": self._running_since(task),
             "rolledBack": task.rolled_back,
             "partlyRolledBack": task.rolled_back and was_partial(self.session, task.id),

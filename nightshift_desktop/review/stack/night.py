@@ -157,7 +157,9 @@ class NightUpdates:
         branch = branch_of(task)
         if task.status != Status.DONE or task.review != Review.PENDING or is_doubtful(task.evidence):
             return False
-        if branch.published or branch.needs_edits or branch.needs_its_copy or branch.update_under_way:
+        if branch.published or branch.was_undone or branch.update_under_way:
+            return False
+        if branch.needs_edits or branch.needs_its_copy:
             return False
         with suppress(NightshiftError):
             repository = self._records.repository(task)

@@ -148,6 +148,8 @@ def _queued_afresh(task: TaskState) -> TaskState:
     if task.branch and task.branch.is_updated_unasked:
         # The user goes on from the night's update, so it is no longer taken back if it fails.
         task = replace(task, branch=replace(task.branch, updates=task.branch.with_last_update(by="user")))
+    if task.branch:
+        task = replace(task, branch=replace(task.branch, was_undone=False))
     return replace(
         back_in_line(task),
         detail="",

@@ -159,6 +159,10 @@ def test_undoing_a_task_leaves_the_earlier_version_of_one_updated_on_it(project,
     assert [bench.task(one)["review"] for one in stacked] == ["pending", "accepted"]
     assert first_line(bench) == "two"
     assert not (project.root / "first").exists()
+    assert standing(bench.task(stacked[0])) == "done, to be checked again"
+    # It conflicts with the base now, but the user may well mean to discard it.
+    assert bench.night() == []
+    assert is_verified(bench.task(stacked[0]))
 
 
 @pytest.mark.slow
