@@ -31,6 +31,8 @@ SEED = int(os.environ.get("NIGHTSHIFT_SOAK_SEED", "1"))
 MOST_MINUTES = float(os.environ.get("NIGHTSHIFT_SOAK_MINUTES", "inf"))
 TASKS_PER_KILL = 0.3
 MEAN_GAP_S = 0.6
+# An update begins only once the queue is idle and the joint check has ended.
+MEAN_GAP_DURING_UPDATES_S = 6
 LONGEST_LULL_S = 60
 MOST_ATTEMPTS_BEFORE_A_LULL = 20
 
@@ -106,13 +108,16 @@ class Soak:
     def _wait_for_a_random_moment(self):
         with suppress(AssertionError):
             eventually(lambda: not self._needs_a_lull(), within_s=LONGEST_LULL_S)
-        time.sleep(self.chance.expovariate(1 / MEAN_GAP_S))
+        mean_gap_s = MEAN_GAP_DURING_UPDATES_S if self.branches.are_rivals_done else MEAN_GAP_S
+        time.sleep(self.chance.expovariate(1 / mean_gap_s))
 
     def _needs_a_lull(self):
         """Whether too few tasks get through, or a slow one never does. So a slow machine tests as much."""
         starved = """SELECT task_id FROM attempt JOIN task ON task.id = task_id WHERE status = 'running'
             GROUP BY task_id HAVING count(*) > ?"""
-        return self.is_behind(self.victims.total() + 1) or self.app.rows(starved, MOST_ATTEMPTS_BEFORE_A_LULL)
+        if self.app.rows(starved, MOST_ATTEMPTS_BEFORE_A_LULL):
+            return True
+        return self.is_behind(self.victims.total() + 1)
 
     def _kill_and_restart(self):
         victim = kill_something(self.app, self.chance)

@@ -21,7 +21,7 @@ _RESOLVE = "sed -i '/^[<=>|]/d' list.txt"
 # Twice, since the script does not see that a kill has cut its command off.
 UPDATE_SCRIPTS = {"Other work has been done": f"@bash {_RESOLVE}\n@bash {_RESOLVE}\n@say Resolved."}
 MOST_AT_ONCE = 3
-NIGHT_S = 90
+NIGHT_S = 180
 STUCK_S = 600
 
 
@@ -57,8 +57,6 @@ class BranchUser(Actor):
         self.accepted = []
         self.updated_by = {}
         self.undos = Counter()
-        self.awaits_the_night = False
-        self.are_rivals_done = False
 
     def habits(self):
         return [self.add, self.add, self.fix, self.accept_one, self.accept_all, self.undo]
@@ -186,24 +184,35 @@ class BranchUser(Actor):
         query = "SELECT id FROM task WHERE review = 'pending' AND workdir IS NOT NULL"
         return len(self.app.rows(f"{query} AND {condition}"))
 
+    def _rivals(self):
+        """The statuses of the rivals that the night should still get time to update."""
+        query = """SELECT prompt, status, json_extract(branch, '$.updates[#-1].is_settled') AS is_updated
+            FROM task WHERE review = 'pending' AND workdir IS NOT NULL"""
+        tasks = [(self.chores.get(task["prompt"]), task) for task in self.app.rows(query)]
+        rivals = [task for chore, task in tasks if chore and chore.is_listed and chore.waited_s < NIGHT_S]
+        if len(rivals) < 2 or any(task["is_updated"] for task in rivals) or self.leaving.is_set():
+            return []
+        return [task["status"] for task in rivals]
+
+    @property
+    def awaits_the_night(self):
+        return bool(self._rivals())
+
+    @property
+    def are_rivals_done(self):
+        return set(self._rivals()) == {"done"}
+
     def _unreviewed(self):
-        """Also tries each tick, and notes whether rivals are waiting for the night to update one."""
+        """Also tries each tick. The morning leaves out a task that is running."""
         morning = self._get("morning")
-        tasks = [
-            one for one in (*morning["tasks"], *morning["notRun"]) if one["delivery"]["mode"] == "branch"
-        ]
-        rivals = []
-        for task in tasks:
+        tasks = [*morning["tasks"], *morning["notRun"]]
+        on_branches = [task for task in tasks if task["delivery"]["mode"] == "branch"]
+        for task in on_branches:
             if chore := self.chores.get(task["prompt"]):
                 self.ticks.assert_it_holds(task, chore.check)
-                if chore.is_listed and chore.waited_s < NIGHT_S:
-                    rivals.append(task)
             if task["update"] and task["status"] == "done":
                 self.updated_by[task["id"]] = task["update"]["by"]
-        is_settled = any(task["id"] in self.updated_by for task in rivals)
-        self.awaits_the_night = len(rivals) > 1 and not is_settled and not self.leaving.is_set()
-        self.are_rivals_done = self.awaits_the_night and all(task["status"] == "done" for task in rivals)
-        return tasks
+        return on_branches
 
     def _get(self, route, **query):
         status, answer = self.app.request(route, **query)

@@ -2,11 +2,13 @@
 
 import asyncio
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
 
 from nightshift_desktop.errors import BadInput, NightshiftError
+from nightshift_desktop.git import program
 from nightshift_desktop.tasks.eligibility import why_not_start
 from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.outcomes import Outcome
@@ -175,3 +177,18 @@ def test_an_unreviewed_branch_is_never_pruned(project, bench, config):
     bench.parts.retention.prune()
     assert [task["id"] for task in bench.ask("state")["history"]] == [kept]
     assert dropped not in git(project.root, "for-each-ref")
+
+
+@pytest.mark.slow
+def test_a_kill_would_leave_no_sandbox_where_recovery_does_not_look(bench, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    run_program = program.run_program
+    strays = []
+
+    def looking(*arguments):
+        strays.extend(tmp_path.glob("sandbox-*"))
+        return run_program(*arguments)
+
+    monkeypatch.setattr(program, "run_program", looking)
+    bench.run("New", {"new.txt": ""})
+    assert strays == []
