@@ -126,7 +126,7 @@ def test_the_default_budget_stops_what_is_priced_and_never_what_is_not(stopped_a
 def test_an_agent_s_task_with_no_check_gets_those_remembered(bench, folder):
     asyncio.run(bench.service.projects.remember(str(folder), {"check": ["git --version"]}))
     said = cli("add", "Mend it", cwd=folder).stderr
-    assert "Check: git --version" in said and "remembered" in said and "Budget: ¥35.00" in said
+    assert "Check: git --version" in said and "last used" in said and "Budget: ¥35.00" in said
     assert "No check" in cli("add", "Mend it", "--check", "", cwd=folder).stderr
     assert checks_of(added(bench, folder)) == ["git --version"]
     assert checks_of(added(bench, folder, check=["git status"])) == ["git status"]
