@@ -25,13 +25,22 @@ from nightshift_desktop.ui.window.actions.one_task import Action, menu_of
 from nightshift_desktop.ui.window.hub import Hub, Page
 from nightshift_desktop.ui.window.parts.controls import Choice, button
 from nightshift_desktop.ui.window.parts.labels import Label, capitalised, short_path
-from nightshift_desktop.ui.window.parts.panels import card, column, empty_state, panel, replace_widgets, row
+from nightshift_desktop.ui.window.parts.panels import (
+    card,
+    column,
+    empty_state,
+    panel,
+    replace_widgets,
+    row,
+    scrolling,
+)
 from nightshift_desktop.ui.window.parts.table import Table
 from nightshift_desktop.ui.window.reports.chart import SavingsChart
 from nightshift_desktop.ui.window.task_status import tone_of
 
 _NO_REPORT = cast(ReportView, {})
 _READ_AGAIN_MS = 500
+_LEAST_TABLE_HEIGHT = 160
 
 
 class ReportsPage(Page):
@@ -75,7 +84,9 @@ class ReportsPage(Page):
                 hub.composer_wanted.emit,
             )
         )
-        self._faces.addWidget(panel(column(heading, cards, self.spending, table, grow=table, gap=12)))
+        table.setMinimumHeight(_LEAST_TABLE_HEIGHT)
+        below = scrolling(column(cards, self.spending, table, grow=table, gap=12))
+        self._faces.addWidget(panel(column(heading, below, grow=below, gap=12)))
         self._read_again = QTimer(self, singleShot=True, interval=_READ_AGAIN_MS)
         self._read_again.timeout.connect(self._refresh)
         self.setFocusProxy(self.dates)
