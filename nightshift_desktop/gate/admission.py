@@ -151,7 +151,9 @@ class Admission:
         if call.grant and call.kind is Kind.MODEL and not call.stale and failure_in(answer) is None:
             self._outage_probes.note_answer(call)
         if call.task_id and call.has_tools and tokens and tokens.context:
-            self._look_for_cache_miss(body, Answered(call, answer, tokens, bill.rates, bill.at))
+            answered = Answered(call, answer, tokens, bill.rates, bill.at)
+            # Not sooner, or it would compete with passing on the end of the reply.
+            recorded.add_done_callback(lambda _: self._look_for_cache_miss(body, answered))
         if spender and call.goes_again:
             # The failure is not the agent's, which never hears of it.
             spender.not_sent(call)
