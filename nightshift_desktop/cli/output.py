@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nightshift_desktop.contract.words import result_name
-from nightshift_desktop.evidence.words import evidence_blocks
 from nightshift_desktop.home import Home
 from nightshift_desktop.pricing.words import cost_of, countdown, window_name
 from nightshift_desktop.tasks.labels import is_verified, standing
@@ -58,6 +57,9 @@ def show_task(task: TaskView, as_json: bool = False) -> None:
 
 def show_evidence(task: TaskView, indent: str = "") -> None:
     """The reasons for the task's level, with any output that it came with."""
+    # It loads the stored form of a task, which the quick commands do without.
+    from nightshift_desktop.evidence.words import evidence_blocks
+
     for block in evidence_blocks(task["evidence"]) if task["evidence"] else ():
         if block.kind == "code":
             say(textwrap.indent(block.text, indent + "    "), dim=True)

@@ -29,6 +29,9 @@ _ASK_FOR_SITES = "import site; print(ascii([*site.getsitepackages(), site.getuse
 _END_OF_PATH = rb"""(?=[/\\'"\r\n:;]|$)"""
 _QUOTED_PATH = re.compile(r"""['"]((?:/|[A-Za-z]:\\)[^'"\n]+)['"]""")
 
+# A task asks for them some twenty times, and each answer starts a Python.
+_known_sites: dict[tuple[object, ...], tuple[Path, ...]] = {}
+
 
 class Relocation:
     """Folders that have been copied, each with the place of its copy."""
@@ -159,11 +162,31 @@ def active_environment(variables: Mapping[str, str]) -> Path | None:
 def sites_of_python(folder: Path, variables: Mapping[str, str]) -> list[Path]:
     """The site-packages of the Python that a command in this folder would start."""
     found = (shutil.which(name, path=variables.get("PATH")) for name in ("python", "python3"))
-    if python := next(filter(None, found), None):
-        with suppress(GitError, ValueError, SyntaxError):
-            said = run_program("python", [python, "-I", "-c", _ASK_FOR_SITES], folder, variables).stdout
-            return [Path(site) for site in ast.literal_eval(said.decode())]
+    python = next(filter(None, found), None)
+    if python is None:
+        return []
+    with suppress(GitError, ValueError, SyntaxError):
+        key = _interpreter_key(python, variables)
+        if key and key in _known_sites:
+            return list(_known_sites[key])
+        said = run_program("python", [python, "-I", "-c", _ASK_FOR_SITES], folder, variables).stdout
+        sites = [Path(site) for site in ast.literal_eval(said.decode())]
+        if key:
+            _known_sites[key] = tuple(sites)
+        return sites
     return []
+
+
+def _interpreter_key(python: str, variables: Mapping[str, str]) -> tuple[object, ...] | None:
+    """What its sites depend on. None for a version manager's shim, which chooses a Python by the folder."""
+    real = Path(os.path.realpath(python))
+    if not real.name.startswith("python") or any(one.name == "shims" for one in real.parents):
+        return None
+    with suppress(OSError), real.open("rb") as program:
+        if program.read(2) != b"#!":
+            installed_at = (os.lstat(python).st_ctime_ns, real.stat().st_ctime_ns)
+            return python, installed_at, *map(variables.get, (*_HOMES, "APPDATA", "PYTHONUSERBASE"))
+    return None
 
 
 def _files_in(sites: Sequence[Path], *patterns: str) -> Iterator[Path]:

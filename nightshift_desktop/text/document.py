@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from wcwidth import wcswidth
-
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.text.language import current_language
 from nightshift_desktop.text.plain import printable
@@ -39,7 +37,7 @@ def _follows_closely(block: Block) -> bool:
 def _plain(block: Block) -> str:
     if block.kind == "table":
         rows = [[_one_line(cell) for cell in row] for row in block.rows]
-        widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
+        widths = [max(map(_width_of, column)) for column in zip(*rows, strict=True)]
         lines = (
             (_padded(cell, widths[index], index >= block.numeric_from) for index, cell in enumerate(row))
             for row in rows
@@ -82,6 +80,13 @@ def _escaped(text: str) -> str:
     return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))", r"\1\\\2", inline)
 
 
+def _width_of(text: str) -> int:
+    # Loading its tables would slow down every quick command.
+    from wcwidth import wcswidth
+
+    return int(wcswidth(text))
+
+
 def _padded(text: str, width: int, to_right: bool) -> str:
-    padding = " " * (width - wcswidth(text))
+    padding = " " * (width - _width_of(text))
     return padding + text if to_right else text + padding
