@@ -84,7 +84,7 @@ SHIPPING = {name: PROJECT[name].replace("50", "40") for name in ("shipping.py", 
 EDITS: list[dict[str, str]] = [BATCHES, HINTS, SHIPPING, {}]
 NIGHT = {
     "en": {
-        "Send imported orders in batches": "The importer now sends orders **100 at a time**, so 2,400 orders "
+        "Import orders in batches": "The importer now sends orders **100 at a time**, so 2,400 orders "
         "take 24 requests. I added a test that counts the calls to `create_many`.",
         "Add type hints to billing.py": "`total` now has type hints.",
         "Make shipping free from 40": "Shipping is free from 40. The old test expected 50, so I changed it.",
@@ -209,7 +209,7 @@ def take_pictures(desktop: Desktop, language: str) -> None:
     set_hour(desktop, 6)
     tasks = [add(prompt) for prompt in NIGHT[language]]
     wait_until(lambda: len(desktop.link.state["history"]) == len(tasks))
-    ask(desktop, lambda service: service.branches.together(str(folder)))
+    wait_until(lambda: ask(desktop, lambda service: service.branches.together(str(folder)))[0]["verdict"])
     ask(desktop, lambda service: service.reports.publish())
     window.show_morning()
     pause(3)

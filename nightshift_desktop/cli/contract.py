@@ -70,11 +70,8 @@ def preflight(as_json: bool) -> None:
         show_findings(result["findings"])
         say(f"\n{result['decision']}: {coverage_in_words(result['coverage'])}", COLOURS[result["decision"]])
         if record:
-            say(
-                tr("Run {id} is open. Every change here counts as its work until `brief --close`.").format(
-                    id=record.id
-                )
-            )
+            message = tr("Run {id} is open. Every change here counts as its work until `brief --close`.")
+            say(message.format(id=record.id))
     if result["decision"] == "refuse":
         sys.exit(ExitCode.REFUSED)
     sys.exit(ExitCode.DEGRADED if result["coverage"]["missing"] else ExitCode.OK)

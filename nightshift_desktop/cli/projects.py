@@ -5,7 +5,7 @@ import click
 from nightshift_desktop.api import routes
 from nightshift_desktop.api_types import ProjectView
 from nightshift_desktop.cli import client
-from nightshift_desktop.cli.output import as_json, say, show_json
+from nightshift_desktop.cli.output import as_json, say, show_json, warn
 from nightshift_desktop.cli.terminal import full_path
 from nightshift_desktop.text.language import tr
 
@@ -33,11 +33,10 @@ def checks(cwd: str, save: bool, check: tuple[str, ...], as_json: bool) -> None:
 
 
 def _show_checks(project: ProjectView) -> None:
+    remembered = project["remembered"]["check"]
     groups = {
         tr("In nightshift.toml, for every task:"): project["contractChecks"],
-        tr("Last used in the window, and given to an agent's task that has no check:"): project["remembered"][
-            "check"
-        ],
+        tr("Last used in the window, and given to an agent's task that has no check:"): remembered,
         tr("Suggested; --save adds them to nightshift.toml:"): project["suggestedChecks"],
     }
     for heading, commands in groups.items():
@@ -46,3 +45,5 @@ def _show_checks(project: ProjectView) -> None:
             say("\n".join(f"  {command}" for command in commands))
     if not any(groups.values()):
         say(tr("This folder has no checks, and its files suggest none. Add one with --save --check CMD."))
+    for warning in project["contractWarnings"]:
+        warn(warning)

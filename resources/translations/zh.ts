@@ -5744,10 +5744,6 @@
         <translation>只看更新的改动</translation>
     </message>
     <message>
-        <source>What these tasks have cost in all</source>
-        <translation>这些任务的累计费用</translation>
-    </message>
-    <message>
         <source>What these tasks have cost in total</source>
         <translation>这些任务的累计费用</translation>
     </message>

@@ -69,7 +69,7 @@ class ReportsPage(Page):
         cards.setStretch(1, 1)
         self.spending = panel(
             row(
-                card(Label(tr("What these tasks have cost in all"), "muted"), self._spent_on, None),
+                card(Label(tr("What these tasks have cost in total"), "muted"), self._spent_on, None),
                 card(Label(tr("All tasks so far"), "muted"), self._spent_on_ever, None),
                 gap=12,
             )
