@@ -23,7 +23,8 @@ _NEW_TERMS = "The user has changed the terms of this task. The earlier terms no 
 _IN_A_COPY = (
     "\n\nYou work in a private copy of the user's repository. Leave the original, {checkout}, alone: if the "
     "task names a path there, use the same file in your copy. Stay on this git branch. You need not commit: "
-    "whatever you leave uncommitted is committed for you. Nothing can be pushed."
+    "whatever you leave uncommitted is committed for you. Nothing can be pushed. In your answer, give paths "
+    "relative to the repository, since the copy is removed afterwards."
 )
 _ALREADY_FAILS = "\nThis check already fails before your work: {check}"
 _IN_A_PARTIAL_CLONE = (
@@ -67,7 +68,7 @@ def opening_note(task: Task, sandbox: Sandbox | None, briefing: Briefing, recent
     """What goes with an attempt's first message.
 
     With its task, an agent is told that nobody is there, what it can reach, and all that it is given.
-    Later it is told only what is new.
+    Later it is told only what is new, and with a reply what it can reach, as the user may have allowed more.
     """
     states_task = task.message.states_the_task
     is_reply = not task.message.answered and task.message.kind == MessageKind.REPLY
@@ -75,6 +76,8 @@ def opening_note(task: Task, sandbox: Sandbox | None, briefing: Briefing, recent
     parts = [briefing.in_words(() if is_new else cast(list[GuidanceView], task.guidance))]
     if task.branch is not None and (states_task or is_reply):
         parts.append(request_for_message(recent_subjects, is_follow_up=task.branch.has_work))
+    if states_task or is_reply:
+        parts.append(note_for_agent(sandbox))
     if states_task:
-        parts += [note_for_agent(sandbox), UNATTENDED]
+        parts.append(UNATTENDED)
     return "\n\n".join(filter(None, parts))
