@@ -31,7 +31,17 @@ _FEATURES = {
     "apps": False,
     "plugins": False,
     "remote_plugin": False,
+    "image_generation": False,
+    # Only a person can set a goal.
+    "goals": False,
+    # This would offer OpenAI's models for subagents, whatever the provider.
+    "model_catalog_lookup": False,
 }
+# For a model that it does not know, its prompt names a tool that it does not offer.
+_ABOUT_PATCHES = (
+    "If apply_patch is not among your tools, run it as a shell command, with the patch in a here-document "
+    "(apply_patch <<'EOF') or as its one argument."
+)
 
 
 class Codex(AcpAgent):
@@ -60,8 +70,7 @@ class Codex(AcpAgent):
         own = {"CODEX_HOME": str(codex_home), "INITIAL_AGENT_MODE": mode, "NO_BROWSER": "1"}
         own["CODEX_ACP_PROMPT_SUGGESTIONS"] = "false"
         own["MODEL_PROVIDER"] = _PROVIDER
-        own["NIGHTSHIFT_TOKEN"] = launch.token
-        own["NIGHTSHIFT_GUARD_URL"] = launch.guard_url
+        own |= launch.guard_variables
         own["NIGHTSHIFT_NODE"] = node_for(command[0]) or "node"
         own["NIGHTSHIFT_HOOK"] = str(resource("codex", "guard.mjs"))
         own["CODEX_CONFIG"] = json.dumps(_config(launch))
@@ -71,7 +80,8 @@ class Codex(AcpAgent):
             options={"mode": mode, "model": launch.model},
             prepare=lambda client: _switch_on_hook(client, launch.folder),
             # Without one it asks for a title from a model of OpenAI's, whatever the provider.
-            title=f"Nightshift: {launch.folder.name}",
+            title=launch.title,
+            note=_ABOUT_PATCHES,
             access=lambda: own_state(codex_home) | without_logins(codex_home / "auth.json"),
         )
 
@@ -105,7 +115,13 @@ def _config(launch: Launch) -> dict[str, Any]:
         "approvals_reviewer": "user",
         "allow_login_shell": False,
         "shell_environment_policy": {"inherit": "all", "ignore_default_excludes": True},
-        "tools": {"update_plan": {"enabled": True}},
+        "tools": {"update_plan": {"enabled": True}, "experimental_request_user_input": {"enabled": False}},
+        # Its own skills need OpenAI's services, or change Codex itself.
+        "skills": {"bundled": {"enabled": False}},
+        # After a pause it would tell the model that the user had stopped it on purpose.
+        "agents": {"interrupt_message": False},
+        # It would tell the model that there is no sandbox, and that the network is open.
+        "include_permissions_instructions": not launch.is_sandboxed,
         "web_search": "disabled",
         "analytics": {"enabled": False},
         "check_for_update_on_startup": False,

@@ -71,13 +71,7 @@ class Dsh(AcpAgent):
     def command(self) -> list[str]:
         if self.settings.command:
             return super().command()
-        from deepseek_harness_runtime import bundled_runtime_path
-
-        try:
-            return [str(bundled_runtime_path())]
-        except (OSError, RuntimeError) as error:
-            cause = tr("The bundled agent cannot be found: {error}.").format(error=error)
-            raise NightshiftError(cause, tr("Install Nightshift again.")) from None
+        return [str(bundled_dsh())]
 
     def how_to_install(self) -> str:
         return super().how_to_install() if self.settings.command else tr("Install Nightshift again.")
@@ -119,6 +113,17 @@ class Dsh(AcpAgent):
             options={"model": json.dumps([route, launch.model], separators=(",", ":"), ensure_ascii=False)},
             access=lambda: _access(dsh_home),
         )
+
+
+def bundled_dsh() -> Path:
+    """The program that ships with Nightshift. Raises NightshiftError."""
+    from deepseek_harness_runtime import bundled_runtime_path
+
+    try:
+        return Path(bundled_runtime_path())
+    except (OSError, RuntimeError) as error:
+        cause = tr("The bundled agent cannot be found: {error}.").format(error=error)
+        raise NightshiftError(cause, tr("Install Nightshift again.")) from None
 
 
 def _access(dsh_home: Path) -> Access:
@@ -163,6 +168,8 @@ def _routed(launch: Launch) -> tuple[str, list[dict[str, Any]]]:
     configs: dict[str, dict[str, Any]] = {
         "llm-deepseek": through_gate | _PATIENCE | own_models,
         "llm-pi-ai": {"providers": others},
+        # Only DeepSeek answers its searches. The time limit is dsh's own.
+        "tool-web": {"search": route != "nightshift", "fetch": True, "searchTimeoutMs": 60_000},
         "web-search-deepseek": through_gate | {"baseURL": f"{base}/anthropic/v1"},
         "web-deepseek-api": through_gate | {"baseURL": f"{base}/openai/v1/tools"},
         "agent-default-model": chosen,

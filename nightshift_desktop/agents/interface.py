@@ -55,6 +55,21 @@ class Launch:
         is_wanted = self.sandbox is not None and self.sandbox.given is not None
         return is_wanted and sys.platform == "win32"
 
+    @property
+    def title(self) -> str:
+        """A title for the conversation, so that the agent does not pay a model to choose one."""
+        return f"Nightshift: {self.folder.name}"
+
+    @property
+    def is_sandboxed(self) -> bool:
+        """Whether the agent runs in Nightshift's sandbox."""
+        return self.sandbox is not None and self.sandbox.is_enforced
+
+    @property
+    def guard_variables(self) -> dict[str, str]:
+        """What an agent's hook or plugin needs to ask the guard."""
+        return {"NIGHTSHIFT_GUARD_URL": self.guard_url, "NIGHTSHIFT_TOKEN": self.token}
+
 
 @dataclass(frozen=True)
 class ToolCall:

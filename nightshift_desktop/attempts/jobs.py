@@ -35,7 +35,7 @@ _POLL_S = 0.1
 # In a sandbox, this adopts the processes whose parent has ended.
 _SANDBOX_INIT = "bwrap"
 # The guard's hook runs just when the processes are listed.
-_CODEX_HOOK = re.compile(r"NIGHTSHIFT_HOOK|codex.guard\.mjs")
+_GUARDS_HOOK = re.compile(r"NIGHTSHIFT_HOOK|(codex|claude).guard\.mjs")
 
 
 @dataclass(eq=False)
@@ -121,7 +121,7 @@ class Jobs:
                 root = process
                 while (parent := root.parent()) is not None and parent in new:
                     root = parent
-                if any(_CODEX_HOOK.search(word) for word in root.cmdline()):
+                if any(_GUARDS_HOOK.search(word) for word in root.cmdline()):
                     continue
                 is_orphan = parent is None or parent not in alive or parent.name() == _SANDBOX_INIT
                 if parent in jobs:

@@ -103,7 +103,7 @@ class ToolMonitor:
         self._log.write(text)
 
     async def hear(self, step: str, told: Json) -> Json:
-        """What dsh's plugin or Codex's hook says: hello, or that a call is about to run, or has."""
+        """What an agent's plugin or hook says: hello, or that a call is about to run, or has."""
         with in_english():
             if step == "before":
                 return {"refusal": await self.before_tool(_call_in(told))}
@@ -123,10 +123,11 @@ class ToolMonitor:
 
     async def before_tool(self, call: ToolCall) -> str | None:
         action = action_of(call.name, call.arguments, Path(call.cwd or self._workspace.folder), call.kind)
-        # Codex asks a second time about a call that must leave its sandbox.
-        if call.id in self._under_way and self._under_way[call.id].action == action and not self._stop.is_set:
+        # What a hook or a plugin has asked about may be asked again over ACP.
+        allowed = self._under_way.get(call.id)
+        if allowed and _covers(allowed.action, action) and not self._stop.is_set:
             return None
-        # And under a new id about a patch that came as a shell command.
+        # Codex asks again, under a new id, about a patch that came as a shell command.
         if any(_is_same_patch(call, other.call) for other in self._under_way.values()):
             return None
         self.last_call_at = time.monotonic()
@@ -225,6 +226,18 @@ class ToolMonitor:
         self._log.note("✗", f"{described}: {reason}")
         self.step_log.refuse(call.id, action.text, reason)
         return LOOP_WARNING
+
+
+def _covers(allowed: Action, asked: Action) -> bool:
+    """Whether `asked` does no more than what was allowed. One file may be named in two ways."""
+    if not (allowed.may_write or asked.may_write):
+        return True
+    files = _files_of(asked)
+    return allowed == asked or (bool(files) and files <= _files_of(allowed))
+
+
+def _files_of(action: Action) -> set[Path]:
+    return {action.cwd / path for path in (*action.writes, *action.deletes)}
 
 
 def _is_same_patch(call: ToolCall, other: ToolCall) -> bool:

@@ -1,23 +1,13 @@
 // Codex runs this before and after every tool call, subagents' too. Exit code 2 refuses the call.
 // Any other failure would let the call run, so every failure here is a refusal.
-import { request } from 'node:http'
 import { resolve } from 'node:path'
 import { json } from 'node:stream/consumers'
+import { tell } from '../guard_client.mjs'
 
-const { NIGHTSHIFT_GUARD_URL: url, NIGHTSHIFT_TOKEN: token } = process.env
 const OUTPUT_CHARACTERS = 4000
 const SHELL = process.platform === 'win32' ? 'pwsh' : 'bash'
 // Codex applies such a command itself, and starts no shell.
 const PATCH_ALONE = /^\s*(?:cd +([\w./-]+) *&& *)?apply_?patch *<<'(\w+)'\n((?:(?!\2$).*\n)*)\2\s*$(?![^])/m
-
-async function tell(step, body) {
-  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' }
-  const response = await new Promise((answered, failed) => {
-    request(`${url}/${step}`, { method: 'POST', headers }, answered).on('error', failed).end(JSON.stringify(body))
-  })
-  if (response.statusCode !== 200) throw new Error(`HTTP ${response.statusCode}`)
-  return json(response)
-}
 
 // What the guard must judge, under the names that it knows.
 function callsIn({ tool_use_id: id, tool_name: name, tool_input: input, cwd }) {

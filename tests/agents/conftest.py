@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from nightshift_desktop.demo import provider as scripted
+from nightshift_desktop.demo.wires import tools_in
 from nightshift_desktop.providers.presets import preset_named
 from tests.support.config import FLASH
 from tests.support.platforms import needs_tool
@@ -46,3 +48,16 @@ def agent(request, config, provider, monkeypatch):
     if preset:
         use_preset(config, provider, preset)
     return name
+
+
+@pytest.fixture
+def requests(monkeypatch):
+    """The body of each request that reaches the scripted provider."""
+    bodies = []
+
+    def recording(body):
+        bodies.append(body)
+        return tools_in(body)
+
+    monkeypatch.setattr(scripted, "tools_in", recording)
+    return bodies

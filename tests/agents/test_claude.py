@@ -12,7 +12,7 @@ def tool(name, /, **arguments):
     return f"@tool {name} {json.dumps(arguments)}"
 
 
-def test_a_monitors_command_is_judged_and_no_worktree_is_made(agent, app, folder):
+def test_a_monitors_command_is_judged_and_no_worktree_is_made(agent, app, requests, folder):
     (folder / "a.txt").touch()
     (folder / "nightshift.toml").write_text('[[forbidden]]\npath = "a.txt"\n')
     git(folder, "init", "-q")
@@ -29,3 +29,7 @@ def test_a_monitors_command_is_judged_and_no_worktree_is_made(agent, app, folder
     assert [one["action"] for one in app.get("brief", id=task["id"])["refused"]] == ["rm a.txt"]
     assert task["changes"]["files"] == 0
     assert not (folder / ".claude/worktrees").exists()
+    # Either would keep one task from using the cache of another.
+    system_prompt = json.dumps(requests[0]["system"])
+    assert "billing-header" not in system_prompt
+    assert task["id"][:8] not in system_prompt

@@ -1,11 +1,9 @@
 import json
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
-from nightshift_desktop.demo import provider as scripted
 from nightshift_desktop.home import Home
 from tests.support.app import App, cli_json
 from tests.support.checks import WAIT_FOR_GO, assert_ledger_equals_log, go, step, steps
@@ -49,17 +47,6 @@ def test_ordinary_coding_works_in_the_sandbox(app, folder, private_home):
         "@say done",
     )
     assert steps(folder) == ["npm", "cache", "tmp", "git", "hidden"]
-
-
-@pytest.mark.slow
-def test_it_is_offered_no_tool_that_needs_a_person(app, monkeypatch):
-    offered = []
-    monkeypatch.setattr(scripted, "tools_in", lambda asked: offered.extend(asked.get("tools", [])) or [])
-    task = app.run("Mend the gate", check=["true"])
-    names = {tool["name"] for tool in offered}
-    assert {"bash", "pwsh"} & names
-    assert not names & {"workflow", "exit_plan_mode", "create_goal", "get_goal", "update_goal"}
-    assert "» Mend the gate\n" in Path(task["log"]).read_text(encoding="utf-8")
 
 
 @pytest.mark.slow

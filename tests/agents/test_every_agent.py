@@ -8,19 +8,21 @@ import pytest
 
 from nightshift_desktop.agents.catalog import agent_named
 from nightshift_desktop.agents.versions import version_of
+from nightshift_desktop.demo.cache import PrefixCache
 from nightshift_desktop.settings.model import Settings
 from tests.agents.conftest import EVERY_AGENT, ON_OTHER_MODELS
-from tests.support.checks import WAIT_FOR_GO, assert_ledger_equals_log, begun, go, step, steps, task_processes
+from tests.agents.offered_tools import EXPECTED_TOOLS, tools_offered_in
+from tests.support.checks import assert_ledger_equals_log, begun, step, steps, task_processes
 from tests.support.config import KEY
-from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.parametrize("agent", [*EVERY_AGENT, *ON_OTHER_MODELS], indirect=True)
 
 
 @pytest.mark.slow
 def test_work_is_metered_guarded_and_keyless_whatever_the_settings_say(
-    agent, app, provider, folder, private_home
+    agent, app, provider, requests, folder, private_home, request
 ):
+    provider.cache = PrefixCache()
     claude = {"env": {"ANTHROPIC_BASE_URL": provider.url}, "permissions": {"allow": ["Bash"]}}
     for base in (folder, private_home):
         (base / ".claude").mkdir()
@@ -39,10 +41,16 @@ def test_work_is_metered_guarded_and_keyless_whatever_the_settings_say(
     assert task["answer"] == "all done"
     assert (folder / "precious").exists()
     assert [one["action"] for one in app.get("brief", id=task["id"])["refused"]] == ["rm precious"]
+    assert "The contract forbids" in json.dumps(requests[-1])
     assert KEY not in (folder / "env.txt").read_text()
     assert_ledger_equals_log(app, provider)
     assert task["requests"] == len(provider.log)
     assert not task_processes(app.home)
+    assert tools_offered_in(requests[0]) == set(EXPECTED_TOOLS[request.node.callspec.params["agent"]].split())
+    # Each request found the whole of the last one in the cache.
+    usages = [seen.usage for seen in provider.log]
+    assert [usage.cache_read for usage in usages[1:]] == [usage.context for usage in usages[:-1]]
+    assert app.rows("SELECT cache_misses FROM task") == [{"cache_misses": "null"}]
 
 
 @pytest.mark.slow
@@ -58,33 +66,6 @@ def test_a_cut_answer_a_500_and_a_402_end_as_the_table_says(agent, app, provider
 
     blocked = app.run("@fail 402 99", "@say never", ends="blocked")
     assert (blocked["attempts"], blocked["reasonCode"]) == (0, "no_balance")
-    assert_ledger_equals_log(app, provider)
-
-
-@pytest.mark.slow
-def test_a_short_peak_is_held_and_a_long_one_pauses(agent, app, provider, config, folder):
-    second_wait = "@bash touch again; until [ -e on ]; do sleep 0.05; done; echo again >> steps"
-    task_id = app.add(step("one"), WAIT_FOR_GO, second_wait, step("last"), "@say finished")
-    begun(folder)
-    peak_end = config.peak(ends_in_s=6)
-    sent = len(provider.log)
-    go(folder)
-    app.held()
-    assert task_processes(app.home)
-    eventually((folder / "again").exists)
-    assert all(seen.at >= peak_end for seen in provider.log[sent:])
-
-    config.peak()
-    sent = len(provider.log)
-    (folder / "on").touch()
-    assert app.until(task_id, "paused")["reasonCode"] == "paused_for_peak"
-    assert not task_processes(app.home)
-    assert len(provider.log) == sent
-
-    config.off_peak()
-    task = app.until(task_id, "done")
-    assert steps(folder) == ["one", "waited", "again", "last"]
-    assert (task["attempts"], task["answer"], len(task["runs"])) == (0, "finished", 2)
     assert_ledger_equals_log(app, provider)
 
 

@@ -5,6 +5,7 @@ import os
 import stat
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -67,7 +68,7 @@ def test_an_agent_has_the_terminals_tools_and_each_step_is_recorded(agent, app, 
 
     options = ["--env", "ASKED_TOKEN", "--check", "only-here", "--forbid", "rm precious"]
     task = cli_json("add", "\n".join([*script, "@say finished"]), *options, cwd=folder)
-    app.until(task["id"], "done")
+    task = app.until(task["id"], "done")
 
     steps = app.get("steps", id=task["id"][:6])
     printed = "/venv asked [] true"
@@ -81,6 +82,11 @@ def test_an_agent_has_the_terminals_tools_and_each_step_is_recorded(agent, app, 
     assert check == ("check", "only-here", "ok", 0, printed)
     assert stat.S_IMODE(os.stat(new).st_mode) == stat.S_IMODE(folder.stat().st_mode) & 0o666
     assert "unasked-secret" not in str(app.rows("SELECT * FROM task"))
+    log = Path(task["log"]).read_text(encoding="utf-8")
+    assert "@say finished\n" in log
+    assert "unattended" not in log
+    # A call that is asked about by a hook, and again over ACP, is judged once.
+    assert (log.count("▸ only-here"), log.count("▸ write")) == (1, 1)
 
 
 def test_a_shell_task_and_its_preflight_have_them_too_and_its_steps_go_with_it(

@@ -37,6 +37,8 @@ class Program:
     """What must be arranged with the agent before a conversation opens."""
     title: str = ""
     """For a new conversation, if the agent must not choose one."""
+    note: str = ""
+    """What a new conversation is told, where the agent's own prompt would mislead the model."""
     access: Callable[[], Access] = Access
     """What it needs inside the sandbox: its state, and its settings."""
 
@@ -128,6 +130,7 @@ class AcpSession:
         if launch.session_id is None:
             opened = await client.begin(launch.folder, program.meta)
             await client.give_title(program.title)
+            self._note = "\n\n".join(filter(None, [program.note, self._note]))
         else:
             with _refusal_as_lost_conversation():
                 opened = await client.reopen(launch.session_id, launch.folder, program.meta)
