@@ -19,7 +19,10 @@ import pytest
 from nightshift_desktop.checker.cache import DependencyCache
 from nightshift_desktop.checker.environment import plan_environment, reinstall_commands
 from nightshift_desktop.checker.managers import manager_of_lock_file
+from nightshift_desktop.checker.preparing import Preparation, Unprepared
+from nightshift_desktop.contract.acceptance import Result
 from nightshift_desktop.contract.terms import Contract
+from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.platforms import needs_tool
@@ -306,3 +309,12 @@ def test_the_command_to_reinstall_includes_the_extra_that_changed(project):
     new = commit(project.root, {"pyproject.toml": manifest.format('"pytest", "hypothesis"')})
     [(_, command)] = reinstall_commands(Repository.find(project.root), old, new)
     assert command.replace("'", "") == "pip install -e .[tests]"
+
+
+def test_a_failed_install_is_named_when_it_leaves_a_check_without_its_program(project, bench, monkeypatch):
+    async def fail(*_):
+        raise Unprepared(Result.UNVERIFIED, "not_prepared", "uv: not found", command="uv sync", detail="")
+
+    monkeypatch.setattr(Preparation, "install", fail)
+    with pytest.raises(NightshiftError, match=r"installed: uv: not found\. A check needs nosuch"):
+        bench.run("Any", {}, check=["nosuch"])

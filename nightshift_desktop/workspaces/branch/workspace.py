@@ -331,11 +331,13 @@ class OnBranch(Workspace):
         # The user's own command gets nothing installed that it did not ask for.
         installations = self._installations if commands or self._task.agent != SHELL else ()
         preparation = self._checker.preparation(copy, branch_of(self._task).subfolder, runner, thread, note)
+        failed_install = ""
         try:
             await preparation.install(installations)
         except Unprepared as trouble:
             # The task may be meant to fix the installation. Otherwise its checks will fail.
             note("✗", f"{trouble}\n{trouble.outcome['output']}".strip())
+            failed_install = _install_failed(trouble)
         try:
             await preparation.set_up(contract.delivery.setup)
         except Unprepared as trouble:
@@ -346,7 +348,7 @@ class OnBranch(Workspace):
             await thread.run(copy.keep_out_new_files)
             await thread.run(copy.switch, copy.state.carried or copy.state.floor)
         if missing := await thread.run(program_warnings, commands, self.folder, dict(runner.environment)):
-            raise NightshiftError(joined(*missing))
+            raise NightshiftError(joined(failed_install, *missing))
         if branch_of(self._task).tip is None and commands:
             await self._check_before(runner, thread, note)
         return runner
@@ -382,6 +384,11 @@ class OnBranch(Workspace):
         self._task = await thread.run(
             self._records.note, task, checked_tree=tree, needs_edits=not stands_alone
         )
+
+
+def _install_failed(trouble: Unprepared) -> str:
+    why = headline(trouble.outcome["output"][-300:] or str(trouble), 300).rstrip(".")
+    return tr("The project's dependencies could not be installed: {why}.").format(why=why)
 
 
 def _setup_failed(trouble: Unprepared) -> NightshiftError:
