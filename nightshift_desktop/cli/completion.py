@@ -51,8 +51,8 @@ def task_ids(_context: click.Context, _parameter: click.Parameter, typed: str) -
 
 def _hint(task: "TaskView") -> str:
     # In fish, a comma would end the hint.
-    prompt = headline(task["prompt"], 50).replace(",", "")
-    return f"{status_name(task['status'])}: {prompt}"
+    title = headline(task["title"], 50).replace(",", "")
+    return f"{status_name(task['status'])}: {title}"
 
 
 files = click.Path().shell_complete
