@@ -11,9 +11,10 @@ from nightshift_desktop.text.language import in_english, tr
 from nightshift_desktop.text.plain import headline
 
 WHAT_COUNTS = (
-    "The checks run on a clean checkout of your work, without ignored files. A fix should come with a test "
-    "that fails without it. The tests as they were before you began are also run on your code, so change, "
-    "skip or remove one only if the task calls for it, and then say why. Leave no scratch files."
+    "The checks run on a clean checkout of your work, without ignored files. So declare a new dependency in "
+    "the project's manifest: it is not enough to install it. A fix should come with a test that fails "
+    "without it. The tests as they were before you began are also run on your code, so change, skip or "
+    "remove one only if the task calls for it, and then say why. Leave no scratch files."
 )
 _MOST_NAMED = 3
 _WITH_OUTPUT = frozenset(

@@ -61,8 +61,8 @@ def note_for_agent(sandbox: Sandbox | None) -> str:
     network = "any other computer" if ANY_HOST in access.hosts else f"the package registries, and {others}"
     sentences = [
         "You and your commands run in a sandbox, whatever your own settings say.",
-        "Write only to your folder and to $TMPDIR. The user's other files are hidden.",
-        "You can install packages there as usual, but not globally or for the user.",
+        "Write only to your folder and to $TMPDIR. Install packages there as usual, but not globally.",
+        "The user's other files are hidden.",
         f"Through the proxy in your variables you can reach {network}.",
     ]
     if sandbox.has_own_loopback:

@@ -4724,6 +4724,10 @@
         <translation>此项目未受信任。</translation>
     </message>
     <message>
+        <source>The project&apos;s dependencies could not be installed: {why}.</source>
+        <translation>无法安装项目的依赖：{why}。</translation>
+    </message>
+    <message>
         <source>The prompt</source>
         <translation>提示词</translation>
     </message>
