@@ -42,6 +42,8 @@ _SWITCHED_OFF = (
     "tool-goal",
     "goal-round-driver",
     "tool-workflow",
+    # The guard refuses any change of directory that it could not follow.
+    "tool-working-directory",
 )
 # On Windows dsh's own sandbox lets a command write only its folder and a temporary one, which is known
 # only inside. So this PowerShell runs before each command, and moves the package caches there.

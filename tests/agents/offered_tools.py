@@ -2,7 +2,7 @@
 
 from nightshift_desktop.demo.wires import tools_in
 
-_DSH = """bash read read_image write edit glob grep working_directory todo_write skill web_fetch
+_DSH = """bash read read_image write edit glob grep todo_write skill web_fetch
     job_list job_output job_kill subagent subagent_fork list_agents send_message interrupt_agent"""
 _CLAUDE = "Bash Monitor TaskStop Read Write Edit NotebookEdit Skill WebFetch WebSearch Agent"
 _OPENCODE = "bash read glob grep todowrite skill webfetch task"
