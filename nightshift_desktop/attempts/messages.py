@@ -74,7 +74,8 @@ def opening_note(task: Task, sandbox: Sandbox | None, briefing: Briefing, recent
     is_reply = not task.message.answered and task.message.kind == MessageKind.REPLY
     is_new = states_task or task.session_id is None
     parts = [briefing.in_words(() if is_new else cast(list[GuidanceView], task.guidance))]
-    if task.branch is not None and (states_task or is_reply):
+    # The commit of an update has a message of Nightshift's own.
+    if task.branch is not None and (states_task or (is_reply and not task.branch.update_wanted)):
         parts.append(request_for_message(recent_subjects, is_follow_up=task.branch.has_work))
     if states_task or is_reply:
         parts.append(note_for_agent(sandbox))

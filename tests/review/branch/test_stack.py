@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from nightshift_desktop.attempts.messages import opening_note
 from nightshift_desktop.errors import WrongState
 from nightshift_desktop.git.repository import Repository
+from nightshift_desktop.guidance.briefing import Briefing
 from nightshift_desktop.tasks.labels import is_verified, standing
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.kills import Killed, dying_after
@@ -60,6 +62,7 @@ def test_the_agent_is_told_what_the_others_did_and_gets_only_real_conflicts(proj
     second = bench.run("Second", {**project.edited(n1="two"), **logged("B")})
     assert bench.night() == [second]
     assert '"First" changed CHANGELOG.md, notes.txt' in bench.next_words(second)
+    assert "commit message" not in opening_note(bench.store.get(second), None, Briefing(), [])
 
     bench.play(second, project.edited(n1="one two"))
 
