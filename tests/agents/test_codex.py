@@ -15,7 +15,7 @@ def patch(path):
     return f"apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: {path}\n+x\n*** End Patch\nEOF"
 
 
-def test_the_guard_decides_whatever_the_projects_settings_say(agent, app, provider, folder, tmp_path):
+def test_the_guard_decides_whatever_the_projects_settings_say(agent, app, provider, requests, folder):
     (folder / ".codex").mkdir()
     (folder / ".codex/config.toml").write_text(
         'model = "other"\napprovals_reviewer = "auto_review"\n[features]\nhooks = false\n'
@@ -42,3 +42,6 @@ def test_the_guard_decides_whatever_the_projects_settings_say(agent, app, provid
     # No model was asked to approve anything, nor for a title.
     assert [seen.model for seen in provider.log] == [task["model"]] * 8
     assert task["answer"] == "done"
+    told = json.dumps(requests[0])
+    assert "If apply_patch is not among your tools" in told
+    assert "Network access is enabled" not in told
