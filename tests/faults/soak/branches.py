@@ -187,7 +187,8 @@ class BranchUser(Actor):
     def _rivals(self):
         """The statuses of the rivals that the night should still get time to update."""
         query = """SELECT prompt, status, json_extract(branch, '$.updates[#-1].is_settled') AS is_updated
-            FROM task WHERE review = 'pending' AND workdir IS NOT NULL"""
+            FROM task WHERE review = 'pending' AND workdir IS NOT NULL
+            AND json_extract(branch, '$.was_undone') IS NOT 1"""
         tasks = [(self.chores.get(task["prompt"]), task) for task in self.app.rows(query)]
         rivals = [task for chore, task in tasks if chore and chore.is_listed and chore.waited_s < NIGHT_S]
         if len(rivals) < 2 or any(task["is_updated"] for task in rivals) or self.leaving.is_set():
