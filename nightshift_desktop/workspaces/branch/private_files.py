@@ -59,16 +59,17 @@ def files_with_brought_secrets(task: Task, change: Change) -> list[str]:
     return _files_with(change.git, _secrets_in(contents, change.git, change.base), change.commit)
 
 
+def files_with_secrets(task: Task, change: Change) -> list[str]:
+    """The files to which a change adds a key, a token or a secret of a private file."""
+    diffs = parse_patch(patch(change.git, change.base, change.commit))
+    with_keys = {diff.path for diff in diffs if adds_a_secret(diff)}
+    return sorted(with_keys.union(files_with_brought_secrets(task, change)))
+
+
 def has_secret_in_history(task: Task, git: Git, work: Work) -> bool:
     """Whether a commit before the work's last one adds a secret, which its diff may no longer show."""
     earlier = [commit for commit in commits_of(git, work.tip, work.start)[:-1] if len(commit.parents) == 1]
-    for commit in earlier:
-        parent = commit.parents[0]
-        if any(map(adds_a_secret, parse_patch(patch(git, parent, commit.id)))):
-            return True
-        if files_with_brought_secrets(task, Change(git, parent, commit.id)):
-            return True
-    return False
+    return any(files_with_secrets(task, Change(git, commit.parents[0], commit.id)) for commit in earlier)
 
 
 def _private_files(copy: PrivateCopy) -> list[Path]:

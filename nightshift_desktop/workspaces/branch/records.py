@@ -18,6 +18,9 @@ from nightshift_desktop.contract.acceptance import tests_among
 from nightshift_desktop.contract.journal import Journal, Kind
 from nightshift_desktop.contract.terms import Contract
 from nightshift_desktop.errors import NotFound, WrongState
+from nightshift_desktop.evidence.change import Change
+from nightshift_desktop.evidence.findings import Finding, stored_evidence
+from nightshift_desktop.evidence.findings import Kind as FindingKind
 from nightshift_desktop.git.changes import FileChange, changed_files
 from nightshift_desktop.git.commits import Work, without_paths
 from nightshift_desktop.git.repository import Repository
@@ -32,7 +35,7 @@ from nightshift_desktop.tasks.lifecycle import reviewing
 from nightshift_desktop.tasks.store import TaskStore
 from nightshift_desktop.tasks.tries import tries_in
 from nightshift_desktop.text.language import tr
-from nightshift_desktop.workspaces.branch.private_files import has_secret_in_history
+from nightshift_desktop.workspaces.branch.private_files import files_with_secrets, has_secret_in_history
 
 _MAX_LISTED_CHANGES = 2000
 
@@ -146,11 +149,13 @@ class BranchRecords:
         branch = replace(branch_of(task), **facts)
         changes = []
         tree = None
+        change = None
         if branch.start and branch.tip:
             whole = Work(task.id, title_of(task.prompt), branch.start, branch.tip)
             kept = without_paths(repository.as_user, whole, branch.left_out)
             changes = changed_files(repository.git, kept.start, kept.tip)
             tree = repository.git.tree_of(kept.tip)
+            change = Change(repository.git, kept.start, kept.tip)
             facts["has_secret_in_history"] = has_secret_in_history(task, repository.git, kept)
         self.journal_changes(task, changes)
         added = sum(change.added or 0 for change in changes)
@@ -159,7 +164,17 @@ class BranchRecords:
         if (noted.verdict, noted.evidence) != (task.verdict, task.evidence):
             journal = Journal(self.database, task.id)
             journal.add(Kind.ACCEPTANCE, {"checks": [], "deliverables": [], "result": "unverified"})
+        if change and changes and noted.evidence is None:
+            return self._flag_secrets(noted, change)
         return noted
+
+    def _flag_secrets(self, task: Task, change: Change) -> Task:
+        """Marks work that adds a secret as needing a look. Where checks pass, their evidence does that."""
+        paths = files_with_secrets(task, change)
+        if not paths:
+            return task
+        evidence = stored_evidence([Finding(FindingKind.SECRET, paths)])
+        return self.store.change(task.id, lambda state: replace(state, evidence=evidence))
 
     def journal_changes(self, task: Task, changes: Sequence[FileChange]) -> None:
         """Lists the changed files for the brief."""
