@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nightshift_desktop.checker.cache import LIMIT_BYTES, DependencyCache
-from nightshift_desktop.checker.checker import SCRATCH_PREFIX
 from nightshift_desktop.copies.ignored_files import BLOCK_BYTES
 from nightshift_desktop.copies.private_copy import remove_tree
 from nightshift_desktop.home import Home
@@ -26,7 +25,7 @@ class CacheLimit:
     """Measuring reads every folder, so it is done only at the start and after tasks have run."""
 
     def enforce(self) -> None:
-        """Does nothing while a task or a check runs, so call it again later."""
+        """Does nothing while the caches are in use, so call it again later."""
         if not self.may_have_grown or self._are_in_use():
             return
         home = self._home
@@ -46,8 +45,11 @@ class CacheLimit:
         remove_tree(removed)
 
     def _are_in_use(self) -> bool:
-        """Each agent, sandbox and checkout has a folder while it runs, whichever process started it."""
-        return any(self._home.attempts.glob("*")) or any(self._home.copies.glob(f"{SCRATCH_PREFIX}*"))
+        """Whether an agent or a sandbox runs in any process, or there is any copy of a repository.
+
+        A copy counts even while it is idle, as at peak: its dependencies are not installed again.
+        """
+        return any(self._home.attempts.glob("*")) or any(self._home.copies.glob("*"))
 
 
 def _size_of(folder: Path) -> int:

@@ -20,15 +20,16 @@ def test_within_the_limit_only_dependencies_that_were_long_unused_go(home):
     assert (home.cache / ".npm/package").exists()
 
 
-def test_past_the_limit_they_are_emptied_once_nothing_runs(home):
+def test_past_the_limit_they_are_emptied_once_nothing_uses_them(home):
     write(home.cache, {".npm/package": "x" * 10_001})
     write(home.environments, {"used/entry.json": ENTRY})
     limit = CacheLimit(home, limit_bytes=10_000)
-    for running in (home.attempts / "sandbox-1", home.copies / "scratch-1"):
-        running.mkdir(parents=True)
+    copies = (home.copies / name for name in ("scratch-1", "a-paused-task", "view-a-tried-task"))
+    for in_use in (home.attempts / "sandbox-1", *copies):
+        in_use.mkdir(parents=True)
         limit.enforce()
         assert (home.cache / ".npm/package").exists()
-        running.rmdir()
+        in_use.rmdir()
 
     limit.enforce()
 
