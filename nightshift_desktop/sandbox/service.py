@@ -95,9 +95,7 @@ def _opening(thing: str, project: Path, write: bool) -> Openings:
     if not os.path.isabs(thing):
         return openings_of([thing], write)
     if not os.path.exists(thing):
-        raise BadInput(
-            tr("{path} does not exist.").format(path=thing), tr("Make sure that the folder exists.")
-        )
+        raise BadInput(tr("{path} does not exist.").format(path=thing), tr("Correct the path."))
     # What is in the project can be read already.
     return openings_of([thing], write or Path(os.path.realpath(thing)).is_relative_to(project))
 

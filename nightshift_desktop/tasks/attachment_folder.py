@@ -88,9 +88,7 @@ def _size_of(file: Path) -> int:
         cause = tr("{path} is a folder, and only files can be attached.").format(path=shown)
         raise BadInput(cause, tr("Attach the files in it, or name it in the prompt."))
     if not file.is_absolute() or not os.path.isfile(file):
-        raise BadInput(
-            tr("{path} is not a file.").format(path=shown), tr("Make sure that the folder exists.")
-        )
+        raise BadInput(tr("{path} is not a file.").format(path=shown), tr("Correct the path."))
     return file.stat().st_size
 
 

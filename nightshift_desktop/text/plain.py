@@ -22,7 +22,7 @@ def read_text_file(path: Path, max_bytes: int, *, utf8_only: bool = False) -> st
     if not os.path.isfile(path):
         raise BadInput(
             tr("{path} is not a file.").format(path=headline(str(path), 300)),
-            tr("Make sure that the folder exists."),
+            tr("Correct the path."),
         )
     try:
         with path.open("rb") as file:
