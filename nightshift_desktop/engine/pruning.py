@@ -47,8 +47,9 @@ class Pruning:
             # Noted in the same transaction, so that a crash leaves no files behind for good.
             to_forget = _still_to_forget(session) + expired
             session.merge(Mark(name=_TO_FORGET, value=to_forget))
-            tasks = session.exec(select(Task).where(col(Task.id).in_(expired)))
-            session.add_all([record_of(task) for task in tasks])
+            for task in session.exec(select(Task).where(col(Task.id).in_(expired))).all():
+                # Ids are short, so a task that was pruned long ago may have had the same one.
+                session.merge(record_of(task))
             TaskStore.remove(session, expired)
             session.exec(delete(FolderRun).where(col(FolderRun.id).in_(expired)))
         self._workspaces.forget(to_forget)

@@ -57,7 +57,11 @@ def cost_of(spend: Amounts | CostView, currency: str | None = None) -> str:
 
 
 def tokens_in_words(tokens: TokensView) -> str:
-    text = tr("{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output")
+    """The counts of tokens. The cache is left out if none is known to have used it, as 0 may mean unknown."""
+    if tokens["cacheRead"] or tokens["cacheWrite"]:
+        text = tr("{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output")
+    else:
+        text = tr("{uncachedInput} input, {output} output")
     return text.format(**{kind: f"{count:,}" for kind, count in tokens.items()})
 
 
@@ -71,14 +75,11 @@ def cached_in_words(share: float | None) -> str:
 
 def task_tokens_in_words(task: TaskView) -> str:
     """A task's tokens, with the share that was cached or the fact that it is unknown."""
-    tokens = task["tokens"]
-    if task["cachedShare"] is not None:
-        cached = cached_in_words(task["cachedShare"])
-        return tr("{tokens} ({cached})").format(tokens=tokens_in_words(tokens), cached=cached)
-    if not tokens["uncachedInput"]:
-        return tokens_in_words(tokens)
-    text = tr("{input} input, {output} output (the provider did not report cache use)")
-    return text.format(input=f"{tokens['uncachedInput']:,}", output=f"{tokens['output']:,}")
+    tokens = tokens_in_words(task["tokens"])
+    if not any(task["tokens"].values()):
+        return tokens
+    cached = cached_in_words(task["cachedShare"]) or tr("the provider did not report cache use")
+    return tr("{tokens} ({cached})").format(tokens=tokens, cached=cached)
 
 
 def about(amount: float, currency: str) -> str:

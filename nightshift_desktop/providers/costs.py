@@ -1,7 +1,6 @@
 """A sum of money of which parts may be only estimated, or unknown."""
 
-from dataclasses import astuple, dataclass
-from operator import add, sub
+from dataclasses import dataclass
 from typing import Self
 
 from nightshift_desktop.api_types import CostView
@@ -26,10 +25,20 @@ class Cost:
         return cls(task.cost, unpriced, task.estimated_cost, task.estimated_requests)
 
     def __add__(self, other: "Cost") -> "Cost":
-        return Cost(*map(add, astuple(self), astuple(other)))
+        return Cost(
+            self.known + other.known,
+            self.unpriced_requests + other.unpriced_requests,
+            self.estimated + other.estimated,
+            self.estimated_requests + other.estimated_requests,
+        )
 
     def __sub__(self, other: "Cost") -> "Cost":
-        return Cost(*map(sub, astuple(self), astuple(other)))
+        return Cost(
+            self.known - other.known,
+            self.unpriced_requests - other.unpriced_requests,
+            self.estimated - other.estimated,
+            self.estimated_requests - other.estimated_requests,
+        )
 
     def divided_by(self, count: int) -> "Cost":
         known = round(self.known / count)

@@ -17,11 +17,14 @@ from nightshift_desktop.tasks.results import TaskResult
 from nightshift_desktop.tasks.retention import left_nothing
 from nightshift_desktop.tasks.status import FINISHED, Status
 
+Costs = dict[str, Cost]
+"""A cost for each `SpentOn`."""
+
 
 class SpentOn(StrEnum):
     ACCEPTED = "accepted"
     DISCARDED = "discarded"
-    """Also work that was undone or rolled back, and a task that stopped short and left nothing."""
+    """Also work that was rolled back, and a task that stopped short and left nothing."""
     UNCHANGED = "unchanged"
     """The task was done without a change, as when it was asked a question."""
     UNDECIDED = "undecided"
@@ -45,25 +48,34 @@ def spent_on(task: Task) -> SpentOn:
     return SpentOn.UNCHANGED if is_done else SpentOn.DISCARDED
 
 
-def record_of(task: Task) -> PrunedTask:
-    """All that the reports need of a task. It is stored when the task is pruned."""
+def costs_of(task: Task) -> Costs:
+    """The task's cost, by what became of the work. Empty if it asked no model."""
+    if not (task.requests or task.unmetered):
+        return {}
     latest = spent_on(task)
     whole = Cost.of(task)
-    costs = {latest: whole}
     if task.branch and task.branch.accepted_cost and latest != SpentOn.ACCEPTED:
         # It was sent back after it was accepted, and that earlier change is still on the base.
         accepted = Cost(**task.branch.accepted_cost)
-        costs = {SpentOn.ACCEPTED: accepted, latest: whole - accepted}
-    elif task.branch and task.branch.landed_commit:
-        costs = {SpentOn.ACCEPTED: whole}
-    uses_model = task.requests or task.unmetered
+        return {SpentOn.ACCEPTED: accepted, latest: whole - accepted}
+    if task.branch and task.branch.landed_commit:
+        return {SpentOn.ACCEPTED: whole}
+    return {latest: whole}
+
+
+def costs_in(record: PrunedTask) -> Costs:
+    return {kind: Cost(**stored) for kind, stored in record.costs.items()}
+
+
+def record_of(task: Task) -> PrunedTask:
+    """All that the reports need of a task. It is stored when the task is pruned."""
     return PrunedTask(
         id=task.id,
-        spent_on=latest,
+        spent_on=spent_on(task),
         review=task.review,
         rolled_back=task.rolled_back,
         currency=task.currency,
-        costs={kind: asdict(cost) for kind, cost in costs.items()} if uses_model else {},
+        costs={kind: asdict(cost) for kind, cost in costs_of(task).items()},
     )
 
 
@@ -83,15 +95,18 @@ def record_of_lost(line: ReportLine) -> PrunedTask:
 
 
 def whole_cost(record: PrunedTask) -> Cost:
-    return sum((Cost(**stored) for stored in record.costs.values()), Cost())
+    return sum(costs_in(record).values(), Cost())
 
 
-def sum_up(records: Iterable[PrunedTask]) -> list[SpentOnView]:
-    """One sum for each currency. A task that asked no model is in none, or it would lower the average."""
+def sum_up(tasks: Iterable[tuple[str, Costs]]) -> list[SpentOnView]:
+    """Sums tasks, each given as its currency and its costs. There is one sum for each currency.
+
+    A task that asked no model is in none, or it would lower the average.
+    """
     costs: defaultdict[str, defaultdict[str, list[Cost]]] = defaultdict(lambda: defaultdict(list))
-    for record in records:
-        for kind, stored in record.costs.items():
-            costs[record.currency][kind].append(Cost(**stored))
+    for currency, of_task in tasks:
+        for kind, cost in of_task.items():
+            costs[currency][kind].append(cost)
     return [_sum_in(currency, costs[currency]) for currency in sorted(costs)]
 
 

@@ -9,19 +9,21 @@ from decimal import Decimal
 import pytest
 
 from nightshift_desktop.demo.wires import USAGE
-from nightshift_desktop.pricing.tokens import Charge
+from nightshift_desktop.pricing.tokens import Charge, Tokens
+from nightshift_desktop.pricing.words import task_tokens_in_words
 from nightshift_desktop.reports.savings import render_report
+from nightshift_desktop.reports.spent_on import record_of
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.branch_fixtures import bench as bench
 from tests.support.branch_fixtures import project as project
 
 
-def spend(bench, task_id, amount, estimated=False):
+def spend(bench, task_id, amount, estimated=False, tokens=USAGE):
     ledger = bench.parts.billing.ledger
     currency = bench.store.get(task_id).currency
     row = ledger.open(time.time(), task_id, "p", "m", currency, stored_key=True, deferred=True)
     charge = amount and Charge(*[Decimal(amount)] * 3)
-    ledger.close(row, time.time(), 200, USAGE, *((None, charge) if estimated else (charge,)))
+    ledger.close(row, time.time(), 200, tokens, *((None, charge) if estimated else (charge,)))
     return task_id
 
 
@@ -61,6 +63,9 @@ def test_the_figures_follow_each_decision_and_outlast_the_tasks(bench):
     bench.decide("discard", undone)
     expected |= {"accepted": (1, 1), "discarded": (3, 14)}
     bench.ask("save_settings", {("queue", "history_days"): 0})
+    with bench.parts.database.writing() as session:
+        # An earlier task with the same id must not stop the pruning.
+        session.add(record_of(bench.store.get(undone)))
     assert bench.parts.retention.prune()
     assert winner not in [task["id"] for task in bench.ask("state")["history"]]
     assert figures(report(bench)) == figures(asyncio.run(bench.service.reports.overview())) == expected
@@ -111,3 +116,12 @@ def test_work_in_place_counts_and_no_currency_or_unknown_cost_is_added_in(bench,
         "tasks: 1, for about $3.00. With those, each accepted change cost ¥1.00 + about $1.50 + unk" in text
     )
     assert "Tasks not yet decided: 1, for $5.00" in text
+
+
+def test_cache_use_that_the_provider_did_not_report_is_not_shown_as_zero(bench, tmp_path):
+    (tmp_path / "plain").mkdir()
+    task_id = bench.play(bench.add("Explain it", tmp_path / "plain"), {})
+    spend(bench, task_id, 1, tokens=Tokens(uncached_input=1200, output=30))
+    assert "Tokens: 1,200 input, 30 output\n" in render_report(report(bench), "text")
+    in_words = task_tokens_in_words(bench.task(task_id))
+    assert in_words == "1,200 input, 30 output (the provider did not report cache use)"

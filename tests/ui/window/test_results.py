@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton
 
 from tests.support.app import http
 from tests.support.config import KEY
@@ -98,3 +98,20 @@ def test_a_click_on_the_chart_turns_to_that_day(desk, home, qtbot):
     assert page.date == earlier, "a day with no report is not chosen"
     click(0)
     desk.until(lambda: page.report["date"] == today)
+
+
+@pytest.mark.slow
+def test_the_reports_page_follows_what_the_money_went_on(desk):
+    task_id = desk.reaches(desk.add("@bash echo new > a.txt\n@say Done.", agent="dsh"), "done")
+    desk.until(lambda: desk.link.state["lastReport"])
+    desk.window.show_report()
+
+    def count_lines(start):
+        labels = desk.page.spending.findChildren(QLabel)
+        return sum(label.isVisible() and label.text().startswith(start) for label in labels)
+
+    # One line is for this report's tasks, and one for all tasks so far.
+    desk.until(lambda: count_lines("Tasks not yet decided: 1, for ¥0.0") == 2)
+    desk.call(lambda service: service.branches.accept(task_id))
+    desk.until(lambda: count_lines("Accepted changes: 1, for ¥0.0") == 2)
+    assert count_lines("Tasks not yet decided") == 0
