@@ -1100,6 +1100,10 @@
         <translation>请更正检查或准备命令，否则任务的改动得不到测试。</translation>
     </message>
     <message>
+        <source>Correct the path.</source>
+        <translation>请更正路径。</translation>
+    </message>
+    <message>
         <source>Cost</source>
         <translation>费用</translation>
     </message>
@@ -6480,6 +6484,10 @@
         <translation>匹配输出的正则表达式耗时过长</translation>
     </message>
     <message>
+        <source>the provider did not report cache use</source>
+        <translation>服务商未报告缓存用量</translation>
+    </message>
+    <message>
         <source>the provider missed an unchanged start after a pause of over 5 minutes</source>
         <translation>请求开头未变，但间隔超过 5 分钟后服务商未命中</translation>
     </message>
@@ -6780,10 +6788,6 @@
         <translation>{id} 是任务 ID，而一条回复只能发给一个任务。</translation>
     </message>
     <message>
-        <source>{input} input, {output} output (the provider did not report cache use)</source>
-        <translation>输入 {input}，输出 {output}（服务商未报告缓存用量）</translation>
-    </message>
-    <message>
         <source>{label}: {text}</source>
         <translation>{label}：{text}</translation>
     </message>
@@ -7002,6 +7006,10 @@
     <message>
         <source>{uncachedInput} input, {cacheRead} cache read, {cacheWrite} cache write, {output} output</source>
         <translation>输入 {uncachedInput}，缓存读取 {cacheRead}，缓存写入 {cacheWrite}，输出 {output}</translation>
+    </message>
+    <message>
+        <source>{uncachedInput} input, {output} output</source>
+        <translation>输入 {uncachedInput}，输出 {output}</translation>
     </message>
     <message>
         <source>{variable} is set, and is used instead of the keyring.</source>
