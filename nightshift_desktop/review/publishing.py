@@ -31,7 +31,7 @@ from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.find_program import find_program
 from nightshift_desktop.tasks.branch import branch_of
-from nightshift_desktop.tasks.results import summaries_in
+from nightshift_desktop.tasks.results import is_doubtful, summaries_in
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, printable
 from nightshift_desktop.workspaces.branch.records import BranchRecords, tip_to_land_on
@@ -366,7 +366,8 @@ def _body(task: Task, summary: str, checks: Sequence[CheckView], caveat: str) ->
     if lines and caveat:
         lines.append(f"\n{caveat}")
     results = "\n".join(lines) or "No check was run."
-    evidence = "" if caveat else evidence_in_markdown(task.evidence)
+    # Proof holds only for the files that were checked, but a doubt must be seen before anything is pushed.
+    evidence = evidence_in_markdown(task.evidence) if is_doubtful(task.evidence) or not caveat else ""
     return "\n\n".join(filter(None, (summary, evidence, f"## Checks\n\n{results}")))
 
 

@@ -237,12 +237,14 @@ def test_an_update_keeps_the_commit_to_which_the_base_moved_a_submodule(bench, t
     assert bench.decide("accept", task_id)[0]["files"] == ["new"]
 
 
-def test_a_task_with_no_check_that_adds_a_secret_needs_a_look_until_the_file_is_left_out(bench):
+@pytest.mark.slow
+def test_a_task_with_no_check_that_adds_a_secret_needs_a_look_until_the_file_is_left_out(bench, remote):
     task_id = bench.run("Log in", {"key.txt": "ghp_" + "a1B2c3" * 6, "new": ""})
     evidence = bench.task(task_id)["evidence"]
     assert evidence["level"] == "doubtful"
     assert evidence["findings"][0]["paths"] == ["key.txt"]
     assert bench.decide("accept_all", str(bench.folder)) == []
+    assert "a key or a token" in bench.decide("pr", task_id)["body"]
 
     bench.decide("leave_out", task_id, ["key.txt"])
 
