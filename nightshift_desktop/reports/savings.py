@@ -113,14 +113,8 @@ def task_rows(report: ReportView) -> list[list[str]]:
     rows = [[tr("Task"), tr("Status"), tr("Tokens"), tr("Cost"), tr("Saved")]]
     for task in report["perTask"]:
         tokens = f"{sum(_counts(task['tokens'])):,}"
-        rows.append(
-            [
-                headline(task.get("title") or task["prompt"], 48),
-                standing(task),
-                tokens,
-                *_amounts(task).values(),
-            ]
-        )
+        title = headline(task.get("title") or task["prompt"], 48)
+        rows.append([title, standing(task), tokens, *_amounts(task).values()])
     return rows
 
 

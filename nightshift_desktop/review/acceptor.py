@@ -4,20 +4,14 @@ from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 
-from nightshift_desktop.api_types import (
-    DecisionView,
-)
+from nightshift_desktop.api_types import DecisionView
 from nightshift_desktop.attempts.active import ActiveAttempts
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.review import accepting
 from nightshift_desktop.review.accepting import Inputs, Options, Unchecked
 from nightshift_desktop.review.decider import Decider
 from nightshift_desktop.review.decision_words import held_back_in_words, troubles_in_words
-from nightshift_desktop.review.decisions import (
-    NeedsForce,
-    decision,
-    refusal,
-)
+from nightshift_desktop.review.decisions import NeedsForce, decision, refusal
 from nightshift_desktop.review.joint_check import Group
 from nightshift_desktop.review.rechecking import Rechecker
 from nightshift_desktop.review.tries import cancelled_unless_stopped, pending_rivals
@@ -131,6 +125,5 @@ class Acceptor:
             await self._active_attempts.wait_for(rival.id, _STOPPING_TAKES_S)
             return [await self._discard(rival.id)]
 
-        return await self._decider.each([rival.id for rival in rivals], discard) + self._decider.announce(
-            accepted
-        )
+        discarded = await self._decider.each([rival.id for rival in rivals], discard)
+        return discarded + self._decider.announce(accepted)

@@ -6,15 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from nightshift_desktop.api_types import (
-    DecisionView,
-)
+from nightshift_desktop.api_types import DecisionView
 from nightshift_desktop.errors import NightshiftError
 from nightshift_desktop.git.repository import Repository
 from nightshift_desktop.review import undoing
-from nightshift_desktop.review.decisions import (
-    refusal,
-)
+from nightshift_desktop.review.decisions import refusal
 from nightshift_desktop.review.joint_check import Group, groups
 from nightshift_desktop.review.outside_changes import OutsideChanges
 from nightshift_desktop.review.stack import settling

@@ -192,12 +192,10 @@ class ReviewService:
             others = filter(undoing.has_landed, map(self._records.store.get, named))
             return undoing.undo(self._workspaces, [task, *others], dry_run)
 
-        decisions = self._decider.announce(
-            await self._decider.each(task_ids, lambda task: self._decider.decide(task.id, undo))
-        )
-        decisions = await self._with_bystanders_landed(
-            decisions, await self._decider.tasks(task_ids), dry_run
-        )
+        decisions = await self._decider.each(task_ids, lambda task: self._decider.decide(task.id, undo))
+        self._decider.announce(decisions)
+        named = await self._decider.tasks(task_ids)
+        decisions = await self._with_bystanders_landed(decisions, named, dry_run)
         if self._is_app:
             self._jobs.start("check again", self._rechecker.check_changed_tasks())
         return decisions
@@ -220,9 +218,9 @@ class ReviewService:
 
     async def restore(self, task_id: str) -> DecisionView:
         """Makes the task pending again, with its work back where it was."""
-        return self._decider.announce(
-            [await self._decider.decide(task_id, partial(discarding.restore, self._workspaces))]
-        )[0]
+        restored = await self._decider.decide(task_id, partial(discarding.restore, self._workspaces))
+        self._decider.announce([restored])
+        return restored
 
     async def rollback(self, subject: Subject, to: str | None, yes: bool, overwrite: bool) -> RollbackPlan:
         """Undoes a task's or a run's changes. Without `yes`, this only gives the plan."""

@@ -63,8 +63,6 @@ def _done_label(task: TaskView | ReportLine | Brief) -> str:
         return tr("done, needs a look")
     if task.get("failsTogether"):
         return tr("done, fails once merged")
-    if not is_verified(task):
-        return (
-            tr("done, to be checked again") if task.get("awaitsChecks") else tr("done, nothing was verified")
-        )
-    return tr("done, proven") if level == "proven" else tr("done, checks pass")
+    if is_verified(task):
+        return tr("done, proven") if level == "proven" else tr("done, checks pass")
+    return tr("done, to be checked again") if task.get("awaitsChecks") else tr("done, nothing was verified")
