@@ -171,6 +171,8 @@ def left_by_accept_all(records: BranchRecords, tasks: Sequence[Task]) -> list[De
         left_parents = [parent for parent in records.parents(task) if parent.id in reasons]
         if branch_of(task).published:
             reasons[task.id] = tr("It was pushed for a pull request.") + " " + by_name
+        elif branch_of(task).was_undone:
+            reasons[task.id] = tr("You accepted it before, and undid that.") + " " + by_name
         elif left_in_copy := why_not_taken(records, task):
             reasons[task.id] = left_in_copy
         elif task.id in with_drafts:

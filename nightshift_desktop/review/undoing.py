@@ -162,6 +162,7 @@ def _finish(workspaces: Workspaces, repository: Repository, undo: _Undo) -> None
         with suppress(GitError):
             repository.move_branch(undo.move.base, undo.earlier, undo.move.new)
     for task in filter(has_landed, records.among(undo.task_ids)):
+        records.note(task, was_undone=True)
         reopen_branch(workspaces, task, repository)
     _forget(records, undo)
 

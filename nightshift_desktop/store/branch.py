@@ -161,7 +161,7 @@ class Branch:
     landed_on: str | None = None
     """The base's tip just before `accept` put this work on it."""
     was_undone: bool = False
-    """The user took it out of the base again, so no update is made unasked."""
+    """The user took it out of the base again, so the night does not update it and `accept --all` skips it."""
     accepted_cost: dict[str, int] | None = None
     """What the task had cost when its earlier work was accepted, if it has been sent back since."""
     state: BranchState = field(default_factory=Open)

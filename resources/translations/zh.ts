@@ -5916,6 +5916,10 @@
         <translation>已写入 {path}。在这里添加的任务现在会在分支上运行。</translation>
     </message>
     <message>
+        <source>You accepted it before, and undid that.</source>
+        <translation>你曾接受过它，后来撤销了。</translation>
+    </message>
+    <message>
         <source>You asked</source>
         <translation>你的要求</translation>
     </message>

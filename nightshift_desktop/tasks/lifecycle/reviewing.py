@@ -65,9 +65,7 @@ def failed_together(task: TaskState, others: list[str]) -> TaskState:
 
 def restored(task: TaskState, branch_name: str | None = None) -> TaskState:
     if branch_name is not None:
-        was_undone = branch_of(task).was_undone or task.review == Review.ACCEPTED
-        task = branch_noted(task, name=branch_name, state=Open(), landed_on=None, was_undone=was_undone)
-        task = work_remains(task)
+        task = work_remains(branch_noted(task, name=branch_name, state=Open(), landed_on=None))
         task = replace(task, rolled_back=False)
     elif task.rolled_back:
         # It had changed nothing, so no rollback has shown its work to be there again.

@@ -226,6 +226,8 @@ class BranchUser(Actor):
         """Whether all is accepted or discarded."""
         self.fix()
         self.accept_all()
+        # What was undone is accepted only by its id.
+        self.accept_one()
         return not self._unreviewed()
 
     def assert_nothing_is_lost(self):

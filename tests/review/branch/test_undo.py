@@ -52,6 +52,16 @@ def test_a_later_commit_stays_and_the_work_can_land_again(project, bench, squash
     assert bench.decide("accept", task_id)[0]["files"] == ["new.txt"]
 
 
+def test_accepting_all_does_not_bring_back_what_was_undone(project, bench):
+    task_id = accepted(bench, "New", {"new.txt": ""})
+    bench.decide("undo", [task_id])
+
+    [skipped] = bench.decide("accept_all", str(project.root))
+
+    assert "undid" in skipped["reason"]
+    assert subjects(project.root, "main") == ["Start"]
+
+
 def test_what_was_pushed_is_reverted(project, bench, remote):
     task_id = accepted(bench, "New", {"new.txt": ""})
     git(project.root, "push", "-q")
