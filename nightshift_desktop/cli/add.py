@@ -162,7 +162,7 @@ class TakingLists(click.Command):
     "--review", is_flag=True, help="Have a model review the diff, and send its findings to the agent once."
 )
 @click.option(
-    "--tries", type=int, metavar="N", help="Run it up to 5 times, on a branch each, with one shared budget."
+    "--tries", type=int, metavar="N", help="Run it up to 5 times, on a branch each. They split --max-cost."
 )
 @env_option
 @as_json
@@ -229,6 +229,8 @@ def _terms_in_words(task: TaskDetails) -> Iterator[str]:
         yield tr("No check, so nothing will test the work. Add one with --check.")
     if task["budgetApplies"]:
         yield tr("Budget: {amount}").format(amount=money(task["maxCost"], task["currency"]))
+    if task["routine"]:
+        yield tr("This is the first run of a routine. `nightshift routines` shows when it repeats.")
 
 
 def _show_skipped(text: str) -> None:

@@ -38,5 +38,5 @@ def trust(cwd: str, show: bool, revoke: bool, as_json: bool) -> None:
         )
     elif revoke:
         say(tr("No longer trusted. Tasks and routines that were already added are not affected."), "yellow")
-    else:
+    elif view["runs"] or view["loosens"]:
         say(tr("Not trusted. To allow this, run `nightshift trust`."), "yellow")

@@ -5268,6 +5268,10 @@
         <translation>这是一个任务。</translation>
     </message>
     <message>
+        <source>This is the first run of a routine. `nightshift routines` shows when it repeats.</source>
+        <translation>这是例行任务的第一次运行。`nightshift routines` 会显示它何时重复。</translation>
+    </message>
+    <message>
         <source>This must be the name of an environment variable, not the key itself.</source>
         <translation>这里应填环境变量的名称，而不是密钥本身。</translation>
     </message>

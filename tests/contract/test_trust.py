@@ -123,6 +123,13 @@ def test_the_commands_say_what_waits_and_an_agent_may_not_run_trust(config, file
     cli("check", "nightshift trust", expect=ExitCode.REFUSED)
 
 
+def test_a_file_that_needs_no_trust_does_not_ask_for_it(config, file, folder):
+    file.write_text("")
+    said = cli("trust", "--show", cwd=folder).stdout
+    assert "does not need to be trusted" in said
+    assert "nightshift trust" not in said
+
+
 def test_a_registry_that_only_the_project_names_needs_trust_as_it_stands(bench, added, folder):
     project = (
         '[project.urls]\nHome = "https://home.example"\n[[tool.uv.index]]\nurl = "https://wheels.example/a"'

@@ -116,8 +116,10 @@ def test_a_clock_that_was_far_ahead_does_not_stop_it_for_good(evenings):
 @pytest.mark.slow
 def test_a_ready_made_chore_from_the_terminal_keeps_its_variables_to_itself(bench, folder, monkeypatch):
     monkeypatch.setenv("DEPLOY_WORD", "hush-hush")
-    task = cli_json("add", "--chore", "lint", "--every", "Mon, Thu", "--env", "DEPLOY_WORD", cwd=folder)
-    shown = cli("routines", "pause", task["routine"]).stdout
+    added = cli("add", "--chore", "lint", "--every", "Mon, Thu", "--env", "DEPLOY_WORD", cwd=folder)
+    assert "first run of a routine" in added.stderr
+    (routine,) = cli_json("routines")
+    shown = cli("routines", "pause", routine["id"]).stdout
     assert "Fix the linter's findings" in shown and "Every Mon, Thu  ·  paused" in shown
     assert "hush-hush" not in str(asyncio.run(bench.service.routines.all()))
 
