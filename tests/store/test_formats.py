@@ -14,7 +14,7 @@ from sqlmodel import SQLModel
 from nightshift_desktop.bundled import resource
 from nightshift_desktop.store import database
 from nightshift_desktop.store.database import Database, StoreError
-from tests.support.app import cli
+from tests.support.app import cli, cli_json
 
 HOMES = sorted((Path(__file__).parent / "homes").iterdir())
 NEXT_MIGRATION = """from alembic import op
@@ -78,3 +78,20 @@ def test_a_database_from_a_newer_release_is_refused_and_left_alone(tmp_path):
     with pytest.raises(StoreError, match="newer Nightshift"):
         Database(path)
     assert path.read_bytes() == before
+
+
+def test_a_projects_notes_trust_and_openings_are_kept(home, folder):
+    """Its project was in a folder that tests must not touch, so it is moved."""
+    shutil.copytree(Path(__file__).parent / "homes/0015/home", home.root)
+    old = "/tmp/nightshift-format-15/garden"
+    with closing(sqlite3.connect(home.database)) as connection, connection:
+        connection.execute("UPDATE mark SET name = replace(name, ?, ?)", [old, str(folder)])
+    settings = home.config.read_text(encoding="utf-8").replace(f'"{old}"', f"'{folder}'")
+    home.config.write_text(settings, encoding="utf-8")
+    (folder / "nightshift.toml").write_text('[sandbox]\nhosts = ["seeds.example.org"]\n')
+
+    notes = cli_json("note", "--list", cwd=folder)["notes"]
+    assert notes == ["Keep the calendar in order of month.", "月份用英文写。"]
+    assert cli_json("trust", "--show", cwd=folder)["trusted"]
+    opened = cli_json("allow", "6379", cwd=folder)
+    assert (opened["hosts"], opened["ports"]) == (["weather.example.org"], [5432, 6379])
