@@ -236,6 +236,7 @@ class CheckSession:
     def _new_checkout(self, subject: "_Subject", task: Task) -> CleanCheckout:
         self._remove_checkout()
         self._lock.take()
+        self._lock.note_repository(subject.repository)
         cache = self._checker.cache
         self._checkout = CleanCheckout(
             subject.repository, self._holder, subject.commit, subject.environment, cache

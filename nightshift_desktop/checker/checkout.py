@@ -22,6 +22,8 @@ from nightshift_desktop.system.process_marks import end_marked
 
 MOST_CHANGED_FILES = 50
 
+_NOTE_SUFFIX = ".repository"
+
 _Facts = tuple[int, ...]
 
 
@@ -30,6 +32,7 @@ class HolderLock:
 
     def __init__(self, home: Home, name: str) -> None:
         self._lock = FileLock(home.locks / f"{name}.lock", timeout=0, thread_local=False)
+        self._note = home.locks / f"{name}{_NOTE_SUFFIX}"
 
     def take(self) -> bool:
         """Takes the lock without waiting, and returns whether this object now holds it."""
@@ -37,10 +40,26 @@ class HolderLock:
             self._lock.acquire()
         return self._lock.is_locked
 
+    def note_repository(self, repository: Repository) -> None:
+        """Records where the checkout pins its commit, so that the pin can be removed after a kill."""
+        self._note.write_bytes(os.fsencode(repository.main_root))
+
+    def noted_repository(self) -> Path | None:
+        with suppress(FileNotFoundError):
+            if noted := self._note.read_bytes():
+                return Path(os.fsdecode(noted))
+        return None
+
     def discard(self) -> None:
+        self._note.unlink(missing_ok=True)
         self._lock.release(force=True)
         with suppress(OSError):
             os.unlink(self._lock.lock_file)
+
+
+def noted_checkouts(home: Home) -> set[str]:
+    """The names of the checkouts that are in use or were abandoned, even if their folder is gone. Blocks."""
+    return {note.stem for note in home.locks.glob(f"*{_NOTE_SUFFIX}")}
 
 
 def remove_if_abandoned(home: Home, name: str) -> None:
@@ -49,6 +68,10 @@ def remove_if_abandoned(home: Home, name: str) -> None:
     if lock.take():
         end_marked(name)
         remove_copy(home.copies / name)
+        if root := lock.noted_repository():
+            # The repository may have been moved or deleted since.
+            with suppress(NightshiftError):
+                clone.unpin(Repository.at(root), name)
         lock.discard()
 
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from nightshift_desktop.checker.checker import SCRATCH_PREFIX
-from nightshift_desktop.checker.checkout import remove_if_abandoned
+from nightshift_desktop.checker.checkout import noted_checkouts, remove_if_abandoned
 from nightshift_desktop.errors import NightshiftError, NotFound, WrongState
 from nightshift_desktop.review import try_copies
 from nightshift_desktop.runtime.problems import log
@@ -26,7 +26,8 @@ class IdleCopies:
         """Delivers or removes each copy that can go. Gives the ids of their tasks."""
         copies = self._records.home.copies
         dealt_with = []
-        for name in os.listdir(copies) if copies.is_dir() else ():
+        folders = os.listdir(copies) if copies.is_dir() else []
+        for name in noted_checkouts(self._records.home).union(folders):
             try:
                 if name.startswith(SCRATCH_PREFIX):
                     remove_if_abandoned(self._records.home, name)

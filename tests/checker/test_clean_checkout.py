@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from nightshift_desktop.checker.checkout import CleanCheckout
+from nightshift_desktop.checker.checkout import CleanCheckout, HolderLock
 from nightshift_desktop.contract.acceptance import Acceptance
+from nightshift_desktop.copies import clone
 from nightshift_desktop.errors import BadInput
 from nightshift_desktop.tasks.outcomes import Outcome
 from tests.support.repositories import commit, files_changed, git, new_repository, subjects, write
@@ -208,3 +209,19 @@ def test_a_check_that_cannot_reach_a_local_service_names_its_port(bench):
         said = "".join(f"connect ECONNREFUSED 127.0.0.1:{port}\n" for port in ports)
         task_id = bench.queue("Any", check=[f"echo '{said}'; false"])
         assert results(bench, task_id)[0]["denied"] == [str(ports[0])]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("undone_step", [(CleanCheckout, "remove"), (clone, "unpin")])
+def test_a_killed_check_leaves_no_ref_lock_or_checkout(project, bench, home, monkeypatch, undone_step):
+    task_id = bench.queue("Checked", check=["true"])
+    with monkeypatch.context() as killed:
+        killed.setattr(*undone_step, lambda *_: None)
+        killed.setattr(HolderLock, "discard", lambda lock: lock._lock.release(force=True))
+        results(bench, task_id)
+    assert git(project.root, "for-each-ref", "refs/nightshift")
+
+    bench.decide("tidy")
+
+    assert git(project.root, "for-each-ref", "refs/nightshift") == ""
+    assert [*home.copies.iterdir(), *home.locks.glob("scratch-*")] == []

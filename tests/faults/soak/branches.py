@@ -259,6 +259,8 @@ class BranchUser(Actor):
         assert git(self.repository, "fsck", "--full", "--no-dangling") == ""
         branches = git(self.repository, "branch", "--format=%(refname:short)")
         assert branches == "main", branches
+        pins = git(self.repository, "for-each-ref", "refs/nightshift/scratch-*/*")
+        assert not pins, pins
         locks = list(self.repository.glob(".git/**/*.lock"))
         assert not locks, locks
         assert not (self.repository / ".git/MERGE_HEAD").exists()
