@@ -82,7 +82,7 @@ class Wiring:
         self.outage_probes = OutageProbes(
             config, database, self.outages, self.keys, self.jobs, self.queue_reader.conditions
         )
-        self.conversations = Conversations(config, database, self.agents)
+        self.conversations = Conversations(home, config, database, self.agents)
         self.controls = Controls(config, database, store, self.agents, self.queue_reader, self.pause)
 
         self.attachments = Attachments(home, database)

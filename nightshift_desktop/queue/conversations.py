@@ -15,6 +15,7 @@ from nightshift_desktop.agents.catalog import Agents
 from nightshift_desktop.agents.interface import Launch, Stopped
 from nightshift_desktop.api_types import Conversation
 from nightshift_desktop.errors import BadInput, NightshiftError
+from nightshift_desktop.home import Home
 from nightshift_desktop.providers.key_store import keyless_environment
 from nightshift_desktop.runtime import threads
 from nightshift_desktop.settings.config_file import ConfigFile
@@ -29,6 +30,7 @@ from nightshift_desktop.text.plain import headline
 class Conversations:
     """Lists conversations, and finds one by the start of its id."""
 
+    _home: Home
     _config: ConfigFile
     _database: Database
     _agents: Agents
@@ -40,6 +42,9 @@ class Conversations:
         of_tasks = await threads.reading.run(self._of_tasks)
         known = {one["sessionId"]: one for one in of_tasks if one["agent"] == agent.name}
         for one in await self._ask(agent):
+            # The agent also lists those of tasks on a branch, which only a reply can continue.
+            if Path(one["cwd"]).is_relative_to(self._home.copies):
+                continue
             listed: Conversation = {
                 "sessionId": one["sessionId"],
                 "cwd": one["cwd"],

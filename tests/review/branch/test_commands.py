@@ -47,3 +47,10 @@ def test_accepting_all_waits_for_checks_that_take_longer_than_a_request_may(proj
     monkeypatch.setattr(client, "TIME_LIMIT_S", 0.5)
     [landed] = client.call(routes.accept, all=True, cwd=str(project.root))
     assert (landed["id"], landed["ok"]) == (task["id"], True)
+
+
+@pytest.mark.slow
+def test_the_conversation_of_a_task_on_a_branch_is_not_offered_to_continue(project, app):
+    task = cli_json("add", "@say ok", "--branch", cwd=project.root)
+    assert app.until(task["id"], "done")["sessionId"]
+    assert cli_json("sessions") == []
