@@ -30,7 +30,7 @@ from nightshift_desktop.review.work import needs_edits_error, require_deliverabl
 from nightshift_desktop.snapshots.results import shown
 from nightshift_desktop.store.tables import Task
 from nightshift_desktop.system.find_program import find_program
-from nightshift_desktop.tasks.branch import branch_of
+from nightshift_desktop.tasks.branch import awaits_checks, branch_of
 from nightshift_desktop.tasks.results import is_doubtful, summaries_in
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline, printable
@@ -362,7 +362,7 @@ def _summary(workspaces: Workspaces, task: Task) -> str:
 
 def _body(task: Task, summary: str, checks: Sequence[CheckView], caveat: str) -> str:
     """The agent's summary, the evidence and the checks' results, in English. Output may hold secrets."""
-    lines = [f"- {_as_code(check['run'])}: {_result(check)}" for check in checks]
+    lines = [f"- {_as_code(check['run'])}: {_result(task, check)}" for check in checks]
     if lines and caveat:
         lines.append(f"\n{caveat}")
     results = "\n".join(lines) or "No check was run."
@@ -371,7 +371,9 @@ def _body(task: Task, summary: str, checks: Sequence[CheckView], caveat: str) ->
     return "\n\n".join(filter(None, (summary, evidence, f"## Checks\n\n{results}")))
 
 
-def _result(check: CheckView) -> str:
+def _result(task: Task, check: CheckView) -> str:
+    if check["result"] == "unverified" and awaits_checks(task):
+        return "not run on this version"
     plain = "could not be run" if check["result"] == "unverified" else check["result"]
     return _RESULTS.get((check.get("before") or "", check["result"]), plain)
 

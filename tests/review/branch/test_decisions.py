@@ -197,6 +197,15 @@ def test_a_pull_request_is_shown_before_anything_is_pushed(project, bench, tmp_p
     assert subjects(tmp_path / "remote.git", "nightshift/new") == ["Start", "New"]
 
 
+def test_a_pull_request_says_that_a_check_is_yet_to_run_again(project, bench, tmp_path):
+    git(project.root, "remote", "add", "origin", tmp_path / "remote.git")
+    task_id = bench.run("New", {"new.txt": ""}, check=["git --version"])
+    bench.decide("accept", task_id)
+    commit(project.root, {"mine.txt": ""})
+    bench.decide("undo", [task_id])
+    assert "`git --version`: not run on this version" in bench.decide("pr", task_id)["body"]
+
+
 def test_undoing_work_in_place_leaves_a_branch_that_came_meanwhile(project, bench):
     in_place = bench.queue("In place", delivery="in-place")
     attempt_id = bench.claim(in_place)
