@@ -57,7 +57,7 @@ class Codex(AcpAgent):
 
     def how_to_install(self) -> str:
         package = f"@agentclientprotocol/codex-acp@{self.tested_version}"
-        return tr("Run `npm install -g {package}`.").format(package=package)
+        return tr("With Node 22 or later, run `npm install -g {package}`.").format(package=package)
 
     def program(self, launch: Launch) -> Program:
         command = self.command()
