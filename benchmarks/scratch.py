@@ -58,7 +58,9 @@ def server(module: str, *arguments: str) -> Iterator[str]:
 
 def run_nightshift(app: App, *arguments: str) -> bytes:
     """Runs a command as a terminal does, with Python's start-up."""
-    return subprocess.check_output([*NIGHTSHIFT, *arguments], cwd=app.folder)
+    done = subprocess.run([*NIGHTSHIFT, *arguments], cwd=app.folder, capture_output=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 def seconds(action: Callable[[], object]) -> float:

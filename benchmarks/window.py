@@ -166,7 +166,7 @@ def rows() -> Iterator[Row]:
         try:
             yield bench.output(100, Path(scratch, "printer.py"))
             yield from bench.reviews()
-            yield bench.queue(1000)
+            yield bench.queue(100)
         finally:
             bench.window.close()
             bench.link.stop()
