@@ -1,4 +1,4 @@
-"""One suite, run against each real agent, on DeepSeek's model and on another preset's."""
+"""One suite, run against each real agent, and on another preset's model too where the model's API matters."""
 
 import asyncio
 import json
@@ -15,10 +15,11 @@ from tests.agents.offered_tools import EXPECTED_TOOLS, tools_offered_in
 from tests.support.checks import assert_ledger_equals_log, begun, step, steps, task_processes
 from tests.support.config import KEY
 
-pytestmark = pytest.mark.parametrize("agent", [*EVERY_AGENT, *ON_OTHER_MODELS], indirect=True)
+on_every_model = pytest.mark.parametrize("agent", [*EVERY_AGENT, *ON_OTHER_MODELS], indirect=True)
 
 
 @pytest.mark.slow
+@on_every_model
 def test_work_is_metered_guarded_and_keyless_whatever_the_settings_say(
     agent, app, provider, requests, folder, private_home, request
 ):
@@ -54,6 +55,7 @@ def test_work_is_metered_guarded_and_keyless_whatever_the_settings_say(
 
 
 @pytest.mark.slow
+@on_every_model
 def test_a_cut_answer_a_500_and_a_402_end_as_the_table_says(agent, app, provider, config):
     cut = app.run("@cut first half, ", "@say second half")
     assert cut["status"] == "done"
@@ -70,6 +72,7 @@ def test_a_cut_answer_a_500_and_a_402_end_as_the_table_says(agent, app, provider
 
 
 @pytest.mark.slow
+@on_every_model
 def test_after_sigkill_it_resumes_guarded_and_repeats_no_step(agent, app, folder):
     grandchild = "@bash (setsid sleep 600 &) ; touch begun; sleep 600"
     task_id = app.add(
