@@ -129,7 +129,7 @@ def test_without_bubblewrap_nothing_is_spent_until_the_user_agrees(broken_bubble
 
 
 @pytest.mark.slow
-def test_a_refused_host_is_listed_costs_no_repair_round_and_can_be_allowed(web, app, folder, monkeypatch):
+def test_a_refused_host_is_listed_and_can_be_allowed(web, app, folder, monkeypatch):
     web.pages["http://docs.test/"] = b"docs"
     fetch = "@bash curl -sf http://docs.test/ > page"
     task = app.run(fetch, "@say refused", check=["curl -sf http://docs.test/"], ends="failed")
