@@ -21,6 +21,7 @@ from nightshift_desktop.runtime import threads
 from nightshift_desktop.settings.config_file import ConfigFile
 from nightshift_desktop.store.database import Database
 from nightshift_desktop.store.tables import Task
+from nightshift_desktop.system.path_spelling import real_path
 from nightshift_desktop.tasks.explanations import explain
 from nightshift_desktop.text.language import tr
 from nightshift_desktop.text.plain import headline
@@ -41,9 +42,10 @@ class Conversations:
             return []
         of_tasks = await threads.reading.run(self._of_tasks)
         known = {one["sessionId"]: one for one in of_tasks if one["agent"] == agent.name}
+        copies = await threads.reading.run(real_path, self._home.copies)
         for one in await self._ask(agent):
             # The agent also lists those of tasks on a branch, which only a reply can continue.
-            if Path(one["cwd"]).is_relative_to(self._home.copies):
+            if Path(one["cwd"]).is_relative_to(copies):
                 continue
             listed: Conversation = {
                 "sessionId": one["sessionId"],
