@@ -100,8 +100,9 @@ class Styles:
         while self._wanted:
             file, start = self._wanted.pop()
             batch = worker().pool.submit(styles_of, file.path, file.lines[start : start + _LINES_AT_ONCE])
-            batch.add_done_callback(lambda _: worker().finished.emit())
             self._batches[file, start] = batch
+        # The one thread works in order, so this paints once, when it has nothing left to do.
+        worker().pool.submit(worker().finished.emit)
 
 
 def styles_of(path: str, lines: Sequence[Line]) -> list[Style]:

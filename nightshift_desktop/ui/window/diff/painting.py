@@ -15,7 +15,7 @@ from nightshift_desktop.ui.window.diff.colouring import Span, Style
 from nightshift_desktop.ui.window.diff.context import Gap
 from nightshift_desktop.ui.window.diff.rows import Measures, Side, line_starts
 from nightshift_desktop.ui.window.parts.glyphs import fill_rounded, paint_glyph
-from nightshift_desktop.ui.window.parts.labels import fixed_font, font
+from nightshift_desktop.ui.window.parts.labels import font
 
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 _TONES = {"added": "good", "removed": "bad", "hunk": "accent"}
@@ -102,7 +102,7 @@ def paint_line(
     tone = _TONES.get(line.kind)
     if tone:
         painter.fillRect(area, tint(tone, 0.06 if line.kind == "hunk" else 0.1))
-    painter.setFont(fixed_font())
+    painter.setFont(measures.code_font)
     painter.setPen(colour("muted"))
     cell = QRect(area.left(), area.top(), measures.number - 4, measures.line)
     numbers = {None: (line.old, line.new), "old": (line.old,), "new": (line.new,)}

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby, zip_longest
 from typing import Literal, NamedTuple
 
-from PySide6.QtGui import QFontMetrics, QFontMetricsF
+from PySide6.QtGui import QFont, QFontMetrics, QFontMetricsF
 from wcwidth import wcwidth
 
 from nightshift_desktop.git.patch import FileDiff
@@ -48,6 +48,7 @@ class Measures:
     """Sizes in pixels, for the fonts in use and a view of some width."""
 
     width: int
+    code_font: QFont
     character: float
     line: int
     entry: int
@@ -59,13 +60,15 @@ class Measures:
 
     @classmethod
     def of(cls, files: Sequence[FileDiff], width: int) -> "Measures":
-        code = QFontMetricsF(fixed_font())
+        code_font = fixed_font()
+        code = QFontMetricsF(code_font)
         text = QFontMetrics(font()).height()
         last_lines = (line for file in files for line in file.lines[-3:])
         highest = max((max(line.old or 0, line.new or 0) for line in last_lines), default=0)
         character = code.horizontalAdvance("0")
         return cls(
             width=width,
+            code_font=code_font,
             character=character,
             line=round(code.height()) + 4,
             entry=text + 8,
