@@ -54,7 +54,7 @@ class RunningEngine:
         self._pass_is_due = False
         self._wakes = 0
         self._tidying = asyncio.Lock()
-        self._gather_s = _GATHER_CHANGES_S
+        self._rests_until = 0.0
         self._outlook = Outlook()
         self._at_peak: set[str] | None = None
         self._nudged_at: int | None = None
@@ -107,7 +107,8 @@ class RunningEngine:
         """Asks for a pass soon, so that changes which come together cost one."""
         self._wakes += 1
         if self._pending is None:
-            self._pending = asyncio.get_running_loop().call_later(self._gather_s, self.wake_now)
+            delay_s = max(_GATHER_CHANGES_S, self._rests_until - time.monotonic())
+            self._pending = asyncio.get_running_loop().call_later(delay_s, self.wake_now)
 
     def wake_now(self) -> None:
         """Asks for a pass now."""
@@ -138,7 +139,7 @@ class RunningEngine:
                 scheduler.wake_at(time.time() + _TRY_AGAIN_S)
                 raise
             # A pass reads the whole queue, so a long one is passed over less often.
-            self._gather_s = min(max(_GATHER_CHANGES_S, 10 * (time.time() - began)), _LONGEST_GATHER_S)
+            self._rests_until = time.monotonic() + min(10 * (time.time() - began), _LONGEST_GATHER_S)
             if self._scheduler:
                 self._follow_outlook(outlook, self._scheduler, began, wakes)
 
