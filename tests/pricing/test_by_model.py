@@ -102,9 +102,9 @@ def test_a_tariff_wins_over_the_price_list_in_any_currency():
     ollama = Rates(settings.provider("o"), "CNY")
     assert ollama.charge("deepseek-v4-pro", MILLION_OUT, saturday) is None
     assert ollama.estimate("deepseek-v4-pro", MILLION_OUT, saturday).cost == Decimal("1.98")
-    assert (
-        Rates(settings.provider("a"), "USD").estimate("deepseek-v4-pro-0813", MILLION_OUT, saturday) is None
-    )
+    in_yuan = Rates(settings.provider("a"), "CNY").charge("deepseek-v4-pro-0813", MILLION_OUT, saturday)
+    in_dollars = Rates(settings.provider("a"), "USD").estimate("deepseek-v4-pro-0813", MILLION_OUT, saturday)
+    assert float(in_dollars.cost) == pytest.approx(float(in_yuan.cost) / 7)
 
 
 def test_only_the_task_whose_model_is_at_peak_waits(home, config, folder):

@@ -89,12 +89,12 @@ def test_a_child_waits_and_says_why_until_its_parent_is_dealt_with(plain, folder
     assert reason() == "gap"
 
 
-def test_a_circle_is_refused(plain, folder):
+def test_a_cycle_is_refused(plain, folder):
     first = plain.add(folder=folder)
     second = plain.add(folder=folder, after=[first])
     third = plain.add(folder=folder, after=[second])
     for parent in (first, third):
-        with pytest.raises(BadInput, match="circle"):
+        with pytest.raises(BadInput, match="cycle"):
             plain.ask("amend", first, {"after": [parent]})
     assert plain.ask("task", first)["after"] == []
 

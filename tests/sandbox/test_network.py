@@ -43,7 +43,7 @@ def test_nothing_is_sent_to_a_server_that_is_not_allowed(inside, web, refused, f
     assert "403" in inside(f"{post} https://other.test/", exit_code=None)
     assert f"nightshift allow {web.port}" in inside(f"{post} --noproxy '' {web.url}", hosts=["*"])
     assert web.asked == []
-    assert refused == ["drop.test", "other.test", str(web.port)]
+    assert refused == [str(web.port), "drop.test", "other.test", str(web.port)]
 
 
 def test_allowed_hosts_are_reached_through_the_users_proxy(inside, web, refused, monkeypatch):
