@@ -1,6 +1,7 @@
 """A night on a real project, beside a plain script; accepting it, beside git; and what is left on disk.
 
 PROJECT is a Python project's repository, which is cloned and not changed. CHECK runs its tests/ folder.
+Activate a venv with the project's development dependencies first, since the script installs nothing.
 """
 
 import argparse

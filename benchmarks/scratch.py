@@ -33,9 +33,8 @@ def scratch_app(provider_url: str = "http://127.0.0.1:1") -> Iterator[tuple[App,
         folder.mkdir()
         private = {"HOME": name, "NIGHTSHIFT_HOME": str(home.root), "DEEPSEEK_API_KEY": KEY}
         with patch.dict(os.environ, private, PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring"):
-            # As for a user, Python keeps its bytecode. `python` is the one that runs the benchmarks.
+            # As for a user, Python keeps its bytecode.
             os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-            os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
             app = UnforkedApp(home, folder)
             try:
                 yield app, Config(home.config, provider_url)
