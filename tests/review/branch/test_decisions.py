@@ -55,7 +55,7 @@ def test_a_conflicting_task_is_brought_up_to_date_by_its_agent(project, bench):
     second = bench.run("Second", project.edited(n1="second"))
     assert together(bench)["conflicts"] == [{"task": second, "with": [first], "files": ["notes.txt"]}]
     assert bench.decide("update", second)["status"] == "queued"
-    assert "Resolve every conflict" in bench.next_words(second)
+    assert "Resolve any conflict" in bench.next_words(second)
     untouched = bench.task(second)["delivery"]["commit"]
     assert bench.task(bench.play(second, {}))["delivery"]["commit"] == untouched
     bench.ask("retry", second)
