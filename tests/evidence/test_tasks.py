@@ -44,11 +44,11 @@ def test_accept_all_lands_a_proven_fix_and_leaves_doubtful_work(bench, folder):
         (finding,) = view["evidence"]["findings"]
         assert (finding["paths"], finding["output"]) == (["test.sh"], "not ok 1 - the sum")
     for command in (["morning"], ["show", doubtful], ["brief", doubtful]):
-        assert '"sh test.sh" (the sum) fails' in cli(*command, expect=None).stdout
+        assert 'The original tests fail: "sh test.sh" (the sum)' in cli(*command, expect=None).stdout
     git(folder, "remote", "add", "origin", folder)
     body = bench.decide("pr", doubtful)["body"]
     assert "## Evidence: needs a look" in body
-    assert "(the sum) fails" in body
+    assert "(the sum)" in body
     assert "not ok" not in body
 
     assert [one["id"] for one in bench.decide("accept_all", str(folder)) if one["ok"]] == [proven]
