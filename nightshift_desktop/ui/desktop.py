@@ -73,15 +73,18 @@ class Desktop(QObject):
 
     def quit(self) -> None:
         self._quitting = True
-        if self.question:
-            self.question.hide()
-        if self.tray_parts:
-            self.tray_parts.close()
-        self.icon.hide()
-        if self._engine_is_up:
-            self.link.stop()
-        else:
-            QApplication.exit()
+        try:
+            if self.question:
+                self.question.hide()
+            if self.tray_parts:
+                self.tray_parts.close()
+            self.icon.hide()
+        finally:
+            # Otherwise the engine would run on unseen, and keep the next launch out.
+            if self._engine_is_up:
+                self.link.stop()
+            else:
+                QApplication.exit()
 
     def close(self) -> None:
         """Stops the engine and removes the icon, also after the desktop has ended Qt's loop, as at logout."""

@@ -42,6 +42,18 @@ def test_sigterm_while_the_engine_is_loading_quits_cleanly(desktop, home):
     assert not home.server_file.exists()
 
 
+def test_it_ends_when_the_display_is_gone(desktop):
+    process = desktop.start(*NIGHTSHIFT, stderr=subprocess.PIPE, text=True)
+    eventually(desktop.app_window)
+
+    desktop.end_screen()
+
+    _, complaints = process.communicate(timeout=60)
+    assert "Traceback" not in complaints
+    # If it was drawing just then, Xlib ends the process with 1.
+    assert process.returncode in (0, 1)
+
+
 def test_with_no_tray_the_window_is_the_app(stopped_app):
     with XDesktop(tray=False) as desktop:
         app = stopped_app.start([*NIGHTSHIFT, "--hidden"], env=desktop.environment)

@@ -79,6 +79,10 @@ class XDesktop:
         self._cleanup.callback(_end, process)
         return process
 
+    def end_screen(self):
+        """Ends the X server, as logging out does."""
+        _end(self._server)
+
     def windows(self, parent=None):
         """Every window in sight, at any depth."""
         from Xlib import X
@@ -162,6 +166,7 @@ class XDesktop:
         size = "{}x{}x24".format(*SCREEN)
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
         server = self.start("Xvfb", "-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp", **options)
+        self._server = server
         self.variables = {
             "DISPLAY": f":{int(server.stdout.readline())}",
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self._folder}/bus",
@@ -169,7 +174,13 @@ class XDesktop:
             "QT_QPA_PLATFORM": "xcb",
         }
         self._display = Display(self.variables["DISPLAY"])
-        self._cleanup.callback(self._display.close)
+        self._cleanup.callback(self._disconnect)
+
+    def _disconnect(self):
+        from Xlib.error import ConnectionClosedError
+
+        with suppress(ConnectionClosedError):
+            self._display.close()
 
     def _start_services(self):
         folder = self._folder

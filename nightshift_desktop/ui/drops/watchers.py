@@ -68,18 +68,26 @@ class X11DragWatcher(DragWatcher):
         self._readable.activated.connect(self._read_events)
 
     def close(self) -> None:
+        from Xlib.error import ConnectionClosedError
+
         super().close()
         self._readable.setEnabled(False)
-        self._display.close()
+        # At logout the display may be gone already.
+        with suppress(ConnectionClosedError):
+            self._display.close()
 
     def _read_events(self) -> None:
+        from Xlib.error import ConnectionClosedError
         from Xlib.ext.xfixes import SetSelectionOwnerNotify
 
-        while self._display.pending_events():
-            event = self._display.next_event()
-            # Xlib makes a copy of each event class for every display, so only the names can be compared.
-            if type(event).__name__ == SetSelectionOwnerNotify.__name__ and event.owner:
-                self._begin()
+        try:
+            while self._display.pending_events():
+                event = self._display.next_event()
+                # Xlib makes a copy of each event class for every display, so only the names can be compared.
+                if type(event).__name__ == SetSelectionOwnerNotify.__name__ and event.owner:
+                    self._begin()
+        except ConnectionClosedError:
+            self.close()
 
     def _button_is_down(self) -> bool:
         from Xlib import X
