@@ -48,9 +48,14 @@ class Week:
         return routine
 
     def sleep_through(self, day_and_time):
-        """Moves into the user's hours, and waits for the queue to empty."""
+        """Moves into the user's hours, and waits for the queue to empty and the day's report to be made."""
         self.move_to(day_and_time)
         eventually(lambda: not ((state := self.state())["queue"] or state["running"]), within_s=200)
+        eventually(lambda: self.reported_day() == day_and_time[:2], within_s=200)
+
+    def reported_day(self):
+        report = self.state()["lastReport"]
+        return report and report["date"][-2:]
 
     def evening(self, day_and_time, runs):
         self.move_to(day_and_time)
