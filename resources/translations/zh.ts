@@ -4720,6 +4720,10 @@
         <translation>这个路径超出了服务商的基础 URL。</translation>
     </message>
     <message>
+        <source>The plan</source>
+        <translation>计划</translation>
+    </message>
+    <message>
         <source>The program {program} was not found.</source>
         <translation>找不到程序 {program}。</translation>
     </message>

@@ -40,3 +40,4 @@ def test_only_the_latest_steps_are_built_and_the_latest_plan_is_open(qtbot):
     assert len(steps.rows) < 100
     assert earlier.inside is None
     assert (latest.line.remark, latest.inside.toPlainText()) == ("1 of 2 done", "✓ Read\n▸ Mend")
+    assert latest.line.text() == "The plan"

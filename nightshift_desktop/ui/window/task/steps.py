@@ -134,7 +134,7 @@ def _tone(step: ActivityStep) -> str:
 
 
 def _caption(step: ActivityStep) -> str:
-    return tr("What will be rolled back") if step["kind"] == "plan" else headline(step["text"], 240)
+    return tr("The plan") if step["kind"] == "plan" else headline(step["text"], 240)
 
 
 def _remark(step: ActivityStep) -> str:
