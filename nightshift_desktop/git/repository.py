@@ -220,7 +220,9 @@ class Repository:
 
     def move_branch(self, branch: str, new: str, old: str | None) -> None:
         """Moves a branch of Nightshift's. Fails unless it is at `old`; None means that there is none yet."""
-        self._update(HEADS + branch, new, old or "")
+        ref = HEADS + branch
+        self.clear_stale_locks([self.shared_dir / f"{ref}.lock"])
+        self.as_user.run("update-ref", "-m", "nightshift", ref, new, old or "")
 
     def delete_branches(self, tips: Mapping[str, str]) -> None:
         """Deletes them all, or none if one is no longer at its tip."""
@@ -230,7 +232,7 @@ class Repository:
 
     def pin(self, owner: str, name: str, commit: str) -> None:
         """Keeps a commit from git's garbage collection, under a ref that `git branch` does not list."""
-        self._update(f"{PINS}{owner}/{name}", commit)
+        self.pin_all({(owner, name): commit})
 
     def pin_all(self, commits: Mapping[tuple[str, str], str]) -> None:
         """Pins several commits with one command. Each is given by its owner and name."""
@@ -246,10 +248,6 @@ class Repository:
         orders = self.git.run("for-each-ref", "--format=delete %(refname)", f"{PINS}{owner}/").stdout
         self._clear_locks_for_deleting(os.fsdecode(orders).split()[1::2])
         self.git.run("update-ref", "--stdin", feed=orders)
-
-    def _update(self, ref: str, *values: str) -> None:
-        self.clear_stale_locks([self.shared_dir / f"{ref}.lock"])
-        self.as_user.run("update-ref", "-m", "nightshift", ref, *values)
 
     def _clear_locks_for_deleting(self, refs: Iterable[str]) -> None:
         names = [*_DELETION_LOCKS, *(f"{ref}.lock" for ref in refs)]
