@@ -50,9 +50,11 @@ class Bill:
     @property
     def counted(self) -> Charge | None:
         """What a budget counts, in the currency of its rates."""
-        if self.charge or not self.estimate or self.rates.currency == ESTIMATE_CURRENCY:
-            return self.charge or self.estimate
-        return self.estimate.times(YUAN_PER_DOLLAR)
+        if self.charge:
+            return self.charge
+        if self.estimate and self.rates.currency != ESTIMATE_CURRENCY:
+            return self.estimate.times(YUAN_PER_DOLLAR)
+        return self.estimate
 
 
 @dataclass(frozen=True)

@@ -150,18 +150,10 @@ def trying_in_words(view: TryView) -> str:
     """What the user should know before they run anything in a copy, or commit there."""
     rights = tr("What you run in this copy runs outside the sandbox, with your full permissions.")
     if view["branch"]:
-        return (
-            rights
-            + " "
-            + tr("Commits made here are added to {branch}, and the checks run again.").format(
-                branch=view["branch"]
-            )
-        )
-    return (
-        rights
-        + " "
-        + tr("Commits made here are not added to any branch. To correct a task, try it on its own.")
-    )
+        commits = tr("Commits made here are added to {branch}, and the checks run again.")
+    else:
+        commits = tr("Commits made here are not added to any branch. To correct a task, try it on its own.")
+    return rights + " " + commits.format(branch=view["branch"])
 
 
 def kept_files_in_words(paths: Sequence[str], most: int = 8) -> str:
