@@ -86,7 +86,7 @@ class CleanCheckout:
         environment: Environment,
         cache: DependencyCache,
     ) -> None:
-        # A path such as ../../shared needs that many folders of Nightshift's own above the checkout.
+        # A path such as ../../libs needs that many folders of Nightshift's own above the checkout.
         depth = max(map(levels_up, environment.outside_packages), default=1)
         self.copy = PrivateCopy(repository, holder, depth=depth)
         self.commit = commit

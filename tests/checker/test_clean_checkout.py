@@ -190,7 +190,7 @@ def test_a_secret_that_the_agent_committed_and_removed_is_in_no_commit(project):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", ["../ledger", "../../shared/ledger"])
+@pytest.mark.parametrize("path", ["../ledger", "../../libs/ledger"])
 def test_a_package_beside_the_repository_can_be_read_and_not_changed(bench, tmp_path, path):
     manifest = f'[dependencies]\nledger = {{ path = "{path}" }}\nkeys = {{ path = "../private" }}\n'
     bench.folder = new_repository(tmp_path / "code/shop", {"Cargo.toml": manifest})
